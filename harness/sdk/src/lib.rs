@@ -1,0 +1,3 @@
+//! Write an xadmin strategy in Rust.
+
+pub mod abi;

@@ -1,0 +1,6 @@
+//! A plugin-loading tournament and test harness. `docs/architecture.md` maps the modules.
+
+pub mod error;
+pub mod record;
+pub mod text;
+pub mod tournament;

@@ -1,0 +1,167 @@
+//! Text from users: reading it as they saved it, and showing it without letting it act.
+
+use std::fs::File;
+use std::io::Read;
+use std::path::Path;
+
+use crate::error::{Blame, Error, Result};
+
+/// The most that any file written by a user may hold.
+pub const MAX_INPUT_BYTES: u64 = 16 << 20;
+
+pub fn read_file(path: &Path) -> Result<String> {
+    let file = File::open(path).blame_input(format_args!("cannot read {}", path.display()))?;
+    read(file, &path.display().to_string())
+}
+
+/// Reads up to [`MAX_INPUT_BYTES`] and decodes them. `origin` names the source in errors.
+pub fn read(source: impl Read, origin: &str) -> Result<String> {
+    let bytes = read_bytes(source, origin)?;
+    decode(&bytes).map_err(|(line, cause)| Error::input(format!("{origin}:{line}: {cause}")))
+}
+
+pub fn read_bytes(source: impl Read, origin: &str) -> Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    source
+        .take(MAX_INPUT_BYTES + 1)
+        .read_to_end(&mut bytes)
+        .blame_input(format_args!("cannot read {origin}"))?;
+    if bytes.len() as u64 > MAX_INPUT_BYTES {
+        return Err(Error::input(format!("{origin}: over the limit of 16 MB")));
+    }
+    Ok(bytes)
+}
+
+/// Decodes UTF-8 or UTF-16, with or without a byte-order mark. An error is a line and a cause.
+pub fn decode(bytes: &[u8]) -> Result<String, (usize, &'static str)> {
+    match bytes {
+        [0xff, 0xfe, 0, 0, ..] | [0, 0, 0xfe, 0xff, ..] => {
+            Err((1, "UTF-32 is not supported; save the file as UTF-8"))
+        }
+        [0xef, 0xbb, 0xbf, rest @ ..] => utf8(rest),
+        [0xff, 0xfe, rest @ ..] => utf16(rest, u16::from_le_bytes),
+        [0xfe, 0xff, rest @ ..] => utf16(rest, u16::from_be_bytes),
+        // Our formats all begin with ASCII, which gives away UTF-16 that has no mark.
+        [1..=0x7f, 0, ..] => utf16(bytes, u16::from_le_bytes),
+        [0, 1..=0x7f, ..] => utf16(bytes, u16::from_be_bytes),
+        _ => utf8(bytes),
+    }
+}
+
+fn utf8(bytes: &[u8]) -> Result<String, (usize, &'static str)> {
+    str::from_utf8(bytes).map(str::to_owned).map_err(|error| {
+        let line = line_after(&bytes[..error.valid_up_to()]);
+        (line, "this is not UTF-8 text; save the file as UTF-8")
+    })
+}
+
+fn utf16(bytes: &[u8], unit: fn([u8; 2]) -> u16) -> Result<String, (usize, &'static str)> {
+    let (pairs, odd) = bytes.as_chunks();
+    let mut text = String::new();
+    let mut characters = char::decode_utf16(pairs.iter().copied().map(unit));
+    let decoded = characters.try_for_each(|character| character.map(|c| text.push(c)));
+    if decoded.is_err() || !odd.is_empty() {
+        let cause = "this is damaged UTF-16 text; save the file as UTF-8";
+        return Err((line_after(text.as_bytes()), cause));
+    }
+    Ok(text)
+}
+
+/// The number, from 1, of the line on which `before` ends.
+pub fn line_after(before: &[u8]) -> usize {
+    1 + before.iter().filter(|&&byte| byte == b'\n').count()
+}
+
+/// One line for a terminal: control and text-direction characters are written as escapes.
+pub fn printable(text: &str) -> String {
+    escape(text, &[])
+}
+
+/// As [`printable`], but keeps line breaks and tabs.
+pub fn printable_lines(text: &str) -> String {
+    escape(&text.replace("\r\n", "\n"), &['\n', '\t'])
+}
+
+fn escape(text: &str, kept: &[char]) -> String {
+    let mut shown = String::with_capacity(text.len());
+    for c in text.chars() {
+        let acts = c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
+        if acts && !kept.contains(&c) {
+            shown.extend(c.escape_default());
+        } else {
+            shown.push(c);
+        }
+    }
+    shown
+}
+
+/// At most `limit` characters, with an ellipsis where some were cut.
+pub fn clip(text: &str, limit: usize) -> String {
+    match text.char_indices().nth(limit) {
+        Some((end, _)) => format!("{}…", &text[..end]),
+        None => text.to_owned(),
+    }
+}
+
+/// `1 game`, `2 games`.
+pub fn count(number: impl TryInto<u64> + Copy + std::fmt::Display, noun: &str) -> String {
+    let plural = if number.try_into().ok() == Some(1) {
+        ""
+    } else {
+        "s"
+    };
+    format!("{number} {noun}{plural}")
+}
+
+/// `; did you mean "players"?` when one of `known` is near `word`; else nothing.
+pub fn suggestion<'a>(word: &str, known: impl IntoIterator<Item = &'a str>) -> String {
+    let word = clip(word, 100).to_lowercase();
+    let tolerance = (word.chars().count() / 3).max(1);
+    known
+        .into_iter()
+        .map(|name| (strsim::osa_distance(&word, &name.to_lowercase()), name))
+        .filter(|&(distance, name)| {
+            distance <= tolerance || word.len() > 3 && name.starts_with(&word)
+        })
+        .min()
+        .map(|(_, name)| format!("; did you mean {name:?}?"))
+        .unwrap_or_default()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_common_encoding_gives_the_same_text() {
+        let text = "[\"Zoë 😀\"]\r\n";
+        let utf16 = |bytes: fn(u16) -> [u8; 2]| text.encode_utf16().flat_map(bytes).collect();
+        let bodies: [(&[u8], Vec<u8>); 3] = [
+            (b"\xef\xbb\xbf", text.into()),
+            (b"\xff\xfe", utf16(u16::to_le_bytes)),
+            (b"\xfe\xff", utf16(u16::to_be_bytes)),
+        ];
+        for (mark, body) in bodies {
+            assert_eq!(decode(&body).as_deref(), Ok(text));
+            assert_eq!(decode(&[mark, &body].concat()).as_deref(), Ok(text));
+        }
+    }
+
+    #[test]
+    fn a_bad_byte_is_reported_with_its_line() {
+        assert_eq!(decode(b"[\n\"Zo\xeb\"]").unwrap_err().0, 2);
+    }
+
+    #[test]
+    fn escapes_cannot_reach_a_terminal() {
+        assert_eq!(printable("é\x1b[2J\n\u{202e}"), "é\\u{1b}[2J\\n\\u{202e}");
+        assert_eq!(printable_lines("a\r\nb\r"), "a\nb\\r");
+    }
+
+    #[test]
+    fn only_near_words_are_suggested() {
+        let known = ["players", "seed"];
+        assert_eq!(suggestion("Palyers", known), "; did you mean \"players\"?");
+        assert_eq!(suggestion("colour", known), "");
+    }
+}
