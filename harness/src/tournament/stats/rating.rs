@@ -1,0 +1,184 @@
+//! Bradley–Terry ratings. Strengths are in log-odds until they are reported.
+
+use std::collections::BTreeMap;
+
+use super::tally::{Placing, Results};
+use super::{ELO, Finish, expected, interval, round};
+
+/// How many standard errors a 95% interval reaches on each side.
+const Z_95: f64 = 1.959_963_984_540_054;
+
+/// The fit ends when no strength would move by this much: far below the 0.1 Elo reported.
+const TOLERANCE: f64 = 1e-8;
+const MAX_STEPS: usize = 500;
+
+pub(super) struct Rating {
+    pub elo: f64,
+    pub interval: [f64; 2],
+}
+
+/// What two players did against each other, in games' worth of evidence.
+struct Link {
+    players: [usize; 2],
+    games: f64,
+    /// The first player's.
+    points: f64,
+}
+
+/// The curvature of the log-likelihood: a sparse, symmetric, positive definite matrix.
+pub(super) struct Information {
+    pub diagonal: Vec<f64>,
+    /// Two players, and the negative of their entry.
+    pub links: Vec<([usize; 2], f64)>,
+}
+
+/// Rates every player. The mean of those that have played is 0, and so is each of the others.
+pub(super) fn rate(players: usize, results: &Results) -> Vec<Rating> {
+    let links = links(results);
+    let mut played = vec![false; players];
+    for player in links.iter().flat_map(|link| link.players) {
+        played[player] = true;
+    }
+    let strengths = fit(players, &links);
+    let (_, information) = derivatives(&strengths, &links);
+    let variances = interval::variances(results, &strengths, &information, &played);
+    let field = played.iter().filter(|&&played| played).count();
+    let mean = strengths.iter().sum::<f64>() / field.max(1) as f64;
+    (0..players)
+        .map(|player| {
+            let centred = strengths[player] - if played[player] { mean } else { 0.0 };
+            // Half a printed digit at least, so that rounding never closes an interval.
+            let reach = (ELO * Z_95 * variances[player].sqrt()).max(0.051);
+            let elo = ELO * centred;
+            Rating {
+                elo: round(elo, 1),
+                interval: [round(elo - reach, 1), round(elo + reach, 1)],
+            }
+        })
+        .collect()
+}
+
+/// Every two seats of a game, the first's points against the second, and the weight that makes
+/// each player's comparisons add up to one game.
+pub(super) fn comparisons(result: &[Placing]) -> impl Iterator<Item = ([usize; 2], f64, f64)> {
+    let seats = result.len();
+    (0..seats).flat_map(move |a| {
+        (a + 1..seats).map(move |b| {
+            let finish = Finish::of(result[a].place, result[b].place);
+            let points = f64::from(finish.half_points()) / 2.0;
+            ([a, b], points, 1.0 / (seats - 1) as f64)
+        })
+    })
+}
+
+fn links(results: &Results) -> Vec<Link> {
+    let mut links = BTreeMap::new();
+    for (result, &count) in results {
+        for (seats, points, weight) in comparisons(result) {
+            let players = seats.map(|seat| result[seat].player);
+            let link = links.entry(players).or_insert(Link {
+                players,
+                games: 0.0,
+                points: 0.0,
+            });
+            link.games += count as f64 * weight;
+            link.points += count as f64 * weight * points;
+        }
+    }
+    links.into_values().collect()
+}
+
+/// The most likely strengths, by Newton's method.
+fn fit(players: usize, links: &[Link]) -> Vec<f64> {
+    let mut strengths = vec![0.0; players];
+    for _ in 0..MAX_STEPS {
+        let (gradient, information) = derivatives(&strengths, links);
+        let step = information.solve(gradient);
+        let largest = (links.iter())
+            .map(|link| step[link.players[0]] - step[link.players[1]])
+            .chain(step.iter().copied())
+            .fold(0.0, |largest, change| change.abs().max(largest));
+        if largest < TOLERANCE {
+            break;
+        }
+        // A logistic curvature grows at most e-fold in one unit, so this much never overshoots.
+        add_scaled(&mut strengths, largest.ln_1p() / largest, &step);
+    }
+    strengths
+}
+
+/// The log-likelihood's gradient and curvature. Each player is also given one drawn game against
+/// a rival of strength 0, which keeps a sweep finite and rates a player that has not played.
+fn derivatives(strengths: &[f64], links: &[Link]) -> (Vec<f64>, Information) {
+    let mut gradient: Vec<f64> = strengths.iter().map(|&s| 0.5 - expected(s)).collect();
+    let mut information = Information {
+        diagonal: (strengths.iter())
+            .map(|&s| expected(s) * expected(-s))
+            .collect(),
+        links: Vec::with_capacity(links.len()),
+    };
+    for link in links {
+        let [a, b] = link.players;
+        let lead = strengths[a] - strengths[b];
+        let (win, loss) = (expected(lead), expected(-lead));
+        let surprise = link.points * loss - (link.games - link.points) * win;
+        gradient[a] += surprise;
+        gradient[b] -= surprise;
+        let curvature = link.games * win * loss;
+        information.diagonal[a] += curvature;
+        information.diagonal[b] += curvature;
+        information.links.push((link.players, curvature));
+    }
+    (gradient, information)
+}
+
+impl Information {
+    fn times(&self, vector: &[f64]) -> Vec<f64> {
+        let mut product: Vec<f64> = (self.diagonal.iter().zip(vector))
+            .map(|(entry, x)| entry * x)
+            .collect();
+        for &([a, b], curvature) in &self.links {
+            product[a] -= curvature * vector[b];
+            product[b] -= curvature * vector[a];
+        }
+        product
+    }
+
+    /// Solves `self · x = target`, closely enough for a Newton step, by conjugate gradients.
+    fn solve(&self, target: Vec<f64>) -> Vec<f64> {
+        let precondition = |vector: &[f64]| -> Vec<f64> {
+            (vector.iter().zip(&self.diagonal))
+                .map(|(x, entry)| x / entry)
+                .collect()
+        };
+        let mut solution = vec![0.0; target.len()];
+        let mut residual = target;
+        let mut direction = precondition(&residual);
+        let mut error = dot(&residual, &direction);
+        let enough = error * 1e-6;
+        for _ in 0..MAX_STEPS {
+            let image = self.times(&direction);
+            let curvature = dot(&direction, &image);
+            if error <= enough || curvature <= 0.0 {
+                break;
+            }
+            add_scaled(&mut solution, error / curvature, &direction);
+            add_scaled(&mut residual, -error / curvature, &image);
+            let mut next = precondition(&residual);
+            let next_error = dot(&residual, &next);
+            add_scaled(&mut next, next_error / error, &direction);
+            (direction, error) = (next, next_error);
+        }
+        solution
+    }
+}
+
+pub(super) fn dot(a: &[f64], b: &[f64]) -> f64 {
+    a.iter().zip(b).map(|(a, b)| a * b).sum()
+}
+
+pub(super) fn add_scaled(sum: &mut [f64], scale: f64, vector: &[f64]) {
+    for (sum, x) in sum.iter_mut().zip(vector) {
+        *sum += scale * x;
+    }
+}

@@ -1,0 +1,206 @@
+//! Counts of results. They are all integers, so the order of the games cannot matter.
+
+use std::cmp::Ordering;
+use std::collections::BTreeMap;
+
+use xadmin_rules::Outcome;
+
+use super::{Finish, rating, share};
+use crate::record::{ConditionRates, Meeting, Standing, Standings};
+
+/// The points for beating a whole table. Half a rival's share is whole at up to 11 seats.
+const GAME_POINTS: u128 = 5040;
+
+/// The place of a player that forfeited: behind all others.
+const FORFEIT: usize = usize::MAX;
+
+/// One player's part in a game.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Placing {
+    pub player: usize,
+    /// From 0, the best.
+    pub place: usize,
+}
+
+/// How often each result occurred. A result is sorted by player, so seating makes no new one.
+pub(super) type Results = BTreeMap<Box<[Placing]>, u64>;
+
+/// Everything that standings are computed from.
+#[derive(Clone, Debug)]
+pub struct Tally {
+    games: u64,
+    totals: Vec<Totals>,
+    results: Results,
+}
+
+#[derive(Clone, Debug, Default)]
+struct Totals {
+    wins: u64,
+    draws: u64,
+    losses: u64,
+    forfeits: u64,
+    points: u128,
+    conditions: BTreeMap<String, Condition>,
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+struct Condition {
+    held: u64,
+    met: u64,
+    faced: u64,
+    denied: u64,
+}
+
+impl Tally {
+    pub fn new(players: usize) -> Tally {
+        Tally {
+            games: 0,
+            totals: vec![Totals::default(); players],
+            results: Results::new(),
+        }
+    }
+
+    /// Counts one game. `players` is by seat, and each is below the number given to [`Tally::new`].
+    pub fn add(&mut self, players: &[usize], outcome: &Outcome) {
+        self.add_many(players, outcome, 1);
+    }
+
+    /// Counts `count` games that had the same players and outcome.
+    pub fn add_many(&mut self, players: &[usize], outcome: &Outcome, count: u64) {
+        if count == 0 {
+            return;
+        }
+        let place = |seat| outcome.ranks.iter().position(|rank| rank.contains(&seat));
+        let mut result: Box<[Placing]> = (players.iter().enumerate())
+            .map(|(seat, &player)| Placing {
+                player,
+                place: place(seat).unwrap_or(FORFEIT),
+            })
+            .collect();
+        for (seat, &player) in players.iter().enumerate() {
+            self.totals[player].add_result(seat, &result, count);
+            self.totals[player].add_goals(seat, outcome, count);
+        }
+        result.sort_unstable();
+        *self.results.entry(result).or_default() += count;
+        self.games += count;
+    }
+
+    /// Best exact score first; equal scores share a rank and keep the players' order.
+    pub fn standings(&self, names: &[&str]) -> Standings {
+        let ratings = rating::rate(self.totals.len(), &self.results);
+        let compare = |a: usize, b: usize| self.totals[a].compare_score(&self.totals[b]);
+        let mut order: Vec<usize> = (0..self.totals.len()).collect();
+        order.sort_by(|&a, &b| compare(b, a));
+        let standing = |&player: &usize| {
+            let totals = &self.totals[player];
+            Standing {
+                rank: 1 + order.partition_point(|&other| compare(other, player).is_gt()),
+                name: names[player].to_owned(),
+                games: totals.games(),
+                wins: totals.wins,
+                draws: totals.draws,
+                losses: totals.losses,
+                forfeits: totals.forfeits,
+                score: share(totals.points, GAME_POINTS * u128::from(totals.games()))
+                    .unwrap_or(0.0),
+                rating: ratings[player].elo,
+                interval: ratings[player].interval,
+                conditions: (totals.conditions.iter())
+                    .map(|(name, condition)| (name.clone(), condition.rates()))
+                    .collect(),
+            }
+        };
+        Standings {
+            games: self.games,
+            standings: order.iter().map(standing).collect(),
+        }
+    }
+
+    /// Every two players that met, both ways round, by player and then rival. As in the score,
+    /// a player that forfeited is behind even a rival that did too.
+    pub fn meetings(&self) -> Vec<Meeting> {
+        let mut meetings = BTreeMap::new();
+        for (result, count) in &self.results {
+            for own in result {
+                for other in result.iter().filter(|other| other.player != own.player) {
+                    let (player, rival) = (own.player, other.player);
+                    let meeting = meetings.entry((player, rival)).or_insert(Meeting {
+                        player,
+                        rival,
+                        ahead: 0,
+                        level: 0,
+                        behind: 0,
+                    });
+                    match own.scored_against(other) {
+                        Finish::Ahead => meeting.ahead += count,
+                        Finish::Level => meeting.level += count,
+                        Finish::Behind => meeting.behind += count,
+                    }
+                }
+            }
+        }
+        meetings.into_values().collect()
+    }
+}
+
+impl Placing {
+    fn scored_against(&self, rival: &Placing) -> Finish {
+        match self.place {
+            FORFEIT => Finish::Behind,
+            place => Finish::of(place, rival.place),
+        }
+    }
+}
+
+impl Totals {
+    fn games(&self) -> u64 {
+        self.wins + self.draws + self.losses
+    }
+
+    /// No games is a score of 0.
+    fn compare_score(&self, other: &Totals) -> Ordering {
+        let games = |totals: &Totals| u128::from(totals.games().max(1));
+        (self.points * games(other)).cmp(&(other.points * games(self)))
+    }
+
+    fn add_result(&mut self, seat: usize, result: &[Placing], count: u64) {
+        let own = result[seat];
+        let rivals = || result[..seat].iter().chain(&result[seat + 1..]);
+        match own.place {
+            0 if rivals().any(|rival| rival.place == 0) => self.draws += count,
+            0 => self.wins += count,
+            _ => self.losses += count,
+        }
+        if own.place == FORFEIT {
+            self.forfeits += count;
+        }
+        let half_points: u128 = rivals()
+            .map(|rival| u128::from(own.scored_against(rival).half_points()))
+            .sum();
+        let most = 2 * rivals().count().max(1) as u128;
+        self.points += GAME_POINTS * half_points / most * u128::from(count);
+    }
+
+    fn add_goals(&mut self, seat: usize, outcome: &Outcome, count: u64) {
+        for (holder, goal) in outcome.goals.iter().enumerate() {
+            let condition = self.conditions.entry(goal.name.clone()).or_default();
+            if holder == seat {
+                condition.held += count;
+                condition.met += count * u64::from(goal.met);
+            } else {
+                condition.faced += count;
+                condition.denied += count * u64::from(!goal.met);
+            }
+        }
+    }
+}
+
+impl Condition {
+    fn rates(&self) -> ConditionRates {
+        ConditionRates {
+            met: share(self.met.into(), self.held.into()),
+            denied: share(self.denied.into(), self.faced.into()),
+        }
+    }
+}
