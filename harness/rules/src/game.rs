@@ -126,6 +126,11 @@ impl Call {
         Call { name, text }
     }
 
+    /// For a call that is too frequent to go through `serde`.
+    pub(crate) fn written(name: &'static str, text: String) -> Call {
+        Call { name, text }
+    }
+
     /// The administrator's last call in a knockout or a single game. Its reply is `"void"`.
     pub fn end_of_tournament(won: bool) -> Call {
         Call::new("end-of-tournament", [won])

@@ -3,6 +3,8 @@
 mod fault;
 mod game;
 mod rng;
+pub mod tsuro;
+mod words;
 
 pub use fault::{Fault, FaultKind};
 pub use game::{
@@ -12,7 +14,7 @@ pub use game::{
 pub use rng::Rng;
 
 /// Every game. The first is the default.
-pub const GAMES: [&dyn Rulebook; 0] = [];
+pub const GAMES: [&dyn Rulebook; 1] = [&tsuro::Tsuro];
 
 /// The game of this name.
 pub fn rulebook(name: &str) -> Option<&'static dyn Rulebook> {

@@ -1,3 +1,35 @@
-//! Write an xadmin strategy in Rust.
+//! Write an xadmin strategy in Rust: implement a game's `Strategy` and export it from a `cdylib`.
+//!
+//! ```
+//! use xadmin_sdk::Setup;
+//! use xadmin_sdk::tsuro::{Board, Start, Strategy, Tile, TileIndex, Turn};
+//!
+//! struct Careful;
+//!
+//! impl Strategy for Careful {
+//!     fn new(_: &Setup) -> Self {
+//!         Careful
+//!     }
+//!
+//!     fn initial(&mut self, board: &Board, hand: [TileIndex; 3]) -> Start {
+//!         let position = board.starts().next().expect("the rim has room for five");
+//!         Start { tile: hand[0].unrotated(), position }
+//!     }
+//!
+//!     fn take_turn(&mut self, turn: &Turn) -> Tile {
+//!         turn.legal_moves().next().unwrap_or(turn.hand()[0].unrotated())
+//!     }
+//! }
+//!
+//! xadmin_sdk::export_tsuro!(Careful);
+//! ```
 
 pub mod abi;
+#[doc(hidden)]
+pub mod export;
+mod panics;
+mod setup;
+pub mod tsuro;
+
+pub use setup::Setup;
+pub use xadmin_rules::{Options, Rng};
