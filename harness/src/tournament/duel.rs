@@ -99,3 +99,74 @@ pub fn finish(players: &[usize], outcome: &Outcome) -> Finish {
     };
     Finish::of(place(NEW), place(OLD))
 }
+
+#[cfg(test)]
+mod tests {
+    use std::collections::BTreeSet;
+
+    use super::*;
+    use crate::tournament::league::tests::{pairs, plan, variant};
+
+    const THREE_SEATS: League = League::Circle { table_size: 3 };
+
+    #[test]
+    fn a_pair_differs_only_in_where_new_and_old_sit() {
+        for shape in [pairs(), THREE_SEATS] {
+            let schedule = Schedule::new(&plan(3, 1, None), shape).unwrap();
+            for pair in [1, 2, 3, 50, schedule.games() / 2] {
+                let [mut first, second] = [2 * pair - 1, 2 * pair].map(|n| schedule.table(n));
+                let seat = |player| first.players.iter().position(|&p| p == player).unwrap();
+                let (new, old) = (seat(NEW), seat(OLD));
+                first.players.swap(new, old);
+                first.number += 1;
+                assert_eq!(first, second);
+                assert_eq!((second.number, second.round.into()), (2 * pair, pair));
+            }
+        }
+    }
+
+    #[test]
+    fn each_block_has_every_setting_once_in_a_frozen_order() {
+        let schedule = Schedule::new(&plan(2, 1, None), pairs()).unwrap();
+        let variants = Vec::from_iter((1..=98).map(|pair| variant(&schedule.pair(pair)[0])));
+        for block in variants.chunks(49) {
+            assert_eq!(BTreeSet::from_iter(block).len(), 49);
+        }
+        assert_eq!(variants[46..52], [43, 3, 47, 4, 20, 22]);
+
+        let schedule = Schedule::new(&plan(3, 1, None), THREE_SEATS).unwrap();
+        let house = |pair| {
+            schedule.pair(pair)[0]
+                .players
+                .iter()
+                .position(|&p| p == HOUSE)
+        };
+        assert_eq!(
+            Vec::from_iter((1..=9).filter_map(house)),
+            [0, 2, 1, 2, 0, 1, 1, 2, 0]
+        );
+    }
+
+    #[test]
+    fn a_cap_counts_whole_pairs() {
+        let games = |cap| Schedule::new(&plan(2, 1, Some(cap)), pairs()).map(|s| s.games());
+        assert_eq!([games(2), games(7)], [Ok(2), Ok(6)]);
+        assert!(matches!(games(1), Err(Error::Input(_))));
+    }
+
+    #[test]
+    fn only_new_and_old_are_compared() {
+        let check = |ranks: &[&[usize]], expected| {
+            let ranks = ranks.iter().map(|rank| rank.to_vec()).collect();
+            let outcome = Outcome {
+                ranks,
+                goals: vec![],
+            };
+            assert_eq!(finish(&[OLD, HOUSE, NEW], &outcome), expected);
+        };
+        check(&[&[1], &[2], &[0]], Finish::Ahead);
+        check(&[&[1], &[0, 2]], Finish::Level);
+        check(&[&[1], &[0]], Finish::Behind);
+        check(&[&[1]], Finish::Level);
+    }
+}

@@ -204,3 +204,6 @@ fn spread(count: usize, start: usize) -> Vec<usize> {
 fn gcd(a: u64, b: u64) -> u64 {
     if b == 0 { a } else { gcd(b, a % b) }
 }
+
+#[cfg(test)]
+pub(super) mod tests;

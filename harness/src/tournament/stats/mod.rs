@@ -4,6 +4,8 @@ mod interval;
 mod rating;
 mod sequential;
 mod tally;
+#[cfg(test)]
+mod tests;
 
 use std::cmp::Ordering;
 
