@@ -2,6 +2,7 @@
 
 mod fault;
 mod game;
+pub mod melburnia;
 mod rng;
 pub mod tsuro;
 mod words;
@@ -14,7 +15,7 @@ pub use game::{
 pub use rng::Rng;
 
 /// Every game. The first is the default.
-pub const GAMES: [&dyn Rulebook; 1] = [&tsuro::Tsuro];
+pub const GAMES: [&dyn Rulebook; 2] = [&tsuro::Tsuro, &melburnia::Melburnia];
 
 /// The game of this name.
 pub fn rulebook(name: &str) -> Option<&'static dyn Rulebook> {

@@ -27,6 +27,7 @@
 pub mod abi;
 #[doc(hidden)]
 pub mod export;
+pub mod melburnia;
 mod panics;
 mod setup;
 pub mod tsuro;
