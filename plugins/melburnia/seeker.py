@@ -46,9 +46,7 @@ class Player:
 
     played: tuple[float, ...] = ()
 
-    def take_turn(
-        self, data: dict[str, list[float]], victory: tuple[str, str]
-    ) -> dict[str, float]:
+    def take_turn(self, data: dict[str, list[float]], victory: tuple[str, str]) -> dict[str, float]:
         condition, name = victory
         column = data[name]
         opening_rows = len(column) % 2  # Only the 2018 rules open with a row of zeros.
