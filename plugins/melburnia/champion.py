@@ -189,12 +189,13 @@ def styles(game: Game, index: int) -> list[str]:
     """The kind of move that the opponent made in a column on each turn."""
     found = []
     for turn, value in enumerate(game.theirs[index]):
+        ladder = game.ladders[1 if value > 0 else -1][turn]
         if abs(value) == LIMIT:
             found.append("limit")
-        elif value in game.ladders[1 if value > 0 else -1][turn].holders:
+        elif value in ladder.holders:
             found.append("copy")
         elif abs(value) >= NEAR_LIMIT:
-            found.append("near limit")
+            found.append("stale extreme" if value in ladder.played else "fresh extreme")
         else:
             found.append("small" if abs(value) <= 10 else "middling")
     return found
@@ -209,16 +210,16 @@ def resemblance(game: Game, condition: str, index: int) -> float:
     if condition in SUM_SIGNS:
         pushes = [SUM_SIGNS[condition] * value for value in values]
         if min(pushes) >= NEAR_LIMIT:
-            return 3.0 if len(set(pushes)) <= 2 else 0.7
+            return 2.0 + game.turn / 2 if len(set(pushes)) == 1 else 0.7
         return 0.7 if pushes[0] > 0 and sum(pushes) > 0 else 0.05
     if condition in EXTREME_SIGNS:
         pushes = [EXTREME_SIGNS[condition] * value for value in values]
         claims = {
             push
             for push, style in zip(pushes, styles(game, index))
-            if push > 0 and style == "near limit"
+            if push > 0 and style == "fresh extreme"
         }
-        if min(pushes) <= -NEAR_LIMIT:
+        if min(pushes) <= -NEAR_LIMIT:  # They also play the opposite extreme here.
             return 0.1 + 0.3 * min(2, len(claims))
         return 0.5 + 0.3 * (LIMIT in pushes) + 1.3 * min(2, len(claims))
     if condition == "ZeroM":
@@ -503,7 +504,7 @@ class Ladder:
     """The contest for Max (sign 1) or Min (sign -1), with lists best first."""
 
     def __init__(self, rows: Sequence[Row], sign: int) -> None:
-        played = placements(rows, sign)
+        self.played = played = placements(rows, sign)
         self.holders = {v: index for v, index in played.items() if index != SEVERAL}
         self.held = sorted(self.holders, key=abs, reverse=True)
         self.leader = self.held[0] if self.held else 0.0
