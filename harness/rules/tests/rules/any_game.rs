@@ -1,0 +1,144 @@
+//! What must hold of every game, and a golden playthrough of each.
+
+use std::fmt::Write;
+use std::{env, fs};
+
+use serde_json::{Value, json};
+use xadmin_rules::{Format, GAMES, Game, League, Options, Rng, Rulebook, Violation};
+
+use crate::play::{legal_reply, play_out, start};
+
+fn league_variants(rulebook: &dyn Rulebook) -> Vec<Options> {
+    let options = rulebook
+        .options(&Options::new(), Format::League, 5)
+        .unwrap();
+    match rulebook.league(&options) {
+        League::Circle { .. } => vec![options],
+        League::Pairs { variants } => variants,
+    }
+}
+
+fn refuses_nonsense_and_is_unchanged(game: &mut dyn Game) {
+    let before = (game.request(), game.frame());
+    let long = json!("x".repeat(5000));
+    for nonsense in [json!(null), json!([]), json!({}), json!([[], 1e300]), long] {
+        let Err(Violation::Malformed(reason)) = game.answer(&nonsense) else {
+            panic!("{nonsense} was not refused as malformed");
+        };
+        assert!(reason.len() < 400, "{reason}");
+    }
+    assert_eq!((game.request(), game.frame()), before);
+}
+
+#[test]
+fn random_play_ends_repeats_and_ranks_all_but_cheaters() {
+    for (rulebook, seed) in GAMES
+        .into_iter()
+        .flat_map(|game| (0..60).map(move |n| (game, n)))
+    {
+        let mut rng = Rng::new(seed);
+        let options = rng.choose(&league_variants(rulebook)).unwrap().clone();
+        let seats = *rng.choose(&Vec::from_iter(rulebook.seats())).unwrap();
+        let [mut game, mut twin] = [(); 2].map(|()| rulebook.start(&options, seats, seed).unwrap());
+        let (mut cheaters, mut calls, mut turn) = (Vec::new(), 0, 0);
+        while let Some(request) = game.request() {
+            calls += 1;
+            assert!(calls < 200, "{} {seed} does not end", rulebook.name());
+            assert_eq!(twin.request().as_ref(), Some(&request));
+            assert!(request.seat < seats && !cheaters.contains(&request.seat));
+            assert!(request.turn >= turn);
+            turn = request.turn;
+            if rng.below(20) == 0 {
+                refuses_nonsense_and_is_unchanged(&mut *game);
+                assert_eq!(game.frame()["acting"], request.seat);
+            }
+            match legal_reply(&request, &mut rng).filter(|_| rng.below(40) != 0) {
+                Some(reply) => game.answer(&reply).and(twin.answer(&reply)).unwrap(),
+                None => {
+                    cheaters.push(request.seat);
+                    game.eject();
+                    twin.eject();
+                }
+            }
+        }
+        let outcome = game.outcome();
+        assert!(outcome.ranks.iter().all(|rank| !rank.is_empty()));
+        let mut everyone = [outcome.ranks.concat(), cheaters].concat();
+        everyone.sort_unstable();
+        assert_eq!(everyone, Vec::from_iter(0..seats));
+
+        assert!(game.answer(&json!("void")).is_err());
+        game.eject();
+        assert_eq!((game.outcome(), game.frame()), (outcome, twin.frame()));
+        assert_eq!(game.frame()["acting"], Value::Null);
+    }
+}
+
+#[test]
+fn a_table_of_the_wrong_size_is_refused() {
+    for rulebook in GAMES {
+        for seats in [rulebook.seats().start() - 1, rulebook.seats().end() + 1] {
+            assert!(rulebook.start(&Options::new(), seats, 0).is_err());
+        }
+    }
+}
+
+/// Records depend on these never changing. `XADMIN_BLESS=1` writes them anew.
+fn golden(name: &str, mut game: Box<dyn Game>) {
+    let mut text = String::new();
+    let mut moves = 0;
+    play_out(&mut *game, 1, |game, request, reply| {
+        moves += 1;
+        // Whole calls grow long, and the early ones show the shape.
+        let call = if moves <= 12 {
+            request.call.text()
+        } else {
+            request.call.name()
+        };
+        let reply = reply.unwrap_or(&Value::Null);
+        writeln!(
+            text,
+            "turn {} seat {}: {call} -> {reply}",
+            request.turn, request.seat
+        )
+        .unwrap();
+        if moves == 12 {
+            writeln!(text, "frame: {}", game.frame()).unwrap();
+        }
+    });
+    writeln!(text, "frame: {}", game.frame()).unwrap();
+    writeln!(text, "outcome: {}", json!(game.outcome())).unwrap();
+
+    let path = format!(
+        "{}/tests/rules/golden/{name}.txt",
+        env!("CARGO_MANIFEST_DIR")
+    );
+    if env::var_os("XADMIN_BLESS").is_some() {
+        fs::write(&path, &text).unwrap();
+    }
+    let expected = fs::read_to_string(&path).unwrap();
+    for (line, expected) in text.lines().zip(expected.lines()) {
+        assert_eq!(line, expected, "in {path}");
+    }
+    assert_eq!(text.lines().count(), expected.lines().count(), "in {path}");
+}
+
+#[test]
+fn golden_tsuro() {
+    for deck in ["cycle", "shuffled"] {
+        golden(
+            &format!("tsuro-{deck}"),
+            start("tsuro", json!({"deck": deck}), 3, 7),
+        );
+    }
+}
+
+#[test]
+fn golden_melburnia() {
+    for rules in ["handout", "2018"] {
+        golden(
+            &format!("melburnia-{rules}"),
+            start("melburnia", json!({"rules": rules}), 2, 7),
+        );
+    }
+}
