@@ -72,6 +72,14 @@ pub fn line_after(before: &[u8]) -> usize {
     1 + before.iter().filter(|&&byte| byte == b'\n').count()
 }
 
+/// What `serde_json` found wrong, without its note of where.
+pub fn json_cause(error: &serde_json::Error) -> String {
+    let text = error.to_string();
+    text.rsplit_once(" at line ")
+        .map_or(&*text, |(cause, _)| cause)
+        .to_owned()
+}
+
 /// One line for a terminal: control and text-direction characters are written as escapes.
 pub fn printable(text: &str) -> String {
     escape(text, &[])

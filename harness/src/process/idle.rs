@@ -1,0 +1,38 @@
+//! Players that are between calls. They are frozen as soon as any call is slow, so that one
+//! cannot starve a rival by spinning in the background. Quick calls pay no system call for this.
+
+use std::collections::BTreeMap;
+use std::sync::Mutex;
+
+use nix::sys::signal::{Signal, kill, killpg};
+use nix::unistd::Pid;
+
+use crate::sync::lock;
+
+/// Whether each idle player is frozen.
+static IDLE: Mutex<BTreeMap<Pid, bool>> = Mutex::new(BTreeMap::new());
+
+pub fn enter(player: Pid) {
+    lock(&IDLE).insert(player, false);
+}
+
+pub fn leave(player: Pid) {
+    let was_frozen = lock(&IDLE).remove(&player) == Some(true);
+    if was_frozen {
+        signal_group(player, Signal::SIGCONT);
+    }
+}
+
+pub fn freeze_all() {
+    for (&player, frozen) in lock(&IDLE).iter_mut().filter(|(_, frozen)| !**frozen) {
+        signal_group(player, Signal::SIGSTOP);
+        *frozen = true;
+    }
+}
+
+/// `leader` must not have been waited for yet, or its number could be someone else's.
+pub fn signal_group(leader: Pid, signal: Signal) {
+    let _ = killpg(leader, signal);
+    // It may not have made its group yet, or may have left it.
+    let _ = kill(leader, signal);
+}

@@ -1,0 +1,94 @@
+//! Cuts a stream of bytes into JSON values, wherever its packets end.
+
+use std::fmt::{self, Display};
+
+use serde_json::Value;
+
+use crate::text;
+
+/// The most that a player's reply may hold.
+pub const MAX_REPLY_BYTES: usize = 1 << 20;
+
+#[derive(Debug, Default)]
+pub struct Inbox {
+    bytes: Vec<u8>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Garbage {
+    NotJson { start: String, cause: String },
+    TooLong { limit: usize },
+}
+
+impl Inbox {
+    pub fn push(&mut self, bytes: &[u8]) {
+        self.bytes.extend_from_slice(bytes);
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.bytes.trim_ascii().is_empty()
+    }
+
+    /// The next whole value, if one has arrived.
+    pub fn take(&mut self, limit: usize) -> Result<Option<Value>, Garbage> {
+        let mut values = serde_json::Deserializer::from_slice(&self.bytes).into_iter();
+        match values.next() {
+            Some(Ok(value)) if values.byte_offset() <= limit => {
+                let used = values.byte_offset();
+                self.bytes.drain(..used);
+                Ok(Some(value))
+            }
+            Some(Err(cause)) if !cause.is_eof() => {
+                let rest = self.bytes.trim_ascii();
+                let start = String::from_utf8_lossy(&rest[..rest.len().min(400)]);
+                let start = text::clip(start.lines().next().unwrap_or_default(), 80);
+                Err(Garbage::NotJson {
+                    start,
+                    cause: text::json_cause(&cause),
+                })
+            }
+            _ if self.bytes.len() > limit => Err(Garbage::TooLong { limit }),
+            _ => Ok(None),
+        }
+    }
+}
+
+impl Display for Garbage {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Garbage::NotJson { start, cause } => {
+                write!(f, "the reply `{start}` is not JSON: {cause}")
+            }
+            Garbage::TooLong { limit } => {
+                write!(f, "the reply is over the limit of {} MB", limit >> 20)
+            }
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use serde_json::json;
+
+    #[test]
+    fn values_may_arrive_a_byte_at_a_time_with_any_separator() {
+        let mut inbox = Inbox::default();
+        let mut values = Vec::new();
+        for byte in "\"vöid\"[1,\n -9.5e1] {\"a\":true}\n".bytes() {
+            inbox.push(&[byte]);
+            values.extend(inbox.take(100).unwrap());
+        }
+        assert_eq!(
+            values,
+            [json!("vöid"), json!([1, -95.0]), json!({"a": true})]
+        );
+    }
+
+    #[test]
+    fn an_endless_value_is_refused() {
+        let mut inbox = Inbox::default();
+        inbox.push(b"\"aaaaaaaaaaaa");
+        assert_eq!(inbox.take(10), Err(Garbage::TooLong { limit: 10 }));
+    }
+}

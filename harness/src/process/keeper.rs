@@ -1,0 +1,83 @@
+//! A keeper runs one graded program: it waits for it under the fair clock, ends whatever the
+//! program left behind, and reports.
+
+use std::io::{self, Read};
+use std::os::unix::net::UnixStream;
+use std::os::unix::process::CommandExt;
+use std::process::Child;
+use std::time::Duration;
+
+use nix::sys::prctl;
+use nix::sys::signal::Signal;
+use nix::unistd::{Pid, setpgid};
+use serde::{Deserialize, Serialize};
+use wait_timeout::ChildExt;
+
+use super::clock::Clock;
+use super::sandbox::Confinement;
+use super::{Ending, Overrun, Program, Wire, idle, warden};
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Verdict {
+    Ended(Ending),
+    Overran(Overrun),
+    /// It printed more than the job allows.
+    Flooded,
+    /// The job's deadline came first.
+    Cancelled,
+    /// It could not be started, for this reason.
+    Unstarted(String),
+}
+
+/// The harness cancels the program by closing its side of `harness` for writing.
+pub fn keep(
+    program: &Program,
+    limit: Duration,
+    confinement: Option<Confinement>,
+    wire: Wire,
+    harness: UnixStream,
+) -> io::Result<()> {
+    let _ = prctl::set_name(c"xadmin-keeper");
+    prctl::set_child_subreaper(true)?;
+    harness.set_nonblocking(true)?;
+    let mut command = program.command(&wire)?;
+    drop(wire);
+    if let Some(confinement) = &confinement {
+        command.envs(confinement.environment());
+    }
+    let stays = program.folder.is_some();
+    let prepare = move || {
+        prctl::set_pdeathsig(Signal::SIGKILL)?;
+        let _ = setpgid(Pid::from_raw(0), Pid::from_raw(0));
+        confinement
+            .as_ref()
+            .map_or(Ok(()), |confinement| confinement.restrict(stays))
+    };
+    // SAFETY: a keeper has one thread, so anything may run between its fork and the exec.
+    let started = unsafe { command.pre_exec(prepare) }.spawn();
+    drop(command);
+    let verdict = match started {
+        Ok(mut child) => watch(&mut child, limit, &harness)?,
+        Err(cause) => Verdict::Unstarted(program.explain(&cause)),
+    };
+    warden::end_descendants();
+    Ok(serde_json::to_writer(harness, &verdict)?)
+}
+
+fn watch(child: &mut Child, limit: Duration, mut harness: &UnixStream) -> io::Result<Verdict> {
+    let pid = Pid::from_raw(child.id() as i32);
+    let mut clock = Clock::start(pid, true, limit);
+    let verdict = loop {
+        if let Some(status) = child.wait_timeout(clock.until_look())? {
+            return Ok(Verdict::Ended(status.into()));
+        }
+        if harness.read(&mut [0]).is_ok() {
+            break Verdict::Cancelled;
+        }
+        if let Err(overrun) = clock.look() {
+            break Verdict::Overran(overrun);
+        }
+    };
+    idle::signal_group(pid, Signal::SIGKILL);
+    Ok(verdict)
+}

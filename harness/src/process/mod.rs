@@ -1,0 +1,42 @@
+//! Starting, confining, timing and ending other people's code. Every Linux-only call is here.
+//!
+//! ```text
+//! harness ── warden ── native launcher ─┬─ library player, program, keeper ── graded program
+//!                                       └─ Python launcher ── Python player
+//! ```
+
+mod batch;
+mod child;
+mod clock;
+mod cores;
+mod ending;
+mod forker;
+mod idle;
+mod inbox;
+mod interrupt;
+mod keeper;
+mod launcher;
+mod log;
+mod pipes;
+mod procfs;
+mod program;
+mod resources;
+mod sandbox;
+mod supervisor;
+mod warden;
+mod wire;
+
+pub use batch::{Finished, Job};
+pub use child::{Child, Stop};
+pub use clock::Overrun;
+pub use cores::{Cores, available_cores, current_core};
+pub use ending::Ending;
+pub use inbox::{Garbage, Inbox, MAX_REPLY_BYTES};
+pub use interrupt::{exit_on_interrupt, on_interrupt, wait_if_interrupted};
+pub use keeper::Verdict;
+pub use program::{Program, Task, find_on_path, is_executable};
+pub use resources::{FILES_PER_CHILD, raise_open_file_limit, reserve_open_files, sealed_file};
+pub use sandbox::{Cage, Readable, Secrets, is_personal, missing_guards};
+pub use supervisor::{Runtime, Supervisor};
+pub use warden::serve_if_warden;
+pub use wire::{FAULT_KEY, Wire};

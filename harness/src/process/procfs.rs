@@ -1,0 +1,67 @@
+//! What `/proc` says about processes. One that ends while it is being read is left out.
+
+use std::fs;
+use std::time::Duration;
+
+use nix::unistd::Pid;
+
+/// `USER_HZ`, the unit of CPU times in `/proc`, is 100 on x86-64 and AArch64.
+const TICK: Duration = Duration::from_millis(10);
+
+pub struct Process {
+    pub pid: Pid,
+    pub parent: Pid,
+    pub group: Pid,
+    pub threads: usize,
+    /// Used by all its threads, and by the children that it has waited for.
+    pub cpu: Duration,
+    zombie: bool,
+}
+
+impl Process {
+    pub fn read(pid: Pid) -> Option<Process> {
+        let stat = fs::read(format!("/proc/{pid}/stat")).ok()?;
+        // The name comes before the last bracket and may hold anything. See proc_pid_stat(5).
+        let after_name = stat.rsplit(|&byte| byte == b')').next()?;
+        let fields: Vec<&str> = str::from_utf8(after_name)
+            .ok()?
+            .split_whitespace()
+            .collect();
+        let field = |number: usize| fields.get(number - 3)?.parse::<u32>().ok();
+        Some(Process {
+            pid,
+            parent: Pid::from_raw(field(4)? as i32),
+            group: Pid::from_raw(field(5)? as i32),
+            threads: field(20)? as usize,
+            cpu: (14..=17).filter_map(field).map(|ticks| TICK * ticks).sum(),
+            zombie: *fields.first()? == "Z",
+        })
+    }
+
+    pub fn all() -> impl Iterator<Item = Process> {
+        numbered_entries("/proc").filter_map(Process::read)
+    }
+
+    /// A main thread that ends before the others shows as a zombie too, hence the count.
+    pub fn has_ended(&self) -> bool {
+        self.zombie && self.threads <= 1
+    }
+
+    /// For each thread, all the time that it has spent on a core or waiting for one.
+    pub fn runnable_times(&self) -> impl Iterator<Item = (Pid, Duration)> + use<> {
+        let pid = self.pid;
+        numbered_entries(&format!("/proc/{pid}/task")).filter_map(move |thread| {
+            let stat = fs::read_to_string(format!("/proc/{pid}/task/{thread}/schedstat")).ok()?;
+            let times = stat
+                .split_whitespace()
+                .take(2)
+                .filter_map(|time| time.parse::<u64>().ok());
+            Some((thread, Duration::from_nanos(times.sum())))
+        })
+    }
+}
+
+pub fn numbered_entries(folder: &str) -> impl Iterator<Item = Pid> + use<> {
+    let entries = fs::read_dir(folder).into_iter().flatten().flatten();
+    entries.filter_map(|entry| entry.file_name().to_str()?.parse().ok().map(Pid::from_raw))
+}

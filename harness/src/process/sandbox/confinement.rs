@@ -1,0 +1,73 @@
+//! The part of the sandbox that a child applies to itself. `confine.py` does the same for Python.
+
+use std::env;
+use std::io;
+use std::os::fd::{AsRawFd, OwnedFd};
+
+use nix::errno::Errno;
+use serde::{Deserialize, Serialize};
+
+use super::syscalls;
+
+#[derive(Debug, Serialize, Deserialize)]
+pub struct ConfinementOrder {
+    /// The scratch folder.
+    pub folder: String,
+    pub memory_mb: u64,
+    /// Each resource's number, with its soft and hard limit.
+    pub limits: Vec<(u32, u64, u64)>,
+    /// Whether a Landlock ruleset is attached.
+    pub landlock: bool,
+    /// A seccomp program in hexadecimal; empty on a kernel without seccomp.
+    pub filter: String,
+}
+
+pub struct Confinement {
+    pub order: ConfinementOrder,
+    pub ruleset: Option<OwnedFd>,
+}
+
+impl Confinement {
+    /// Confines this process, which must have one thread.
+    pub fn apply(self) -> io::Result<()> {
+        for (name, value) in self.environment() {
+            // SAFETY: no other thread exists to read the environment meanwhile.
+            unsafe { env::set_var(name, value) };
+        }
+        self.restrict(false)
+    }
+
+    pub fn environment(&self) -> [(&'static str, String); 3] {
+        let folder = &self.order.folder;
+        // A JVM sizes its heap by the machine's memory, and ignores TMPDIR.
+        let heap = self.order.memory_mb / 2;
+        let java = format!("-Xms8m -Xmx{heap}m -XX:-UsePerfData \"-Djava.io.tmpdir={folder}\"");
+        [
+            ("HOME", folder.clone()),
+            ("TMPDIR", folder.clone()),
+            ("JAVA_TOOL_OPTIONS", java),
+        ]
+    }
+
+    /// All but the environment. Moves to the scratch folder unless the process is to `stay`.
+    pub fn restrict(&self, stay: bool) -> io::Result<()> {
+        if !stay {
+            env::set_current_dir(&self.order.folder)?;
+        }
+        if let Some(ruleset) = &self.ruleset {
+            // The harness built the ruleset, and the crate cannot adopt one from a descriptor.
+            // SAFETY: the call takes a descriptor and flags, and touches no memory of ours.
+            Errno::result(unsafe {
+                libc::syscall(libc::SYS_landlock_restrict_self, ruleset.as_raw_fd(), 0)
+            })?;
+        }
+        syscalls::apply_encoded(&self.order.filter)?;
+        for &(resource, rlim_cur, rlim_max) in &self.order.limits {
+            // SAFETY: the pointer is to a valid `rlimit`, which is only read.
+            Errno::result(unsafe {
+                libc::setrlimit(resource as _, &libc::rlimit { rlim_cur, rlim_max })
+            })?;
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,222 @@
+//! Which files a child may read. Landlock only grants, so a folder that holds a secret is
+//! granted entry by entry, around it.
+
+use std::collections::{BTreeSet, HashSet};
+use std::env;
+use std::fs::{self, File};
+use std::io::Read;
+use std::os::unix::fs::MetadataExt;
+use std::path::{Path, PathBuf};
+
+use crate::process::find_on_path;
+
+/// `/etc` is listed file by file because root could otherwise read its keys and passwords.
+const SYSTEM: &str = "/usr /lib /lib32 /lib64 /bin /sbin /nix/store \
+    /etc/ld.so.cache /etc/localtime /etc/passwd /etc/group /etc/nsswitch.conf /etc/os-release \
+    /etc/hostname /etc/hosts /etc/mime.types /etc/ssl/openssl.cnf /etc/fonts \
+    /dev/zero /dev/random /dev/urandom /proc/cpuinfo /proc/meminfo /sys/devices/system/cpu";
+
+/// A program does not say which of these its script will start, so it may use them all.
+const INTERPRETERS: &str = "python3 python node java racket ruby perl php lua dotnet";
+/// The parts of an installation, beside its `bin`, that its programs need.
+const INSTALLATION: &str = "bin lib lib64 libexec conf etc share collects pyvenv.cfg release";
+
+/// Files that no child may read unless they are its own: entrants, expected outputs, records.
+#[derive(Clone, Debug, Default)]
+pub struct Secrets {
+    paths: BTreeSet<PathBuf>,
+    /// So that a hard link is no way round.
+    inodes: HashSet<(u64, u64)>,
+}
+
+impl Secrets {
+    /// `path` need not exist yet. A folder is hidden with all that it holds.
+    pub fn add(&mut self, path: &Path) {
+        let future = || {
+            Some(
+                std::path::absolute(path)
+                    .ok()?
+                    .parent()?
+                    .canonicalize()
+                    .ok()?
+                    .join(path.file_name()?),
+            )
+        };
+        self.paths.extend(path.canonicalize().ok().or_else(future));
+        self.inodes
+            .extend(fs::metadata(path).map(|file| (file.dev(), file.ino())));
+    }
+
+    /// Whether a secret lies directly in `folder`.
+    pub fn lie_in(&self, folder: &Path) -> bool {
+        let folder = folder.canonicalize().ok();
+        self.paths
+            .iter()
+            .any(|secret| secret.parent() == folder.as_deref())
+    }
+
+    /// Whether `path`, which has no links in it, is a secret or a folder above one.
+    fn lie_under(&self, path: &Path) -> bool {
+        let mut from_path = self.paths.range(path.to_owned()..);
+        from_path
+            .next()
+            .is_some_and(|secret| secret.starts_with(path))
+    }
+
+    fn cover(&self, path: &Path, file: &fs::Metadata) -> bool {
+        self.paths.contains(path)
+            || self.inodes.contains(&(file.dev(), file.ino()))
+            || path.as_os_str().as_encoded_bytes().ends_with(b"out.json")
+    }
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Readable {
+    paths: BTreeSet<PathBuf>,
+    listable: BTreeSet<PathBuf>,
+}
+
+impl Readable {
+    pub fn system(secrets: &Secrets) -> Readable {
+        let mut readable = Readable::default();
+        SYSTEM
+            .split_whitespace()
+            .for_each(|path| readable.add_tree(path.as_ref(), secrets));
+        readable
+    }
+
+    /// One file, secret or not: a strategy reads itself.
+    pub fn add_own(&mut self, file: &Path) {
+        self.paths.extend(file.canonicalize());
+    }
+
+    /// A file, or a folder with all under it but the secrets.
+    pub fn add_tree(&mut self, path: &Path, secrets: &Secrets) {
+        let Ok(path) = path.canonicalize() else {
+            return;
+        };
+        if path.ancestors().any(|above| self.paths.contains(above)) {
+            return;
+        }
+        if !secrets.lie_under(&path) {
+            self.paths.insert(path);
+        } else if !secrets.paths.contains(&path) {
+            self.add_entries(&path, secrets, |_, _| true);
+        }
+    }
+
+    /// What lies beside a strategy: plain files, and folders that are Python or Node packages.
+    /// Hidden files and other folders stay out, because this may be someone's home.
+    pub fn add_beside(&mut self, folder: &Path, secrets: &Secrets) {
+        let Ok(folder) = folder.canonicalize() else {
+            return;
+        };
+        self.add_entries(&folder, secrets, |path, file| {
+            let hidden = path
+                .file_name()
+                .is_some_and(|name| name.as_encoded_bytes().starts_with(b"."));
+            let package = || path.ends_with("node_modules") || path.join("__init__.py").exists();
+            !hidden && (file.is_file() || !secrets.lie_under(path) && package())
+        });
+    }
+
+    /// What a program needs to start: `/proc`, and the installations of its possible interpreters.
+    pub fn add_interpreters(&mut self, program: &Path, secrets: &Secrets) {
+        for path in [
+            "/proc",
+            "/sys/fs/cgroup",
+            "/sys/kernel/mm/transparent_hugepage",
+        ] {
+            self.add_tree(path.as_ref(), secrets);
+        }
+        // Debian keeps each language's settings in /etc.
+        self.add_entries("/etc".as_ref(), secrets, |path, _| {
+            let name = path.file_name().unwrap_or_default().to_string_lossy();
+            INTERPRETERS
+                .split_whitespace()
+                .any(|language| name.starts_with(language))
+        });
+        self.listable.remove(Path::new("/etc"));
+        let shebang = shebang(program);
+        let names = INTERPRETERS
+            .split_whitespace()
+            .chain(shebang.split_whitespace());
+        let java = env::var_os("JAVA_HOME").map(|home| Path::new(&home).join("bin/java"));
+        for found in names.filter_map(find_on_path).chain(java) {
+            // A venv's Python is a link, and needs both the venv and what the link leads to.
+            for interpreter in found.canonicalize().into_iter().chain([found]) {
+                self.add_installation(&interpreter, secrets);
+            }
+        }
+    }
+
+    fn add_installation(&mut self, interpreter: &Path, secrets: &Secrets) {
+        let Some((bin, prefix)) = interpreter
+            .parent()
+            .and_then(|bin| Some((bin, bin.parent()?)))
+        else {
+            return;
+        };
+        if is_personal(prefix) || prefix.ends_with(".local") {
+            self.add_tree(interpreter, secrets);
+        } else if bin.ends_with("shims") {
+            // pyenv, rbenv and the like choose among versions that they keep beside the shims.
+            self.add_tree(prefix, secrets);
+        } else if bin.ends_with("bin") {
+            INSTALLATION
+                .split_whitespace()
+                .for_each(|part| self.add_tree(&prefix.join(part), secrets));
+        }
+    }
+
+    /// Links are not followed: a submission could hold one that points anywhere.
+    fn add_entries(
+        &mut self,
+        folder: &Path,
+        secrets: &Secrets,
+        wanted: impl Fn(&Path, &fs::Metadata) -> bool,
+    ) {
+        // The right to list reaches every folder below, so it is not given from too high up.
+        if !is_personal(folder) && !env::temp_dir().starts_with(folder) {
+            self.listable.insert(folder.to_owned());
+        }
+        for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
+            let (path, Ok(file)) = (entry.path(), entry.metadata()) else {
+                continue;
+            };
+            if (file.is_file() || file.is_dir())
+                && !secrets.cover(&path, &file)
+                && wanted(&path, &file)
+            {
+                self.add_tree(&path, secrets);
+            }
+        }
+    }
+
+    pub(super) fn paths(&self) -> impl Iterator<Item = &PathBuf> {
+        self.paths.iter()
+    }
+
+    pub(super) fn listable(&self) -> impl Iterator<Item = &PathBuf> {
+        self.listable.iter()
+    }
+}
+
+/// Whether `folder` is the user's home or lies above it.
+pub fn is_personal(folder: &Path) -> bool {
+    let home = env::home_dir().and_then(|home| home.canonicalize().ok());
+    folder.parent().is_none() || home.is_some_and(|home| home.starts_with(folder))
+}
+
+/// The words after `#!`, if the file starts with that.
+fn shebang(program: &Path) -> String {
+    let mut start = Vec::new();
+    let _ = File::open(program).map(|file| file.take(256).read_to_end(&mut start));
+    let start = String::from_utf8_lossy(&start);
+    start
+        .lines()
+        .next()
+        .and_then(|line| line.strip_prefix("#!"))
+        .unwrap_or_default()
+        .to_owned()
+}

@@ -1,0 +1,112 @@
+//! The warden: the ancestor of everything that the harness starts, and the one that ends it all.
+//!
+//! It is the `xadmin` binary started afresh, so it is single-threaded and holds nobody's secrets.
+//! It forks the native launcher, which exits when the harness's end of its socket closes. That
+//! happens however the harness dies, even of SIGKILL.
+
+use std::env;
+use std::os::fd::AsFd;
+use std::os::unix::net::UnixStream;
+use std::path::Path;
+
+use nix::errno::Errno;
+use nix::sys::prctl;
+use nix::sys::signal::{SigSet, Signal};
+use nix::unistd::{ForkResult, Pid, fork, getpid, setsid};
+
+use super::forker::{self, LibraryHost};
+use super::procfs::{self, Process};
+use super::{idle, sandbox};
+
+/// The hidden first argument. The folder to remove at the end follows, then [`SANDBOX`] if wanted.
+pub const ARGUMENT: &str = "--warden";
+pub const SANDBOX: &str = "sandbox";
+
+/// Becomes the warden, and never returns, if this process was started as one.
+/// Call it first in `main`, before any thread exists.
+pub fn serve_if_warden(host: LibraryHost) {
+    let mut arguments = env::args_os().skip(1);
+    if arguments.next().is_none_or(|first| first != ARGUMENT) {
+        return;
+    }
+    let Some(folder) = arguments.next() else {
+        return;
+    };
+    let sandboxed = arguments.next().is_some_and(|word| word == SANDBOX);
+    let result = watch(sandboxed, host);
+    end_descendants();
+    if Path::new(&folder)
+        .file_name()
+        .is_some_and(|name| name.as_encoded_bytes().starts_with(b"xadmin-"))
+    {
+        sandbox::remove_scratch(folder.as_ref());
+    }
+    if let Err(cause) = &result {
+        eprintln!("error: cannot start the launcher: {cause}");
+    }
+    forker::exit(i32::from(result.is_err()));
+}
+
+fn watch(sandboxed: bool, host: LibraryHost) -> Result<(), Box<dyn std::error::Error>> {
+    // Away from the terminal, whose Ctrl-C is for the harness. An outer sandbox may refuse this.
+    let _ = setsid();
+    let _ = prctl::set_name(c"xadmin-warden");
+    prctl::set_child_subreaper(true)?;
+    close_inherited_files();
+    // SAFETY: this process has one thread, so the child may do anything that the parent could.
+    let ForkResult::Parent { child: launcher } = (unsafe { fork() })? else {
+        let _ = prctl::set_name(c"xadmin-launcher");
+        let served = (|| {
+            if sandboxed {
+                sandbox::confine_launcher()?;
+            }
+            let socket = UnixStream::from(std::io::stdin().as_fd().try_clone_to_owned()?);
+            forker::empty_stdin()?;
+            forker::serve(socket, host)
+        })();
+        if let Err(cause) = &served {
+            eprintln!("error: the launcher failed: {cause}");
+        }
+        forker::exit(i32::from(served.is_err()));
+    };
+    // Holding the socket would hide the launcher's death from the harness.
+    forker::empty_stdin()?;
+    // A signal meant for every process of a job must leave this one to tidy up.
+    SigSet::from_iter([Signal::SIGINT, Signal::SIGTERM, Signal::SIGHUP]).thread_block()?;
+    while wait_for_any(0).is_ok_and(|ended| ended != Some(launcher)) {}
+    Ok(())
+}
+
+/// Whatever the user's shell left open is not for strategies.
+fn close_inherited_files() {
+    let open: Vec<Pid> = procfs::numbered_entries("/proc/self/fd").collect();
+    for fd in open.into_iter().map(Pid::as_raw).filter(|&fd| fd > 2) {
+        // SAFETY: nothing in this fresh process owns a descriptor above standard error.
+        unsafe { libc::close(fd) };
+    }
+}
+
+/// Kills children until there are none. In a subreaper, their own children then become ours.
+pub(super) fn end_descendants() {
+    loop {
+        match wait_for_any(libc::WNOHANG) {
+            Err(_) => return,
+            Ok(Some(_)) => {}
+            Ok(None) => {
+                for child in Process::all().filter(|process| process.parent == getpid()) {
+                    idle::signal_group(child.pid, Signal::SIGKILL);
+                }
+                let _ = wait_for_any(0);
+            }
+        }
+    }
+}
+
+/// The child that ended, if one has. An error means that there are no children.
+fn wait_for_any(options: i32) -> nix::Result<Option<Pid>> {
+    match forker::wait(Pid::from_raw(-1), options) {
+        Ok((pid, _)) => Ok((pid.as_raw() > 0).then_some(pid)),
+        Err(Errno::EINTR) => Ok(None),
+        Err(cause) => Err(cause),
+    }
+}
