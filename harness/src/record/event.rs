@@ -40,6 +40,13 @@ impl<F: FnMut(&Event) -> Result<()> + Send> Sink for F {
     }
 }
 
+/// Passes each event to several sinks in turn.
+impl Sink for Vec<&mut dyn Sink> {
+    fn event(&mut self, event: &Event) -> Result<()> {
+        self.iter_mut().try_for_each(|sink| sink.event(event))
+    }
+}
+
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Header {
     pub version: u32,
@@ -61,6 +68,15 @@ pub struct Header {
 pub struct Shard {
     pub index: u64,
     pub count: u64,
+}
+
+impl Shard {
+    pub const WHOLE: Shard = Shard { index: 1, count: 1 };
+
+    /// The numbers of its games, in a league of `games`.
+    pub fn numbers(self, games: u64) -> impl Iterator<Item = u64> + Send {
+        (self.index..=games).step_by(self.count as usize)
+    }
 }
 
 /// One whole game. Calls are not kept: [`super::retrace`] gets them again from the rules.

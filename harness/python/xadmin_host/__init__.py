@@ -1,0 +1,1 @@
+"""Runs Python strategies for the harness. Not for strategies to import."""

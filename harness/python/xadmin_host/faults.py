@@ -1,0 +1,65 @@
+"""Tells the harness why a strategy failed, in the strategy's own lines."""
+
+from __future__ import annotations
+
+import linecache
+import os
+import sys
+import traceback
+from typing import Any
+
+HOST_FOLDER = os.path.dirname(__file__)
+SHOWN_FRAMES = 8
+
+
+class Unfit(Exception):
+    """The file is not a player. No traceback would help."""
+
+
+def describe(error: BaseException, name: str, source: str, sandbox: dict[str, Any] | None) -> Any:
+    """The reason for `error` and the line of the file `name` at which it arose."""
+    if isinstance(error, Unfit):
+        return {"reason": str(error)}
+    linecache.cache[name] = (len(source), None, source.splitlines(keepends=True), name)
+    frames = [
+        frame
+        for frame in traceback.extract_tb(error.__traceback__)
+        if not frame.filename.startswith((HOST_FOLDER, "<frozen"))
+    ]
+    lines = [frame.lineno for frame in frames if frame.filename == name]
+    if isinstance(error, SyntaxError) and error.filename == name:
+        lines.append(error.lineno)
+    line = lines[-1] if lines else None
+
+    where = f" ({name}, line {line})" if line else ""
+    parts = [f"{headline(error)}{where}\n"]
+    if frames:
+        parts.append("Traceback (most recent call last):\n")
+        parts += traceback.format_list(frames[-SHOWN_FRAMES:])
+    if isinstance(error, SyntaxError):
+        parts += traceback.format_exception_only(type(error), error)[:-1]
+    parts.append(advice(error, sandbox))
+    return {"reason": "".join(parts).rstrip(), "line": line}
+
+
+def headline(error: BaseException) -> str:
+    if isinstance(error, SystemExit):
+        return f"it called sys.exit, with status {error.code or 0!r}"[:500]
+    try:
+        message = error.msg if isinstance(error, SyntaxError) else str(error)
+    except Exception:
+        message = ""
+    return f"{type(error).__name__}: {message[:500]}" if message else type(error).__name__
+
+
+def advice(error: BaseException, sandbox: dict[str, Any] | None) -> str:
+    if isinstance(error, ModuleNotFoundError):
+        return (
+            f"The interpreter {sys.executable} has no package {error.name!r}: "
+            "install it there, or choose another with --python."
+        )
+    if sandbox and isinstance(error, PermissionError):
+        return "The sandbox forbids this. --allow-read grants a path; --no-sandbox turns it off."
+    if sandbox and isinstance(error, MemoryError):
+        return f"The memory cap, limits.memory_mb, is {sandbox['memory_mb']}."
+    return ""

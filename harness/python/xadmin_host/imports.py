@@ -1,0 +1,77 @@
+"""Hooks on `import`: modules beside the strategy, and seeding NumPy whenever it arrives."""
+
+from __future__ import annotations
+
+import os
+import random
+import sys
+from importlib.machinery import BuiltinImporter, ModuleSpec, PathFinder
+from importlib.util import spec_from_file_location
+from types import ModuleType
+from typing import Any
+
+
+class Beside:
+    """Finds modules in the strategy's folder without listing it, which the sandbox may forbid."""
+
+    def __init__(self, strategy: str) -> None:
+        self.strategy = strategy
+        self.found: list[str] = []
+
+    def find_spec(self, name: str, path: object, target: object = None) -> ModuleSpec | None:
+        if path is not None or BuiltinImporter.find_spec(name):
+            return None
+        stem = os.path.join(os.path.dirname(self.strategy), name)
+        for file in (os.path.join(stem, "__init__.py"), stem + ".py"):
+            # An entrant called statistics.py must not hide the library from itself or its rivals.
+            if file != self.strategy and can_open(file):
+                self.found.append(name)
+                return spec_from_file_location(name, file)
+        return None
+
+    def forget(self) -> None:
+        """Makes the next game import them afresh."""
+        if self.found:
+            for name in [name for name in sys.modules if name.split(".")[0] in self.found]:
+                del sys.modules[name]
+            self.found.clear()
+
+
+def can_open(file: str) -> bool:
+    try:
+        os.close(os.open(file, os.O_RDONLY))
+    except OSError:
+        return False
+    return True
+
+
+class Seeder:
+    """Seeds `random` and `numpy.random`: the second now if it is loaded, or else when it is."""
+
+    def __init__(self) -> None:
+        self.seed = 0
+
+    def reseed(self, seed: int) -> None:
+        self.seed = seed
+        random.seed(seed)
+        if "numpy.random" in sys.modules:
+            self.seed_numpy(sys.modules["numpy.random"])
+
+    def seed_numpy(self, module: Any) -> None:
+        module.seed(self.seed)
+        # Where `default_rng()` gets its entropy when it is given no seed.
+        if hasattr(module, "bit_generator"):
+            module.bit_generator.randbits = random.getrandbits
+
+    def find_spec(self, name: str, path: Any, target: object = None) -> ModuleSpec | None:
+        spec = PathFinder.find_spec(name, path) if name == "numpy.random" else None
+        if spec is None or spec.loader is None:
+            return None
+        run = spec.loader.exec_module
+
+        def run_and_seed(module: ModuleType) -> None:
+            run(module)
+            self.seed_numpy(module)
+
+        spec.loader.exec_module = run_and_seed  # type: ignore[method-assign]
+        return spec

@@ -1,0 +1,111 @@
+"""Forks a child for each player. It never runs or holds an entrant's code.
+
+The requests are those of `process/launcher.rs`, on the socket that is our standard input.
+"""
+
+from __future__ import annotations
+
+import array
+import contextlib
+import gc
+import importlib
+import os
+import signal
+import socket
+import struct
+import sys
+import traceback
+from typing import NoReturn
+
+from xadmin_host import confine, player
+from xadmin_host.wire import Wire
+
+COPY, REAP = b"c", b"r"
+REQUEST = struct.Struct("<ci")
+ANSWER = struct.Struct("<i")
+FILES_SPACE = socket.CMSG_SPACE(8 * ANSWER.size)
+
+
+def main(path: list[str], preload: list[str]) -> NoReturn:
+    sys.path[1:] = path
+    harness = socket.socket(fileno=os.dup(0))
+    ready = os.dup(1)
+    with open(os.devnull) as nothing:
+        os.dup2(nothing.fileno(), 0)
+    os.dup2(2, 1)
+    for name in preload:
+        # A strategy that needs it will meet the same error itself, and be told.
+        with contextlib.suppress(Exception):
+            importlib.import_module(name)
+    player.warm_up()
+    # Collecting would write to, and so copy, every page that children could have shared.
+    gc.collect()
+    gc.freeze()
+    os.write(ready, b"true\n")
+    os.close(ready)
+    serve(harness)
+
+
+def serve(harness: socket.socket) -> NoReturn:
+    children: set[int] = set()
+    with contextlib.suppress(ConnectionError):
+        while True:
+            request, control, _, _ = harness.recvmsg(REQUEST.size, FILES_SPACE)
+            if len(request) < REQUEST.size:
+                break
+            operation, number = REQUEST.unpack(request)
+            if operation == REAP:
+                children.discard(number)
+                answer = os.waitpid(number, 0)[1]
+            else:
+                answer = fork(harness, operation, list(array.array("i", control[0][2])))
+                children.add(answer)
+            harness.sendall(ANSWER.pack(answer))
+    for child in children:
+        if child > 0:
+            os.kill(child, signal.SIGKILL)
+    os._exit(0)
+
+
+def fork(harness: socket.socket, operation: bytes, files: list[int]) -> int:
+    """The child's process number, or minus an errno."""
+    try:
+        child = os.fork()
+    except OSError as error:
+        child = -(error.errno or 1)
+    if child:
+        for file in files:
+            os.close(file)
+        return child
+    try:
+        os.close(harness.detach())
+        confine.die_with_parent()
+        if operation == COPY:
+            serve(socket.socket(fileno=files[0]))
+        become_player(*files)
+    except BaseException:
+        traceback.print_exc()
+    finally:
+        # An orderly shutdown of SciPy would take longer than a game.
+        os._exit(1)
+
+
+def become_player(calls: int, replies: int, log: int, ruleset: int | None = None) -> None:
+    try:  # noqa: SIM105 (every object that a fresh child touches costs it a page)
+        os.setpgid(0, 0)
+    except PermissionError:
+        pass  # An outer sandbox holds us in its own group.
+    os.dup2(log, 1)
+    os.dup2(log, 2)
+    os.close(log)
+    wire = Wire(calls, replies)
+    order = wire.read()
+    if order is not None:
+        try:
+            confine.apply(order, ruleset)
+        except OSError as error:
+            wire.write(str(error))
+            return
+    task = wire.read()
+    wire.write(True)
+    player.Host(wire, task, order).serve()

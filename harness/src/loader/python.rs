@@ -1,0 +1,198 @@
+//! The Python interpreter, its launchers, and the script that each child is sent.
+
+use std::ffi::OsString;
+use std::fs;
+use std::io::{Read, Seek};
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+use std::sync::OnceLock;
+use std::time::Duration;
+
+use serde::Deserialize;
+use serde_json::json;
+use wait_timeout::ChildExt;
+
+use crate::error::{Blame, Error, Result};
+use crate::process::{Program, Readable, Runtime, Secrets, find_on_path, is_personal};
+use crate::text;
+
+macro_rules! embedded {
+    ($($file:literal),*) => { [$(($file, include_str!(concat!("../../python/", $file)))),*] };
+}
+
+const HOST_FILES: [(&str, &str); 10] = embedded![
+    "main.py",
+    "xadmin/__init__.py",
+    "xadmin/tsuro.py",
+    "xadmin_host/__init__.py",
+    "xadmin_host/confine.py",
+    "xadmin_host/faults.py",
+    "xadmin_host/imports.py",
+    "xadmin_host/launcher.py",
+    "xadmin_host/player.py",
+    "xadmin_host/wire.py"
+];
+
+/// Runs on any Python. It drops the working directory, which may hold entrants, before importing.
+const PROBE: &str = "import sys, os
+here = os.getcwd()
+sys.path[:] = [p for p in sys.path if os.path.realpath(p) != here]
+import json
+print(json.dumps({'version': sys.version_info[:2], 'executable': sys.executable, 'path': sys.path,
+                  'prefixes': [sys.prefix, getattr(sys, 'base_prefix', sys.prefix)]}))";
+const PROBE_LIMIT: Duration = Duration::from_secs(60);
+
+/// A script whose source has the word gets a launcher that has imported the modules already.
+const PRELOADS: [(&str, &[&str]); 2] = [
+    ("scipy", &["numpy", "numpy.random", "scipy.stats"]),
+    ("numpy", &["numpy", "numpy.random"]),
+];
+
+/// What lies behind `--python`, which may be a shim or a venv's link.
+#[derive(Debug, Deserialize)]
+pub struct Interpreter {
+    version: (u32, u32),
+    executable: PathBuf,
+    path: Vec<PathBuf>,
+    prefixes: Vec<PathBuf>,
+    /// Where the host's own modules are written out.
+    #[serde(skip)]
+    host: PathBuf,
+}
+
+impl Interpreter {
+    pub fn find(chosen: Option<&Path>, private_folder: &Path) -> Result<Interpreter> {
+        let name = chosen.unwrap_or("python3".as_ref());
+        let program = find_on_path(name).or_else(|| find_on_path(name.join("bin/python3")));
+        let program = program.ok_or_else(|| {
+            Error::machine(format!(
+                "a Python strategy needs an interpreter, and {} was not found; name one with --python or XADMIN_PYTHON",
+                name.display()
+            ))
+        })?;
+        let doing = format!("cannot use {} as Python", program.display());
+        let mut interpreter = probe(&program).blame_machine(&doing)?;
+        if let (major, minor) = interpreter.version
+            && (major, minor) < (3, 8)
+        {
+            return Err(Error::machine(format!(
+                "{doing}: it is {major}.{minor}, and 3.8 or later is needed"
+            )));
+        }
+        interpreter.host = private_folder.join("python");
+        for (name, source) in HOST_FILES {
+            let file = interpreter.host.join(name);
+            let written = fs::create_dir_all(file.parent().unwrap_or(&file))
+                .and_then(|()| fs::write(&file, source));
+            written.blame_machine(format_args!("cannot write {}", file.display()))?;
+        }
+        Ok(interpreter)
+    }
+
+    pub fn add_readable(&self, readable: &mut Readable, secrets: &Secrets) {
+        let libraries = self
+            .prefixes
+            .iter()
+            .flat_map(|it| ["lib", "lib64", "share"].map(|part| it.join(part)));
+        for path in libraries
+            .chain(self.path.iter().cloned())
+            .chain([self.host.clone()])
+        {
+            if !is_personal(&path) && !path.ends_with(".local/share") {
+                readable.add_tree(&path, secrets);
+            }
+        }
+    }
+
+    /// The launcher for `script`. It imports from no folder that holds an entrant.
+    pub fn runtime(&self, script: &Script, secrets: &Secrets) -> Runtime {
+        let (name, preload) = script.preload.unwrap_or(("python", &[]));
+        let path: Vec<_> = self
+            .path
+            .iter()
+            .filter(|it| !secrets.lie_in(it))
+            .map(|it| it.to_string_lossy())
+            .collect();
+        let mut program = Program::new(&self.executable);
+        // Isolated from PYTHONPATH and the user's site folder, which `path` brings back, filtered.
+        program.arguments = ["-B", "-u", "-s", "-X", "utf8"].map(OsString::from).into();
+        program.arguments.push(self.host.join("main.py").into());
+        program
+            .arguments
+            .push(json!({"path": path, "preload": preload}).to_string().into());
+        program.environment = vec![("PYTHONPATH".to_owned(), String::new())];
+        Runtime::Hosted { name, program }
+    }
+}
+
+fn probe(program: &Path) -> Result<Interpreter, Box<dyn std::error::Error>> {
+    // A file, unlike a pipe, cannot fill up while we wait.
+    let mut output = tempfile::tempfile()?;
+    let mut command = Command::new(program);
+    command
+        .args(["-c", PROBE])
+        .stdin(Stdio::null())
+        .stdout(output.try_clone()?)
+        .stderr(output.try_clone()?);
+    let mut child = command.spawn()?;
+    if child.wait_timeout(PROBE_LIMIT)?.is_none() {
+        child.kill()?;
+        child.wait()?;
+        return Err("it did not answer".into());
+    }
+    let mut bytes = Vec::new();
+    output.rewind()?;
+    output.take(1 << 20).read_to_end(&mut bytes)?;
+    let printed = String::from_utf8_lossy(&bytes);
+    let answer = printed
+        .lines()
+        .find_map(|line| serde_json::from_str(line).ok());
+    answer.ok_or_else(|| format!("it printed {:?}", text::clip(printed.trim(), 300)).into())
+}
+
+#[derive(Debug)]
+pub struct Script {
+    name: String,
+    /// Empty when there is no file.
+    path: String,
+    source: String,
+    preload: Option<(&'static str, &'static [&'static str])>,
+    compiled_task: OnceLock<String>,
+}
+
+impl Script {
+    pub fn new(name: &str, path: &str, bytes: &[u8]) -> Script {
+        let latin1 = |_| bytes.iter().copied().map(char::from).collect();
+        let source: String = text::decode(bytes).unwrap_or_else(latin1);
+        let imports: Vec<&str> = source
+            .lines()
+            .filter(|line| line.contains("import"))
+            .collect();
+        Script {
+            name: name.to_owned(),
+            path: path.to_owned(),
+            preload: PRELOADS
+                .into_iter()
+                .find(|(word, _)| imports.iter().any(|line| line.contains(word))),
+            source,
+            compiled_task: OnceLock::new(),
+        }
+    }
+
+    /// The line that tells a confined child what to load.
+    pub fn task(&self) -> std::borrow::Cow<'_, str> {
+        self.compiled_task
+            .get()
+            .map_or_else(|| self.task_with("").into(), Into::into)
+    }
+
+    /// Keeps the bytecode that a child compiled before it ran any of it.
+    pub fn remember(&self, code: &str) {
+        self.compiled_task.get_or_init(|| self.task_with(code));
+    }
+
+    fn task_with(&self, code: &str) -> String {
+        json!({"name": self.name, "path": self.path, "source": self.source, "code": code})
+            .to_string()
+    }
+}

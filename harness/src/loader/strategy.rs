@@ -1,0 +1,159 @@
+//! A strategy that has been found, but not yet run.
+
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
+
+use serde::Serialize;
+use sha2::{Digest, Sha256};
+
+use super::Bundled;
+use super::python::Script;
+use crate::error::{Blame, Result};
+use crate::process::{is_executable, sealed_file};
+use crate::text;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Kind {
+    Library,
+    Python,
+    Program,
+}
+
+#[derive(Debug)]
+pub enum Origin {
+    Bundled(&'static Bundled),
+    /// An absolute path.
+    File(PathBuf),
+    /// Python source with no file, and so nothing beside it.
+    Text {
+        name: String,
+        source: String,
+    },
+}
+
+#[derive(Debug)]
+pub struct Strategy {
+    pub kind: Kind,
+    pub origin: Origin,
+    /// Read once, so that editing the file does not change a tournament in progress.
+    script: OnceLock<Result<Script, String>>,
+    library: OnceLock<Result<File>>,
+}
+
+impl Kind {
+    /// How the file at `path` would be loaded, if it can be.
+    pub fn of(path: &Path) -> Option<Kind> {
+        Kind::by_extension(path).or_else(|| is_executable(path).then_some(Kind::Program))
+    }
+
+    pub(super) fn by_extension(path: &Path) -> Option<Kind> {
+        let name = path.file_name()?.to_string_lossy().to_lowercase();
+        let unversioned = name.trim_end_matches(|c: char| c == '.' || c.is_ascii_digit());
+        if name.ends_with(".py") {
+            Some(Kind::Python)
+        } else {
+            [".so", ".dylib", ".dll"]
+                .iter()
+                .any(|end| unversioned.ends_with(end))
+                .then_some(Kind::Library)
+        }
+    }
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Kind::Library => "library",
+            Kind::Python => "python",
+            Kind::Program => "program",
+        }
+    }
+}
+
+impl Strategy {
+    pub fn new(kind: Kind, origin: Origin) -> Strategy {
+        Strategy {
+            kind,
+            origin,
+            script: OnceLock::new(),
+            library: OnceLock::new(),
+        }
+    }
+
+    pub fn bundled(bundled: &'static Bundled) -> Strategy {
+        Strategy::new(bundled.kind, Origin::Bundled(bundled))
+    }
+
+    /// `name` is the file name that tracebacks show.
+    pub fn python_source(name: &str, source: &str) -> Strategy {
+        Strategy::new(
+            Kind::Python,
+            Origin::Text {
+                name: name.to_owned(),
+                source: source.to_owned(),
+            },
+        )
+    }
+
+    pub fn path(&self) -> Option<&Path> {
+        match &self.origin {
+            Origin::File(path) => Some(path),
+            _ => None,
+        }
+    }
+
+    /// SHA-256, in hexadecimal.
+    pub fn hash(&self) -> Result<String> {
+        let mut hasher = Sha256::new();
+        match &self.origin {
+            Origin::Bundled(bundled) => hasher.update(bundled.source),
+            Origin::Text { source, .. } => hasher.update(source),
+            Origin::File(path) => {
+                let copied = File::open(path).and_then(|mut file| io::copy(&mut file, &mut hasher));
+                copied.blame_input(format_args!("cannot read {}", path.display()))?;
+            }
+        }
+        Ok(hex::encode(hasher.finalize()))
+    }
+
+    /// Of a Python strategy. The error is why it cannot be read.
+    pub(super) fn script(&self) -> Result<&Script, &str> {
+        let read = || match &self.origin {
+            Origin::Bundled(it) => Ok(Script::new(&format!("{}.py", it.name), "", it.bytes)),
+            Origin::Text { name, source } => Ok(Script::new(name, "", source.as_bytes())),
+            Origin::File(path) => {
+                let name = path.file_name().unwrap_or_default().to_string_lossy();
+                let file =
+                    File::open(path).map_err(|cause| format!("cannot read {name}: {cause}"))?;
+                let bytes = text::read_bytes(file, &name).map_err(|error| error.to_string())?;
+                Ok(Script::new(&name, &path.to_string_lossy(), &bytes))
+            }
+        };
+        self.script
+            .get_or_init(read)
+            .as_ref()
+            .map_err(String::as_str)
+    }
+
+    /// A bundled library as a file that a child can open.
+    pub(super) fn bundled_library(&self, bundled: &Bundled) -> Result<&File> {
+        let make = || {
+            sealed_file(bundled.name, bundled.bytes)
+                .blame_machine("cannot unpack a bundled strategy")
+        };
+        self.library
+            .get_or_init(make)
+            .as_ref()
+            .map_err(Clone::clone)
+    }
+}
+
+/// Whether the file starts as a script for the kernel does.
+pub(super) fn has_shebang(path: &Path) -> bool {
+    let mut start = [0; 2];
+    File::open(path)
+        .and_then(|mut file| file.read_exact(&mut start))
+        .is_ok()
+        && start == *b"#!"
+}

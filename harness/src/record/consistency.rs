@@ -1,0 +1,82 @@
+//! Whether events that were read from files agree with themselves and with each other.
+
+use serde_json::{Value, json};
+use xadmin_rules::Format;
+
+use super::{Event, GameRecord, Header};
+use crate::text;
+
+impl Header {
+    pub(super) fn is_sound(&self) -> bool {
+        self.hashes.len() == self.config.players.len()
+            && self.config.rulebook().is_ok()
+            && self
+                .shard
+                .is_none_or(|shard| (1..=shard.count).contains(&shard.index))
+    }
+
+    /// Why `other` is not of the same tournament, if it is not. Shards of one are the same.
+    pub fn difference(&self, other: &Header) -> Option<String> {
+        let (ours, theirs) = (json!(self.config), json!(other.config));
+        let mut keys = [&ours, &theirs]
+            .into_iter()
+            .filter_map(Value::as_object)
+            .flat_map(|it| it.keys());
+        if let Some(key) = keys.find(|&key| ours[key] != theirs[key]) {
+            let [ours, theirs] = [&ours[key], &theirs[key]].map(Value::to_string);
+            let values = if ours.len() + theirs.len() < 200 {
+                format!(" ({ours} against {theirs})")
+            } else {
+                String::new()
+            };
+            return Some(format!("the configuration differs in {key:?}{values}"));
+        }
+        let players = self
+            .config
+            .players
+            .iter()
+            .zip(self.hashes.iter().zip(&other.hashes));
+        let changed = players.filter(|(_, (ours, theirs))| ours != theirs);
+        let changed: Vec<_> = changed
+            .map(|(it, _)| format!("{:?} ({})", it.name, it.strategy))
+            .collect();
+        (!changed.is_empty()).then(|| {
+            format!(
+                "the strategy has changed for {}",
+                text::clip(&changed.join(", "), 500)
+            )
+        })
+    }
+}
+
+impl Event {
+    pub(super) fn fits(&self, header: &Header) -> bool {
+        let known = |player: &usize| *player < header.config.players.len();
+        let is_league = header.config.format == Format::League;
+        match self {
+            Event::Start(_) => false,
+            Event::Round { tables, .. } => !is_league && tables.iter().flatten().all(known),
+            Event::Game(game) => game.players.iter().all(known) && game.is_sound(header),
+            Event::Farewell { player, .. } => !is_league && known(player),
+            Event::End(_) => true,
+        }
+    }
+}
+
+impl GameRecord {
+    fn is_sound(&self, header: &Header) -> bool {
+        let seats = self.players.len();
+        let mut accounted: Vec<_> = self.outcome.ranks.iter().flatten().copied().collect();
+        accounted.extend(self.ejections.iter().map(|ejection| ejection.seat));
+        accounted.sort_unstable();
+        header
+            .config
+            .rulebook()
+            .is_ok_and(|rulebook| rulebook.seats().contains(&seats))
+            && (1..seats).all(|seat| !self.players[..seat].contains(&self.players[seat]))
+            && accounted.into_iter().eq(0..seats)
+            && self.player_seeds.len() == seats
+            && [0, seats].contains(&self.outcome.goals.len())
+            && self.moves.iter().all(|&(seat, _)| seat < seats)
+    }
+}

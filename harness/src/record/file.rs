@@ -1,0 +1,226 @@
+//! The record on disk: JSON Lines, only ever appended to, so that a crash can tear only the last.
+
+use std::fs::{File, OpenOptions, TryLockError};
+use std::io::{BufRead, BufReader, Read, Write};
+use std::path::{Path, PathBuf};
+
+use serde_json::Value;
+
+use super::{Event, GameRecord, Header, Sink, VERSION};
+use crate::error::{Blame, Error, Result};
+use crate::text;
+
+const MAX_LINE_BYTES: u64 = 64 << 20;
+const OPENING: &[u8] = br#"{"start":"#;
+
+/// The events of a record after its header, each checked so that its indices can be trusted.
+/// A last line without its line break was torn, and is left out.
+pub struct Reader {
+    pub header: Header,
+    lines: Lines,
+}
+
+struct Lines {
+    path: PathBuf,
+    file: BufReader<File>,
+    line: Vec<u8>,
+    number: usize,
+    offset: u64,
+}
+
+impl Lines {
+    fn open(path: &Path) -> Result<Lines> {
+        let file = File::open(path).blame_input(format_args!("cannot read {}", path.display()))?;
+        Ok(Lines {
+            path: path.to_owned(),
+            file: BufReader::new(file),
+            line: Vec::new(),
+            number: 0,
+            offset: 0,
+        })
+    }
+
+    /// Whether there is another whole line.
+    fn advance(&mut self) -> Result<bool> {
+        self.line.clear();
+        self.number += 1;
+        let read = (&mut self.file)
+            .take(MAX_LINE_BYTES)
+            .read_until(b'\n', &mut self.line);
+        let read = read.blame_input(format_args!("cannot read {}", self.path.display()))? as u64;
+        if read == MAX_LINE_BYTES {
+            return Err(self.error("the line is over the limit of 64 MB"));
+        }
+        let whole = self.line.ends_with(b"\n");
+        self.offset += if whole { read } else { 0 };
+        Ok(whole)
+    }
+
+    fn error(&self, cause: &str) -> Error {
+        Error::input(format!("{}:{}: {cause}", self.path.display(), self.number))
+    }
+
+    fn event(&self) -> Result<Event> {
+        let line = self
+            .line
+            .strip_prefix(b"\xef\xbb\xbf")
+            .unwrap_or(&self.line);
+        serde_json::from_slice(line).map_err(|cause| {
+            self.error(&format!(
+                "the record is damaged: {}",
+                text::json_cause(&cause)
+            ))
+        })
+    }
+}
+
+impl Reader {
+    pub fn open(path: &Path) -> Result<Reader> {
+        let mut lines = Lines::open(path)?;
+        lines.advance()?;
+        let first: Value = text::decode(&lines.line)
+            .ok()
+            .and_then(|it| serde_json::from_str(&it).ok())
+            .unwrap_or_default();
+        match first["start"]["version"].as_u64() {
+            None => {
+                return Err(lines.error(
+                    "this is not a tournament record; `xadmin run --record FILE` writes one",
+                ));
+            }
+            Some(version) if version > u64::from(VERSION) => {
+                return Err(lines.error(&format!(
+                    "this record has version {version}, which needs a newer xadmin"
+                )));
+            }
+            Some(_) => {}
+        }
+        match lines.event()? {
+            Event::Start(header) if header.is_sound() => Ok(Reader { header, lines }),
+            _ => Err(lines.error("the record is damaged: its header does not add up")),
+        }
+    }
+
+    /// Where the next event starts: the length of all that has been read whole.
+    pub fn offset(&self) -> u64 {
+        self.lines.offset
+    }
+
+    pub fn games(self) -> impl Iterator<Item = Result<GameRecord>> {
+        self.filter_map(|event| match event {
+            Ok(Event::Game(game)) => Some(Ok(game)),
+            Ok(_) => None,
+            Err(error) => Some(Err(error)),
+        })
+    }
+
+    fn read(&mut self) -> Result<Option<Event>> {
+        while self.lines.advance()? {
+            if self.lines.line.trim_ascii().is_empty() {
+                continue;
+            }
+            let event = self.lines.event()?;
+            if !event.fits(&self.header) {
+                return Err(self
+                    .lines
+                    .error("the record is damaged: this event does not fit its tournament"));
+            }
+            return Ok(Some(event));
+        }
+        Ok(None)
+    }
+}
+
+impl Iterator for Reader {
+    type Item = Result<Event>;
+
+    fn next(&mut self) -> Option<Result<Event>> {
+        self.read().transpose()
+    }
+}
+
+/// Appends each event to a file as it happens.
+pub struct Recorder {
+    path: PathBuf,
+    file: File,
+    /// How many of the coming events the file has already.
+    known: u64,
+}
+
+impl Recorder {
+    /// Refuses a file that holds anything.
+    pub fn create(path: &Path) -> Result<Recorder> {
+        let recorder = Recorder::open(path)?;
+        if !recorder.is_empty() {
+            return Err(Error::input(format!(
+                "{} already exists; go on with it (--resume), remove it, or choose another name",
+                path.display()
+            )));
+        }
+        Ok(recorder)
+    }
+
+    /// Opens or creates the file, and keeps other runs out of it.
+    pub fn open(path: &Path) -> Result<Recorder> {
+        let file = OpenOptions::new().append(true).create(true).open(path);
+        let file = file.blame_input(format_args!("cannot write {}", path.display()))?;
+        // Some cluster file systems have no locks, and the record is still wanted there.
+        if let Err(TryLockError::WouldBlock) = file.try_lock() {
+            return Err(Error::input(format!(
+                "{} is being written by another run",
+                path.display()
+            )));
+        }
+        Ok(Recorder {
+            path: path.to_owned(),
+            file,
+            known: 0,
+        })
+    }
+
+    fn is_empty(&self) -> bool {
+        self.file.metadata().is_ok_and(|file| file.len() == 0)
+    }
+
+    /// Whether the run that began this file ended before it had written its first line.
+    pub fn is_unstarted(&self) -> Result<bool> {
+        if self.is_empty() {
+            return Ok(true);
+        }
+        let mut lines = Lines::open(&self.path)?;
+        Ok(!lines.advance()?
+            && (lines.line.starts_with(OPENING) || OPENING.starts_with(&lines.line)))
+    }
+
+    /// Keeps the first `bytes` of the file, which hold the first `events` that are to come.
+    pub fn keep(&mut self, events: u64, bytes: u64) -> Result<()> {
+        self.known = events;
+        if self.is_empty() {
+            return Ok(());
+        }
+        self.file
+            .set_len(bytes)
+            .blame_machine(format_args!("cannot write {}", self.path.display()))
+    }
+}
+
+impl Sink for Recorder {
+    fn event(&mut self, event: &Event) -> Result<()> {
+        if self.known > 0 {
+            self.known -= 1;
+            return Ok(());
+        }
+        let mut line = serde_json::to_vec(event).blame_machine("cannot encode an event")?;
+        line.push(b'\n');
+        let mut written = self.file.write_all(&line);
+        if matches!(event, Event::End(_)) && self.file.metadata().is_ok_and(|file| file.is_file()) {
+            written = written.and_then(|()| self.file.sync_data());
+        }
+        written.map_err(|cause| {
+            let path = self.path.display();
+            Error::machine(format!(
+                "cannot write {path}: {cause}; once that is mended, --resume goes on from here"
+            ))
+        })
+    }
+}

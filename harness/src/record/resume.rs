@@ -1,0 +1,59 @@
+//! Going on with a record that an earlier run began.
+
+use std::path::Path;
+
+use xadmin_rules::Format;
+
+use super::{Conclusion, Event, Header, Reader, Recorder};
+use crate::error::{Error, Result};
+
+pub enum Resumed {
+    /// Nothing is left to play.
+    Finished(Conclusion),
+    /// The recorder is ready for the whole run's events. `played` holds games not to play again.
+    Unfinished {
+        recorder: Recorder,
+        played: Option<Box<Reader>>,
+    },
+}
+
+/// A missing record is simply begun. One of another tournament is refused, and left as it is.
+pub fn resume(path: &Path, header: &Header) -> Result<Resumed> {
+    let mut recorder = Recorder::open(path)?;
+    if recorder.is_unstarted()? {
+        recorder.keep(0, 0)?;
+        return Ok(Resumed::Unfinished {
+            recorder,
+            played: None,
+        });
+    }
+    let mut reader = Reader::open(path)?;
+    let shards = (reader.header.shard != header.shard).then(|| "the shard differs".to_owned());
+    if let Some(difference) = reader.header.difference(header).or(shards) {
+        return Err(Error::input(format!(
+            "cannot resume {}: {difference}",
+            path.display()
+        )));
+    }
+    let header_bytes = reader.offset();
+    let mut events = 1;
+    for event in reader.by_ref() {
+        if let Event::End(conclusion) = event? {
+            return Ok(Resumed::Finished(conclusion));
+        }
+        events += 1;
+    }
+    if header.config.format != Format::League {
+        // Its players remember earlier games, so it is played again from the start.
+        recorder.keep(1, header_bytes)?;
+        return Ok(Resumed::Unfinished {
+            recorder,
+            played: None,
+        });
+    }
+    recorder.keep(events, reader.offset())?;
+    Ok(Resumed::Unfinished {
+        recorder,
+        played: Some(Box::new(Reader::open(path)?)),
+    })
+}
