@@ -4,6 +4,7 @@ pub mod error;
 pub mod loader;
 pub mod process;
 pub mod record;
+pub mod referee;
 pub mod sync;
 pub mod text;
 pub mod tournament;

@@ -1,9 +1,15 @@
 //! Formats as pure schedules, the runner that plays them, and ratings.
 
+mod administrator;
 pub mod duel;
+mod knockout;
 pub mod league;
+mod runner;
 pub mod seeds;
 pub mod stats;
 mod table;
+mod workers;
 
+pub use runner::{Runner, header, schedule, standings};
 pub use table::Table;
+pub use workers::Workers;
