@@ -1,1 +1,4 @@
-fn main() {}
+fn main() -> std::process::ExitCode {
+    xadmin::loader::serve_if_launcher();
+    xadmin::cli::main()
+}

@@ -1,0 +1,1 @@
+//! For those who write strategies: templates, and the step-by-step check.

@@ -1,0 +1,11 @@
+//! `xadmin list`.
+
+use crate::cli::Exit;
+use crate::error::{Error, Result};
+
+#[derive(clap::Args, Debug)]
+pub struct Args {}
+
+pub fn run(_: Args) -> Result<Exit> {
+    Err(Error::input("`list` is not built yet"))
+}

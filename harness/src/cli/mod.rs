@@ -1,0 +1,122 @@
+//! Arguments and wiring: a file for each command.
+
+mod check;
+mod common;
+mod duel;
+mod fest;
+mod grade;
+mod list;
+mod melburnia;
+mod merge;
+mod new;
+mod replay;
+mod run;
+mod slurm;
+mod tsuro;
+mod view;
+mod watch;
+
+use std::io::{self, IsTerminal};
+use std::process::ExitCode;
+
+use clap::{CommandFactory, Parser, Subcommand};
+
+use crate::error::{Error, Result};
+use crate::{process, report};
+
+const EXAMPLES: &str = "\
+Examples:
+  xadmin < 1-in.json            a configuration in, one line of JSON out
+  xadmin run league.json        the same from a file, as a table on a terminal
+  xadmin new mine --game tsuro --lang python
+
+Exit status: 0 done, 1 a test or check failed, 2 bad usage or input,
+3 the harness or the machine failed, 130 interrupted.";
+
+/// Runs tournaments of Tsuro and Analytica Melburnia strategies, and grades programs.
+#[derive(Parser)]
+#[command(name = "xadmin", version, args_conflicts_with_subcommands = true, after_help = EXAMPLES)]
+struct Cli {
+    #[command(subcommand)]
+    command: Option<Command>,
+    #[command(
+        flatten,
+        next_help_heading = "Options for a configuration on standard input"
+    )]
+    piped: run::Piped,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Play the tournament that a configuration describes
+    Run(run::Args),
+    /// Show every strategy that can be named, and why a broken one is broken
+    List(list::Args),
+    /// Start a strategy that builds and plays as it is
+    New(new::Args),
+    /// Vet a strategy step by step
+    Check(check::Args),
+    /// Find out whether one strategy is stronger than another
+    Duel(duel::Args),
+    /// Run n-in.json / n-out.json pairs against xadmin or any program
+    Grade(grade::Args),
+    /// Run every team's tests against every team's program
+    Fest(fest::Args),
+    /// Write a page on which to step through a recorded tournament
+    View(view::Args),
+    /// Put a recorded game's calls to a strategy again
+    Replay(replay::Args),
+    /// Join the records of a league's shards
+    Merge(merge::Args),
+    /// The course's smaller harnesses, and tournaments over TCP
+    Tsuro(tsuro::Args),
+    /// The submission server, its client, and marks
+    Melburnia(melburnia::Args),
+}
+
+/// How a command that did its job ends.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Exit {
+    /// Cheaters are part of a result, not a failure.
+    Done,
+    /// A test or a check failed.
+    #[allow(dead_code)]
+    Failed,
+}
+
+pub fn main() -> ExitCode {
+    let cli = Cli::parse();
+    let result = process::exit_on_interrupt().and_then(|()| dispatch(cli));
+    process::wait_if_interrupted();
+    if let Err(error) = &result {
+        report::tell(&format!("error: {error}"));
+    }
+    ExitCode::from(match result {
+        Ok(Exit::Done) => 0,
+        Ok(Exit::Failed) => 1,
+        Err(Error::Input(_)) => 2,
+        Err(Error::Machine(_)) => 3,
+    })
+}
+
+fn dispatch(cli: Cli) -> Result<Exit> {
+    match cli.command {
+        None if io::stdin().is_terminal() => {
+            let _ = Cli::command().print_help();
+            Ok(Exit::Done)
+        }
+        None => run::run_piped(cli.piped),
+        Some(Command::Run(args)) => run::run(args),
+        Some(Command::List(args)) => list::run(args),
+        Some(Command::New(args)) => new::run(args),
+        Some(Command::Check(args)) => check::run(args),
+        Some(Command::Duel(args)) => duel::run(args),
+        Some(Command::Grade(args)) => grade::run(args),
+        Some(Command::Fest(args)) => fest::run(args),
+        Some(Command::View(args)) => view::run(args),
+        Some(Command::Replay(args)) => replay::run(args),
+        Some(Command::Merge(args)) => merge::run(args),
+        Some(Command::Tsuro(args)) => tsuro::run(args),
+        Some(Command::Melburnia(args)) => melburnia::run(args),
+    }
+}

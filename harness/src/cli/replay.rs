@@ -1,0 +1,11 @@
+//! `xadmin replay`.
+
+use crate::cli::Exit;
+use crate::error::{Error, Result};
+
+#[derive(clap::Args, Debug)]
+pub struct Args {}
+
+pub fn run(_: Args) -> Result<Exit> {
+    Err(Error::input("`replay` is not built yet"))
+}

@@ -1,0 +1,1 @@
+//! A league in shards: joining their records, and running them through Slurm.

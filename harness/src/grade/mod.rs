@@ -1,0 +1,1 @@
+//! Grades programs against expected outputs, and runs a test fest.

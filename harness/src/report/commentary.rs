@@ -1,0 +1,134 @@
+//! What standard error says while a tournament runs: progress, and why each cheater was ejected.
+
+use std::collections::BTreeMap;
+
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+use xadmin_rules::{Fault, FaultKind, Format};
+
+use crate::error::Result;
+use crate::record::{Ejection, Event, GameRecord, Header, Plan, Shard, Sink};
+use crate::text;
+
+/// In a league, a player's faults of one kind are only counted after this many.
+const SHOWN_PER_KIND: u64 = 2;
+const SHOWN_LOG_LINES: usize = 12;
+
+#[derive(Default)]
+pub struct Commentary {
+    running: Option<(Plan, ProgressBar)>,
+    faults: BTreeMap<(usize, FaultKind), u64>,
+}
+
+/// A bar with the time left, or a counter when the total is unknown. Drawn only on a terminal.
+pub fn progress_bar(total: Option<u64>, things: &str) -> ProgressBar {
+    let (bar, template) = match total {
+        Some(total) => (
+            ProgressBar::new(total),
+            format!("{{wide_bar}} {{human_pos}}/{{human_len}} {things}, {{eta}} left"),
+        ),
+        None => (
+            ProgressBar::no_length(),
+            format!("{{spinner}} {{human_pos}} {things}, {{elapsed}}"),
+        ),
+    };
+    let style = ProgressStyle::with_template(&template).expect("the template is fixed");
+    bar.with_style(style).with_finish(ProgressFinish::AndClear)
+}
+
+/// Who, where and why. Lines after the first are indented.
+pub fn describe_ejection(plan: &Plan, game: &GameRecord, ejection: &Ejection) -> String {
+    let turn = if ejection.turn > 0 {
+        format!(", turn {}", ejection.turn)
+    } else {
+        String::new()
+    };
+    let name = plan.name(game.players[ejection.seat]);
+    format!(
+        "ejected: {name:?} in game {} (round {}){turn}, call {}: {}",
+        game.number,
+        game.round,
+        text::printable(&ejection.call),
+        describe_fault(&ejection.fault)
+    )
+}
+
+/// `crashed: its process …`, then the end of its log. Lines after the first are indented.
+pub fn describe_fault(fault: &Fault) -> String {
+    let mut lines = vec![format!("{}: {}", fault.kind.phrase(), fault.reason)];
+    let log: Vec<&str> = fault.log.lines().collect();
+    if !log.is_empty() {
+        lines.push("the end of its output:".to_owned());
+        let last = &log[log.len().saturating_sub(SHOWN_LOG_LINES)..];
+        lines.extend(last.iter().map(|line| format!("| {}", tail(line, 300))));
+    }
+    text::printable_lines(&lines.join("\n")).replace('\n', "\n    ")
+}
+
+fn tail(line: &str, characters: usize) -> String {
+    match line.char_indices().nth_back(characters) {
+        Some((at, _)) => format!("…{}", &line[at..]),
+        None => line.to_owned(),
+    }
+}
+
+impl Commentary {
+    fn start(&mut self, header: &Header) {
+        let Shard { index, count } = header.shard.unwrap_or(Shard::WHOLE);
+        let total = header
+            .games
+            .map(|games| (games + 1).saturating_sub(index).div_ceil(count));
+        self.running = Some((header.config.clone(), progress_bar(total, "games")));
+    }
+
+    /// Clears the bar, and sums up the faults that were not shown. `End` does this by itself.
+    pub fn finish(&mut self) {
+        let Some((plan, bar)) = self.running.take() else {
+            return;
+        };
+        bar.finish_and_clear();
+        for (&(player, kind), &count) in self
+            .faults
+            .iter()
+            .filter(|(_, count)| **count > SHOWN_PER_KIND)
+        {
+            let more = text::count(count - SHOWN_PER_KIND, "more game");
+            super::note(&format!(
+                "{:?} {} in {more}",
+                plan.name(player),
+                kind.phrase()
+            ));
+        }
+    }
+}
+
+impl Sink for Commentary {
+    fn event(&mut self, event: &Event) -> Result<()> {
+        match (event, &self.running) {
+            (Event::Start(header), _) => self.start(header),
+            (Event::Game(game), Some((plan, bar))) => {
+                bar.inc(1);
+                for ejection in &game.ejections {
+                    let count = self
+                        .faults
+                        .entry((game.players[ejection.seat], ejection.fault.kind))
+                        .or_default();
+                    *count += u64::from(plan.format == Format::League);
+                    if *count <= SHOWN_PER_KIND {
+                        bar.suspend(|| super::tell(&describe_ejection(plan, game, ejection)));
+                    }
+                }
+            }
+            (Event::Farewell { player, fault }, Some((plan, bar))) => {
+                let (name, why) = (plan.name(*player), describe_fault(fault));
+                bar.suspend(|| {
+                    super::tell(&format!(
+                        "ejected: {name:?} after the last game, call end-of-tournament: {why}"
+                    ))
+                });
+            }
+            (Event::End(_), _) => self.finish(),
+            _ => {}
+        }
+        Ok(())
+    }
+}

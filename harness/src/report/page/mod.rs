@@ -1,0 +1,1 @@
+//! The observer: a page for a recorded or running tournament.

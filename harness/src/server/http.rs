@@ -1,0 +1,1 @@
+//! A small HTTP server. It is the only async code.

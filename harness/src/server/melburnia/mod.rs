@@ -1,0 +1,1 @@
+//! The Melburnia submission server.

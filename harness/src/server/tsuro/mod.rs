@@ -1,0 +1,1 @@
+//! A Tsuro tournament over TCP.

@@ -1,0 +1,1 @@
+//! The observer, served live while a tournament runs.

@@ -1,0 +1,43 @@
+# Sourced by each check. Moves to the top of the checkout, and sets XADMIN (the binary to check,
+# built here unless the caller names one) and WORK (a folder that is removed at the end).
+set -euo pipefail
+cd "$(dirname "${BASH_SOURCE[0]}")/../../.."
+ROOT=$PWD
+
+if [ -z "${XADMIN:-}" ]; then
+    cargo build --release --locked --quiet
+    XADMIN=$ROOT/target/release/xadmin
+fi
+export XADMIN
+WORK=$(mktemp -d)
+trap 'rm -rf "$WORK"' EXIT
+
+fail() {
+    echo "FAILED: $*" >&2
+    exit 1
+}
+
+# need COMMAND PACKAGE...: installs Debian's packages unless the command is there.
+need() {
+    command -v "$1" >/dev/null && return
+    shift
+    local sudo=
+    [ "$(id -u)" = 0 ] || sudo=sudo
+    $sudo apt-get update -qq
+    $sudo env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "$@" >/dev/null
+}
+
+# need_python PACKAGE...: sets VENV to a virtual environment that has these packages.
+need_python() {
+    VENV=${VENV:-$ROOT/target/venv}
+    [ -x "$VENV/bin/python" ] || python3 -m venv "$VENV"
+    "$VENV/bin/python" -m pip install --quiet "$@"
+}
+
+# Sets SHARED to the course material beside the checkout, or says that it is absent and fails.
+has_shared() {
+    SHARED=$ROOT/../shared
+    [ -d "$SHARED" ] && return
+    echo "NOT RUN: the part of $(basename "$0") that needs the course material in ../shared"
+    return 1
+}
