@@ -1,7 +1,14 @@
-//! Plays the legal move that leaves it the most empty squares nearby.
+//! Searches a few moves ahead over every hand that could be dealt, and prefers positions in which
+//! it has more room than its rivals. It uses no clock and no chance, so it always plays the same.
+
+mod junction;
+mod search;
+mod space;
 
 use xadmin_sdk::Setup;
 use xadmin_sdk::tsuro::{Board, Start, Strategy, Tile, TileIndex, Turn};
+
+use crate::space::Space;
 
 struct Lookahead;
 
@@ -11,26 +18,24 @@ impl Strategy for Lookahead {
     }
 
     fn initial(&mut self, board: &Board, hand: [TileIndex; 3]) -> Start {
-        Start {
-            tile: hand[0].unrotated(),
-            position: board.starts().last().expect("the rim has room for five"),
-        }
+        let tile = hand[0].unrotated();
+        let starts = board.starts().map(|position| Start { tile, position });
+        let space = Space::of(board);
+        let room = |Start { position, .. }| space.without(position.square).room(position);
+        best(starts, room).expect("the rim has room for five")
     }
 
     fn take_turn(&mut self, turn: &Turn) -> Tile {
-        let room = |&tile: &Tile| {
-            let board = turn.after(tile);
-            let faced = board.avatar(turn.colour())?.faces()?;
-            Some(
-                faced
-                    .neighbours()
-                    .filter(|&next| board.tile(next).is_none())
-                    .count(),
-            )
-        };
-        let best = turn.legal_moves().max_by_key(room);
-        best.unwrap_or(turn.hand()[0].unrotated())
+        search::best_move(turn).unwrap_or(turn.hand()[0].unrotated())
     }
+}
+
+/// The item with the highest score.
+fn best<T: Copy>(items: impl Iterator<Item = T>, mut score: impl FnMut(T) -> f32) -> Option<T> {
+    let scored = items.map(|item| (score(item), item));
+    scored
+        .max_by(|a, b| a.0.total_cmp(&b.0))
+        .map(|(_, item)| item)
 }
 
 xadmin_sdk::export_tsuro!(Lookahead);
