@@ -1,10 +1,16 @@
 //! Tests of the real binary, run as a user would run it.
 
 mod author;
+mod clock;
 mod cluster;
 mod grade;
+mod input;
+mod lifetime;
+mod misbehaviour;
 mod observer;
 mod records;
 mod remote;
+mod sandbox;
 mod server;
 pub mod support;
+mod tournaments;

@@ -29,6 +29,7 @@ def describe(error: BaseException, name: str, source: str, sandbox: dict[str, An
     lines = [frame.lineno for frame in frames if frame.filename == name]
     if isinstance(error, SyntaxError) and error.filename == name:
         lines.append(error.lineno)
+        error.text = error.text or linecache.getline(name, error.lineno or 0)
     line = lines[-1] if lines else None
 
     where = f" ({name}, line {line})" if line else ""

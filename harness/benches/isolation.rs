@@ -1,0 +1,119 @@
+//! What isolation costs, against the bare system calls.
+
+use std::process::Command;
+use std::thread;
+use std::time::Instant;
+
+use serde_json::Value;
+use xadmin::config::Config;
+use xadmin::loader::{Lineup, Loader, Roster, Search, Settings, Setup};
+use xadmin::process::Cores;
+use xadmin::record::Reader;
+
+use crate::bench::{Bench, Target, XADMIN, medians, output, players, time};
+
+fn bare(bench: &Bench, forks: usize, trips: usize) -> Command {
+    bench.write("bare.c", include_str!("bare.c"));
+    output(&mut bench.command("cc", &["-O2", "-o", "bare", "bare.c"]));
+    bench.command(
+        bench.path("bare"),
+        &[&forks.to_string(), &trips.to_string()],
+    )
+}
+
+/// From writing out the board to having the reply parsed, half-way through a five-seat game.
+pub fn call(bench: &mut Bench) {
+    const CALLS: usize = 20_000;
+    let config = Config::from_arguments(&players(["second-s"; 5])).unwrap();
+    let (plan, rulebook) = (&config.plan, config.plan.rulebook().unwrap());
+    let loader = Loader::start(Settings::default()).unwrap();
+    let lineup = Lineup::new(
+        &loader,
+        &config.entrants(&Search::default()).unwrap().strategies,
+        plan.limits,
+    )
+    .unwrap();
+
+    let ours = || {
+        Cores::allowed().settle();
+        let setup = Setup::new(rulebook, &plan.options, 0);
+        let mut seats: Vec<_> = (0..5)
+            .map(|seat| lineup.player(seat, &setup).unwrap())
+            .collect();
+        let mut play_until = |turn| {
+            let (mut game, mut last_turn) = (rulebook.start(&plan.options, 5, 0).unwrap(), 0);
+            while let Some(request) = game.request().filter(|request| request.turn < turn) {
+                last_turn = request.turn;
+                if game
+                    .answer(&seats[request.seat].call(&request.call).unwrap())
+                    .is_err()
+                {
+                    game.eject();
+                }
+            }
+            (game, last_turn)
+        };
+        let (_, turns) = play_until(u32::MAX);
+        let (game, _) = play_until(turns / 2 + 1);
+        let start = Instant::now();
+        for _ in 0..CALLS {
+            let request = game.request().unwrap();
+            seats[request.seat].call(&request.call).unwrap();
+        }
+        start.elapsed().as_secs_f64()
+    };
+    let mut bare = bare(bench, 1, CALLS);
+    let seconds = medians(9, || {
+        [
+            thread::scope(|scope| scope.spawn(ours).join().unwrap()),
+            output(&mut bare).parse().unwrap(),
+        ]
+    });
+    bench.row(
+        "A mid-game call to second-s",
+        seconds.map(|it| it * 1e6 / CALLS as f64),
+        "µs",
+        Target::AtMost(4.0),
+    );
+}
+
+pub fn knockout(bench: &mut Bench) {
+    let config: Value = players(["first-s", "second-s", "third-s"].repeat(6));
+    output(&mut bench.tournament("18.json", &config, &["--record", "18.jsonl"]));
+    let games = Reader::open(&bench.path("18.jsonl"))
+        .unwrap()
+        .games()
+        .map(Result::unwrap);
+    // Each player's last call is either its ejection or `end-of-tournament`.
+    let calls = games.map(|game| game.moves.len()).sum::<usize>() + 18;
+    let (mut ours, mut bare) = (
+        bench.tournament("18.json", &config, &[]),
+        bare(bench, 18, calls),
+    );
+    let times = medians(101, || [time(&mut ours) * 1e3, time(&mut bare) * 1e3]);
+    bench.row(
+        &format!("An 18-player knockout ({calls} calls)"),
+        times,
+        "ms",
+        Target::AtMost(3.0),
+    );
+}
+
+pub fn grade(bench: &mut Bench) {
+    for number in 1..=1000 {
+        let json = format!("{{\"winners\": [[\"p{number}\"]]}}\n");
+        bench.write(&format!("pairs/{number}-in.json"), &json);
+        bench.write(&format!("pairs/{number}-out.json"), &json);
+    }
+    let script = r#"for test in pairs/*-in.json; do cat < "$test" | cmp - "${test%in.json}out.json" || exit; done"#;
+    let (mut ours, mut shell) = (
+        bench.command(XADMIN, &["grade", "pairs", "--", "cat"]),
+        bench.command("sh", &["-c", script]),
+    );
+    bench.row(
+        "Grading 1,000 pairs against cat",
+        medians(7, || [time(&mut ours), time(&mut shell)]),
+        "s",
+        Target::AtMost(1.0),
+    );
+}

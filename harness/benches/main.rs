@@ -1,0 +1,37 @@
+//! `cargo bench [-- WORD…]`: each figure of `docs/performance.md` beside its baseline, measured in
+//! the same run with the sandbox on. Words choose among the groups below.
+
+mod bench;
+mod isolation;
+mod python;
+mod scale;
+
+use bench::Bench;
+
+type Group = (&'static str, fn(&mut Bench));
+
+const GROUPS: [Group; 7] = [
+    ("call", isolation::call),
+    ("knockout", isolation::knockout),
+    ("grade", isolation::grade),
+    ("python", python::league),
+    ("jobs", scale::jobs),
+    ("growth", scale::growth),
+    ("memory", python::memory),
+];
+
+fn main() {
+    xadmin::loader::serve_if_launcher();
+    let words: Vec<String> = std::env::args()
+        .skip(1)
+        .filter(|word| !word.starts_with('-'))
+        .collect();
+    let mut bench = Bench::new();
+    for (name, measure) in GROUPS {
+        if words.is_empty() || words.iter().any(|word| word == name) {
+            eprintln!("measuring {name}");
+            measure(&mut bench);
+        }
+    }
+    println!("{}", bench.table());
+}

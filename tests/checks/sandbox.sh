@@ -1,0 +1,20 @@
+#!/usr/bin/env bash
+# The sandbox's tests as root and as an unprivileged user, and the fair clock on a shared core.
+source "$(dirname "$0")/lib/setup.sh"
+need setpriv util-linux
+need /usr/bin/python3 python3
+
+# Copied, because an unprivileged user may not be able to enter the checkout.
+suite=$(cargo test --locked --test suite --no-run 2>&1 | sed -n 's/.*Executable.*(\(.*\))$/\1/p')
+cp "$suite" "$WORK/suite"
+cp "$XADMIN" "$WORK/xadmin"
+chmod 755 "$WORK"
+
+sudo=
+[ "$(id -u)" = 0 ] || sudo=sudo
+for user in 0 65534; do
+    echo "--- as user $user"
+    (cd "$WORK" && $sudo setpriv --reuid=$user --regid=$user --clear-groups \
+        env PATH=/usr/bin:/bin XADMIN_UNDER_TEST="$WORK/xadmin" ./suite sandbox::)
+done
+"$suite" --ignored clock::

@@ -1,0 +1,28 @@
+#!/usr/bin/env bash
+# A player that uses NumPy and SciPy, in a venv and in the sandbox, is as repeatable as any other.
+source "$(dirname "$0")/lib/setup.sh"
+need_python numpy scipy
+
+cp tests/strategies/scientist.py "$WORK"
+# Its source never names NumPy, so nothing is preloaded and the seed must wait for the import.
+echo "from scientist import Player" > "$WORK/indirect.py"
+league() {
+    local strategy=$1 games=$2
+    shift 2
+    cat > "$WORK/league.json" <<END
+{"game": "melburnia", "max_games": $games, "options": {"rules": "2018"},
+ "players": [{"name": "a", "strategy": "$strategy"}, {"name": "b", "strategy": "random"}]}
+END
+    rm -f "$WORK/record"
+    XADMIN_PYTHON=$VENV/bin/python "$XADMIN" run "$WORK/league.json" --record "$WORK/record" "$@" >/dev/null
+    ! grep -q '"ejections"' "$WORK/record" || fail "$strategy forfeited"
+    grep '^{"game"' "$WORK/record" | sha256sum
+}
+
+alone=$(league scientist.py 98 --jobs 1)
+[ "$alone" = "$(league scientist.py 98 --jobs 4)" ] || fail "4 jobs played other moves than 1"
+[ "$alone" = "$(league scientist.py 98 --reuse-processes)" ] || fail "reused processes played other moves"
+[ "$alone" != "$(league scientist.py 98 --seed 1)" ] || fail "the seed changed nothing"
+late=$(league indirect.py 2)
+[ "$late" = "$(league indirect.py 2)" ] || fail "a late import of NumPy was not seeded"
+echo "scientific: every move is the same with 1 job, 4 jobs and reused processes"

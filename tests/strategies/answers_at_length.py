@@ -1,0 +1,3 @@
+class Player:
+    def initial(self, board, *hand):
+        return "x" * 5_000_000

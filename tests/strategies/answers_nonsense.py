@@ -1,0 +1,3 @@
+class Player:
+    def initial(self, board, *hand):
+        return {1, 2}

@@ -1,0 +1,6 @@
+import sys
+
+
+class Player:
+    def others(self, colors):
+        sys.exit(4)

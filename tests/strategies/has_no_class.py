@@ -1,0 +1,2 @@
+def take_turn(board, first, second):
+    return [first, 0]

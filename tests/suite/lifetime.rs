@@ -1,0 +1,118 @@
+//! No process or file outlives the harness, and it has enough descriptors for its players.
+
+use std::fs;
+use std::process::{Command, Stdio};
+
+use serde_json::json;
+
+use crate::support::{Folder, Ran, XADMIN, eventually, players, run};
+
+/// The names of the processes that have `marker` in their environment.
+fn marked(marker: &str) -> Vec<String> {
+    let processes = fs::read_dir("/proc")
+        .unwrap()
+        .flatten()
+        .map(|entry| entry.path());
+    let ours = processes.filter(|it| {
+        fs::read(it.join("environ")).is_ok_and(|it| String::from_utf8_lossy(&it).contains(marker))
+    });
+    ours.filter_map(|process| fs::read_to_string(process.join("comm")).ok())
+        .collect()
+}
+
+/// Runs spinning strategies, signals the harness, and waits for all that it started to go.
+fn end_with(signal: &str, flags: &[&str]) -> Option<i32> {
+    let folder = Folder::new();
+    folder.write("spins.py", "while True: pass");
+    folder.write_executable(
+        "forks",
+        "#!/bin/sh\n(setsid sleep 999 || sleep 999) &\nwait",
+    );
+    let tables = [
+        "spins.py", "first-s", "first-s", "./forks", "first-s", "first-s",
+    ];
+    folder.write(
+        "config.json",
+        json!({"limits": {"load_seconds": 900}, "players": players(&tables)}).to_string(),
+    );
+    fs::create_dir(folder.join("tmp")).unwrap();
+    // TZ is one of the few variables that pass into the sandbox.
+    let marker = format!("{}/marker", folder.path().display());
+    let mut command = folder.command(&[&["run", "config.json", "--jobs", "2"], flags].concat());
+    let mut harness = command
+        .env("TZ", &marker)
+        .env("TMPDIR", folder.join("tmp"))
+        .stdout(Stdio::null())
+        .spawn()
+        .unwrap();
+    eventually("the strategies run", || {
+        marked(&marker).contains(&"sleep\n".to_owned())
+    });
+
+    let mut kill = Command::new("sh");
+    kill.args(["-c", &format!("kill -{signal} {}", harness.id())]);
+    run(kill, "").succeeds();
+    let status = harness.wait().unwrap().code();
+    eventually("every descendant has gone", || marked(&marker).is_empty());
+    assert_eq!(fs::read_dir(folder.join("tmp")).unwrap().count(), 0);
+    status
+}
+
+#[test]
+fn ctrl_c_ends_everything() {
+    assert_eq!(end_with("INT", &[]), Some(130));
+    assert_eq!(end_with("TERM", &["--no-sandbox"]), Some(130));
+}
+
+#[test]
+fn sigkill_ends_everything() {
+    assert_eq!(end_with("KILL", &[]), None);
+    assert_eq!(end_with("KILL", &["--no-sandbox"]), None);
+}
+
+#[test]
+fn a_normal_end_leaves_nothing_behind() {
+    let folder = Folder::new();
+    folder.write_executable("forks", "#!/bin/sh\n(setsid sleep 999 || sleep 999) &\nmkdir -p \"$TMPDIR/a/b\"; mkdir -m 300 \"$TMPDIR/c\"");
+    fs::create_dir(folder.join("tmp")).unwrap();
+    let marker = format!("{}/marker", folder.path().display());
+    for flags in [&[][..], &["--no-sandbox"]] {
+        let mut command = folder.command(flags);
+        command.env("TZ", &marker).env("TMPDIR", folder.join("tmp"));
+        run(
+            command,
+            players(&["./forks", "third-py", "second-s"]).to_string(),
+        )
+        .succeeds();
+        assert_eq!(marked(&marker), [""; 0]);
+        assert!(!flags.is_empty() || fs::read_dir(folder.join("tmp")).unwrap().count() == 0);
+    }
+}
+
+fn thousand_players_under(ulimit: &str) -> Ran {
+    let mut command = Command::new("sh");
+    command.args([
+        "-c",
+        &format!("ulimit {ulimit} && exec \"$0\" --jobs 2"),
+        XADMIN,
+    ]);
+    run(
+        command,
+        players(&["second-s", "third-s"].repeat(500)).to_string(),
+    )
+}
+
+#[test]
+fn a_thousand_players_run_under_a_soft_limit_of_1024_files() {
+    assert_ne!(
+        thousand_players_under("-Sn 1024").json()["winners"],
+        json!([])
+    );
+}
+
+#[test]
+fn a_low_hard_limit_is_reported_before_the_first_game() {
+    let ran = thousand_players_under("-n 1024");
+    ran.exits(3).says("open files, but the hard limit is 1024");
+    assert_eq!(ran.stderr.lines().count(), 1);
+}

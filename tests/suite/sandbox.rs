@@ -1,0 +1,306 @@
+//! Each guard, against files, listeners and processes that the test makes, with a control that
+//! succeeds under `--no-sandbox`. `tests/checks/sandbox.sh` runs these as root and as nobody.
+
+use std::env;
+use std::net::{TcpListener, UdpSocket};
+use std::os::unix::fs::symlink;
+use std::os::unix::net::{UnixDatagram, UnixListener};
+use std::process::{Child, Command};
+
+use serde_json::json;
+
+use crate::support::{Folder, XADMIN, run};
+
+/// A home folder with a class's strategies in `class/`.
+struct Home(Folder);
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Kind {
+    Script,
+    Program,
+}
+
+const BOTH: [Kind; 2] = [Kind::Script, Kind::Program];
+
+impl Home {
+    fn new() -> Home {
+        let folder = Folder::new();
+        for file in [
+            "diary.txt",
+            "class/notes.txt",
+            "class/.token",
+            "class/1-out.json",
+            "class/private/key",
+        ] {
+            folder.write(file, "text");
+        }
+        folder.write("class/rival.py", "class Player: pass");
+        Home(folder)
+    }
+
+    /// What standard error says of `strategy`, which is always ejected so that its log is shown.
+    fn play(&self, strategy: &str, flags: &[&str]) -> String {
+        let players = json!([{"name": "probe", "strategy": strategy}, {"name": "rival", "strategy": "rival.py"}]);
+        self.0.write(
+            "class/config.json",
+            json!({"limits": {"memory_mb": 256}, "players": players}).to_string(),
+        );
+        let mut command = Command::new(env::var_os("XADMIN_UNDER_TEST").unwrap_or(XADMIN.into()));
+        command
+            .args(["run", "class/config.json"])
+            .args(flags)
+            .current_dir(self.0.path());
+        command
+            .env("HOME", self.0.path())
+            .env("API_TOKEN", "secret");
+        run(command, "").succeeds().stderr.clone()
+    }
+
+    /// Whether the Python `statements`, run as the strategy loads, go through.
+    fn permits(&self, kind: Kind, statements: &str, flags: &[&str]) -> bool {
+        let source = format!(
+            "#!/usr/bin/env python3\nimport ctypes, mmap, os, resource, socket, subprocess, sys, threading\n\
+             home = {:?}\ntry:\n    {}\n    print('probe: permitted', file=sys.stderr)\n\
+             except (OSError, MemoryError, KeyError) as error:\n    print('probe: refused', error, file=sys.stderr)\n",
+            self.0.path(),
+            statements.replace('\n', "\n    ")
+        );
+        let name = if kind == Kind::Script {
+            "probe.py"
+        } else {
+            "probe"
+        };
+        self.0.write_executable(&format!("class/{name}"), source);
+        let said = self.play(&format!("./{name}"), flags);
+        assert!(said.contains("| probe: "), "{said}");
+        said.contains("| probe: permitted")
+    }
+
+    #[track_caller]
+    fn guards(&self, kinds: &[Kind], statements: &str) {
+        for &kind in kinds {
+            assert!(
+                !self.permits(kind, statements, &[]),
+                "{kind:?} got away with {statements}"
+            );
+            assert!(
+                self.permits(kind, statements, &["--no-sandbox"]),
+                "{kind:?}: the control failed: {statements}"
+            );
+        }
+    }
+
+    #[track_caller]
+    fn allows(&self, statements: &str, flags: &[&str]) {
+        for kind in BOTH {
+            assert!(
+                self.permits(kind, statements, flags),
+                "{kind:?} was refused {statements}"
+            );
+        }
+    }
+}
+
+/// A process of ours for a strategy to aim at.
+struct Bystander(Child);
+
+impl Drop for Bystander {
+    fn drop(&mut self) {
+        self.0.kill().unwrap();
+        self.0.wait().unwrap();
+    }
+}
+
+#[test]
+fn it_reads_the_system_itself_what_is_beside_it_and_what_is_granted() {
+    let home = Home::new();
+    home.allows("import decimal, sqlite3\nfor path in ['/etc/passwd', __file__, home + '/class/notes.txt']: open(path).read()", &[]);
+    home.allows(
+        "open(home + '/class/private/key').read()",
+        &["--allow-read", "class/private"],
+    );
+}
+
+#[test]
+fn it_cannot_read_the_rest_of_home() {
+    let home = Home::new();
+    for file in ["diary.txt", "class/.token", "class/private/key"] {
+        home.guards(&BOTH, &format!("open(home + '/{file}').read()"));
+    }
+    home.guards(&BOTH, "os.listdir(home)");
+}
+
+#[test]
+fn it_cannot_read_entrants_expected_outputs_or_the_configuration() {
+    let home = Home::new();
+    for file in ["rival.py", "1-out.json", "config.json"] {
+        home.guards(&BOTH, &format!("open(home + '/class/{file}').read()"));
+    }
+    assert!(!home.permits(
+        Kind::Script,
+        "open(home + '/class/rival.py')",
+        &["--allow-read", "."]
+    ));
+}
+
+#[test]
+fn links_beside_it_lead_nowhere() {
+    let home = Home::new();
+    symlink(home.0.join("diary.txt"), home.0.join("class/soft")).unwrap();
+    std::fs::hard_link(home.0.join("class/rival.py"), home.0.join("class/hard")).unwrap();
+    home.guards(&BOTH, "open(home + '/class/soft').read()");
+    home.guards(&BOTH, "open(home + '/class/hard').read()");
+}
+
+#[test]
+fn it_writes_only_to_its_scratch_folder() {
+    let home = Home::new();
+    home.allows(
+        "import tempfile\ntempfile.TemporaryFile().write(b'x')\nopen('here', 'x').write('x')",
+        &[],
+    );
+    let notes = "home + '/class/notes.txt'";
+    for change in [
+        "open(home + '/class/new', 'w')",
+        "open({}, 'a')",
+        "os.truncate({}, 0)",
+        "os.chmod({}, 0o666)",
+        "os.utime({}, (0, 0))",
+    ] {
+        home.guards(&BOTH, &change.replace("{}", notes));
+    }
+    home.guards(&[Kind::Script], &format!("os.remove({notes})"));
+    assert!(!home.permits(Kind::Script, "os.listdir('..')", &[]));
+}
+
+#[test]
+fn file_size_is_capped() {
+    Home::new().guards(
+        &BOTH,
+        "with open('big', 'wb') as file: file.seek(65 << 20); file.write(b'x')",
+    );
+}
+
+#[test]
+fn memory_is_capped() {
+    let home = Home::new();
+    home.allows("bytes(100 << 20)", &[]);
+    home.guards(&BOTH, "bytes(300 << 20)");
+    home.guards(&BOTH, "mmap.mmap(-1, 300 << 20)");
+}
+
+#[test]
+fn it_has_no_network() {
+    let home = Home::new();
+    let (tcp, udp) = (
+        TcpListener::bind("127.0.0.1:0").unwrap(),
+        UdpSocket::bind("127.0.0.1:0").unwrap(),
+    );
+    let _unix = (
+        UnixListener::bind(home.0.join("stream")).unwrap(),
+        UnixDatagram::bind(home.0.join("datagram")).unwrap(),
+    );
+    let [tcp, udp] = [tcp.local_addr(), udp.local_addr()].map(|address| address.unwrap().port());
+    home.guards(
+        &BOTH,
+        &format!("socket.socket().connect(('127.0.0.1', {tcp}))"),
+    );
+    home.guards(
+        &BOTH,
+        &format!("socket.socket(type=socket.SOCK_DGRAM).sendto(b'x', ('127.0.0.1', {udp}))"),
+    );
+    home.guards(
+        &BOTH,
+        "socket.socket(socket.AF_UNIX).connect(home + '/stream')",
+    );
+    home.guards(
+        &BOTH,
+        "socket.socketpair(type=socket.SOCK_DGRAM)[0].sendto(b'x', home + '/datagram')",
+    );
+}
+
+#[test]
+fn it_cannot_touch_other_processes() {
+    let home = Home::new();
+    let bystander = Bystander(Command::new("sleep").arg("999").spawn().unwrap());
+    let pid = bystander.0.id();
+    home.guards(&BOTH, &format!("os.kill({pid}, 0)"));
+    home.guards(&BOTH, "os.kill(os.getppid(), 0)");
+    home.guards(&BOTH, &format!("open('/proc/{pid}/environ').read()"));
+    home.guards(
+        &BOTH,
+        &format!("resource.prlimit({pid}, resource.RLIMIT_CORE, (0, 0))"),
+    );
+    home.guards(
+        &BOTH,
+        &format!("os.setpriority(os.PRIO_PROCESS, {pid}, 19)"),
+    );
+}
+
+#[test]
+fn it_cannot_trace() {
+    // PTRACE_TRACEME, because many systems refuse to attach to a stranger even with no sandbox.
+    Home::new().guards(
+        &BOTH,
+        "if ctypes.CDLL(None).ptrace(0, 0, 0, 0): raise OSError",
+    );
+}
+
+#[test]
+fn it_sees_a_minimal_environment() {
+    let home = Home::new();
+    home.guards(&BOTH, "os.environ['API_TOKEN']");
+    home.guards(
+        &[Kind::Program],
+        "if b'API_TOKEN' not in open(f'/proc/{os.getppid()}/environ', 'rb').read(): raise OSError",
+    );
+}
+
+#[test]
+fn a_script_starts_threads_but_not_processes() {
+    let home = Home::new();
+    home.allows(
+        "thread = threading.Thread(target=print); thread.start(); thread.join()",
+        &[],
+    );
+    home.guards(&[Kind::Script], "os.fork() or os._exit(0)");
+    home.guards(&[Kind::Script], "subprocess.run(['true'])");
+    assert!(home.permits(Kind::Program, "subprocess.run(['true'])", &[]));
+    home.guards(
+        &[Kind::Program],
+        "subprocess.run(['true'], start_new_session=True)",
+    );
+}
+
+#[test]
+fn a_library_is_confined_before_its_initialisers_run() {
+    let home = Home::new();
+    let source = r#"
+        #include <fcntl.h>
+        #include <signal.h>
+        #include <stdio.h>
+        #include <stdlib.h>
+        #include <sys/socket.h>
+        #include <unistd.h>
+        __attribute__((constructor)) static void probe(void) {
+            int child = fork();
+            if (child == 0) _exit(0);
+            printf("fork %d, read %d, socket %d, signal %d, token %d, memory %d\n", child > 0,
+                   open("HOME/diary.txt", O_RDONLY) >= 0, socket(AF_INET, SOCK_DGRAM, 0) >= 0,
+                   kill(getppid(), 0) == 0, !!getenv("API_TOKEN"), !!malloc(300 << 20));
+        }"#;
+    home.0.compile_library(
+        "class/probe.so",
+        &source.replace("HOME", home.0.path().to_str().unwrap()),
+    );
+    let outcome = |each| {
+        format!(
+            "fork {each}, read {each}, socket {each}, signal {each}, token {each}, memory {each}"
+        )
+    };
+    assert!(home.play("probe.so", &[]).contains(&outcome(0)));
+    assert!(
+        home.play("probe.so", &["--no-sandbox"])
+            .contains(&outcome(1))
+    );
+}
