@@ -490,6 +490,15 @@ SURPRISE_KILL = 0.3  # The same for a held rung that is in the opponent's way.
 LATER_WINS = 0.65  # P(a free rung that is tried for on a later turn wins).
 
 
+def home_goes_first(game: Game) -> bool:
+    """Whether free rungs are kept for our own column, as they are on the early turns.
+
+    An opponent who never kills a rung leaves the top one where we first put it, and any
+    other column may be theirs.
+    """
+    return game.rules_2018 and game.turn < 4
+
+
 def placements(rows: Sequence[Sequence[float]], sign: int) -> dict[float, int]:
     """The column of each value of one sign, or SEVERAL if it occurs more than once."""
     found: dict[float, int] = {}
@@ -666,7 +675,7 @@ class Contest:
         self.values = [rung.value for rung in rungs]
         self.free = [v for v in self.values if v in game.ladders[sign][-1].free]
         # Denying a ladder can wait; a lead given up in a sum is gone for good.
-        urgency = max(0.2, 1 / game.turns_left)
+        urgency = 1.0 if home_goes_first(game) else max(0.2, 1 / game.turns_left)
         goals = [
             (-urgency * suspicions[condition, index], index, False)
             for index in game.indices
@@ -758,6 +767,13 @@ class Search:
             for contest in self.contests:
                 if any(claim.ours for _, claim in contest.claims):
                     moves += [{a: value, b: value} for value in contest.free[:2]]
+        if home_goes_first(self.game):
+            free = {value for contest in self.contests for value in contest.free}
+            return [
+                move
+                for move in moves
+                if all(i == self.game.home or value not in free for i, value in move.items())
+            ]
         return moves
 
     def climb(self, row: Row, fixed: int | None = None) -> Row:
