@@ -1,0 +1,61 @@
+// Pieces that several views use.
+
+/** Outlines about the origin, by seat. */
+const SHAPES = [
+  "M-11 0a11 11 0 1 0 22 0a11 11 0 1 0-22 0",
+  "M-10-10h20v20h-20z",
+  "M0-13.5L13.5 0L0 13.5L-13.5 0z",
+  "M0-14.5L13.5 9h-27z",
+  "M-6.2-10.8h12.4L12.5 0L6.2 10.8h-12.4L-12.5 0z",
+];
+
+function piece(seat, colour, transform) {
+  const outline = svg("path", { d: SHAPES[seat] });
+  return svg(`g.piece.${colour}`, { transform }, outline, svg("text", { y: 4.8 }, seat + 1));
+}
+
+function token(seat, colour) {
+  const label = `seat ${seat + 1}, ${colour}`;
+  return svg("svg.token", { viewBox: "-15 -16 30 30", role: "img", "aria-label": label }, piece(seat, colour));
+}
+
+const nameText = (name) => html("bdi.name", { title: name }, name);
+const nameLink = (name) =>
+  html("a.name", { href: address({ player: name }), title: name, dir: "auto" }, name);
+const who = (name, seat, colour) => html("span.who", token(seat, colour), nameText(name));
+const card = (title, ...content) => html("section.card", html("h2", title), content);
+const meter = (share, label) =>
+  html("div.meter", { style: `--value: ${percent(share)}`, role: "img", "aria-label": label });
+
+/** `columns` maps each heading to its cells' classes. A row is a list of the cells' contents. */
+function table(spec, columns, rows) {
+  const kinds = [...columns.values()];
+  const headings = [...columns].map(([heading, kind]) => html(`th${kind}`, { scope: "col" }, heading));
+  const body = rows.map((cells) => html("tr", cells.map((cell, at) => html(`td${kinds[at]}`, [cell]))));
+  return html("div.scroll", html(spec, html("thead", html("tr", headings)), html("tbody", body)));
+}
+
+/** Ranks, best first, each a list of elements. */
+function podium(ranks) {
+  const place = (rank, index) => [html("span.muted", ordinal(index + 1)), html("div.names", rank)];
+  return html("div.podium", ranks.map(place));
+}
+
+function faultDetails(fault) {
+  return [
+    fault.reason ? html("p.reason", fault.reason) : null,
+    fault.reply ? html("p.note", "Its reply: ", html("code", fault.reply)) : null,
+    fault.log ? [html("p.note", "The end of its output:"), html("pre", { tabindex: 0 }, fault.log)] : null,
+  ];
+}
+
+const faultPlace = (fault) => `in ${fault.call}${fault.line == null ? "" : `, at line ${fault.line}`}`;
+
+/** How to get games that this page does not hold. `flags` picks them. */
+function howToGet(flags) {
+  const command = (rest) => html("code", `xadmin view ${shellWord(DATA.record)} ${rest}`);
+  return [command(flags), " writes a page with them, and ", command("--serve"), " opens any game."];
+}
+
+const shellWord = (word) => (/^[\w./+-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`);
+

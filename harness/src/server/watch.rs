@@ -1,1 +1,0 @@
-//! The observer, served live while a tournament runs.

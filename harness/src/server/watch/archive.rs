@@ -1,0 +1,79 @@
+//! Games on disk, so that any can be opened while memory holds only where each one is.
+
+use std::fs::File;
+use std::io;
+use std::ops::Range;
+use std::os::unix::fs::FileExt;
+
+use crate::record::{Event, GameRecord};
+
+/// A temporary file starts again at this size, which bounds the index too.
+const MAX_BYTES: u64 = 1 << 30;
+
+pub struct Archive {
+    file: File,
+    /// In the order of play.
+    entries: Vec<Entry>,
+}
+
+struct Entry {
+    number: u64,
+    players: Box<[usize]>,
+    bytes: Range<u64>,
+}
+
+impl Archive {
+    /// `file` is a record, or an empty file for [`Archive::append`].
+    pub fn new(file: File) -> Archive {
+        Archive {
+            file,
+            entries: Vec::new(),
+        }
+    }
+
+    /// Notes where the file has this game's event.
+    pub fn index(&mut self, game: &GameRecord, bytes: Range<u64>) {
+        self.entries.push(Entry {
+            number: game.number,
+            players: game.players.as_slice().into(),
+            bytes,
+        });
+    }
+
+    /// A full disk costs the observer its earlier games, and never stops the tournament.
+    pub fn append(&mut self, event: &Event) {
+        let (Event::Game(game), Ok(line)) = (event, serde_json::to_vec(event)) else {
+            return;
+        };
+        let start = self.entries.last().map_or(0, |entry| entry.bytes.end);
+        let end = start + line.len() as u64;
+        if end <= MAX_BYTES && self.file.write_all_at(&line, start).is_ok() {
+            self.index(game, start..end);
+        } else if start > 0 {
+            self.entries = Vec::new();
+            let _ = self.file.set_len(0);
+            self.append(event);
+        }
+    }
+
+    pub fn game(&self, number: u64) -> io::Result<Option<GameRecord>> {
+        let found = self.entries.iter().rfind(|entry| entry.number == number);
+        found.map(|entry| self.read(entry)).transpose()
+    }
+
+    /// Up to `limit` games that have all of `players`, the latest first.
+    pub fn latest(&self, players: &[usize], limit: usize) -> io::Result<Vec<GameRecord>> {
+        let has_all = |entry: &&Entry| players.iter().all(|it| entry.players.contains(it));
+        let found = self.entries.iter().rev().filter(has_all).take(limit);
+        found.map(|entry| self.read(entry)).collect()
+    }
+
+    fn read(&self, entry: &Entry) -> io::Result<GameRecord> {
+        let mut line = vec![0; (entry.bytes.end - entry.bytes.start) as usize];
+        self.file.read_exact_at(&mut line, entry.bytes.start)?;
+        match serde_json::from_slice(&line) {
+            Ok(Event::Game(game)) if game.number == entry.number => Ok(game),
+            _ => Err(io::Error::other("the file has changed")),
+        }
+    }
+}
