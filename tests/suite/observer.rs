@@ -1,1 +1,349 @@
-//! Tests of observer.
+//! `xadmin view` and `--watch`, short of a browser: `tests/checks/observer.sh` has that.
+
+use std::io::{BufRead, BufReader, Read, Write};
+use std::net::{TcpListener, TcpStream};
+use std::process::{self, Child, ChildStderr, Stdio};
+
+use nix::sys::signal::{Signal, kill};
+use nix::unistd::Pid;
+use serde_json::{Value, json};
+use xadmin::record::{GameRecord, Reader, retrace};
+use xadmin::report::page;
+
+use crate::support::{Folder, eventually, players};
+
+const NOISY: &str = "
+class Player:
+    def take_turn(self, data, victory):
+        print('secret-log')
+        raise ValueError('secret-reason')
+";
+
+fn league(games: u64) -> Value {
+    let players = players(&["constant", "random", "constant"]);
+    json!({"game": "melburnia", "max_games": games, "players": players})
+}
+
+/// Plays `config` into `t.jsonl`, and returns the result too.
+fn recorded(config: &Value) -> (Folder, Value) {
+    let folder = Folder::new();
+    folder.write("secret-path.py", NOISY);
+    let result = folder.play(config, &["--record", "t.jsonl"]).json();
+    (folder, result)
+}
+
+fn data_of(page: &str) -> Value {
+    let (_, rest) = page.split_once(r#"type="application/json">"#).unwrap();
+    serde_json::from_str(rest.split_once("</script>").unwrap().0).unwrap()
+}
+
+fn view(folder: &Folder, flags: &[&str]) -> Value {
+    let ran = folder.xadmin(&[&["view", "t.jsonl", "-o", "-"], flags].concat());
+    data_of(&ran.succeeds().stdout)
+}
+
+fn held(data: &Value) -> Vec<u64> {
+    let games = data["films"]["games"].as_object().unwrap();
+    games.keys().map(|number| number.parse().unwrap()).collect()
+}
+
+fn games(folder: &Folder) -> Vec<GameRecord> {
+    let reader = Reader::open(&folder.join("t.jsonl")).unwrap();
+    reader.games().map(Result::unwrap).collect()
+}
+
+/// As the page's script does it.
+fn unpool(pool: &Value, place: &Value) -> Value {
+    let part = &pool[place.as_u64().unwrap() as usize];
+    let Some((keys, items)) = part.as_array().and_then(|it| it.split_first()) else {
+        return part.clone();
+    };
+    let items = items.iter().map(|item| unpool(pool, item));
+    if keys.is_null() {
+        return items.collect();
+    }
+    let keys: Vec<String> = serde_json::from_value(unpool(pool, keys)).unwrap();
+    keys.into_iter().zip(items).collect()
+}
+
+fn steps(films: &Value, number: u64) -> Vec<Value> {
+    let film = unpool(&films["pool"], &films["games"][number.to_string()]);
+    film["steps"].as_array().unwrap().clone()
+}
+
+fn apply(frame: &mut Value, changes: &Value) {
+    for (key, change) in changes.as_object().unwrap() {
+        match serde_json::from_value::<(Vec<Value>, usize, usize)>(change.clone()) {
+            Ok((items, start, replaced)) => {
+                let array = frame[key].as_array_mut().unwrap();
+                array.splice(start..start + replaced, items);
+            }
+            Err(_) => frame[key] = change[0].clone(),
+        }
+    }
+}
+
+#[test]
+fn a_page_holds_the_rules_own_frame_for_every_move() {
+    let knockout = players(&["first-s", "second-s", "third-s"]);
+    for (config, name) in [(knockout, "tsuro"), (league(1), "melburnia")] {
+        let (folder, _) = recorded(&config);
+        let mut expected = Vec::new();
+        let rulebook = xadmin_rules::rulebook(name).unwrap();
+        let end = retrace(rulebook, &games(&folder)[0], |game, step| {
+            if ["initial", "take-turn"].contains(&step.request.call.name()) {
+                expected.push(game.frame());
+            }
+        });
+        expected.push(end.unwrap().frame());
+
+        let mut frame = json!({});
+        let steps = steps(&view(&folder, &[])["films"], 1);
+        assert_eq!(steps.len(), expected.len());
+        for (step, expected) in steps.iter().zip(&expected) {
+            apply(&mut frame, &step["changes"]);
+            assert_eq!(&frame, expected);
+        }
+    }
+}
+
+#[test]
+fn games_are_chosen_by_number_player_and_limit() {
+    let (folder, result) = recorded(&league(12));
+    let all = view(&folder, &[]);
+    assert_eq!(held(&all), Vec::from_iter(1..=12));
+
+    let some = view(&folder, &["--games", "2,4-5", "--games=11-"]);
+    assert_eq!(held(&some), [2, 4, 5, 11, 12]);
+    assert_eq!(some["overview"]["league"]["standings"], result["standings"]);
+
+    let pair = view(&folder, &["--player", "a", "--player", "c"]);
+    let without_b = games(&folder)
+        .into_iter()
+        .filter(|it| !it.players.contains(&1));
+    assert_eq!(held(&pair), Vec::from_iter(without_b.map(|it| it.number)));
+    assert_eq!(pair["selection"], r#"4 games with "a" and "c""#);
+
+    let sample = view(&folder, &["--max-games", "3"]);
+    assert_eq!(held(&sample), [1, 6, 11]);
+    assert_eq!(sample["selection"], "3 of the 12 games: an even sample");
+    assert!(held(&view(&folder, &["--max-games", "0"])).is_empty());
+}
+
+#[test]
+fn a_small_page_keeps_a_first_fault_and_the_final() {
+    let mut field = ["second-s"; 8];
+    field[0] = "secret-path.py";
+    let (folder, _) = recorded(&players(&field));
+    let last = games(&folder).len() as u64;
+    assert!(last > 2);
+    assert_eq!(held(&view(&folder, &["--max-games", "2"])), [1, last]);
+}
+
+#[test]
+fn a_choice_that_cannot_be_met_is_refused() {
+    let (folder, _) = recorded(&league(3));
+    for (flag, words) in [
+        ("--games=9", "the record has 3 games"),
+        ("--games=3-1", "such as 7,20-30"),
+        ("--games=0", "numbers from 1"),
+        ("--player=zed", r#"no player "zed""#),
+        ("--max-games=2001", "0..=2000"),
+        (
+            "--output=missing/page.html",
+            "cannot write missing/page.html",
+        ),
+    ] {
+        folder
+            .xadmin(&["view", "t.jsonl", flag])
+            .exits(2)
+            .says(words);
+    }
+    assert!(!folder.join("t.html").exists());
+    let ran = folder.xadmin(&["view", "config.json"]);
+    ran.exits(2).says("not a tournament record");
+}
+
+#[test]
+fn the_page_goes_beside_the_record_and_replaces_only_a_page() {
+    let (folder, _) = recorded(&league(1));
+    for _ in 0..2 {
+        folder
+            .xadmin(&["view", "t.jsonl"])
+            .succeeds()
+            .says("wrote t.html");
+    }
+    folder.write("t.html", "mine");
+    folder
+        .xadmin(&["view", "t.jsonl"])
+        .exits(2)
+        .says("did not write it");
+    assert_eq!(folder.read("t.html"), "mine");
+
+    let record = folder.read("t.jsonl");
+    folder.write("r.html", &record);
+    for arguments in [
+        &["view", "r.html"][..],
+        &["view", "t.jsonl", "-o", "./r.html"],
+    ] {
+        folder.xadmin(arguments).exits(2).says("is a record");
+    }
+    assert_eq!(folder.read("r.html"), record);
+}
+
+#[test]
+fn a_torn_shard_shows_what_it_has() {
+    let folder = Folder::new();
+    let flags = ["--record", "t.jsonl", "--shard", "2/3"];
+    folder.play(&league(10), &flags).succeeds();
+    let record = folder.read("t.jsonl");
+    let lines: Vec<_> = record.lines().collect();
+    folder.write(
+        "t.jsonl",
+        format!("{}\n{}", lines[..3].join("\n"), &lines[3][..40]),
+    );
+    let data = view(&folder, &[]);
+    assert_eq!(held(&data), [2, 5]);
+    let overview = &data["overview"];
+    let figures = json!([
+        overview["played"],
+        overview["planned"],
+        overview["finished"]
+    ]);
+    assert_eq!(figures, json!([2, 3, false]));
+}
+
+#[test]
+fn a_name_cannot_end_the_script_that_holds_it() {
+    let names = ["</script><b>x</b>", "<!--<script>"];
+    let players = names.map(|name| json!({"name": name, "strategy": "constant"}));
+    let (folder, _) =
+        recorded(&json!({"game": "melburnia", "format": "single", "players": players}));
+    folder.xadmin(&["view", "t.jsonl"]).succeeds();
+    let page = folder.read("t.html");
+    assert!(names.iter().all(|name| !page.contains(name)));
+    assert_eq!(data_of(&page)["overview"]["players"], json!(players));
+}
+
+#[test]
+fn a_public_page_says_only_the_kind_and_line_of_a_fault() {
+    let players = players(&["secret-path.py", "constant"]);
+    let (folder, _) = recorded(
+        &json!({"game": "melburnia", "format": "single", "seed": 987654321, "players": players}),
+    );
+    let full = view(&folder, &[]).to_string();
+    assert!(full.contains("secret-log") && full.contains("secret-reason"));
+
+    let plan = Reader::open(&folder.join("t.jsonl")).unwrap().header.config;
+    let mut game = games(&folder).remove(0);
+    game.ejections[0].reply = Some("secret-reply".into());
+    let public = page::public_game(&plan, &game).unwrap();
+    let seeds = [plan.seed, game.seed, game.player_seeds[0].into()].map(|it| it.to_string());
+    assert!(!public.contains("secret-") && !seeds.iter().any(|seed| public.contains(seed)));
+    assert_eq!(
+        steps(&data_of(&public)["films"], 1)[0]["fault"],
+        json!({"phrase": "raised an error", "call": "take-turn", "line": 5})
+    );
+}
+
+struct Served {
+    child: Child,
+    stderr: BufReader<ChildStderr>,
+    address: String,
+}
+
+impl Served {
+    fn start(mut command: process::Command) -> Served {
+        let command = command.stdout(Stdio::null()).stderr(Stdio::piped());
+        let mut child = command.spawn().unwrap();
+        let mut served = Served {
+            stderr: BufReader::new(child.stderr.take().unwrap()),
+            child,
+            address: String::new(),
+        };
+        served.address = served.line_after("watch at http://").replace('/', "");
+        served
+    }
+
+    fn line_after(&mut self, start: &str) -> String {
+        let mut lines = (&mut self.stderr).lines().map(Result::unwrap);
+        lines
+            .find_map(|line| Some(line.strip_prefix(start)?.to_owned()))
+            .unwrap()
+    }
+
+    fn get(&self, path: &str, host: &str) -> String {
+        let mut stream = TcpStream::connect(&self.address).unwrap();
+        write!(stream, "GET {path} HTTP/1.1\r\nHost: {host}\r\n\r\n").unwrap();
+        let mut answer = String::new();
+        stream.read_to_string(&mut answer).unwrap();
+        answer
+    }
+
+    fn json(&self, path: &str) -> Value {
+        let answer = self.get(path, &self.address);
+        serde_json::from_str(answer.split_once("\r\n\r\n").unwrap().1).unwrap()
+    }
+}
+
+impl Drop for Served {
+    fn drop(&mut self) {
+        let _ = self.child.kill();
+        let _ = self.child.wait();
+    }
+}
+
+#[test]
+fn a_server_gives_what_the_page_would_hold_and_only_to_loopback_names() {
+    let (folder, _) = recorded(&league(6));
+    let written = view(&folder, &["--games", "5"]);
+    for arguments in [
+        &["run", "config.json", "--watch", "--linger", "600"][..],
+        &["view", "t.jsonl", "--serve"],
+    ] {
+        let mut served = Served::start(folder.command(arguments));
+        assert!(served.address.starts_with("127.0.0.1:"));
+        served.line_after("the page is served");
+        let overview = served.json("/overview.json");
+        assert_eq!(overview["league"], written["overview"]["league"]);
+        assert!(
+            served
+                .json(&format!("/overview.json?after={}", overview["events"]))
+                .is_null()
+        );
+        assert_eq!(served.json("/game.json?number=5"), written["films"]);
+        assert!(served.json("/game.json?number=7").is_null());
+        let listed = served.json("/games.json?player=0&player=2");
+        assert_eq!(listed.as_array().unwrap().len(), 2);
+
+        assert!(served.get("/", "localhost:9").starts_with("HTTP/1.1 200"));
+        assert!(
+            served
+                .get("/game.json?number=x", "localhost")
+                .starts_with("HTTP/1.1 404")
+        );
+        for host in ["example.test", "localhost.example.test:80", "127.0.0.1:x"] {
+            assert!(served.get("/", host).starts_with("HTTP/1.1 403"), "{host}");
+        }
+        kill(Pid::from_raw(served.child.id() as i32), Signal::SIGINT).unwrap();
+        eventually("it stops", || served.child.try_wait().unwrap().is_some());
+        assert!(served.child.wait().unwrap().success());
+    }
+}
+
+#[test]
+fn a_watched_run_in_a_script_ends_with_the_same_result() {
+    let (folder, result) = recorded(&league(3));
+    assert_eq!(
+        folder
+            .play(&league(3), &["--watch"])
+            .says("watch at")
+            .json(),
+        result
+    );
+
+    let taken = TcpListener::bind("127.0.0.1:0").unwrap();
+    let port = taken.local_addr().unwrap().port().to_string();
+    let ran = folder.play(&league(3), &["--watch", "--port", &port]);
+    ran.exits(2).says(&format!("cannot listen on port {port}"));
+}

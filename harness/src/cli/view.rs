@@ -15,8 +15,8 @@ use crate::report::page::{self, Selection, Wanted};
 use crate::server::watch::{Observer, Summary};
 use crate::{report, text};
 
-const USUAL_GAMES: usize = 200;
-const MOST_GAMES: usize = 5000;
+const USUAL_GAMES: usize = 100;
+const MOST_GAMES: usize = 2000;
 
 #[derive(clap::Args, Debug)]
 pub struct Args {
@@ -31,7 +31,7 @@ pub struct Args {
     /// Hold only games with this player; give it twice for the games between two
     #[arg(long, value_name = "NAME")]
     player: Vec<String>,
-    /// Hold no more games than this [default: 200, or the limit of 5000 with --games]
+    /// Hold no more games than this [default: 100, or the limit of 2000 with --games]
     #[arg(long, value_name = "N", value_parser = RangedU64ValueParser::<usize>::new().range(0..=MOST_GAMES as u64))]
     max_games: Option<usize>,
     /// Write no page, but serve one on loopback that opens any game

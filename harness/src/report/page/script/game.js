@@ -118,12 +118,12 @@ class GameView {
     repaint(this.stage, drawing.draw({ film, step, after: film.steps[at + 1]?.frame, verdict }));
   }
 
-  player(seat) {
+  seated(seat) {
     return who(this.film.names[seat], seat, this.drawing.colour(this.film.steps[0].frame, seat));
   }
 
   fault({ seat, fault }) {
-    const title = html("h2", this.player(seat), html("span.bad", ` ${fault.phrase}`));
+    const title = html("h2", this.seated(seat), html("span.bad", ` ${fault.phrase}`));
     return html("section.card.fault", title, html("p.note", `Ejected ${faultPlace(fault)}.`), faultDetails(fault));
   }
 
@@ -131,12 +131,12 @@ class GameView {
     const { number, ranks, steps } = this.film;
     const ejected = ({ turn, seat, fault }) => {
       const href = address({ game: number, turn, seat: seat + 1 });
-      return html("p", this.player(seat), " ", html("a.bad", { href }, fault.phrase), ` ${faultPlace(fault)}`);
+      return html("p", this.seated(seat), " ", html("a.bad", { href }, fault.phrase), ` ${faultPlace(fault)}`);
     };
     return html(
       "section.card.outcome",
       html("h2", ranks.length === 0 ? "Nobody wins" : ranks[0].length > 1 ? "A draw" : "Result"),
-      podium(ranks.map((rank) => rank.map((seat) => this.player(seat)))),
+      podium(ranks.map((rank) => rank.map((seat) => this.seated(seat)))),
       steps.filter((step) => step.fault).map(ejected),
     );
   }

@@ -15,15 +15,15 @@ function standingsCard(view, standings) {
       role: "img",
       "aria-label": `${signed(from)} to ${signed(to)}`,
     });
-  const axis = html("div.axis", html("span", signed(low)), html("span", signed(high)));
+  const axis = html("div.axis", html("span.wide", signed(low)), "Rating", html("span.wide", signed(high)));
   const counts = ["Games", "Wins", "Draws", "Losses", "Forfeits"];
   const columns = new Map([
-    ["Rank", ".num"], ["Player", ""], ["Score", ".num"], ["Rating", ".num"], [axis, ".bar"],
+    ["Rank", ".num"], ["Player", ""], ["Score", ".num"], [axis, ".bar"], ["Elo", ".num"],
     ["95% interval", ".num.muted"], ...counts.map((it) => [it, ".num"]),
   ]);
   const row = (it) => [
     it.rank, nameLink(it.name), html("strong", it.score.toFixed(3)),
-    ...(it.games > 0 ? [signed(it.rating), bar(it), it.interval.map(signed).join(" to ")] : ["–", null, "–"]),
+    ...(it.games > 0 ? [bar(it), signed(it.rating), it.interval.map(signed).join(" to ")] : [null, "–", "–"]),
     ...counts.map((key) => grouped(it[key.toLowerCase()])),
   ];
   const found = standings.filter((it) => view.matches(it.name));
@@ -101,7 +101,7 @@ function conditionsCard(view, standings) {
   const names = [...new Set(standings.flatMap((it) => Object.keys(it.conditions ?? {})))].sort();
   if (names.length === 0) return null;
   const rate = (share) => (share == null ? "–" : Math.round(100 * share));
-  const cell = (rates) => [rate(rates?.met), html("span.muted", ` / ${rate(rates?.denied)}`)];
+  const cell = (rates) => [html("strong", rate(rates?.met)), html("span.denied", `/ ${rate(rates?.denied)}`)];
   const row = (it) => [nameLink(it.name), ...names.map((name) => cell(it.conditions?.[name]))];
   const columns = new Map([["Player", ""], ...names.map((it) => [it, ".num"])]);
   const found = standings.filter((it) => view.matches(it.name));
@@ -117,7 +117,8 @@ function leagueSections(view) {
   const versus = view.player ? rivalsCard(view, league) : gridCard(view, league);
   return [
     standingsCard(view, league.standings),
-    html("div.pair", versus, conditionsCard(view, league.standings)),
+    versus,
+    conditionsCard(view, league.standings),
     cheaters(view),
   ];
 }

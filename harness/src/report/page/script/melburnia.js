@@ -10,13 +10,14 @@ const MELBURNIA = {
     const chosen = after && !step.fault ? [{ ...after.last, turn: frame.turn, chosen: true }] : [];
     const whole = film.steps.at(-1).frame;
     const plots = frame.columns.map((_, column) => plot(frame, whole, column));
+    const key = html("p.note", "Each column from its first row to its last. A dot has its player's shape.");
     return [
       matrix(frame, [...frame.held, ...chosen]),
       html(
         "div",
         html("section.card.goals", frame.seats.map((_, seat) => goal(film, frame, seat))),
         verdict,
-        html("section.card", { "aria-label": "Each column, row by row" }, html("div.plots", plots)),
+        html("section.card", html("div.plots", plots, key)),
       ),
     ];
   },
@@ -43,7 +44,7 @@ function matrix(frame, pending) {
       return html(`td.num${tint(column)}`, { title: value }, row && brief(value));
     };
     const flags = { second: seat > 0, filled: row, pending: pending.includes(row), chosen: row?.chosen };
-    const label = seat === null ? "start" : [seat === 0 && `${turn} `, row && seatToken(seat)];
+    const label = seat === null ? "start" : [seat === 0 && `${turn} `, seatToken(seat)];
     return html(`tr${classes(flags)}`, html("th.num", { scope: "row" }, label), frame.columns.map(cell));
   };
   const heading = (name, column) =>
@@ -71,7 +72,7 @@ function goal(film, frame, seat) {
     ),
     html("p", html("strong", condition), " in ", nameText(frame.columns[column])),
     meter(nearness, `${Math.round(100 * nearness)}% of the way`),
-    html("p.note", capital(measure)),
+    html("p.note", measure),
   );
 }
 

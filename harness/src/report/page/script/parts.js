@@ -16,7 +16,7 @@ function piece(seat, colour, transform) {
 
 function token(seat, colour) {
   const label = `seat ${seat + 1}, ${colour}`;
-  return svg("svg.token", { viewBox: "-15 -16 30 30", role: "img", "aria-label": label }, piece(seat, colour));
+  return svg("svg.token", { viewBox: "-15 -15 30 30", role: "img", "aria-label": label }, piece(seat, colour));
 }
 
 const nameText = (name) => html("bdi.name", { title: name }, name);
@@ -42,8 +42,10 @@ function podium(ranks) {
 }
 
 function faultDetails(fault) {
+  const [summary, ...more] = (fault.reason ?? "").split("\n");
   return [
-    fault.reason ? html("p.reason", fault.reason) : null,
+    summary ? html("p.reason", summary) : null,
+    more.length > 0 && html("pre", { tabindex: 0 }, more.join("\n")),
     fault.reply ? html("p.note", "Its reply: ", html("code", fault.reply)) : null,
     fault.log ? [html("p.note", "The end of its output:"), html("pre", { tabindex: 0 }, fault.log)] : null,
   ];

@@ -34,6 +34,27 @@ function trail({ colour, trail: steps }) {
   return svg(`g.trail.${colour}`, svg("path", { d }), svg("path", { d }));
 }
 
+/** Where trails share a path, the last would hide the others, so their colours take turns. */
+function stripes(seats) {
+  const users = new Map();
+  for (const { colour, trail: steps } of seats) {
+    for (const { x, y, from, to } of steps.slice(1)) {
+      const [first, second] = [from, to].sort();
+      const d = `M${portPoint(x, y, first)}${curve(x, y, first, second)}`;
+      users.set(d, [...(users.get(d) ?? []), colour]);
+    }
+  }
+  const stripe = (d, colours, place) =>
+    svg(`path.stripe.${colours[place]}`, {
+      d,
+      pathLength: 2 * colours.length,
+      "stroke-dasharray": `1 ${colours.length - 1}`,
+      "stroke-dashoffset": place,
+    });
+  const shared = [...users].filter(([, colours]) => colours.length > 1);
+  return shared.map(([d, colours]) => colours.map((_, place) => stripe(d, colours, place)));
+}
+
 /** Each avatar at the end of its trail, crossed if it is out. Those that share a port fan out. */
 function avatars({ seats, acting }) {
   const ends = seats.map(({ trail: steps }) => steps.at(-1)).map((it) => it && portPoint(it.x, it.y, it.to));
@@ -76,6 +97,7 @@ function board(frame, move, refused) {
     move?.paths && tile(move, ".coming"),
     move && square(`rect.target${classes({ refused })}`, move),
     frame.seats.map(trail),
+    stripes(frame.seats),
     avatars(frame),
   );
 }

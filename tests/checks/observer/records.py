@@ -1,0 +1,99 @@
+"""Tournaments for the browser to look at, written to the working directory."""
+
+import json
+import os
+import random
+import subprocess
+from pathlib import Path
+
+XADMIN = os.environ["XADMIN"]
+
+HOSTILE = [
+    "</script><script>window.hacked = 1</script>",
+    "<b>x</b>",
+    "<!--",
+    "<img src=x onerror=window.hacked=1>",
+    "\u202eשלום & #game=1 '\"",
+    "__proto__",
+    "W" * 64,
+]
+
+FAILING = """
+class Player:
+    def take_turn(self, data, victory):
+        print("<b>printed</b>")
+        if len(data[victory[1]]) == 4:
+            raise ValueError("<b>raised</b>")
+        return {name: 0.25 for name in data}
+"""
+
+
+def entrants(names, strategies):
+    return [
+        {"name": name, "strategy": strategies[index % len(strategies)]}
+        for index, name in enumerate(names)
+    ]
+
+
+def view(name):
+    subprocess.run([XADMIN, "view", f"{name}.jsonl"], check=True, capture_output=True)
+    return Path(f"{name}.html").resolve().as_uri()
+
+
+class Played:
+    """A real tournament: its result, its games and the address of its page."""
+
+    def __init__(self, name, config):
+        Path(f"{name}.json").write_text(json.dumps(config))
+        command = [XADMIN, "run", f"{name}.json", "--record", f"{name}.jsonl"]
+        self.result = json.loads(subprocess.run(command, check=True, capture_output=True).stdout)
+        self.events = [json.loads(line) for line in Path(f"{name}.jsonl").read_bytes().splitlines()]
+        self.games = [event["game"] for event in self.events if "game" in event]
+        self.url = view(name)
+
+
+def knockout():
+    names = HOSTILE + ["bilby", "dingo", "galah", "koala"]
+    return Played("knockout", entrants(names, ["second-s", "third-s", "first-s"]))
+
+
+def league():
+    Path("failing.py").write_text(FAILING)
+    players = entrants(HOSTILE[:5], ["seeker", "random", "constant", "random", "failing.py"])
+    return Played("league", {"game": "melburnia", "max_games": 40, "players": players})
+
+
+def enlarged(name, players, form, rest):
+    """A record whose games are copies of one short game, so that it is quick to make."""
+    config = {"format": "single", "players": entrants("abc", ["first-s"])}
+    seed = Played(f"{name}-seed", config)
+    start = seed.events[0]["start"]
+    start["config"]["players"] = entrants([f"p{index}" for index in range(players)], ["first-s"])
+    start["config"]["format"] = form
+    start["hashes"] = [""] * players
+    with open(f"{name}.jsonl", "w") as file:
+        print(json.dumps({"start": start}), file=file)
+        for event in rest(seed.games[0]):
+            print(json.dumps(event), file=file)
+    return view(name)
+
+
+def large_league(players, games):
+    def rest(game):
+        draw = random.Random(1)
+        for number in range(1, games + 1):
+            yield {"game": {**game, "number": number, "players": draw.sample(range(players), 3)}}
+
+    return enlarged("large-league", players, "league", rest)
+
+
+def large_knockout(players):
+    """Its first round is half played."""
+
+    def rest(game):
+        tables = [[first, first + 1, first + 2] for first in range(0, players - 2, 3)]
+        yield {"round": {"round": 1, "tables": tables}}
+        for number, table in enumerate(tables[: len(tables) // 2], 1):
+            yield {"game": {**game, "number": number, "players": table}}
+
+    return enlarged("large-knockout", players, "knockout", rest)
