@@ -74,6 +74,7 @@ impl GameRecord {
             .rulebook()
             .is_ok_and(|rulebook| rulebook.seats().contains(&seats))
             && (1..seats).all(|seat| !self.players[..seat].contains(&self.players[seat]))
+            && self.outcome.ranks.iter().all(|rank| !rank.is_empty())
             && accounted.into_iter().eq(0..seats)
             && self.player_seeds.len() == seats
             && [0, seats].contains(&self.outcome.goals.len())

@@ -11,7 +11,7 @@ use crate::error::{Blame, Error, Result};
 use crate::text;
 
 const MAX_LINE_BYTES: u64 = 64 << 20;
-const OPENING: &[u8] = br#"{"start":"#;
+const OPENING: &[u8] = br#"{"start":{"version":"#;
 
 /// The events of a record after its header, each checked so that its indices can be trusted.
 /// A last line without its line break was torn, and is left out.
@@ -56,6 +56,11 @@ impl Lines {
         Ok(whole)
     }
 
+    /// Whether the line just read, which is not whole, could be the start of a header.
+    fn is_torn_header(&self) -> bool {
+        self.line.starts_with(OPENING) || OPENING.starts_with(&self.line)
+    }
+
     fn error(&self, cause: &str) -> Error {
         Error::input(format!("{}:{}: {cause}", self.path.display(), self.number))
     }
@@ -68,16 +73,32 @@ impl Lines {
         serde_json::from_slice(line).map_err(|cause| {
             self.error(&format!(
                 "the record is damaged: {}",
-                text::json_cause(&cause)
+                text::clip(&text::json_cause(&cause), 200)
             ))
         })
     }
 }
 
 impl Reader {
+    /// Whether the run that began this file ended before it had written its first line.
+    pub fn is_unstarted(path: &Path) -> Result<bool> {
+        let mut lines = Lines::open(path)?;
+        Ok(!lines.advance()? && lines.is_torn_header())
+    }
+
     pub fn open(path: &Path) -> Result<Reader> {
         let mut lines = Lines::open(path)?;
-        lines.advance()?;
+        if !lines.advance()? && lines.is_torn_header() {
+            return Err(lines.error("this is not a tournament record yet: it has no whole line"));
+        }
+        if matches!(
+            lines.line[..],
+            [0xff, 0xfe, ..] | [0xfe, 0xff, ..] | [b'{', 0, ..] | [0, b'{', ..]
+        ) {
+            return Err(
+                lines.error("a tournament record is UTF-8 and this is not; convert it back")
+            );
+        }
         let first: Value = text::decode(&lines.line)
             .ok()
             .and_then(|it| serde_json::from_str(&it).ok())
@@ -145,6 +166,7 @@ pub struct Recorder {
     file: File,
     /// How many of the coming events the file has already.
     known: u64,
+    remedy: &'static str,
 }
 
 impl Recorder {
@@ -165,7 +187,7 @@ impl Recorder {
         let file = OpenOptions::new().append(true).create(true).open(path);
         let file = file.blame_input(format_args!("cannot write {}", path.display()))?;
         // Some cluster file systems have no locks, and the record is still wanted there.
-        if let Err(TryLockError::WouldBlock) = file.try_lock() {
+        if is_regular(&file) && matches!(file.try_lock(), Err(TryLockError::WouldBlock)) {
             return Err(Error::input(format!(
                 "{} is being written by another run",
                 path.display()
@@ -175,21 +197,21 @@ impl Recorder {
             path: path.to_owned(),
             file,
             known: 0,
+            remedy: "--resume goes on from here",
         })
+    }
+
+    /// What an error says to do once the disk is mended.
+    pub fn with_remedy(self, remedy: &'static str) -> Recorder {
+        Recorder { remedy, ..self }
     }
 
     fn is_empty(&self) -> bool {
         self.file.metadata().is_ok_and(|file| file.len() == 0)
     }
 
-    /// Whether the run that began this file ended before it had written its first line.
     pub fn is_unstarted(&self) -> Result<bool> {
-        if self.is_empty() {
-            return Ok(true);
-        }
-        let mut lines = Lines::open(&self.path)?;
-        Ok(!lines.advance()?
-            && (lines.line.starts_with(OPENING) || OPENING.starts_with(&lines.line)))
+        Ok(self.is_empty() || Reader::is_unstarted(&self.path)?)
     }
 
     /// Keeps the first `bytes` of the file, which hold the first `events` that are to come.
@@ -204,6 +226,11 @@ impl Recorder {
     }
 }
 
+/// A device or a pipe can be neither kept to one run nor synchronised.
+fn is_regular(file: &File) -> bool {
+    file.metadata().is_ok_and(|file| file.is_file())
+}
+
 impl Sink for Recorder {
     fn event(&mut self, event: &Event) -> Result<()> {
         if self.known > 0 {
@@ -213,13 +240,13 @@ impl Sink for Recorder {
         let mut line = serde_json::to_vec(event).blame_machine("cannot encode an event")?;
         line.push(b'\n');
         let mut written = self.file.write_all(&line);
-        if matches!(event, Event::End(_)) && self.file.metadata().is_ok_and(|file| file.is_file()) {
+        if matches!(event, Event::End(_)) && is_regular(&self.file) {
             written = written.and_then(|()| self.file.sync_data());
         }
         written.map_err(|cause| {
-            let path = self.path.display();
+            let (path, remedy) = (self.path.display(), self.remedy);
             Error::machine(format!(
-                "cannot write {path}: {cause}; once that is mended, --resume goes on from here"
+                "cannot write {path}: {cause}; once that is mended, {remedy}"
             ))
         })
     }

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use xadmin_rules::Format;
 
-use super::{Conclusion, Event, Header, Reader, Recorder};
+use super::{Conclusion, Event, Header, Reader, Recorder, Shard};
 use crate::error::{Error, Result};
 
 pub enum Resumed {
@@ -28,7 +28,13 @@ pub fn resume(path: &Path, header: &Header) -> Result<Resumed> {
         });
     }
     let mut reader = Reader::open(path)?;
-    let shards = (reader.header.shard != header.shard).then(|| "the shard differs".to_owned());
+    let shards = (reader.header.shard != header.shard).then(|| {
+        let [theirs, ours] = [&reader.header, header].map(|header| match header.shard {
+            Some(Shard { index, count }) => format!("shard {index}/{count}"),
+            None => "the whole league".to_owned(),
+        });
+        format!("it is of {theirs}, not {ours}")
+    });
     if let Some(difference) = reader.header.difference(header).or(shards) {
         return Err(Error::input(format!(
             "cannot resume {}: {difference}",

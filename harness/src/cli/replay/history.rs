@@ -1,0 +1,205 @@
+//! Picks from a record what one player is to be asked again.
+
+use xadmin_rules::{Fault, Format};
+
+use crate::error::{Error, Result};
+use crate::loader::Setup;
+use crate::record::{Event, GameRecord, Plan, Reader};
+use crate::text;
+use crate::tournament::seeds;
+
+const LISTED: usize = 8;
+
+/// The life of one player's process, up to the end of the chosen game.
+pub struct History {
+    pub player: usize,
+    pub games: Vec<GameRecord>,
+    /// Present where the player failed `end-of-tournament` after these games.
+    pub farewell: Option<Farewell>,
+}
+
+pub struct Farewell {
+    pub won: bool,
+    pub fault: Fault,
+}
+
+impl History {
+    pub fn select(reader: Reader, name: Option<&str>, number: Option<u64>) -> Result<History> {
+        let plan = reader.header.config.clone();
+        let player = name.map(|name| player_named(&plan, name)).transpose()?;
+        match plan.format {
+            Format::League => from_league(&plan, reader, player, number),
+            Format::Knockout | Format::Single => from_knockout(&plan, reader, player, number),
+        }
+    }
+
+    pub fn setup(&self, plan: &Plan) -> Result<Setup> {
+        let rulebook = plan.rulebook()?;
+        let seated = self.games.first().and_then(|game| {
+            let seed = game.player_seeds[seat(game, self.player)?];
+            Some((&game.options, seed))
+        });
+        let (options, seed) =
+            seated.unwrap_or((&plan.options, seeds::player(plan.seed, self.player)));
+        Ok(Setup::new(rulebook, options, seed))
+    }
+}
+
+pub fn seat(game: &GameRecord, player: usize) -> Option<usize> {
+    game.players.iter().position(|&it| it == player)
+}
+
+/// Each game had fresh players, so one game is the whole history.
+fn from_league(
+    plan: &Plan,
+    reader: Reader,
+    player: Option<usize>,
+    number: Option<u64>,
+) -> Result<History> {
+    let history = |player, game| History {
+        player,
+        games: vec![game],
+        farewell: None,
+    };
+    // Enough to list, and to know whether there is only one.
+    let mut candidates = Vec::new();
+    for game in reader.games() {
+        let game = game?;
+        if number == Some(game.number) {
+            let player = player.or(first_ejected(&game, None));
+            return Ok(history(seated(plan, &game, player)?, game));
+        }
+        if number.is_some() {
+            continue;
+        }
+        if let Some(player) = first_ejected(&game, player) {
+            return Ok(history(player, game));
+        }
+        if candidates.len() <= LISTED && player.is_some_and(|it| game.players.contains(&it)) {
+            candidates.push(game);
+        }
+    }
+    match (number, player, &candidates[..]) {
+        (Some(number), ..) => Err(no_game(number)),
+        (_, None, _) => Err(nobody_ejected(plan, 0..plan.players.len())),
+        (_, Some(player), []) => Err(never_played(plan, player)),
+        (_, Some(player), [only]) => Ok(history(player, only.clone())),
+        (_, Some(player), _) => Err(Error::input(format!(
+            "{:?} was never ejected; choose one of its games with --game: {}",
+            plan.name(player),
+            list(candidates.iter().map(|game| game.number.to_string()))
+        ))),
+    }
+}
+
+/// A player lives from game to game. An ejection is the end of it, so its last game is the default.
+fn from_knockout(
+    plan: &Plan,
+    reader: Reader,
+    player: Option<usize>,
+    number: Option<u64>,
+) -> Result<History> {
+    let (mut games, mut farewells, mut last_tables) = (Vec::new(), Vec::new(), 0);
+    for event in reader {
+        match event? {
+            Event::Round { tables, .. } => last_tables = tables.len(),
+            Event::Game(game) => games.push(game),
+            Event::Farewell { player, fault } => farewells.push((player, fault)),
+            _ => {}
+        }
+    }
+    let mut failed_farewell = farewells.iter().map(|&(player, _)| player);
+    let player = match number {
+        Some(number) => {
+            let game = games.iter().find(|game| game.number == number);
+            let game = game.ok_or_else(|| no_game(number))?;
+            let player = (player.or(first_ejected(game, None)))
+                .or(failed_farewell.find(|it| game.players.contains(it)));
+            seated(plan, game, player)?
+        }
+        None => player
+            .or(games.iter().find_map(|game| first_ejected(game, None)))
+            .or(failed_farewell.next())
+            .ok_or_else(|| nobody_ejected(plan, 0..plan.players.len()))?,
+    };
+    // Only a final has one table. Without a final, all who were left were joint winners.
+    let won = games
+        .last()
+        .filter(|_| last_tables == 1)
+        .is_none_or(|game| {
+            let first = game.outcome.ranks.iter().take(1).flatten();
+            first.copied().any(|seat| game.players[seat] == player)
+        });
+    games.retain(|game| game.players.contains(&player));
+    let lived = games.len();
+    games.retain(|game| number.is_none_or(|number| game.number <= number));
+    let farewell = farewells
+        .into_iter()
+        .find(|&(failed, _)| failed == player && games.len() == lived)
+        .map(|(_, fault)| Farewell { won, fault });
+    if games.is_empty() && farewell.is_none() {
+        return Err(never_played(plan, player));
+    }
+    Ok(History {
+        player,
+        games,
+        farewell,
+    })
+}
+
+fn first_ejected(game: &GameRecord, wanted: Option<usize>) -> Option<usize> {
+    let mut ejected = game.ejections.iter().map(|it| game.players[it.seat]);
+    ejected.find(|&player| wanted.is_none_or(|wanted| wanted == player))
+}
+
+fn seated(plan: &Plan, game: &GameRecord, player: Option<usize>) -> Result<usize> {
+    let table = game.players.iter().copied();
+    match player {
+        Some(player) if game.players.contains(&player) => Ok(player),
+        Some(player) => Err(Error::input(format!(
+            "{:?} did not play in game {}, whose players were {}",
+            plan.name(player),
+            game.number,
+            names(plan, table)
+        ))),
+        None => Err(nobody_ejected(plan, table)),
+    }
+}
+
+fn player_named(plan: &Plan, name: &str) -> Result<usize> {
+    let known = || plan.players.iter().map(|player| &*player.name);
+    known().position(|known| known == name).ok_or_else(|| {
+        Error::input(format!(
+            "there is no player called {name:?} among {}{}",
+            names(plan, 0..plan.players.len()),
+            text::suggestion(name, known())
+        ))
+    })
+}
+
+fn no_game(number: u64) -> Error {
+    Error::input(format!("the record has no game {number}"))
+}
+
+fn never_played(plan: &Plan, player: usize) -> Error {
+    Error::input(format!("the record has no game of {:?}", plan.name(player)))
+}
+
+fn nobody_ejected(plan: &Plan, players: impl Iterator<Item = usize>) -> Error {
+    Error::input(format!(
+        "nobody was ejected; choose a player with --player: {}",
+        names(plan, players)
+    ))
+}
+
+fn names(plan: &Plan, players: impl Iterator<Item = usize>) -> String {
+    list(players.map(|player| format!("{:?}", plan.name(player))))
+}
+
+fn list(items: impl Iterator<Item = String>) -> String {
+    let mut items: Vec<_> = items.take(LISTED + 1).collect();
+    if let Some(extra) = items.get_mut(LISTED) {
+        *extra = "…".to_owned();
+    }
+    items.join(", ")
+}

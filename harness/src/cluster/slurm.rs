@@ -1,0 +1,98 @@
+//! Slurm's three commands. None of them needs the accounting database.
+
+use std::ffi::OsString;
+use std::os::unix::process::CommandExt;
+use std::path::Path;
+use std::process::{Command, Stdio};
+use std::{env, fmt};
+
+use crate::error::{Blame, Error, Result};
+use crate::process::find_on_path;
+use crate::text;
+
+/// A job array, as `sbatch --parsable` names it: `12`, or `12;cluster`.
+#[derive(Clone, Debug)]
+pub(super) struct Job {
+    pub id: u64,
+    cluster: Option<String>,
+}
+
+pub(super) fn check_installed() -> Result<()> {
+    let is_missing = |name: &&str| find_on_path(name).is_none();
+    match ["sbatch", "squeue", "scancel"].into_iter().find(is_missing) {
+        None => Ok(()),
+        Some(name) => Err(Error::machine(format!(
+            "--slurm needs Slurm's {name}, which is not on PATH; run this on a cluster's \
+             login node, or play shards yourself with --shard and `xadmin merge`"
+        ))),
+    }
+}
+
+impl Job {
+    pub fn submit(options: &[OsString], script: &Path) -> Result<Job> {
+        let mut sbatch = Command::new("sbatch");
+        let said = output(sbatch.args(options).arg("--parsable").arg(script))?;
+        said.lines().rev().find_map(Job::parse).ok_or_else(|| {
+            let said = text::clip(said.trim(), 200);
+            Error::machine(format!("sbatch gave no job id, but {said:?}"))
+        })
+    }
+
+    pub fn parse(text: &str) -> Option<Job> {
+        let mut parts = text.trim().split(';');
+        Some(Job {
+            id: parts.next()?.parse().ok()?,
+            cluster: parts.next().map(str::to_owned),
+        })
+    }
+
+    /// For each task that has not ended, why it waits. Asks by name, because asking for the id
+    /// of a job that Slurm has forgotten fails just as a lost connection does.
+    pub fn live_tasks(&self, name: &str) -> Result<Vec<String>> {
+        let mut squeue = self.command("squeue");
+        let name = format!("--name={name}");
+        let queue = output(squeue.args(["--noheader", "--all", "--format=%F %r", &name]))?;
+        let id = format!("{} ", self.id);
+        let reasons = queue.lines().filter_map(|line| line.strip_prefix(&id));
+        Ok(reasons.map(str::to_owned).collect())
+    }
+
+    pub fn cancel(&self) -> Result<()> {
+        output(self.command("scancel").arg(self.id.to_string())).map(drop)
+    }
+
+    fn command(&self, program: &str) -> Command {
+        let mut command = Command::new(program);
+        // A user's defaults, such as SQUEUE_STATES, would hide tasks.
+        let prefix = format!("{}_", program.to_uppercase());
+        for (name, _) in env::vars_os() {
+            if name.as_encoded_bytes().starts_with(prefix.as_bytes()) {
+                command.env_remove(name);
+            }
+        }
+        command.args(self.cluster.iter().map(|it| format!("--clusters={it}")));
+        command
+    }
+}
+
+impl fmt::Display for Job {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}", self.id)?;
+        self.cluster.iter().try_for_each(|it| write!(f, ";{it}"))
+    }
+}
+
+fn output(command: &mut Command) -> Result<String> {
+    let program = command.get_program().display().to_string();
+    // Ctrl-C must not reach it: an sbatch that is cut short may leave a job that nobody knows of.
+    let ran = command.process_group(0).stdin(Stdio::null()).output();
+    let ran = ran.blame_machine(format_args!("cannot run {program}"))?;
+    if !ran.status.success() {
+        let said = text::clip(String::from_utf8_lossy(&ran.stderr).trim(), 2000);
+        return Err(Error::machine(format!(
+            "{program} failed ({}): {said}",
+            ran.status
+        )));
+    }
+    Ok(String::from_utf8_lossy(&ran.stdout).into_owned())
+}

@@ -1,0 +1,4 @@
+//! Leagues in shards.
+
+mod merge;
+mod slurm;
