@@ -72,3 +72,17 @@ fn version_1_leagues_are_merged() {
         assert_eq!(ran.json(), result(name), "{name}");
     }
 }
+
+#[test]
+fn version_1_is_viewed() {
+    let folder = Folder::new();
+    for name in NAMES {
+        let (record, page) = (fixture(&format!("{name}.jsonl")), format!("{name}.html"));
+        folder.xadmin(&["view", &record, "-o", &page]).succeeds();
+        let page = folder.read(&page);
+        assert!(
+            page.contains("giving up") || page.contains("forging a tile"),
+            "{name}"
+        );
+    }
+}
