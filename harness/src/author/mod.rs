@@ -1,1 +1,7 @@
-//! For those who write strategies: templates, and the step-by-step check.
+//! Tools for a strategy's author: start one, find them all, and vet one.
+
+pub mod catalogue;
+pub mod check;
+mod probe;
+pub mod project;
+mod sdk;

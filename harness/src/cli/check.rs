@@ -1,11 +1,107 @@
 //! `xadmin check`.
 
-use crate::cli::Exit;
+use std::path::Path;
+
+use clap::value_parser;
+use serde_json::json;
+use xadmin_rules::rulebook;
+
+use super::Exit;
+use super::common::{Finding, GameChoice, Hosting, Jobs, Output};
+use crate::author::check::{Check, Report};
+use crate::config::Config;
 use crate::error::{Error, Result};
+use crate::loader::{Finder, Loader, Remark, Settings};
+use crate::record::{Limits, Plan};
+use crate::report;
 
 #[derive(clap::Args, Debug)]
-pub struct Args {}
+pub struct Args {
+    /// A path, or a name that `xadmin list` shows
+    strategy: String,
+    #[command(flatten)]
+    game: GameChoice,
+    /// How many games to play against the house
+    #[arg(long, value_name = "N", default_value_t = 100, value_parser = value_parser!(u64).range(1..=1_000_000))]
+    games: u64,
+    /// The seed from which every game's is derived
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    seed: u64,
+    /// The limit for each call
+    #[arg(long, value_name = "S", value_parser = seconds, default_value_t = Limits::default().call_seconds)]
+    call_seconds: f64,
+    /// The limit for loading
+    #[arg(long, value_name = "S", value_parser = seconds, default_value_t = Limits::default().load_seconds)]
+    load_seconds: f64,
+    /// The limit for each of its processes
+    #[arg(long, value_name = "MB", value_parser = value_parser!(u64).range(16..=1 << 30), default_value_t = Limits::default().memory_mb)]
+    memory_mb: u64,
+    /// Copy all that it prints to standard error, one game at a time
+    #[arg(long, conflicts_with = "jobs")]
+    echo: bool,
+    #[command(flatten)]
+    jobs: Jobs,
+    #[command(flatten)]
+    output: Output,
+    #[command(flatten)]
+    finding: Finding,
+    #[command(flatten)]
+    hosting: Hosting,
+}
 
-pub fn run(_: Args) -> Result<Exit> {
-    Err(Error::input("`check` is not built yet"))
+pub fn run(args: Args) -> Result<Exit> {
+    let plan = league(&args.game)?;
+    let search = args.finding.search(Path::new(""))?;
+    let found = Finder::new(&search, &plan.game).find(&args.strategy);
+    let found = found.map_err(Error::input)?;
+    for note in Remark::notes(found.remarks) {
+        report::note(&note);
+    }
+    let kind = found.strategy.kind;
+    let check = Check {
+        strategy: found.strategy,
+        rulebook: plan.rulebook()?,
+        options: &plan.options,
+        every_size: !args.game.options()?.contains_key("table_size"),
+        limits: Limits {
+            call_seconds: args.call_seconds,
+            load_seconds: args.load_seconds,
+            memory_mb: args.memory_mb,
+        },
+        games: args.games,
+        seed: args.seed,
+        jobs: if args.echo { 1 } else { args.jobs.count() },
+    };
+    let loader = Loader::start(Settings {
+        echo: args.echo,
+        ..args.hosting.settings()?
+    })?;
+    let report = Report::new(&args.strategy, &plan.game, kind, check.run(&loader)?);
+    args.output.print(&report, Report::table)?;
+    Ok(if report.passed {
+        Exit::Done
+    } else {
+        Exit::Failed
+    })
+}
+
+/// A league that fills the largest table, so that options are checked as a configuration's are.
+fn league(choice: &GameChoice) -> Result<Plan> {
+    let seats = rulebook(&choice.game).map_or(2, |game| *game.seats().end());
+    let player = |seat: usize| json!({"name": seat.to_string(), "strategy": "random"});
+    let config = Config::from_arguments(&json!({
+        "game": choice.game,
+        "format": "league",
+        "options": choice.options()?,
+        "players": (0..seats).map(player).collect::<Vec<_>>(),
+    }))?;
+    Ok(config.plan)
+}
+
+/// Reads a time limit.
+pub(super) fn seconds(text: &str) -> Result<f64, String> {
+    let seconds = text.parse().ok();
+    seconds
+        .filter(|&seconds| seconds > 0.0 && seconds <= Limits::MAX_SECONDS)
+        .ok_or_else(|| format!("give seconds, above 0 and at most {}", Limits::MAX_SECONDS))
 }

@@ -1,0 +1,227 @@
+//! Every strategy that can be named, and what stands in the way of each.
+
+use std::collections::HashSet;
+use std::fs::{self, File};
+use std::io::Read;
+use std::ops::ControlFlow;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use serde::Serialize;
+use xadmin_rules::{GAMES, Rulebook};
+
+use super::probe::Probe;
+use crate::error::{Error, Result};
+use crate::loader::{BUNDLED, Finder, Kind, Lineup, Loader, Origin, Search, Strategy};
+use crate::loader::{plugin_files, stem};
+use crate::process::available_cores;
+use crate::record::Limits;
+use crate::report::{Align, Grid, describe_fault, progress_bar};
+use crate::text;
+use crate::tournament::Workers;
+
+/// Files that hang wait out their limits together. More would let those that spin push a sound
+/// one past the fair clock's cap on wall time.
+const JOBS_PER_CORE: usize = 4;
+
+#[derive(Debug, Serialize)]
+pub struct Catalogue {
+    pub strategies: Vec<Entry>,
+}
+
+/// A program that plays two games has two entries.
+#[derive(Clone, Debug, Serialize)]
+pub struct Entry {
+    pub name: String,
+    /// `None` for a file that is too broken to tell.
+    pub game: Option<String>,
+    pub kind: Kind,
+    /// `bundled`, or the file's path.
+    pub origin: String,
+    pub status: Status,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub reason: Option<String>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Status {
+    Ok,
+    Broken,
+    /// Its name leads to another file.
+    Hidden,
+    /// Its name fits two files in one folder.
+    Ambiguous,
+}
+
+impl Catalogue {
+    /// The files in the order of the search, then the bundled strategies.
+    pub fn gather(search: &Search, loader: &Loader, limits: Limits) -> Result<Catalogue> {
+        let mut seen = HashSet::new();
+        let folders: Vec<_> = (search.plugins.iter())
+            .filter(|folder| folder.canonicalize().is_ok_and(|real| seen.insert(real)))
+            .collect();
+        let files: Vec<_> = folders.iter().flat_map(|it| plugin_files(it)).collect();
+        let examined = examine_all(&files, loader, limits)?;
+
+        let mut finders = GAMES.map(|game| (game.name(), Finder::new(search, game.name())));
+        let mut strategies = Vec::new();
+        let mut add = |mut entry: Entry, file: Option<&Path>| {
+            let is_its_game = |game: &str| entry.game.as_deref() == Some(game);
+            if entry.status == Status::Ok
+                && let Some((_, finder)) = finders.iter_mut().find(|it| is_its_game(it.0))
+            {
+                entry.check_name(finder, file);
+            }
+            strategies.push(entry);
+        };
+        for (file, entries) in files.iter().zip(examined) {
+            for entry in entries {
+                add(entry, Some(file));
+            }
+        }
+        for file in folders.iter().flat_map(|it| unrunnable_scripts(it)) {
+            let reason = "it has a #! line but is not executable; run chmod +x on it";
+            add(Entry::of_file(&file, None, Some(reason.to_owned())), None);
+        }
+        for game in GAMES.map(Rulebook::name) {
+            for bundled in BUNDLED.iter().filter(|it| it.game == game) {
+                let entry = Entry {
+                    name: bundled.name.to_owned(),
+                    game: Some(game.to_owned()),
+                    kind: bundled.kind,
+                    origin: "bundled".to_owned(),
+                    status: Status::Ok,
+                    reason: None,
+                };
+                add(entry, None);
+            }
+        }
+        Ok(Catalogue { strategies })
+    }
+
+    /// Keeps this game's, and those whose game is unknown.
+    pub fn keep_game(&mut self, game: &str) {
+        (self.strategies).retain(|entry| entry.game.as_ref().is_none_or(|its| its == game));
+    }
+
+    pub fn table(&self) -> String {
+        let headings = ["Name", "Game", "Kind", "Origin", "Status"];
+        let mut grid = Grid::new(headings.map(|heading| (heading, Align::Left)));
+        let mut reasons = String::new();
+        for entry in &self.strategies {
+            let status = format!("{:?}", entry.status).to_lowercase();
+            let game = entry.game.as_deref().unwrap_or("?");
+            grid.row([&entry.name, game, entry.kind.name(), &entry.origin, &status]);
+            if let Some(reason) = &entry.reason {
+                let who = text::printable(&format!("{} ({})", entry.name, entry.origin));
+                reasons += &format!("\n\n{who}: {}", text::printable_lines(reason));
+            }
+        }
+        grid.render() + &reasons
+    }
+}
+
+impl Entry {
+    fn of_file(file: &Path, game: Option<&str>, broken: Option<String>) -> Entry {
+        Entry {
+            name: stem(file),
+            game: game.map(str::to_owned),
+            kind: Kind::of(file).unwrap_or(Kind::Program),
+            origin: file.display().to_string(),
+            status: broken.as_ref().map_or(Status::Ok, |_| Status::Broken),
+            reason: broken,
+        }
+    }
+
+    /// Tries the file in each game.
+    fn examine(file: &Path, loader: &Loader, limits: Limits) -> Result<Vec<Entry>> {
+        let path = file.canonicalize().unwrap_or_else(|_| file.to_owned());
+        let kind = Kind::of(file).unwrap_or(Kind::Program);
+        let strategy = Arc::new(Strategy::new(kind, Origin::File(path)));
+        let lineup = Lineup::new(loader, &[strategy], limits)?;
+        let (mut working, mut faults, mut claim) = (Vec::new(), Vec::new(), None);
+        for rulebook in GAMES {
+            let (game, probe) = (rulebook.name(), Probe::plain(&lineup, rulebook)?);
+            match probe.fault.as_ref().filter(|_| !probe.knows_the_game()) {
+                None => working.push(Entry::of_file(file, Some(game), None)),
+                Some(fault) => faults.push((game, describe_fault(fault))),
+            }
+            if probe.hung_while_loading() {
+                break;
+            }
+            claim = claim.or(probe.claim);
+        }
+        if !working.is_empty() {
+            return Ok(working);
+        }
+        let claim = claim.as_deref();
+        if faults.iter().any(|(game, _)| claim == Some(game)) {
+            faults.retain(|(game, _)| claim == Some(game));
+        }
+        faults.dedup_by(|one, other| one.1 == other.1);
+        let reason = match &faults[..] {
+            [(_, fault)] => fault.clone(),
+            _ => faults
+                .iter()
+                .fold("it opens no game".to_owned(), |reason, (game, fault)| {
+                    format!("{reason}\n  in {game} it {fault}")
+                }),
+        };
+        Ok(vec![Entry::of_file(file, claim, Some(reason))])
+    }
+
+    /// Asks the finder itself, so that the list cannot disagree with a tournament.
+    fn check_name(&mut self, finder: &mut Finder, file: Option<&Path>) {
+        let own = file.and_then(|file| file.canonicalize().ok());
+        (self.status, self.reason) = match finder.find(&self.name) {
+            Ok(found) if found.strategy.path() == own.as_deref() => return,
+            Ok(found) => {
+                let other = found
+                    .strategy
+                    .path()
+                    .unwrap_or(Path::new("a bundled strategy"));
+                let reason = format!("this name leads to {}", other.display());
+                (Status::Hidden, Some(reason))
+            }
+            Err(reason) => (Status::Ambiguous, Some(reason)),
+        };
+    }
+}
+
+/// An error, such as a missing Python, is that file's alone.
+fn examine_all(files: &[PathBuf], loader: &Loader, limits: Limits) -> Result<Vec<Vec<Entry>>> {
+    let examine = |file: &PathBuf| {
+        let broken = |error: Error| vec![Entry::of_file(file, None, Some(error.to_string()))];
+        Ok(Entry::examine(file, loader, limits).unwrap_or_else(broken))
+    };
+    let bar = progress_bar(Some(files.len() as u64), "files");
+    let mut examined = Vec::new();
+    let workers = Workers {
+        jobs: JOBS_PER_CORE * available_cores(),
+        pinned: false,
+    };
+    workers.run(files.iter(), examine, |entries| {
+        examined.push(entries);
+        bar.inc(1);
+        Ok(ControlFlow::Continue(()))
+    })?;
+    Ok(examined)
+}
+
+/// Files that were meant to be programs, and that the search passes over.
+fn unrunnable_scripts(folder: &Path) -> Vec<PathBuf> {
+    let is_script = |path: &PathBuf| {
+        let mut start = [0; 2];
+        let read = File::open(path).and_then(|mut file| file.read_exact(&mut start));
+        read.is_ok() && start == *b"#!"
+    };
+    let entries = fs::read_dir(folder).into_iter().flatten().flatten();
+    let mut scripts: Vec<_> = entries
+        .map(|entry| entry.path())
+        .filter(|path| path.is_file() && !stem(path).is_empty() && Kind::of(path).is_none())
+        .filter(is_script)
+        .collect();
+    scripts.sort();
+    scripts
+}

@@ -1,0 +1,197 @@
+//! What a check's games showed, summed up as steps.
+
+use std::time::Duration;
+
+use xadmin_rules::{Fault, FaultKind};
+
+use super::trial::{Exchange, Transcript};
+use super::{Status, Step};
+use crate::record::Limits;
+use crate::report::describe_fault;
+use crate::text::{clip, count};
+
+/// Longer than any call of either game, so that a failed one can be pasted into a test.
+const SHOWN_CALL: usize = 4000;
+
+#[derive(Default)]
+pub struct Findings {
+    games: u64,
+    finished: u64,
+    dead_ends: u64,
+    /// In the order in which they were first made.
+    calls: Vec<CallTally>,
+    illegal: Faults,
+    timed_out: Option<&'static str>,
+    slowest: Option<(Duration, &'static str)>,
+    repeated: u64,
+    /// Where two runs first differed.
+    difference: Option<String>,
+}
+
+struct CallTally {
+    name: &'static str,
+    made: u64,
+    faults: Faults,
+}
+
+#[derive(Default)]
+struct Faults {
+    count: u64,
+    first: Option<String>,
+}
+
+impl Faults {
+    fn add(&mut self, exchange: &Exchange, fault: &Fault) {
+        self.count += 1;
+        self.first.get_or_insert_with(|| {
+            format!(
+                "in game {} it {}\nthe call was {}",
+                exchange.game,
+                describe_fault(fault),
+                clip(exchange.call.text(), SHOWN_CALL)
+            )
+        });
+    }
+}
+
+impl Findings {
+    /// `second` is another run of the same games.
+    pub fn add(&mut self, first: Transcript, second: Option<Transcript>) {
+        self.games += first.games;
+        self.finished += first.finished;
+        self.dead_ends += first.dead_ends;
+        first.exchanges.iter().for_each(|it| self.add_exchange(it));
+        let Some(second) = second else { return };
+        if second.has(FaultKind::Timeout) {
+            second.exchanges.iter().for_each(|it| self.add_exchange(it));
+        } else if first.finished > 0 {
+            self.repeated += second.games;
+            self.difference = self.difference.take().or(difference(&first, &second));
+        }
+    }
+
+    pub fn has_timed_out(&self) -> bool {
+        self.timed_out.is_some()
+    }
+
+    fn add_exchange(&mut self, exchange: &Exchange) {
+        let name = exchange.call.name();
+        let known = self.calls.iter().position(|it| it.name == name);
+        let index = known.unwrap_or_else(|| {
+            self.calls.push(CallTally {
+                name,
+                made: 0,
+                faults: Faults::default(),
+            });
+            self.calls.len() - 1
+        });
+        let tally = &mut self.calls[index];
+        tally.made += 1;
+        self.slowest = self.slowest.max(exchange.time.map(|time| (time, name)));
+        match &exchange.fault {
+            Some(fault) if fault.kind == FaultKind::Illegal => self.illegal.add(exchange, fault),
+            Some(fault) => {
+                tally.faults.add(exchange, fault);
+                if fault.kind == FaultKind::Timeout {
+                    self.timed_out = Some(name);
+                }
+            }
+            None => {}
+        }
+    }
+
+    pub fn steps(&self, limits: Limits) -> Vec<Step> {
+        let mut steps: Vec<_> = self.calls.iter().map(CallTally::step).collect();
+        steps.extend([self.legality(), self.speed(limits), self.determinism()]);
+        steps
+    }
+
+    fn legality(&self) -> Step {
+        let games = count(self.games, "game");
+        let (status, mut detail) = match &self.illegal.first {
+            Some(first) => (
+                Status::Failed,
+                format!(
+                    "an illegal move in {} of {games}\n{first}",
+                    self.illegal.count
+                ),
+            ),
+            None if self.finished == 0 => (Status::Skipped, "it finished no game".to_owned()),
+            None => (Status::Passed, format!("no illegal move in {games}")),
+        };
+        if self.dead_ends > 0 {
+            detail += &format!(
+                "\nnot counted: {} with no legal move, which would eject any player",
+                count(self.dead_ends, "hand")
+            );
+        }
+        Step::new("legality", status, detail)
+    }
+
+    fn speed(&self, limits: Limits) -> Step {
+        let limit = format!("the limit of {} s", limits.call_seconds);
+        let (status, detail) = match (self.timed_out, self.slowest) {
+            (Some(call), _) => (
+                Status::Failed,
+                format!("{call} went over {limit}, so the check stopped early"),
+            ),
+            (None, None) => (Status::Skipped, "no call was timed".to_owned()),
+            (None, Some((time, call))) => {
+                let ms = time.as_secs_f64() * 1000.0;
+                let detail = format!("the slowest call, {call}, took {ms:.1} ms against {limit}");
+                if time > limits.call() / 2 {
+                    (
+                        Status::Warning,
+                        detail + "\na slower machine could eject it",
+                    )
+                } else {
+                    (Status::Passed, detail)
+                }
+            }
+        };
+        Step::new("speed", status, detail)
+    }
+
+    fn determinism(&self) -> Step {
+        let (status, detail) = match &self.difference {
+            Some(difference) => (Status::Failed, difference.clone()),
+            None if self.repeated == 0 => (Status::Skipped, "no game was repeated".to_owned()),
+            None => (
+                Status::Passed,
+                format!("two runs of {} agree", count(self.repeated, "game")),
+            ),
+        };
+        Step::new("determinism", status, detail)
+    }
+}
+
+impl CallTally {
+    fn step(&self) -> Step {
+        let calls = count(self.made, "call");
+        match &self.faults.first {
+            None => Step::new(self.name, Status::Passed, calls),
+            Some(first) => {
+                let detail = format!("{} of {calls} failed\n{first}", self.faults.count);
+                Step::new(self.name, Status::Failed, detail)
+            }
+        }
+    }
+}
+
+/// The house is deterministic, so the calls are the same until a reply differs.
+fn difference(first: &Transcript, second: &Transcript) -> Option<String> {
+    let mut pairs = first.exchanges.iter().zip(&second.exchanges);
+    let (one, other) = pairs.find(|(one, other)| one.reply != other.reply)?;
+    let shown = |exchange: &Exchange| match &exchange.reply {
+        Some(reply) => clip(&reply.to_string(), 300),
+        None => "no reply".to_owned(),
+    };
+    Some(format!(
+        "in game {}, with the same seed, one {} call had two answers:\n{}\n{}\n\
+         draw random numbers from the set-up's seed, and let no choice depend on the time",
+        one.game,
+        one.call.name(),
+        shown(one),
+        shown(other)
+    ))
+}

@@ -1,0 +1,77 @@
+//! A check's result, as JSON and for a terminal.
+
+use serde::Serialize;
+
+use crate::loader::Kind;
+use crate::text;
+
+#[derive(Debug, Serialize)]
+pub struct Report {
+    /// As the user wrote it.
+    pub strategy: String,
+    pub game: String,
+    pub kind: Kind,
+    pub passed: bool,
+    pub steps: Vec<Step>,
+}
+
+#[derive(Debug, Serialize)]
+pub struct Step {
+    pub step: &'static str,
+    pub status: Status,
+    /// For people; its wording may change.
+    pub detail: String,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Status {
+    Passed,
+    /// Passed, but only just.
+    Warning,
+    Failed,
+    Skipped,
+}
+
+impl Step {
+    pub(super) fn new(step: &'static str, status: Status, detail: impl Into<String>) -> Step {
+        Step {
+            step,
+            status,
+            detail: detail.into(),
+        }
+    }
+}
+
+impl Report {
+    pub fn new(strategy: &str, game: &str, kind: Kind, steps: Vec<Step>) -> Report {
+        Report {
+            strategy: strategy.to_owned(),
+            game: game.to_owned(),
+            kind,
+            passed: steps.iter().all(|step| step.status != Status::Failed),
+            steps,
+        }
+    }
+
+    /// A line for each step, with any further lines of its detail indented below.
+    pub fn table(&self) -> String {
+        let width = self.steps.iter().map(|it| it.step.len()).max().unwrap_or(0);
+        let line = |step: &Step| {
+            let status = match step.status {
+                Status::Passed => "ok",
+                Status::Warning => "warning",
+                Status::Failed => "FAILED",
+                Status::Skipped => "skipped",
+            };
+            let detail = text::printable_lines(&step.detail).replace('\n', "\n           ");
+            format!("{status:7}  {:width$}  {detail}\n", step.step)
+        };
+        let verdict = if self.passed { "passes" } else { "fails" };
+        format!(
+            "{}\n{} {verdict} the check.",
+            self.steps.iter().map(line).collect::<String>(),
+            text::printable(&self.strategy)
+        )
+    }
+}
