@@ -14,7 +14,7 @@ const MAX_LINE_BYTES: u64 = 64 << 20;
 const OPENING: &[u8] = br#"{"start":{"version":"#;
 
 /// The events of a record after its header, each checked so that its indices can be trusted.
-/// A last line without its line break was torn, and is left out.
+/// A last line without its line break was torn, and is left out, unless it is a whole `end`.
 pub struct Reader {
     pub header: Header,
     lines: Lines,
@@ -58,7 +58,9 @@ impl Lines {
 
     /// Whether the line just read, which is not whole, could be the start of a header.
     fn is_torn_header(&self) -> bool {
-        self.line.starts_with(OPENING) || OPENING.starts_with(&self.line)
+        let opens = self.line.starts_with(OPENING) || OPENING.starts_with(&self.line);
+        // With these for line breaks, it may be a whole record.
+        opens && !self.line.contains(&b'\r')
     }
 
     fn error(&self, cause: &str) -> Error {
@@ -127,6 +129,11 @@ impl Reader {
         self.lines.offset
     }
 
+    /// Whether the latest event had its line break.
+    pub(super) fn is_at_line_start(&self) -> bool {
+        self.lines.line.ends_with(b"\n")
+    }
+
     pub fn games(self) -> impl Iterator<Item = Result<GameRecord>> {
         self.filter_map(|event| match event {
             Ok(Event::Game(game)) => Some(Ok(game)),
@@ -148,7 +155,9 @@ impl Reader {
             }
             return Ok(Some(event));
         }
-        Ok(None)
+        // Editors and shells drop a file's last line break.
+        let last = self.lines.event().ok();
+        Ok(last.filter(|event| matches!(event, Event::End(_))))
     }
 }
 

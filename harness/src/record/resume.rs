@@ -43,11 +43,13 @@ pub fn resume(path: &Path, header: &Header) -> Result<Resumed> {
     }
     let header_bytes = reader.offset();
     let mut events = 1;
-    for event in reader.by_ref() {
-        if let Event::End(conclusion) = event? {
-            return Ok(Resumed::Finished(conclusion));
+    while let Some(event) = reader.next() {
+        match event? {
+            // Written again, so that the file gets its last byte.
+            Event::End(_) if !reader.is_at_line_start() => {}
+            Event::End(conclusion) => return Ok(Resumed::Finished(conclusion)),
+            _ => events += 1,
         }
-        events += 1;
     }
     if header.config.format != Format::League {
         // Its players remember earlier games, so it is played again from the start.

@@ -68,6 +68,7 @@ fn a_repeated_shard_counts_once() {
         "windows",
         format!("\u{feff}{}", folder.read("s2").replace('\n', "\r\n")),
     );
+    folder.write("s1", folder.read("s1").trim_end());
     let ran = merge(&folder, &["torn", "stub", "windows", "s1", "s2", "s2"]);
     whole.is_matched_by(&ran, &folder, "merged");
     ran.says("shard 1/2 is given 2 times; only s1 counts");

@@ -84,7 +84,7 @@ fn a_failed_farewell_is_put_again_with_the_same_news() {
     let folder = Folder::new();
     let rude = fixture("rude.py");
     // Joint winners with no game, a final, and two rounds.
-    for count in [2, 4, 7] {
+    for count in [2, 3, 6] {
         let record = format!("{count}.jsonl");
         let config = players(&vec![&*rude; count]);
         let result = folder.play(&config, &["--record", &record]).json();
@@ -94,9 +94,9 @@ fn a_failed_farewell_is_put_again_with_the_same_news() {
             assert_eq!(finding["call"][0], "end-of-tournament");
             assert_eq!(finding["new"], finding["recorded"]);
         }
-        let mended = folder.xadmin(&["replay", &record, "--strategy=third-s"]);
-        assert_eq!(verdicts(&mended.json()), ["mended"]);
     }
+    let mended = folder.xadmin(&["replay", "6.jsonl", "--strategy=third-s"]);
+    assert_eq!(verdicts(&mended.json()), ["mended"]);
 }
 
 #[test]

@@ -160,12 +160,13 @@ fn no_file_is_overwritten() {
     let whole = Unbroken::play(&folder, &league(1), &[]).record;
     let lines: Vec<_> = whole.split_inclusive('\n').collect();
     let utf16 = whole.encode_utf16().flat_map(u16::to_le_bytes).collect();
-    let cases: [(Vec<u8>, &str); 9] = [
+    let cases: [(Vec<u8>, &str); 10] = [
         ("notes\n".into(), "not a tournament record"),
         ("no line break".into(), "not a tournament record"),
         (r#"{"start":"Monday"}"#.into(), "not a tournament record"),
         (b"\x89PNG\r\n\x1a\n".into(), "not a tournament record"),
         (utf16, "UTF-8"),
+        (whole.replace('\n', "\r").into(), "not a tournament record"),
         (
             whole.replace(r#""version":1"#, r#""version":2"#).into(),
             "newer xadmin",
