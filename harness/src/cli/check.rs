@@ -1,6 +1,7 @@
 //! `xadmin check`.
 
 use std::path::Path;
+use std::sync::Arc;
 
 use clap::value_parser;
 use serde_json::json;
@@ -11,7 +12,7 @@ use super::common::{Finding, GameChoice, Hosting, Jobs, Output};
 use crate::author::check::{Check, Report};
 use crate::config::Config;
 use crate::error::{Error, Result};
-use crate::loader::{Finder, Loader, Remark, Settings};
+use crate::loader::{Finder, Loader, Remark, Settings, Strategy};
 use crate::record::{Limits, Plan};
 use crate::report;
 
@@ -51,15 +52,10 @@ pub struct Args {
 
 pub fn run(args: Args) -> Result<Exit> {
     let plan = league(&args.game)?;
-    let search = args.finding.search(Path::new(""))?;
-    let found = Finder::new(&search, &plan.game).find(&args.strategy);
-    let found = found.map_err(Error::input)?;
-    for note in Remark::notes(found.remarks) {
-        report::note(&note);
-    }
-    let kind = found.strategy.kind;
+    let strategy = find(&args, &plan.game)?;
+    let kind = strategy.kind;
     let check = Check {
-        strategy: found.strategy,
+        strategy,
         rulebook: plan.rulebook()?,
         options: &plan.options,
         every_size: !args.game.options()?.contains_key("table_size"),
@@ -83,6 +79,27 @@ pub fn run(args: Args) -> Result<Exit> {
     } else {
         Exit::Failed
     })
+}
+
+fn find(args: &Args, game: &str) -> Result<Arc<Strategy>> {
+    let (written, search) = (&args.strategy, args.finding.search(Path::new(""))?);
+    let found = Finder::new(&search, game).find(written);
+    // A tournament plays `random.c` as the bundled `random`, but that is not what its author means.
+    let is_itself = found.as_ref().is_ok_and(|found| {
+        let by_stem = |remark: &Remark| matches!(remark, Remark::ByStem { .. });
+        !found.remarks.iter().any(by_stem)
+    });
+    if !is_itself && Path::new(written).exists() {
+        return Err(Error::input(format!(
+            "{written} cannot be played as it is; name a built library (.so), \
+             a Python file (.py) or an executable (chmod +x; a script needs a #! line)"
+        )));
+    }
+    let found = found.map_err(Error::input)?;
+    for note in Remark::notes(found.remarks) {
+        report::note(&note);
+    }
+    Ok(found.strategy)
 }
 
 /// A league that fills the largest table, so that options are checked as a configuration's are.

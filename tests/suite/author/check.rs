@@ -166,9 +166,20 @@ fn a_time_out_stops_the_check() {
 }
 
 #[test]
+fn a_program_that_seems_silent_is_told_to_flush() {
+    let folder = Folder::new();
+    folder.write_executable("bot", "#!/bin/sh\nread call\nsleep 999\n");
+    let steps = check(&folder, "./bot", "--games 1 --call-seconds 0.2");
+    assert!(detail(&steps, "playing-as").contains("must flush its output"));
+}
+
+#[test]
 fn bad_arguments_are_refused() {
     let folder = Folder::new();
+    folder.write("mine/random.c", "");
     for (arguments, words) in [
+        ("mine", "name a built library"),
+        ("mine/random.c", "name a built library"),
         ("secnd-s", "did you mean \"second-s\""),
         ("seeker", "plays melburnia, not tsuro"),
         ("random --option deck=marked", "deck must be"),
