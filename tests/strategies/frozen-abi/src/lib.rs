@@ -1,7 +1,7 @@
 //! A Melburnia plugin that shares no code with the SDK, and plays 1 in every column.
 
 #[cfg_attr(feature = "other-layout", path = "other_layout.rs")]
-mod abi;
+pub mod abi;
 
 use abi::{Handle, Plugin, PluginRef};
 use abi_stable::prefix_type::PrefixTypeTrait;
