@@ -38,7 +38,7 @@ def keys_step_a_tsuro_game(page):
         page.keyboard.press("ArrowRight")
     page.keyboard.press("ArrowLeft")
     expect(tiles).to_have_count(6)
-    assert page.url.endswith("#game=1&turn=1&seat=2"), page.url
+    expect(page).to_have_url(re.compile("#game=1&turn=1&seat=2$"))
 
     page.reload()
     seat, (index, rotation) = [move for move in game["moves"] if move[1] != "void"][6]
@@ -127,7 +127,7 @@ def a_malformed_address_does_no_harm(page):
         ("%E0%A4%A", ".bracket"),
         ("game=1&turn=-3&seat=constructor", ".board"),
         ("game=__proto__&player=toString", ".bracket"),
-        ("game=99", "text=--games 99"),
+        ("game=99", "text=Game 99 is not in this page"),
         ("game=" + "9" * 400, ".bracket"),
         ("game=1&turn=<b>", ".board"),
     ]:
@@ -200,7 +200,11 @@ def large_tournaments_open(page):
     expect(page.locator(".standings tbody tr")).to_have_count(400)
     expect(page.locator(".selection")).to_contain_text("100 of the 100000 games")
     page.get_by_label("Columns").select_option(index=14)
-    expect(page.locator(".versus .share")).to_have_count(400)
+    names = page.locator(".standings .name").all_text_contents()
+    expect(page.locator(".versus thead .name")).to_have_text(names[280:300])
+    page.get_by_label("Game number").fill("2")
+    page.keyboard.press("Enter")
+    expect(page.get_by_text("xadmin view large-league.jsonl --games 2")).to_be_visible()
     assert Path("large-league.html").stat().st_size < 2_000_000
 
     page.goto(records.large_knockout(players=10_000))

@@ -84,7 +84,10 @@ class GameView {
     this.show(at);
     const { turn, seat } = this.film.steps[at];
     const fields = { game: this.film.number, turn, ...(seat !== undefined && { seat: seat + 1 }) };
-    history.replaceState(null, "", address(fields));
+    // Browsers refuse to change the address as fast as a held key repeats.
+    const { hash } = location;
+    clearTimeout(this.naming);
+    this.naming = setTimeout(() => location.hash === hash && history.replaceState(null, "", address(fields)), 100);
   }
 
   play() {

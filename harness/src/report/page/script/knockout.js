@@ -25,7 +25,8 @@ function fate(overview, player) {
   if (overview.finished || table.round < overview.rounds.length - 1) {
     return html("span.muted", `out in round ${table.round + 1}`);
   }
-  return `in round ${table.round + 1}, at table ${table.place + 1}`;
+  const rank = table.ranks?.findIndex((seats) => seats.includes(table.seats.indexOf(player)));
+  return `in round ${table.round + 1}, ${table.ranks ? `${ordinal(rank + 1)} ` : ""}at table ${table.place + 1}`;
 }
 
 function bracketTable(view, { round, place, number, ranks, seats }) {

@@ -71,17 +71,26 @@ function showStatus(connected) {
 const isBusy = () => pointerIsDown || document.querySelector("select:focus:hover") || !getSelection().isCollapsed;
 
 async function follow() {
-  while (!DATA.overview?.finished && !DATA.overview?.stopped) {
+  const isOver = () => DATA.overview?.finished || DATA.overview?.stopped;
+  let [isStale, wasLost] = [false, false];
+  while (!isOver()) {
     const began = performance.now();
-    const news = isBusy() ? null : await ask(`overview.json?after=${DATA.overview?.events ?? 0}`).catch(() => false);
+    const news = await ask(`overview.json?after=${DATA.overview?.events ?? 0}`).catch(() => false);
+    // Whoever answers now may be running another tournament.
+    if (wasLost && news !== false) return location.reload();
+    wasLost = news === false;
     if (news) {
       const isFirst = !DATA.overview;
-      DATA.overview = news;
-      await (isFirst ? route() : view?.refresh?.());
+      [DATA.overview, isStale] = [news, true];
+      if (isFirst) await route();
     }
-    showStatus(news !== false);
+    if (isStale && (isOver() || !isBusy())) {
+      await view?.refresh?.();
+      isStale = false;
+    }
+    showStatus(!wasLost);
     // Rating a large league takes time from its games, so a slow answer earns a longer rest.
-    const rest = news === false ? 5000 : Math.max(POLL_MILLISECONDS, 4 * (performance.now() - began));
+    const rest = wasLost ? 3000 : Math.max(POLL_MILLISECONDS, 4 * (performance.now() - began));
     await new Promise((resolve) => setTimeout(resolve, rest));
   }
 }

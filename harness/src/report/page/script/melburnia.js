@@ -27,9 +27,9 @@ const seatColour = (seat) => MELBURNIA.colour(null, seat);
 const seatToken = (seat) => token(seat, seatColour(seat));
 const owners = (frame, column) => range(frame.seats.length).filter((it) => frame.seats[it].column === column);
 
-/** At most five decimal places. A number that was cut ends in an ellipsis, and is never rounded up. */
+/** At most five decimal places. A number that was cut ends in an ellipsis; a tiny one has an exponent. */
 function brief(value) {
-  if (value !== 0 && Math.abs(value) < 0.0001) return String(Number(value.toPrecision(2)).toExponential());
+  if (value !== 0 && Math.abs(value) < 0.0001) return Number(value.toPrecision(2)).toExponential();
   return String(value).replace(/(\.\d{5})\d+$/, (_, kept) => `${kept.slice(0, -1)}…`);
 }
 
