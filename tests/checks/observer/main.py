@@ -68,6 +68,15 @@ def an_illegal_move_is_shown_with_the_legal_ones(page):
     expect(page.locator(".choice:not(.illegal)")).to_have_count(legal)
 
 
+def any_refused_reply_can_be_shown(page):
+    played = records.refused_replies()
+    ejections = [(game, it) for game in played.games for it in game.get("ejections", [])]
+    assert len(ejections) == len(records.REFUSED)
+    for game, it in ejections:
+        page.goto(played.url + fragment(game=game["number"], turn=it["turn"], seat=it["seat"] + 1))
+        expect(page.locator(".fault .reason")).to_have_text(it["fault"]["reason"].splitlines()[0])
+
+
 def keys_and_buttons_step_a_melburnia_game(page):
     game = next(it for it in league().games if "ejections" not in it)
     page.clock.install()
@@ -202,9 +211,9 @@ def large_tournaments_open(page):
     page.get_by_label("Columns").select_option(index=14)
     names = page.locator(".standings .name").all_text_contents()
     expect(page.locator(".versus thead .name")).to_have_text(names[280:300])
-    page.get_by_label("Game number").fill("2")
+    page.get_by_label("Game number").fill("5000")
     page.keyboard.press("Enter")
-    expect(page.get_by_text("xadmin view large-league.jsonl --games 2")).to_be_visible()
+    expect(page.get_by_text("xadmin view large-league.jsonl --games 5000")).to_be_visible()
     assert Path("large-league.html").stat().st_size < 2_000_000
 
     page.goto(records.large_knockout(players=10_000))
@@ -217,6 +226,7 @@ def large_tournaments_open(page):
 CHECKS = [
     keys_step_a_tsuro_game,
     an_illegal_move_is_shown_with_the_legal_ones,
+    any_refused_reply_can_be_shown,
     keys_and_buttons_step_a_melburnia_game,
     a_league_leads_to_its_games,
     hostile_names_stay_text,

@@ -28,6 +28,9 @@ class Player:
 """
 
 
+REFUSED = ["[[2, 0], 'C', 5, 5]", "[7, 'C', 99, {'x': 1}]", "{'a': '<b>'}", "None", "1 / 0"]
+
+
 def entrants(names, strategies):
     return [
         {"name": name, "strategy": strategies[index % len(strategies)]}
@@ -61,6 +64,13 @@ def league():
     Path("failing.py").write_text(FAILING)
     players = entrants(HOSTILE[:5], ["seeker", "random", "constant", "random", "failing.py"])
     return Played("league", {"game": "melburnia", "max_games": 40, "players": players})
+
+
+def refused_replies():
+    for index, reply in enumerate(REFUSED):
+        source = f"class Player:\n    def initial(self, *_):\n        return {reply}\n"
+        Path(f"refused{index}.py").write_text(source)
+    return Played("refused", entrants("abcde", [f"refused{index}.py" for index in range(5)]))
 
 
 def enlarged(name, players, form, rest):

@@ -86,7 +86,9 @@ impl Overview {
 
     fn add_game(&mut self, game: &GameRecord) {
         self.played += 1;
-        if let Some(round) = self.rounds.last_mut() {
+        if let Some(round) = self.rounds.last_mut()
+            && round.tables.get(round.games.len()) == Some(&game.players)
+        {
             round.games.push((game.number, game.outcome.ranks.clone()));
         }
         for ejection in &game.ejections {

@@ -15,10 +15,10 @@ function standingsCard(view, standings) {
       role: "img",
       "aria-label": `${signed(from)} to ${signed(to)}`,
     });
-  const axis = html("div.axis", html("span.wide", signed(low)), "Rating", html("span.wide", signed(high)));
+  const axis = html("div.axis", html("span.wide", signed(low)), html("span.wide", signed(high)));
   const counts = ["Games", "Wins", "Draws", "Losses", "Forfeits"];
   const columns = new Map([
-    ["Rank", ".num"], ["Player", ""], ["Score", ".num"], [axis, ".bar"], ["Elo", ".num"],
+    ["Rank", ".num"], ["Player", ""], ["Score", ".num"], [axis, ".bar"], ["Rating", ".num"],
     ["95% interval", ".num.muted"], ...counts.map((it) => [it, ".num"]),
   ]);
   const row = (it) => [
@@ -92,7 +92,7 @@ function rivalsCard(view, league) {
   const partial = league.inGrid < league.standings.length;
   return card(
     "Head to head",
-    view.some("rivals", met, 20, (shown) => table("table", columns, shown.map(row))),
+    view.some("rivals", met, 20, (shown) => table("table.rivals", columns, shown.map(row))),
     partial && html("p.note", `Only meetings among the best ${league.inGrid}, unless --player named this player.`),
   );
 }

@@ -64,7 +64,10 @@ function tsuroHand(film, { frame, seat, fault }, move, after) {
     return html("div", html("h3", `Tile ${index}`), html("div.choices", options.map(rotation)));
   };
   const unrotated = (held) => choice(held, { chosen: held.index === move?.index, refused }, `Tile ${held.index}`);
-  const tiles = frame.faced ? frame.hand.map(rotations) : html("div", html("div.choices", frame.hand.map(unrotated)));
+  const starts = html("p.note", "A first tile may go on a tinted square.");
+  const tiles = frame.faced
+    ? frame.hand.map(rotations)
+    : html("div", html("div.choices", frame.hand.map(unrotated)), starts);
   const player = who(film.names[seat], seat, frame.seats[seat].colour);
   if (fault) return card(["The hand of ", player], html("div.hand", tiles));
 
