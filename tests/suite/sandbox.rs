@@ -9,7 +9,12 @@ use std::process::{Child, Command};
 
 use serde_json::json;
 
-use crate::support::{Folder, XADMIN, run};
+use crate::support::{Folder, XADMIN, players, run};
+
+/// An unprivileged run is given a copy that it can reach.
+fn binary() -> Command {
+    Command::new(env::var_os("XADMIN_UNDER_TEST").unwrap_or(XADMIN.into()))
+}
 
 /// A home folder with a class's strategies in `class/`.
 struct Home(Folder);
@@ -45,7 +50,7 @@ impl Home {
             "class/config.json",
             json!({"limits": {"memory_mb": 256}, "players": players}).to_string(),
         );
-        let mut command = Command::new(env::var_os("XADMIN_UNDER_TEST").unwrap_or(XADMIN.into()));
+        let mut command = binary();
         command
             .args(["run", "class/config.json"])
             .args(flags)
@@ -302,5 +307,60 @@ fn a_library_is_confined_before_its_initialisers_run() {
     assert!(
         home.play("probe.so", &["--no-sandbox"])
             .contains(&outcome(1))
+    );
+}
+
+#[test]
+fn a_redirected_configuration_is_a_secret_too() {
+    let folder = Folder::new();
+    folder.write(
+        "nosy.py",
+        "open(__file__.replace('nosy.py', 'config.json'))\nclass Player: pass",
+    );
+    let config = folder.write("config.json", players(&["nosy.py"]).to_string());
+    let output = binary()
+        .current_dir(folder.path())
+        .stdin(std::fs::File::open(config).unwrap())
+        .output()
+        .unwrap();
+    assert!(String::from_utf8_lossy(&output.stderr).contains("PermissionError"));
+}
+
+#[test]
+fn a_kernel_without_landlock_is_mentioned_once_and_play_goes_on() {
+    let folder = Folder::new();
+    // Preloaded, this makes Landlock's first call fail as it does on an old kernel.
+    let old_kernel = r#"
+        #include <errno.h>
+        #include <linux/filter.h>
+        #include <linux/seccomp.h>
+        #include <sys/prctl.h>
+        __attribute__((constructor)) static void hide_landlock(void) {
+            struct sock_filter code[] = {
+                BPF_STMT(BPF_LD | BPF_W | BPF_ABS, 0),
+                BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, 444, 0, 1),
+                BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ERRNO | ENOSYS),
+                BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ALLOW),
+            };
+            struct sock_fprog program = {4, code};
+            prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0);
+            prctl(PR_SET_SECCOMP, SECCOMP_MODE_FILTER, &program);
+        }"#;
+    folder.write("forks.py", "import os\nos.fork()");
+    let mut command = binary();
+    command
+        .current_dir(folder.path())
+        .env("LD_PRELOAD", folder.compile_library("old.so", old_kernel));
+    let ran = run(
+        command,
+        players(&["third-py", "second-s", "forks.py"]).to_string(),
+    );
+    assert_eq!(ran.json()["cheaters"], json!(["c"]));
+    assert_eq!(
+        ran.says("PermissionError")
+            .stderr
+            .matches("this kernel lacks Landlock")
+            .count(),
+        1
     );
 }

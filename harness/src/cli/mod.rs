@@ -80,7 +80,6 @@ enum Exit {
     /// Cheaters are part of a result, not a failure.
     Done,
     /// A test or a check failed.
-    #[allow(dead_code)]
     Failed,
 }
 
@@ -118,5 +117,15 @@ fn dispatch(cli: Cli) -> Result<Exit> {
         Some(Command::Merge(args)) => merge::run(args),
         Some(Command::Tsuro(args)) => tsuro::run(args),
         Some(Command::Melburnia(args)) => melburnia::run(args),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn no_two_arguments_of_a_command_clash() {
+        Cli::command().debug_assert();
     }
 }

@@ -125,10 +125,15 @@ fn play(
     };
     reserve_files(plan, jobs, spares)?;
     // Both give away the seed, and so the other players' secrets.
-    let secrets = [Some(args.config.clone()), args.record.clone()]
-        .into_iter()
-        .flatten();
-    let loader = args.common.hosting.loader(secrets.collect())?;
+    let config = if args.config == Path::new("-") {
+        "/dev/stdin".into()
+    } else {
+        args.config.clone()
+    };
+    let loader = args
+        .common
+        .hosting
+        .loader(args.record.iter().cloned().chain([config]).collect())?;
     let lineup = Lineup::new(&loader, strategies, plan.limits)?.reusing(spares);
 
     let (mut recorder, played) = match &args.record {

@@ -79,6 +79,9 @@ impl<'a> Source<'a> {
             {
                 "remove the comma before this bracket".to_owned()
             }
+            Some(_) if cause.starts_with("expected") => {
+                format!("{cause}, and found {:?}", text::clip(&rest, 20))
+            }
             _ => cause,
         }
     }

@@ -61,7 +61,10 @@ fn collect(keeper: &mut Child, job: &Job, mut report: &UnixStream) -> io::Result
         output.extend(&bytes[..bytes.len().min(room)]);
         output.len() > job.max_output_bytes
     };
-    let (mut flooded, mut reported) = (false, false);
+    // A quick program's first bytes arrive with the line in which its keeper says that it is ready.
+    let early = keeper.inbox.take_rest();
+    let mut flooded = keep(early.strip_prefix(b"\n").unwrap_or(&early));
+    let mut reported = false;
     // The keeper ends every writer before it reports, so the output then runs to its end.
     while !reported || keeper.pipes.can_reply() {
         let awaited = (!reported).then(|| report.as_fd());

@@ -14,7 +14,7 @@ use super::log::Log;
 use super::pipes::Pipes;
 use super::procfs::Process;
 use super::sandbox::Scratch;
-use super::{Ending, Garbage, Inbox, Overrun, idle};
+use super::{Ending, Garbage, Inbox, Overrun, cores, idle};
 use crate::error::{Blame, Error, Result};
 
 /// How long a child that has closed its replies has to exit with a status of its own.
@@ -26,8 +26,10 @@ pub struct Child {
     launcher: Arc<Launcher>,
     /// Whether it may have started processes of its own.
     has_group: bool,
+    /// The core that it was last kept to.
+    core: Option<usize>,
     pub(super) pipes: Pipes,
-    inbox: Inbox,
+    pub(super) inbox: Inbox,
     ending: Option<Result<Ending>>,
     /// Dropped after the process has ended.
     _scratch: Option<Scratch>,
@@ -56,6 +58,7 @@ impl Child {
             pid: launcher.spawn(&[&theirs.each_ref().map(AsFd::as_fd), attached].concat())?,
             launcher,
             has_group,
+            core: cores::current_core(),
             pipes,
             inbox: Inbox::default(),
             ending: None,
@@ -93,6 +96,12 @@ impl Child {
         arrived: impl Fn(&mut Child) -> Result<Option<T>, Stop>,
     ) -> Result<T, Stop> {
         idle::leave(self.pid);
+        // A knockout's player follows its next game to that game's core.
+        if let Some(core) =
+            cores::current_core().filter(|&core| self.core.replace(core) != Some(core))
+        {
+            let _ = cores::pin(self.pid, &[core]);
+        }
         self.pipes.flush();
         let result = self.watch(limit, arrived);
         if result.is_ok() {

@@ -14,6 +14,8 @@ const FIRST_LOOK: Duration = Duration::from_millis(20);
 const BETWEEN_LOOKS: Duration = Duration::from_millis(100);
 /// However busy the machine, wall time stops at this many times the limit.
 const WALL_CAP: u32 = 4;
+/// A look that comes this late means that we were suspended, and the process perhaps with us.
+const SUSPENSION: Duration = Duration::from_secs(2);
 const MAX_THREADS: usize = 2048;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -61,6 +63,10 @@ impl Clock {
     }
 
     pub fn look(&mut self) -> Result<(), Overrun> {
+        let lateness = self.start.elapsed().saturating_sub(self.next_look);
+        if lateness > SUSPENSION {
+            self.start += lateness;
+        }
         let processes = self.processes();
         if processes
             .iter()

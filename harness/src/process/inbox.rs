@@ -12,6 +12,8 @@ pub const MAX_REPLY_BYTES: usize = 1 << 20;
 #[derive(Debug, Default)]
 pub struct Inbox {
     bytes: Vec<u8>,
+    /// Whether `bytes` is known to stop in the middle of a value.
+    unfinished: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -22,6 +24,8 @@ pub enum Garbage {
 
 impl Inbox {
     pub fn push(&mut self, bytes: &[u8]) {
+        // Parsing a long string again for each piece of it would take quadratic time.
+        self.unfinished &= bytes.len() > 1000 && bytes.iter().all(u8::is_ascii_alphanumeric);
         self.bytes.extend_from_slice(bytes);
     }
 
@@ -29,10 +33,15 @@ impl Inbox {
         self.bytes.trim_ascii().is_empty()
     }
 
+    /// All that has not been taken as a value.
+    pub fn take_rest(&mut self) -> Vec<u8> {
+        std::mem::take(self).bytes
+    }
+
     /// The next whole value, if one has arrived.
     pub fn take(&mut self, limit: usize) -> Result<Option<Value>, Garbage> {
         let mut values = serde_json::Deserializer::from_slice(&self.bytes).into_iter();
-        match values.next() {
+        match (!self.unfinished).then(|| values.next()).flatten() {
             Some(Ok(value)) if values.byte_offset() <= limit => {
                 let used = values.byte_offset();
                 self.bytes.drain(..used);
@@ -48,7 +57,10 @@ impl Inbox {
                 })
             }
             _ if self.bytes.len() > limit => Err(Garbage::TooLong { limit }),
-            _ => Ok(None),
+            _ => {
+                self.unfinished = true;
+                Ok(None)
+            }
         }
     }
 }

@@ -124,6 +124,18 @@ impl Supervisor {
         task: &str,
         attached: Option<BorrowedFd>,
     ) -> Result<Child> {
+        let attempt = || self.spawn_once(runtime, cage, task, attached);
+        // The machine may have killed the child, or its launcher, which is then started again.
+        attempt().or_else(|_| attempt())
+    }
+
+    fn spawn_once(
+        &self,
+        runtime: &Runtime,
+        cage: &Cage,
+        task: &str,
+        attached: Option<BorrowedFd>,
+    ) -> Result<Child> {
         let launcher = self.launcher(runtime)?;
         let scratch = self
             .sandboxed

@@ -136,7 +136,7 @@ impl<'a> Administrator<'a> {
         table.player_seeds = table
             .players
             .iter()
-            .map(|&index| self.seed(index))
+            .map(|&index| seeds::lifelong(plan, index))
             .collect();
         let mut players = seated
             .into_iter()
@@ -197,18 +197,11 @@ impl<'a> Administrator<'a> {
             let setup = Setup::new(
                 self.rulebook,
                 &self.runner.plan.options,
-                self.seed(contender.index),
+                seeds::lifelong(self.runner.plan, contender.index),
             );
             self.runner.roster.player(contender.index, &setup)
         };
         contender.player.map_or_else(create, Ok)
-    }
-
-    fn seed(&self, index: usize) -> u32 {
-        match self.runner.plan.format {
-            Format::Single => seeds::seat(self.runner.plan.seed, 1, index),
-            _ => seeds::player(self.runner.plan.seed, index),
-        }
     }
 }
 

@@ -2,6 +2,9 @@
 //! and a player learns no secret from its own. Frozen: results must be the same in every release.
 
 use sha2::{Digest, Sha256};
+use xadmin_rules::Format;
+
+use crate::record::Plan;
 
 /// The first eight bytes, little-endian, of the SHA-256 of text such as `0/seat/12/1`.
 pub fn derive(root: u64, purpose: &str, indices: &[u64]) -> u64 {
@@ -24,4 +27,12 @@ pub fn seat(root: u64, number: u64, seat: usize) -> u32 {
 /// For a player that lives through a knockout.
 pub fn player(root: u64, player: usize) -> u32 {
     derive(root, "player", &[player as u64]) as u32
+}
+
+/// For the player at `index` in a knockout or a single game, which is created only once.
+pub fn lifelong(plan: &Plan, index: usize) -> u32 {
+    match plan.format {
+        Format::Single => seat(plan.seed, 1, index),
+        _ => player(plan.seed, index),
+    }
 }

@@ -9,8 +9,6 @@ use std::sync::mpsc;
 use std::thread;
 use std::time::Duration;
 
-use xadmin_rules::Format;
-
 use super::server::{parse_wait, read_config};
 use crate::cli::Exit;
 use crate::cli::common::{Finding, Hosting};
@@ -124,10 +122,7 @@ fn resolve(host: &str, port: u16) -> Result<Vec<SocketAddr>> {
 fn load<'a>(plan: &Plan, lineup: &'a Lineup, jobs: usize) -> Result<Vec<Box<dyn Player + 'a>>> {
     let rulebook = plan.rulebook()?;
     let create = |index| {
-        let seed = match plan.format {
-            Format::Single => seeds::seat(plan.seed, 1, index),
-            _ => seeds::player(plan.seed, index),
-        };
+        let seed = seeds::lifelong(plan, index);
         lineup.player(index, &Setup::new(rulebook, &plan.options, seed))
     };
     let mut players = Vec::new();

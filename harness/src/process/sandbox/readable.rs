@@ -95,12 +95,13 @@ impl Readable {
         let Ok(path) = path.canonicalize() else {
             return;
         };
-        if path.ancestors().any(|above| self.paths.contains(above)) {
+        let settled = |above: &Path| self.paths.contains(above) || secrets.paths.contains(above);
+        if path.ancestors().any(settled) {
             return;
         }
         if !secrets.lie_under(&path) {
             self.paths.insert(path);
-        } else if !secrets.paths.contains(&path) {
+        } else {
             self.add_entries(&path, secrets, |_, _| true);
         }
     }
