@@ -1,11 +1,132 @@
 //! `xadmin fest`.
 
-use crate::cli::Exit;
-use crate::error::{Error, Result};
+use std::env;
+use std::ffi::OsString;
+use std::path::PathBuf;
+
+use super::Exit;
+use super::common::Finding;
+use super::grade::Testing;
+use crate::error::{Blame, Error, Result};
+use crate::grade::fest::{self, Fest, Hall, Results, Standings, Team};
+use crate::grade::{self, Examinee};
+use crate::process::Supervisor;
+use crate::report;
+use crate::tournament::Workers;
 
 #[derive(clap::Args, Debug)]
-pub struct Args {}
+pub struct Args {
+    /// A folder in which each subfolder is a team, with a program and tests
+    #[arg(value_name = "DIR")]
+    folder: PathBuf,
+    /// The program that decides which tests are right [default: xadmin itself]
+    #[arg(value_name = "ORACLE", last = true)]
+    oracle: Vec<OsString>,
+    /// Where each team keeps its program [default: xadmin, else its only executable file]
+    #[arg(long, value_name = "PATH", value_parser = parse_relative)]
+    program: Option<PathBuf>,
+    /// Reject tests with more players than this (the course allows 20)
+    #[arg(long, value_name = "N", default_value = "200")]
+    max_players: usize,
+    /// Write the result as JSON too
+    #[arg(long, value_name = "FILE")]
+    json: Option<PathBuf>,
+    /// Write the matrix for a spreadsheet
+    #[arg(long, value_name = "FILE")]
+    csv: Option<PathBuf>,
+    /// Write TEAM.txt for each team in this folder
+    #[arg(long, value_name = "DIR")]
+    feedback: Option<PathBuf>,
+    /// Let tests name the strategies in this folder too
+    #[arg(long, value_name = "DIR")]
+    plugins: Vec<PathBuf>,
+    #[command(flatten)]
+    testing: Testing,
+}
 
-pub fn run(_: Args) -> Result<Exit> {
-    Err(Error::input("`fest` is not built yet"))
+pub fn run(args: Args) -> Result<Exit> {
+    let teams = fest::find_teams(
+        &args.folder,
+        args.program.as_deref(),
+        args.feedback.as_deref(),
+    )?;
+    let files = args.json.iter().chain(&args.csv).cloned();
+    (files.clone().chain(args.feedback_file(&teams[0]))).try_for_each(|it| grade::prepare(&it))?;
+    let folders = teams.iter().map(|team| team.folder.clone());
+    let hidden: Vec<_> = folders.chain(files).chain(args.feedback.clone()).collect();
+
+    let (testing, secrets) = (&args.testing, grade::secrets(&hidden));
+    let finding = Finding {
+        plugins: args.plugins.clone(),
+        by_name: false,
+    };
+    let oracle = testing.oracle(&finding, hidden)?.for_fest();
+    let supervisor = Supervisor::start(!testing.hosting.no_sandbox)?;
+    let granted = &testing.hosting.allow_read;
+    // A named oracle is fed the teams' tests, which may name files, so it is sandboxed too.
+    let reference = (!args.oracle.is_empty()).then(|| {
+        let here = env::current_dir().blame_input("cannot find the working folder")?;
+        let program = Examinee::new(&supervisor, &args.oracle, &here, testing.caps())?;
+        Ok(program.confine(&args.oracle, granted, secrets.clone()))
+    });
+    let reference = reference.transpose()?;
+    let fest = Fest {
+        teams: &teams,
+        hall: &Hall::new(&supervisor, testing.caps(), granted, secrets),
+        oracle: &oracle,
+        reference: reference.as_ref(),
+        harness: testing.harness,
+        max_players: args.max_players,
+        workers: Workers {
+            jobs: testing.jobs.count(),
+            pinned: false,
+        },
+    };
+    let results = fest.run()?;
+    let standings = results.standings();
+    tell_of_problems(&standings);
+    args.write_files(&teams, &results, &standings)?;
+    if standings.tests == 0 {
+        let folder = args.folder.display();
+        return Err(Error::input(format!("no valid tests found in {folder}")));
+    }
+    testing.output.print(&standings, Standings::table)?;
+    Ok(Exit::Done)
+}
+
+impl Args {
+    fn feedback_file(&self, team: &Team) -> Option<PathBuf> {
+        Some(self.feedback.as_ref()?.join(format!("{}.txt", team.name)))
+    }
+
+    fn write_files(&self, teams: &[Team], results: &Results, standings: &Standings) -> Result<()> {
+        if let Some(path) = &self.json {
+            grade::save(path, &format!("{}\n", serde_json::json!(standings)))?;
+        }
+        if let Some(path) = &self.csv {
+            grade::save(path, &standings.csv()?)?;
+        }
+        for (index, team) in teams.iter().enumerate() {
+            if let Some(path) = self.feedback_file(team) {
+                grade::save(&path, &results.feedback(index))?;
+            }
+        }
+        Ok(())
+    }
+}
+
+fn tell_of_problems(standings: &Standings) {
+    for team in &standings.teams {
+        if let Some(problem) = &team.problem {
+            report::note(&format!("{} has no program: {problem}", team.name));
+        }
+        for rejected in &team.rejected {
+            report::note(&format!("rejected {}: {}", rejected.test, rejected.message));
+        }
+    }
+}
+
+fn parse_relative(text: &str) -> Result<PathBuf, &'static str> {
+    let path = Some(PathBuf::from(text)).filter(|path| path.is_relative());
+    path.ok_or("write a path within a team's folder, such as 8/xadmin")
 }

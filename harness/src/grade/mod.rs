@@ -1,1 +1,26 @@
-//! Grades programs against expected outputs, and runs a test fest.
+//! Test pairs, comparison, reports and the test fest. `docs/grading.md` is the manual.
+
+mod compare;
+pub mod fest;
+mod grader;
+mod harness;
+mod json;
+mod oracle;
+mod pairs;
+mod program;
+mod reports;
+mod save;
+mod small;
+mod story;
+pub mod terminal;
+mod verdict;
+
+pub use grader::{Blessing, Graded, Grader, Summary};
+pub use harness::Harness;
+pub use oracle::Oracle;
+pub use pairs::{Pair, find_pairs, one_output_per_folder};
+pub use program::{Caps, Examinee, secrets};
+pub use reports::{Marking, Rule, Visibility, gradescope, junit};
+pub use save::{prepare, save};
+pub use small::{Refusal, Small, Stream, board, rules, tiles};
+pub use verdict::{Judgement, Verdict};

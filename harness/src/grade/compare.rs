@@ -1,0 +1,138 @@
+//! Where two streams of values first differ, and a short diff of them.
+
+use std::collections::BTreeSet;
+use std::time::Duration;
+
+use serde::Serialize;
+use similar::TextDiff;
+
+use super::json::Json;
+use crate::text;
+
+const SHOWN_CHARACTERS: usize = 160;
+const SHOWN_DIFF_LINES: usize = 20;
+/// A value that is longer than this is spread over several lines of the diff.
+const WIDTH: usize = 60;
+/// Deeper values stay on one line, which bounds the work on a hostile output.
+const SPREAD_DEPTH: usize = 4;
+const DIFF_PATIENCE: Duration = Duration::from_secs(1);
+
+/// A side is `None` where it has no value.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+pub struct Difference {
+    /// Which value of the stream, from 1.
+    pub value: usize,
+    pub path: String,
+    pub expected: Option<String>,
+    pub actual: Option<String>,
+}
+
+pub fn first_difference(expected: &[Json], actual: &[Json]) -> Option<Difference> {
+    let index = first_unequal(expected, actual)?;
+    let (mut path, mut sides) = ("$".to_owned(), [expected.get(index), actual.get(index)]);
+    loop {
+        match sides {
+            [Some(Json::Array(one)), Some(Json::Array(other))] => {
+                let index = first_unequal(one, other)?;
+                path += &format!("[{index}]");
+                sides = [one.get(index), other.get(index)];
+            }
+            [Some(Json::Object(one)), Some(Json::Object(other))] => {
+                let keys: BTreeSet<_> = one.keys().chain(other.keys()).collect();
+                let key = (keys.into_iter()).find(|&key| one.get(key) != other.get(key))?;
+                path += &member(key);
+                sides = [one.get(key), other.get(key)];
+            }
+            _ => break,
+        }
+    }
+    let [expected, actual] = excerpts(sides.map(|side| side.map(Json::to_string)));
+    Some(Difference {
+        value: index + 1,
+        path,
+        expected,
+        actual,
+    })
+}
+
+fn first_unequal(one: &[Json], other: &[Json]) -> Option<usize> {
+    (0..one.len().max(other.len())).find(|&index| one.get(index) != other.get(index))
+}
+
+fn member(key: &str) -> String {
+    let key = text::clip(key, WIDTH);
+    if key.starts_with(char::is_alphabetic) && key.chars().all(|c| c.is_alphanumeric() || c == '_')
+    {
+        format!(".{key}")
+    } else {
+        format!("[{}]", Json::String(key))
+    }
+}
+
+/// Cuts long values so that the place where they part stays in view.
+fn excerpts(sides: [Option<String>; 2]) -> [Option<String>; 2] {
+    let [one, other] = sides
+        .each_ref()
+        .map(|it| it.as_deref().unwrap_or("").chars());
+    let common = one.zip(other).take_while(|(a, b)| a == b).count();
+    let (skipped, mark) = match common {
+        0..SHOWN_CHARACTERS => (0, ""),
+        _ => (common - 20, "…"),
+    };
+    let cut = |side: String| {
+        let rest: String = mark.chars().chain(side.chars().skip(skipped)).collect();
+        text::clip(&rest, SHOWN_CHARACTERS)
+    };
+    sides.map(|side| side.map(cut))
+}
+
+/// Lines that start with `-` (expected), `+` (actual) or a space.
+pub fn diff(expected: &[Json], actual: &[Json]) -> Vec<String> {
+    let [expected, actual] = [expected, actual].map(|values| {
+        let mut lines = String::new();
+        (values.iter()).for_each(|value| spread(value, "", 0, &mut lines));
+        lines
+    });
+    let diff = TextDiff::configure()
+        .timeout(DIFF_PATIENCE)
+        .diff_lines(&expected, &actual);
+    let mut lines = Vec::new();
+    for group in diff.grouped_ops(2) {
+        if !lines.is_empty() {
+            lines.push("  …".to_owned());
+        }
+        for change in group.iter().flat_map(|op| diff.iter_changes(op)) {
+            if lines.len() >= SHOWN_DIFF_LINES {
+                lines.push("  … and more".to_owned());
+                return lines;
+            }
+            let line = text::clip(change.value().trim_end(), SHOWN_CHARACTERS);
+            lines.push(format!("{} {line}", change.tag()));
+        }
+    }
+    lines
+}
+
+/// Without commas at the ends of lines, which would differ where the values do not.
+fn spread(value: &Json, label: &str, depth: usize, lines: &mut String) {
+    let (indent, whole) = ("  ".repeat(depth), value.to_string());
+    // A result's lists are always spread, or a short one would share no line with a long one.
+    let is_list = depth == 1 && !label.is_empty() && !value.items().is_empty();
+    let is_long = is_list || whole.len() > WIDTH && depth < SPREAD_DEPTH;
+    match value {
+        Json::Array(items) if is_long => {
+            *lines += &format!("{indent}{label}[\n");
+            (items.iter()).for_each(|item| spread(item, "", depth + 1, lines));
+            *lines += &format!("{indent}]\n");
+        }
+        Json::Object(members) if is_long || depth == 0 && !members.is_empty() => {
+            *lines += &format!("{indent}{label}{{\n");
+            for (key, member) in members {
+                let label = format!("{}: ", Json::String(key.clone()));
+                spread(member, &label, depth + 1, lines);
+            }
+            *lines += &format!("{indent}}}\n");
+        }
+        _ => *lines += &format!("{indent}{label}{whole}\n"),
+    }
+}

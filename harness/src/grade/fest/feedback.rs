@@ -1,0 +1,60 @@
+//! What each team is told: how its program did, and what became of its tests.
+
+use super::Results;
+use crate::grade::Judgement;
+use crate::grade::json::Document;
+use crate::text;
+
+const SHOWN_CHARACTERS: usize = 4000;
+
+impl Results<'_> {
+    /// Plain text, for the team at this index.
+    pub fn feedback(&self, team: usize) -> String {
+        let standing = self.standing(team);
+        let tests = text::count(self.vetted.tests.len(), "valid test");
+        let mut lines = vec![
+            format!("Test fest feedback for {}", standing.name),
+            String::new(),
+            match &standing.problem {
+                Some(problem) => format!("Your program was not run: {problem}."),
+                None => format!("Your program passed {} of the {tests}.", standing.passed),
+            },
+            format!(
+                "You wrote {} and {}, and caught {}.",
+                text::count(standing.valid_tests, "valid test"),
+                text::count(standing.rejected.len(), "rejected test"),
+                text::count(standing.caught, "rival program"),
+            ),
+        ];
+        for rejection in self.vetted.rejections.iter().filter(|it| it.author == team) {
+            lines.extend(section("Rejected", &rejection.name, &rejection.why));
+        }
+        let runs = self.vetted.tests.iter().zip(&self.runs[team]);
+        for (test, judgement) in runs.filter(|(_, it)| !it.passed()) {
+            lines.extend(section("Failed", &test.name, judgement));
+            if !judgement.details.is_empty() {
+                lines.extend(test.story.iter().map(|line| format!("    {line}")));
+            }
+            lines.push(format!("    input: {}", one_line(&test.input)));
+            lines.push(format!("    expected: {}", one_line(&test.expected)));
+        }
+        lines
+            .iter()
+            .map(|line| text::printable(line) + "\n")
+            .collect()
+    }
+}
+
+fn section(what: &str, name: &str, judgement: &Judgement) -> Vec<String> {
+    let heading = [
+        String::new(),
+        format!("{what} {name}: {}", judgement.headline()),
+    ];
+    let details = judgement.details.iter().map(|line| format!("    {line}"));
+    heading.into_iter().chain(details).collect()
+}
+
+fn one_line(document: &Document) -> String {
+    let values: Vec<_> = document.values.iter().map(ToString::to_string).collect();
+    text::clip(&values.join(" "), SHOWN_CHARACTERS)
+}

@@ -1,0 +1,100 @@
+//! Every team's tests against every team's program.
+
+mod feedback;
+mod standings;
+mod teams;
+mod vetting;
+
+use std::ops::ControlFlow;
+
+use indicatif::ProgressBar;
+
+pub use standings::Standings;
+pub use teams::{Hall, Team, find_teams};
+use vetting::{Test, Vetted};
+
+use super::{Examinee, Harness, Judgement, Oracle, Verdict};
+use crate::error::Result;
+use crate::report;
+use crate::tournament::Workers;
+
+/// A program that times out on this many tests before it ends any is taken to time out on all.
+const PATIENCE: usize = 10;
+/// A team's later failures keep only their first line.
+const EXPLAINED_FAILURES: usize = 20;
+
+pub struct Fest<'a> {
+    pub teams: &'a [Team],
+    pub hall: &'a Hall<'a>,
+    pub oracle: &'a Oracle,
+    /// A program that takes the oracle's place.
+    pub reference: Option<&'a Examinee<'a>>,
+    pub harness: Option<Harness>,
+    pub max_players: usize,
+    pub workers: Workers,
+}
+
+pub struct Results<'a> {
+    teams: &'a [Team],
+    vetted: Vetted,
+    /// By team and then by test. Empty for a team without a program.
+    runs: Vec<Vec<Judgement>>,
+}
+
+impl<'a> Fest<'a> {
+    /// Each job takes one team at a time, so a program that hangs holds up only that job.
+    pub fn run(&self) -> Result<Results<'a>> {
+        let vetted = self.vet()?;
+        let programs = self.teams.iter().filter(|it| it.program.is_ok()).count();
+        let bar = report::progress_bar(Some((programs * vetted.tests.len()) as u64), "runs");
+        let mut runs = Vec::new();
+        let examine = |team| self.examine(team, &vetted.tests, &bar);
+        self.workers.run(self.teams.iter(), examine, |judgements| {
+            runs.push(judgements);
+            Ok(ControlFlow::Continue(()))
+        })?;
+        Ok(Results {
+            teams: self.teams,
+            vetted,
+            runs,
+        })
+    }
+
+    fn examine(&self, team: &Team, tests: &[Test], bar: &ProgressBar) -> Result<Vec<Judgement>> {
+        let Ok(path) = &team.program else {
+            return Ok(Vec::new());
+        };
+        let program = self.hall.seat(team, path);
+        let (mut judgements, mut failures, mut time_outs) = (Vec::new(), 0, 0);
+        for test in tests {
+            let mut judgement = if time_outs >= PATIENCE && time_outs == judgements.len() {
+                let why = format!("not run, because it timed out on all of the first {PATIENCE}");
+                Verdict::TimedOut.because(why)
+            } else {
+                (program.answer(&test.input, None)?).judge(&test.expected, "the program")
+            };
+            time_outs += usize::from(judgement.verdict == Verdict::TimedOut);
+            failures += usize::from(!judgement.passed());
+            if failures > EXPLAINED_FAILURES {
+                judgement.details = Vec::new();
+            }
+            judgements.push(judgement);
+            bar.inc(1);
+        }
+        Ok(judgements)
+    }
+}
+
+impl Results<'_> {
+    /// The valid tests that `author` wrote, by index.
+    fn tests_by(&self, author: usize) -> impl Iterator<Item = usize> {
+        let tests = &self.vetted.tests;
+        (0..tests.len()).filter(move |&test| tests[test].authors.contains(&author))
+    }
+
+    /// The rivals of `author` whose programs ran `test` and failed it.
+    fn victims(&self, author: usize, test: usize) -> impl Iterator<Item = usize> {
+        let failed = move |team: usize| self.runs[team].get(test).is_some_and(|it| !it.passed());
+        (0..self.teams.len()).filter(move |&team| team != author && failed(team))
+    }
+}

@@ -1,0 +1,121 @@
+//! A Tsuro tournament in a few lines, so that a student can find where theirs departs.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use xadmin_rules::tsuro::Colour;
+use xadmin_rules::{Fault, Format};
+
+use super::json::Json;
+use crate::error::Result;
+use crate::record::{Event, GameRecord, Plan, retrace};
+use crate::{report, text};
+
+const MAX_LINES: usize = 80;
+const SHOWN_PLAYERS: usize = 8;
+
+pub fn can_be_told(plan: &Plan) -> bool {
+    plan.game == "tsuro" && plan.format != Format::League
+}
+
+#[derive(Default)]
+pub struct Story(Vec<String>);
+
+impl Story {
+    pub fn add(&mut self, plan: &Plan, event: &Event) -> Result<()> {
+        match event {
+            _ if !can_be_told(plan) || self.0.len() > MAX_LINES => {}
+            Event::Start(_) => self.0.push("how xadmin plays it:".to_owned()),
+            Event::Game(game) => self.add_game(plan, game)?,
+            Event::Farewell { player, fault } => {
+                self.add_ejection(plan.name(*player), "at end-of-tournament", fault);
+            }
+            Event::Round { .. } | Event::End(_) => {}
+        }
+        Ok(())
+    }
+
+    fn add_game(&mut self, plan: &Plan, game: &GameRecord) -> Result<()> {
+        let name = |seat: usize| plan.name(game.players[seat]);
+        let seats = (0..game.players.len()).zip(Colour::ALL);
+        let table = seats.map(|(seat, colour)| format!("{} ({colour})", name(seat)));
+        let (round, number) = (game.round, game.number);
+        (self.0).push(format!(
+            "  round {round}, game {number}: {}",
+            joined(table, ", ")
+        ));
+
+        for ejection in &game.ejections {
+            let when = match ejection.turn {
+                0 => format!("at {}", ejection.call),
+                turn => format!("in turn {turn}"),
+            };
+            self.add_ejection(name(ejection.seat), &when, &ejection.fault);
+        }
+        let end = retrace(plan.rulebook()?, game, |_, _| {})?.frame();
+        let fate = |seat: usize| match &end["seats"][seat] {
+            last if last["state"] == "fell" => format!("fell in turn {}", last["round"]),
+            _ => "stayed on the board".to_owned(),
+        };
+        let ranks = game.outcome.ranks.iter().zip(1..).map(|(rank, place)| {
+            let names = joined(rank.iter().map(|&seat| name(seat).to_owned()), ", ");
+            format!("{place}. {names} {}", fate(rank[0]))
+        });
+        if !game.outcome.ranks.is_empty() {
+            self.0.push(format!("    {}", joined(ranks, "; ")));
+        }
+        Ok(())
+    }
+
+    fn add_ejection(&mut self, name: &str, when: &str, fault: &Fault) {
+        let why = report::describe_fault(fault);
+        let told = format!("{name} was ejected {when}: it {why}");
+        (self.0).extend(
+            told.lines()
+                .map(|it| format!("    {}", text::clip(it, 400))),
+        );
+    }
+
+    pub fn into_lines(mut self) -> Vec<String> {
+        if self.0.len() > MAX_LINES {
+            self.0.truncate(MAX_LINES);
+            (self.0).push("  … `xadmin run --record` keeps all of it".to_owned());
+        }
+        self.0
+    }
+}
+
+fn joined(parts: impl Iterator<Item = String>, separator: &str) -> String {
+    parts.collect::<Vec<_>>().join(separator)
+}
+
+/// The players whom two results place differently. Nothing unless both are results.
+pub fn misplaced(expected: &Json, actual: &Json, who: &str) -> Vec<String> {
+    let (Some(expected), Some(actual)) = (places(expected), places(actual)) else {
+        return Vec::new();
+    };
+    let names: BTreeSet<_> = expected.keys().chain(actual.keys()).collect();
+    let lines = names.into_iter().filter_map(|name| {
+        let [expected, actual] =
+            [&expected, &actual].map(|places| places.get(name).map_or("unplaced", String::as_str));
+        let name = text::clip(name, 80);
+        (expected != actual)
+            .then(|| format!("{name} is {expected} for the test, but {actual} for {who}"))
+    });
+    lines.take(SHOWN_PLAYERS).collect()
+}
+
+fn places(result: &Json) -> Option<BTreeMap<&str, String>> {
+    let ranks = result.get("winners")?.items().iter().zip(1..);
+    let ranks = ranks.map(|(names, rank)| (names, format!("in rank {rank}")));
+    let cheaters = (result.get("cheaters")).map(|names| (names, "a cheater".to_owned()));
+    let mut places = BTreeMap::new();
+    for (names, place) in ranks.chain(cheaters) {
+        for name in names.items() {
+            let Json::String(name) = name else {
+                return None;
+            };
+            places.insert(name.as_str(), place.clone());
+        }
+    }
+    Some(places)
+}

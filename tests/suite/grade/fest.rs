@@ -1,0 +1,132 @@
+use std::os::unix::fs::symlink;
+
+use serde_json::json;
+
+use super::*;
+use crate::support::XADMIN;
+
+#[test]
+fn a_whole_fest() {
+    let folder = Folder::new();
+    let program = |team: &str, script: &str| {
+        folder.write_executable(
+            &format!("class/{team}/xadmin"),
+            format!("#!/bin/sh\n{script}\n"),
+        );
+    };
+    tournament(&folder, "class/correct/tests/1", &MIXED, MIXED_RESULT);
+    tournament(&folder, "class/correct/tests/2", &FIRSTS, FIRSTS_RESULT);
+    symlink(XADMIN, folder.join("class/correct/xadmin")).unwrap();
+
+    program(
+        "subtle",
+        &format!("'{XADMIN}' | sed -f src/always-cheaters.sed"),
+    );
+    folder.write(
+        "class/subtle/src/always-cheaters.sed",
+        r#"/cheaters/!s/}$/,"cheaters":[]}/"#,
+    );
+    pair(
+        &folder,
+        "class/subtle/1",
+        format!("{:#}", players(&FIRSTS)),
+        FIRSTS_RESULT,
+    );
+    tournament(
+        &folder,
+        "class/subtle/2",
+        &MIXED,
+        &MIXED_RESULT.replace('}', r#","cheaters":[]}"#),
+    );
+    program("crashing", "echo 'index out of range' >&2; exit 1");
+    tournament(&folder, "class/crashing/1", &["first-s"; 21], "{}");
+    program("hanging", "sleep 999");
+    program("printing", "yes");
+    tournament(&folder, "class/=absent/1", &MIXED, MIXED_RESULT);
+
+    let flags = "--max-players 20 --timeout 4 -j6 --output table --json r.json --csv r.csv --feedback class/notes";
+    let ran = folder.xadmin(
+        &[
+            vec!["fest", "class", "--allow-read", XADMIN],
+            flags.split(' ').collect(),
+        ]
+        .concat(),
+    );
+    let mut all = format!("{}\n{}", ran.succeeds().stderr, ran.stdout);
+    for file in [
+        "r.csv",
+        "r.json",
+        "class/notes/subtle.txt",
+        "class/notes/=absent.txt",
+    ] {
+        all += &format!("\n--- {file}\n{}", folder.read(file));
+    }
+    snapshot("fest", &all);
+}
+
+#[test]
+fn a_program_reads_neither_answers_nor_rivals() {
+    let folder = Folder::new();
+    for (team, file) in [
+        ("a", "lib/data"),
+        ("b", "t/1-out.json"),
+        ("c", "../a/lib/data"),
+    ] {
+        folder.write_executable(
+            &format!("class/{team}/run"),
+            format!("#!/bin/sh\ncat {file}\n"),
+        );
+    }
+    folder.write("class/a/lib/data", "7");
+    pair(&folder, "class/b/t/1", "7", "7");
+    folder.write("class/d/README", "");
+    symlink("../a/run", folder.join("class/d/xadmin")).unwrap();
+    let passed = |flags: &str| {
+        let result = xadmin(&folder, &format!("fest class {flags} -- cat")).json();
+        json!([0, 1, 2, 3].map(|team| &result["teams"][team]["passed"]))
+    };
+    assert_eq!(passed("--timeout 60"), json!([1, 0, 0, 0]));
+    assert_eq!(passed("--timeout 60 --no-sandbox"), json!([1, 1, 1, 0]));
+}
+
+#[test]
+fn a_test_cannot_misuse_the_oracle() {
+    let folder = Folder::new();
+    let touches = format!("#!/bin/sh\ntouch '{}'\n", folder.join("ran").display());
+    let script = folder.write_executable("class/a/bots/first-s.sh", &touches);
+    folder.write_executable("mine", &touches);
+    let (league, path) = (
+        json!({"format": "league", "rounds": 4_000_000, "players": players(&FIRSTS)}),
+        script.to_str().unwrap(),
+    );
+    tournament(&folder, "class/a/1", &[path; 3], FIRSTS_RESULT);
+    tournament(&folder, "class/a/2", &["mine"; 3], "{}");
+    tournament(&folder, "class/a/3", &["lookahead"; 3], "{}");
+    pair(&folder, "class/a/4", league.to_string(), "{}");
+    tournament(&folder, "class/a/5", &["first-s"; 201], "{}");
+    pair(&folder, "class/a/6", BOARD, r#"[[0,0],"red","C",0,0]"#);
+    pair(&folder, "class/a/7", " ".repeat(100_001), "{}");
+    folder.write("class/a/8-in.json", "[]");
+    symlink(folder.join("mine"), folder.join("class/a/8-out.json")).unwrap();
+    let ran = xadmin(&folder, "fest class --no-sandbox");
+    assert_eq!(ran.json()["tests"], 1);
+    assert!(!folder.join("ran").exists());
+    snapshot("misuse", &ran.stderr);
+}
+
+#[test]
+fn a_program_that_only_hangs_is_given_up_on() {
+    let folder = Folder::new();
+    folder.write_executable("class/a/8/run", "#!/bin/sh\nsleep 999\n");
+    for index in 0..11 {
+        folder.write(
+            &format!("class/a/{index}-in.json"),
+            format!(r#"[{index},0,"A"]"#),
+        );
+    }
+    xadmin(&folder, "grade class --bless").succeeds();
+    let result = xadmin(&folder, "fest class --program 8/run --timeout 0.02").json();
+    let message = |test: usize| result["teams"][0]["failed"][test]["message"].to_string();
+    assert!(message(9).contains("over the limit"), "{result}");
+    assert!(message(10).contains("not run"), "{result}");
+}

@@ -1,0 +1,178 @@
+//! Grading xadmin itself, finding tests, and blessing.
+
+use std::fs;
+use std::os::unix::fs::symlink;
+
+use nix::sys::stat::Mode;
+use serde_json::json;
+
+use super::*;
+use crate::support::in_checkout;
+
+#[test]
+fn each_test_finds_its_harness() {
+    let folder = Folder::new();
+    let red = r#"[[0,0],"red","C",0,0]"#;
+    pair(
+        &folder,
+        "t/1",
+        r#"[4,0,"A"]"#,
+        r#"["if ","A"," is the entrance, ","H"," is the exit."]"#,
+    );
+    pair(&folder, "t/2", BOARD, red);
+    pair(&folder, "t/3", BOARD, "");
+    pair(
+        &folder,
+        "t/4",
+        format!(r#"{BOARD}[["red",[0,0]],0,1]"#),
+        r#""legal""#,
+    );
+    pair(
+        &folder,
+        "t/5",
+        format!(r#"{BOARD}["red",[34,0]]"#),
+        r#""red died""#,
+    );
+    tournament(&folder, "t/6", &FIRSTS, FIRSTS_RESULT);
+    // This must not replace the oracle's own.
+    folder.write("plugins/first_s.py", "raise SystemExit");
+    assert_eq!(xadmin(&folder, "grade t").json()["counts"]["passed"], 6);
+    xadmin(&folder, "grade t/2-in.json --harness rules")
+        .exits(1)
+        .says("gave nothing");
+
+    for name in ["board-tests", "rules", "other"] {
+        folder.write(&format!("new/{name}/1-in.json"), BOARD);
+    }
+    xadmin(&folder, "grade new --bless")
+        .exits(1)
+        .says("say so with --harness");
+    assert_eq!(folder.read("new/board-tests/1-out.json").trim(), red);
+    assert_eq!(folder.read("new/rules/1-out.json"), "");
+}
+
+#[test]
+fn faulty_tests_are_explained() {
+    let folder = Folder::new();
+    tournament(
+        &folder,
+        "t/1",
+        &FIRSTS,
+        r#"{"winners":[["a"],["b"]],"cheaters":["c"]}"#,
+    );
+    tournament(&folder, "t/2", &["frist-s", "first-s", "first-s"], "{}");
+    pair(
+        &folder,
+        "t/3",
+        r#"[[[[0,0],"red",2,0,0]],["red",[0,0]]]"#,
+        r#""red died""#,
+    );
+    pair(&folder, "t/4", BOARD, "red died\n");
+    pair(&folder, "t/5", b"[\n\"\xff\"]", "1");
+    folder.write("t/6-in.json", BOARD);
+    folder.write("t/7-out.json", "1");
+    folder.write("t/8-out.json", "1");
+    nix::unistd::mkfifo(&folder.join("t/8-in.json"), Mode::S_IRWXU).unwrap();
+    folder.write("t/9-out.json", "1");
+    symlink("9-in.json", folder.join("t/9-in.json")).unwrap();
+    snapshot(
+        "faulty",
+        &xadmin(&folder, "grade t --output table").exits(1).stdout,
+    );
+}
+
+#[test]
+fn tests_are_found_once_each_in_natural_order() {
+    let folder = Folder::new();
+    for name in [
+        "t/10",
+        "t/2",
+        "t/sub/hard-1",
+        "t/named",
+        "t/.git/1",
+        "t/._2",
+    ] {
+        pair(&folder, name, "1", "1");
+    }
+    folder.write("t/built-in.json", "not a test");
+    symlink(".", folder.join("t/loop")).unwrap();
+    symlink("self", folder.join("t/self")).unwrap();
+    assert_eq!(
+        verdicts(xadmin(&folder, "grade ./t t/sub t/2-out.json -- cat").succeeds()),
+        [
+            "t/2 passed",
+            "t/10 passed",
+            "t/named passed",
+            "t/sub/hard-1 passed"
+        ]
+    );
+}
+
+#[test]
+fn bad_usage_is_refused_before_anything_runs() {
+    let folder = Folder::new();
+    pair(&folder, "t/1", "1", "1");
+    folder.write("empty/notes.txt", "");
+    for (words, cause) in [
+        ("grade empty", "no tests found in empty"),
+        ("grade nowhere", "cannot read nowhere"),
+        ("grade t -- ./missing", "there is no program ./missing"),
+        ("grade t -- empty/notes.txt", "is not executable"),
+        ("grade t --timeout NaN", "write a number of seconds"),
+        (
+            "grade t --visibility secrte=hidden",
+            "no test has secrte in its path",
+        ),
+        ("grade t --junit empty", "cannot write empty"),
+        ("fest empty", "there are no teams"),
+        ("fest .", "no valid tests"),
+    ] {
+        xadmin(&folder, words).exits(2).says(cause);
+    }
+}
+
+#[test]
+fn only_sound_runs_are_blessed() {
+    let folder = Folder::new();
+    let python = fs::read(in_checkout("plugins/tsuro/third_py.py")).unwrap();
+    folder.write("t/bots/mine.py", python);
+    folder.write("t/bots/broken.py", "import no_such_module");
+    let mine = MIXED.map(|it| if it == "third-s" { "bots/mine.py" } else { it });
+    folder.write("t/1-in.json", players(&mine).to_string());
+    tournament(&folder, "t/2", &FIRSTS, "stale");
+    let spaced = FIRSTS_RESULT.replace(',', ", ");
+    tournament(&folder, "t/3", &FIRSTS, &spaced);
+    tournament(
+        &folder,
+        "t/4",
+        &["bots/broken.py", "first-s", "first-s"],
+        "0",
+    );
+
+    let ran = xadmin(&folder, "grade t --bless");
+    ran.exits(1)
+        .says("created t/1-out.json\nupdated t/2-out.json\nt/4: broken test: not blessed");
+    assert_eq!(folder.read("t/1-out.json").trim(), MIXED_RESULT);
+    assert_eq!(folder.read("t/2-out.json").trim(), FIRSTS_RESULT);
+    assert_eq!(folder.read("t/3-out.json"), spaced);
+
+    xadmin(&folder, "grade t/4-in.json --bless -- cat")
+        .exits(1)
+        .says("failed to load");
+    xadmin(&folder, "grade t/4-in.json --bless -- false")
+        .exits(1)
+        .says("not blessed");
+    assert_eq!(folder.read("t/4-out.json"), "0");
+}
+
+#[test]
+fn no_tournament_outlasts_the_limit() {
+    let folder = Folder::new();
+    folder.write("t/sleeps.py", "import time\ntime.sleep(9999)");
+    let day = json!({"limits": {"load_seconds": 86400}, "players": players(&["sleeps.py"; 3])});
+    let long = json!({"format": "league", "rounds": 100_000_000, "players": players(&FIRSTS)});
+    pair(&folder, "t/1", day.to_string(), "{}");
+    pair(&folder, "t/2", long.to_string(), "{}");
+    let ran = xadmin(&folder, "grade t --timeout 0.1");
+    assert_eq!(verdicts(&ran), ["t/1 timed-out", "t/2 timed-out"]);
+}

@@ -1,0 +1,51 @@
+//! `xadmin grade`, `xadmin fest`, and the smaller harnesses that they use as an oracle.
+
+mod fest;
+mod itself;
+mod programs;
+mod small;
+
+use serde_json::Value;
+
+use crate::support::{Folder, Ran, players};
+
+/// Red faces (1,0). There tile 34 turns it back, off the board, and tile 0 carries it across.
+const BOARD: &str = r#"[[[0,0],"red","C",0,0]]"#;
+const MIXED: [&str; 5] = ["second-s", "third-s", "first-s", "third-s", "second-s"];
+const MIXED_RESULT: &str = r#"{"winners":[["d"],["e"],["a","b","c"]]}"#;
+const FIRSTS: [&str; 3] = ["src/FirstS.java"; 3];
+const FIRSTS_RESULT: &str = r#"{"winners":[["a"]],"cheaters":["b","c"]}"#;
+
+fn pair(folder: &Folder, name: &str, input: impl AsRef<[u8]>, expected: impl AsRef<[u8]>) {
+    folder.write(&format!("{name}-in.json"), input);
+    folder.write(&format!("{name}-out.json"), expected);
+}
+
+fn tournament(folder: &Folder, name: &str, strategies: &[&str], expected: &str) {
+    pair(folder, name, players(strategies).to_string(), expected);
+}
+
+/// `xadmin WORDS`, split at spaces.
+fn xadmin(folder: &Folder, words: &str) -> Ran {
+    folder.xadmin(&words.split(' ').collect::<Vec<_>>())
+}
+
+/// `NAME VERDICT` for each test.
+fn verdicts(ran: &Ran) -> Vec<String> {
+    let result: Value = serde_json::from_str(&ran.stdout).expect(&ran.stderr);
+    let line = |test: &Value| format!("{} {}", test["name"], test["verdict"]).replace('"', "");
+    result["tests"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(line)
+        .collect()
+}
+
+#[track_caller]
+fn snapshot(name: &str, text: &str) {
+    let filters = vec![(r"\(wall [^)]*\)", "(times)")];
+    insta::with_settings!({filters => filters, prepend_module_to_snapshot => false, omit_expression => true}, {
+        insta::assert_snapshot!(name, text);
+    });
+}

@@ -1,0 +1,111 @@
+use std::io::Write;
+use std::process::Stdio;
+
+use super::BOARD;
+use crate::support::{Folder, Ran, eventually, run};
+
+fn harness(name: &str, input: impl AsRef<[u8]>) -> Ran {
+    run(Folder::new().command(&["tsuro", name]), input)
+}
+
+#[test]
+fn tiles_answers_each_query_in_any_encoding() {
+    let text = "[4,0,\"A\"]\r\n[5, 90,\n \"C\"]";
+    let utf16: Vec<_> = text.encode_utf16().flat_map(u16::to_le_bytes).collect();
+    for input in [text.into(), format!("\u{feff}{text}").into_bytes(), utf16] {
+        assert_eq!(
+            harness("tiles", input).succeeds().stdout,
+            "[\"if \",\"A\",\" is the entrance, \",\"H\",\" is the exit.\"]\n\
+             [\"if \",\"C\",\" is the entrance, \",\"G\",\" is the exit.\"]\n"
+        );
+    }
+    assert_eq!(harness("tiles", "").succeeds().stdout, "");
+}
+
+#[test]
+fn rules_judges_every_turn_on_the_same_board() {
+    let turns =
+        r#"[["red",[0,0]],0,34] [["red",[34,0]],0,34] [["red",[34,0]],34,34] [["red",[1,0]],0,34]"#;
+    assert_eq!(
+        harness("rules", format!("{BOARD}{turns}"))
+            .succeeds()
+            .stdout,
+        "\"legal\"\n\"cheating\"\n\"legal\"\n\"cheating\"\n"
+    );
+}
+
+#[test]
+fn board_answers_as_soon_as_it_can() {
+    let ring = r#"[[[34,0],"red","C",0,0]]"#;
+    let pair = r#"[[[0,0],"red","C",0,0],[[0,0],"blue","C",0,0]]"#;
+    for (input, answer) in [
+        (BOARD.to_owned(), r#"[[0,0],"red","C",0,0]"#),
+        (
+            format!(r#"{BOARD}["red",[0,180]]"#),
+            r#"[[0,0],"red","C",1,0]"#,
+        ),
+        (
+            format!(r#"{BOARD}["red",[34,0]]["red",[99,0]]"#),
+            r#""red died""#,
+        ),
+        (format!(r#"{ring}["red",[34,0]] not JSON"#), r#""infinite""#),
+        (format!(r#"{pair}["blue",[0,0]]"#), r#""collision""#),
+        (r#"[]["pink"]"#.to_owned(), r#""red never played""#),
+    ] {
+        assert_eq!(harness("board", input).succeeds().stdout.trim(), answer);
+    }
+
+    let folder = Folder::new();
+    let mut command = folder.command(&["tsuro", "board"]);
+    let mut child = command
+        .stdin(Stdio::piped())
+        .stdout(Stdio::null())
+        .spawn()
+        .unwrap();
+    child.stdin.as_mut().unwrap().write_all(b"[]").unwrap();
+    eventually("it ends with its input open", || {
+        child.try_wait().unwrap().is_some()
+    });
+    assert!(child.wait().unwrap().success());
+}
+
+#[test]
+fn a_refusal_names_the_line_and_the_cause() {
+    for (name, input, words) in [
+        (
+            "tiles",
+            "[0,0,\"A\"]\n\n[35,0,\"A\"]".to_owned(),
+            "<stdin>:3: 35 is not a tile index",
+        ),
+        (
+            "tiles",
+            "\n[0,\n0,A]".to_owned(),
+            "<stdin>:3: this is not JSON",
+        ),
+        ("tiles", "[".repeat(9999), "recursion limit"),
+        ("board", " ".to_owned(), "the input is empty"),
+        ("board", format!("[{BOARD}]"), "wrapped in an extra array"),
+        (
+            "board",
+            format!("{BOARD}\n[\"blue\",[0,0]]"),
+            ":2: blue moves, but is not on the board",
+        ),
+        (
+            "board",
+            r#"[[[0,0],"red","A",0,0]]"#.to_owned(),
+            "faces the board's edge",
+        ),
+        (
+            "rules",
+            format!("{BOARD}\n[[\"red\",[0,45]],0,1]"),
+            ":2: 45 is not a rotation",
+        ),
+        (
+            "rules",
+            format!("{BOARD}[[\"red\",[0,0]],0]"),
+            "is not a turn",
+        ),
+    ] {
+        harness(name, input).exits(2).says(words);
+    }
+}
