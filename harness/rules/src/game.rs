@@ -52,6 +52,11 @@ pub trait Rulebook: Sync {
     /// The formats it is played in. The first is the default.
     fn formats(&self) -> &'static [Format];
 
+    /// Whether players that outlast their games get [`Call::end_of_tournament`].
+    fn has_farewell(&self) -> bool {
+        self.formats().contains(&Format::Knockout)
+    }
+
     /// The keys that a configuration's `options` may hold.
     fn option_keys(&self) -> &'static [&'static str];
 

@@ -15,9 +15,6 @@ pub trait Strategy: Sized + 'static {
 
     /// Chooses this turn's row, with every value in `-LIMIT..=LIMIT`.
     fn take_turn(&mut self, data: &Matrix, victory: Victory) -> Row;
-
-    /// Follows a `single` game.
-    fn end_of_tournament(&mut self, _won: bool) {}
 }
 
 /// Makes this `cdylib` a plugin that plays the given [`melburnia::Strategy`](Strategy).
@@ -48,10 +45,6 @@ impl<S: Strategy> Responder for Exported<S> {
                 let victory = Victory::from_json(victory, &data.names)?;
                 let row = self.0.take_turn(&data, victory).map(number);
                 write_reply(Value::from_iter(data.names.into_iter().zip(row)))
-            }
-            ("end-of-tournament", [Value::Bool(won)]) => {
-                self.0.end_of_tournament(*won);
-                write_reply("void")
             }
             _ => Err(format!(
                 "Melburnia has no call {name:?} with these arguments"

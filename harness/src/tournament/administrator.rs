@@ -93,8 +93,7 @@ pub fn run(runner: &Runner, sink: &mut dyn Sink) -> Result<Ranking> {
         contenders.sort_by_key(|contender| contender.index);
     };
 
-    // `end-of-tournament` belongs to the protocol of games that have knockouts.
-    if administrator.rulebook.formats().contains(&Format::Knockout) {
+    if administrator.rulebook.has_farewell() {
         cheaters.extend(administrator.announce(&mut ranks, sink)?);
     }
     let sorted_names = |players: &[usize]| {

@@ -127,9 +127,9 @@ fn a_fault_is_laid_at_its_call() {
     let said = fails_at(&folder, "rare.py", MELBURNIA, "take-turn");
     assert!(said.starts_with("2 of 122 calls failed") && said.contains("AssertionError"));
 
-    let sore = melburnia_player("pass") + "    def end_of_tournament(self, won): 1 / 0\n";
+    let sore = format!("{TSURO_PLAYER}\nPlayer.end_of_tournament = lambda self, won: 1 / 0\n");
     folder.write("sore.py", sore);
-    let said = fails_at(&folder, "sore.py", MELBURNIA, "end-of-tournament");
+    let said = fails_at(&folder, "sore.py", "--games 6", "end-of-tournament");
     assert!(said.contains("ZeroDivisionError"));
 }
 

@@ -83,7 +83,7 @@ impl Player for Watched<'_, '_> {
 }
 
 impl Trial<'_> {
-    /// One player has all of `tables` and then `end-of-tournament`. If ejected, it is replaced.
+    /// One player has all of `tables` and then any farewell. If ejected, it is replaced.
     pub fn play(&self, tables: &[Table]) -> Result<Transcript> {
         let mut transcript = Transcript::default();
         let mut survivor = None;
@@ -111,7 +111,7 @@ impl Trial<'_> {
                     transcript.dead_ends += 1;
                 }
                 Some(ejection) => transcript.blame_last_call(Some(self.advise(&ejection.fault))),
-                None if index + 1 < tables.len() => {
+                None if index + 1 < tables.len() || !self.rulebook.has_farewell() => {
                     transcript.finished += 1;
                     survivor = Some(subject);
                 }
