@@ -25,7 +25,10 @@ const html = (...parts) => build("http://www.w3.org/1999/xhtml", ...parts);
 const svg = (...parts) => build("http://www.w3.org/2000/svg", ...parts);
 
 /** Such as ".acting.gone", from the keys whose values hold. */
-const classes = (flags) => Object.keys(flags).map((key) => (flags[key] ? `.${key}` : "")).join("");
+const classes = (flags) =>
+  Object.keys(flags)
+    .map((key) => (flags[key] ? `.${key}` : ""))
+    .join("");
 
 /** Like `fill`, but the keyboard's focus and sideways scrolling stay where they were. */
 function repaint(element, children) {
@@ -52,4 +55,3 @@ const address = (fields) => `#${new URLSearchParams(fields)}`;
 const ORDINALS = new Intl.PluralRules("en", { type: "ordinal" });
 const ordinal = (number) =>
   number + { one: "st", two: "nd", few: "rd", other: "th" }[ORDINALS.select(number)];
-

@@ -11,7 +11,8 @@ const ICONS = {
   last: "M11.5 2H14v12h-2.5zM2 2v12l9-6z",
 };
 
-const icon = (name) => svg("svg", { viewBox: "0 0 16 16", "aria-hidden": true }, svg("path", { d: ICONS[name] }));
+const icon = (name) =>
+  svg("svg", { viewBox: "0 0 16 16", "aria-hidden": true }, svg("path", { d: ICONS[name] }));
 
 class GameView {
   constructor(film, wanted) {
@@ -33,7 +34,13 @@ class GameView {
       last: this.button("last", "Last step (End)", "End"),
     };
     const input = () => this.go(this.slider.valueAsNumber);
-    this.slider = html("input", { type: "range", min: 0, max: this.last, "aria-label": "Step", input });
+    this.slider = html("input", {
+      type: "range",
+      min: 0,
+      max: this.last,
+      "aria-label": "Step",
+      input,
+    });
     this.caption = html("output");
     this.stage = html(`div.stage.${film.game}`);
     const controls = html("div.controls", Object.values(this.buttons), this.slider, this.caption);
@@ -47,7 +54,11 @@ class GameView {
       if (event.detail > 0) event.currentTarget.blur();
       this.actions[key]();
     };
-    return html(`button.${name}`, { type: "button", title: label, "aria-label": label, click }, icon(name));
+    return html(
+      `button.${name}`,
+      { type: "button", title: label, "aria-label": label, click },
+      icon(name),
+    );
   }
 
   footer() {
@@ -63,7 +74,9 @@ class GameView {
   /** The step that an address names: that seat's in the turn, else the turn's first, else the first. */
   find(wanted) {
     const { steps } = this.film;
-    const inTurn = range(steps.length).filter((at) => String(steps[at].turn) === wanted.get("turn"));
+    const inTurn = range(steps.length).filter(
+      (at) => String(steps[at].turn) === wanted.get("turn"),
+    );
     return inTurn.find((at) => String(steps[at].seat + 1) === wanted.get("seat")) ?? inTurn[0] ?? 0;
   }
 
@@ -87,7 +100,10 @@ class GameView {
     // Browsers refuse to change the address as fast as a held key repeats.
     const { hash } = location;
     clearTimeout(this.naming);
-    this.naming = setTimeout(() => location.hash === hash && history.replaceState(null, "", address(fields)), 100);
+    this.naming = setTimeout(
+      () => location.hash === hash && history.replaceState(null, "", address(fields)),
+      100,
+    );
   }
 
   play() {
@@ -116,7 +132,8 @@ class GameView {
     const moment = at === this.last ? "Game over" : drawing.moment(step.frame);
     fill(this.caption, [moment, html("span.muted", ` · ${at + 1} / ${this.last + 1}`)]);
     for (const it of [buttons.first, buttons.back]) it.setAttribute("aria-disabled", at === 0);
-    for (const it of [buttons.forward, buttons.last]) it.setAttribute("aria-disabled", at === this.last);
+    for (const it of [buttons.forward, buttons.last])
+      it.setAttribute("aria-disabled", at === this.last);
     const verdict = at === this.last ? this.outcome() : step.fault && this.fault(step);
     repaint(this.stage, drawing.draw({ film, step, after: film.steps[at + 1]?.frame, verdict }));
   }
@@ -127,14 +144,25 @@ class GameView {
 
   fault({ seat, fault }) {
     const title = html("h2", this.seated(seat), html("span.bad", ` ${fault.phrase}`));
-    return html("section.card.fault", title, html("p.note", `Ejected ${faultPlace(fault)}.`), faultDetails(fault));
+    return html(
+      "section.card.fault",
+      title,
+      html("p.note", `Ejected ${faultPlace(fault)}.`),
+      faultDetails(fault),
+    );
   }
 
   outcome() {
     const { number, ranks, steps } = this.film;
     const ejected = ({ turn, seat, fault }) => {
       const href = address({ game: number, turn, seat: seat + 1 });
-      return html("p", this.seated(seat), " ", html("a.bad", { href }, fault.phrase), ` ${faultPlace(fault)}`);
+      return html(
+        "p",
+        this.seated(seat),
+        " ",
+        html("a.bad", { href }, fault.phrase),
+        ` ${faultPlace(fault)}`,
+      );
     };
     return html(
       "section.card.outcome",
@@ -144,4 +172,3 @@ class GameView {
     );
   }
 }
-

@@ -12,7 +12,9 @@ function careers({ players, rounds, winners, faults }) {
     }),
   );
   const named = new Map(all.map((it) => [it.name, it]));
-  winners?.forEach((rank, place) => rank.forEach((name) => named.has(name) && (named.get(name).place = place)));
+  winners?.forEach((rank, place) =>
+    rank.forEach((name) => named.has(name) && (named.get(name).place = place)),
+  );
   for (const { player } of faults) all[player].cheated = true;
   return { all, tables };
 }
@@ -31,14 +33,20 @@ function fate(overview, player) {
 
 function bracketTable(view, { round, place, number, ranks, seats }) {
   const rankOf = (seat) => ranks?.findIndex((rank) => rank.includes(seat));
-  const order = ranks ? [...ranks.flat(), ...range(seats.length).filter((it) => rankOf(it) < 0)] : range(seats.length);
+  const order = ranks
+    ? [...ranks.flat(), ...range(seats.length).filter((it) => rankOf(it) < 0)]
+    : range(seats.length);
   const settled = view.overview.finished || round < view.overview.rounds.length - 1;
   const line = (seat) => {
     const player = seats[seat];
     const ejected = rankOf(seat) < 0;
     const goesOn = player.tables.at(-1).round > round;
     const on = goesOn || player.place === 0;
-    const flags = { on, out: ejected || (settled && !on), found: view.search !== "" && view.matches(player.name) };
+    const flags = {
+      on,
+      out: ejected || (settled && !on),
+      found: view.search !== "" && view.matches(player.name),
+    };
     return html(
       `div${classes(flags)}`,
       html("span.place", ranks && !ejected ? ordinal(rankOf(seat) + 1) : "–"),
@@ -59,11 +67,22 @@ function bracketTable(view, { round, place, number, ranks, seats }) {
 function knockoutLead(view, tables) {
   const { winners } = view.overview;
   const links = (key, names) => view.some(key, names, 40, (shown) => shown.map(nameLink));
-  if (winners?.length === 0) return card("Result", html("p", "Nobody wins: every player was ejected."));
-  if (winners) return card("Result", podium(winners.map((rank, place) => links(`rank ${place}`, rank))));
+  if (winners?.length === 0)
+    return card("Result", html("p", "Nobody wins: every player was ejected."));
+  if (winners)
+    return card("Result", podium(winners.map((rank, place) => links(`rank ${place}`, rank))));
   if (tables.length === 0) return null;
-  const left = tables.at(-1).flatMap((it) => it.seats).filter((it) => !it.cheated);
-  const names = html("div.names", links("in", left.map((it) => it.name)));
+  const left = tables
+    .at(-1)
+    .flatMap((it) => it.seats)
+    .filter((it) => !it.cheated);
+  const names = html(
+    "div.names",
+    links(
+      "in",
+      left.map((it) => it.name),
+    ),
+  );
   return card(`Still in for round ${tables.length}: ${count(left.length, "player")}`, names);
 }
 
@@ -75,22 +94,36 @@ function knockoutSections(view) {
     return html(
       "div.round",
       html("h3", `Round ${index + 1} `, html("span.muted", count(players, "player"))),
-      view.some(`round ${index}`, found, 8, (shown) => shown.map((it) => bracketTable(view, it))),
+      view.some(`round ${index}`, found, 4, (shown) => shown.map((it) => bracketTable(view, it))),
     );
   };
-  const columns = new Map([["Age", ".num"], ["Player", ""], ["Strategy", ".wide.muted"], ["Status", ""], ["Games", ""]]);
+  const columns = new Map([
+    ["Age", ".num"],
+    ["Player", ""],
+    ["Strategy", ".wide.muted"],
+    ["Status", ""],
+    ["Games", ""],
+  ]);
   const link = ({ number }) => number && html("a", { href: address({ game: number }) }, number);
   const row = (it) => [
-    it.index + 1, nameLink(it.name), nameText(it.strategy), fate(view.overview, it), html("div.names", it.tables.map(link)),
+    it.index + 1,
+    nameLink(it.name),
+    nameText(it.strategy),
+    fate(view.overview, it),
+    html("div.names", it.tables.map(link)),
   ];
   const found = all.filter((it) => view.matches(it.name));
-  const players = view.some("players", found, 100, (shown) => table("table.players", columns, shown.map(row)));
-  const ages = html("p.note", "Age is the order of entry: #1 is the oldest. Older players sit and act first.");
+  const players = view.some("players", found, 100, (shown) =>
+    table("table.players", columns, shown.map(row)),
+  );
+  const ages = html(
+    "p.note",
+    "Age is the order of entry: #1 is the oldest. Older players sit and act first.",
+  );
   return [
     !view.player && knockoutLead(view, tables),
-    tables.length > 0 && card("Bracket", html("div.scroll", html("div.bracket", tables.map(round)))),
+    tables.length > 0 && card("Bracket", html("div.bracket", tables.map(round))),
     cheaters(view),
     card("Players", players, ages),
   ];
 }
-

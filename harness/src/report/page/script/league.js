@@ -7,7 +7,10 @@ const signed = (number) => number.toFixed(1).replace("-", "−");
 
 function standingsCard(view, standings) {
   const ends = standings.filter((it) => it.games > 0).flatMap((it) => it.interval);
-  const [low, high] = [ends.reduce((a, b) => Math.min(a, b), -1), ends.reduce((a, b) => Math.max(a, b), 1)];
+  const [low, high] = [
+    ends.reduce((a, b) => Math.min(a, b), -1),
+    ends.reduce((a, b) => Math.max(a, b), 1),
+  ];
   const along = (rating) => percent((rating - low) / (high - low));
   const bar = ({ rating, interval: [from, to] }) =>
     html("div.interval", {
@@ -18,66 +21,106 @@ function standingsCard(view, standings) {
   const axis = html("div.axis", html("span.wide", signed(low)), html("span.wide", signed(high)));
   const counts = ["Games", "Wins", "Draws", "Losses", "Forfeits"];
   const columns = new Map([
-    ["Rank", ".num"], ["Player", ""], ["Score", ".num"], [axis, ".bar"], ["Rating", ".num"],
-    ["95% interval", ".num.muted"], ...counts.map((it) => [it, ".num"]),
+    ["Rank", ".num"],
+    ["Player", ""],
+    ["Score", ".num"],
+    [axis, ".bar"],
+    ["Rating", ".num"],
+    ["95% interval", ".num.muted"],
+    ...counts.map((it) => [it, ".num"]),
   ]);
   const row = (it) => [
-    it.rank, nameLink(it.name), html("strong", it.score.toFixed(3)),
-    ...(it.games > 0 ? [bar(it), signed(it.rating), it.interval.map(signed).join(" to ")] : [null, "–", "–"]),
+    it.rank,
+    nameLink(it.name),
+    html("strong", it.score.toFixed(3)),
+    ...(it.games > 0
+      ? [bar(it), signed(it.rating), it.interval.map(signed).join(" to ")]
+      : [null, "–", "–"]),
     ...counts.map((key) => grouped(it[key.toLowerCase()])),
   ];
   const found = standings.filter((it) => view.matches(it.name));
   return card(
     view.overview.finished ? "Standings" : "Standings so far",
-    view.some("standings", found, 500, (shown) => table("table.standings", columns, shown.map(row))),
-    html("p.note", "Score is the share of table-mates beaten. Ratings are on the Elo scale; the line marks the mean, 0."),
+    view.some("standings", found, 500, (shown) =>
+      table("table.standings", columns, shown.map(row)),
+    ),
+    html(
+      "p.note",
+      "Score is the share of table-mates beaten. Ratings are on the Elo scale; the line marks the mean, 0.",
+    ),
   );
 }
 
 /** A map from each rival's index to how `player` did against it. */
 function meetingsOf(league, player) {
   const flat = league.meetings[player];
-  const meeting = ([rival, ahead, level, behind]) =>
-    [rival, { ahead, level, behind, share: (ahead + level / 2) / (ahead + level + behind) }];
+  const meeting = ([rival, ahead, level, behind]) => [
+    rival,
+    { ahead, level, behind, share: (ahead + level / 2) / (ahead + level + behind) },
+  ];
   return new Map(range(flat.length / 4).map((at) => meeting(flat.slice(4 * at, 4 * at + 4))));
 }
 
 function shareLink(player, rival, { ahead, level, behind, share }) {
   const style = `--hue: var(${share < 0.5 ? "--warm" : "--accent"}); --depth: ${percent(Math.abs(share - 0.5))}`;
   const title = `${player} against ${rival}: ${ahead} ahead, ${level} level, ${behind} behind`;
-  return html("a.share", { href: address({ player, rival }), style, title }, Math.round(100 * share));
+  return html(
+    "a.share",
+    { href: address({ player, rival }), style, title },
+    Math.round(100 * share),
+  );
 }
 
 /** A menu of spans of `players`, if there is more than one. Returns it and the span chosen. */
 function gridSpan(view, key, players) {
   const spans = range(Math.ceil(players.length / GRID_SPAN));
   const chosen = Math.min(view.choices.get(key) ?? 0, spans.length - 1);
-  const label = (at) => `${key} ${at * GRID_SPAN + 1}–${Math.min(players.length, (at + 1) * GRID_SPAN)}`;
-  const options = spans.map((at) => html("option", { selected: at === chosen ? "" : null }, label(at)));
+  const label = (at) =>
+    `${key} ${at * GRID_SPAN + 1}–${Math.min(players.length, (at + 1) * GRID_SPAN)}`;
+  const options = spans.map((at) =>
+    html("option", { selected: at === chosen ? "" : null }, label(at)),
+  );
   const change = (event) => view.choose(key, event.target.selectedIndex);
-  const menu = spans.length > 1 && html("select", { "aria-label": key, "data-key": key, change }, options);
+  const menu =
+    spans.length > 1 && html("select", { "aria-label": key, "data-key": key, change }, options);
   return [menu, players.slice(chosen * GRID_SPAN, (chosen + 1) * GRID_SPAN)];
 }
 
 function gridCard(view, league) {
   const best = league.standings.slice(0, league.inGrid);
-  const [rowMenu, rows] = gridSpan(view, "Rows", best.filter((it) => view.matches(it.name)));
+  const [rowMenu, rows] = gridSpan(
+    view,
+    "Rows",
+    best.filter((it) => view.matches(it.name)),
+  );
   const [columnMenu, columns] = gridSpan(view, "Columns", best);
   const line = ({ rank, name }) => {
     const meetings = meetingsOf(league, view.indices.get(name));
     const cell = (rival) => {
       const meeting = meetings.get(view.indices.get(rival.name));
-      return html("td", meeting ? shareLink(name, rival.name, meeting) : rival.name === name ? "╲" : "·");
+      return html(
+        "td",
+        meeting ? shareLink(name, rival.name, meeting) : rival.name === name ? "╲" : "·",
+      );
     };
-    return html("tr", html("th", { scope: "row" }, html("span.muted", `${rank} `), nameLink(name)), columns.map(cell));
+    return html(
+      "tr",
+      html("th", { scope: "row" }, html("span.muted", `${rank} `), nameLink(name)),
+      columns.map(cell),
+    );
   };
-  const head = html("tr", html("td"), columns.map((it) => html("th", { scope: "col" }, nameText(it.name))));
+  const head = html(
+    "tr",
+    html("td"),
+    columns.map((it) => html("th", { scope: "col" }, nameText(it.name))),
+  );
   return card(
     "Head to head",
     html("div.row", rowMenu, columnMenu),
     html("div.scroll", html("table.versus", html("thead", head), html("tbody", rows.map(line)))),
     html("p.note", "The row's score against the column, in %. Choose one for its games."),
-    best.length < league.standings.length && html("p.note", `The grid covers the best ${best.length} players.`),
+    best.length < league.standings.length &&
+      html("p.note", `The grid covers the best ${best.length} players.`),
   );
 }
 
@@ -86,14 +129,26 @@ function rivalsCard(view, league) {
   const met = league.standings
     .map(({ name }) => ({ name, meeting: meetings.get(view.indices.get(name)) }))
     .filter(({ name, meeting }) => meeting && (!view.rival || name === view.rival));
-  const columns = new Map([["Against", ""], ...["Score, %", "Ahead", "Level", "Behind"].map((it) => [it, ".num"])]);
-  const row = ({ name, meeting }) =>
-    [nameLink(name), shareLink(view.player, name, meeting), meeting.ahead, meeting.level, meeting.behind];
+  const columns = new Map([
+    ["Against", ""],
+    ...["Score, %", "Ahead", "Level", "Behind"].map((it) => [it, ".num"]),
+  ]);
+  const row = ({ name, meeting }) => [
+    nameLink(name),
+    shareLink(view.player, name, meeting),
+    meeting.ahead,
+    meeting.level,
+    meeting.behind,
+  ];
   const partial = league.inGrid < league.standings.length;
   return card(
     "Head to head",
     view.some("rivals", met, 20, (shown) => table("table.rivals", columns, shown.map(row))),
-    partial && html("p.note", `Only meetings among the best ${league.inGrid}, unless --player named this player.`),
+    partial &&
+      html(
+        "p.note",
+        `Only meetings among the best ${league.inGrid}, unless --player named this player.`,
+      ),
   );
 }
 
@@ -101,7 +156,10 @@ function conditionsCard(view, standings) {
   const names = [...new Set(standings.flatMap((it) => Object.keys(it.conditions ?? {})))].sort();
   if (names.length === 0) return null;
   const rate = (share) => (share == null ? "–" : Math.round(100 * share));
-  const cell = (rates) => [html("strong", rate(rates?.met)), html("span.denied", `/ ${rate(rates?.denied)}`)];
+  const cell = (rates) => [
+    html("strong", rate(rates?.met)),
+    html("span.denied", `/ ${rate(rates?.denied)}`),
+  ];
   const row = (it) => [nameLink(it.name), ...names.map((name) => cell(it.conditions?.[name]))];
   const columns = new Map([["Player", ""], ...names.map((it) => [it, ".num"])]);
   const found = standings.filter((it) => view.matches(it.name));
@@ -122,4 +180,3 @@ function leagueSections(view) {
     cheaters(view),
   ];
 }
-

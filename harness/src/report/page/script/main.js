@@ -22,11 +22,18 @@ async function gameView(number, wanted) {
   try {
     film = await loadFilm(number);
   } catch (error) {
-    return message(`Game ${number} cannot be opened`, `The server may have stopped: ${error.message}`);
+    return message(
+      `Game ${number} cannot be opened`,
+      `The server may have stopped: ${error.message}`,
+    );
   }
   if (film) return new GameView(film, wanted);
-  if (DATA.live) return message(`Game ${number} is not here`, "It has not been played, or is no longer kept.");
-  const others = DATA.listed.length < DATA.overview.played && [" For others, ", howToGet(`--games ${number}`)];
+  if (DATA.live)
+    return message(`Game ${number} is not here`, "It has not been played, or is no longer kept.");
+  const others = DATA.listed.length < DATA.overview.played && [
+    " For others, ",
+    howToGet(`--games ${number}`),
+  ];
   return message(`Game ${number} is not in this page`, `It holds ${DATA.selection}.`, others);
 }
 
@@ -52,23 +59,33 @@ async function route() {
   view = next;
   fill(element("view"), view.content).focus({ preventScroll: true });
   scrollTo(0, 0);
-  const trail = crumbs(number).map((it) => (typeof it === "string" ? html("span", nameText(it)) : it));
+  const trail = crumbs(number).map((it) =>
+    typeof it === "string" ? html("span", nameText(it)) : it,
+  );
   fill(element("crumbs"), trail);
-  const titles = trail.length > 1 || !DATA.overview ? trail.map((it) => it.textContent) : [tournamentTitle(DATA.overview)];
+  const titles =
+    trail.length > 1 || !DATA.overview
+      ? trail.map((it) => it.textContent)
+      : [tournamentTitle(DATA.overview)];
   document.title = titles.reverse().join(" · ");
 }
 
 function showStatus(connected) {
   const finished = DATA.overview?.finished;
   const following = connected ? "● Live" : "Connection lost";
-  const text = finished ? "Finished" : DATA.live && !DATA.overview?.stopped ? following : "Unfinished";
+  const text = finished
+    ? "Finished"
+    : DATA.live && !DATA.overview?.stopped
+      ? following
+      : "Unfinished";
   const status = fill(element("status"), text);
   status.className = `tag ${finished ? "muted" : text === "● Live" ? "good" : "bad"}`;
   status.hidden = DATA.only !== undefined;
 }
 
 /** A repaint now would swallow a click, close a menu or drop a selection. */
-const isBusy = () => pointerIsDown || document.querySelector("select:focus:hover") || !getSelection().isCollapsed;
+const isBusy = () =>
+  pointerIsDown || document.querySelector("select:focus:hover") || !getSelection().isCollapsed;
 
 async function follow() {
   const isOver = () => DATA.overview?.finished || DATA.overview?.stopped;
@@ -97,7 +114,9 @@ async function follow() {
 
 element("theme").addEventListener("click", (event) => {
   const { dataset } = document.documentElement;
-  const isDark = dataset.theme ? dataset.theme === "dark" : matchMedia("(prefers-color-scheme: dark)").matches;
+  const isDark = dataset.theme
+    ? dataset.theme === "dark"
+    : matchMedia("(prefers-color-scheme: dark)").matches;
   dataset.theme = isDark ? "light" : "dark";
   if (event.detail > 0) event.currentTarget.blur();
 });
@@ -105,7 +124,10 @@ addEventListener("keydown", (event) => {
   if (!(event.altKey || event.ctrlKey || event.metaKey)) view?.key?.(event);
 });
 for (const type of ["pointerdown", "pointerup", "pointercancel", "blur"]) {
-  addEventListener(type, (event) => (pointerIsDown = event.type === "pointerdown" && event.button === 0));
+  addEventListener(
+    type,
+    (event) => (pointerIsDown = event.type === "pointerdown" && event.button === 0),
+  );
 }
 addEventListener("hashchange", route);
 showStatus(true);

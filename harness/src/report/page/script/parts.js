@@ -16,7 +16,11 @@ function piece(seat, colour, transform) {
 
 function token(seat, colour) {
   const label = `seat ${seat + 1}, ${colour}`;
-  return svg("svg.token", { viewBox: "-15 -15 30 30", role: "img", "aria-label": label }, piece(seat, colour));
+  return svg(
+    "svg.token",
+    { viewBox: "-15 -15 30 30", role: "img", "aria-label": label },
+    piece(seat, colour),
+  );
 }
 
 const nameText = (name) => html("bdi.name", { title: name }, name);
@@ -30,8 +34,15 @@ const meter = (share, label) =>
 /** `columns` maps each heading to its cells' classes. A row is a list of the cells' contents. */
 function table(spec, columns, rows) {
   const kinds = [...columns.values()];
-  const headings = [...columns].map(([heading, kind]) => html(`th${kind}`, { scope: "col" }, heading));
-  const body = rows.map((cells) => html("tr", cells.map((cell, at) => html(`td${kinds[at]}`, [cell]))));
+  const headings = [...columns].map(([heading, kind]) =>
+    html(`th${kind}`, { scope: "col" }, heading),
+  );
+  const body = rows.map((cells) =>
+    html(
+      "tr",
+      cells.map((cell, at) => html(`td${kinds[at]}`, [cell])),
+    ),
+  );
   return html("div.scroll", html(spec, html("thead", html("tr", headings)), html("tbody", body)));
 }
 
@@ -47,11 +58,14 @@ function faultDetails(fault) {
     summary ? html("p.reason", summary) : null,
     more.length > 0 && html("pre", { tabindex: 0 }, more.join("\n")),
     fault.reply ? html("p.note", "Its reply: ", html("code", fault.reply)) : null,
-    fault.log ? [html("p.note", "The end of its output:"), html("pre", { tabindex: 0 }, fault.log)] : null,
+    fault.log
+      ? [html("p.note", "The end of its output:"), html("pre", { tabindex: 0 }, fault.log)]
+      : null,
   ];
 }
 
-const faultPlace = (fault) => `in ${fault.call}${fault.line == null ? "" : `, at line ${fault.line}`}`;
+const faultPlace = (fault) =>
+  `in ${fault.call}${fault.line == null ? "" : `, at line ${fault.line}`}`;
 
 /** How to get games that this page does not hold. `flags` picks them. */
 function howToGet(flags) {
@@ -59,5 +73,5 @@ function howToGet(flags) {
   return [command(flags), " writes a page with them, and ", command("--serve"), " opens any game."];
 }
 
-const shellWord = (word) => (/^[\w./+-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`);
-
+const shellWord = (word) =>
+  /^[\w./+-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;

@@ -48,4 +48,3 @@ function neighbours(number) {
   const numbers = (DATA.listed ?? []).map((game) => game.number);
   return [numbers.findLast((it) => it < number), numbers.find((it) => it > number)];
 }
-

@@ -1,6 +1,7 @@
 // The tournament observer: all of it, or narrowed to one player and perhaps one rival.
 
-const tournamentTitle = ({ game, format }) => `${capital(game)} ${format === "single" ? "game" : format}`;
+const tournamentTitle = ({ game, format }) =>
+  `${capital(game)} ${format === "single" ? "game" : format}`;
 
 class TournamentView {
   constructor(wanted) {
@@ -23,13 +24,28 @@ class TournamentView {
       this.search = event.target.value.trim().toLowerCase();
       this.draw();
     };
-    const search = html("input", { type: "search", placeholder: "Find a player", "aria-label": "Find a player", input });
-    const number = html("input", { type: "number", min: 1, required: "", placeholder: "Game", "aria-label": "Game number" });
+    const search = html("input", {
+      type: "search",
+      placeholder: "Find a player",
+      "aria-label": "Find a player",
+      input,
+    });
+    const number = html("input", {
+      type: "number",
+      min: 1,
+      required: "",
+      placeholder: "Game",
+      "aria-label": "Game number",
+    });
     const submit = (event) => {
       event.preventDefault();
       location.hash = address({ game: number.valueAsNumber });
     };
-    return html("div.row", !this.player && search, html("form.row", { submit }, number, html("button", "Open")));
+    return html(
+      "div.row",
+      !this.player && search,
+      html("form.row", { submit }, number, html("button", "Open")),
+    );
   }
 
   named() {
@@ -49,7 +65,15 @@ class TournamentView {
   some(key, items, few, draw) {
     const shown = this.choices.get(key) ?? few;
     const button = (label, wanted) =>
-      html("button", { type: "button", "data-key": `${key} ${label.slice(0, 8)}`, click: () => this.choose(key, wanted) }, label);
+      html(
+        "button",
+        {
+          type: "button",
+          "data-key": `${key} ${label.slice(0, 8)}`,
+          click: () => this.choose(key, wanted),
+        },
+        label,
+      );
     const more = html(
       "div.row.more",
       items.length > 3 * shown && button("Show more", 3 * shown),
@@ -71,10 +95,14 @@ class TournamentView {
   draw() {
     const { overview } = this;
     const { players, played, planned, shard, options, finished } = overview;
-    const settings = Object.entries(options).filter(([, value]) => value !== false && typeof value !== "object");
+    const settings = Object.entries(options).filter(
+      ([, value]) => value !== false && typeof value !== "object",
+    );
     const facts = [
       count(players.length, "player"),
-      planned && !finished ? `${grouped(played)} of ${count(planned, "game")}` : count(played, "game"),
+      planned && !finished
+        ? `${grouped(played)} of ${count(planned, "game")}`
+        : count(played, "game"),
       ...(shard ? [`shard ${shard.index} of ${shard.count} only`] : []),
       ...settings.map(([key, value]) => `${key.replaceAll("_", " ")}: ${value}`),
     ];
@@ -84,7 +112,10 @@ class TournamentView {
       html("p.muted", facts.join(" · ")),
       planned && !finished ? meter(played / planned, "Games played") : null,
     ]);
-    repaint(this.sections, [overview.league ? leagueSections(this) : knockoutSections(this), gamesCard(this)]);
+    repaint(this.sections, [
+      overview.league ? leagueSections(this) : knockoutSections(this),
+      gamesCard(this),
+    ]);
   }
 }
 
@@ -94,13 +125,27 @@ function cheaters(view) {
   const entry = ({ player, count: times, first }) => {
     const { at } = first;
     const turn = at?.turn > 0 ? `, turn ${at.turn}` : "";
-    const place = at ? html("a", { href: address(at) }, `game ${at.game}${turn}`) : "after the last game";
+    const place = at
+      ? html("a", { href: address(at) }, `game ${at.game}${turn}`)
+      : "after the last game";
     const often = times > 1 ? ` in ${count(times, "game")}, first` : "";
-    const line = html("p", html("strong", nameLink(players[player].name)), html("span.bad", ` ${first.phrase}`), `${often} ${faultPlace(first)}: `, place);
+    const line = html(
+      "p",
+      html("strong", nameLink(players[player].name)),
+      html("span.bad", ` ${first.phrase}`),
+      `${often} ${faultPlace(first)}: `,
+      place,
+    );
     return html("div.cheater", line, faultDetails(first));
   };
   const title = league ? "Forfeits" : `Cheaters: ${grouped(found.length)}`;
-  return found.length > 0 && card(title, view.some("cheaters", found, 10, (shown) => shown.map(entry)));
+  return (
+    found.length > 0 &&
+    card(
+      title,
+      view.some("cheaters", found, 10, (shown) => shown.map(entry)),
+    )
+  );
 }
 
 function gamesCard(view) {
@@ -112,21 +157,45 @@ function gamesCard(view) {
       return html(place === 0 ? "strong" : "span", mark, nameText(name(game, it)), condition);
     };
     const ranked = game.ranks.map((rank, place) =>
-      rank.map((it) => seat(place, html("span.note", `${rank.length > 1 ? "=" : ""}${ordinal(place + 1)} `))(it)));
+      rank.map((it) =>
+        seat(place, html("span.note", `${rank.length > 1 ? "=" : ""}${ordinal(place + 1)} `))(it),
+      ),
+    );
     const ejected = range(game.players.length).filter((it) => !game.ranks.flat().includes(it));
-    return html("div.names", ranked, ejected.map((it) => seat(null, html("span.note.bad", "ejected "))(it)));
+    return html(
+      "div.names",
+      ranked,
+      ejected.map((it) => seat(null, html("span.note.bad", "ejected "))(it)),
+    );
   };
-  const columns = new Map([["Game", ".game"], ["Round", ".game.wide"], ["Result", ""]]);
-  const row = (game) => [html("a", { href: address({ game: game.number }) }, `Game ${game.number}`), game.round, result(game)];
-  const found = view.games.filter((game) => game.players.some((_, seat) => view.matches(name(game, seat))));
-  const flags = view.named().map((it) => `--player=${shellWord(it)}`).join(" ") || "--games 1-50";
+  const columns = new Map([
+    ["Game", ".game"],
+    ["Round", ".game.wide"],
+    ["Result", ""],
+  ]);
+  const row = (game) => [
+    html("a", { href: address({ game: game.number }) }, `Game ${game.number}`),
+    game.round,
+    result(game),
+  ];
+  const found = view.games.filter((game) =>
+    game.players.some((_, seat) => view.matches(name(game, seat))),
+  );
+  const flags =
+    view
+      .named()
+      .map((it) => `--player=${shellWord(it)}`)
+      .join(" ") || "--games 1-50";
   const statement = DATA.live
     ? "The latest games. Any other opens by its number."
-    : [`This page holds ${DATA.selection}. `, DATA.listed.length < view.overview.played && ["For others, ", howToGet(flags)]];
+    : [
+        `This page holds ${DATA.selection}. `,
+        DATA.listed.length < view.overview.played && ["For others, ", howToGet(flags)],
+      ];
   return card(
     "Games",
     html("p.note.selection", statement),
-    found.length > 0 && view.some("games", found, 20, (shown) => table("table.games", columns, shown.map(row))),
+    found.length > 0 &&
+      view.some("games", found, 20, (shown) => table("table.games", columns, shown.map(row))),
   );
 }
-

@@ -3,8 +3,14 @@
 const SIDE = 60;
 /** For each port, its place on a tile and the direction into the tile. */
 const PORTS = {
-  A: [20, 0, 0, 1], B: [40, 0, 0, 1], C: [60, 20, -1, 0], D: [60, 40, -1, 0],
-  E: [40, 60, 0, -1], F: [20, 60, 0, -1], G: [0, 40, 1, 0], H: [0, 20, 1, 0],
+  A: [20, 0, 0, 1],
+  B: [40, 0, 0, 1],
+  C: [60, 20, -1, 0],
+  D: [60, 40, -1, 0],
+  E: [40, 60, 0, -1],
+  F: [20, 60, 0, -1],
+  G: [0, 40, 1, 0],
+  H: [0, 20, 1, 0],
 };
 
 function portPoint(x, y, port, inward = 0) {
@@ -16,11 +22,14 @@ function portPoint(x, y, port, inward = 0) {
 function curve(x, y, from, to) {
   const [[x1, y1], [x2, y2]] = [PORTS[from], PORTS[to]];
   const chord = Math.hypot(x2 - x1, y2 - y1);
-  const reach = chord <= SIDE / 3 ? 16 : Math.round(chord * 0.42);
+  // A wide bend is flattened, or it would pass through the centre like the paths that cross it.
+  const isWideBend = Math.abs(x2 - x1) === 40 && Math.abs(y2 - y1) === 40;
+  const reach = isWideBend ? 11 : chord === 20 ? 16 : Math.round(chord * 0.42);
   return `C${portPoint(x, y, from, reach)} ${portPoint(x, y, to, reach)} ${portPoint(x, y, to)}`;
 }
 
-const square = (spec, { x, y }) => svg(spec, { x: x * SIDE, y: y * SIDE, width: SIDE, height: SIDE, rx: 4 });
+const square = (spec, { x, y }) =>
+  svg(spec, { x: x * SIDE, y: y * SIDE, width: SIDE, height: SIDE, rx: 4 });
 
 function tile({ x = 0, y = 0, index, rotation = 0, paths }, extra = "") {
   const d = paths.map(([from, to]) => `M${portPoint(x, y, from)}${curve(x, y, from, to)}`).join("");
@@ -57,13 +66,20 @@ function stripes(seats) {
 
 /** Each avatar at the end of its trail, crossed if it is out. Those that share a port fan out. */
 function avatars({ seats, acting }) {
-  const ends = seats.map(({ trail: steps }) => steps.at(-1)).map((it) => it && portPoint(it.x, it.y, it.to));
+  const ends = seats
+    .map(({ trail: steps }) => steps.at(-1))
+    .map((it) => it && portPoint(it.x, it.y, it.to));
   return seats.map(({ colour, state, trail: [start] }, seat) => {
     if (!start) return null;
-    const sharers = range(seats.length).filter((other) => String(ends[other]) === String(ends[seat]));
+    const sharers = range(seats.length).filter(
+      (other) => String(ends[other]) === String(ends[seat]),
+    );
     const angle = (2 * Math.PI * sharers.indexOf(seat)) / sharers.length;
     const spread = sharers.length > 1 ? 8 + 2 * sharers.length : 0;
-    const [x, y] = [ends[seat][0] - spread * Math.cos(angle), ends[seat][1] - spread * Math.sin(angle)];
+    const [x, y] = [
+      ends[seat][0] - spread * Math.cos(angle),
+      ends[seat][1] - spread * Math.sin(angle),
+    ];
     const cross = [
       svg("circle.cross-back", { cx: 11, cy: -10, r: 7.5 }),
       svg("path.cross", { d: "M8-13l6 6m0-6l-6 6" }),
@@ -92,7 +108,9 @@ function board(frame, move, refused) {
     "svg.board",
     { viewBox: `-30 -30 ${extent} ${extent}`, role: "img", "aria-label": description },
     lines.map((at) => [label((at + 0.5) * SIDE, -12, at), label(-16, (at + 0.5) * SIDE + 5, at)]),
-    lines.map((y) => lines.map((x) => square(`rect.square${classes({ start: isStart(x, y) })}`, { x, y }))),
+    lines.map((y) =>
+      lines.map((x) => square(`rect.square${classes({ start: isStart(x, y) })}`, { x, y })),
+    ),
     frame.tiles.map((it) => tile(it, ".placed")),
     move?.paths && tile(move, ".coming"),
     move && square(`rect.target${classes({ refused })}`, move),
@@ -101,4 +119,3 @@ function board(frame, move, refused) {
     avatars(frame),
   );
 }
-

@@ -10,7 +10,9 @@ const TSURO = {
   draw({ film, step, after, verdict }) {
     const { frame, fault } = step;
     const move = fault ? refusedMove(frame, fault) : after?.last;
-    const seats = frame.seats.map((seat, index) => tsuroSeat(film.names[index], seat, index, frame));
+    const seats = frame.seats.map((seat, index) =>
+      tsuroSeat(film.names[index], seat, index, frame),
+    );
     const hand = frame.hand.length > 0 && tsuroHand(film, step, move, after);
     return [
       html("div", board(frame, move, Boolean(fault))),
@@ -40,7 +42,10 @@ function tsuroSeat(name, { colour, state, round }, seat, frame) {
     `div.seat${classes({ acting, gone })}`,
     who(name, seat, colour),
     html("span.note", colour),
-    html(state === "ejected" ? "span.bad" : "span", acting ? "▸ acts" : gone ? `${state} ${when}` : state),
+    html(
+      state === "ejected" ? "span.bad" : "span",
+      acting ? "▸ acts" : gone ? `${state} ${when}` : state,
+    ),
   );
 }
 
@@ -56,14 +61,20 @@ function tsuroHand(film, { frame, seat, fault }, move, after) {
     const chosen = index === move?.index && degrees === move.rotation;
     const note = kind === "plain" ? "legal" : kind;
     const judgement = html(legal ? "span.good" : "span.bad", `${legal ? "✓" : "✕"} ${note}`);
-    return choice(option, { chosen, refused, illegal: !legal }, html("span", `${degrees}°`), judgement);
+    return choice(
+      option,
+      { chosen, refused, illegal: !legal },
+      html("span", `${degrees}°`),
+      judgement,
+    );
   };
   const rotations = ({ index }, place) => {
     const each = frame.options.length / frame.hand.length;
     const options = frame.options.slice(place * each, (place + 1) * each);
     return html("div", html("h3", `Tile ${index}`), html("div.choices", options.map(rotation)));
   };
-  const unrotated = (held) => choice(held, { chosen: held.index === move?.index, refused }, `Tile ${held.index}`);
+  const unrotated = (held) =>
+    choice(held, { chosen: held.index === move?.index, refused }, `Tile ${held.index}`);
   const starts = html("p.note", "A first tile may go on a tinted square.");
   const tiles = frame.faced
     ? frame.hand.map(rotations)
@@ -72,11 +83,16 @@ function tsuroHand(film, { frame, seat, fault }, move, after) {
   if (fault) return card(["The hand of ", player], html("div.hand", tiles));
 
   const port = frame.faced ? "" : `, port ${after.seats[seat].trail[0].to}`;
-  const falling = film.names.filter((_, it) => frame.seats[it].state === "in" && after.seats[it].state !== "in");
+  const falling = film.names.filter(
+    (_, it) => frame.seats[it].state === "in" && after.seats[it].state !== "in",
+  );
   const effects = [
     move.kind === "loop" && "A loop: the tile is not placed. ",
     move.kind === "collision" && "A collision. ",
-    falling.length > 0 && ["Falling: ", falling.map((name, at) => [at > 0 && ", ", nameText(name)])],
+    falling.length > 0 && [
+      "Falling: ",
+      falling.map((name, at) => [at > 0 && ", ", nameText(name)]),
+    ],
   ];
   return card(
     [player, ` plays tile ${move.index} at ${move.rotation}° on (${move.x}, ${move.y})${port}`],
@@ -84,4 +100,3 @@ function tsuroHand(film, { frame, seat, fault }, move, after) {
     effects.some(Boolean) && html("p", effects),
   );
 }
-
