@@ -10,7 +10,7 @@ use serde_json::{Value, json};
 use xadmin::record::{GameRecord, Reader, retrace};
 use xadmin::report::page;
 
-use crate::support::{Folder, eventually, players};
+use crate::support::{Folder, eventually, players, run};
 
 const NOISY: &str = "
 class Player:
@@ -189,6 +189,8 @@ fn the_page_goes_beside_the_record_and_replaces_only_a_page() {
         folder.xadmin(arguments).exits(2).says("is a record");
     }
     assert_eq!(folder.read("r.html"), record);
+    let piped = run(folder.command(&["view", "/proc/self/fd/0"]), record);
+    piped.exits(2).says("name the page with -o");
 }
 
 #[test]

@@ -123,7 +123,14 @@ fn destination(args: &Args) -> Result<Option<PathBuf>> {
     let path = match &args.output {
         Some(path) if path == Path::new("-") => return Ok(None),
         Some(path) => path.clone(),
-        None => args.record.with_extension("html"),
+        None if args.record.is_file() && args.record != Path::new("/dev/stdin") => {
+            args.record.with_extension("html")
+        }
+        None => {
+            return Err(Error::input(
+                "the record is a stream; name the page with -o",
+            ));
+        }
     };
     let what = if path.is_file() && Reader::open(&path).is_ok() {
         "is a record"

@@ -83,7 +83,8 @@ function knockoutLead(view, tables) {
       left.map((it) => it.name),
     ),
   );
-  return card(`Still in for round ${tables.length}: ${count(left.length, "player")}`, names);
+  const note = html("p.note", "Those who lose in this round leave the list when it ends.");
+  return card(`Still in for round ${tables.length}: ${count(left.length, "player")}`, names, note);
 }
 
 function knockoutSections(view) {
