@@ -17,7 +17,7 @@ use tokio::sync::Semaphore;
 use crate::error::{Blame, Result};
 
 /// Further clients wait in the listener's backlog.
-const MAX_CONNECTIONS: usize = 256;
+pub const MAX_CONNECTIONS: usize = 256;
 /// How many handlers run at once.
 const MAX_HANDLERS: usize = 32;
 const MAX_HEAD_BYTES: usize = 32 * 1024;

@@ -1,0 +1,10 @@
+# The leaderboard's pages in Chromium, and its speed in a large league.
+# Set SCREENSHOTS to a folder to keep pictures of the pages.
+source "$(dirname "$0")/lib/setup.sh"
+
+need chromium chromium
+need_python playwright
+for driver in pages large; do
+    mkdir "$WORK/$driver"
+    (cd "$WORK/$driver" && "$VENV/bin/python" -B "$ROOT/tests/checks/server/$driver.py")
+done
