@@ -17,15 +17,17 @@ PLAYERS = {
     MARKUP: player("print('SECRET') or {}['SECRET'] if 777 in data[k] else len(data[k])"),
     "W" * 64: player(777),
 }
+problems = []
 expect.set_options(timeout=60_000)
 
 
 def inspect(page, name):
-    assert "SECRET" not in page.content() and page.locator("img").count() == 0
-    overflow = "document.documentElement.scrollWidth - document.documentElement.clientWidth"
-    assert page.evaluate(overflow) == 0, f"{name} is wider than the screen"
     if folder := os.environ.get("SCREENSHOTS"):
         page.screenshot(path=f"{folder}/{name}.png", full_page=True)
+    assert "SECRET" not in page.content() and page.locator("img").count() == 0
+    overflow = "document.documentElement.scrollWidth - document.documentElement.clientWidth"
+    if page.evaluate(overflow):
+        problems.append(f"{name} is wider than the screen")
 
 
 def tour(page, server, view, board):
@@ -55,7 +57,7 @@ def tour(page, server, view, board):
     inspect(page, f"replay-{view}")
 
 
-def open_page(browser, view, problems):
+def open_page(browser, view):
     scheme, width = VIEWS[view]
     page = browser.new_page(color_scheme=scheme, viewport={"width": width, "height": 700})
     page.on("pageerror", lambda error: problems.append(error))
@@ -66,8 +68,7 @@ def open_page(browser, view, problems):
 
 with sync_playwright() as playwright:
     browser = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=FLAGS)
-    problems = []
-    pages = {view: open_page(browser, view, problems) for view in VIEWS}
+    pages = {view: open_page(browser, view) for view in VIEWS}
     with Server("--deadline", "2999-05-01T09:00+10:00") as server:
         pages["light"].goto(server.url + "lb.html")
         expect(pages["light"].locator("main")).to_contain_text("No players yet")

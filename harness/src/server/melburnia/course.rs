@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, Condvar, Mutex, PoisonError};
 use std::thread;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use jiff::Timestamp;
 
@@ -149,8 +149,10 @@ impl Course {
         loop {
             let fixture = self.next_fixture();
             cores.settle();
+            let started = Instant::now();
             let played = engine.play_fixture(&fixture);
-            let Err(error) = played.and_then(|record| self.count(&fixture, record)) else {
+            let took = started.elapsed();
+            let Err(error) = played.and_then(|record| self.count(&fixture, record, took)) else {
                 back_off = SHORTEST_BACK_OFF;
                 continue;
             };
@@ -171,7 +173,7 @@ impl Course {
         }
     }
 
-    fn count(&self, fixture: &Fixture, record: GameRecord) -> Result<()> {
+    fn count(&self, fixture: &Fixture, record: GameRecord, took: Duration) -> Result<()> {
         let game = Game {
             conditions: fixture.conditions(),
             fates: fixture.seated([0, 1].map(|seat| Fate::of(&record, seat))),
@@ -182,7 +184,7 @@ impl Course {
                 store.add_game(fixture, game)?;
                 store.offer_replay(fixture, game, record)
             })?;
-            state.league.count(fixture, game);
+            state.league.count(fixture, game, took);
             state.revision.games += 1;
         }
         Ok(())

@@ -3,6 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
+use std::time::Duration;
 
 use jiff::Timestamp;
 use serde::Serialize;
@@ -20,6 +21,8 @@ pub type Pair = [PlayerId; 2];
 pub const HOUSE: PlayerId = 0;
 /// For each pair: every two conditions, from both seats.
 pub const GAMES_PER_ROUND: u32 = 7 * 7 * 2;
+/// A game that takes longer costs its pair further turns, so slow players hold up no others.
+const TURN: Duration = Duration::from_millis(250);
 
 /// Only what is public is serialised.
 #[derive(Debug, Serialize)]
@@ -72,8 +75,8 @@ impl Fixture {
 struct Series {
     games: Vec<Game>,
     results: [Results; 2],
-    /// How often the machine has failed to play the next game. Each lets other pairs go first.
-    setbacks: usize,
+    /// For slow games, and for those that the machine failed to play.
+    turns_lost: usize,
 }
 
 impl Series {
@@ -81,7 +84,6 @@ impl Series {
         self.games.push(game);
         self.results[0].count(game);
         self.results[1].count(game.reversed());
-        self.setbacks = 0;
     }
 }
 
@@ -90,7 +92,7 @@ pub struct League {
     games_per_pair: u32,
     players: BTreeMap<PlayerId, Arc<Entry>>,
     series: BTreeMap<Pair, Series>,
-    /// Pairs with a game due and none in progress: fewest games first, then the newest player.
+    /// Pairs with a game due and none in progress: fewest turns first, then the newest player.
     due: BTreeSet<(usize, Reverse<PlayerId>, PlayerId)>,
 }
 
@@ -158,16 +160,17 @@ impl League {
         self.series.contains_key(&fixture.pair())
     }
 
-    pub fn count(&mut self, fixture: &Fixture, game: Game) {
+    pub fn count(&mut self, fixture: &Fixture, game: Game, took: Duration) {
         if let Some(series) = self.series.get_mut(&fixture.pair()) {
             series.push(game);
+            series.turns_lost += took.div_duration_f64(TURN) as usize;
             self.schedule(fixture.pair());
         }
     }
 
     pub fn put_back(&mut self, fixture: &Fixture) {
         if let Some(series) = self.series.get_mut(&fixture.pair()) {
-            series.setbacks += 1;
+            series.turns_lost += 1;
             self.schedule(fixture.pair());
         }
     }
@@ -175,7 +178,7 @@ impl League {
     fn schedule(&mut self, pair @ [older, newer]: Pair) {
         let series = &self.series[&pair];
         if series.games.len() < self.games_per_pair as usize {
-            let turn = series.games.len() + series.setbacks;
+            let turn = series.games.len() + series.turns_lost;
             self.due.insert((turn, Reverse(newer), older));
         }
     }

@@ -1,6 +1,8 @@
 //! The database: everything that outlives the server. `schema.sql` describes it.
 
 use std::collections::{BTreeMap, HashMap};
+use std::fs::File;
+use std::os::unix::fs::OpenOptionsExt;
 use std::path::Path;
 use std::time::Duration;
 
@@ -55,7 +57,15 @@ pub struct Store(pub(super) Connection);
 impl Store {
     /// Opens the database in `folder`, making or upgrading it as needed.
     pub fn create(folder: &Path) -> Result<Store> {
-        let store = Store::connect(folder, OpenFlags::SQLITE_OPEN_CREATE)?;
+        // It holds the seed and everyone's source, and SQLite would let other users read it.
+        let path = folder.join(FILE_NAME);
+        let made = File::options()
+            .append(true)
+            .create(true)
+            .mode(0o600)
+            .open(&path);
+        drop(made.blame_input(format_args!("cannot use {}", path.display()))?);
+        let store = Store::connect(folder)?;
         store.0.pragma_update(None, "journal_mode", "WAL")?;
         store.upgrade()?;
         Ok(store)
@@ -69,17 +79,17 @@ impl Store {
                 folder.display()
             )));
         }
-        let store = Store::connect(folder, OpenFlags::empty())?;
+        let store = Store::connect(folder)?;
         store.upgrade()?;
         Ok(store)
     }
 
-    fn connect(folder: &Path, flags: OpenFlags) -> Result<Store> {
+    fn connect(folder: &Path) -> Result<Store> {
         let path = folder.join(FILE_NAME);
         let doing = format!("cannot use {}", path.display());
         // SQLite would read a relative path that starts with `file:` as a URI.
         let path = std::path::absolute(path).blame_input(&doing)?;
-        let flags = flags | OpenFlags::SQLITE_OPEN_READ_WRITE;
+        let flags = OpenFlags::SQLITE_OPEN_READ_WRITE;
         let store = Store(Connection::open_with_flags(path, flags).blame_input(&doing)?);
         store.0.busy_timeout(WAIT_FOR_LOCK)?;
         let owner = store.pragma("application_id").blame_input(&doing)?;

@@ -1,6 +1,7 @@
 //! The schedule and the standings, on made-up results.
 
 use std::collections::{HashMap, HashSet};
+use std::time::Duration;
 
 use jiff::Timestamp;
 
@@ -41,7 +42,7 @@ fn play(league: &mut League, games: usize, beats: impl Fn(u32, u32) -> bool) -> 
             conditions: fixture.conditions(),
             fates: [beats(a, b), beats(b, a)].map(|met| Fate::ALL[usize::from(met)]),
         };
-        league.count(&fixture, game);
+        league.count(&fixture, game, Duration::ZERO);
         Some(fixture)
     };
     std::iter::from_fn(next).take(games).collect()
@@ -99,6 +100,20 @@ fn a_game_that_the_machine_cannot_play_holds_up_no_other() {
     league.put_back(&stuck);
     assert_ne!(league.take().unwrap().pair(), stuck.pair());
     assert_eq!(Standings::of(&league.snapshot()).played, 0);
+}
+
+#[test]
+fn a_slow_pair_waits_for_the_quick_ones_and_then_finishes() {
+    let mut league = league_of(1, &[1, 2]);
+    let slow = league.take().unwrap();
+    let game = Game {
+        conditions: slow.conditions(),
+        fates: [Fate::Met; 2],
+    };
+    league.count(&slow, game, Duration::from_secs(30));
+    let rest = play(&mut league, usize::MAX, |_, _| false);
+    assert_eq!(rest.len(), 3 * 98 - 1);
+    assert!(rest[2 * 98..].iter().all(|it| it.pair() == slow.pair()));
 }
 
 #[test]
