@@ -218,6 +218,7 @@ INSERT INTO "roster" VALUES(1,'5463e268708a32a625d2142b44fb2c1a5f453cff946b6d6d6
 INSERT INTO "roster" VALUES(2,'d75855372c8c81da59b44d3559496595bcc158ce3a21fc1a4cabc16a66a8d03c');
 INSERT INTO "roster" VALUES(3,'5cb336e0d6be5c9ebaa39c0885959930f7cdb12b3a0a4e424dd82645d6aa7215');
 CREATE UNIQUE INDEX current_players ON players (syndicate, name) WHERE deleted IS NULL;
+CREATE INDEX replays_by_opponent ON replays (opponent);
 DELETE FROM "sqlite_sequence";
 INSERT INTO "sqlite_sequence" VALUES('replays',424);
 COMMIT;

@@ -87,6 +87,11 @@ fn test_reports_the_game_or_the_forfeit() {
     let forfeit = server.test(&player("1"), &player("print('hello') or nope"));
     refused(&forfeit, "player 2 raised an error in turn 1");
     refused(&forfeit, "it printed: hello");
+    let shy = player("1") + "    def __str__(self): return nope\n";
+    refused(
+        &server.test(&shy, &shy),
+        "str() of player 1 failed: NameError",
+    );
     let database = folder.join("melburnia-data/melburnia.db");
     let reader = player(&format!("len(open({database:?}, 'rb').read(1))"));
     refused(&server.test(&reader, &player("1")), "PermissionError");

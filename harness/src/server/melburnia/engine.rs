@@ -172,9 +172,8 @@ fn summarise(record: &GameRecord, players: &mut [Hosted; 2]) -> Result<Result<Va
         match player.failure() {
             Some(Failure::Error(error)) => return Err(error.clone()),
             Some(Failure::Fault(fault)) => {
-                let (number, phrase) = (seat + 1, fault.kind.phrase());
-                let cause = cause(fault);
-                return Ok(Err(format!("player {number} {phrase} in str(): {cause}")));
+                let (number, cause) = (seat + 1, cause(fault));
+                return Ok(Err(format!("str() of player {number} failed: {cause}")));
             }
             None => {}
         }

@@ -24,6 +24,11 @@ pub const GAMES_PER_ROUND: u32 = 7 * 7 * 2;
 /// A game that takes longer costs its pair further turns, so slow players hold up no others.
 const TURN: Duration = Duration::from_millis(250);
 
+/// A number that has been through a spreadsheet or NumPy may be written 4.0.
+pub fn syndicate_from(number: f64) -> Option<Syndicate> {
+    Some(number as Syndicate).filter(|&whole| f64::from(whole) == number)
+}
+
 /// Only what is public is serialised.
 #[derive(Debug, Serialize)]
 pub struct Entry {

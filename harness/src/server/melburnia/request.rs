@@ -4,7 +4,7 @@ use serde_json::{Map, Value};
 use xadmin_rules::melburnia::Condition;
 
 use super::engine::Test;
-use super::league::Syndicate;
+use super::league::{Syndicate, syndicate_from};
 use crate::error::{Blame, Error, Result};
 use crate::text;
 
@@ -71,10 +71,7 @@ impl Request {
             Some(Value::String(digits)) if digits.bytes().all(|it| it.is_ascii_digit()) => {
                 digits.parse().ok()
             }
-            // A number that has been through a spreadsheet or NumPy may be written 4.0.
-            Some(Value::Number(number)) => number.as_f64().and_then(|number| {
-                Some(number as Syndicate).filter(|&whole| f64::from(whole) == number)
-            }),
+            Some(Value::Number(number)) => number.as_f64().and_then(syndicate_from),
             _ => None,
         };
         number.ok_or_else(|| self.wrong("syn", "your syndicate's number"))

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use sha2::{Digest, Sha256};
 
-use super::league::Syndicate;
+use super::league::{Syndicate, syndicate_from};
 use crate::error::{Blame, Error, Result};
 use crate::text;
 
@@ -45,7 +45,7 @@ impl Roster {
             }
             let [syndicate, token] = columns.map(|column| row.get(column).unwrap_or_default());
             let refuse = |cause: String| Err((line, cause));
-            let Ok(syndicate) = syndicate.parse::<Syndicate>() else {
+            let Some(syndicate) = syndicate.parse().ok().and_then(syndicate_from) else {
                 return refuse("the syndicate must be a whole number".into());
             };
             if token.chars().count() < SHORTEST_TOKEN {
@@ -105,7 +105,7 @@ mod tests {
         for file in [
             "syndicate,token\n4,abcdefgh\n",
             "sep=;\r\nNames;Token;Syndicate\r\n\"a;b\"; abcdefgh ;04\r\n;;\r\n",
-            "syndicate\ttoken\r4\tabcdefgh",
+            "syndicate\ttoken\r4.0\tabcdefgh",
         ] {
             let tokens = Roster::parse(file).unwrap().0;
             assert_eq!(tokens, HashMap::from([("abcdefgh".to_owned(), 4)]));

@@ -51,3 +51,4 @@ CREATE TABLE replays (
     record TEXT NOT NULL,
     UNIQUE (player, topic)
 ) STRICT;
+CREATE INDEX replays_by_opponent ON replays (opponent);
