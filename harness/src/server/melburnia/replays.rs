@@ -108,8 +108,7 @@ impl Store {
 
     /// Of any player, even a deleted one.
     pub fn player_name(&self, id: usize) -> Result<String> {
-        let sql = "SELECT name FROM players WHERE id = ?";
-        Ok(self.0.query_row(sql, [id as i64], |row| row.get(0))?)
+        self.text("SELECT name FROM players WHERE id = ?", id as i64)
     }
 }
 

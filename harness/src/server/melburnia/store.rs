@@ -7,7 +7,7 @@ use std::path::Path;
 use std::time::Duration;
 
 use jiff::Timestamp;
-use rusqlite::{Connection, OpenFlags, Row, Transaction, params};
+use rusqlite::{Connection, OpenFlags, Row, ToSql, Transaction, TransactionBehavior, params};
 use xadmin_rules::melburnia::{Condition, RuleSet};
 
 use super::deadline::Deadline;
@@ -22,12 +22,7 @@ const APPLICATION_ID: u32 = 0x7841_646d;
 /// Step `n` turns version `n` into version `n + 1`.
 const UPGRADES: [&str; 1] = [include_str!("schema.sql")];
 const WAIT_FOR_LOCK: Duration = Duration::from_secs(10);
-
-impl From<rusqlite::Error> for Error {
-    fn from(cause: rusqlite::Error) -> Error {
-        Error::machine(format!("the database failed: {cause}"))
-    }
-}
+const FAILED: &str = "the database failed";
 
 /// What holds for the whole course, from one start of the server to the next.
 #[derive(Clone, Debug)]
@@ -52,7 +47,7 @@ pub struct History {
     pub deleted: u32,
 }
 
-pub struct Store(pub(super) Connection);
+pub struct Store(Connection);
 
 impl Store {
     /// Opens the database in `folder`, making or upgrading it as needed.
@@ -66,7 +61,7 @@ impl Store {
             .open(&path);
         drop(made.blame_input(format_args!("cannot use {}", path.display()))?);
         let store = Store::connect(folder)?;
-        store.0.pragma_update(None, "journal_mode", "WAL")?;
+        store.set("journal_mode", "WAL")?;
         store.upgrade()?;
         Ok(store)
     }
@@ -91,10 +86,10 @@ impl Store {
         let path = std::path::absolute(path).blame_input(&doing)?;
         let flags = OpenFlags::SQLITE_OPEN_READ_WRITE;
         let store = Store(Connection::open_with_flags(path, flags).blame_input(&doing)?);
-        store.0.busy_timeout(WAIT_FOR_LOCK)?;
+        store.0.busy_timeout(WAIT_FOR_LOCK).blame_machine(FAILED)?;
         let owner = store.pragma("application_id").blame_input(&doing)?;
         let is_blank = store.pragma("schema_version").blame_input(&doing)? == 0;
-        let version = store.pragma("user_version")? as usize;
+        let version = store.pragma("user_version").blame_input(&doing)? as usize;
         if owner != APPLICATION_ID && !is_blank {
             Err(Error::input(format!("{doing}: another program made it")))
         } else if version > UPGRADES.len() {
@@ -110,13 +105,18 @@ impl Store {
         self.0.pragma_query_value(None, name, |row| row.get(0))
     }
 
+    fn set(&self, pragma: &str, value: impl ToSql) -> Result<()> {
+        let set = self.0.pragma_update(None, pragma, value);
+        set.blame_machine(FAILED)
+    }
+
     fn upgrade(&self) -> Result<()> {
-        let version = self.pragma("user_version")?;
+        let version = self.pragma("user_version").blame_machine(FAILED)?;
         for (next, step) in (1u32..).zip(UPGRADES).skip(version as usize) {
             self.durably(|store| {
-                store.0.execute_batch(step)?;
-                (store.0).pragma_update(None, "application_id", APPLICATION_ID)?;
-                Ok(store.0.pragma_update(None, "user_version", next)?)
+                store.0.execute_batch(step).blame_machine(FAILED)?;
+                store.set("application_id", APPLICATION_ID)?;
+                store.set("user_version", next)
             })?;
         }
         Ok(())
@@ -133,17 +133,17 @@ impl Store {
     }
 
     fn write<T>(&self, synchronous: &str, work: impl FnOnce(&Store) -> Result<T>) -> Result<T> {
-        self.0.pragma_update(None, "synchronous", synchronous)?;
-        let transaction =
-            Transaction::new_unchecked(&self.0, rusqlite::TransactionBehavior::Immediate)?;
+        self.set("synchronous", synchronous)?;
+        let transaction = Transaction::new_unchecked(&self.0, TransactionBehavior::Immediate)
+            .blame_machine(FAILED)?;
         let value = work(self)?;
-        transaction.commit()?;
+        transaction.commit().blame_machine(FAILED)?;
         Ok(value)
     }
 
     /// Reads the database as it is at one moment.
     pub fn consistently<T>(&self, read: impl FnOnce(&Store) -> Result<T>) -> Result<T> {
-        let _transaction = self.0.unchecked_transaction()?;
+        let _transaction = self.0.unchecked_transaction().blame_machine(FAILED)?;
         read(self)
     }
 
@@ -153,14 +153,20 @@ impl Store {
         parameters: impl rusqlite::Params,
         read: impl FnMut(&Row) -> rusqlite::Result<T>,
     ) -> Result<C> {
-        let mut statement = self.0.prepare_cached(sql)?;
-        let rows = statement.query_map(parameters, read)?;
-        Ok(rows.collect::<rusqlite::Result<C>>()?)
+        let statement = self.0.prepare_cached(sql);
+        let rows = statement.and_then(|mut it| it.query_map(parameters, read)?.collect());
+        rows.blame_machine(FAILED)
     }
 
     pub(super) fn run(&self, sql: &str, parameters: impl rusqlite::Params) -> Result<()> {
-        self.0.prepare_cached(sql)?.execute(parameters)?;
-        Ok(())
+        let statement = self.0.prepare_cached(sql);
+        let changed = statement.and_then(|mut it| it.execute(parameters));
+        changed.map(drop).blame_machine(FAILED)
+    }
+
+    pub(super) fn text(&self, sql: &str, id: i64) -> Result<String> {
+        let text = self.0.query_row(sql, [id], |row| row.get(0));
+        text.blame_machine(FAILED)
     }
 
     /// `None` in a new database.
@@ -225,8 +231,7 @@ impl Store {
     }
 
     pub fn source(&self, id: PlayerId) -> Result<String> {
-        let sql = "SELECT source FROM players WHERE id = ?";
-        Ok(self.0.query_row(sql, [id], |row| row.get(0))?)
+        self.text("SELECT source FROM players WHERE id = ?", id.into())
     }
 
     /// When a syndicate last added or deleted a player.
