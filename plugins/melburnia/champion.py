@@ -141,6 +141,9 @@ def signals(game: Game, index: int, turn: int) -> list[float]:
     our_play = [ours[-1], ours[-1] + total, sum(ours), sum(ours) / max(1, turn)]
     statistics = [total, mean(column), column[-1], max(column), min(column)]
     directions = [LIMIT * sign_of(seen) for seen in (total, ours[-1], sum(ours))]
+    # Some count down from the limit, and choose the sign separately.
+    size = 2 * abs(theirs[-1]) - abs(theirs[-2])
+    directions += [size * sign_of(seen) for seen in (total, ours[-1], sum(ours), theirs[-1])]
     extremes = [high.free[0], low.free[0], high.leader, low.leader]
     return [*own_pattern, *our_play, *statistics, *directions, *extremes]
 
@@ -221,7 +224,7 @@ def resemblance(game: Game, condition: str, index: int) -> float:
         }
         if min(pushes) <= -NEAR_LIMIT:  # They also play the opposite extreme here.
             return 0.1 + 0.3 * min(2, len(claims))
-        return 0.5 + 0.3 * (LIMIT in pushes) + 1.3 * min(2, len(claims))
+        return 0.5 + 0.3 * (LIMIT in pushes) + 1.3 * len(claims)
     if condition == "ZeroM":
         cancelled = 0
         for turn, value in enumerate(values):
@@ -488,6 +491,7 @@ SURPRISE_ATTACK = (0.25, 0.1, 0.05, 0.03, 0.02)
 SURPRISE_CLAIM = (0.5, 0.3, 0.2, 0.1, 0.1)
 SURPRISE_KILL = 0.3  # The same for a held rung that is in the opponent's way.
 LATER_WINS = 0.65  # P(a free rung that is tried for on a later turn wins).
+BACKLOG_COST = 0.3  # For each rung of theirs that we leave for a later turn to kill.
 
 
 def home_goes_first(game: Game) -> bool:
@@ -611,6 +615,14 @@ class Claim:
         self.outcomes = [(rung.value, self.outcomes_of(rung)) for rung in rungs]
         # If no rung decides it, lesser values do, and we assume the worst of those.
         self.otherwise = 0.0 if not rungs else 0.1 if ours else 0.7
+        # Their rungs above every free one cannot be outbid, and each takes a cell to
+        # kill. One kill among many barely moves the odds, yet the last row is too
+        # short for them all, so we charge for each to keep up as they come.
+        self.backlog: Row = []
+        if game.rules_2018 and not ours and game.turns_left > 1:
+            best_free = abs(self.ladder.free[0])
+            holders = self.ladder.holders
+            self.backlog = [v for v in holders if holders[v] == index and abs(v) > best_free]
 
     def surprise(self, value: float) -> float:
         """P(they play a rung although nothing so far says that they will)."""
@@ -657,7 +669,8 @@ class Claim:
             won, decided = outcomes[placed.get(value)]
             total += undecided * won
             undecided *= 1 - decided
-        return total + undecided * self.otherwise
+        unkilled = sum([value not in placed for value in self.backlog])
+        return total + undecided * self.otherwise + BACKLOG_COST * unkilled
 
 
 class Contest:
