@@ -66,21 +66,22 @@ fn waiting_for_a_core_is_not_charged() {
     };
     let _loops = [spin(), spin(), spin(), spin()];
     let folder = Folder::new();
+    let in_threads = "def work():\n    while time.process_time() < 1.5: pass\n\
+                      threads = [threading.Thread(target=work) for _ in range(4)]\n\
+                      [it.start() for it in threads]; [it.join() for it in threads]";
     let timed = format!(
         "start = time.time()\n{}\nassert time.time() - start > 3, 'the core was not busy'",
         burn(1.0)
     );
-    let mut command = on_one_core(XADMIN);
-    command.current_dir(folder.path());
-    assert_survives(&run(
-        command,
-        players(&[
-            python_that(&folder, "others", &timed),
-            "second-s",
-            "third-s",
-        ])
-        .to_string(),
-    ));
+    for work in [&timed, in_threads] {
+        let mut command = on_one_core(XADMIN);
+        command.current_dir(folder.path());
+        let strategy = python_that(&folder, "others", work);
+        assert_survives(&run(
+            command,
+            players(&[strategy, "second-s", "third-s"]).to_string(),
+        ));
+    }
 }
 
 #[test]

@@ -140,6 +140,48 @@ fn native_faults_are_named() {
 }
 
 #[test]
+fn a_c_function_may_share_its_name_with_one_in_the_c_library() {
+    let folder = Folder::new();
+    let shadowing =
+        r#"const char *step(void); return step(); } const char *step(void) { return "77";"#;
+    assert_ejected(
+        &against_two(&folder, library_that(&folder, shadowing), json!({})),
+        "not 77",
+    );
+}
+
+#[test]
+fn common_mistakes_get_advice() {
+    let folder = Folder::new();
+    let mistakes = [
+        ("open('weights.txt')", "with_name"),
+        (
+            "open(__file__ + '.log', 'w')",
+            "writes only in its working directory",
+        ),
+        ("os.fork()", "no processes"),
+        ("bytes(2 << 30)", "at 1024 MB"),
+        ("raise OSError(os.getcwd())", "OSError: $TMPDIR"),
+        ("return zip()", "\"<zip>\""),
+    ];
+    for (statement, advice) in mistakes {
+        assert_ejected(
+            &against_two(
+                &folder,
+                python_that(&folder, "initial", statement),
+                json!({}),
+            ),
+            advice,
+        );
+    }
+    assert_survives(&against_two(
+        &folder,
+        python_that(&folder, "playing-as", "self.others = []"),
+        json!({}),
+    ));
+}
+
+#[test]
 fn a_panic_is_reported_with_its_place() {
     // A plain `cargo test` has built it already, but one that names this test has not.
     let library = Path::new(XADMIN).with_file_name("examples/libpanics.so");

@@ -346,6 +346,6 @@ fn a_watched_run_in_a_script_ends_with_the_same_result() {
 
     let taken = TcpListener::bind("127.0.0.1:0").unwrap();
     let port = taken.local_addr().unwrap().port().to_string();
-    let ran = folder.play(&league(3), &["--watch", "--port", &port]);
+    let ran = folder.play(&league(3), &["--watch", "--watch-port", &port]);
     ran.exits(2).says(&format!("cannot listen on port {port}"));
 }

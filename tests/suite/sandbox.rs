@@ -33,6 +33,7 @@ impl Home {
         for file in [
             "diary.txt",
             "class/notes.txt",
+            "class/layout.json",
             "class/.token",
             "class/1-out.json",
             "class/private/key",
@@ -119,7 +120,7 @@ impl Drop for Bystander {
 #[test]
 fn it_reads_the_system_itself_what_is_beside_it_and_what_is_granted() {
     let home = Home::new();
-    home.allows("import decimal, sqlite3\nfor path in ['/etc/passwd', __file__, home + '/class/notes.txt']: open(path).read()", &[]);
+    home.allows("import decimal, sqlite3\nfor path in ['/etc/passwd', __file__, home + '/class/layout.json']: open(path).read()", &[]);
     home.allows(
         "open(home + '/class/private/key').read()",
         &["--allow-read", "class/private"],

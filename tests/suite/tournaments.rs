@@ -124,6 +124,16 @@ fn tables_are_aligned_and_harmless() {
 }
 
 #[test]
+fn a_duel_refuses_a_strategy_that_does_not_load() {
+    let folder = Folder::new();
+    folder.write("old.py", "print 'hello'");
+    folder
+        .xadmin(&["duel", "random", "old.py"])
+        .exits(2)
+        .says("old.py failed to load: SyntaxError");
+}
+
+#[test]
 fn a_duel_tells_stronger_from_equal() {
     let verdict = |arguments: &[&str]| {
         Folder::new()

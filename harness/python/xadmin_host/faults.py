@@ -6,10 +6,24 @@ import linecache
 import os
 import sys
 import traceback
+from errno import EPERM
 from typing import Any
 
 HOST_FOLDER = os.path.dirname(__file__)
 SHOWN_FRAMES = 8
+
+FILE_RULES = (
+    "In the sandbox a strategy writes only in its working directory. It reads the files beside it,"
+    " but not other entrants, nor a folder without __init__.py unless --allow-read grants it."
+)
+SCRATCH = (
+    "The working directory is an empty scratch folder."
+    " For a file beside the strategy, use pathlib.Path(__file__).with_name(NAME)."
+)
+OTHER_RULES = (
+    "The sandbox allows threads, but no processes, multiprocessing, shared memory, network"
+    " or changes to a file's mode."
+)
 
 
 class Unfit(Exception):
@@ -59,8 +73,18 @@ def advice(error: BaseException, sandbox: dict[str, Any] | None) -> str:
             f"The interpreter {sys.executable} has no package {error.name!r}: "
             "install it there, or choose another with --python."
         )
-    if sandbox and isinstance(error, PermissionError):
-        return "The sandbox forbids this. --allow-read grants a path; --no-sandbox turns it off."
-    if sandbox and isinstance(error, MemoryError):
-        return f"The memory cap, limits.memory_mb, is {sandbox['memory_mb']}."
+    if not sandbox:
+        return ""
+    if isinstance(error, OSError) and isinstance(error.filename, str) and error.errno != EPERM:
+        if isinstance(error, PermissionError):
+            return FILE_RULES
+        if isinstance(error, FileNotFoundError) and not os.path.isabs(error.filename):
+            return SCRATCH
+    if isinstance(error, PermissionError):
+        return OTHER_RULES
+    limits = ("can't start new thread", "not allowed to raise maximum limit")
+    if isinstance(error, MemoryError) or headline(error).endswith(limits):
+        return (
+            f"The sandbox caps memory, stacks included, at {sandbox['memory_mb']} MB (memory_mb)."
+        )
     return ""

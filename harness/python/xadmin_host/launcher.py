@@ -7,7 +7,6 @@ from __future__ import annotations
 
 import array
 import contextlib
-import gc
 import importlib
 import os
 import signal
@@ -17,7 +16,7 @@ import sys
 import traceback
 from typing import NoReturn
 
-from xadmin_host import confine, player
+from xadmin_host import confine, forking, player
 from xadmin_host.wire import Wire
 
 COPY, REAP = b"c", b"r"
@@ -33,14 +32,11 @@ def main(path: list[str], preload: list[str]) -> NoReturn:
     with open(os.devnull) as nothing:
         os.dup2(nothing.fileno(), 0)
     os.dup2(2, 1)
-    for name in preload:
+    for name in ["xadmin.tsuro", *preload]:
         # A strategy that needs it will meet the same error itself, and be told.
         with contextlib.suppress(Exception):
             importlib.import_module(name)
-    player.warm_up()
-    # Collecting would write to, and so copy, every page that children could have shared.
-    gc.collect()
-    gc.freeze()
+    forking.prepare()
     os.write(ready, b"true\n")
     os.close(ready)
     serve(harness)
@@ -69,10 +65,7 @@ def serve(harness: socket.socket) -> NoReturn:
 
 def fork(harness: socket.socket, operation: bytes, files: list[int]) -> int:
     """The child's process number, or minus an errno."""
-    try:
-        child = os.fork()
-    except OSError as error:
-        child = -(error.errno or 1)
+    child = forking.fork()
     if child:
         for file in files:
             os.close(file)

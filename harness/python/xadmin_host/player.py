@@ -86,7 +86,7 @@ class Host:
         method_name = name.replace("-", "_")
         method = getattr(self.player, method_name, None)
         if name in VOID_CALLS:
-            if method is not None:
+            if callable(method):  # `self.others` may well be a list.
                 method(*([arguments] if name == "others" else arguments))
             return "void"
         if method is None:
@@ -109,8 +109,3 @@ def guess_game(player: object) -> str | None:
         return "tsuro"
     code = getattr(getattr(type(player), "take_turn", None), "__code__", None)
     return "melburnia" if code and code.co_argcount == 3 else None
-
-
-def warm_up() -> None:
-    """Does once, in the launcher, what every child would otherwise do for the first time."""
-    import xadmin.tsuro  # noqa: F401

@@ -65,7 +65,9 @@ def plain(value: object, depth: int = 0) -> object:
             return [plain(item, depth + 1) for item in value]
         if type(value).__module__ == "numpy" and hasattr(value, "tolist"):
             return plain(value.tolist(), depth + 1)
-    return f"<{type(value).__name__} {reprlib.repr(value)}>"
+    # Other types may show their address, which differs from run to run.
+    shown = f" {reprlib.repr(value)}" if isinstance(value, (set, bytes, numbers.Number)) else ""
+    return f"<{type(value).__name__}{shown}>"
 
 
 encode_strictly = json.JSONEncoder(allow_nan=False, default=plain, separators=(",", ":")).encode

@@ -8,8 +8,9 @@ use xadmin_rules::rulebook;
 use super::Exit;
 use super::common::{Finding, GameChoice, Hosting, Jobs, Output};
 use crate::config::Config;
-use crate::error::Result;
-use crate::loader::Lineup;
+use crate::error::{Error, Result};
+use crate::loader::{Failure, Lineup, Setup};
+use crate::record::Plan;
 use crate::report::{self, Commentary};
 use crate::text;
 use crate::tournament::stats::{DuelReport, Hypotheses, SequentialTest, Verdict};
@@ -81,6 +82,7 @@ pub fn run(args: Args) -> Result<Exit> {
 
     let loader = args.hosting.loader(Vec::new())?;
     let lineup = Lineup::new(&loader, &entrants.strategies, config.plan.limits)?;
+    refuse_unloadable(&lineup, &config.plan)?;
     let runner = Runner {
         plan: &config.plan,
         roster: &lineup,
@@ -92,6 +94,21 @@ pub fn run(args: Args) -> Result<Exit> {
     args.output
         .print(&result, |result| summary(&args, result))?;
     Ok(Exit::Done)
+}
+
+/// Beating a strategy that never loaded says nothing about strength.
+fn refuse_unloadable(lineup: &Lineup, plan: &Plan) -> Result<()> {
+    let setup = Setup::new(plan.rulebook()?, &plan.options, 0);
+    for (index, entrant) in plan.players.iter().enumerate() {
+        if let Some(Failure::Fault(fault)) = lineup.hosted(index, &setup)?.failure() {
+            return Err(Error::input(format!(
+                "{} {}",
+                entrant.strategy,
+                report::describe_fault(fault)
+            )));
+        }
+    }
+    Ok(())
 }
 
 fn summary(args: &Args, result: &DuelReport) -> String {

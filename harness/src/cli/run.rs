@@ -88,11 +88,7 @@ pub fn run(args: Args) -> Result<Exit> {
         )));
     }
     if args.record.is_some() || args.watching.is_wanted() || args.cluster.is_wanted() {
-        header.hashes = entrants
-            .strategies
-            .iter()
-            .map(|it| it.hash())
-            .collect::<Result<_>>()?;
+        header.hashes = entrants.strategies.iter().map(|it| it.hash()).collect();
     }
     if args.cluster.is_wanted() {
         args.output.print_conclusion(&slurm::run(&args, &header)?)?;

@@ -117,8 +117,7 @@ fn player_index(plan: &Plan, name: &str) -> Result<usize> {
     })
 }
 
-/// `None` is standard output. No record is ever replaced, and nor is a file that the user did not
-/// name, unless it is an earlier page.
+/// `None` is standard output. Only an earlier page is replaced, or an HTML file that the user names.
 fn destination(args: &Args) -> Result<Option<PathBuf>> {
     let path = match &args.output {
         Some(path) if path == Path::new("-") => return Ok(None),
@@ -132,9 +131,16 @@ fn destination(args: &Args) -> Result<Option<PathBuf>> {
             ));
         }
     };
+    let named_html = args.output.is_some()
+        && path
+            .extension()
+            .is_some_and(|end| end == "html" || end == "htm");
+    let has_content = path
+        .metadata()
+        .is_ok_and(|file| file.is_file() && file.len() > 0);
     let what = if path.is_file() && Reader::open(&path).is_ok() {
         "is a record"
-    } else if args.output.is_none() && path.exists() && !is_page(&path) {
+    } else if has_content && !named_html && !is_page(&path) {
         "exists, and `view` did not write it"
     } else {
         return Ok(Some(path));

@@ -20,7 +20,7 @@ pub struct Args {
     watch: bool,
     /// The port for --watch [default: any free one]
     #[arg(long, value_name = "N", requires = "watch")]
-    port: Option<u16>,
+    watch_port: Option<u16>,
     /// Go on serving for this long after the end [default: until Ctrl-C on a terminal, else 0]
     #[arg(long, value_name = "SECONDS", requires = "watch")]
     linger: Option<u32>,
@@ -41,7 +41,7 @@ impl Args {
             return Ok(None);
         }
         let observer = Observer::live()?;
-        serve(&observer, self.port)?;
+        serve(&observer, self.watch_port)?;
         Ok(Some(Watcher {
             observer,
             linger: self.linger,

@@ -171,6 +171,19 @@ impl<'a> Finder<'a> {
         if let Some(other) = BUNDLED.iter().find(|bundled| same_name(bundled.name, name)) {
             return format!("{shown:?} plays {}, not {}", other.game, self.game);
         }
+        let mut everything = self
+            .search
+            .plugins
+            .iter()
+            .flat_map(fs::read_dir)
+            .flatten()
+            .flatten();
+        if let Some(Err(why)) = everything
+            .find(|it| it.file_name() == name)
+            .map(|it| from_file(&it.path()))
+        {
+            return why;
+        }
         let mut names: Vec<String> = self.bundled().map(|it| it.name.to_owned()).collect();
         names.extend(self.plugin_files().iter().flatten().map(|file| stem(file)));
         let mut advice = text::suggestion(name, names.iter().map(String::as_str));

@@ -163,7 +163,11 @@ impl<'a> Hosted<'a> {
         let reply = child.receive(limit, max_bytes)?;
         child.rest();
         match reply.get(FAULT_KEY).and_then(reported_fault) {
-            Some(fault) => Err(fault.into()),
+            Some(fault) => Err(Fault {
+                reason: child.repeatable(&fault.reason),
+                ..fault
+            }
+            .into()),
             None => Ok(reply),
         }
     }
@@ -174,16 +178,23 @@ impl Player for Hosted<'_> {
         if let Some(failure) = &self.failure {
             return Err(failure.clone());
         }
-        let reply = self.ask(call.text(), self.lineup.limits.call());
+        let mut reply = self.ask(call.text(), self.lineup.limits.call());
+        if let Err(Failure::Fault(fault)) = &mut reply
+            && self.lineup.entry(self.index).strategy.kind == Kind::Program
+        {
+            let sandboxed = self.lineup.loader.supervisor.is_sandboxed();
+            fault.reason += advice_for_program(fault.kind, &self.log(), sandboxed);
+        }
         self.failure = reply.as_ref().err().cloned();
         reply
     }
 
     fn log(&mut self) -> String {
-        self.child
-            .as_mut()
-            .map(|child| child.log().tail())
-            .unwrap_or_default()
+        let Some(child) = &mut self.child else {
+            return String::new();
+        };
+        let tail = child.log().tail();
+        child.repeatable(&tail)
     }
 }
 
@@ -204,6 +215,23 @@ fn reported_fault(report: &Value) -> Option<Fault> {
         log: String::new(),
         ..fault
     })
+}
+
+/// A program has no host to explain its faults, so this guesses at the two commonest causes.
+fn advice_for_program(kind: FaultKind, log: &str, sandboxed: bool) -> &'static str {
+    let refusals = [
+        "Permission denied",
+        "not permitted",
+        "EACCES",
+        "ClassNotFound",
+    ];
+    if kind == FaultKind::Timeout {
+        "\nif it did reply, it must flush its output after each reply"
+    } else if sandboxed && refusals.iter().any(|words| log.contains(words)) {
+        "\nin the sandbox it reads the files beside it, but a subfolder only with --allow-read"
+    } else {
+        ""
+    }
 }
 
 fn while_loading(failure: Failure) -> Failure {

@@ -20,13 +20,14 @@ macro_rules! embedded {
     ($($file:literal),*) => { [$(($file, include_str!(concat!("../../python/", $file)))),*] };
 }
 
-const HOST_FILES: [(&str, &str); 10] = embedded![
+const HOST_FILES: [(&str, &str); 11] = embedded![
     "main.py",
     "xadmin/__init__.py",
     "xadmin/tsuro.py",
     "xadmin_host/__init__.py",
     "xadmin_host/confine.py",
     "xadmin_host/faults.py",
+    "xadmin_host/forking.py",
     "xadmin_host/imports.py",
     "xadmin_host/launcher.py",
     "xadmin_host/player.py",
@@ -63,7 +64,7 @@ pub struct Interpreter {
 impl Interpreter {
     pub fn find(chosen: Option<&Path>, private_folder: &Path) -> Result<Interpreter> {
         let name = chosen.unwrap_or("python3".as_ref());
-        let program = find_on_path(name).or_else(|| find_on_path(name.join("bin/python3")));
+        let program = find_on_path(name).or_else(|| find_on_path(name.join("bin/python")));
         let program = program.ok_or_else(|| {
             Error::machine(format!(
                 "a Python strategy needs an interpreter, and {} was not found; name one with --python or XADMIN_PYTHON",

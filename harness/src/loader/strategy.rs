@@ -103,18 +103,17 @@ impl Strategy {
         }
     }
 
-    /// SHA-256, in hexadecimal.
-    pub fn hash(&self) -> Result<String> {
+    /// SHA-256, in hexadecimal. A file that cannot be read counts as empty; it will fail to load.
+    pub fn hash(&self) -> String {
         let mut hasher = Sha256::new();
         match &self.origin {
             Origin::Bundled(bundled) => hasher.update(bundled.source),
             Origin::Text { source, .. } => hasher.update(source),
             Origin::File(path) => {
-                let copied = File::open(path).and_then(|mut file| io::copy(&mut file, &mut hasher));
-                copied.blame_input(format_args!("cannot read {}", path.display()))?;
+                let _ = File::open(path).and_then(|mut file| io::copy(&mut file, &mut hasher));
             }
         }
-        Ok(hex::encode(hasher.finalize()))
+        hex::encode(hasher.finalize())
     }
 
     /// Of a Python strategy. The error is why it cannot be read.

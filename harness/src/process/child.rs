@@ -32,7 +32,7 @@ pub struct Child {
     pub(super) inbox: Inbox,
     ending: Option<Result<Ending>>,
     /// Dropped after the process has ended.
-    _scratch: Option<Scratch>,
+    scratch: Option<Scratch>,
 }
 
 /// Why no reply came. The child has been ended.
@@ -62,12 +62,24 @@ impl Child {
             pipes,
             inbox: Inbox::default(),
             ending: None,
-            _scratch: scratch,
+            scratch,
         })
     }
 
     pub fn log(&mut self) -> &mut Log {
         &mut self.pipes.log
+    }
+
+    /// `text` without the path of its scratch folder, which differs from run to run.
+    pub fn repeatable(&self, text: &str) -> String {
+        match self
+            .scratch
+            .as_ref()
+            .and_then(|scratch| scratch.path().to_str())
+        {
+            Some(path) => text.replace(path, "$TMPDIR"),
+            None => text.to_owned(),
+        }
     }
 
     /// Queues a line. It goes out during the next wait, so a child that never reads cannot block us.

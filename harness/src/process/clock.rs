@@ -36,10 +36,11 @@ pub struct Clock {
     has_group: bool,
     limit: Duration,
     start: Instant,
+    last_look: Duration,
     next_look: Duration,
     first_cpu: Option<Duration>,
     threads: HashMap<Pid, Duration>,
-    /// Summed over the spans between looks: how long the busiest thread wanted a core.
+    /// How long some thread has wanted a core.
     runnable: Duration,
 }
 
@@ -50,6 +51,7 @@ impl Clock {
             has_group,
             limit,
             start: Instant::now(),
+            last_look: Duration::ZERO,
             next_look: FIRST_LOOK.min(limit / 4),
             first_cpu: None,
             threads: HashMap::new(),
@@ -77,19 +79,26 @@ impl Clock {
             return Err(Overrun::Crowd);
         }
         let threads: HashMap<_, _> = processes.iter().flat_map(Process::runnable_times).collect();
+        let wall = self.start.elapsed();
         if self.first_cpu.is_some() {
             let gain = |(thread, now): (&Pid, &Duration)| {
                 now.saturating_sub(self.threads.get(thread).copied().unwrap_or_default())
             };
-            self.runnable += threads.iter().map(gain).max().unwrap_or_default();
+            // Threads may take turns, as Python's do, or overlap. The kernel adds a wait only when
+            // it ends, so one thread alone can gain more than the span.
+            let together = threads
+                .iter()
+                .map(gain)
+                .sum::<Duration>()
+                .min(wall.saturating_sub(self.last_look));
+            self.runnable += threads.iter().map(gain).fold(together, Duration::max);
         }
-        self.threads = threads;
+        (self.threads, self.last_look) = (threads, wall);
 
         let total_cpu: Duration = processes.iter().map(|process| process.cpu).sum();
         let cpu = total_cpu.saturating_sub(*self.first_cpu.get_or_insert(total_cpu));
         // Taking off the CPU time of all threads gives no credit for waiting behind its own.
         let waiting = self.runnable.saturating_sub(cpu);
-        let wall = self.start.elapsed();
         let charged = wall.saturating_sub(waiting).max(cpu);
         let left = (self.limit.saturating_sub(charged))
             .min(self.limit.saturating_mul(WALL_CAP).saturating_sub(wall));

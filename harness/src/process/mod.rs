@@ -36,7 +36,7 @@ pub use interrupt::{exit_on_interrupt, on_interrupt, wait_if_interrupted};
 pub use keeper::Verdict;
 pub use program::{Program, Task, find_on_path, is_executable};
 pub use resources::{FILES_PER_CHILD, raise_open_file_limit, reserve_open_files, sealed_file};
-pub use sandbox::{Cage, Readable, Secrets, is_personal, missing_guards};
+pub use sandbox::{Cage, Guard, Readable, Secrets, is_personal, missing_guards};
 pub use supervisor::{Runtime, Supervisor};
 pub use warden::serve_if_warden;
 pub use wire::{FAULT_KEY, Wire};

@@ -26,8 +26,7 @@ def inspect(page, name):
         page.screenshot(path=f"{folder}/{name}.png", full_page=True)
     assert "SECRET" not in page.content() and page.locator("img").count() == 0
     overflow = "document.documentElement.scrollWidth - document.documentElement.clientWidth"
-    # A replay is laid out by the observer.
-    if page.evaluate(overflow) and not name.startswith("replay"):
+    if page.evaluate(overflow):
         problems.append(f"{name} is wider than the screen")
 
 

@@ -110,7 +110,7 @@ impl Trial<'_> {
                 {
                     transcript.dead_ends += 1;
                 }
-                Some(ejection) => transcript.blame_last_call(Some(self.advise(&ejection.fault))),
+                Some(ejection) => transcript.blame_last_call(Some(ejection.fault.clone())),
                 None if index + 1 < tables.len() || !self.rulebook.has_farewell() => {
                     transcript.finished += 1;
                     survivor = Some(subject);
@@ -125,14 +125,6 @@ impl Trial<'_> {
             }
         }
         Ok(transcript)
-    }
-
-    fn advise(&self, fault: &Fault) -> Fault {
-        let mut fault = fault.clone();
-        if (self.kind, fault.kind) == (Kind::Program, FaultKind::Timeout) {
-            fault.reason += "\nif it did reply, it must flush its output after each reply";
-        }
-        fault
     }
 
     fn setup(&self, table: &Table, seat: usize) -> Setup {

@@ -48,7 +48,7 @@ pub fn run(args: Args) -> Result<Exit> {
     let history = History::select(reader, args.player.as_deref(), args.game)?;
     let strategy = args.strategy(&header, history.player)?;
     let recorded_hash = &header.hashes[history.player];
-    let changed = !recorded_hash.is_empty() && *recorded_hash != strategy.hash()?;
+    let changed = !recorded_hash.is_empty() && *recorded_hash != strategy.hash();
     if changed {
         report::note("this is not the strategy that was recorded: its hash has changed");
     }

@@ -25,7 +25,7 @@ const SHOWN_ABSENTEES: usize = 20;
 #[command(after_help = "The configuration is on standard input. Its strategies are not used.")]
 pub struct Args {
     /// The port to listen on, or 0 for any free one
-    #[arg(id = "PORT", default_value_t = DEFAULT_PORT)]
+    #[arg(default_value_t = DEFAULT_PORT)]
     port: u16,
     /// The address to listen on; 0.0.0.0 lets in anyone who can reach this machine
     #[arg(long, value_name = "ADDRESS", default_value = DEFAULT_HOST)]

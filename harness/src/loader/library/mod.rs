@@ -9,6 +9,7 @@ use std::io::{self, Read};
 use std::path::Path;
 
 use libloading::Library;
+use libloading::os::unix;
 use serde::de::IgnoredAny;
 use serde_json::Value;
 use xadmin_rules::FaultKind;
@@ -67,9 +68,11 @@ pub fn host(path: &Path, mut wire: Wire) -> io::Result<()> {
 
 fn open(path: &Path) -> Result<Box<dyn Plugin>, String> {
     check_file(path)?;
+    // Without DEEPBIND, a C strategy's call to its own `step` or `error` would go to the C library's.
+    let flags = libc::RTLD_LAZY | libc::RTLD_DEEPBIND;
     // SAFETY: this runs the library's initialisers, which may do anything. That is why this
     // process exists: it is confined and timed, and holds nothing else.
-    let library = unsafe { Library::new(path) }.map_err(|error| {
+    let library = unsafe { unix::Library::open(Some(path), flags) }.map_err(|error| {
         let cause = error
             .source()
             .map_or_else(|| error.to_string(), ToString::to_string);
@@ -80,7 +83,7 @@ fn open(path: &Path) -> Result<Box<dyn Plugin>, String> {
         )
     })?;
     // Never unloaded: `abi_stable` keeps references into it.
-    let library = Box::leak(Box::new(library));
+    let library = Box::leak(Box::new(Library::from(library)));
     stable::open(library)
         .or_else(|| plain_c::open(library))
         .unwrap_or_else(|| {

@@ -9,7 +9,7 @@ mod ruleset;
 mod scratch;
 mod syscalls;
 
-use std::io;
+use std::{fmt, io};
 
 use caps::{CapSet, Capability};
 use nix::sys::prctl;
@@ -72,17 +72,51 @@ pub(super) fn confine_launcher() -> io::Result<()> {
     syscalls::apply_launcher_filters()
 }
 
-/// The guards that this kernel lacks, in words for the user.
-pub fn missing_guards() -> Vec<&'static str> {
-    let mut missing = Vec::new();
-    match ruleset::landlock_version() {
-        ..=0 => missing.push("Landlock (Linux 5.13), so strategies can use your files and signal your processes"),
-        1..=2 => missing.push("Landlock's guards on truncation (Linux 6.2) and signals (6.12), so strategies can empty files that they can read, and signal your processes"),
-        3..=5 => missing.push("Landlock's guard on signals (Linux 6.12), so strategies can signal your processes"),
-        _ => {}
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Guard {
+    Landlock,
+    Truncation,
+    Signals,
+    Seccomp,
+}
+
+impl Guard {
+    /// Whether there is no sandbox to speak of without it.
+    pub fn is_essential(self) -> bool {
+        matches!(self, Guard::Landlock | Guard::Seccomp)
     }
-    if !syscalls::is_supported() {
-        missing.push("seccomp, so strategies can use the network and start processes");
+}
+
+/// Follows "this kernel lacks".
+impl fmt::Display for Guard {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (guard, danger) = match self {
+            Guard::Landlock => (
+                "Landlock (Linux 5.13)",
+                "use your files and signal your processes",
+            ),
+            Guard::Truncation => (
+                "Landlock's guard on truncation (Linux 6.2)",
+                "empty files that they can read",
+            ),
+            Guard::Signals => (
+                "Landlock's guard on signals (Linux 6.12)",
+                "signal your processes",
+            ),
+            Guard::Seccomp => ("seccomp", "use the network and start processes"),
+        };
+        write!(f, "{guard}, so strategies can {danger}")
     }
+}
+
+/// The guards that this kernel lacks.
+pub fn missing_guards() -> Vec<Guard> {
+    let mut missing = match ruleset::landlock_version() {
+        ..=0 => vec![Guard::Landlock],
+        1..=2 => vec![Guard::Truncation, Guard::Signals],
+        3..=5 => vec![Guard::Signals],
+        _ => Vec::new(),
+    };
+    missing.extend((!syscalls::is_supported()).then_some(Guard::Seccomp));
     missing
 }

@@ -66,7 +66,7 @@ impl Secrets {
     fn cover(&self, path: &Path, file: &fs::Metadata) -> bool {
         self.paths.contains(path)
             || self.inodes.contains(&(file.dev(), file.ino()))
-            || path.as_os_str().as_encoded_bytes().ends_with(b"out.json")
+            || is_expected_output(path)
     }
 }
 
@@ -201,6 +201,15 @@ impl Readable {
     pub(super) fn listable(&self) -> impl Iterator<Item = &PathBuf> {
         self.listable.iter()
     }
+}
+
+/// `1-out.json`, but not `layout.json`.
+fn is_expected_output(path: &Path) -> bool {
+    let before = path
+        .as_os_str()
+        .as_encoded_bytes()
+        .strip_suffix(b"out.json");
+    before.is_some_and(|before| !before.last().is_some_and(u8::is_ascii_alphabetic))
 }
 
 /// Whether `folder` is the user's home or lies above it.

@@ -117,8 +117,8 @@ pub fn serve(mut setup: Setup) -> Result<()> {
 }
 
 /// An old Landlock still keeps players from our files. With none, or no seccomp, nothing does.
-pub(super) fn require_sandbox(missing_guards: &[&str]) -> Result<()> {
-    match (missing_guards.iter()).find(|guard| !guard.starts_with("Landlock's")) {
+pub(super) fn require_sandbox(missing_guards: &[process::Guard]) -> Result<()> {
+    match missing_guards.iter().find(|guard| guard.is_essential()) {
         None => Ok(()),
         Some(guard) => Err(Error::machine(format!(
             "there is no sandbox for students' code: this kernel lacks {guard}; \

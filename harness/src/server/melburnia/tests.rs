@@ -167,7 +167,8 @@ fn a_deadline_needs_a_zone() {
 
 #[test]
 fn only_an_old_landlock_still_counts_as_a_sandbox() {
-    assert!(require_sandbox(&["Landlock's guard on signals"]).is_ok());
-    assert!(require_sandbox(&["Landlock (Linux 5.13)"]).is_err());
-    assert!(require_sandbox(&["Landlock's guard on signals", "seccomp"]).is_err());
+    use crate::process::Guard::*;
+    assert!(require_sandbox(&[Truncation, Signals]).is_ok());
+    assert!(require_sandbox(&[Landlock]).is_err());
+    assert!(require_sandbox(&[Signals, Seccomp]).is_err());
 }

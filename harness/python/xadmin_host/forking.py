@@ -1,0 +1,70 @@
+"""Makes forks cheap. With SciPy loaded, a fork and its page faults cost more than a game does."""
+
+from __future__ import annotations
+
+import contextlib
+import gc
+import os
+import sys
+
+from xadmin_host import confine
+from xadmin_host.imports import Seeder
+from xadmin_host.wire import decode, encode
+
+MADV_COLLAPSE = 25
+HUGE_PAGE = 2 << 20
+# Python rewrites a function's bytecode over its first calls, which would copy its pages.
+REHEARSALS = 10
+
+if confine.HAS_CTYPES:
+    import ctypes
+
+    libc = ctypes.PyDLL(None, use_errno=True)
+    libc.madvise.argtypes = [ctypes.c_size_t, ctypes.c_size_t, ctypes.c_int]
+    c_fork = libc.fork
+
+
+def fork() -> int:
+    """0 in the child; in the parent, the child's number or minus an errno."""
+    if confine.HAS_CTYPES:
+        # os.fork also tidies up after other threads, which a launcher does not have.
+        child: int = c_fork()
+        return child if child >= 0 else -ctypes.get_errno()
+    try:
+        return os.fork()
+    except OSError as error:
+        return -(error.errno or 1)
+
+
+def prepare() -> None:
+    """Call once, when everything is imported."""
+    for _ in range(REHEARSALS):
+        with contextlib.suppress(Exception):
+            rehearse()
+    # Collecting would write to, and so copy, every page that children could have shared.
+    gc.collect()
+    gc.freeze()
+    if confine.HAS_CTYPES and "numpy" in sys.modules:
+        with contextlib.suppress(OSError):
+            use_huge_pages()
+
+
+def rehearse() -> None:
+    """Does what most children would otherwise each do for the first time."""
+    Seeder().reseed(0)
+    values = decode(encode([1.0, 2.0, 4.0]))[0]
+    if numpy := sys.modules.get("numpy"):
+        encode([numpy.array(values).sum(), numpy.mean(values), *numpy.random.uniform(0, 1, 2)])
+    if stats := sys.modules.get("scipy.stats"):
+        stats.pearsonr(values, range(3))
+
+
+def use_huge_pages() -> None:
+    """A fork then copies one page-table entry for 512. Linux before 6.1 just refuses."""
+    with open("/proc/self/maps", "rb") as maps:
+        regions = [line.split() for line in maps]
+    for addresses, permissions, _, _, _, *name in regions:
+        if permissions == b"rw-p" and name in ([], [b"[heap]"]):
+            start, end = (int(address, 16) for address in addresses.split(b"-"))
+            for page in range(start + -start % HUGE_PAGE, end - HUGE_PAGE + 1, HUGE_PAGE):
+                libc.madvise(page, HUGE_PAGE, MADV_COLLAPSE)
