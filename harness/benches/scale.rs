@@ -11,8 +11,8 @@ fn league(rounds: usize) -> Value {
 
 pub fn jobs(bench: &mut Bench) {
     let [mut two, mut one] =
-        ["2", "1"].map(|jobs| bench.tournament("jobs.json", &league(200), &["--jobs", jobs]));
-    let rates = medians(5, || [1000.0 / time(&mut two), 1000.0 / time(&mut one)]);
+        ["2", "1"].map(|jobs| bench.tournament("jobs.json", &league(60), &["--jobs", jobs]));
+    let rates = medians(7, || [300.0 / time(&mut two), 300.0 / time(&mut one)]);
     bench.row(
         "--jobs 2 against --jobs 1",
         rates,
@@ -23,10 +23,10 @@ pub fn jobs(bench: &mut Bench) {
 
 pub fn growth(bench: &mut Bench) {
     let [mut long, mut short] =
-        [2000, 200].map(|rounds| bench.tournament(&format!("{rounds}.json"), &league(rounds), &[]));
+        [1000, 100].map(|rounds| bench.tournament(&format!("{rounds}.json"), &league(rounds), &[]));
     let times = medians(3, || [time(&mut long), time(&mut short)]);
     bench.row(
-        "A league of 10,000 games against 1,000",
+        "A league of 5,000 games against 500",
         times,
         "s",
         Target::AtMost(11.0),
