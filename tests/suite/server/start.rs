@@ -54,3 +54,28 @@ fn a_database_that_is_not_ours_to_read_is_left_alone() {
         .says("not a database");
     assert_eq!(folder.read("other/melburnia.db"), "notes");
 }
+
+#[test]
+fn after_a_clean_stop_the_one_file_holds_everything() {
+    let folder = Folder::new();
+    let mut server = Server::start(&folder, &["--data", "term"]);
+    assert_eq!(server.add(4, "kept", &super::player("1")), "SUCCESS");
+    let kill = format!("kill -TERM {}", server.process.id());
+    assert!(
+        std::process::Command::new("sh")
+            .args(["-c", &kill])
+            .status()
+            .unwrap()
+            .success()
+    );
+    assert_eq!(server.process.wait().unwrap().code(), Some(130));
+
+    folder.write(
+        "copy/melburnia.db",
+        std::fs::read(folder.join("term/melburnia.db")).unwrap(),
+    );
+    folder
+        .xadmin(&["melburnia", "marks", "--data", "copy"])
+        .succeeds();
+    assert!(folder.read("marks/marks.csv").contains("kept"));
+}

@@ -106,6 +106,12 @@ pub fn serve(mut setup: Setup) -> Result<()> {
         let (course, engine, cores) = (desk.course.clone(), desk.engine.clone(), cores.clone());
         spawn("league", move || course.play_for_ever(&engine, &cores))?;
     }
+    let last_use = Store::open(&setup.data)?;
+    process::on_interrupt(move || {
+        last_use
+            .checkpoint()
+            .unwrap_or_else(|error| log(&error.to_string()))
+    });
     let site = Site::new(desk.course.clone(), Store::open(&setup.data)?)?;
     let address = |it: &TcpListener| it.local_addr().blame_machine("cannot tell our address");
     let leaderboard = format!("leaderboard at http://{}/lb.html", address(&pages)?);

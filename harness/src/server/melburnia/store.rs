@@ -101,6 +101,11 @@ impl Store {
         }
     }
 
+    /// Moves everything from the write-ahead log into the one file.
+    pub fn checkpoint(&self) -> Result<()> {
+        self.set("wal_checkpoint", "TRUNCATE")
+    }
+
     fn pragma(&self, name: &str) -> rusqlite::Result<u32> {
         self.0.pragma_query_value(None, name, |row| row.get(0))
     }
