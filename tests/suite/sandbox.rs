@@ -365,3 +365,17 @@ fn a_kernel_without_landlock_is_mentioned_once_and_play_goes_on() {
         1
     );
 }
+
+#[test]
+fn a_shebang_cannot_ask_for_another_program() {
+    let home = Home::new();
+    let solution = home.0.write_executable("solution", "the answer");
+    let solution = solution.display();
+    let script = format!("#!/usr/bin/env -S sh -c 'cat \"$0\" >&2' {solution}\n");
+    home.0.write_executable("class/probe", script);
+    assert!(!home.play("./probe", &[]).contains("the answer"));
+    assert!(
+        home.play("./probe", &["--no-sandbox"])
+            .contains("the answer")
+    );
+}

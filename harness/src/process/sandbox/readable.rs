@@ -17,7 +17,8 @@ const SYSTEM: &str = "/usr /lib /lib32 /lib64 /bin /sbin /nix/store \
     /dev/zero /dev/random /dev/urandom /proc/cpuinfo /proc/meminfo /sys/devices/system/cpu";
 
 /// A program does not say which of these its script will start, so it may use them all.
-const INTERPRETERS: &str = "python3 python node java racket ruby perl php lua dotnet";
+const INTERPRETERS: &str =
+    "python3 python node java racket ruby perl php lua dotnet bash deno bun pypy";
 /// The parts of an installation, beside its `bin`, that its programs need.
 const INSTALLATION: &str = "bin lib lib64 libexec conf etc share collects pyvenv.cfg release";
 
@@ -131,27 +132,28 @@ impl Readable {
             self.add_tree(path.as_ref(), secrets);
         }
         // Debian keeps each language's settings in /etc.
-        self.add_entries("/etc".as_ref(), secrets, |path, _| {
-            let name = path.file_name().unwrap_or_default().to_string_lossy();
-            INTERPRETERS
-                .split_whitespace()
-                .any(|language| name.starts_with(language))
-        });
+        self.add_entries("/etc".as_ref(), secrets, |path, _| names_a_language(path));
         self.listable.remove(Path::new("/etc"));
+        // Any other word would let a submission ask to read a program of its choice.
         let shebang = shebang(program);
-        let names = INTERPRETERS
+        let own = shebang
             .split_whitespace()
-            .chain(shebang.split_whitespace());
+            .filter(|word| names_a_language(word.as_ref()));
+        let names = INTERPRETERS.split_whitespace().chain(own);
         let java = env::var_os("JAVA_HOME").map(|home| Path::new(&home).join("bin/java"));
-        for found in names.filter_map(find_on_path).chain(java) {
-            // A venv's Python is a link, and needs both the venv and what the link leads to.
-            for interpreter in found.canonicalize().into_iter().chain([found]) {
-                self.add_installation(&interpreter, secrets);
-            }
+        for interpreter in names.filter_map(find_on_path).chain(java) {
+            self.add_installation(&interpreter, secrets);
         }
     }
 
-    fn add_installation(&mut self, interpreter: &Path, secrets: &Secrets) {
+    /// What an interpreter in a `bin` folder needs from the folders beside that.
+    pub fn add_installation(&mut self, interpreter: &Path, secrets: &Secrets) {
+        // A venv's Python is a link, and needs both the venv and what the link leads to.
+        if interpreter.is_symlink()
+            && let Ok(target) = interpreter.canonicalize()
+        {
+            self.add_installation(&target, secrets);
+        }
         let Some((bin, prefix)) = interpreter
             .parent()
             .and_then(|bin| Some((bin, bin.parent()?)))
@@ -201,6 +203,14 @@ impl Readable {
     pub(super) fn listable(&self) -> impl Iterator<Item = &PathBuf> {
         self.listable.iter()
     }
+}
+
+/// `python3.12`, `java-17-openjdk`.
+fn names_a_language(path: &Path) -> bool {
+    let name = path.file_name().unwrap_or_default().to_string_lossy();
+    INTERPRETERS
+        .split_whitespace()
+        .any(|language| name.starts_with(language))
 }
 
 /// `1-out.json`, but not `layout.json`.
