@@ -128,8 +128,12 @@ impl Game for Table {
     }
 
     fn hint(&self, fault: &Fault) -> Option<String> {
-        let saw_the_call = !matches!(fault.kind, FaultKind::Load | FaultKind::Killed);
-        (saw_the_call && self.matrix.rows.is_empty()).then(|| {
+        // An empty column gives errors and NaNs, but not a number out of range.
+        let unrelated = matches!(
+            fault.kind,
+            FaultKind::Load | FaultKind::Killed | FaultKind::Illegal
+        );
+        (!unrelated && self.matrix.rows.is_empty()).then(|| {
             "under the handout rules every column is empty in turn 1; a player written for the \
              2018 server expects an opening row of zeros, and needs the option \"rules\": \"2018\""
                 .to_owned()
