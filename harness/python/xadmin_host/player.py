@@ -20,11 +20,12 @@ VOID_CALLS = ("playing-as", "others", "end-of-tournament")
 
 
 class Host:
-    """`task` holds the file's `name`, `path` and `source`, and its `code` once that is known."""
+    """`task` holds the file's `name` and `path`, and the `sizes` of the code and source to come."""
 
     def __init__(self, wire: Wire, task: dict[str, Any], sandbox: dict[str, Any] | None) -> None:
         self.wire = wire
         self.task = task
+        self.code, self.source = map(wire.read_bytes, task["sizes"])
         self.sandbox = sandbox
         self.beside = Beside(task["path"])
         self.seeder = Seeder()
@@ -59,11 +60,11 @@ class Host:
     def compile(self) -> CodeType:
         """Compiling costs more than a game, so the harness keeps the result for later children."""
         code: CodeType
-        if self.task["code"]:
-            code = marshal.loads(bytes.fromhex(self.task["code"]))
+        if self.code:
+            code = marshal.loads(self.code)
             self.wire.write({})
         else:
-            code = compile(self.task["source"], self.task["name"], "exec", dont_inherit=True)
+            code = compile(self.source.decode(), self.task["name"], "exec", dont_inherit=True)
             self.wire.write({"code": marshal.dumps(code).hex()})
         return code
 
@@ -99,7 +100,7 @@ class Host:
         return method(*arguments)
 
     def report(self, kind: str, error: BaseException) -> None:
-        fault = faults.describe(error, self.task["name"], self.task["source"], self.sandbox)
+        fault = faults.describe(error, self.task["name"], self.source.decode(), self.sandbox)
         fault["reason"] = fault["reason"].encode(errors="backslashreplace").decode()
         self.wire.write({"xadmin-fault": {"kind": kind, **fault}})
 

@@ -32,6 +32,14 @@ class Wire:
         line, _, self.unread = self.unread.partition(b"\n")
         return decode(line.decode())[0]
 
+    def read_bytes(self, count: int) -> bytes:
+        """For bytes that the harness sends only after it has had a reply to its last line."""
+        pieces = []
+        while count:
+            pieces.append(os.read(self.calls, count) or os._exit(0))
+            count -= len(pieces[-1])
+        return b"".join(pieces)
+
     def write(self, value: object) -> None:
         self.write_text(encode(value))
 

@@ -103,27 +103,27 @@ impl<'a> Hosted<'a> {
         let strategy = &*entry.strategy;
         let native =
             |task: Task| serde_json::to_string(&task).blame_machine("cannot describe a strategy");
-        let (task, attached) = match (&strategy.origin, strategy.kind) {
-            (Origin::Text { .. }, _) | (_, Kind::Python) => (
-                strategy
+        let (mut attached, mut following) = (None, [&[][..]; 2]);
+        let task = match (&strategy.origin, strategy.kind) {
+            (Origin::Text { .. }, _) | (_, Kind::Python) => {
+                let script = strategy
                     .script()
-                    .map_err(|why| Fault::new(FaultKind::Load, why))?
-                    .task(),
-                None,
-            ),
-            (Origin::Bundled(bundled), _) => (
-                native(Task::AttachedLibrary)?.into(),
-                Some(strategy.bundled_library(bundled)?.as_fd()),
-            ),
-            (Origin::File(path), Kind::Library) => {
-                (native(Task::Library(path.into()))?.into(), None)
+                    .map_err(|why| Fault::new(FaultKind::Load, why))?;
+                let (task, parts) = script.task();
+                following = parts;
+                task
             }
+            (Origin::Bundled(bundled), _) => {
+                attached = Some(strategy.bundled_library(bundled)?.as_fd());
+                native(Task::AttachedLibrary)?
+            }
+            (Origin::File(path), Kind::Library) => native(Task::Library(path.into()))?,
             (Origin::File(path), Kind::Program) => {
                 let mut program = Program::new(path);
                 program
                     .environment
                     .push(("XADMIN_SETUP".to_owned(), json!(setup).to_string()));
-                (native(Task::Become(program))?.into(), None)
+                native(Task::Become(program))?
             }
         };
         let cage = Cage {
@@ -138,6 +138,7 @@ impl<'a> Hosted<'a> {
             &task,
             attached,
         )?);
+        following.iter().for_each(|bytes| child.send_bytes(bytes));
         child.log().echo = loader.settings.echo;
         Ok(())
     }

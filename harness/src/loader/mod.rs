@@ -8,6 +8,7 @@ mod lineup;
 mod player;
 mod python;
 pub mod remote;
+mod script;
 mod strategy;
 
 use std::path::PathBuf;

@@ -1,17 +1,17 @@
-//! The Python interpreter, its launchers, and the script that each child is sent.
+//! The Python interpreter, and its launchers.
 
 use std::ffi::OsString;
 use std::fs;
 use std::io::{Read, Seek};
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
-use std::sync::OnceLock;
 use std::time::Duration;
 
 use serde::Deserialize;
 use serde_json::json;
 use wait_timeout::ChildExt;
 
+use super::script::Script;
 use crate::error::{Blame, Error, Result};
 use crate::process::{Program, Readable, Runtime, Secrets, find_on_path, is_personal};
 use crate::text;
@@ -42,12 +42,6 @@ import json
 print(json.dumps({'version': sys.version_info[:2], 'executable': sys.executable, 'path': sys.path,
                   'prefixes': [sys.prefix, getattr(sys, 'base_prefix', sys.prefix)]}))";
 const PROBE_LIMIT: Duration = Duration::from_secs(60);
-
-/// A script whose source has the word gets a launcher that has imported the modules already.
-const PRELOADS: [(&str, &[&str]); 2] = [
-    ("scipy", &["numpy", "numpy.random", "scipy.stats"]),
-    ("numpy", &["numpy", "numpy.random"]),
-];
 
 /// What lies behind `--python`, which may be a shim or a venv's link.
 #[derive(Debug, Deserialize)]
@@ -107,7 +101,7 @@ impl Interpreter {
 
     /// The launcher for `script`. It imports from no folder that holds an entrant.
     pub fn runtime(&self, script: &Script, secrets: &Secrets) -> Runtime {
-        let (name, preload) = script.preload.unwrap_or(("python", &[]));
+        let (name, preload) = script.preload;
         let path: Vec<_> = self
             .path
             .iter()
@@ -149,51 +143,4 @@ fn probe(program: &Path) -> Result<Interpreter, Box<dyn std::error::Error>> {
         .lines()
         .find_map(|line| serde_json::from_str(line).ok());
     answer.ok_or_else(|| format!("it printed {:?}", text::clip(printed.trim(), 300)).into())
-}
-
-#[derive(Debug)]
-pub struct Script {
-    name: String,
-    /// Empty when there is no file.
-    path: String,
-    source: String,
-    preload: Option<(&'static str, &'static [&'static str])>,
-    compiled_task: OnceLock<String>,
-}
-
-impl Script {
-    pub fn new(name: &str, path: &str, bytes: &[u8]) -> Script {
-        let latin1 = |_| bytes.iter().copied().map(char::from).collect();
-        let source: String = text::decode(bytes).unwrap_or_else(latin1);
-        let imports: Vec<&str> = source
-            .lines()
-            .filter(|line| line.contains("import"))
-            .collect();
-        Script {
-            name: name.to_owned(),
-            path: path.to_owned(),
-            preload: PRELOADS
-                .into_iter()
-                .find(|(word, _)| imports.iter().any(|line| line.contains(word))),
-            source,
-            compiled_task: OnceLock::new(),
-        }
-    }
-
-    /// The line that tells a confined child what to load.
-    pub fn task(&self) -> std::borrow::Cow<'_, str> {
-        self.compiled_task
-            .get()
-            .map_or_else(|| self.task_with("").into(), Into::into)
-    }
-
-    /// Keeps the bytecode that a child compiled before it ran any of it.
-    pub fn remember(&self, code: &str) {
-        self.compiled_task.get_or_init(|| self.task_with(code));
-    }
-
-    fn task_with(&self, code: &str) -> String {
-        json!({"name": self.name, "path": self.path, "source": self.source, "code": code})
-            .to_string()
-    }
 }

@@ -9,7 +9,7 @@ use serde::Serialize;
 use sha2::{Digest, Sha256};
 
 use super::Bundled;
-use super::python::Script;
+use super::script::Script;
 use crate::error::{Blame, Result};
 use crate::process::{is_executable, sealed_file};
 use crate::text;

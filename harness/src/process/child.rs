@@ -88,6 +88,10 @@ impl Child {
         self.pipes.send(b"\n");
     }
 
+    pub fn send_bytes(&mut self, bytes: &[u8]) {
+        self.pipes.send(bytes);
+    }
+
     /// Waits for the next value, for at most `limit` by the fair clock.
     pub fn receive(&mut self, limit: Duration, max_bytes: usize) -> Result<Value, Stop> {
         self.wait_until(limit, |child| {

@@ -1,0 +1,65 @@
+//! A Python strategy, as it is sent to each child.
+
+use std::sync::OnceLock;
+
+use serde_json::json;
+
+use crate::text;
+
+/// A launcher's name, and the modules that it imports before it forks.
+type Preload = (&'static str, &'static [&'static str]);
+
+/// A script that imports the name gets that launcher.
+const PRELOADS: [Preload; 2] = [
+    ("scipy", &["numpy", "numpy.random", "scipy.stats"]),
+    ("numpy", &["numpy", "numpy.random"]),
+];
+
+#[derive(Debug)]
+pub struct Script {
+    name: String,
+    /// Empty when there is no file.
+    path: String,
+    source: String,
+    code: OnceLock<Vec<u8>>,
+    pub preload: Preload,
+}
+
+impl Script {
+    pub fn new(name: &str, path: &str, bytes: &[u8]) -> Script {
+        let latin1 = |_| bytes.iter().copied().map(char::from).collect();
+        let source: String = text::decode(bytes).unwrap_or_else(latin1);
+        let imports = |word| {
+            source
+                .lines()
+                .any(|line| line.contains("import") && line.contains(word))
+        };
+        Script {
+            name: name.to_owned(),
+            path: path.to_owned(),
+            preload: PRELOADS
+                .into_iter()
+                .find(|&(word, _)| imports(word))
+                .unwrap_or(("python", &[])),
+            source,
+            code: OnceLock::new(),
+        }
+    }
+
+    /// The line that tells a confined child what to load, and the bytecode and source that follow
+    /// it. They go raw because each copy made in decoding them would cost a fresh child page faults.
+    pub fn task(&self) -> (String, [&[u8]; 2]) {
+        let parts = [
+            self.code.get().map_or(&[][..], Vec::as_slice),
+            self.source.as_bytes(),
+        ];
+        let task = json!({"name": self.name, "path": self.path, "sizes": parts.map(<[u8]>::len)});
+        (task.to_string(), parts)
+    }
+
+    /// Keeps the bytecode that a child compiled before it ran any of it.
+    pub fn remember(&self, hexadecimal: &str) {
+        self.code
+            .get_or_init(|| hex::decode(hexadecimal).unwrap_or_default());
+    }
+}
