@@ -4,6 +4,9 @@ source "$(dirname "$0")/lib/setup.sh"
 need setpriv util-linux
 need /usr/bin/python3 python3
 
+said=$(echo '[{"name": "a", "strategy": "first-s"}]' | "$XADMIN" 2>&1 >/dev/null)
+[ -z "$said" ] || fail "not every guard can be tried here: $said"
+
 # Copied, because an unprivileged user may not be able to enter the checkout.
 suite=$(cargo test --locked --test suite --no-run 2>&1 | sed -n 's/.*Executable.*(\(.*\))$/\1/p')
 cp "$suite" "$WORK/suite"

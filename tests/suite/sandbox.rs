@@ -8,12 +8,18 @@ use std::os::unix::net::{UnixDatagram, UnixListener};
 use std::process::{Child, Command};
 
 use serde_json::json;
+use xadmin::process::{Guard, missing_guards};
 
 use crate::support::{Folder, XADMIN, players, run};
 
 /// An unprivileged run is given a copy that it can reach.
 fn binary() -> Command {
     Command::new(env::var_os("XADMIN_UNDER_TEST").unwrap_or(XADMIN.into()))
+}
+
+/// Linux before 6.12 does not, and there `tests/checks/sandbox.sh` fails.
+fn guards_signals() -> bool {
+    !missing_guards().contains(&Guard::Signals)
 }
 
 /// A home folder with a class's strategies in `class/`.
@@ -120,7 +126,7 @@ impl Drop for Bystander {
 #[test]
 fn it_reads_the_system_itself_what_is_beside_it_and_what_is_granted() {
     let home = Home::new();
-    home.allows("import decimal, sqlite3\nfor path in ['/etc/passwd', __file__, home + '/class/layout.json']: open(path).read()", &[]);
+    home.allows("import decimal, zlib\nfor path in ['/etc/passwd', __file__, home + '/class/layout.json']: open(path).read()", &[]);
     home.allows(
         "open(home + '/class/private/key').read()",
         &["--allow-read", "class/private"],
@@ -230,8 +236,10 @@ fn it_cannot_touch_other_processes() {
     let home = Home::new();
     let bystander = Bystander(Command::new("sleep").arg("999").spawn().unwrap());
     let pid = bystander.0.id();
-    home.guards(&BOTH, &format!("os.kill({pid}, 0)"));
-    home.guards(&BOTH, "os.kill(os.getppid(), 0)");
+    if guards_signals() {
+        home.guards(&BOTH, &format!("os.kill({pid}, 0)"));
+        home.guards(&BOTH, "os.kill(os.getppid(), 0)");
+    }
     home.guards(&BOTH, &format!("open('/proc/{pid}/environ').read()"));
     home.guards(
         &BOTH,
@@ -299,9 +307,10 @@ fn a_library_is_confined_before_its_initialisers_run() {
         "class/probe.so",
         &source.replace("HOME", home.0.path().to_str().unwrap()),
     );
-    let outcome = |each| {
+    let outcome = |each: u8| {
         format!(
-            "fork {each}, read {each}, socket {each}, signal {each}, token {each}, memory {each}"
+            "fork {each}, read {each}, socket {each}, signal {}, token {each}, memory {each}",
+            each | u8::from(!guards_signals())
         )
     };
     assert!(home.play("probe.so", &[]).contains(&outcome(0)));

@@ -107,10 +107,15 @@ pub fn run(mut command: Command, stdin: impl AsRef<[u8]>) -> Ran {
     let writer = thread::spawn(move || pipe.write_all(&input));
     let output = child.wait_with_output().unwrap();
     let _ = writer.join();
+    // Kernels before 6.12 add this note to every run.
+    let stderr = String::from_utf8_lossy(&output.stderr);
+    let stderr = stderr
+        .split_inclusive('\n')
+        .filter(|line| !line.contains("lacks Landlock's guard"));
     Ran {
         status: output.status.code().unwrap_or(-1),
         stdout: String::from_utf8_lossy(&output.stdout).into_owned(),
-        stderr: String::from_utf8_lossy(&output.stderr).into_owned(),
+        stderr: stderr.collect(),
     }
 }
 
