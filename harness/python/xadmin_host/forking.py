@@ -15,6 +15,13 @@ MADV_COLLAPSE = 25
 HUGE_PAGE = 2 << 20
 # Python rewrites a function's bytecode over its first calls, which would copy its pages.
 REHEARSALS = 10
+# The size classes of Python's allocator.
+SMALLEST_BYTES, LARGEST_SMALL_OBJECT, ALIGNMENT = 48, 512, 16
+# So many bytes of neighbours in a row show that a size class has no gaps left.
+UNBROKEN_BYTES = 2048
+MAX_PLUGS = 100_000
+
+plugs: list[bytes] = []
 
 if confine.HAS_CTYPES:
     import ctypes
@@ -45,6 +52,7 @@ def prepare() -> None:
     gc.collect()
     gc.freeze()
     if confine.HAS_CTYPES and "numpy" in sys.modules:
+        plug_holes()
         with contextlib.suppress(OSError):
             use_huge_pages()
 
@@ -57,6 +65,17 @@ def rehearse() -> None:
         encode([numpy.array(values).sum(), numpy.mean(values), *numpy.random.uniform(0, 1, 2)])
     if stats := sys.modules.get("scipy.stats"):
         stats.pearsonr(values, range(3))
+
+
+def plug_holes() -> None:
+    """Fills the gaps that importing left in the heap. A child's new objects would land in them,
+    and each would cost the copy of a page; now they lie side by side."""
+    for size in range(SMALLEST_BYTES, LARGEST_SMALL_OBJECT + 1, ALIGNMENT):
+        run, previous = 0, 0
+        while run * size < UNBROKEN_BYTES and len(plugs) < MAX_PLUGS:
+            plugs.append(bytes(size - sys.getsizeof(b"")))
+            run = run + 1 if id(plugs[-1]) - previous == size else 0
+            previous = id(plugs[-1])
 
 
 def use_huge_pages() -> None:
