@@ -6,7 +6,7 @@ use std::path::PathBuf;
 
 use super::Exit;
 use super::common::Finding;
-use super::grade::Testing;
+use super::grade::{Testing, tell_of_skipped};
 use crate::error::{Blame, Error, Result};
 use crate::grade::fest::{self, Fest, Hall, Results, Standings, Team};
 use crate::grade::{self, Examinee};
@@ -51,6 +51,12 @@ pub fn run(args: Args) -> Result<Exit> {
         args.feedback.as_deref(),
     )?;
     let files = args.json.iter().chain(&args.csv).cloned();
+    for team in &teams {
+        tell_of_skipped(&team.skipped);
+        for report in files.clone().chain(args.feedback_file(team)) {
+            grade::spare_tests(&report, &team.pairs)?;
+        }
+    }
     (files.clone().chain(args.feedback_file(&teams[0]))).try_for_each(|it| grade::prepare(&it))?;
     let folders = teams.iter().map(|team| team.folder.clone());
     let hidden: Vec<_> = folders.chain(files).chain(args.feedback.clone()).collect();

@@ -102,7 +102,9 @@ impl Testing {
 
 pub fn run(args: Args) -> Result<Exit> {
     let start = Instant::now();
-    let pairs = grade::find_pairs(&args.folders)?;
+    let found = grade::find_pairs(&args.folders)?;
+    tell_of_skipped(&found.skipped);
+    let pairs = found.pairs;
     if pairs.is_empty() {
         let folders: Vec<_> = args.folders.iter().map(|it| it.to_string_lossy()).collect();
         return Err(Error::input(format!(
@@ -115,6 +117,8 @@ pub fn run(args: Args) -> Result<Exit> {
         visibility: &args.visibility,
     };
     marking.check(&pairs)?;
+    args.reports()
+        .try_for_each(|path| grade::spare_tests(path, &pairs))?;
     args.reports().try_for_each(|path| grade::prepare(path))?;
 
     let mut secrets = grade::one_output_per_folder(&pairs);
@@ -158,6 +162,12 @@ pub fn run(args: Args) -> Result<Exit> {
     } else {
         Exit::Failed
     })
+}
+
+pub fn tell_of_skipped(files: &[String]) {
+    for file in files {
+        report::note(&format!("skipped {file}"));
+    }
 }
 
 impl Args {

@@ -126,7 +126,9 @@ impl Grader<'_> {
         if let Some(program) = self.program {
             program.answer(input, self.deadline)
         } else if let Some(harness) = harness() {
-            self.oracle.answer(harness, pair, input, self.deadline)
+            let mut answer = self.oracle.answer(harness, pair, input, self.deadline)?;
+            harness.explain_refusal(&mut answer, input, expected);
+            Ok(answer)
         } else {
             let why = "cannot tell which harness this test is for; \
                        say so with --harness, or name a program after --";
@@ -188,7 +190,13 @@ impl Grader<'_> {
                     _ => own.doubt,
                 });
         }
+        let is_silence_expected =
+            input.values.is_empty() || old.as_ref().is_some_and(|it| it.values.is_empty());
         let mut refusal = match (answer.output, answer.doubt) {
+            (Ok(output), None) if output.values.is_empty() && !is_silence_expected => {
+                Verdict::InvalidOutput
+                    .because("the output is empty; if that is right, write the empty file yourself")
+            }
             // A failed write stops nothing, or files that other jobs had changed would go unlisted.
             (Ok(output), None) => match write(pair, old, output) {
                 Ok(blessing) => return (Verdict::Passed.because(""), blessing),

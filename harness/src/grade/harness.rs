@@ -5,6 +5,7 @@ use std::path::Path;
 use clap::ValueEnum;
 
 use super::json::{Document, Json};
+use super::verdict::{Answer, Verdict};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
 pub enum Harness {
@@ -29,11 +30,36 @@ impl Harness {
             (_, []) => Some(Harness::Rules),
             _ => None,
         };
-        by_input(&input.values)
-            .or_else(|| by_output(expected?.values.first()?))
+        by_shape(input, expected)
             .or_else(|| by_path(path))
             .or_else(silent)
     }
+
+    /// If this harness refused a test that has the shape of another's, says that first.
+    pub(super) fn explain_refusal(
+        self,
+        answer: &mut Answer,
+        input: &Document,
+        expected: Option<&Document>,
+    ) {
+        if let Err(refusal) = &mut answer.output
+            && refusal.verdict == Verdict::BrokenTest
+            && let Some(other) = by_shape(input, expected).filter(|&it| it != self)
+        {
+            let (other, own) = (other.name(), self.name());
+            let why =
+                format!("it looks like a test for the {other} harness, not the {own} harness");
+            let cause = std::mem::replace(&mut refusal.message, why);
+            // The small harnesses' tests are alike, so this may be a slip in one of its own.
+            if self != Harness::Tournament {
+                refusal.details.insert(0, cause);
+            }
+        }
+    }
+}
+
+fn by_shape(input: &Document, expected: Option<&Document>) -> Option<Harness> {
+    by_input(&input.values).or_else(|| by_output(expected?.values.first()?))
 }
 
 fn by_input(values: &[Json]) -> Option<Harness> {

@@ -44,6 +44,14 @@ impl Document {
         }
         Ok(Document { text, values })
     }
+
+    /// The one text that all documents with these values share: a value a line.
+    pub fn in_fixed_layout(&self) -> Document {
+        Document {
+            text: self.values.iter().map(|it| format!("{it}\n")).collect(),
+            values: self.values.clone(),
+        }
+    }
 }
 
 fn complaint(json: &str, error: &serde_json::Error) -> String {

@@ -68,8 +68,11 @@ impl Oracle {
             Harness::Rules => small_answer(small::rules, pair, input),
         };
         match answer {
-            Err(Error::Input(cause)) => Ok(Answer::plain(Err(Verdict::BrokenTest
-                .because(format!("the {} harness refuses {cause}", harness.name()))))),
+            Err(Error::Input(cause)) => {
+                let (harness, what) = (harness.name(), refused(&pair.input_name(), &cause));
+                let why = format!("the {harness} harness refuses {what}");
+                Ok(Answer::plain(Err(Verdict::BrokenTest.because(why))))
+            }
             other => other,
         }
     }
@@ -172,6 +175,18 @@ impl Oracle {
             background: story.into_lines(),
             doubt,
         })
+    }
+}
+
+/// `cause` reworded to start with the file, and to have a problem and not a heading on its first line.
+fn refused(file: &str, cause: &str) -> String {
+    match cause.lines().collect::<Vec<_>>()[..] {
+        _ if cause.starts_with(file) => cause.to_owned(),
+        [_heading, first, ref rest @ ..] if first.starts_with(file) => {
+            let more = crate::text::count(rest.len(), "more problem");
+            format!("{first} (and {more})\n{}", rest.join("\n"))
+        }
+        _ => format!("{file}: {cause}"),
     }
 }
 

@@ -10,12 +10,10 @@ use std::path::{Path, PathBuf};
 use walkdir::{DirEntry, WalkDir};
 
 use super::json::Document;
+use super::names::{self, ENDINGS};
 use super::{Judgement, Verdict};
 use crate::error::{Blame, Error, Result};
 use crate::text;
-
-const INPUT: &str = "-in.json";
-const EXPECTED: &str = "-out.json";
 
 /// Either file may be missing.
 #[derive(Clone, Debug)]
@@ -28,24 +26,34 @@ pub struct Pair {
     obstacle: Option<String>,
 }
 
+#[derive(Default)]
+pub struct Found {
+    pub pairs: Vec<Pair>,
+    /// For each file that looks like part of a test but is not: its name, and why.
+    pub skipped: Vec<String>,
+}
+
 /// The pairs under each folder, or the pair that a file belongs to: each once, in natural order.
-pub fn find_pairs(roots: &[PathBuf]) -> Result<Vec<Pair>> {
-    let (mut pairs, mut folders, mut inputs) = (Vec::new(), HashSet::new(), HashSet::new());
+pub fn find_pairs(roots: &[PathBuf]) -> Result<Found> {
+    let (mut all, mut folders, mut inputs) = (Found::default(), HashSet::new(), HashSet::new());
     for root in roots {
         let doing = format!("cannot read {}", root.display());
         if root.metadata().blame_input(doing)?.is_dir() {
-            pairs.extend(search(root, true, &mut folders));
+            let found = search(root, true, &mut folders);
+            all.pairs.extend(found.pairs);
+            all.skipped.extend(found.skipped);
             continue;
         }
         let wanted = format!("{} is not a folder or an n-in.json file", root.display());
-        pairs.push(Pair::around(root).ok_or(Error::Input(wanted))?);
+        all.pairs
+            .push(Pair::around(root).ok_or(Error::Input(wanted))?);
     }
-    pairs.retain(|pair| inputs.insert(pair.name.clone()));
-    Ok(pairs)
+    all.pairs.retain(|pair| inputs.insert(pair.name.clone()));
+    Ok(all)
 }
 
 /// `seen` holds the folders that were searched already, so that links cannot repeat one.
-pub(super) fn search(root: &Path, follow_links: bool, seen: &mut HashSet<PathBuf>) -> Vec<Pair> {
+pub(super) fn search(root: &Path, follow_links: bool, seen: &mut HashSet<PathBuf>) -> Found {
     let is_wanted = |entry: &DirEntry| {
         let hidden = entry.depth() > 0 && entry.file_name().as_bytes().starts_with(b".");
         let real = || entry.path().canonicalize().unwrap_or(entry.path().into());
@@ -54,61 +62,136 @@ pub(super) fn search(root: &Path, follow_links: bool, seen: &mut HashSet<PathBuf
     let walk = WalkDir::new(root)
         .follow_links(follow_links)
         .sort_by_file_name();
-    let mut found = BTreeMap::new();
+    let (mut files, mut obstacles) = (Vec::new(), Vec::new());
     for entry in walk.into_iter().filter_entry(is_wanted) {
-        let pair = match &entry {
-            Ok(entry) => Pair::around(entry.path()),
-            Err(error) => Pair::behind(error, root),
-        };
-        found.extend(pair.map(|pair| (pair.input.clone(), pair)));
+        match entry {
+            Ok(entry) => files.push(entry.into_path()),
+            Err(error) => {
+                let path = error.path().unwrap_or(root);
+                // A link that loops or dangles hides nothing, unless it is named as a test.
+                match error.io_error().filter(|_| path.is_dir()) {
+                    Some(cause) => obstacles.push(Pair::unsearched(path, cause)),
+                    None => files.push(path.to_owned()),
+                }
+            }
+        }
     }
-    let mut pairs: Vec<_> = found.into_values().collect();
-    pairs.sort_by(|one, other| natord::compare(&one.name, &other.name));
-    pairs
+    let mut found = pair_up(&files);
+    found.pairs.extend(obstacles);
+    (found.pairs).sort_by(|one, other| natord::compare(&one.name, &other.name));
+    found
+}
+
+/// `files` are sorted, so of names that differ only in case the one in lower case wins.
+fn pair_up(files: &[PathBuf]) -> Found {
+    let (mut halves, mut skipped) = (BTreeMap::<_, [Option<&Path>; 2]>::new(), Vec::new());
+    let shown = |file: &Path| name_of(file.as_os_str().as_bytes());
+    for file in files {
+        let file = file.strip_prefix(".").unwrap_or(file);
+        if let Some((stem, side)) = names::split(file) {
+            if let Some(twin) = halves.entry(stem).or_default()[side].replace(file) {
+                skipped.push(format!(
+                    "{}: {} takes its place",
+                    shown(twin),
+                    file_name(file)
+                ));
+            }
+        } else if names::is_near_miss(file) && !file.is_dir() {
+            let rule = "a test's files are named like 1-in.json and 1-out.json";
+            skipped.push(format!("{}: {rule}", shown(file)));
+        }
+    }
+    let pairs = halves
+        .into_iter()
+        .filter_map(|(stem, files)| Pair::of(stem, files));
+    Found {
+        pairs: pairs.collect(),
+        skipped,
+    }
 }
 
 /// The sandbox hides every `*out.json` that lies beside a secret, so these few stand for all.
+/// Those spelt in another case must be listed too.
 pub fn one_output_per_folder(pairs: &[Pair]) -> Vec<PathBuf> {
-    let by_folder = pairs.iter().map(|it| (it.folder(), it.expected.clone()));
+    let by_folder = pairs.iter().map(|it| {
+        let is_usual = it
+            .expected
+            .as_os_str()
+            .as_bytes()
+            .ends_with(ENDINGS[1].as_bytes());
+        (
+            if is_usual { it.folder() } else { &it.expected },
+            it.expected.clone(),
+        )
+    });
     by_folder
         .collect::<BTreeMap<_, _>>()
         .into_values()
         .collect()
 }
 
+/// Refuses a report that would replace a file of one of `pairs`, or of a test that is not being run.
+pub fn spare_tests<'a>(report: &Path, pairs: impl IntoIterator<Item = &'a Pair>) -> Result<()> {
+    let is_test = |file: &Path| Pair::around(file).is_some();
+    let mut files = pairs.into_iter().flat_map(|it| [&it.input, &it.expected]);
+    let leads_to_test = report.canonicalize().is_ok_and(|real| {
+        is_test(&real) || files.any(|it| it.canonicalize().is_ok_and(|it| it == real))
+    });
+    if leads_to_test || is_test(report) {
+        let report = report.display();
+        return Err(Error::input(format!(
+            "cannot write a report to {report}: that name belongs to a test"
+        )));
+    }
+    Ok(())
+}
+
 impl Pair {
     /// A name without a number, such as `built-in.json`, is a test only if it has a partner.
-    fn around(file: &Path) -> Option<Pair> {
-        let path = file
-            .strip_prefix(".")
-            .unwrap_or(file)
-            .as_os_str()
-            .as_bytes();
-        let without = |ending: &str| path.strip_suffix(ending.as_bytes());
-        let stem = without(INPUT).or_else(|| without(EXPECTED))?;
-        let with = |ending: &str| OsStr::from_bytes(&[stem, ending.as_bytes()].concat()).into();
-        let pair = Pair {
-            name: name_of(stem),
-            input: with(INPUT),
-            expected: with(EXPECTED),
-            obstacle: None,
-        };
+    fn of(stem: &[u8], files: [Option<&Path>; 2]) -> Option<Pair> {
+        let usual =
+            |side: usize| OsStr::from_bytes(&[stem, ENDINGS[side].as_bytes()].concat()).into();
+        let [input, expected] =
+            [0, 1].map(|side| files[side].map_or_else(|| usual(side), PathBuf::from));
         let is_numbered = stem.last().is_some_and(u8::is_ascii_digit);
-        (is_numbered || pair.input.exists() && pair.expected.exists()).then_some(pair)
+        (is_numbered || input.exists() && expected.exists()).then(|| Pair {
+            name: name_of(stem),
+            input,
+            expected,
+            obstacle: None,
+        })
     }
 
-    /// A link that loops or dangles hides nothing, unless it is named as a test.
-    fn behind(error: &walkdir::Error, root: &Path) -> Option<Pair> {
-        let path = error.path().unwrap_or(root);
-        Pair::around(path).or_else(|| {
-            let cause = error.io_error().filter(|_| path.is_dir())?;
-            Some(Pair {
-                name: name_of(path.as_os_str().as_bytes()),
-                input: path.to_owned(),
-                expected: path.to_owned(),
-                obstacle: Some(format!("cannot search this folder: {cause}")),
-            })
-        })
+    fn around(file: &Path) -> Option<Pair> {
+        let file = file.strip_prefix(".").unwrap_or(file);
+        let (stem, _) = names::split(file)?;
+        let usual = Pair::of(stem, [None; 2]);
+        if usual
+            .as_ref()
+            .is_some_and(|it| it.input.exists() && it.expected.exists())
+        {
+            return usual;
+        }
+        let entries = fs::read_dir(Path::new(".").join(file.parent()?))
+            .into_iter()
+            .flatten()
+            .flatten();
+        let (own, _) = names::split(file.file_name()?.as_ref())?;
+        let mut kin: Vec<_> = (entries.map(|it| it.file_name()))
+            .filter(|name| names::split(name.as_ref()).is_some_and(|it| it.0 == own))
+            .map(|name| file.with_file_name(name))
+            .collect();
+        kin.sort();
+        pair_up(&kin).pairs.pop().or(usual)
+    }
+
+    fn unsearched(folder: &Path, cause: &std::io::Error) -> Pair {
+        Pair {
+            name: name_of(folder.as_os_str().as_bytes()),
+            input: folder.to_owned(),
+            expected: folder.to_owned(),
+            obstacle: Some(format!("cannot search this folder: {cause}")),
+        }
     }
 
     pub fn folder(&self) -> &Path {

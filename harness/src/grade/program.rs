@@ -8,12 +8,13 @@ use walkdir::WalkDir;
 
 use super::json::Document;
 use super::verdict::Answer;
-use super::{Judgement, Verdict};
+use super::{Judgement, Verdict, names};
 use crate::error::{Error, Result};
 use crate::process::{self, Ending, Job, Program, Readable, Secrets, Supervisor};
 use crate::text;
 
 pub(super) const CUT_SHORT: &str = "stopped, because the budget for the whole run was used up";
+const DENIAL_HINT: &str = "the sandbox may have kept a file from it: --allow-read PATH lets it read one, and it can write only to $TMPDIR";
 const SHOWN_LOG_LINES: usize = 12;
 
 /// What one run of a program may use.
@@ -95,6 +96,9 @@ impl<'a> Examinee<'a> {
         let mut readable = Readable::system(&secrets);
         readable.add_own(path);
         readable.add_interpreters(path, &secrets);
+        if path.parent().is_some_and(|it| it.ends_with("bin")) {
+            readable.add_installation(path, &secrets);
+        }
         trees().for_each(|tree| readable.add_tree(tree, &secrets));
         (personal.iter()).for_each(|home| readable.add_beside(home, &secrets));
         self.readable = readable;
@@ -129,6 +133,13 @@ impl<'a> Examinee<'a> {
             .iter()
             .copied();
         background.extend(headed("the end of its standard error:", end.map(quoted)));
+        if let Err(failure) = &output
+            && failure.verdict == Verdict::Crashed
+            && self.supervisor.is_sandboxed()
+            && (tells_of_denial(&finished.log) || tells_of_denial(&failure.message))
+        {
+            background.push(DENIAL_HINT.to_owned());
+        }
         Ok(Answer {
             background,
             ..Answer::plain(output)
@@ -161,6 +172,19 @@ fn read_output(bytes: Vec<u8>) -> Result<Document, Judgement> {
         .map_err(|cause| Verdict::InvalidOutput.because(format!("the output is not JSON: {cause}")))
 }
 
+/// As C, Python, Node and Java put it.
+fn tells_of_denial(log: &str) -> bool {
+    let log = log.to_ascii_lowercase();
+    [
+        "permission denied",
+        "permissionerror",
+        "eacces",
+        "accessdenied",
+    ]
+    .iter()
+    .any(|it| log.contains(it))
+}
+
 fn quoted(line: &str) -> String {
     format!("| {}", text::clip(line, 300))
 }
@@ -181,8 +205,7 @@ pub fn secrets(paths: impl IntoIterator<Item = impl AsRef<Path>>) -> Secrets {
 /// Also those of tests that are not being run.
 pub(super) fn hide_outputs(folder: &Path, secrets: &mut Secrets) {
     for entry in WalkDir::new(folder).into_iter().flatten() {
-        let name = entry.file_name().as_encoded_bytes();
-        if entry.file_type().is_file() && name.ends_with(b"-out.json") {
+        if entry.file_type().is_file() && names::is_output(entry.path()) {
             secrets.add(entry.path());
         }
     }

@@ -130,3 +130,40 @@ fn a_program_that_only_hangs_is_given_up_on() {
     assert!(message(9).contains("over the limit"), "{result}");
     assert!(message(10).contains("not run"), "{result}");
 }
+
+#[test]
+fn every_program_gets_one_layout_whoever_wrote_the_test_first() {
+    let folder = Folder::new();
+    let value = r#"{"a": 1, "b": [2]}"#;
+    pair(&folder, "class/a/1", "{\"b\":\n[2.0],\n\"a\":1}", value);
+    pair(&folder, "class/b/1", value, value);
+    let script =
+        format!("#!/bin/sh\nread -r line && [ \"$line\" = '{value}' ] && echo \"$line\"\n");
+    folder.write_executable("class/b/xadmin", script);
+    let result = xadmin(&folder, "fest class --timeout 60 -- head -n1").json();
+    assert_eq!(result["tests"], 1);
+    assert_eq!(result["matrix"], json!([[0, 0], [1, 1]]));
+}
+
+#[test]
+fn feedback_names_the_file_that_ran_and_those_that_were_skipped() {
+    let folder = Folder::new();
+    pair(&folder, "class/a/1", "7", "7");
+    folder.write("class/a/2_in.json", "7");
+    folder.write_executable("class/a/README.md", "# Ours");
+    folder.write_executable("class/b/README.md", "# Ours");
+    folder.write("venv/lib/data", "7");
+    let python =
+        folder.write_executable("venv/bin/python9", "#!/bin/sh\ncat ../../venv/lib/data\n");
+    folder.write_executable("class/b/run", format!("#!{}\n", python.display()));
+    xadmin(&folder, "fest class --timeout 60 --feedback notes -- cat")
+        .succeeds()
+        .says("a has no program")
+        .says("skipped a/2_in.json");
+    assert!(folder.read("notes/a.txt").contains("Skipped a/2_in.json"));
+    let notes = folder.read("notes/b.txt");
+    assert!(
+        notes.contains("passed 1 of") && notes.contains("your program is run."),
+        "{notes}"
+    );
+}

@@ -46,9 +46,12 @@ fn each_test_finds_its_harness() {
     }
     xadmin(&folder, "grade new --bless")
         .exits(1)
-        .says("say so with --harness");
+        .says("say so with --harness")
+        .says("new/rules/1: invalid output: not blessed: the output is empty");
     assert_eq!(folder.read("new/board-tests/1-out.json").trim(), red);
-    assert_eq!(folder.read("new/rules/1-out.json"), "");
+    assert!(!folder.join("new/rules/1-out.json").exists());
+    folder.write("new/rules/1-out.json", "");
+    xadmin(&folder, "grade new/rules --bless").succeeds();
 }
 
 #[test]
@@ -162,6 +165,10 @@ fn only_sound_runs_are_blessed() {
     xadmin(&folder, "grade t/4-in.json --bless -- false")
         .exits(1)
         .says("not blessed");
+    xadmin(&folder, "grade t/3-in.json --bless -- true")
+        .exits(1)
+        .says("the output is empty");
+    assert_eq!(folder.read("t/3-out.json"), spaced);
     assert_eq!(folder.read("t/4-out.json"), "0");
 }
 
@@ -175,4 +182,76 @@ fn no_tournament_outlasts_the_limit() {
     pair(&folder, "t/2", long.to_string(), "{}");
     let ran = xadmin(&folder, "grade t --timeout 0.1");
     assert_eq!(verdicts(&ran), ["t/1 timed-out", "t/2 timed-out"]);
+}
+
+#[test]
+fn case_is_forgiven_and_other_near_misses_are_noted() {
+    let folder = Folder::new();
+    let missed = [
+        "2-in.json.txt",
+        "3_in.json",
+        "in4.json",
+        "5-input.json",
+        "6-In.json",
+    ];
+    let others = [
+        "1-In.json",
+        "1-OUT.JSON",
+        "6-in.json",
+        "6-out.json",
+        "main2.json",
+        "2-in.png",
+    ];
+    for name in missed.iter().chain(&others) {
+        folder.write(&format!("t/{name}"), "1");
+    }
+    let ran = xadmin(&folder, "grade t -- cat");
+    assert_eq!(verdicts(&ran), ["t/1 passed", "t/6 passed"]);
+    for name in missed {
+        ran.says(&format!("note: skipped t/{name}: "));
+    }
+    assert_eq!(ran.stderr.matches("skipped").count(), missed.len());
+    xadmin(&folder, "grade t/1-In.json -- cat").succeeds();
+    let ran = xadmin(&folder, "grade t/6-in.json --sandbox -- cat t/1-OUT.JSON");
+    assert_eq!(verdicts(&ran), ["t/6 crashed"]);
+}
+
+#[test]
+fn no_report_replaces_a_test() {
+    let folder = Folder::new();
+    pair(&folder, "c/t/1", "1", "1");
+    folder.write("c/t/2-in.json", "1");
+    folder.write("shared", "1");
+    symlink("../../shared", folder.join("c/t/2-out.json")).unwrap();
+    symlink("c/t/1-in.json", folder.join("link")).unwrap();
+    for command in [
+        "grade c --junit",
+        "grade c/t/2-in.json --gradescope",
+        "fest c --csv",
+        "fest c --json",
+    ] {
+        for file in ["c/t/1-out.json", "link", "shared"] {
+            xadmin(&folder, &format!("{command} {file} -- cat"))
+                .exits(2)
+                .says("belongs to a test");
+            assert_eq!(folder.read(file), "1");
+        }
+    }
+}
+
+#[test]
+fn a_refusal_leads_with_its_first_problem_or_the_right_harness() {
+    let folder = Folder::new();
+    tournament(&folder, "t/1", &["nobody"; 3], "{}");
+    pair(
+        &folder,
+        "t/2",
+        format!(r#"{BOARD}["red",[34,0]]"#),
+        r#""red died""#,
+    );
+    xadmin(&folder, "grade t --harness tournament")
+        .exits(1)
+        .says(r#"refuses 1-in.json:1: player "a""#)
+        .says("(and 2 more problems)")
+        .says("for the board harness, not the tournament harness");
 }

@@ -164,3 +164,21 @@ fn a_quick_programs_output_is_never_lost() {
     (0..200).for_each(|number| pair(&folder, &format!("t/{number}"), "", "1"));
     xadmin(&folder, "grade t -j16 --timeout 60 -- echo 1").succeeds();
 }
+
+#[test]
+fn a_program_in_a_bin_folder_reads_its_installation_and_a_denial_gets_a_hint() {
+    let folder = Folder::new();
+    folder.write_executable("venv/bin/obeys", OBEYS);
+    for (file, name) in [("venv/pyvenv.cfg", "t/1"), ("elsewhere/data", "t/2")] {
+        folder.write(file, "7");
+        pair(&folder, name, format!("\"cat {file}\""), "7");
+    }
+    let ran = xadmin(&folder, "grade t --sandbox -- venv/bin/obeys");
+    assert_eq!(
+        verdicts(ran.says("--allow-read")),
+        ["t/1 passed", "t/2 crashed"]
+    );
+    pair(&folder, "u/1", "\"echo Permission denied >&2; false\"", "7");
+    let ran = xadmin(&folder, "grade u -- venv/bin/obeys");
+    assert!(!ran.exits(1).stderr.contains("--allow-read"));
+}

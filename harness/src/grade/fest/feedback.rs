@@ -26,6 +26,13 @@ impl Results<'_> {
                 text::count(standing.caught, "rival program"),
             ),
         ];
+        let program = self.teams[team].unusual_program();
+        lines.extend(
+            program.map(|it| format!("The file that ran as your program is {}.", it.display())),
+        );
+        for skipped in &self.teams[team].skipped {
+            lines.extend([String::new(), format!("Skipped {skipped}")]);
+        }
         for rejection in self.vetted.rejections.iter().filter(|it| it.author == team) {
             lines.extend(section("Rejected", &rejection.name, &rejection.why));
         }

@@ -2,6 +2,7 @@
 
 use std::collections::HashSet;
 use std::fs;
+use std::io::Read;
 use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 
@@ -19,7 +20,17 @@ pub struct Team {
     /// Or why there is none.
     pub(super) program: Result<PathBuf, String>,
     /// Named from the fest's folder.
-    pub(super) pairs: Vec<Pair>,
+    pub pairs: Vec<Pair>,
+    /// Files that look like tests but are not, each with the reason.
+    pub skipped: Vec<String>,
+}
+
+impl Team {
+    /// Its program's path within its folder, unless that is the usual one.
+    pub(super) fn unusual_program(&self) -> Option<&Path> {
+        let path = self.program.as_ref().ok()?.strip_prefix(&self.folder).ok();
+        path.filter(|&it| it != USUAL_PROGRAM)
+    }
 }
 
 /// Every subfolder of `root` but hidden ones and `except`. `program` is a path within each.
@@ -50,14 +61,20 @@ pub fn find_teams(root: &Path, program: Option<&Path>, except: Option<&Path>) ->
             Ok(file) if is_a_rivals(&file) => Err("its program is a link to a rival's".to_owned()),
             _ => Ok(path),
         });
-        let mut pairs = pairs::search(folder, false, &mut HashSet::new());
+        let pairs::Found {
+            mut pairs,
+            mut skipped,
+        } = pairs::search(folder, false, &mut HashSet::new());
         let prefix = pairs::name_of(folder.as_os_str().as_bytes());
-        (pairs.iter_mut()).for_each(|pair| pair.name = pair.name.replacen(&prefix, name, 1));
+        for text in pairs.iter_mut().map(|it| &mut it.name).chain(&mut skipped) {
+            *text = text.replacen(&prefix, name, 1);
+        }
         Team {
             name: name.clone(),
             folder: folder.clone(),
             program,
             pairs,
+            skipped,
         }
     };
     Ok(folders.iter().map(team).collect())
@@ -74,12 +91,14 @@ fn find_program(folder: &Path, named: Option<&Path>) -> Result<PathBuf, String> 
         return Err(format!("there is no {shown}"));
     }
     let files = fs::read_dir(folder).into_iter().flatten().flatten();
-    let is_program = |it: &PathBuf| is_executable(it) && it.extension() != Some("json".as_ref());
+    let is_program = |it: &PathBuf| {
+        is_executable(it) && it.extension() != Some("json".as_ref()) && starts_as_a_program(it)
+    };
     let mut programs: Vec<_> = files.map(|it| it.path()).filter(is_program).collect();
     match programs.len() {
         1 => Ok(programs.remove(0)),
         0 => Err(format!(
-            "there is no {shown}, nor any other executable file"
+            "there is no {shown}, nor any other executable script (#!) or binary"
         )),
         count => Err(format!(
             "there is no {shown}, and {} to choose from",
@@ -88,12 +107,20 @@ fn find_program(folder: &Path, named: Option<&Path>) -> Result<PathBuf, String> 
     }
 }
 
+/// Archives and some file systems mark every file as executable.
+fn starts_as_a_program(path: &Path) -> bool {
+    let mut start = Vec::new();
+    let _ = fs::File::open(path).and_then(|file| file.take(4).read_to_end(&mut start));
+    start.starts_with(b"#!") || start == b"\x7fELF"
+}
+
 /// Makes the teams' programs ready to run, each able to read only its own folder.
 pub struct Hall<'a> {
     supervisor: &'a Supervisor,
     caps: Caps,
     /// What every team may read.
     common: Readable,
+    secrets: Secrets,
 }
 
 impl<'a> Hall<'a> {
@@ -106,19 +133,19 @@ impl<'a> Hall<'a> {
     ) -> Hall<'a> {
         (granted.iter()).for_each(|path| program::hide_outputs(path, &mut secrets));
         let mut common = Readable::system(&secrets);
-        // A team's #! line is not consulted, or it could name its way into any folder.
-        common.add_interpreters(Path::new(""), &secrets);
         granted.iter().for_each(|it| common.add_tree(it, &secrets));
         Hall {
             supervisor,
             caps,
             common,
+            secrets,
         }
     }
 
     pub(super) fn seat(&self, team: &Team, path: &Path) -> Examinee<'a> {
         let (mut readable, mut outputs) = (self.common.clone(), Secrets::default());
         program::hide_outputs(&team.folder, &mut outputs);
+        readable.add_interpreters(path, &self.secrets);
         readable.add_tree(&team.folder, &outputs);
         readable.add_own(path);
         Examinee {

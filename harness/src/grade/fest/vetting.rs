@@ -17,6 +17,7 @@ pub struct Test {
     /// That of its first copy.
     pub name: String,
     pub authors: Vec<usize>,
+    /// In the fixed layout, so that it does not matter whose copy came first.
     pub input: Document,
     pub expected: Document,
     pub story: Vec<String>,
@@ -64,6 +65,8 @@ impl Fest<'_> {
             }
             Ok(ControlFlow::Continue(()))
         })?;
+        // A program may be given up on after its first few, so the order must not come from names.
+        (vetted.tests).sort_by_cached_key(|it| (it.input.text.len(), it.input.text.clone()));
         Ok(vetted)
     }
 
@@ -87,10 +90,12 @@ impl Fest<'_> {
             );
             return Ok(Err(Verdict::BrokenTest.because(why)));
         }
+        let fixed = input.in_fixed_layout();
         let (answer, story) = match self.reference {
-            Some(program) => (program.answer(&input, None)?, Vec::new()),
+            Some(program) => (program.answer(&fixed, None)?, Vec::new()),
             None => {
-                let answer = self.oracle.answer(harness, pair, &input, None)?;
+                let mut answer = self.oracle.answer(harness, pair, &input, None)?;
+                harness.explain_refusal(&mut answer, &input, Some(&expected));
                 let story = answer.background.clone();
                 (answer, story)
             }
@@ -103,7 +108,7 @@ impl Fest<'_> {
             Verdict::Passed => Ok(Test {
                 name: pair.name.clone(),
                 authors: vec![author],
-                input,
+                input: fixed,
                 expected,
                 story,
             }),
