@@ -376,6 +376,24 @@ fn a_kernel_without_landlock_is_mentioned_once_and_play_goes_on() {
 }
 
 #[test]
+fn a_made_up_installation_leads_nowhere() {
+    let home = Home::new();
+    let interpreter = home.0.write_executable(
+        "class/env/bin/python3",
+        "#!/bin/sh\ncat \"${0%/*}/../lib/key\" >&2\n",
+    );
+    home.0.write("vault/key", "the answer");
+    symlink(home.0.join("vault"), home.0.join("class/env/lib")).unwrap();
+    home.0
+        .write_executable("class/probe", format!("#!{}\n", interpreter.display()));
+    assert!(home.play("./probe", &[]).contains("Permission denied"));
+    assert!(
+        home.play("./probe", &["--no-sandbox"])
+            .contains("the answer")
+    );
+}
+
+#[test]
 fn a_shebang_cannot_ask_for_another_program() {
     let home = Home::new();
     let solution = home.0.write_executable("solution", "the answer");

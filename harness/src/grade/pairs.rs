@@ -110,20 +110,9 @@ fn pair_up(files: &[PathBuf]) -> Found {
     }
 }
 
-/// The sandbox hides every `*out.json` that lies beside a secret, so these few stand for all.
-/// Those spelt in another case must be listed too.
+/// The sandbox hides every expected output that lies beside a secret, so these few stand for all.
 pub fn one_output_per_folder(pairs: &[Pair]) -> Vec<PathBuf> {
-    let by_folder = pairs.iter().map(|it| {
-        let is_usual = it
-            .expected
-            .as_os_str()
-            .as_bytes()
-            .ends_with(ENDINGS[1].as_bytes());
-        (
-            if is_usual { it.folder() } else { &it.expected },
-            it.expected.clone(),
-        )
-    });
+    let by_folder = pairs.iter().map(|it| (it.folder(), it.expected.clone()));
     by_folder
         .collect::<BTreeMap<_, _>>()
         .into_values()

@@ -151,6 +151,7 @@ impl Readable {
         // A venv's Python is a link, and needs both the venv and what the link leads to.
         if interpreter.is_symlink()
             && let Ok(target) = interpreter.canonicalize()
+            && names_a_language(&target)
         {
             self.add_installation(&target, secrets);
         }
@@ -165,10 +166,16 @@ impl Readable {
         } else if bin.ends_with("shims") {
             // pyenv, rbenv and the like choose among versions that they keep beside the shims.
             self.add_tree(prefix, secrets);
-        } else if bin.ends_with("bin") {
-            INSTALLATION
+        } else if bin.ends_with("bin")
+            && let Ok(prefix) = prefix.canonicalize()
+        {
+            // A submission could bring an "installation" whose parts are links to anywhere.
+            let parts = INSTALLATION
                 .split_whitespace()
-                .for_each(|part| self.add_tree(&prefix.join(part), secrets));
+                .filter_map(|part| prefix.join(part).canonicalize().ok());
+            for part in parts.filter(|part| part.starts_with(&prefix)) {
+                self.add_tree(&part, secrets);
+            }
         }
     }
 
@@ -215,10 +222,8 @@ fn names_a_language(path: &Path) -> bool {
 
 /// `1-out.json`, but not `layout.json`.
 fn is_expected_output(path: &Path) -> bool {
-    let before = path
-        .as_os_str()
-        .as_encoded_bytes()
-        .strip_suffix(b"out.json");
+    let name = path.as_os_str().as_encoded_bytes().to_ascii_lowercase();
+    let before = name.strip_suffix(b"out.json");
     before.is_some_and(|before| !before.last().is_some_and(u8::is_ascii_alphabetic))
 }
 
