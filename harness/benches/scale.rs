@@ -11,8 +11,8 @@ fn league(rounds: usize) -> Value {
 
 pub fn jobs(bench: &mut Bench) {
     let [mut two, mut one] =
-        ["2", "1"].map(|jobs| bench.tournament("jobs.json", &league(60), &["--jobs", jobs]));
-    let rates = medians(7, || [300.0 / time(&mut two), 300.0 / time(&mut one)]);
+        ["2", "1"].map(|jobs| bench.tournament("jobs.json", &league(30), &["--jobs", jobs]));
+    let rates = medians(25, || [150.0 / time(&mut two), 150.0 / time(&mut one)]);
     bench.row(
         "--jobs 2 against --jobs 1",
         rates,

@@ -186,6 +186,18 @@ fn it_writes_only_to_its_scratch_folder() {
 }
 
 #[test]
+fn nothing_is_left_in_the_scratch_folder_for_the_next_player() {
+    let folder = Folder::new();
+    let litterer = "import os, random\nassert not os.listdir()\nrandom.random() < 0.5 and open('note', 'w')\n\
+                    class Player:\n    def take_turn(self, data, _): return dict.fromkeys(data, 0)";
+    folder.write("mine.py", litterer);
+    let league = json!({"game": "melburnia", "max_games": 20, "players": players(&["mine.py"; 2])});
+    let mut command = binary();
+    command.current_dir(folder.path());
+    assert_eq!(run(command, league.to_string()).succeeds().stderr, "");
+}
+
+#[test]
 fn file_size_is_capped() {
     Home::new().guards(
         &BOTH,

@@ -13,7 +13,7 @@ use serde_json::Value;
 use wait_timeout::ChildExt;
 
 use super::launcher::Launcher;
-use super::sandbox::{self, Scratch};
+use super::sandbox::{self, Scratch, SpareFolders};
 use super::{
     Cage, Child, MAX_REPLY_BYTES, Program, Stop, Task, current_core, on_interrupt, warden,
 };
@@ -54,6 +54,7 @@ pub enum Runtime {
 pub struct Supervisor {
     sandboxed: bool,
     folder: PathBuf,
+    spare_folders: SpareFolders,
     warden: Arc<Warden>,
     hosted: Mutex<HashMap<&'static str, (Arc<Launcher>, Child)>>,
     /// A copy of each launcher for each core, so that workers never queue to fork.
@@ -101,6 +102,7 @@ impl Supervisor {
         Ok(Supervisor {
             sandboxed,
             folder: folder.keep(),
+            spare_folders: SpareFolders::default(),
             warden,
             hosted: Mutex::default(),
             copies: Mutex::default(),
@@ -137,9 +139,11 @@ impl Supervisor {
         attached: Option<BorrowedFd>,
     ) -> Result<Child> {
         let launcher = self.launcher(runtime)?;
+        // A process that a program started may still be dying, and writing, after the program has.
+        let spares = (!cage.may_fork).then_some(&self.spare_folders);
         let scratch = self
             .sandboxed
-            .then(|| Scratch::new(&self.folder))
+            .then(|| Scratch::new(&self.folder, spares))
             .transpose()?;
         let confinement = scratch
             .as_ref()

@@ -17,7 +17,7 @@ use nix::sys::resource::{Resource, getrlimit};
 
 pub use confinement::{Confinement, ConfinementOrder};
 pub use readable::{Readable, Secrets, is_personal};
-pub use scratch::{Scratch, make_scratch_root, remove_scratch};
+pub use scratch::{Scratch, SpareFolders, make_scratch_root, remove_scratch};
 
 use crate::error::{Blame, Result};
 

@@ -4,10 +4,12 @@ use std::fs::{self, Permissions};
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::{Arc, Mutex};
 
 use tempfile::TempDir;
 
 use crate::error::{Blame, Result};
+use crate::sync::lock;
 
 pub fn make_scratch_root() -> Result<TempDir> {
     let parent = std::env::temp_dir();
@@ -23,25 +25,45 @@ pub fn make_scratch_root() -> Result<TempDir> {
     builder.tempdir_in(parent).blame_machine(doing)
 }
 
-/// One child's folder, removed on drop.
-pub struct Scratch(PathBuf);
+/// Folders that their children left empty. Using one again spares two writes to the disk's journal.
+pub type SpareFolders = Arc<Mutex<Vec<PathBuf>>>;
+
+/// One child's folder. On drop it is removed, or kept as a spare.
+pub struct Scratch {
+    path: PathBuf,
+    spares: Option<SpareFolders>,
+}
 
 impl Scratch {
-    pub fn new(root: &Path) -> Result<Scratch> {
+    pub fn new(root: &Path, spares: Option<&SpareFolders>) -> Result<Scratch> {
         static NEXT: AtomicU64 = AtomicU64::new(0);
-        let path = root.join(NEXT.fetch_add(1, Ordering::Relaxed).to_string());
-        fs::create_dir(&path).blame_machine(format_args!("cannot make {}", path.display()))?;
-        Ok(Scratch(path))
+        let spare = spares
+            .and_then(|spares| lock(spares).pop())
+            .filter(|path| path.exists());
+        let make = || {
+            let path = root.join(NEXT.fetch_add(1, Ordering::Relaxed).to_string());
+            fs::create_dir(&path).blame_machine(format_args!("cannot make {}", path.display()))?;
+            Ok(path)
+        };
+        Ok(Scratch {
+            path: spare.map_or_else(make, Ok)?,
+            spares: spares.cloned(),
+        })
     }
 
     pub fn path(&self) -> &Path {
-        &self.0
+        &self.path
     }
 }
 
 impl Drop for Scratch {
     fn drop(&mut self) {
-        remove_scratch(&self.0);
+        let is_empty =
+            || fs::read_dir(&self.path).is_ok_and(|mut entries| entries.next().is_none());
+        match &self.spares {
+            Some(spares) if is_empty() => lock(spares).push(std::mem::take(&mut self.path)),
+            _ => remove_scratch(&self.path),
+        }
     }
 }
 
