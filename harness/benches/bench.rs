@@ -72,6 +72,7 @@ impl Bench {
                 places = if figure < 100.0 { 2 } else { 0 }
             )
         });
+        eprintln!("  {work}: {ratio:.2}");
         let verdict = if met { "met" } else { "falls short" };
         self.rows.row([
             work,
