@@ -12,10 +12,12 @@ from typing import Any
 HOST_FOLDER = os.path.dirname(__file__)
 SHOWN_FRAMES = 8
 
-FILE_RULES = (
-    "In the sandbox a strategy writes only in its working directory. It reads the files beside it,"
-    " but not other entrants, nor a folder without __init__.py unless --allow-read grants it."
+WRITING = "In the sandbox a strategy writes only in its working directory."
+READING = (
+    "It reads the files beside it, but not other entrants,"
+    " nor a folder without __init__.py unless --allow-read grants it."
 )
+ALONE = "A submitted player is one file, alone, and can import only what is installed."
 SCRATCH = (
     "The working directory is an empty scratch folder."
     " For a file beside the strategy, use pathlib.Path(__file__).with_name(NAME)."
@@ -30,8 +32,11 @@ class Unfit(Exception):
     """The file is not a player. No traceback would help."""
 
 
-def describe(error: BaseException, name: str, source: str, sandbox: dict[str, Any] | None) -> Any:
-    """The reason for `error` and the line of the file `name` at which it arose."""
+def describe(
+    error: BaseException, task: dict[str, Any], source: str, sandbox: dict[str, Any] | None
+) -> Any:
+    """The reason for `error`, and the line of the strategy at which it arose."""
+    name = task["name"]
     if isinstance(error, Unfit):
         return {"reason": str(error)}
     linecache.cache[name] = (len(source), None, source.splitlines(keepends=True), name)
@@ -53,7 +58,7 @@ def describe(error: BaseException, name: str, source: str, sandbox: dict[str, An
         parts += traceback.format_list(frames[-SHOWN_FRAMES:])
     if isinstance(error, SyntaxError):
         parts += traceback.format_exception_only(type(error), error)[:-1]
-    parts.append(advice(error, sandbox))
+    parts.append(advice(error, bool(task["path"]), sandbox))
     return {"reason": "".join(parts).rstrip(), "line": line}
 
 
@@ -67,8 +72,11 @@ def headline(error: BaseException) -> str:
     return f"{type(error).__name__}: {message[:500]}" if message else type(error).__name__
 
 
-def advice(error: BaseException, sandbox: dict[str, Any] | None) -> str:
+def advice(error: BaseException, has_file: bool, sandbox: dict[str, Any] | None) -> str:
+    """A strategy with no file came over the network, from an author who has no say in our flags."""
     if isinstance(error, ModuleNotFoundError):
+        if not has_file:
+            return ALONE
         return (
             f"The interpreter {sys.executable} has no package {error.name!r}: "
             "install it there, or choose another with --python."
@@ -77,9 +85,9 @@ def advice(error: BaseException, sandbox: dict[str, Any] | None) -> str:
         return ""
     if isinstance(error, OSError) and isinstance(error.filename, str) and error.errno != EPERM:
         if isinstance(error, PermissionError):
-            return FILE_RULES
+            return f"{WRITING} {READING if has_file else ALONE}"
         if isinstance(error, FileNotFoundError) and not os.path.isabs(error.filename):
-            return SCRATCH
+            return SCRATCH if has_file else ALONE
     if isinstance(error, PermissionError):
         return OTHER_RULES
     limits = ("can't start new thread", "not allowed to raise maximum limit")

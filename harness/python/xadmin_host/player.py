@@ -100,7 +100,7 @@ class Host:
         return method(*arguments)
 
     def report(self, kind: str, error: BaseException) -> None:
-        fault = faults.describe(error, self.task["name"], self.source.decode(), self.sandbox)
+        fault = faults.describe(error, self.task, self.source.decode(), self.sandbox)
         fault["reason"] = fault["reason"].encode(errors="backslashreplace").decode()
         self.wire.write({"xadmin-fault": {"kind": kind, **fault}})
 
