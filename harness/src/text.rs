@@ -4,10 +4,13 @@ use std::fs::File;
 use std::io::Read;
 use std::path::Path;
 
+use xadmin_rules::Fault;
+
 use crate::error::{Blame, Error, Result};
 
 /// The most that any file written by a user may hold.
 pub const MAX_INPUT_BYTES: u64 = 16 << 20;
+const SHOWN_LOG_LINES: usize = 12;
 
 pub fn read_file(path: &Path) -> Result<String> {
     let file = File::open(path).blame_input(format_args!("cannot read {}", path.display()))?;
@@ -108,6 +111,25 @@ pub fn clip(text: &str, limit: usize) -> String {
     match text.char_indices().nth(limit) {
         Some((end, _)) => format!("{}…", &text[..end]),
         None => text.to_owned(),
+    }
+}
+
+/// `crashed: its process …`, then the end of its log. Lines after the first are indented.
+pub fn describe_fault(fault: &Fault) -> String {
+    let mut lines = vec![format!("{}: {}", fault.kind.phrase(), fault.reason)];
+    let log: Vec<&str> = fault.log.lines().collect();
+    if !log.is_empty() {
+        lines.push("the end of its output:".to_owned());
+        let last = &log[log.len().saturating_sub(SHOWN_LOG_LINES)..];
+        lines.extend(last.iter().map(|line| format!("| {}", tail(line, 300))));
+    }
+    printable_lines(&lines.join("\n")).replace('\n', "\n    ")
+}
+
+fn tail(line: &str, characters: usize) -> String {
+    match line.char_indices().nth_back(characters) {
+        Some((at, _)) => format!("…{}", &line[at..]),
+        None => line.to_owned(),
     }
 }
 

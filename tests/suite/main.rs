@@ -5,6 +5,7 @@ mod clock;
 mod cluster;
 mod grade;
 mod input;
+mod layers;
 mod lifetime;
 mod misbehaviour;
 mod observer;

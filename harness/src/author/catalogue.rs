@@ -1,8 +1,7 @@
 //! Every strategy that can be named, and what stands in the way of each.
 
 use std::collections::HashSet;
-use std::fs::{self, File};
-use std::io::Read;
+use std::fs;
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -13,16 +12,18 @@ use xadmin_rules::{GAMES, Rulebook};
 use super::probe::Probe;
 use crate::error::{Error, Result};
 use crate::loader::{BUNDLED, Finder, Kind, Lineup, Loader, Origin, Search, Strategy};
-use crate::loader::{plugin_files, stem};
+use crate::loader::{has_shebang, plugin_files, stem};
 use crate::process::available_cores;
 use crate::record::Limits;
-use crate::report::{Align, Grid, describe_fault, progress_bar};
-use crate::text;
+use crate::text::describe_fault;
 use crate::tournament::Workers;
 
 /// Files that hang wait out their limits together. More would let those that spin push a sound
 /// one past the fair clock's cap on wall time.
 const JOBS_PER_CORE: usize = 4;
+
+/// Told how many files have been examined, of how many.
+type Progress<'a> = &'a (dyn Fn(usize, usize) + Sync);
 
 #[derive(Debug, Serialize)]
 pub struct Catalogue {
@@ -56,13 +57,18 @@ pub enum Status {
 
 impl Catalogue {
     /// The files in the order of the search, then the bundled strategies.
-    pub fn gather(search: &Search, loader: &Loader, limits: Limits) -> Result<Catalogue> {
+    pub fn gather(
+        search: &Search,
+        loader: &Loader,
+        limits: Limits,
+        progress: Progress,
+    ) -> Result<Catalogue> {
         let mut seen = HashSet::new();
         let folders: Vec<_> = (search.plugins.iter())
             .filter(|folder| folder.canonicalize().is_ok_and(|real| seen.insert(real)))
             .collect();
         let files: Vec<_> = folders.iter().flat_map(|it| plugin_files(it)).collect();
-        let examined = examine_all(&files, loader, limits)?;
+        let examined = examine_all(&files, loader, limits, progress)?;
 
         let mut finders = GAMES.map(|game| (game.name(), Finder::new(search, game.name())));
         let mut strategies = Vec::new();
@@ -103,22 +109,6 @@ impl Catalogue {
     /// Keeps this game's, and those whose game is unknown.
     pub fn keep_game(&mut self, game: &str) {
         (self.strategies).retain(|entry| entry.game.as_ref().is_none_or(|its| its == game));
-    }
-
-    pub fn table(&self) -> String {
-        let headings = ["Name", "Game", "Kind", "Origin", "Status"];
-        let mut grid = Grid::new(headings.map(|heading| (heading, Align::Left)));
-        let mut reasons = String::new();
-        for entry in &self.strategies {
-            let status = format!("{:?}", entry.status).to_lowercase();
-            let game = entry.game.as_deref().unwrap_or("?");
-            grid.row([&entry.name, game, entry.kind.name(), &entry.origin, &status]);
-            if let Some(reason) = &entry.reason {
-                let who = text::printable(&format!("{} ({})", entry.name, entry.origin));
-                reasons += &format!("\n\n{who}: {}", text::printable_lines(reason));
-            }
-        }
-        grid.render() + &reasons
     }
 }
 
@@ -190,12 +180,16 @@ impl Entry {
 }
 
 /// An error, such as a missing Python, is that file's alone.
-fn examine_all(files: &[PathBuf], loader: &Loader, limits: Limits) -> Result<Vec<Vec<Entry>>> {
+fn examine_all(
+    files: &[PathBuf],
+    loader: &Loader,
+    limits: Limits,
+    progress: Progress,
+) -> Result<Vec<Vec<Entry>>> {
     let examine = |file: &PathBuf| {
         let broken = |error: Error| vec![Entry::of_file(file, None, Some(error.to_string()))];
         Ok(Entry::examine(file, loader, limits).unwrap_or_else(broken))
     };
-    let bar = progress_bar(Some(files.len() as u64), "files");
     let mut examined = Vec::new();
     let workers = Workers {
         jobs: JOBS_PER_CORE * available_cores(),
@@ -203,7 +197,7 @@ fn examine_all(files: &[PathBuf], loader: &Loader, limits: Limits) -> Result<Vec
     };
     workers.run(files.iter(), examine, |entries| {
         examined.push(entries);
-        bar.inc(1);
+        progress(examined.len(), files.len());
         Ok(ControlFlow::Continue(()))
     })?;
     Ok(examined)
@@ -211,16 +205,11 @@ fn examine_all(files: &[PathBuf], loader: &Loader, limits: Limits) -> Result<Vec
 
 /// Files that were meant to be programs, and that the search passes over.
 fn unrunnable_scripts(folder: &Path) -> Vec<PathBuf> {
-    let is_script = |path: &PathBuf| {
-        let mut start = [0; 2];
-        let read = File::open(path).and_then(|mut file| file.read_exact(&mut start));
-        read.is_ok() && start == *b"#!"
-    };
     let entries = fs::read_dir(folder).into_iter().flatten().flatten();
     let mut scripts: Vec<_> = entries
         .map(|entry| entry.path())
         .filter(|path| path.is_file() && !stem(path).is_empty() && Kind::of(path).is_none())
-        .filter(is_script)
+        .filter(|path| has_shebang(path))
         .collect();
     scripts.sort();
     scripts

@@ -3,7 +3,7 @@
 use xadmin_rules::{Fault, FaultKind, Format, Options, Rulebook};
 
 use crate::error::{Error, Result};
-use crate::loader::{Failure, Lineup, Player, Setup};
+use crate::loader::{Failure, Lineup, Player, SEE_LOAD_LIMIT, Setup};
 
 /// The strategy's index in the lineups of this module.
 pub const SUBJECT: usize = 0;
@@ -51,7 +51,7 @@ impl Probe {
             }
         }
         if let Some(fault) = &mut fault {
-            fault.reason = fault.reason.replace("see limits.load_seconds", SEE_FLAG);
+            fault.reason = fault.reason.replace(SEE_LOAD_LIMIT, SEE_FLAG);
             if let Some(hint) = game.hint(fault) {
                 fault.reason += &format!("\n{hint}");
             }

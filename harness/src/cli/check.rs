@@ -54,6 +54,7 @@ pub fn run(args: Args) -> Result<Exit> {
     let plan = league(&args.game)?;
     let strategy = find(&args, &plan.game)?;
     let kind = strategy.kind;
+    let bar = report::progress_bar(Some(args.games), "games");
     let check = Check {
         strategy,
         rulebook: plan.rulebook()?,
@@ -67,12 +68,14 @@ pub fn run(args: Args) -> Result<Exit> {
         games: args.games,
         seed: args.seed,
         jobs: if args.echo { 1 } else { args.jobs.count() },
+        progress: &|games| bar.inc(games),
     };
     let loader = Loader::start(Settings {
         echo: args.echo,
         ..args.hosting.settings()?
     })?;
     let report = Report::new(&args.strategy, &plan.game, kind, check.run(&loader)?);
+    bar.finish_and_clear();
     args.output.print(&report, Report::table)?;
     Ok(if report.passed {
         Exit::Done

@@ -104,7 +104,7 @@ fn refuse_unloadable(lineup: &Lineup, plan: &Plan) -> Result<()> {
             return Err(Error::input(format!(
                 "{} {}",
                 entrant.strategy,
-                report::describe_fault(fault)
+                text::describe_fault(fault)
             )));
         }
     }

@@ -8,6 +8,8 @@ use super::common::{Finding, Hosting, Output, game_names};
 use crate::author::catalogue::Catalogue;
 use crate::error::Result;
 use crate::record::Limits;
+use crate::report::{Align, Grid, progress_bar};
+use crate::text;
 
 #[derive(clap::Args, Debug)]
 pub struct Args {
@@ -36,10 +38,33 @@ pub fn run(args: Args) -> Result<Exit> {
         load_seconds: args.load_seconds,
         ..Limits::default()
     };
-    let mut catalogue = Catalogue::gather(&search, &args.hosting.loader(Vec::new())?, limits)?;
+    let loader = args.hosting.loader(Vec::new())?;
+    let bar = progress_bar(Some(0), "files");
+    let progress = |examined, files| {
+        bar.set_length(files as u64);
+        bar.set_position(examined as u64);
+    };
+    let mut catalogue = Catalogue::gather(&search, &loader, limits, &progress)?;
+    bar.finish_and_clear();
     if let Some(game) = &args.game {
         catalogue.keep_game(game);
     }
-    args.output.print(&catalogue, Catalogue::table)?;
+    args.output.print(&catalogue, table)?;
     Ok(Exit::Done)
+}
+
+fn table(catalogue: &Catalogue) -> String {
+    let headings = ["Name", "Game", "Kind", "Origin", "Status"];
+    let mut grid = Grid::new(headings.map(|heading| (heading, Align::Left)));
+    let mut reasons = String::new();
+    for entry in &catalogue.strategies {
+        let status = format!("{:?}", entry.status).to_lowercase();
+        let game = entry.game.as_deref().unwrap_or("?");
+        grid.row([&entry.name, game, entry.kind.name(), &entry.origin, &status]);
+        if let Some(reason) = &entry.reason {
+            let who = text::printable(&format!("{} ({})", entry.name, entry.origin));
+            reasons += &format!("\n\n{who}: {}", text::printable_lines(reason));
+        }
+    }
+    grid.render() + &reasons
 }

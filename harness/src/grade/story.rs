@@ -67,7 +67,7 @@ impl Story {
     }
 
     fn add_ejection(&mut self, name: &str, when: &str, fault: &Fault) {
-        let why = report::describe_fault(fault);
+        let why = text::describe_fault(fault);
         let told = format!("{name} was ejected {when}: it {why}");
         (self.0).extend(
             told.lines()

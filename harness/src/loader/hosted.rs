@@ -15,6 +15,9 @@ use crate::text;
 /// Bytecode in hexadecimal, for a source of up to 16 MB.
 const MAX_CODE_BYTES: usize = 256 << 20;
 
+/// How the reason ends when loading ran out of time.
+pub const SEE_LOAD_LIMIT: &str = "see limits.load_seconds";
+
 pub struct Hosted<'a> {
     lineup: &'a Lineup<'a>,
     index: usize,
@@ -57,6 +60,17 @@ impl<'a> Hosted<'a> {
     /// Why it cannot play, if that is known yet. A program shows nothing until it is called.
     pub fn failure(&self) -> Option<&Failure> {
         self.failure.as_ref()
+    }
+
+    /// Output that no call asked for, which would be taken as the next reply. Whether it has
+    /// arrived yet is chance, so a tournament does not look.
+    pub fn surplus(&mut self) -> Option<Fault> {
+        let start = self.child.as_mut()?.surplus()?;
+        let reason = format!(
+            "it wrote `{start}` before it was called; write one value for each call, \
+             and print everything else to standard error"
+        );
+        Some(Fault::new(FaultKind::Malformed, reason))
     }
 
     /// `str(player)`, for a Python player.
@@ -239,7 +253,7 @@ fn while_loading(failure: Failure) -> Failure {
     match failure {
         Failure::Fault(fault) if fault.kind == FaultKind::Timeout => Fault::new(
             FaultKind::Load,
-            format!("loading went {}; see limits.load_seconds", fault.reason),
+            format!("loading went {}; {SEE_LOAD_LIMIT}", fault.reason),
         )
         .into(),
         Failure::Fault(fault) if fault.kind != FaultKind::Killed => Fault {

@@ -16,10 +16,11 @@ use std::sync::OnceLock;
 
 pub use bundled::{BUNDLED, Bundled};
 pub use find::{Finder, Found, Remark, Search, plugin_files, stem};
-pub use hosted::Hosted;
+pub use hosted::{Hosted, SEE_LOAD_LIMIT};
+pub use library::ABI_MISMATCH;
 pub use lineup::Lineup;
 pub use player::{Failure, Player, Roster, Setup};
-pub use strategy::{Kind, Origin, Strategy};
+pub use strategy::{Kind, Origin, Strategy, has_shebang};
 
 use crate::error::Result;
 use crate::process::{self, Supervisor};

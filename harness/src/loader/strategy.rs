@@ -149,7 +149,7 @@ impl Strategy {
 }
 
 /// Whether the file starts as a script for the kernel does.
-pub(super) fn has_shebang(path: &Path) -> bool {
+pub fn has_shebang(path: &Path) -> bool {
     let mut start = [0; 2];
     File::open(path)
         .and_then(|mut file| file.read_exact(&mut start))

@@ -99,6 +99,12 @@ impl Child {
         })
     }
 
+    /// The start of anything that it has written since its last reply.
+    pub fn surplus(&mut self) -> Option<String> {
+        let _ = (self.pipes).pump(Duration::ZERO, None, |bytes| self.inbox.push(bytes));
+        (!self.inbox.is_empty()).then(|| self.inbox.glimpse())
+    }
+
     /// Waits until the child has read all that was sent: the sign that a program has started up.
     pub fn wait_until_read(&mut self, limit: Duration) -> Result<(), Stop> {
         self.wait_until(limit, |child| {

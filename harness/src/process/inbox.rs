@@ -33,6 +33,13 @@ impl Inbox {
         self.bytes.trim_ascii().is_empty()
     }
 
+    /// The start of what has not been taken as a value.
+    pub fn glimpse(&self) -> String {
+        let rest = self.bytes.trim_ascii();
+        let start = String::from_utf8_lossy(&rest[..rest.len().min(400)]);
+        text::clip(start.lines().next().unwrap_or_default(), 80)
+    }
+
     /// All that has not been taken as a value.
     pub fn take_rest(&mut self) -> Vec<u8> {
         std::mem::take(self).bytes
@@ -47,15 +54,10 @@ impl Inbox {
                 self.bytes.drain(..used);
                 Ok(Some(value))
             }
-            Some(Err(cause)) if !cause.is_eof() => {
-                let rest = self.bytes.trim_ascii();
-                let start = String::from_utf8_lossy(&rest[..rest.len().min(400)]);
-                let start = text::clip(start.lines().next().unwrap_or_default(), 80);
-                Err(Garbage::NotJson {
-                    start,
-                    cause: text::json_cause(&cause),
-                })
-            }
+            Some(Err(cause)) if !cause.is_eof() => Err(Garbage::NotJson {
+                start: self.glimpse(),
+                cause: text::json_cause(&cause),
+            }),
             _ if self.bytes.len() > limit => Err(Garbage::TooLong { limit }),
             _ => {
                 self.unfinished = true;

@@ -3,15 +3,14 @@
 use std::collections::BTreeMap;
 
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
-use xadmin_rules::{Fault, FaultKind, Format};
+use xadmin_rules::{FaultKind, Format};
 
 use crate::error::Result;
 use crate::record::{Ejection, Event, GameRecord, Header, Plan, Shard, Sink};
-use crate::text;
+use crate::text::{self, describe_fault};
 
 /// In a league, a player's faults of one kind are only counted after this many.
 const SHOWN_PER_KIND: u64 = 2;
-const SHOWN_LOG_LINES: usize = 12;
 
 #[derive(Default)]
 pub struct Commentary {
@@ -50,25 +49,6 @@ pub fn describe_ejection(plan: &Plan, game: &GameRecord, ejection: &Ejection) ->
         text::printable(&ejection.call),
         describe_fault(&ejection.fault)
     )
-}
-
-/// `crashed: its process …`, then the end of its log. Lines after the first are indented.
-pub fn describe_fault(fault: &Fault) -> String {
-    let mut lines = vec![format!("{}: {}", fault.kind.phrase(), fault.reason)];
-    let log: Vec<&str> = fault.log.lines().collect();
-    if !log.is_empty() {
-        lines.push("the end of its output:".to_owned());
-        let last = &log[log.len().saturating_sub(SHOWN_LOG_LINES)..];
-        lines.extend(last.iter().map(|line| format!("| {}", tail(line, 300))));
-    }
-    text::printable_lines(&lines.join("\n")).replace('\n', "\n    ")
-}
-
-fn tail(line: &str, characters: usize) -> String {
-    match line.char_indices().nth_back(characters) {
-        Some((at, _)) => format!("…{}", &line[at..]),
-        None => line.to_owned(),
-    }
 }
 
 impl Commentary {

@@ -7,7 +7,7 @@ mod results;
 
 use std::io::{self, Write};
 
-pub use commentary::{Commentary, describe_ejection, describe_fault, progress_bar};
+pub use commentary::{Commentary, describe_ejection, progress_bar};
 pub use grid::{Align, Grid};
 pub use results::conclusion_table;
 

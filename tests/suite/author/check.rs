@@ -174,6 +174,14 @@ fn a_program_that_seems_silent_is_told_to_flush() {
 }
 
 #[test]
+fn a_program_that_replies_twice_is_told_so() {
+    let folder = Folder::new();
+    folder.write_executable("bot", SHELL_BOT.replace("/1/g'", "/1/g; p'"));
+    let said = fails_at(&folder, "./bot", MELBURNIA, "take-turn");
+    assert!(said.contains("write one value for each call"), "{said}");
+}
+
+#[test]
 fn bad_arguments_are_refused() {
     let folder = Folder::new();
     folder.write("mine/random.c", "");

@@ -7,8 +7,7 @@ use xadmin_rules::{Fault, FaultKind};
 use super::trial::{Exchange, Transcript};
 use super::{Status, Step};
 use crate::record::Limits;
-use crate::report::describe_fault;
-use crate::text::{clip, count};
+use crate::text::{clip, count, describe_fault};
 
 /// Longer than any call of either game, so that a failed one can be pasted into a test.
 const SHOWN_CALL: usize = 4000;

@@ -13,9 +13,9 @@ use xadmin_sdk::abi;
 
 use super::probe::Probe;
 use crate::error::{Error, Result};
-use crate::loader::{BUNDLED, Kind, Lineup, Loader, Strategy};
+use crate::loader::{ABI_MISMATCH, BUNDLED, Kind, Lineup, Loader, Strategy};
 use crate::record::Limits;
-use crate::report::{describe_fault, progress_bar};
+use crate::text::describe_fault;
 use crate::tournament::Workers;
 use findings::Findings;
 pub use report::{Report, Status, Step};
@@ -38,6 +38,8 @@ pub struct Check<'a> {
     pub games: u64,
     pub seed: u64,
     pub jobs: usize,
+    /// Told how many more games have been played.
+    pub progress: &'a (dyn Fn(u64) + Sync),
 }
 
 impl Check<'_> {
@@ -72,9 +74,10 @@ impl Check<'_> {
             },
         );
         if let Some(fault) = probe.load_fault().filter(|_| other.is_none()) {
-            return Ok(match fault.reason.strip_prefix("ABI mismatch: ") {
-                Some(_) => vec![loaded, Step::new("abi", Status::Failed, &fault.reason)],
-                None => vec![Step::new("load", Status::Failed, describe_fault(fault))],
+            return Ok(if fault.reason.starts_with(ABI_MISMATCH) {
+                vec![loaded, Step::new("abi", Status::Failed, &fault.reason)]
+            } else {
+                vec![Step::new("load", Status::Failed, describe_fault(fault))]
             });
         }
         let abi = match kind {
@@ -128,10 +131,10 @@ impl Check<'_> {
             let second = repeats.then(|| trial.play(&tables)).transpose()?;
             Ok((first, second))
         };
-        let bar = progress_bar(Some(self.games), "games");
+        let progress = self.progress;
         let mut findings = Findings::default();
         Workers::for_games(self.jobs).run(schedule.careers(), play, |(first, second)| {
-            bar.inc(first.games);
+            progress(first.games);
             findings.add(first, second);
             // Each further time-out would cost the whole limit, and tell nothing new.
             Ok(if findings.has_timed_out() {

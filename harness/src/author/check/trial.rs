@@ -65,7 +65,10 @@ struct Watched<'a, 'b> {
 impl Player for Watched<'_, '_> {
     fn call(&mut self, call: &Call) -> Result<Value, Failure> {
         let start = Instant::now();
-        let reply = self.subject.hosted.call(call);
+        let reply = match self.subject.hosted.surplus() {
+            Some(fault) if !self.subject.is_starting => Err(fault.into()),
+            _ => self.subject.hosted.call(call),
+        };
         let was_starting = std::mem::take(&mut self.subject.is_starting);
         self.transcript.exchanges.push(Exchange {
             game: self.game,

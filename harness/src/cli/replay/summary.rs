@@ -4,8 +4,7 @@ use serde::Serialize;
 use serde_json::Value;
 use xadmin_rules::{Call, Fault};
 
-use crate::report::describe_fault;
-use crate::text;
+use crate::text::{self, describe_fault};
 
 const SHOWN_REPLY: usize = 2000;
 

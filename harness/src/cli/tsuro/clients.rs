@@ -172,7 +172,7 @@ fn tell_parting(name: &str, parting: &Parting) {
         )),
         Parting::Fault { call, fault } => report::tell(&format!(
             "withdrawn: {name:?}, call {call}: {}",
-            report::describe_fault(fault)
+            text::describe_fault(fault)
         )),
         Parting::BadServer(why) => report::tell(&format!(
             "withdrawn: {name:?}, because the server broke the protocol: {}",

@@ -17,6 +17,9 @@ use xadmin_rules::FaultKind;
 use crate::process::{Garbage, Wire};
 use crate::text;
 
+/// How the reason begins when a plugin was built for another ABI.
+pub const ABI_MISMATCH: &str = "ABI mismatch";
+
 /// The four functions of a plugin, through either interface. An error is the strategy's fault.
 trait Plugin {
     fn identify(&self) -> String;
@@ -133,7 +136,7 @@ fn check_identity(identity: &str) -> Result<Value, String> {
             Ok(serde_json::json!({ "game": game }))
         }
         (Some(abi), Some(_)) => Err(format!(
-            "ABI mismatch: the plugin has version {abi} and xadmin has {ours}; rebuild it"
+            "{ABI_MISMATCH}: the plugin has version {abi} and xadmin has {ours}; rebuild it"
         )),
         _ => Err(format!(
             "the plugin identifies itself as `{}`, not as {{\"abi\": {ours}, \"game\": …}}",

@@ -4,7 +4,7 @@ use abi_stable::library::{AbiHeaderRef, LibraryError, ROOT_MODULE_LOADER_NAME_WI
 use libloading::Library;
 use xadmin_sdk::abi::{Handle, PluginRef};
 
-use super::Plugin;
+use super::{ABI_MISMATCH, Plugin};
 
 struct Stable {
     table: PluginRef,
@@ -27,7 +27,7 @@ pub fn open(library: &'static Library) -> Option<Result<Box<dyn Plugin>, String>
             player: None,
         })),
         Err(error) => Err(format!(
-            "ABI mismatch: {}; rebuild it against this xadmin's SDK",
+            "{ABI_MISMATCH}: {}; rebuild it against this xadmin's SDK",
             summarise(&error)
         )),
     })
