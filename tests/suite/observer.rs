@@ -239,7 +239,7 @@ fn a_public_page_says_only_the_kind_and_line_of_a_fault() {
     let plan = Reader::open(&folder.join("t.jsonl")).unwrap().header.config;
     let mut game = games(&folder).remove(0);
     game.ejections[0].reply = Some("secret-reply".into());
-    let public = page::public_game(&plan, &game).unwrap();
+    let public = page::public_game(&plan, &game, "lb.html").unwrap();
     let seeds = [plan.seed, game.seed, game.player_seeds[0].into()].map(|it| it.to_string());
     assert!(!public.contains("secret-") && !seeds.iter().any(|seed| public.contains(seed)));
     assert_eq!(

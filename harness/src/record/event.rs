@@ -5,7 +5,7 @@ use serde_json::Value;
 use xadmin_rules::{Fault, Options, Outcome, Seat};
 
 use super::{Conclusion, Plan};
-use crate::error::Result;
+use crate::error::{Blame, Result};
 
 /// The version of the record format that this release writes.
 pub const VERSION: u32 = 1;
@@ -27,6 +27,13 @@ pub enum Event {
         fault: Fault,
     },
     End(Conclusion),
+}
+
+impl Event {
+    /// As it stands in a record, with its line break.
+    pub fn line(&self) -> Result<String> {
+        Ok(serde_json::to_string(self).blame_machine("cannot encode an event")? + "\n")
+    }
 }
 
 /// Whatever reads events as they happen. An error stops the tournament.

@@ -246,9 +246,7 @@ impl Sink for Recorder {
             self.known -= 1;
             return Ok(());
         }
-        let mut line = serde_json::to_vec(event).blame_machine("cannot encode an event")?;
-        line.push(b'\n');
-        let mut written = self.file.write_all(&line);
+        let mut written = self.file.write_all(event.line()?.as_bytes());
         if matches!(event, Event::End(_)) && is_regular(&self.file) {
             written = written.and_then(|()| self.file.sync_data());
         }

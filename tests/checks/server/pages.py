@@ -49,12 +49,12 @@ def tour(page, server, view, board):
     expect(page.locator("#faults tbody tr")).to_contain_text(["raised an error 3 98"])
     inspect(page, f"player-{view}")
 
-    page.locator("#faults a").click()
-    page.wait_for_url("**/replay.html?id=*")
-    page.keyboard.press("End")
-    expect(page.locator("main")).to_contain_text("line 3")
+    page.locator("#faults a").first.click()
+    expect(page.locator(".fault")).to_contain_text("line 3")
     expect(page.locator("main")).to_contain_text(MARKUP)
     inspect(page, f"replay-{view}")
+    page.get_by_role("link", name="Leaderboard").click()
+    expect(rows).to_have_count(len(PLAYERS))
 
 
 def open_page(browser, view):

@@ -46,6 +46,14 @@ fn a_league_is_played_out_shown_without_secrets_and_survives_a_kill() {
         }
     }
 
+    // Its author, who has the source, can get the cause.
+    let record = server.get(&format!("replay.jsonl?id={}", fault["replay"]));
+    assert!(!record.contains("SECRET"), "{record}");
+    folder.write("fault.jsonl", record);
+    folder.write("mine.py", &fragile);
+    let ran = folder.xadmin(&["replay", "fault.jsonl", "--strategy", "mine.py"]);
+    assert!(ran.exits(1).stdout.contains("KeyError: 'SECRET'"));
+
     assert_eq!(server.delete(1, "<b>x</b>"), "SUCCESS");
     let board = server.json("lb.json");
     assert_eq!(
@@ -65,6 +73,7 @@ fn a_version_1_database_is_served_and_finished_after_its_deadline() {
         &server.ask(add),
         "submissions closed at 2020-05-01 09:00+10:00",
     );
+    assert!(folder.read("log").contains(r#"could not add "late""#));
     let delete = json!({"cmd": "DEL", "syn": 1, "name": "=up", "token": "first-token"});
     refused(&server.ask(delete), "submissions closed");
 

@@ -11,7 +11,7 @@ fn every_bad_request_is_answered_with_its_cause() {
     let folder = Folder::new();
     let server = Server::start(&folder, &[]);
     let deep = format!(r#"{{"cmd": {}EOM"#, "[".repeat(100_000));
-    let cases: [(&[u8], &str); 13] = [
+    let cases: [(&[u8], &str); 14] = [
         (b"EOM", "not a JSON object"),
         (b"[1]EOM", "not a JSON object"),
         (b"{'cmd': 'PING'}EOM", "not valid JSON"),
@@ -22,6 +22,10 @@ fn every_bad_request_is_answered_with_its_cause() {
         (br#"{"cmd": "DEL", "syn": -1}EOM"#, "number, not -1"),
         (br#"{"cmd": "DEL", "syn": 1.5}EOM"#, "number, not 1.5"),
         (br#"{"cmd": "DEL", "syn": 1, "name": " "}EOM"#, "printable"),
+        (
+            br#"{"cmd": "DEL", "syn": 1, "name": "\u200b"}EOM"#,
+            "printable",
+        ),
         (
             br#"{"cmd": "DEL", "syn": 1, "name": "\n!"}EOM"#,
             "printable",

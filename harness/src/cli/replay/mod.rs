@@ -93,7 +93,7 @@ impl Args {
         let written = &header.config.players[player].strategy;
         if written.is_empty() {
             return Err(Error::input(
-                "that player was remote; name a strategy with --strategy",
+                "the record does not say where that player's strategy is; name it with --strategy",
             ));
         }
         let beside = self.record.parent().unwrap_or(Path::new(""));

@@ -64,9 +64,12 @@ pub fn live(overview: Value) -> String {
 }
 
 /// One game, for anyone to see: of a fault, it holds only the kind and the line number.
-pub fn public_game(plan: &Plan, game: &GameRecord) -> Result<String> {
+/// `leaderboard` is the address of the page that it links back to.
+pub fn public_game(plan: &Plan, game: &GameRecord, leaderboard: &str) -> Result<String> {
     let films = films(plan, std::slice::from_ref(game), Detail::Public)?;
-    Ok(html(&json!({"only": game.number, "films": films})))
+    Ok(html(
+        &json!({"only": game.number, "leaderboard": leaderboard, "films": films}),
+    ))
 }
 
 fn html(data: &Value) -> String {

@@ -14,6 +14,7 @@ use super::queue::{Client, Queue};
 use super::request::{Command, Request};
 use super::{log, roster};
 use crate::error::{Error, Result};
+use crate::text;
 
 pub struct Desk {
     pub course: Arc<Course>,
@@ -53,6 +54,12 @@ impl Desk {
                     name: &name,
                     source: &source,
                     received,
+                })
+                .inspect_err(|error| {
+                    let cause = text::clip(&error.to_string(), 200);
+                    log(&format!(
+                        "syndicate {syndicate} could not add {name:?} from {peer}: {cause:?}"
+                    ));
                 })?;
                 log(&format!("syndicate {syndicate} added {name:?} from {peer}"));
             }

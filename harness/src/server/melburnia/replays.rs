@@ -12,7 +12,7 @@ use super::game::Game;
 use super::league::{Fixture, HOUSE, PlayerId};
 use super::store::{Store, time, unknown};
 use crate::error::{Blame, Result};
-use crate::record::GameRecord;
+use crate::record::{Ejection, GameRecord};
 
 const FAULTS_PER_PLAYER: u32 = 10;
 
@@ -62,7 +62,7 @@ impl Store {
                  WHERE half_points > ?5",
                 (player, topic, opponent, now, game.half_points(), &text),
             )?;
-            if let Some(fault) = fault_of(&record, player) {
+            if let Some(Ejection { fault, .. }) = ejection_of(&record, player) {
                 let topic = format!("{} {}", fault.kind.phrase(), fault.line.unwrap_or(0));
                 self.run(
                     "INSERT INTO replays VALUES (NULL, ?1, ?2, ?3, ?4, NULL, 1, ?5)
@@ -112,10 +112,9 @@ impl Store {
     }
 }
 
-pub fn fault_of(record: &GameRecord, player: PlayerId) -> Option<&Fault> {
+pub fn ejection_of(record: &GameRecord, player: PlayerId) -> Option<&Ejection> {
     let mut ejections = record.ejections.iter();
-    let own = ejections.find(|it| record.players[it.seat] == player as usize)?;
-    Some(&own.fault)
+    ejections.find(|it| record.players[it.seat] == player as usize)
 }
 
 fn read_replay(row: &Row) -> rusqlite::Result<Replay> {

@@ -80,7 +80,9 @@ impl Request {
     fn name(&self) -> Result<String> {
         let rule = format!("a string of 1 to {LONGEST_NAME} printable characters");
         let name = self.text("name", &rule)?;
-        let fits = !name.trim().is_empty() && name.chars().count() <= LONGEST_NAME;
+        // `escape_debug` spells out what has no shape, such as a zero-width space.
+        let is_visible = |c: char| !c.is_whitespace() && c.escape_debug().len() <= 2;
+        let fits = name.chars().any(is_visible) && name.chars().count() <= LONGEST_NAME;
         if !fits || text::printable(name) != name {
             return Err(self.wrong("name", &rule));
         }

@@ -46,7 +46,7 @@ function standingsCard(view, standings) {
     ),
     html(
       "p.note",
-      "Score is the share of table-mates beaten. Ratings are on the Elo scale; the line marks the mean, 0.",
+      "Score is the share of table-mates beaten; a draw counts half. Ratings are on the Elo scale; the line marks the mean, 0.",
     ),
   );
 }

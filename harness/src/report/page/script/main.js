@@ -30,6 +30,8 @@ async function gameView(number, wanted) {
   if (film) return new GameView(film, wanted);
   if (DATA.live)
     return message(`Game ${number} is not here`, "It has not been played, or is no longer kept.");
+  if (!DATA.overview.shard && (number < 1 || number > DATA.overview.played))
+    return message(`There is no game ${number}`, `The record has games 1 to ${DATA.overview.played}.`);
   const others = DATA.listed.length < DATA.overview.played && [
     " For others, ",
     howToGet(`--games ${number}`),
@@ -39,7 +41,8 @@ async function gameView(number, wanted) {
 
 function crumbs(number) {
   const { film, player } = view;
-  if (DATA.only !== undefined) return [capital(film.game), film.names.join(" against ")];
+  if (DATA.only !== undefined)
+    return [html("a", { href: DATA.leaderboard }, "Leaderboard"), film.names.join(" against ")];
   if (!DATA.overview || (number === null && !player)) return ["xadmin observer"];
   const home = html("a", { href: "#tournament" }, tournamentTitle(DATA.overview));
   return [home, player ?? `Game ${number}${film ? `, round ${film.round}` : ""}`];

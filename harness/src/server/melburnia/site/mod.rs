@@ -18,7 +18,7 @@ use super::log;
 use super::standings::Standings;
 use super::store::Store;
 use crate::error::{Blame, Result};
-use crate::record::{Entrant, Limits, Plan};
+use crate::record::{self, Entrant, Event, GameRecord, Header, Limits, Plan};
 use crate::report::page;
 use crate::server::http::{Request, Response};
 use crate::sync::lock;
@@ -102,12 +102,12 @@ impl Site {
 
     fn route(&self, request: &Request) -> Result<Option<Response>> {
         let id = request.parameter("id").and_then(|id| id.parse().ok());
-        let as_json = request.path.ends_with(".json");
+        let form = request.path.rsplit('.').next().unwrap_or_default();
         match (request.path.as_str(), id) {
             ("/" | "/lb.html", _) => Ok(Some(self.board()?.html.clone())),
             ("/lb.json", _) => Ok(Some(self.board()?.json.clone())),
-            ("/player.html" | "/player.json", Some(id)) => self.player(id, as_json),
-            ("/replay.html" | "/replay.json", Some(id)) => self.replay(id, as_json),
+            ("/player.html" | "/player.json", Some(id)) => self.player(id, form == "json"),
+            ("/replay.html" | "/replay.json" | "/replay.jsonl", Some(id)) => self.replay(id, form),
             _ => Ok(Some(Response::not_found())),
         }
     }
@@ -164,7 +164,7 @@ impl Site {
         }))
     }
 
-    fn replay(&self, id: i64, as_json: bool) -> Result<Option<Response>> {
+    fn replay(&self, id: i64, form: &str) -> Result<Option<Response>> {
         let store = lock(&self.store);
         let Some(mut game) = store.replay(id)?.map(|replay| replay.record) else {
             return Ok(None);
@@ -173,9 +173,10 @@ impl Site {
         let names = names.collect::<Result<Vec<_>>>()?;
         drop(store);
         game.players = vec![0, 1];
-        Ok(Some(match as_json {
-            true => json_of(&json!({"names": names, "game": game}))?,
-            false => Response::html(page::public_game(&plan_for(names), &game)?),
+        Ok(Some(match form {
+            "json" => json_of(&json!({"names": names, "game": game}))?,
+            "jsonl" => record_of(plan_for(names), game)?,
+            _ => Response::html(page::public_game(&plan_for(names), &game, "lb.html")?),
         }))
     }
 
@@ -190,6 +191,20 @@ impl Site {
 fn json_of(content: &impl Serialize) -> Result<Response> {
     let text = serde_json::to_string(content).blame_machine("cannot write JSON")?;
     Ok(Response::json(text))
+}
+
+/// A record of one game, with which a fault's author can reproduce it through `xadmin replay`.
+fn record_of(config: Plan, game: GameRecord) -> Result<Response> {
+    let header = Header {
+        version: record::VERSION,
+        hashes: vec![String::new(); config.players.len()],
+        config,
+        folder: String::new(),
+        games: Some(1),
+        shard: None,
+    };
+    let game = Event::Game(GameRecord { number: 1, ..game });
+    Ok(Response::json(Event::Start(header).line()? + &game.line()?))
 }
 
 /// As much of a configuration as the viewer needs to show one game. The seed is not the server's.

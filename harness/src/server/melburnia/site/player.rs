@@ -3,13 +3,14 @@
 use std::collections::HashMap;
 
 use serde::Serialize;
-use xadmin_rules::FaultKind;
 use xadmin_rules::melburnia::{CONDITIONS, Condition};
+use xadmin_rules::{FaultKind, Seat};
 
 use crate::error::Result;
+use crate::record::Ejection;
 use crate::server::melburnia::game::Results;
 use crate::server::melburnia::league::{League, PlayerId};
-use crate::server::melburnia::replays::{Replay, cell_topic, fault_of};
+use crate::server::melburnia::replays::{Replay, cell_topic, ejection_of};
 use crate::server::melburnia::standings::Standing;
 use crate::server::melburnia::store::Store;
 
@@ -41,6 +42,9 @@ struct Fault {
     times: u32,
     latest: String,
     replay: i64,
+    /// Where in the replay it happened.
+    turn: u32,
+    seat: Seat,
 }
 
 /// Over all of a player's games, those against the house included.
@@ -76,7 +80,9 @@ impl<'a> Page<'a> {
 
 impl Fault {
     fn of(replay: &Replay) -> Option<Fault> {
-        let fault = fault_of(&replay.record, replay.player)?;
+        let Ejection {
+            fault, turn, seat, ..
+        } = ejection_of(&replay.record, replay.player)?;
         Some(Fault {
             kind: fault.kind,
             description: fault.kind.phrase(),
@@ -84,6 +90,8 @@ impl Fault {
             times: replay.times?,
             latest: format!("{:.0}", replay.played),
             replay: replay.id,
+            turn: *turn,
+            seat: *seat,
         })
     }
 }
