@@ -145,6 +145,11 @@ pub fn count(number: impl TryInto<u64> + Copy + std::fmt::Display, noun: &str) -
 
 /// `; did you mean "players"?` when one of `known` is near `word`; else nothing.
 pub fn suggestion<'a>(word: &str, known: impl IntoIterator<Item = &'a str>) -> String {
+    nearest(word, known).map_or(String::new(), |name| format!("; did you mean {name:?}?"))
+}
+
+/// The one of `known` that `word` is most likely a slip for.
+pub fn nearest<'a>(word: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     let word = clip(word, 100).to_lowercase();
     let tolerance = (word.chars().count() / 3).max(1);
     known
@@ -154,8 +159,7 @@ pub fn suggestion<'a>(word: &str, known: impl IntoIterator<Item = &'a str>) -> S
             distance <= tolerance || word.len() > 3 && name.starts_with(&word)
         })
         .min()
-        .map(|(_, name)| format!("; did you mean {name:?}?"))
-        .unwrap_or_default()
+        .map(|(_, name)| name)
 }
 
 #[cfg(test)]

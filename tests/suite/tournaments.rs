@@ -134,6 +134,32 @@ fn a_duel_refuses_a_strategy_that_does_not_load() {
 }
 
 #[test]
+fn a_duel_refuses_a_script_of_the_other_game() {
+    let folder = Folder::new();
+    for (script, its, other) in [
+        ("plugins/melburnia/seeker.py", "melburnia", "tsuro"),
+        ("plugins/tsuro/third_py.py", "tsuro", "melburnia"),
+    ] {
+        let script = in_checkout(script);
+        folder
+            .xadmin(&["duel", script.to_str().unwrap(), "random", "--game", other])
+            .exits(2)
+            .says(&format!("seems to be written for {its}, not {other}"))
+            .says(&format!("use --game {its}"));
+    }
+}
+
+#[test]
+fn a_duel_keeps_the_limits_that_it_is_given() {
+    let folder = Folder::new();
+    folder.write("slow.py", "import time\ntime.sleep(60)");
+    folder
+        .xadmin(&["duel", "random", "slow.py", "--load-seconds", "0.3"])
+        .exits(2)
+        .says("see --load-seconds");
+}
+
+#[test]
 fn a_duel_tells_stronger_from_equal() {
     let verdict = |arguments: &[&str]| {
         Folder::new()

@@ -2,6 +2,6 @@
 
 pub mod catalogue;
 pub mod check;
-mod probe;
+pub mod probe;
 pub mod project;
 mod sdk;

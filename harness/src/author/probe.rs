@@ -25,12 +25,17 @@ impl Probe {
         let options = rulebook
             .options(&Options::new(), Format::Single, *rulebook.seats().start())
             .map_err(|error| Error::machine(error.message))?;
-        Probe::new(lineup, rulebook, &options)
+        Probe::new(lineup, SUBJECT, rulebook, &options)
     }
 
     /// Gives it the first seat, up to its first move: anything can answer `"void"`.
-    pub fn new(lineup: &Lineup, rulebook: &dyn Rulebook, options: &Options) -> Result<Probe> {
-        let mut player = lineup.hosted(SUBJECT, &Setup::new(rulebook, options, 0))?;
+    pub fn new(
+        lineup: &Lineup,
+        index: usize,
+        rulebook: &dyn Rulebook,
+        options: &Options,
+    ) -> Result<Probe> {
+        let mut player = lineup.hosted(index, &Setup::new(rulebook, options, 0))?;
         let mut game = rulebook
             .start(options, *rulebook.seats().start(), 0)
             .map_err(Error::input)?;

@@ -8,12 +8,12 @@ use serde_json::json;
 use xadmin_rules::rulebook;
 
 use super::Exit;
-use super::common::{Finding, GameChoice, Hosting, Jobs, Output};
+use super::common::{Finding, GameChoice, Hosting, Jobs, Limiting, Output};
 use crate::author::check::{Check, Report};
 use crate::config::Config;
 use crate::error::{Error, Result};
-use crate::loader::{Finder, Loader, Remark, Settings, Strategy};
-use crate::record::{Limits, Plan};
+use crate::loader::{Finder, Loader, Remark, Settings, Strategy, plugin_files};
+use crate::record::Plan;
 use crate::report;
 
 #[derive(clap::Args, Debug)]
@@ -28,15 +28,8 @@ pub struct Args {
     /// The seed from which every game's is derived
     #[arg(long, value_name = "N", default_value_t = 0)]
     seed: u64,
-    /// The limit for each call
-    #[arg(long, value_name = "S", value_parser = seconds, default_value_t = Limits::default().call_seconds)]
-    call_seconds: f64,
-    /// The limit for loading
-    #[arg(long, value_name = "S", value_parser = seconds, default_value_t = Limits::default().load_seconds)]
-    load_seconds: f64,
-    /// The limit for each of its processes
-    #[arg(long, value_name = "MB", value_parser = value_parser!(u64).range(16..=1 << 30), default_value_t = Limits::default().memory_mb)]
-    memory_mb: u64,
+    #[command(flatten)]
+    limiting: Limiting,
     /// Copy all that it prints to standard error, one game at a time
     #[arg(long, conflicts_with = "jobs")]
     echo: bool,
@@ -60,11 +53,7 @@ pub fn run(args: Args) -> Result<Exit> {
         rulebook: plan.rulebook()?,
         options: &plan.options,
         every_size: !args.game.options()?.contains_key("table_size"),
-        limits: Limits {
-            call_seconds: args.call_seconds,
-            load_seconds: args.load_seconds,
-            memory_mb: args.memory_mb,
-        },
+        limits: args.limiting.limits(),
         games: args.games,
         seed: args.seed,
         jobs: if args.echo { 1 } else { args.jobs.count() },
@@ -93,6 +82,12 @@ fn find(args: &Args, game: &str) -> Result<Arc<Strategy>> {
         !found.remarks.iter().any(by_stem)
     });
     if !is_itself && Path::new(written).exists() {
+        if let [only] = &plugin_files(written.as_ref())[..] {
+            let only = only.display();
+            return Err(Error::input(format!(
+                "{written} is a folder; did you mean {only}?"
+            )));
+        }
         return Err(Error::input(format!(
             "{written} cannot be played as it is; name a built library (.so), \
              a Python file (.py) or an executable (chmod +x; a script needs a #! line)"
@@ -116,12 +111,4 @@ fn league(choice: &GameChoice) -> Result<Plan> {
         "players": (0..seats).map(player).collect::<Vec<_>>(),
     }))?;
     Ok(config.plan)
-}
-
-/// Reads a time limit.
-pub(super) fn seconds(text: &str) -> Result<f64, String> {
-    let seconds = text.parse().ok();
-    seconds
-        .filter(|&seconds| seconds > 0.0 && seconds <= Limits::MAX_SECONDS)
-        .ok_or_else(|| format!("give seconds, above 0 and at most {}", Limits::MAX_SECONDS))
 }

@@ -4,15 +4,15 @@ use std::env;
 use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
 
-use clap::ValueEnum;
 use clap::builder::{PossibleValuesParser, RangedU64ValueParser};
+use clap::{ValueEnum, value_parser};
 use serde::Serialize;
 use serde_json::{Value, json};
 use xadmin_rules::{GAMES, Options, Rulebook};
 
 use crate::error::{Blame, Error, Result};
 use crate::loader::{Loader, Search, Settings};
-use crate::record::Conclusion;
+use crate::record::{Conclusion, Limits};
 use crate::{process, report};
 
 /// How strategies are found.
@@ -99,6 +99,37 @@ impl Hosting {
             ..Settings::default()
         })
     }
+}
+
+/// A configuration's `limits`, for commands that have no configuration file.
+#[derive(clap::Args, Clone, Copy, Debug)]
+pub struct Limiting {
+    /// A player's time for each call
+    #[arg(long, value_name = "S", value_parser = seconds, default_value_t = Limits::default().call_seconds)]
+    call_seconds: f64,
+    /// A player's time to load
+    #[arg(long, value_name = "S", value_parser = seconds, default_value_t = Limits::default().load_seconds)]
+    load_seconds: f64,
+    /// The memory of each of a player's processes
+    #[arg(long, value_name = "MB", value_parser = value_parser!(u64).range(16..=1 << 30), default_value_t = Limits::default().memory_mb)]
+    memory_mb: u64,
+}
+
+impl Limiting {
+    pub fn limits(self) -> Limits {
+        Limits {
+            call_seconds: self.call_seconds,
+            load_seconds: self.load_seconds,
+            memory_mb: self.memory_mb,
+        }
+    }
+}
+
+/// Reads a time limit.
+pub fn seconds(written: &str) -> Result<f64, String> {
+    let allowed = 0.001..=Limits::MAX_SECONDS;
+    let seconds = written.parse().ok().filter(|it| allowed.contains(it));
+    seconds.ok_or_else(|| format!("give seconds, from 0.001 to {}", Limits::MAX_SECONDS))
 }
 
 #[derive(clap::Args, Clone, Copy, Debug, Default)]

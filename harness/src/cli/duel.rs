@@ -3,13 +3,14 @@
 use std::path::Path;
 
 use serde_json::json;
-use xadmin_rules::rulebook;
+use xadmin_rules::{Rulebook, rulebook};
 
 use super::Exit;
-use super::common::{Finding, GameChoice, Hosting, Jobs, Output};
+use super::common::{Finding, GameChoice, Hosting, Jobs, Limiting, Output};
+use crate::author::probe::Probe;
 use crate::config::Config;
 use crate::error::{Error, Result};
-use crate::loader::{Failure, Lineup, Setup};
+use crate::loader::Lineup;
 use crate::record::Plan;
 use crate::report::{self, Commentary};
 use crate::text;
@@ -43,6 +44,8 @@ pub struct Args {
     #[arg(long, value_name = "N", default_value_t = 0)]
     seed: u64,
     #[command(flatten)]
+    limiting: Limiting,
+    #[command(flatten)]
     jobs: Jobs,
     #[command(flatten)]
     output: Output,
@@ -75,6 +78,7 @@ pub fn run(args: Args) -> Result<Exit> {
         "max_games": args.max_games,
         "seed": args.seed,
         "options": args.game.options()?,
+        "limits": args.limiting.limits(),
         "players": players,
     }))?;
     let entrants = config.entrants(&args.finding.search(Path::new(""))?)?;
@@ -98,13 +102,20 @@ pub fn run(args: Args) -> Result<Exit> {
 
 /// Beating a strategy that never loaded says nothing about strength.
 fn refuse_unloadable(lineup: &Lineup, plan: &Plan) -> Result<()> {
-    let setup = Setup::new(plan.rulebook()?, &plan.options, 0);
     for (index, entrant) in plan.players.iter().enumerate() {
-        if let Some(Failure::Fault(fault)) = lineup.hosted(index, &setup)?.failure() {
+        let probe = Probe::new(lineup, index, plan.rulebook()?, &plan.options)?;
+        if let Some(fault) = probe.load_fault() {
+            let other = probe
+                .claim
+                .as_deref()
+                .and_then(rulebook)
+                .map(Rulebook::name);
+            let other = other.filter(|&game| game != plan.game);
             return Err(Error::input(format!(
-                "{} {}",
+                "{} {}{}",
                 entrant.strategy,
-                text::describe_fault(fault)
+                text::describe_fault(fault),
+                other.map_or(String::new(), |game| format!("\nuse --game {game}"))
             )));
         }
     }

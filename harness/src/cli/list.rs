@@ -3,8 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::Exit;
-use super::check::seconds;
-use super::common::{Finding, Hosting, Output, game_names};
+use super::common::{Finding, Hosting, Output, game_names, seconds};
 use crate::author::catalogue::Catalogue;
 use crate::error::Result;
 use crate::record::Limits;

@@ -124,6 +124,16 @@ impl<'a> Node<'a> {
 
     /// Refuses a key that is not among `known`, and one that is given twice.
     pub fn members(self, what: &str, known: &[&str]) -> Result<Members<'a>> {
+        self.members_above(what, known, |_| None)
+    }
+
+    /// As [`Node::members`]. `home` names the member in which an unknown key belongs, if any.
+    pub fn members_above(
+        self,
+        what: &str,
+        known: &[&str],
+        home: impl Fn(&str) -> Option<&'static str>,
+    ) -> Result<Members<'a>> {
         let pairs = serde_json::Deserializer::from_str(self.json).deserialize_map(Pairs);
         let mut members = Members(Vec::new());
         for (key, raw) in pairs.map_err(|_| self.mismatch(what, "an object"))? {
@@ -132,10 +142,11 @@ impl<'a> Node<'a> {
                 ..self
             };
             if !known.contains(&&*key) {
+                let misplaced = home(&key).map(|home| format!("; it belongs inside {home:?}"));
                 return Err(node.error(format_args!(
                     "unknown key {:?} in {what}{}",
                     text::clip(&key, 60),
-                    advice(&key, known)
+                    misplaced.unwrap_or_else(|| advice(&key, known))
                 )));
             }
             if members.0.iter().any(|(earlier, _)| *earlier == key) {

@@ -20,11 +20,12 @@ const KEYS: [&str; 8] = [
     "limits",
     "players",
 ];
+const LIMIT_KEYS: [&str; 3] = ["call_seconds", "load_seconds", "memory_mb"];
 
 /// The plan, and the lines of each player's name and strategy.
 pub fn plan(root: Node) -> Result<(Plan, Vec<[usize; 2]>)> {
     let members = (!root.is_array())
-        .then(|| root.members("the configuration", &KEYS))
+        .then(|| root.members_above("the configuration", &KEYS, home_of))
         .transpose()?;
     let get = |key| members.as_ref().and_then(|members| members.get(key));
     let list = if root.is_array() {
@@ -160,8 +161,13 @@ fn options(
         })
 }
 
+fn home_of(key: &str) -> Option<&'static str> {
+    let is_option = GAMES.iter().any(|game| game.option_keys().contains(&key));
+    (is_option.then_some("options")).or(LIMIT_KEYS.contains(&key).then_some("limits"))
+}
+
 fn limits(node: Node) -> Result<Limits> {
-    let members = node.members("\"limits\"", &["call_seconds", "load_seconds", "memory_mb"])?;
+    let members = node.members("\"limits\"", &LIMIT_KEYS)?;
     let seconds = |key, default| {
         members.get(key).map_or(Ok(default), |node| {
             node.seconds(&format!("{key:?}"), Limits::MAX_SECONDS)

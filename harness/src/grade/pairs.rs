@@ -37,6 +37,7 @@ pub struct Found {
 pub fn find_pairs(roots: &[PathBuf]) -> Result<Found> {
     let (mut all, mut folders, mut inputs) = (Found::default(), HashSet::new(), HashSet::new());
     for root in roots {
+        let root = &input_named(root).unwrap_or_else(|| root.clone());
         let doing = format!("cannot read {}", root.display());
         if root.metadata().blame_input(doing)?.is_dir() {
             let found = search(root, true, &mut folders);
@@ -50,6 +51,13 @@ pub fn find_pairs(roots: &[PathBuf]) -> Result<Found> {
     }
     all.pairs.retain(|pair| inputs.insert(pair.name.clone()));
     Ok(all)
+}
+
+/// `t/1-in.json` for `t/1`, which is what reports call that test.
+fn input_named(name: &Path) -> Option<PathBuf> {
+    let mut input = name.as_os_str().to_owned();
+    input.push(ENDINGS[0]);
+    Some(PathBuf::from(input)).filter(|input| !name.exists() && input.exists())
 }
 
 /// `seen` holds the folders that were searched already, so that links cannot repeat one.

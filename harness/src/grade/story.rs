@@ -8,7 +8,7 @@ use xadmin_rules::{Fault, Format};
 use super::json::Json;
 use crate::error::Result;
 use crate::record::{Event, GameRecord, Plan, retrace};
-use crate::{report, text};
+use crate::text;
 
 const MAX_LINES: usize = 80;
 const SHOWN_PLAYERS: usize = 8;

@@ -206,10 +206,10 @@ impl<'a> Finder<'a> {
         let names: Vec<String> = files
             .filter_map(|file| Some(file.file_name()?.to_str()?.to_owned()))
             .collect();
-        text::suggestion(
-            &missing.file_name().unwrap_or_default().to_string_lossy(),
-            names.iter().map(String::as_str),
-        )
+        let name = missing.file_name().unwrap_or_default().to_string_lossy();
+        text::nearest(&name, names.iter().map(String::as_str)).map_or(String::new(), |name| {
+            format!("; did you mean {:?}?", parent.join(name))
+        })
     }
 }
 

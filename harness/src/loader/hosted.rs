@@ -27,6 +27,8 @@ pub struct Hosted<'a> {
     /// A program is loaded once it has read its first call.
     starting: bool,
     game: Option<String>,
+    /// Why a script that looks like another game's may fail. Its first move clears it.
+    suspicion: Option<String>,
 }
 
 impl<'a> Hosted<'a> {
@@ -44,6 +46,7 @@ impl<'a> Hosted<'a> {
             failure: None,
             starting: false,
             game: None,
+            suspicion: None,
         };
         player.failure = player
             .load(lineup.entry(index), setup)
@@ -110,6 +113,9 @@ impl<'a> Hosted<'a> {
             .game
             .take()
             .or(created["game"].as_str().map(|game| text::clip(game, 40)));
+        let other = self.game().filter(|&game| game != setup.game);
+        self.suspicion =
+            other.map(|game| format!("it seems to be written for {game}, not {}", setup.game));
         Ok(())
     }
 
@@ -199,6 +205,14 @@ impl Player for Hosted<'_> {
         {
             let sandboxed = self.lineup.loader.supervisor.is_sandboxed();
             fault.reason += advice_for_program(fault.kind, &self.log(), sandboxed);
+        }
+        match (&mut reply, &self.suspicion) {
+            (Ok(reply), Some(_)) if reply != "void" => self.suspicion = None,
+            (Err(Failure::Fault(fault)), Some(why)) if fault.kind == FaultKind::Exception => {
+                fault.kind = FaultKind::Load;
+                fault.reason = format!("{why}: {}", fault.reason);
+            }
+            _ => {}
         }
         self.failure = reply.as_ref().err().cloned();
         reply

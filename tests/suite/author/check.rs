@@ -87,7 +87,10 @@ fn a_bad_library_gets_one_line() {
     folder.write("libcut.so", &whole[..whole.len() / 2]);
     folder.compile_library("libplain.so", "int answer = 42;");
     folder.compile_library("libnext.so", &FROZEN_C.replace(r#"abi\":1"#, r#"abi\":2"#));
+    let calls_nothing = "void absent(void); void later(void) { absent(); }";
+    folder.compile_library("libloose.so", &format!("{FROZEN_C}{calls_nothing}"));
     for (library, step, words) in [
+        ("libloose.so", "load", "undefined symbol: absent"),
         ("libcut.so", "load", "the library is truncated"),
         ("libplain.so", "load", "not an xadmin plugin"),
         ("libnext.so", "abi", "has version 2 and xadmin has 1"),
@@ -185,7 +188,9 @@ fn a_program_that_replies_twice_is_told_so() {
 fn bad_arguments_are_refused() {
     let folder = Folder::new();
     folder.write("mine/random.c", "");
+    folder.write("new/new.py", "");
     for (arguments, words) in [
+        ("new", "new is a folder; did you mean new/new.py?"),
         ("mine", "name a built library"),
         ("mine/random.c", "name a built library"),
         ("secnd-s", "did you mean \"second-s\""),

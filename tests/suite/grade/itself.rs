@@ -112,6 +112,17 @@ fn tests_are_found_once_each_in_natural_order() {
 }
 
 #[test]
+fn a_test_can_be_named_as_the_report_names_it() {
+    let folder = Folder::new();
+    pair(&folder, "t/1", "1", "1");
+    pair(&folder, "t/2", "1", "2");
+    assert_eq!(
+        verdicts(&xadmin(&folder, "grade t/1 -- cat")),
+        ["t/1 passed"]
+    );
+}
+
+#[test]
 fn bad_usage_is_refused_before_anything_runs() {
     let folder = Folder::new();
     pair(&folder, "t/1", "1", "1");
@@ -132,6 +143,18 @@ fn bad_usage_is_refused_before_anything_runs() {
     ] {
         xadmin(&folder, words).exits(2).says(cause);
     }
+}
+
+#[test]
+fn a_script_of_the_other_game_is_not_blessed() {
+    let folder = Folder::new();
+    let seeker = in_checkout("plugins/melburnia/seeker.py");
+    let strategies = [seeker.to_str().unwrap(), "first-s", "first-s"];
+    folder.write("t/1-in.json", players(&strategies).to_string());
+    xadmin(&folder, "grade t --bless")
+        .exits(1)
+        .says("seems to be written for melburnia");
+    assert!(!folder.join("t/1-out.json").exists());
 }
 
 #[test]

@@ -11,7 +11,7 @@ use std::sync::Arc;
 use xadmin_rules::{FaultKind, GAMES, Options, Rulebook};
 use xadmin_sdk::abi;
 
-use super::probe::Probe;
+use super::probe::{Probe, SUBJECT};
 use crate::error::{Error, Result};
 use crate::loader::{ABI_MISMATCH, BUNDLED, Kind, Lineup, Loader, Strategy};
 use crate::record::Limits;
@@ -62,7 +62,7 @@ impl Check<'_> {
     /// The steps `load`, `abi` and `game`, up to the first that fails.
     fn meet(&self, lineup: &Lineup) -> Result<Vec<Step>> {
         let (game, kind) = (self.rulebook.name(), self.strategy.kind);
-        let probe = Probe::new(lineup, self.rulebook, self.options)?;
+        let probe = Probe::new(lineup, SUBJECT, self.rulebook, self.options)?;
         let other = self.other_game(lineup, &probe)?;
         let loaded = Step::new(
             "load",

@@ -8,9 +8,8 @@ use clap::builder::RangedU64ValueParser;
 use xadmin_rules::melburnia::RuleSet;
 
 use super::{DEFAULT_PORT, Data};
-use crate::cli::common::{Hosting, Jobs};
+use crate::cli::common::{Hosting, Jobs, Limiting, seconds};
 use crate::error::Result;
-use crate::record::Limits;
 use crate::server::melburnia::{self, Admission, ClientLimits, Deadline, Setup};
 
 const KEPT: &str = "Kept in the database until given again";
@@ -71,15 +70,8 @@ pub struct Args {
     /// TESTs and ADDs waiting to be played
     #[arg(long, value_name = "N", default_value_t = 256, value_parser = up_to(10_000), help_heading = LIMITS)]
     max_queue: usize,
-    /// A player's time for one turn
-    #[arg(long, value_name = "S", default_value_t = Limits::default().call_seconds, value_parser = seconds, help_heading = LIMITS)]
-    call_seconds: f64,
-    /// A player's time to load
-    #[arg(long, value_name = "S", default_value_t = Limits::default().load_seconds, value_parser = seconds, help_heading = LIMITS)]
-    load_seconds: f64,
-    /// A player's memory
-    #[arg(long, value_name = "MB", default_value_t = Limits::default().memory_mb, value_parser = clap::value_parser!(u64).range(64..), help_heading = LIMITS)]
-    memory_mb: u64,
+    #[command(flatten, next_help_heading = LIMITS)]
+    limiting: Limiting,
 }
 
 pub fn run(args: Args) -> Result<()> {
@@ -100,11 +92,7 @@ pub fn run(args: Args) -> Result<()> {
         max_players: args.max_players,
         max_queue: args.max_queue,
         jobs: args.jobs.count(),
-        limits: Limits {
-            call_seconds: args.call_seconds,
-            load_seconds: args.load_seconds,
-            memory_mb: args.memory_mb,
-        },
+        limits: args.limiting.limits(),
         hosting: args.hosting.settings()?,
     })
 }
@@ -115,10 +103,4 @@ fn rules(name: &str) -> Result<RuleSet, &'static str> {
 
 fn up_to(most: u64) -> RangedU64ValueParser<usize> {
     RangedU64ValueParser::new().range(1..=most)
-}
-
-fn seconds(written: &str) -> Result<f64, String> {
-    let allowed = 0.001..=Limits::MAX_SECONDS;
-    let seconds = written.parse().ok().filter(|it| allowed.contains(it));
-    seconds.ok_or_else(|| format!("give seconds, from 0.001 to {}", Limits::MAX_SECONDS))
 }

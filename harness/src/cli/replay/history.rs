@@ -81,7 +81,7 @@ fn from_league(
     }
     match (number, player, &candidates[..]) {
         (Some(number), ..) => Err(no_game(number)),
-        (_, None, _) => Err(nobody_ejected(plan, 0..plan.players.len())),
+        (_, None, _) => Err(nobody_ejected(plan, "", 0..plan.players.len())),
         (_, Some(player), []) => Err(never_played(plan, player)),
         (_, Some(player), [only]) => Ok(history(player, only.clone())),
         (_, Some(player), _) => Err(Error::input(format!(
@@ -120,7 +120,7 @@ fn from_knockout(
         None => player
             .or(games.iter().find_map(|game| first_ejected(game, None)))
             .or(failed_farewell.next())
-            .ok_or_else(|| nobody_ejected(plan, 0..plan.players.len()))?,
+            .ok_or_else(|| nobody_ejected(plan, "", 0..plan.players.len()))?,
     };
     // Only a final has one table. Without a final, all who were left were joint winners.
     let won = games
@@ -162,7 +162,7 @@ fn seated(plan: &Plan, game: &GameRecord, player: Option<usize>) -> Result<usize
             game.number,
             names(plan, table)
         ))),
-        None => Err(nobody_ejected(plan, table)),
+        None => Err(nobody_ejected(plan, " in that game", table)),
     }
 }
 
@@ -185,9 +185,9 @@ fn never_played(plan: &Plan, player: usize) -> Error {
     Error::input(format!("the record has no game of {:?}", plan.name(player)))
 }
 
-fn nobody_ejected(plan: &Plan, players: impl Iterator<Item = usize>) -> Error {
+fn nobody_ejected(plan: &Plan, place: &str, players: impl Iterator<Item = usize>) -> Error {
     Error::input(format!(
-        "nobody was ejected; choose a player with --player: {}",
+        "nobody was ejected{place}; choose a player with --player: {}",
         names(plan, players)
     ))
 }

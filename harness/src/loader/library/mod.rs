@@ -72,7 +72,8 @@ pub fn host(path: &Path, mut wire: Wire) -> io::Result<()> {
 fn open(path: &Path) -> Result<Box<dyn Plugin>, String> {
     check_file(path)?;
     // Without DEEPBIND, a C strategy's call to its own `step` or `error` would go to the C library's.
-    let flags = libc::RTLD_LAZY | libc::RTLD_DEEPBIND;
+    // NOW makes a missing function fail the load, and not the turn that first calls it.
+    let flags = libc::RTLD_NOW | libc::RTLD_DEEPBIND;
     // SAFETY: this runs the library's initialisers, which may do anything. That is why this
     // process exists: it is confined and timed, and holds nothing else.
     let library = unsafe { unix::Library::open(Some(path), flags) }.map_err(|error| {

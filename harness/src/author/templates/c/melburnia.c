@@ -87,12 +87,9 @@ const char *xadmin_call(void *player, const char *call) {
 
     char *end = seat->reply;
     for (int column = 0; column < COLUMNS; column++) {
-        if (!isfinite(row[column])) {
-            printf("take_turn gave %f in column %d\n", row[column], column);
-            return NULL;
-        }
-        end += sprintf(end, "%c%.*s:%.17g", column ? ',' : '{', names[column].length,
-                       names[column].start, row[column]);
+        end += sprintf(end, "%c%.*s:", column ? ',' : '{', names[column].length, names[column].start);
+        /* JSON has no NaN or infinity. As a string, the referee can quote it with its column. */
+        end += sprintf(end, isfinite(row[column]) ? "%.17g" : "\"<%g>\"", row[column]);
     }
     strcpy(end, "}");
     return seat->reply;
