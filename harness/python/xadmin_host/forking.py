@@ -4,8 +4,10 @@ from __future__ import annotations
 
 import contextlib
 import gc
+import mmap
 import os
 import sys
+from typing import NamedTuple
 
 from xadmin_host import confine
 from xadmin_host.imports import Seeder
@@ -20,6 +22,8 @@ SMALLEST_BYTES, LARGEST_SMALL_OBJECT, ALIGNMENT = 48, 512, 16
 # So many bytes of neighbours in a row show that a size class has no gaps left.
 UNBROKEN_BYTES = 2048
 MAX_PLUGS = 100_000
+# About what SciPy's small objects take, and less than the least arena of Python's allocator.
+RESERVED_BYTES, ANCHOR_SPACING = 24 << 20, 200 << 10
 
 plugs: list[bytes] = []
 
@@ -28,7 +32,15 @@ if confine.HAS_CTYPES:
 
     libc = ctypes.PyDLL(None, use_errno=True)
     libc.madvise.argtypes = [ctypes.c_size_t, ctypes.c_size_t, ctypes.c_int]
+    libc.mprotect.argtypes = libc.madvise.argtypes
     c_fork = libc.fork
+
+
+class Mapping(NamedTuple):
+    start: int
+    end: int
+    permissions: bytes
+    name: bytes
 
 
 def fork() -> int:
@@ -43,6 +55,15 @@ def fork() -> int:
         return -(error.errno or 1)
 
 
+def reserve_heap() -> None:
+    """Call before importing SciPy. The allocator's arenas would else lie singly between its
+    libraries, each too small for a huge page. One object in each keeps it from being given back."""
+    filling = [b""] * (RESERVED_BYTES // LARGEST_SMALL_OBJECT)
+    for at in range(len(filling)):  # A list that grew would leave gaps between the arenas.
+        filling[at] = bytes(LARGEST_SMALL_OBJECT - sys.getsizeof(b""))
+    plugs.extend(filling[:: ANCHOR_SPACING // LARGEST_SMALL_OBJECT])
+
+
 def prepare() -> None:
     """Call once, when everything is imported."""
     for _ in range(REHEARSALS):
@@ -52,9 +73,10 @@ def prepare() -> None:
     gc.collect()
     gc.freeze()
     if confine.HAS_CTYPES and "numpy" in sys.modules:
-        plug_holes()
         with contextlib.suppress(OSError):
+            join_mappings()
             use_huge_pages()
+        plug_holes()
 
 
 def rehearse() -> None:
@@ -78,12 +100,30 @@ def plug_holes() -> None:
             previous = id(plugs[-1])
 
 
+def mappings() -> list[Mapping]:
+    with open("/proc/self/maps", "rb") as maps:
+        lines = [line.split() for line in maps]
+    found = []
+    for addresses, permissions, _, _, _, *name in lines:
+        start, end = (int(address, 16) for address in addresses.split(b"-"))
+        found.append(Mapping(start, end, permissions, b" ".join(name)))
+    return found
+
+
+def join_mappings() -> None:
+    """A fork pays for each mapping, and a library has five. Given a neighbour's permissions, its
+    read-only parts merge into it. They guard nothing in a process that runs a stranger's code."""
+    found = mappings()
+    for one, following in zip(found, found[1:]):
+        if one.permissions == b"r--p" and b".so" in one.name:
+            is_data = (following.name, following.permissions) == (one.name, b"rw-p")
+            more = mmap.PROT_WRITE if is_data else mmap.PROT_EXEC
+            libc.mprotect(one.start, one.end - one.start, mmap.PROT_READ | more)
+
+
 def use_huge_pages() -> None:
     """A fork then copies one page-table entry for 512. Linux before 6.1 just refuses."""
-    with open("/proc/self/maps", "rb") as maps:
-        regions = [line.split() for line in maps]
-    for addresses, permissions, _, _, _, *name in regions:
-        if permissions == b"rw-p" and name in ([], [b"[heap]"]):
-            start, end = (int(address, 16) for address in addresses.split(b"-"))
+    for start, end, permissions, name in mappings():
+        if permissions == b"rw-p" and name in (b"", b"[heap]"):
             for page in range(start + -start % HUGE_PAGE, end - HUGE_PAGE + 1, HUGE_PAGE):
                 libc.madvise(page, HUGE_PAGE, MADV_COLLAPSE)

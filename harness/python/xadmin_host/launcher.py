@@ -32,6 +32,8 @@ def main(path: list[str], preload: list[str]) -> NoReturn:
     with open(os.devnull) as nothing:
         os.dup2(nothing.fileno(), 0)
     os.dup2(2, 1)
+    if "scipy.stats" in preload:
+        forking.reserve_heap()
     for name in ["xadmin.tsuro", *preload]:
         # A strategy that needs it will meet the same error itself, and be told.
         with contextlib.suppress(Exception):

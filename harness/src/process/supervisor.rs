@@ -138,7 +138,6 @@ impl Supervisor {
         task: &str,
         attached: Option<BorrowedFd>,
     ) -> Result<Child> {
-        let launcher = self.launcher(runtime)?;
         // A process that a program started may still be dying, and writing, after the program has.
         let spares = (!cage.may_fork).then_some(&self.spare_folders);
         let scratch = self
@@ -155,7 +154,7 @@ impl Supervisor {
             .map(AsFd::as_fd);
         let attached: Vec<_> = ruleset.into_iter().chain(attached).collect();
         let mut child = Child::spawn(
-            launcher,
+            self.launcher(runtime)?,
             &attached,
             cage.may_fork || !self.sandboxed,
             scratch,

@@ -87,6 +87,9 @@ pub fn remove_scratch(root: &Path) {
                 let _ = fs::remove_file(path);
                 continue;
             }
+            if fs::remove_dir(&path).is_ok() {
+                continue;
+            }
             moved += 1;
             let place = root.join(format!(".removing-{}-{moved}", std::process::id()));
             let _ = fs::set_permissions(&path, Permissions::from_mode(0o700));

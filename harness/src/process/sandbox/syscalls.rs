@@ -88,12 +88,42 @@ pub fn apply_launcher_filters() -> io::Result<()> {
         SeccompAction::Allow,
     );
     let allowed = launcher_rules().and_then(|rules| compile(rules, SeccompAction::Allow, REFUSE));
+    let allowed = allowed.map(|program| with_shortcut(&[ALLOWED, ALLOWED_HERE].concat(), program));
     for program in [no_clone3, allowed] {
         seccompiler::apply_filter(&program.map_err(io::Error::other)?).map_err(io::Error::other)?;
     }
     Ok(())
 }
 
+/// `program`, but allowing `calls` outright. The crate would spend five instructions on each, and
+/// the kernel 2 ms on compiling them; a run of neighbouring numbers takes three here.
+fn with_shortcut(calls: &[c_long], mut program: BpfProgram) -> BpfProgram {
+    let instruction = |code: u32, k, jt, jf| sock_filter {
+        code: code as u16,
+        jt,
+        jf,
+        k,
+    };
+    let mut calls: Vec<u32> = calls.iter().map(|&call| call as u32).collect();
+    calls.sort_unstable();
+    let runs = calls
+        .chunk_by(|one, next| one + 1 == *next)
+        .flat_map(|run| {
+            [
+                instruction(BPF_JMP | BPF_JGE | BPF_K, run[0], 0, 2),
+                instruction(BPF_JMP | BPF_JGT | BPF_K, run[run.len() - 1], 1, 0),
+                instruction(BPF_RET | BPF_K, SECCOMP_RET_ALLOW, 0, 0),
+            ]
+        });
+    // The crate's program checks the architecture, and then loads the call's number.
+    let load_number = instruction(BPF_LD | BPF_W | BPF_ABS, 0, 0, 0);
+    let loaded = program.iter().position(|it| *it == load_number);
+    let at = 1 + loaded.expect("a filter with rules loads the call's number");
+    program.splice(at..at, runs);
+    program
+}
+
+/// The calls that are allowed with some arguments.
 fn launcher_rules() -> Result<Rules, BackendError> {
     let namespaces = CLONE_NEWNS
         | CLONE_NEWUSER
@@ -102,7 +132,7 @@ fn launcher_rules() -> Result<Rules, BackendError> {
         | CLONE_NEWIPC
         | CLONE_NEWUTS
         | CLONE_NEWCGROUP;
-    let mut rules = always(&[ALLOWED, ALLOWED_HERE].concat());
+    let mut rules = Rules::new();
     // With CLONE_PARENT, a child would be its launcher's, which would never wait for it.
     rules.insert(
         SYS_clone,
@@ -213,4 +243,54 @@ pub fn apply_encoded(filter: &str) -> io::Result<()> {
         return Ok(());
     }
     seccompiler::apply_filter(&program).map_err(io::Error::other)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// What the kernel would answer to call `number`, with `argument` in every place.
+    fn verdict(program: &[sock_filter], number: u32, argument: u32) -> u32 {
+        // The first two instructions load the architecture, and compare it with ours.
+        let load = |offset| match offset {
+            0 => number,
+            4 => program[1].k,
+            _ => argument,
+        };
+        let (mut at, mut value) = (0, 0);
+        loop {
+            let sock_filter { code, jt, jf, k } = program[at];
+            let jump = |taken| usize::from(if taken { jt } else { jf });
+            at += 1;
+            match u32::from(code) {
+                code if code == BPF_LD | BPF_W | BPF_ABS => value = load(k),
+                code if code == BPF_ALU | BPF_AND => value &= k,
+                code if code == BPF_JMP | BPF_JA => at += k as usize,
+                code if code == BPF_JMP | BPF_JEQ => at += jump(value == k),
+                code if code == BPF_JMP | BPF_JGE => at += jump(value >= k),
+                code if code == BPF_JMP | BPF_JGT => at += jump(value > k),
+                BPF_RET => return k,
+                code => panic!("unknown instruction {code}"),
+            }
+        }
+    }
+
+    #[test]
+    fn the_shortcut_answers_as_the_crate_would() {
+        const X32: u32 = 1 << 30;
+        let (calls, mut rules) = ([ALLOWED, ALLOWED_HERE].concat(), launcher_rules().unwrap());
+        let filter = |rules| compile(rules, SeccompAction::Allow, REFUSE).unwrap();
+        let short = with_shortcut(&calls, filter(rules.clone()));
+        assert!(calls.iter().all(|call| !rules.contains_key(call)));
+        rules.extend(always(&calls));
+        let long = filter(rules);
+        for number in (0..1000).chain(X32..X32 + 1000).chain([u32::MAX]) {
+            for argument in [0, 1, u32::MAX] {
+                let [short, long] = [&short, &long].map(|it| verdict(it, number, argument));
+                assert_eq!(short, long, "call {number} with {argument}");
+            }
+        }
+        assert_eq!(verdict(&short, SYS_read as u32, 0), SECCOMP_RET_ALLOW);
+        assert_ne!(verdict(&short, SYS_socket as u32, 0), SECCOMP_RET_ALLOW);
+    }
 }
