@@ -52,7 +52,7 @@ pub struct Args {
     #[arg(long, value_name = "FILE", help_heading = KEPT)]
     roster: Option<PathBuf>,
     /// Drop any roster, and let anyone act as any syndicate, even beyond loopback
-    #[arg(long, conflicts_with = "roster")]
+    #[arg(long, conflicts_with = "roster", help_heading = KEPT)]
     no_roster: bool,
 
     /// The size of a request
