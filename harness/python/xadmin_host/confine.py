@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import array
 import os
 import resource
 import signal
@@ -12,7 +13,7 @@ PR_SET_PDEATHSIG = 1
 PR_SET_SECCOMP = 22
 SECCOMP_MODE_FILTER = 2
 SYS_LANDLOCK_RESTRICT_SELF = 446
-INSTRUCTION_BYTES = 8
+SOCK_FPROG = struct.Struct("HP")
 
 try:
     import ctypes
@@ -38,10 +39,10 @@ def apply(order: dict[str, Any], ruleset: int | None) -> None:
     if ruleset is not None:
         check(libc.syscall(SYS_LANDLOCK_RESTRICT_SELF, ruleset, 0))
         os.close(ruleset)
-    program = bytes.fromhex(order["filter"])
-    if program:
-        address = ctypes.cast(ctypes.c_char_p(program), ctypes.c_void_p).value
-        sock_fprog = struct.pack("HP", len(program) // INSTRUCTION_BYTES, address)
+    if order["filter"]:
+        program = array.array("Q", bytes.fromhex(order["filter"]))
+        address, instructions = program.buffer_info()
+        sock_fprog = SOCK_FPROG.pack(instructions, address)
         check(libc.prctl(PR_SET_SECCOMP, SECCOMP_MODE_FILTER, sock_fprog))
     for limit, soft, hard in order["limits"]:
         resource.setrlimit(limit, (soft, hard))
