@@ -116,7 +116,13 @@ pub fn clip(text: &str, limit: usize) -> String {
 
 /// `crashed: its process …`, then the end of its log. Lines after the first are indented.
 pub fn describe_fault(fault: &Fault) -> String {
-    let mut lines = vec![format!("{}: {}", fault.kind.phrase(), fault.reason)];
+    let phrase = fault.kind.phrase();
+    // The server's public records hold no reason.
+    let mut lines = vec![match (&*fault.reason, fault.line) {
+        ("", Some(line)) => format!("{phrase} at line {line}"),
+        ("", None) => phrase.to_owned(),
+        (reason, _) => format!("{phrase}: {reason}"),
+    }];
     let log: Vec<&str> = fault.log.lines().collect();
     if !log.is_empty() {
         lines.push("the end of its output:".to_owned());

@@ -51,8 +51,17 @@ fn a_league_is_played_out_shown_without_secrets_and_survives_a_kill() {
     assert!(!record.contains("SECRET"), "{record}");
     folder.write("fault.jsonl", record);
     folder.write("mine.py", &fragile);
-    let ran = folder.xadmin(&["replay", "fault.jsonl", "--strategy", "mine.py"]);
-    assert!(ran.exits(1).stdout.contains("KeyError: 'SECRET'"));
+    let command = "replay fault.jsonl --player me --strategy mine.py --output table";
+    let ran = folder.xadmin(&Vec::from_iter(command.split(' ')));
+    for words in [
+        "the fault is reproduced",
+        "raised an error at line 3",
+        "KeyError: 'SECRET'",
+    ] {
+        assert!(ran.exits(1).stdout.contains(words), "{}", ran.stdout);
+    }
+    let viewed = folder.xadmin(&["view", "fault.jsonl", "-o", "fault.html"]);
+    assert!(!viewed.succeeds().stderr.contains("unfinished"));
 
     assert_eq!(server.delete(1, "<b>x</b>"), "SUCCESS");
     let board = server.json("lb.json");

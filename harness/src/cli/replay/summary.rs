@@ -115,6 +115,7 @@ impl Finding {
             Verdict::Differs => ("the reply differs, and the rules accept it", &*new),
             Verdict::Mended => ("the fault is mended: the rules accept the new reply", &*new),
             Verdict::Fails if recorded == new => ("the fault is reproduced", "the same"),
+            Verdict::Fails if self.repeats_a_public_fault() => ("the fault is reproduced", &*new),
             Verdict::Fails if self.new.reply.is_some() => ("the rules refuse the reply", &*new),
             Verdict::Fails => ("the call fails", &*new),
         };
@@ -125,6 +126,14 @@ impl Finding {
         ]
         .map(|(label, text)| format!("  {label:<10}{}", text.replace('\n', "\n            ")));
         format!("{place}: {headline}\n{}", rows.join("\n"))
+    }
+
+    /// Of a fault, the server's records hold only the kind and the line.
+    fn repeats_a_public_fault(&self) -> bool {
+        let faults = self.recorded.fault.as_ref().zip(self.new.fault.as_ref());
+        faults.is_some_and(|(old, new)| {
+            old.reason.is_empty() && (old.kind, old.line) == (new.kind, new.line)
+        })
     }
 }
 

@@ -18,10 +18,11 @@ use super::log;
 use super::standings::Standings;
 use super::store::Store;
 use crate::error::{Blame, Result};
-use crate::record::{self, Entrant, Event, GameRecord, Header, Limits, Plan};
+use crate::record::{self, Conclusion, Entrant, Event, GameRecord, Header, Limits, Plan};
 use crate::report::page;
 use crate::server::http::{Request, Response};
 use crate::sync::lock;
+use crate::tournament::stats::Tally;
 
 /// The ending `.html` turns escaping on.
 const TEMPLATES: [(&str, &str); 4] = [
@@ -166,16 +167,26 @@ impl Site {
 
     fn replay(&self, id: i64, form: &str) -> Result<Option<Response>> {
         let store = lock(&self.store);
-        let Some(mut game) = store.replay(id)?.map(|replay| replay.record) else {
+        let Some(replay) = store.replay(id)? else {
             return Ok(None);
         };
+        let mut game = replay.record;
+        // Real names can be alike, and would need quoting in the command that the page shows.
+        let role = |&id: &usize| {
+            if id == replay.player as usize {
+                "me"
+            } else {
+                "opponent"
+            }
+        };
+        let roles = game.players.iter().map(role).map(str::to_owned).collect();
         let names = game.players.iter().map(|&id| store.player_name(id));
         let names = names.collect::<Result<Vec<_>>>()?;
         drop(store);
         game.players = vec![0, 1];
         Ok(Some(match form {
             "json" => json_of(&json!({"names": names, "game": game}))?,
-            "jsonl" => record_of(plan_for(names), game)?,
+            "jsonl" => record_of(plan_for(roles), game)?,
             _ => Response::html(page::public_game(&plan_for(names), &game, "lb.html")?),
         }))
     }
@@ -195,16 +206,21 @@ fn json_of(content: &impl Serialize) -> Result<Response> {
 
 /// A record of one game, with which a fault's author can reproduce it through `xadmin replay`.
 fn record_of(config: Plan, game: GameRecord) -> Result<Response> {
-    let header = Header {
+    let mut tally = Tally::new(config.players.len());
+    tally.add(&game.players, &game.outcome);
+    let names: Vec<_> = config.players.iter().map(|it| &*it.name).collect();
+    let end = Event::End(Conclusion::Standings(tally.standings(&names)));
+    let start = Event::Start(Header {
         version: record::VERSION,
         hashes: vec![String::new(); config.players.len()],
         config,
         folder: String::new(),
         games: Some(1),
         shard: None,
-    };
-    let game = Event::Game(GameRecord { number: 1, ..game });
-    Ok(Response::json(Event::Start(header).line()? + &game.line()?))
+    });
+    let events = [start, Event::Game(GameRecord { number: 1, ..game }), end];
+    let lines: Result<String> = events.iter().map(Event::line).collect();
+    Ok(Response::json(lines?))
 }
 
 /// As much of a configuration as the viewer needs to show one game. The seed is not the server's.
