@@ -131,6 +131,11 @@ fn a_duel_refuses_a_strategy_that_does_not_load() {
         .xadmin(&["duel", "random", "old.py"])
         .exits(2)
         .says("old.py failed to load: SyntaxError");
+    folder.write("mine.c", "");
+    folder
+        .xadmin(&["duel", "random", "mine.c"])
+        .exits(2)
+        .says("is source code; name the library");
 }
 
 #[test]

@@ -18,6 +18,11 @@ READING = (
     " nor a folder without __init__.py unless --allow-read grants it."
 )
 ALONE = "A submitted player is one file, alone, and can import only what is installed."
+OUT_OF_MEMORY = (
+    "can't start new thread",
+    "not allowed to raise maximum limit",
+    "failed to map segment from shared object",
+)
 SCRATCH = (
     "The working directory is an empty scratch folder."
     " For a file beside the strategy, use pathlib.Path(__file__).with_name(NAME)."
@@ -90,8 +95,7 @@ def advice(error: BaseException, has_file: bool, sandbox: dict[str, Any] | None)
             return SCRATCH if has_file else ALONE
     if isinstance(error, PermissionError):
         return OTHER_RULES
-    limits = ("can't start new thread", "not allowed to raise maximum limit")
-    if isinstance(error, MemoryError) or headline(error).endswith(limits):
+    if isinstance(error, MemoryError) or headline(error).endswith(OUT_OF_MEMORY):
         return (
             f"The sandbox caps memory, stacks included, at {sandbox['memory_mb']} MB (memory_mb)."
         )

@@ -111,6 +111,10 @@ impl<'a> Finder<'a> {
             Some(_) => Err(format!(
                 "there is no file {written:?}; --by-name would play the strategy called {stem:?}"
             )),
+            None if is_source && existing.is_some() => Err(format!(
+                "{written:?} is source code; name the library (.so) or executable that is built \
+                 from it, or give a script a #! line and chmod +x"
+            )),
             None if is_source => Err(format!(
                 "{written:?} is not an executable file with a #! line, and {}",
                 self.unknown(&stem)

@@ -128,14 +128,14 @@ impl Game for Table {
     }
 
     fn hint(&self, fault: &Fault) -> Option<String> {
-        // An empty column gives errors and NaNs, but not a number out of range.
+        // An empty column gives errors and NaNs, but not a number out of range or a slow reply.
         let unrelated = matches!(
             fault.kind,
-            FaultKind::Load | FaultKind::Killed | FaultKind::Illegal
+            FaultKind::Load | FaultKind::Killed | FaultKind::Illegal | FaultKind::Timeout
         );
         (!unrelated && self.matrix.rows.is_empty()).then(|| {
-            "under the handout rules every column is empty in turn 1; a player written for the \
-             2018 server expects an opening row of zeros, and needs the option \"rules\": \"2018\""
+            "under the handout rules every column is empty in turn 1; if that is the cause, it \
+             must allow for that, or needs the option \"rules\": \"2018\", which opens with zeros"
                 .to_owned()
         })
     }

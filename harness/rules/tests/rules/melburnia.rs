@@ -187,6 +187,7 @@ fn a_failure_on_the_empty_matrix_mentions_2018() {
     assert!(hint(&*game, FaultKind::Exception).unwrap().contains("2018"));
     assert_eq!(hint(&*game, FaultKind::Load), None);
     assert_eq!(hint(&*game, FaultKind::Illegal), None);
+    assert_eq!(hint(&*sums("handout"), FaultKind::Timeout), None);
     assert_eq!(hint(&*sums("2018"), FaultKind::Exception), None);
     for _ in 0..2 {
         game.answer(&row(1, 1.0)).unwrap();
