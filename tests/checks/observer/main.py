@@ -136,7 +136,7 @@ def a_malformed_address_does_no_harm(page):
         ("%E0%A4%A", ".bracket"),
         ("game=1&turn=-3&seat=constructor", ".board"),
         ("game=__proto__&player=toString", ".bracket"),
-        ("game=99", "text=Game 99 is not in this page"),
+        ("game=99", "text=There is no game 99"),
         ("game=" + "9" * 400, ".bracket"),
         ("game=1&turn=<b>", ".board"),
     ]:
