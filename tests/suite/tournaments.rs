@@ -135,7 +135,12 @@ fn a_duel_refuses_a_strategy_that_does_not_load() {
     folder
         .xadmin(&["duel", "random", "mine.c"])
         .exits(2)
-        .says("is source code; name the library");
+        .says("is source code; name a built library");
+    folder.write("new/new.py", "");
+    folder
+        .xadmin(&["duel", "random", "new"])
+        .exits(2)
+        .says("is a folder; did you mean new/new.py?");
 }
 
 #[test]

@@ -22,8 +22,10 @@ SMALLEST_BYTES, LARGEST_SMALL_OBJECT, ALIGNMENT = 48, 512, 16
 # So many bytes of neighbours in a row show that a size class has no gaps left.
 UNBROKEN_BYTES = 2048
 MAX_PLUGS = 100_000
-# About what SciPy's small objects take, and less than the least arena of Python's allocator.
-RESERVED_BYTES, ANCHOR_SPACING = 24 << 20, 200 << 10
+# About what SciPy's small objects take.
+RESERVED_BYTES = 24 << 20
+# Less than an arena of Python's allocator, in any version.
+ANCHOR_SPACING = 200 << 10
 
 plugs: list[bytes] = []
 

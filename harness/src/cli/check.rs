@@ -12,7 +12,7 @@ use super::common::{Finding, GameChoice, Hosting, Jobs, Limiting, Output};
 use crate::author::check::{Check, Report};
 use crate::config::Config;
 use crate::error::{Error, Result};
-use crate::loader::{Finder, Loader, Remark, Settings, Strategy, plugin_files};
+use crate::loader::{Finder, Loader, PLAYABLE, Remark, Settings, Strategy};
 use crate::record::Plan;
 use crate::report;
 
@@ -76,24 +76,14 @@ pub fn run(args: Args) -> Result<Exit> {
 fn find(args: &Args, game: &str) -> Result<Arc<Strategy>> {
     let (written, search) = (&args.strategy, args.finding.search(Path::new(""))?);
     let found = Finder::new(&search, game).find(written);
+    let found = found.map_err(Error::input)?;
     // A tournament plays `random.c` as the bundled `random`, but that is not what its author means.
-    let is_itself = found.as_ref().is_ok_and(|found| {
-        let by_stem = |remark: &Remark| matches!(remark, Remark::ByStem { .. });
-        !found.remarks.iter().any(by_stem)
-    });
-    if !is_itself && Path::new(written).exists() {
-        if let [only] = &plugin_files(written.as_ref())[..] {
-            let only = only.display();
-            return Err(Error::input(format!(
-                "{written} is a folder; did you mean {only}?"
-            )));
-        }
+    let by_stem = |remark: &Remark| matches!(remark, Remark::ByStem { .. });
+    if found.remarks.iter().any(by_stem) && Path::new(written).exists() {
         return Err(Error::input(format!(
-            "{written} cannot be played as it is; name a built library (.so), \
-             a Python file (.py) or an executable (chmod +x; a script needs a #! line)"
+            "{written} is source code; {PLAYABLE}"
         )));
     }
-    let found = found.map_err(Error::input)?;
     for note in Remark::notes(found.remarks) {
         report::note(&note);
     }

@@ -111,7 +111,7 @@ pub struct Limiting {
     #[arg(long, value_name = "S", value_parser = seconds, default_value_t = Limits::default().load_seconds)]
     load_seconds: f64,
     /// The memory of each of a player's processes
-    #[arg(long, value_name = "MB", value_parser = value_parser!(u64).range(16..=1 << 30), default_value_t = Limits::default().memory_mb)]
+    #[arg(long, value_name = "MB", value_parser = value_parser!(u64).range(Limits::MEMORY_MB), default_value_t = Limits::default().memory_mb)]
     memory_mb: u64,
 }
 
@@ -129,7 +129,12 @@ impl Limiting {
 pub fn seconds(written: &str) -> Result<f64, String> {
     let allowed = 0.001..=Limits::MAX_SECONDS;
     let seconds = written.parse().ok().filter(|it| allowed.contains(it));
-    seconds.ok_or_else(|| format!("give seconds, from 0.001 to {}", Limits::MAX_SECONDS))
+    seconds.ok_or_else(|| {
+        format!(
+            "write a number of seconds from 0.001 to {}",
+            Limits::MAX_SECONDS
+        )
+    })
 }
 
 #[derive(clap::Args, Clone, Copy, Debug, Default)]

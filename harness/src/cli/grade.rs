@@ -9,7 +9,7 @@ use clap::ValueEnum;
 use clap::builder::RangedU64ValueParser;
 
 use super::Exit;
-use super::common::{Finding, Hosting, Jobs, Output, Style};
+use super::common::{Finding, Hosting, Jobs, Output, Style, seconds};
 use crate::error::{Blame, Error, Result};
 use crate::grade::{
     self, Caps, Examinee, Graded, Grader, Harness, Marking, Oracle, Pair, Rule, Summary,
@@ -35,7 +35,7 @@ pub struct Args {
     #[arg(long, conflicts_with = "no_sandbox")]
     sandbox: bool,
     /// Stop after this long in all, fail the tests that are left, and write the reports
-    #[arg(long, value_name = "SECONDS", value_parser = parse_seconds)]
+    #[arg(long, value_name = "SECONDS", value_parser = duration)]
     budget: Option<Duration>,
     /// Write the outputs of runs that succeed as the expected ones
     #[arg(long)]
@@ -65,13 +65,13 @@ pub struct Testing {
     #[arg(long, value_name = "NAME")]
     pub harness: Option<Harness>,
     /// The time limit for one test
-    #[arg(long, value_name = "SECONDS", default_value = "10", value_parser = parse_seconds)]
+    #[arg(long, value_name = "SECONDS", default_value = "10", value_parser = duration)]
     timeout: Duration,
     /// The most that a program may print for one test
     #[arg(long, value_name = "MB", default_value = "1", value_parser = RangedU64ValueParser::<usize>::new().range(1..=16))]
     max_output: usize,
     /// The memory cap of a sandboxed program
-    #[arg(long, value_name = "MB", default_value = "1024", value_parser = clap::value_parser!(u64).range(16..=1 << 30))]
+    #[arg(long, value_name = "MB", default_value = "1024", value_parser = clap::value_parser!(u64).range(Limits::MEMORY_MB))]
     memory: u64,
     #[command(flatten)]
     pub jobs: Jobs,
@@ -231,12 +231,8 @@ impl Narrator {
     }
 }
 
-fn parse_seconds(text: &str) -> Result<Duration, &'static str> {
-    let seconds = text
-        .parse()
-        .ok()
-        .filter(|it| (0.001..=Limits::MAX_SECONDS).contains(it));
-    (seconds.map(Duration::from_secs_f64)).ok_or("write a number of seconds from 0.001 to 86400")
+fn duration(written: &str) -> Result<Duration, String> {
+    seconds(written).map(Duration::from_secs_f64)
 }
 
 fn parse_points(text: &str) -> Result<Rule<f64>, String> {

@@ -180,7 +180,8 @@ fn limits(node: Node) -> Result<Limits> {
         memory_mb: members
             .get("memory_mb")
             .map_or(Ok(default.memory_mb), |node| {
-                node.whole("\"memory_mb\"", 16, 1 << 30)
+                let (least, most) = Limits::MEMORY_MB.into_inner();
+                node.whole("\"memory_mb\"", least, most)
             })?,
     })
 }

@@ -14,6 +14,10 @@ use crate::text;
 const SOURCE_EXTENSIONS: &str = "rkt ss scm java class jar kt scala clj js mjs ts rb rs go hs ml cs fs \
     c cc cpp h swift ex exs erl lua php pl jl dart lisp pp";
 
+/// What to do about a path that is no strategy.
+pub const PLAYABLE: &str = "name a built library (.so), a Python file (.py) \
+    or an executable (chmod +x; a script needs a #! line)";
+
 /// Where strategies are looked for.
 #[derive(Clone, Debug, Default)]
 pub struct Search {
@@ -82,7 +86,7 @@ impl<'a> Finder<'a> {
         let is_loadable = Kind::by_extension(&path).is_some();
 
         if !is_source && !is_loadable && !written.contains(['/', '\\']) {
-            return match (self.by_name(written)?, existing.filter(|it| it.is_file())) {
+            return match (self.by_name(written)?, existing) {
                 (Some(found), _) => Ok(found),
                 (None, Some(file)) => from_file(file),
                 (None, None) => Err(self.unknown(written)),
@@ -111,10 +115,9 @@ impl<'a> Finder<'a> {
             Some(_) => Err(format!(
                 "there is no file {written:?}; --by-name would play the strategy called {stem:?}"
             )),
-            None if is_source && existing.is_some() => Err(format!(
-                "{written:?} is source code; name the library (.so) or executable that is built \
-                 from it, or give a script a #! line and chmod +x"
-            )),
+            None if is_source && existing.is_some() => {
+                Err(format!("{written:?} is source code; {PLAYABLE}"))
+            }
             None if is_source => Err(format!(
                 "{written:?} is not an executable file with a #! line, and {}",
                 self.unknown(&stem)
@@ -278,7 +281,12 @@ fn unix_path(written: &str) -> PathBuf {
 
 fn from_file(file: &Path) -> Result<Found, String> {
     let shown = file.display();
-    if !file.is_file() {
+    if file.is_dir() {
+        return Err(match &plugin_files(file)[..] {
+            [only] => format!("{shown} is a folder; did you mean {}?", only.display()),
+            _ => format!("{shown} is a folder; {PLAYABLE}"),
+        });
+    } else if !file.is_file() {
         return Err(format!("{shown} is not a file"));
     }
     let kind = Kind::of(file).ok_or_else(|| {

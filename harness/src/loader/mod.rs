@@ -15,7 +15,7 @@ use std::path::PathBuf;
 use std::sync::OnceLock;
 
 pub use bundled::{BUNDLED, Bundled};
-pub use find::{Finder, Found, Remark, Search, plugin_files, stem};
+pub use find::{Finder, Found, PLAYABLE, Remark, Search, plugin_files, stem};
 pub use hosted::{Hosted, SEE_LOAD_LIMIT};
 pub use library::ABI_MISMATCH;
 pub use lineup::Lineup;

@@ -1,5 +1,6 @@
 //! A checked configuration, with every default filled in.
 
+use std::ops::RangeInclusive;
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
@@ -50,6 +51,7 @@ impl Plan {
 impl Limits {
     /// The longest that either time limit may be: a day.
     pub const MAX_SECONDS: f64 = 86_400.0;
+    pub const MEMORY_MB: RangeInclusive<u64> = 16..=1 << 30;
 
     pub fn call(&self) -> Duration {
         duration(self.call_seconds)

@@ -197,7 +197,10 @@ fn bad_arguments_are_refused() {
         ("seeker", "plays melburnia, not tsuro"),
         ("random --option deck=marked", "deck must be"),
         ("random --games 0", "--games"),
-        ("random --call-seconds nan", "give seconds"),
+        (
+            "random --call-seconds nan",
+            "write a number of seconds from 0.001 to 86400",
+        ),
     ] {
         let arguments = ["check"].into_iter().chain(arguments.split(' '));
         folder

@@ -12,6 +12,10 @@ fn start(folder: &Folder, name: &str, game: &str, language: &str) -> String {
     if language == "python" {
         return format!("{name}/{name}.py");
     }
+    compile(folder, name, game)
+}
+
+fn compile(folder: &Folder, name: &str, game: &str) -> String {
     let mut cc = Command::new("cc");
     cc.args(["-shared", "-fPIC", "-Wall", "-Wextra", "-Werror", "-o"])
         .args([&format!("lib{name}.so"), "strategy.c", &format!("{game}.c")])
@@ -54,6 +58,25 @@ fn the_c_template_takes_any_column_names() {
     });
     let result = folder.play(&config, &[]).json();
     assert_eq!(result["met"], json!({"a": true, "b": true}));
+}
+
+#[test]
+fn the_c_template_lets_the_referee_name_a_nan() {
+    let folder = Folder::new();
+    start(&folder, "mine", "melburnia", "c");
+    let source = folder.read("mine/strategy.c");
+    let unclosed = source.trim_end().strip_suffix('}').unwrap();
+    folder.write(
+        "mine/strategy.c",
+        format!("{unclosed}row[1] = __builtin_nan(\"\"); }}"),
+    );
+    let config = json!({
+        "game": "melburnia",
+        "format": "single",
+        "options": {"columns": ["A", "B", "C", "D", "E"]},
+        "players": crate::support::players(&[&compile(&folder, "mine", "melburnia"), "random"]),
+    });
+    folder.play(&config, &[]).says(r#"has NaN in column "B""#);
 }
 
 #[test]

@@ -91,6 +91,9 @@ fn test_reports_the_game_or_the_forfeit() {
     let forfeit = server.test(&player("1"), &player("print('hello') or nope"));
     refused(&forfeit, "player 2 raised an error in turn 1");
     refused(&forfeit, "it printed: hello");
+    let missing = server.test(&player("__import__('absent')"), &player("1"));
+    refused(&missing, "can import only what is installed");
+    assert!(!missing.contains("--python"), "{missing}");
     let shy = player("1") + "    def __str__(self): return nope\n";
     refused(
         &server.test(&shy, &shy),

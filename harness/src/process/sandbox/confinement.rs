@@ -7,7 +7,7 @@ use std::os::fd::{AsRawFd, OwnedFd};
 use nix::errno::Errno;
 use serde::{Deserialize, Serialize};
 
-use super::syscalls;
+use super::bpf;
 
 #[derive(Debug, Serialize, Deserialize)]
 pub struct ConfinementOrder {
@@ -61,7 +61,7 @@ impl Confinement {
                 libc::syscall(libc::SYS_landlock_restrict_self, ruleset.as_raw_fd(), 0)
             })?;
         }
-        syscalls::apply_encoded(&self.order.filter)?;
+        bpf::apply_encoded(&self.order.filter)?;
         for &(resource, rlim_cur, rlim_max) in &self.order.limits {
             // SAFETY: the pointer is to a valid `rlimit`, which is only read.
             Errno::result(unsafe {

@@ -3,6 +3,7 @@
 //! What is the same for everyone is applied once, to the launcher, and inherited. The rest is
 //! built here for each child, which applies it to itself before it is given any strategy.
 
+mod bpf;
 mod confinement;
 mod readable;
 mod ruleset;

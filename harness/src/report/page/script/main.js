@@ -31,7 +31,7 @@ async function gameView(number, wanted) {
   if (DATA.live)
     return message(`Game ${number} is not here`, "It has not been played, or is no longer kept.");
   if (!DATA.overview.shard && (number < 1 || number > DATA.overview.played))
-    return message(`There is no game ${number}`, `The record has games 1 to ${DATA.overview.played}.`);
+    return message(`There is no game ${number}`, `The record has ${count(DATA.overview.played, "game")}.`);
   const others = DATA.listed.length < DATA.overview.played && [
     " For others, ",
     howToGet(`--games ${number}`),

@@ -1,6 +1,7 @@
 //! The public pages, each also as JSON. Links are relative, so a proxy may mount them anywhere.
 
 mod player;
+mod replay;
 
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
@@ -9,20 +10,16 @@ use jiff::Timestamp;
 use minijinja::value::Serde;
 use minijinja::{Environment, UndefinedBehavior};
 use serde::Serialize;
-use serde_json::json;
-use xadmin_rules::melburnia::Melburnia;
-use xadmin_rules::{Format, Options, Rulebook};
 
 use super::course::{Course, Revision};
 use super::log;
 use super::standings::Standings;
 use super::store::Store;
 use crate::error::{Blame, Result};
-use crate::record::{self, Conclusion, Entrant, Event, GameRecord, Header, Limits, Plan};
 use crate::report::page;
 use crate::server::http::{Request, Response};
 use crate::sync::lock;
-use crate::tournament::stats::Tally;
+use replay::Shown;
 
 /// The ending `.html` turns escaping on.
 const TEMPLATES: [(&str, &str); 4] = [
@@ -108,7 +105,15 @@ impl Site {
             ("/" | "/lb.html", _) => Ok(Some(self.board()?.html.clone())),
             ("/lb.json", _) => Ok(Some(self.board()?.json.clone())),
             ("/player.html" | "/player.json", Some(id)) => self.player(id, form == "json"),
-            ("/replay.html" | "/replay.json" | "/replay.jsonl", Some(id)) => self.replay(id, form),
+            ("/replay.html" | "/replay.json" | "/replay.jsonl", Some(id)) => {
+                let shown = Shown::load(&lock(&self.store), id)?;
+                let answer = |shown: Shown| match form {
+                    "json" => json_of(&shown),
+                    "jsonl" => shown.record().map(Response::json),
+                    _ => shown.page().map(Response::html),
+                };
+                shown.map(answer).transpose()
+            }
             _ => Ok(Some(Response::not_found())),
         }
     }
@@ -165,32 +170,6 @@ impl Site {
         }))
     }
 
-    fn replay(&self, id: i64, form: &str) -> Result<Option<Response>> {
-        let store = lock(&self.store);
-        let Some(replay) = store.replay(id)? else {
-            return Ok(None);
-        };
-        let mut game = replay.record;
-        // Real names can be alike, and would need quoting in the command that the page shows.
-        let role = |&id: &usize| {
-            if id == replay.player as usize {
-                "me"
-            } else {
-                "opponent"
-            }
-        };
-        let roles = game.players.iter().map(role).map(str::to_owned).collect();
-        let names = game.players.iter().map(|&id| store.player_name(id));
-        let names = names.collect::<Result<Vec<_>>>()?;
-        drop(store);
-        game.players = vec![0, 1];
-        Ok(Some(match form {
-            "json" => json_of(&json!({"names": names, "game": game}))?,
-            "jsonl" => record_of(plan_for(roles), game)?,
-            _ => Response::html(page::public_game(&plan_for(names), &game, "lb.html")?),
-        }))
-    }
-
     fn render(&self, name: &str, content: &impl Serialize) -> Result<Response> {
         let template = self.templates.get_template(name);
         let page = template.and_then(|template| template.render(Serde(content)));
@@ -202,43 +181,6 @@ impl Site {
 fn json_of(content: &impl Serialize) -> Result<Response> {
     let text = serde_json::to_string(content).blame_machine("cannot write JSON")?;
     Ok(Response::json(text))
-}
-
-/// A record of one game, with which a fault's author can reproduce it through `xadmin replay`.
-fn record_of(config: Plan, game: GameRecord) -> Result<Response> {
-    let mut tally = Tally::new(config.players.len());
-    tally.add(&game.players, &game.outcome);
-    let names: Vec<_> = config.players.iter().map(|it| &*it.name).collect();
-    let end = Event::End(Conclusion::Standings(tally.standings(&names)));
-    let start = Event::Start(Header {
-        version: record::VERSION,
-        hashes: vec![String::new(); config.players.len()],
-        config,
-        folder: String::new(),
-        games: Some(1),
-        shard: None,
-    });
-    let events = [start, Event::Game(GameRecord { number: 1, ..game }), end];
-    let lines: Result<String> = events.iter().map(Event::line).collect();
-    Ok(Response::json(lines?))
-}
-
-/// As much of a configuration as the viewer needs to show one game. The seed is not the server's.
-fn plan_for(names: Vec<String>) -> Plan {
-    let entrant = |name| Entrant {
-        name,
-        strategy: String::new(),
-    };
-    Plan {
-        game: Melburnia.name().to_owned(),
-        format: Format::League,
-        rounds: 1,
-        max_games: None,
-        seed: 0,
-        options: Options::new(),
-        limits: Limits::default(),
-        players: names.into_iter().map(entrant).collect(),
-    }
 }
 
 fn thousands(number: u64) -> String {
