@@ -11,10 +11,13 @@ type Result<T> = std::result::Result<T, Box<dyn Error>>;
 fn main() -> Result<()> {
     let root = PathBuf::from(env::var("CARGO_MANIFEST_DIR")?);
     let out = PathBuf::from(env::var("OUT_DIR")?);
+    // `include_dir` cannot tell Cargo which folders it embeds, so they are listed here too.
     for watched in [
         "plugins",
-        "harness/rules/src",
-        "harness/sdk/src",
+        "harness/game",
+        "harness/python",
+        "harness/rules",
+        "harness/sdk",
         "Cargo.lock",
     ] {
         println!("cargo::rerun-if-changed={watched}");
@@ -29,9 +32,9 @@ fn main() -> Result<()> {
     let mut table = String::from("&[\n");
     for game in entries(&root.join("plugins"))?
         .iter()
-        .filter(|game| game.is_dir())
+        .filter(|game| game.join("strategies").is_dir())
     {
-        for path in entries(game)? {
+        for path in entries(&game.join("strategies"))? {
             let (kind, file, source) = if path.extension().is_some_and(|end| end == "py") {
                 ("Python", path.clone(), path.clone())
             } else if let Some(package) = package_name(&path) {

@@ -7,7 +7,7 @@ use crate::support::{Folder, in_checkout, players, run};
 const CONFIG: &str = "[\n{\"name\": \"Zoë\", \"strategy\": \"second-s\"},\n{\"name\": \"李\", \"strategy\": \"third-s\"}\n]\n";
 
 fn example() -> String {
-    std::fs::read_to_string(in_checkout("plugins/tsuro/third_py.py")).unwrap()
+    std::fs::read_to_string(in_checkout("plugins/tsuro/strategies/third_py.py")).unwrap()
 }
 
 fn encodings(text: &str) -> [Vec<u8>; 4] {

@@ -6,21 +6,29 @@ use walkdir::WalkDir;
 
 use crate::support::in_checkout;
 
+/// Each may import those after it, and none of its own rank.
+const LAYERS: [&str; 12] = [
+    "cli",
+    "courses",
+    "args",
+    "mark server",
+    "grade author cluster replay remote",
+    "run observer",
+    "report config tournament",
+    "referee",
+    "loader",
+    "process record",
+    "game",
+    "bundled http",
+];
 const LEAVES: &str = "error sync text";
-const ENGINE: &str = "config tournament referee loader process record";
 
 fn may_import(module: &str) -> String {
-    let layers = match module {
-        "cli" => &format!("server grade author cluster report {ENGINE}"),
-        "server" | "grade" => &format!("report {ENGINE}"),
-        "author" | "cluster" => ENGINE,
-        "tournament" => "referee loader process record",
-        "config" | "referee" => "loader record",
-        "loader" => "process record",
-        "report" => "record",
-        _ => "",
-    };
-    format!("{module} {layers} {LEAVES}")
+    let rank = LAYERS
+        .iter()
+        .position(|it| it.split(' ').any(|it| it == module));
+    let below = rank.map_or(&[][..], |rank| &LAYERS[rank + 1..]);
+    format!("{module} {} {LEAVES}", below.join(" "))
 }
 
 /// The modules that `source` names after `crate::`, alone or in braces.

@@ -26,7 +26,8 @@ pub fn against_two(folder: &Folder, strategy: &str, limits: Value) -> Ran {
 /// `third-py`, but it runs the Python `statements` before each `call`.
 pub fn python_that(folder: &Folder, call: &str, statements: &str) -> &'static str {
     let method = call.replace('-', "_");
-    let example = std::fs::read_to_string(in_checkout("plugins/tsuro/third_py.py")).unwrap();
+    let example =
+        std::fs::read_to_string(in_checkout("plugins/tsuro/strategies/third_py.py")).unwrap();
     let body = statements.replace('\n', "\n        ");
     let source = format!(
         "{example}\nimport os, sys, threading, time\nclass Player(Player):\n    def {method}(self, *arguments):\n        {body}\n\

@@ -7,8 +7,8 @@ use std::process::{self, Child, ChildStderr, Stdio};
 use nix::sys::signal::{Signal, kill};
 use nix::unistd::Pid;
 use serde_json::{Value, json};
+use xadmin::observer;
 use xadmin::record::{GameRecord, Reader, retrace};
-use xadmin::report::page;
 
 use crate::support::{Folder, eventually, players, run};
 
@@ -43,7 +43,7 @@ fn view(folder: &Folder, flags: &[&str]) -> Value {
 }
 
 fn held(data: &Value) -> Vec<u64> {
-    let games = data["films"]["games"].as_object().unwrap();
+    let games = data["playbacks"]["games"].as_object().unwrap();
     games.keys().map(|number| number.parse().unwrap()).collect()
 }
 
@@ -66,9 +66,9 @@ fn unpool(pool: &Value, place: &Value) -> Value {
     keys.into_iter().zip(items).collect()
 }
 
-fn steps(films: &Value, number: u64) -> Vec<Value> {
-    let film = unpool(&films["pool"], &films["games"][number.to_string()]);
-    film["steps"].as_array().unwrap().clone()
+fn steps(playbacks: &Value, number: u64) -> Vec<Value> {
+    let playback = unpool(&playbacks["pool"], &playbacks["games"][number.to_string()]);
+    playback["steps"].as_array().unwrap().clone()
 }
 
 fn apply(frame: &mut Value, changes: &Value) {
@@ -98,7 +98,7 @@ fn a_page_holds_the_rules_own_frame_for_every_move() {
         expected.push(end.unwrap().frame());
 
         let mut frame = json!({});
-        let steps = steps(&view(&folder, &[])["films"], 1);
+        let steps = steps(&view(&folder, &[])["playbacks"], 1);
         assert_eq!(steps.len(), expected.len());
         for (step, expected) in steps.iter().zip(&expected) {
             apply(&mut frame, &step["changes"]);
@@ -239,11 +239,11 @@ fn a_public_page_says_only_the_kind_and_line_of_a_fault() {
     let plan = Reader::open(&folder.join("t.jsonl")).unwrap().header.config;
     let mut game = games(&folder).remove(0);
     game.ejections[0].reply = Some("secret-reply".into());
-    let public = page::public_game(&plan, &game, "lb.html").unwrap();
+    let public = observer::public_game(&plan, &game, "lb.html").unwrap();
     let seeds = [plan.seed, game.seed, game.player_seeds[0].into()].map(|it| it.to_string());
     assert!(!public.contains("secret-") && !seeds.iter().any(|seed| public.contains(seed)));
     assert_eq!(
-        steps(&data_of(&public)["films"], 1)[0]["fault"],
+        steps(&data_of(&public)["playbacks"], 1)[0]["fault"],
         json!({"phrase": "raised an error", "call": "take-turn", "line": 5})
     );
 }
@@ -313,7 +313,7 @@ fn a_server_gives_what_the_page_would_hold_and_only_to_loopback_names() {
                 .json(&format!("/overview.json?after={}", overview["events"]))
                 .is_null()
         );
-        assert_eq!(served.json("/game.json?number=5"), written["films"]);
+        assert_eq!(served.json("/game.json?number=5"), written["playbacks"]);
         assert!(served.json("/game.json?number=7").is_null());
         let listed = served.json("/games.json?player=0&player=2");
         assert_eq!(listed.as_array().unwrap().len(), 2);

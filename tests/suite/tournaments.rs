@@ -147,8 +147,12 @@ fn a_duel_refuses_a_strategy_that_does_not_load() {
 fn a_duel_refuses_a_script_of_the_other_game() {
     let folder = Folder::new();
     for (script, its, other) in [
-        ("plugins/melburnia/seeker.py", "melburnia", "tsuro"),
-        ("plugins/tsuro/third_py.py", "tsuro", "melburnia"),
+        (
+            "plugins/melburnia/strategies/seeker.py",
+            "melburnia",
+            "tsuro",
+        ),
+        ("plugins/tsuro/strategies/third_py.py", "tsuro", "melburnia"),
     ] {
         let script = in_checkout(script);
         folder

@@ -1,23 +1,13 @@
-//! The games, as pure values: no I/O, clock or process.
+//! The games that are compiled into xadmin. Each has a crate of its own under `plugins/`.
 
-mod fault;
-mod game;
-pub mod melburnia;
-mod rng;
-pub mod tsuro;
-mod words;
+pub use xadmin_game::*;
+pub use xadmin_melburnia as melburnia;
+pub use xadmin_tsuro as tsuro;
 
-pub use fault::{Fault, FaultKind};
-pub use game::{
-    Call, Format, Game, Goal, League, OptionError, Options, Outcome, Request, Rulebook, Seat,
-    Violation,
-};
-pub use rng::Rng;
-
-/// Every game. The first is the default.
+/// Every compiled-in game. The first is the default.
 pub const GAMES: [&dyn Rulebook; 2] = [&tsuro::Tsuro, &melburnia::Melburnia];
 
-/// The game of this name.
+/// The compiled-in game of this name.
 pub fn rulebook(name: &str) -> Option<&'static dyn Rulebook> {
     GAMES.into_iter().find(|game| game.name() == name)
 }

@@ -39,11 +39,35 @@ macro_rules! templates {
             game: $game,
             house: &$house,
             rounds: $rounds,
-            rust: include_str!(concat!("templates/rust/", $game, ".rs")),
-            python: include_str!(concat!("templates/python/", $game, "_strategy.py")),
-            c: include_str!(concat!("templates/c/", $game, "_strategy.c")),
-            c_support: include_str!(concat!("templates/c/", $game, ".c")),
-            c_support_header: include_str!(concat!("templates/c/", $game, ".h")),
+            rust: include_str!(concat!(
+                "../../../plugins/",
+                $game,
+                "/template/rust/src/lib.rs"
+            )),
+            python: include_str!(concat!(
+                "../../../plugins/",
+                $game,
+                "/template/python/strategy.py"
+            )),
+            c: include_str!(concat!(
+                "../../../plugins/",
+                $game,
+                "/template/c/strategy.c"
+            )),
+            c_support: include_str!(concat!(
+                "../../../plugins/",
+                $game,
+                "/template/c/",
+                $game,
+                ".c"
+            )),
+            c_support_header: include_str!(concat!(
+                "../../../plugins/",
+                $game,
+                "/template/c/",
+                $game,
+                ".h"
+            )),
         }
     };
 }
@@ -108,8 +132,8 @@ impl Project {
         self.add("Cargo.toml", &manifest);
         self.add("Cargo.lock", sdk::LOCK_FILE);
         self.add(".gitignore", "/target\n");
-        for (path, text) in sdk::SOURCES {
-            self.add(&format!("xadmin/{path}"), text);
+        for (path, text) in sdk::sources() {
+            self.add(&format!("xadmin/{path}"), &text);
         }
         self.strategy = format!("target/release/lib{library}.so");
         // The league names the library, so a target folder that the user has set must not move it.

@@ -7,8 +7,8 @@ use clap::value_parser;
 use serde_json::json;
 use xadmin_rules::rulebook;
 
-use super::Exit;
-use super::common::{Finding, GameChoice, Hosting, Jobs, Limiting, Output};
+use crate::args::Exit;
+use crate::args::{Finding, GameChoice, Hosting, Jobs, Limiting, Output};
 use crate::author::check::{Check, Report};
 use crate::config::Config;
 use crate::error::{Error, Result};

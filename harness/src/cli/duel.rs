@@ -5,8 +5,8 @@ use std::path::Path;
 use serde_json::json;
 use xadmin_rules::{Rulebook, rulebook};
 
-use super::Exit;
-use super::common::{Finding, GameChoice, Hosting, Jobs, Limiting, Output};
+use crate::args::Exit;
+use crate::args::{Finding, GameChoice, Hosting, Jobs, Limiting, Output};
 use crate::author::probe::Probe;
 use crate::config::Config;
 use crate::error::{Error, Result};
@@ -14,7 +14,7 @@ use crate::loader::Lineup;
 use crate::record::Plan;
 use crate::report::{self, Commentary};
 use crate::text;
-use crate::tournament::stats::{DuelReport, Hypotheses, SequentialTest, Verdict};
+use crate::tournament::stats::{Decision, DuelReport, Hypotheses, SequentialTest};
 use crate::tournament::{Runner, Workers};
 
 #[derive(clap::Args, Debug)]
@@ -130,11 +130,11 @@ fn summary(args: &Args, result: &DuelReport) -> String {
         beta,
     } = result.hypotheses;
     let verdict = match result.verdict {
-        Verdict::Stronger => format!("{new} is stronger than {old} (error rate {alpha})."),
-        Verdict::NotStronger => {
+        Decision::Stronger => format!("{new} is stronger than {old} (error rate {alpha})."),
+        Decision::NotStronger => {
             format!("{new} is not stronger than {old} by {margin} Elo or more (error rate {beta}).")
         }
-        Verdict::Undecided => "Undecided: raise --max-games or --margin.".to_owned(),
+        Decision::Undecided => "Undecided: raise --max-games or --margin.".to_owned(),
     };
     let DuelReport {
         games,

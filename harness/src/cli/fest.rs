@@ -4,11 +4,11 @@ use std::env;
 use std::ffi::OsString;
 use std::path::PathBuf;
 
-use super::Exit;
-use super::common::Finding;
 use super::grade::{Testing, tell_of_skipped};
+use crate::args::Exit;
+use crate::args::Finding;
 use crate::error::{Blame, Error, Result};
-use crate::grade::fest::{self, Fest, Hall, Results, Standings, Team};
+use crate::grade::fest::{self, Fest, Results, Standings, Team, TeamSandbox};
 use crate::grade::{self, Examinee};
 use crate::process::Supervisor;
 use crate::report;
@@ -78,7 +78,7 @@ pub fn run(args: Args) -> Result<Exit> {
     let reference = reference.transpose()?;
     let fest = Fest {
         teams: &teams,
-        hall: &Hall::new(&supervisor, testing.caps(), granted, secrets),
+        sandbox: &TeamSandbox::new(&supervisor, testing.caps(), granted, secrets),
         oracle: &oracle,
         reference: reference.as_ref(),
         harness: testing.harness,

@@ -8,8 +8,8 @@ use std::time::{Duration, Instant};
 use clap::ValueEnum;
 use clap::builder::RangedU64ValueParser;
 
-use super::Exit;
-use super::common::{Finding, Hosting, Jobs, Output, Style, seconds};
+use crate::args::Exit;
+use crate::args::{Finding, Hosting, Jobs, Output, Style, seconds};
 use crate::error::{Blame, Error, Result};
 use crate::grade::{
     self, Caps, Examinee, Graded, Grader, Harness, Marking, Oracle, Pair, Rule, Summary,

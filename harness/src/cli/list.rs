@@ -2,8 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
-use super::Exit;
-use super::common::{Finding, Hosting, Output, game_names, seconds};
+use crate::args::Exit;
+use crate::args::{Finding, Hosting, Output, game_names, seconds};
 use crate::author::catalogue::Catalogue;
 use crate::error::Result;
 use crate::record::Limits;

@@ -3,8 +3,8 @@
 use std::path::{Path, PathBuf};
 use std::{fs, iter};
 
-use super::Exit;
-use super::common::Output;
+use crate::args::Exit;
+use crate::args::Output;
 use crate::cluster::Shards;
 use crate::error::{Error, Result};
 use crate::record::{Conclusion, Event, Recorder, Sink};

@@ -1,28 +1,25 @@
 //! Arguments and wiring: a file for each command.
 
 mod check;
-mod common;
 mod duel;
 mod fest;
 mod grade;
 mod list;
-mod melburnia;
 mod merge;
 mod new;
 mod replay;
 mod run;
 mod slurm;
-mod tsuro;
 mod view;
-mod watch;
 
 use std::io::{self, IsTerminal};
 use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser, Subcommand};
 
+use crate::args::Exit;
 use crate::error::{Error, Result};
-use crate::{process, report};
+use crate::{courses, process, report};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -68,19 +65,8 @@ enum Command {
     Replay(replay::Args),
     /// Join the records of a league's shards
     Merge(merge::Args),
-    /// The course's smaller harnesses, and tournaments over TCP
-    Tsuro(tsuro::Args),
-    /// The submission server, its client, and marks
-    Melburnia(melburnia::Args),
-}
-
-/// How a command that did its job ends.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Exit {
-    /// Cheaters are part of a result, not a failure.
-    Done,
-    /// A test or a check failed.
-    Failed,
+    #[command(flatten)]
+    Course(courses::Command),
 }
 
 pub fn main() -> ExitCode {
@@ -115,8 +101,7 @@ fn dispatch(cli: Cli) -> Result<Exit> {
         Some(Command::View(args)) => view::run(args),
         Some(Command::Replay(args)) => replay::run(args),
         Some(Command::Merge(args)) => merge::run(args),
-        Some(Command::Tsuro(args)) => tsuro::run(args),
-        Some(Command::Melburnia(args)) => melburnia::run(args),
+        Some(Command::Course(command)) => courses::run(command),
     }
 }
 

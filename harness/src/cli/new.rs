@@ -2,8 +2,8 @@
 
 use xadmin_rules::GAMES;
 
-use super::Exit;
-use super::common::game_names;
+use crate::args::Exit;
+use crate::args::game_names;
 use crate::author::project::{Language, Project};
 use crate::error::Result;
 use crate::report;

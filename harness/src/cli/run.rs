@@ -5,8 +5,9 @@ use std::sync::Arc;
 
 use xadmin_rules::Format;
 
-use super::common::{Finding, Hosting, Jobs, Output, Style};
-use super::{Exit, slurm, watch};
+use super::slurm;
+use crate::args::{Exit, watch};
+use crate::args::{Finding, Hosting, Jobs, Output, Style};
 use crate::config::Config;
 use crate::error::{Error, Result};
 use crate::loader::{Lineup, Strategy};

@@ -8,11 +8,11 @@ use std::time::Duration;
 
 use clap::builder::RangedU64ValueParser;
 
-use super::{Exit, watch};
+use crate::args::{Exit, watch};
 use crate::error::{Blame, Error, Result};
+use crate::observer::{self, Selection, Wanted};
+use crate::observer::{Observer, Summary};
 use crate::record::{Event, Plan, Reader};
-use crate::report::page::{self, Selection, Wanted};
-use crate::server::watch::{Observer, Summary};
 use crate::{report, text};
 
 const USUAL_GAMES: usize = 100;
@@ -105,7 +105,7 @@ fn make_page(args: &Args, reader: Reader) -> Result<(String, String)> {
         .unwrap_or_default()
         .to_string_lossy();
     let statement = selection.statement();
-    let page = page::recorded(&plan, summary.to_json(&players), selection, &name)?;
+    let page = observer::recorded(&plan, summary.to_json(&players), selection, &name)?;
     Ok((page, statement))
 }
 
@@ -152,12 +152,12 @@ fn destination(args: &Args) -> Result<Option<PathBuf>> {
 }
 
 fn is_page(path: &Path) -> bool {
-    let mut opening = [0; page::OPENING.len()];
+    let mut opening = [0; observer::OPENING.len()];
     path.is_file()
         && File::open(path)
             .and_then(|mut file| file.read_exact(&mut opening))
             .is_ok()
-        && opening == page::OPENING.as_bytes()
+        && opening == observer::OPENING.as_bytes()
 }
 
 fn parse_range(text: &str) -> Result<RangeInclusive<u64>, &'static str> {

@@ -116,8 +116,8 @@ impl<'a> Examinee<'a> {
             memory_mb: self.caps.memory_mb,
         })?;
         let mut background = Vec::new();
-        let output = match finished.verdict {
-            process::Verdict::Ended(ending @ Ending::Exited(0)) => {
+        let output = match finished.end {
+            process::RunEnd::Ended(ending @ Ending::Exited(0)) => {
                 background.push(format!("the program {ending}"));
                 read_output(finished.output)
             }
@@ -146,15 +146,15 @@ impl<'a> Examinee<'a> {
         })
     }
 
-    fn failure(&self, end: process::Verdict) -> Judgement {
+    fn failure(&self, end: process::RunEnd) -> Judgement {
         match end {
-            process::Verdict::Ended(ending) => {
+            process::RunEnd::Ended(ending) => {
                 Verdict::Crashed.because(format!("the program {ending}"))
             }
-            process::Verdict::Unstarted(cause) => Verdict::Crashed.because(cause),
-            process::Verdict::Overran(overrun) => Verdict::TimedOut.because(overrun.to_string()),
-            process::Verdict::Cancelled => Verdict::TimedOut.because(CUT_SHORT),
-            process::Verdict::Flooded => Verdict::InvalidOutput.because(format!(
+            process::RunEnd::Unstarted(cause) => Verdict::Crashed.because(cause),
+            process::RunEnd::Overran(overrun) => Verdict::TimedOut.because(overrun.to_string()),
+            process::RunEnd::Cancelled => Verdict::TimedOut.because(CUT_SHORT),
+            process::RunEnd::Flooded => Verdict::InvalidOutput.because(format!(
                 "the program printed more than {} MB, and was stopped",
                 self.caps.output_mb
             )),

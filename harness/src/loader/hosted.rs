@@ -9,7 +9,7 @@ use xadmin_rules::{Call, Fault, FaultKind};
 use super::lineup::Entry;
 use super::{Failure, Kind, Lineup, Origin, Player, Setup};
 use crate::error::Blame;
-use crate::process::{Cage, Child, FAULT_KEY, MAX_REPLY_BYTES, Program, Stop, Task};
+use crate::process::{Child, FAULT_KEY, MAX_REPLY_BYTES, Permissions, Program, Stop, Task};
 use crate::text;
 
 /// Bytecode in hexadecimal, for a source of up to 16 MB.
@@ -146,7 +146,7 @@ impl<'a> Hosted<'a> {
                 native(Task::Become(program))?
             }
         };
-        let cage = Cage {
+        let permissions = Permissions {
             readable: &entry.readable,
             memory_mb: self.lineup.limits.memory_mb,
             may_fork: strategy.kind == Kind::Program,
@@ -154,7 +154,7 @@ impl<'a> Hosted<'a> {
         let loader = self.lineup.loader;
         let child = self.child.insert(loader.supervisor.spawn(
             &entry.runtime,
-            &cage,
+            &permissions,
             &task,
             attached,
         )?);

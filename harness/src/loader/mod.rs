@@ -7,7 +7,6 @@ mod library;
 mod lineup;
 mod player;
 mod python;
-pub mod remote;
 mod script;
 mod strategy;
 

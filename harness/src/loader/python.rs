@@ -1,12 +1,12 @@
 //! The Python interpreter, and its launchers.
 
 use std::ffi::OsString;
-use std::fs;
 use std::io::{Read, Seek};
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::time::Duration;
 
+use include_dir::{Dir, include_dir};
 use serde::Deserialize;
 use serde_json::json;
 use wait_timeout::ChildExt;
@@ -14,25 +14,9 @@ use wait_timeout::ChildExt;
 use super::script::Script;
 use crate::error::{Blame, Error, Result};
 use crate::process::{Program, Readable, Runtime, Secrets, find_on_path, is_personal};
-use crate::text;
+use crate::{bundled, text};
 
-macro_rules! embedded {
-    ($($file:literal),*) => { [$(($file, include_str!(concat!("../../python/", $file)))),*] };
-}
-
-const HOST_FILES: [(&str, &str); 11] = embedded![
-    "main.py",
-    "xadmin/__init__.py",
-    "xadmin/tsuro.py",
-    "xadmin_host/__init__.py",
-    "xadmin_host/confine.py",
-    "xadmin_host/faults.py",
-    "xadmin_host/forking.py",
-    "xadmin_host/imports.py",
-    "xadmin_host/launcher.py",
-    "xadmin_host/player.py",
-    "xadmin_host/wire.py"
-];
+static HOST: Dir = include_dir!("$CARGO_MANIFEST_DIR/harness/python");
 
 /// Runs on any Python. It drops the working directory, which may hold entrants, before importing.
 const PROBE: &str = "import sys, os
@@ -75,12 +59,8 @@ impl Interpreter {
             )));
         }
         interpreter.host = private_folder.join("python");
-        for (name, source) in HOST_FILES {
-            let file = interpreter.host.join(name);
-            let written = fs::create_dir_all(file.parent().unwrap_or(&file))
-                .and_then(|()| fs::write(&file, source));
-            written.blame_machine(format_args!("cannot write {}", file.display()))?;
-        }
+        bundled::unpack(&bundled::files_of(&HOST), &interpreter.host)
+            .blame_machine(format_args!("cannot write {}", interpreter.host.display()))?;
         Ok(interpreter)
     }
 

@@ -6,7 +6,7 @@ use std::os::fd::AsFd;
 use std::os::unix::net::UnixStream;
 use std::time::{Duration, Instant};
 
-use super::{Cage, Child, Program, Readable, Runtime, Supervisor, Task, Verdict};
+use super::{Child, Permissions, Program, Readable, RunEnd, Runtime, Supervisor, Task};
 use crate::error::{Blame, Result};
 
 const DEADLINE_CHECK: Duration = Duration::from_millis(50);
@@ -26,7 +26,7 @@ pub struct Job<'a> {
 
 #[derive(Clone, Debug)]
 pub struct Finished {
-    pub verdict: Verdict,
+    pub end: RunEnd,
     pub output: Vec<u8>,
     /// The end of its standard error.
     pub log: String,
@@ -36,7 +36,7 @@ impl Supervisor {
     /// Whatever the program started has ended too when this returns.
     pub fn run(&self, job: &Job) -> Result<Finished> {
         let (report, theirs) = UnixStream::pair().blame_machine("cannot make a socket")?;
-        let cage = Cage {
+        let permissions = Permissions {
             readable: job.readable,
             memory_mb: job.memory_mb,
             may_fork: true,
@@ -46,7 +46,7 @@ impl Supervisor {
             limit: job.limit,
         };
         let task = serde_json::to_string(&task).blame_machine("cannot describe the program")?;
-        let mut keeper = self.spawn(&Runtime::Native, &cage, &task, Some(theirs.as_fd()))?;
+        let mut keeper = self.spawn(&Runtime::Native, &permissions, &task, Some(theirs.as_fd()))?;
         drop(theirs);
         let finished = collect(&mut keeper, job, &report).blame_machine("lost the graded program");
         keeper.end().and(finished)
@@ -85,14 +85,14 @@ fn collect(keeper: &mut Child, job: &Job, mut report: &UnixStream) -> io::Result
     }
     let mut text = String::new();
     report.read_to_string(&mut text)?;
-    let verdict = match serde_json::from_str(&text) {
-        _ if flooded => Verdict::Flooded,
-        Ok(verdict) => verdict,
+    let end = match serde_json::from_str(&text) {
+        _ if flooded => RunEnd::Flooded,
+        Ok(end) => end,
         Err(_) => return Err(io::Error::other("its keeper was killed")),
     };
     output.truncate(job.max_output_bytes);
     Ok(Finished {
-        verdict,
+        end,
         output,
         log: keeper.log().tail(),
     })

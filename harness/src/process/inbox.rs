@@ -49,6 +49,12 @@ impl Inbox {
     pub fn take(&mut self, limit: usize) -> Result<Option<Value>, Garbage> {
         let mut values = serde_json::Deserializer::from_slice(&self.bytes).into_iter();
         match (!self.unfinished).then(|| values.next()).flatten() {
+            // More of its digits may be on their way.
+            Some(Ok(Value::Number(_)))
+                if values.byte_offset() == self.bytes.len() && self.bytes.len() <= limit =>
+            {
+                Ok(None)
+            }
             Some(Ok(value)) if values.byte_offset() <= limit => {
                 let used = values.byte_offset();
                 self.bytes.drain(..used);
@@ -89,13 +95,19 @@ mod tests {
     fn values_may_arrive_a_byte_at_a_time_with_any_separator() {
         let mut inbox = Inbox::default();
         let mut values = Vec::new();
-        for byte in "\"vöid\"[1,\n -9.5e1] {\"a\":true}\n".bytes() {
+        for byte in "\"vöid\"[1,\n -9.5e1] {\"a\":true}\n12 -3.5\n".bytes() {
             inbox.push(&[byte]);
             values.extend(inbox.take(100).unwrap());
         }
         assert_eq!(
             values,
-            [json!("vöid"), json!([1, -95.0]), json!({"a": true})]
+            [
+                json!("vöid"),
+                json!([1, -95.0]),
+                json!({"a": true}),
+                json!(12),
+                json!(-3.5)
+            ]
         );
     }
 

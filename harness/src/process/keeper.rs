@@ -18,7 +18,7 @@ use super::sandbox::Confinement;
 use super::{Ending, Overrun, Program, Wire, idle, warden};
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Verdict {
+pub enum RunEnd {
     Ended(Ending),
     Overran(Overrun),
     /// It printed more than the job allows.
@@ -56,28 +56,28 @@ pub fn keep(
     // SAFETY: a keeper has one thread, so anything may run between its fork and the exec.
     let started = unsafe { command.pre_exec(prepare) }.spawn();
     drop(command);
-    let verdict = match started {
+    let end = match started {
         Ok(mut child) => watch(&mut child, limit, &harness)?,
-        Err(cause) => Verdict::Unstarted(program.explain(&cause)),
+        Err(cause) => RunEnd::Unstarted(program.explain(&cause)),
     };
     warden::end_descendants();
-    Ok(serde_json::to_writer(harness, &verdict)?)
+    Ok(serde_json::to_writer(harness, &end)?)
 }
 
-fn watch(child: &mut Child, limit: Duration, mut harness: &UnixStream) -> io::Result<Verdict> {
+fn watch(child: &mut Child, limit: Duration, mut harness: &UnixStream) -> io::Result<RunEnd> {
     let pid = Pid::from_raw(child.id() as i32);
     let mut clock = Clock::start(pid, true, limit);
-    let verdict = loop {
+    let end = loop {
         if let Some(status) = child.wait_timeout(clock.until_look())? {
-            return Ok(Verdict::Ended(status.into()));
+            return Ok(RunEnd::Ended(status.into()));
         }
         if harness.read(&mut [0]).is_ok() {
-            break Verdict::Cancelled;
+            break RunEnd::Cancelled;
         }
         if let Err(overrun) = clock.look() {
-            break Verdict::Overran(overrun);
+            break RunEnd::Overran(overrun);
         }
     };
     idle::signal_group(pid, Signal::SIGKILL);
-    Ok(verdict)
+    Ok(end)
 }

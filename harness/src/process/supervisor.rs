@@ -15,7 +15,7 @@ use wait_timeout::ChildExt;
 use super::launcher::Launcher;
 use super::sandbox::{self, Scratch, SpareFolders};
 use super::{
-    Cage, Child, MAX_REPLY_BYTES, Program, Stop, Task, current_core, on_interrupt, warden,
+    Child, MAX_REPLY_BYTES, Permissions, Program, Stop, Task, current_core, on_interrupt, warden,
 };
 use crate::error::{Blame, Error, Result};
 use crate::sync::lock;
@@ -122,11 +122,11 @@ impl Supervisor {
     pub fn spawn(
         &self,
         runtime: &Runtime,
-        cage: &Cage,
+        permissions: &Permissions,
         task: &str,
         attached: Option<BorrowedFd>,
     ) -> Result<Child> {
-        let attempt = || self.spawn_once(runtime, cage, task, attached);
+        let attempt = || self.spawn_once(runtime, permissions, task, attached);
         // The machine may have killed the child, or its launcher, which is then started again.
         attempt().or_else(|_| attempt())
     }
@@ -134,19 +134,19 @@ impl Supervisor {
     fn spawn_once(
         &self,
         runtime: &Runtime,
-        cage: &Cage,
+        permissions: &Permissions,
         task: &str,
         attached: Option<BorrowedFd>,
     ) -> Result<Child> {
         // A process that a program started may still be dying, and writing, after the program has.
-        let spares = (!cage.may_fork).then_some(&self.spare_folders);
+        let spares = (!permissions.may_fork).then_some(&self.spare_folders);
         let scratch = self
             .sandboxed
             .then(|| Scratch::new(&self.folder, spares))
             .transpose()?;
         let confinement = scratch
             .as_ref()
-            .map(|scratch| cage.confinement(scratch))
+            .map(|scratch| permissions.confinement(scratch))
             .transpose()?;
         let ruleset = confinement
             .as_ref()
@@ -156,7 +156,7 @@ impl Supervisor {
         let mut child = Child::spawn(
             self.launcher(runtime)?,
             &attached,
-            cage.may_fork || !self.sandboxed,
+            permissions.may_fork || !self.sandboxed,
             scratch,
         )?;
         let order = serde_json::to_string(&confinement.as_ref().map(|it| &it.order));

@@ -1,8 +1,7 @@
-//! What people see: tables, progress, faults and pages. It reads events, and nothing else.
+//! What people see: tables, progress and faults. It reads events, and nothing else.
 
 mod commentary;
 mod grid;
-pub mod page;
 mod results;
 
 use std::io::{self, Write};

@@ -4,7 +4,7 @@ use std::ops::ControlFlow;
 
 use xadmin_rules::Format;
 
-use super::stats::{DuelReport, SequentialTest, Tally, Verdict};
+use super::stats::{Decision, DuelReport, SequentialTest, Tally};
 use super::{Workers, administrator, duel, league};
 use crate::error::{Error, Result};
 use crate::loader::Roster;
@@ -120,7 +120,7 @@ impl Runner<'_> {
                 games
                     .into_iter()
                     .try_for_each(|game| sink.event(&Event::Game(game)))?;
-                Ok(if verdict == Verdict::Undecided {
+                Ok(if verdict == Decision::Undecided {
                     ControlFlow::Continue(())
                 } else {
                     ControlFlow::Break(())

@@ -12,7 +12,7 @@ FLAGS += ["--disable-component-update", "--disable-sync"]
 VIEWS = {"light": ("light", 1200), "dark": ("dark", 1200), "phone": ("light", 375)}
 MARKUP = "</script><img src=x onerror=alert(1)>"
 PLAYERS = {
-    "Zoë's 队": (Path(__file__).parents[3] / "plugins/melburnia/seeker.py").read_text(),
+    "Zoë's 队": (Path(__file__).parents[3] / "plugins/melburnia/strategies/seeker.py").read_text(),
     # It passes its trial, since the house never plays 777.
     MARKUP: player("print('SECRET') or {}['SECRET'] if 777 in data[k] else len(data[k])"),
     "W" * 64: player(777),

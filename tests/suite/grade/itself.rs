@@ -148,7 +148,7 @@ fn bad_usage_is_refused_before_anything_runs() {
 #[test]
 fn a_script_of_the_other_game_is_not_blessed() {
     let folder = Folder::new();
-    let seeker = in_checkout("plugins/melburnia/seeker.py");
+    let seeker = in_checkout("plugins/melburnia/strategies/seeker.py");
     let strategies = [seeker.to_str().unwrap(), "first-s", "first-s"];
     folder.write("t/1-in.json", players(&strategies).to_string());
     xadmin(&folder, "grade t --bless")
@@ -160,7 +160,7 @@ fn a_script_of_the_other_game_is_not_blessed() {
 #[test]
 fn only_sound_runs_are_blessed() {
     let folder = Folder::new();
-    let python = fs::read(in_checkout("plugins/tsuro/third_py.py")).unwrap();
+    let python = fs::read(in_checkout("plugins/tsuro/strategies/third_py.py")).unwrap();
     folder.write("t/bots/mine.py", python);
     folder.write("t/bots/broken.py", "import no_such_module");
     let mine = MIXED.map(|it| if it == "third-s" { "bots/mine.py" } else { it });

@@ -10,7 +10,7 @@ use std::ops::ControlFlow;
 use indicatif::ProgressBar;
 
 pub use standings::Standings;
-pub use teams::{Hall, Team, find_teams};
+pub use teams::{Team, TeamSandbox, find_teams};
 use vetting::{Test, Vetted};
 
 use super::{Examinee, Harness, Judgement, Oracle, Verdict};
@@ -25,7 +25,7 @@ const EXPLAINED_FAILURES: usize = 20;
 
 pub struct Fest<'a> {
     pub teams: &'a [Team],
-    pub hall: &'a Hall<'a>,
+    pub sandbox: &'a TeamSandbox<'a>,
     pub oracle: &'a Oracle,
     /// A program that takes the oracle's place.
     pub reference: Option<&'a Examinee<'a>>,
@@ -64,7 +64,7 @@ impl<'a> Fest<'a> {
         let Ok(path) = &team.program else {
             return Ok(Vec::new());
         };
-        let program = self.hall.seat(team, path);
+        let program = self.sandbox.seat(team, path);
         let (mut judgements, mut failures, mut time_outs) = (Vec::new(), 0, 0);
         for test in tests {
             let mut judgement = if time_outs >= PATIENCE && time_outs == judgements.len() {

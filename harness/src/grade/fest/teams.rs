@@ -115,7 +115,7 @@ fn starts_as_a_program(path: &Path) -> bool {
 }
 
 /// Makes the teams' programs ready to run, each able to read only its own folder.
-pub struct Hall<'a> {
+pub struct TeamSandbox<'a> {
     supervisor: &'a Supervisor,
     caps: Caps,
     /// What every team may read.
@@ -123,18 +123,18 @@ pub struct Hall<'a> {
     secrets: Secrets,
 }
 
-impl<'a> Hall<'a> {
+impl<'a> TeamSandbox<'a> {
     /// `secrets` must hold every team's folder.
     pub fn new(
         supervisor: &'a Supervisor,
         caps: Caps,
         granted: &[PathBuf],
         mut secrets: Secrets,
-    ) -> Hall<'a> {
+    ) -> TeamSandbox<'a> {
         (granted.iter()).for_each(|path| program::hide_outputs(path, &mut secrets));
         let mut common = Readable::system(&secrets);
         granted.iter().for_each(|it| common.add_tree(it, &secrets));
-        Hall {
+        TeamSandbox {
             supervisor,
             caps,
             common,

@@ -25,14 +25,14 @@ use crate::error::{Blame, Result};
 const MAX_FILE_BYTES: u64 = 64 << 20;
 
 /// What one child is allowed.
-pub struct Cage<'a> {
+pub struct Permissions<'a> {
     pub readable: &'a Readable,
     pub memory_mb: u64,
     /// Programs may start processes; libraries and scripts may start only threads.
     pub may_fork: bool,
 }
 
-impl Cage<'_> {
+impl Permissions<'_> {
     pub(super) fn confinement(&self, scratch: &Scratch) -> Result<Confinement> {
         let doing = "cannot build the sandbox";
         let ruleset = ruleset::build(self.readable, scratch.path()).blame_machine(doing)?;

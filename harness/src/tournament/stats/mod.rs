@@ -9,7 +9,7 @@ mod tests;
 
 use std::cmp::Ordering;
 
-pub use sequential::{DuelReport, Hypotheses, SequentialTest, Verdict};
+pub use sequential::{Decision, DuelReport, Hypotheses, SequentialTest};
 pub use tally::Tally;
 
 /// Elo points in one unit of log-odds.

@@ -37,7 +37,7 @@ impl Default for Hypotheses {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
-pub enum Verdict {
+pub enum Decision {
     Stronger,
     NotStronger,
     Undecided,
@@ -46,7 +46,7 @@ pub enum Verdict {
 /// A duel so far, from NEW's side.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct DuelReport {
-    pub verdict: Verdict,
+    pub verdict: Decision,
     pub pairs: u64,
     pub games: u64,
     /// Games in which NEW finished ahead of OLD, level with it, and behind it.
@@ -75,7 +75,7 @@ pub struct SequentialTest {
     pairs: [u64; 5],
     /// Games, likewise.
     games: [u64; 3],
-    verdict: Verdict,
+    verdict: Decision,
 }
 
 impl SequentialTest {
@@ -104,29 +104,29 @@ impl SequentialTest {
             bets,
             pairs: [0; 5],
             games: [0; 3],
-            verdict: Verdict::Undecided,
+            verdict: Decision::Undecided,
         })
     }
 
     /// Counts the next pair of the schedule. Pairs after a verdict are ignored, so that games
     /// which other jobs had already played change nothing.
-    pub fn add(&mut self, pair: [Finish; 2]) -> Verdict {
-        if self.verdict == Verdict::Undecided {
+    pub fn add(&mut self, pair: [Finish; 2]) -> Decision {
+        if self.verdict == Decision::Undecided {
             let [first, second] = pair.map(|finish| usize::from(finish.half_points()));
             self.games[first] += 1;
             self.games[second] += 1;
             self.pairs[first + second] += 1;
             let (statistic, [lower, upper]) = (self.statistic(), self.bounds());
             if statistic >= upper {
-                self.verdict = Verdict::Stronger;
+                self.verdict = Decision::Stronger;
             } else if statistic <= lower {
-                self.verdict = Verdict::NotStronger;
+                self.verdict = Decision::NotStronger;
             }
         }
         self.verdict
     }
 
-    pub fn verdict(&self) -> Verdict {
+    pub fn verdict(&self) -> Decision {
         self.verdict
     }
 

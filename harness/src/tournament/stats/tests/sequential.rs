@@ -3,7 +3,7 @@ use super::*;
 
 fn duel(hypotheses: Hypotheses, mut pair: impl FnMut() -> [Finish; 2]) -> DuelReport {
     let mut test = SequentialTest::new(hypotheses).unwrap();
-    let decided = (0..100_000).any(|_| test.add(pair()) != Verdict::Undecided);
+    let decided = (0..100_000).any(|_| test.add(pair()) != Decision::Undecided);
     assert!(decided);
     test.report()
 }
@@ -19,7 +19,7 @@ fn stronger_rate(
     let reports: Vec<_> = (0..duels).map(|_| simulate(&mut rng)).collect();
     let mean = |of: &dyn Fn(&DuelReport) -> f64| reports.iter().map(of).sum::<f64>() / duels as f64;
     let truth = expected(lead / ELO);
-    let stronger = mean(&|report| f64::from(report.verdict == Verdict::Stronger));
+    let stronger = mean(&|report| f64::from(report.verdict == Decision::Stronger));
     let covered = mean(&|r| f64::from((r.interval[0]..=r.interval[1]).contains(&truth)));
     let pairs = mean(&|report| report.pairs as f64);
     println!(
@@ -80,10 +80,10 @@ fn shuffled_blocks_of_variants_do_not_mislead() {
 #[test]
 fn results_that_never_vary_end_a_duel_soon() {
     for (pair, verdict, pairs) in [
-        ([Ahead, Ahead], Verdict::Stronger, 7),
-        ([Behind, Behind], Verdict::NotStronger, 7),
-        ([Ahead, Behind], Verdict::NotStronger, 83),
-        ([Level, Level], Verdict::NotStronger, 83),
+        ([Ahead, Ahead], Decision::Stronger, 7),
+        ([Behind, Behind], Decision::NotStronger, 7),
+        ([Ahead, Behind], Decision::NotStronger, 83),
+        ([Level, Level], Decision::NotStronger, 83),
     ] {
         let report = duel(Hypotheses::DEFAULT, || pair);
         assert_eq!((report.verdict, report.pairs), (verdict, pairs));
@@ -110,7 +110,7 @@ fn pairs_after_the_verdict_change_nothing() {
 #[test]
 fn a_duel_that_has_not_begun_claims_nothing() {
     let report = SequentialTest::new(Hypotheses::DEFAULT).unwrap().report();
-    assert_eq!(report.verdict, Verdict::Undecided);
+    assert_eq!(report.verdict, Decision::Undecided);
     assert_eq!((report.statistic, report.interval), (0.0, [0.0, 1.0]));
 }
 

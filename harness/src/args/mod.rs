@@ -1,0 +1,225 @@
+//! Arguments that several commands share.
+
+pub mod watch;
+
+use std::env;
+use std::io::{self, IsTerminal};
+use std::path::{Path, PathBuf};
+
+use clap::builder::{PossibleValuesParser, RangedU64ValueParser};
+use clap::{ValueEnum, value_parser};
+use serde::Serialize;
+use serde_json::{Value, json};
+use xadmin_rules::{GAMES, Options, Rulebook};
+
+use crate::error::{Blame, Error, Result};
+use crate::loader::{Loader, Search, Settings};
+use crate::record::{Conclusion, Limits};
+use crate::{process, report};
+
+/// How a command that did its job ends.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Exit {
+    /// Cheaters are part of a result, not a failure.
+    Done,
+    /// A test or a check failed.
+    Failed,
+}
+
+/// How strategies are found.
+#[derive(clap::Args, Clone, Debug, Default)]
+pub struct Finding {
+    /// Look for strategies by name here, before $XADMIN_PLUGINS and ./plugins
+    #[arg(long, value_name = "DIR")]
+    pub plugins: Vec<PathBuf>,
+    /// Play a .py or library path that does not exist by its name instead
+    #[arg(long)]
+    pub by_name: bool,
+}
+
+impl Finding {
+    /// Relative paths are tried in `folder` first.
+    pub fn search(&self, folder: &Path) -> Result<Search> {
+        let mut search = self.explicit_search(folder)?;
+        search.plugins.push("plugins".into());
+        Ok(search)
+    }
+
+    /// Without the implicit `./plugins`, so that nothing replaces the oracle by accident.
+    pub fn explicit_search(&self, folder: &Path) -> Result<Search> {
+        let variable = env::var_os("XADMIN_PLUGINS").unwrap_or_default();
+        let mut plugins = self.plugins.clone();
+        plugins.extend(env::split_paths(&variable).filter(|path| path != ""));
+        for folder in &plugins {
+            folder.read_dir().blame_input(format_args!(
+                "cannot read the plugins folder {}",
+                folder.display()
+            ))?;
+        }
+        Ok(Search {
+            folder: folder.to_owned(),
+            plugins,
+            by_name: self.by_name,
+        })
+    }
+}
+
+/// How strategies are run.
+#[derive(clap::Args, Clone, Debug, Default)]
+pub struct Hosting {
+    /// The interpreter for Python strategies [default: $XADMIN_PYTHON, else python3]
+    #[arg(long, value_name = "PATH")]
+    pub python: Option<PathBuf>,
+    /// Let sandboxed code read this file or folder too
+    #[arg(long, value_name = "PATH")]
+    pub allow_read: Vec<PathBuf>,
+    /// Run other people's code with all your rights
+    #[arg(long)]
+    pub no_sandbox: bool,
+}
+
+impl Hosting {
+    /// `secrets` are files that strategies must not read, such as the configuration.
+    pub fn loader(&self, secrets: Vec<PathBuf>) -> Result<Loader> {
+        Loader::start(Settings {
+            secrets,
+            ..self.settings()?
+        })
+    }
+
+    /// Also says which guards this kernel lacks, so call it once.
+    pub fn settings(&self) -> Result<Settings> {
+        for path in &self.allow_read {
+            path.metadata()
+                .blame_input(format_args!("--allow-read {}", path.display()))?;
+        }
+        if !self.no_sandbox {
+            process::missing_guards()
+                .iter()
+                .for_each(|guard| report::note(&format!("this kernel lacks {guard}")));
+        }
+        let variable = || {
+            env::var_os("XADMIN_PYTHON")
+                .filter(|name| !name.is_empty())
+                .map(PathBuf::from)
+        };
+        Ok(Settings {
+            python: self.python.clone().or_else(variable),
+            no_sandbox: self.no_sandbox,
+            allow_read: self.allow_read.clone(),
+            ..Settings::default()
+        })
+    }
+}
+
+/// A configuration's `limits`, for commands that have no configuration file.
+#[derive(clap::Args, Clone, Copy, Debug)]
+pub struct Limiting {
+    /// A player's time for each call
+    #[arg(long, value_name = "S", value_parser = seconds, default_value_t = Limits::default().call_seconds)]
+    call_seconds: f64,
+    /// A player's time to load
+    #[arg(long, value_name = "S", value_parser = seconds, default_value_t = Limits::default().load_seconds)]
+    load_seconds: f64,
+    /// The memory of each of a player's processes
+    #[arg(long, value_name = "MB", value_parser = value_parser!(u64).range(Limits::MEMORY_MB), default_value_t = Limits::default().memory_mb)]
+    memory_mb: u64,
+}
+
+impl Limiting {
+    pub fn limits(self) -> Limits {
+        Limits {
+            call_seconds: self.call_seconds,
+            load_seconds: self.load_seconds,
+            memory_mb: self.memory_mb,
+        }
+    }
+}
+
+/// Reads a time limit.
+pub fn seconds(written: &str) -> Result<f64, String> {
+    let allowed = 0.001..=Limits::MAX_SECONDS;
+    let seconds = written.parse().ok().filter(|it| allowed.contains(it));
+    seconds.ok_or_else(|| {
+        format!(
+            "write a number of seconds from 0.001 to {}",
+            Limits::MAX_SECONDS
+        )
+    })
+}
+
+#[derive(clap::Args, Clone, Copy, Debug, Default)]
+pub struct Jobs {
+    /// How many to run at once [default: one for each core]
+    #[arg(long, short, value_name = "N", value_parser = RangedU64ValueParser::<usize>::new().range(1..=1024))]
+    pub jobs: Option<usize>,
+}
+
+impl Jobs {
+    pub fn count(self) -> usize {
+        self.jobs.unwrap_or_else(process::available_cores)
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
+pub enum Style {
+    Json,
+    Table,
+}
+
+#[derive(clap::Args, Clone, Copy, Debug, Default)]
+pub struct Output {
+    /// [default: a table on a terminal, else JSON]
+    #[arg(long, value_name = "FORM")]
+    pub output: Option<Style>,
+}
+
+impl Output {
+    /// Prints `result` as one line of JSON, or as `table` shows it.
+    pub fn print<T: Serialize>(self, result: &T, table: impl FnOnce(&T) -> String) -> Result<()> {
+        let natural = if io::stdout().is_terminal() {
+            Style::Table
+        } else {
+            Style::Json
+        };
+        match self.output.unwrap_or(natural) {
+            Style::Json => report::print(&json!(result).to_string()),
+            Style::Table => report::print(&table(result)),
+        }
+    }
+
+    pub fn print_conclusion(self, conclusion: &Conclusion) -> Result<()> {
+        self.print(conclusion, report::conclusion_table)
+    }
+}
+
+pub fn game_names() -> PossibleValuesParser {
+    PossibleValuesParser::new(GAMES.map(Rulebook::name))
+}
+
+/// A game and its options, for commands that have no configuration file.
+#[derive(clap::Args, Clone, Debug)]
+pub struct GameChoice {
+    /// The game to play
+    #[arg(long, value_name = "G", value_parser = game_names(), default_value = GAMES[0].name())]
+    pub game: String,
+    /// One of the game's options, such as rules=2018 or deck=cycle
+    #[arg(long = "option", value_name = "KEY=VALUE")]
+    pub options: Vec<String>,
+}
+
+impl GameChoice {
+    /// A value is JSON if it reads as that, and otherwise a string.
+    pub fn options(&self) -> Result<Options> {
+        let pair = |option: &String| {
+            let (key, value) = option
+                .split_once('=')
+                .ok_or_else(|| Error::input(format!("--option {option}: write KEY=VALUE")))?;
+            Ok((
+                key.to_owned(),
+                serde_json::from_str(value).unwrap_or_else(|_| Value::from(value)),
+            ))
+        };
+        self.options.iter().map(pair).collect()
+    }
+}

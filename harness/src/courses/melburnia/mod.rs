@@ -1,0 +1,84 @@
+//! `xadmin melburnia`.
+
+mod serve;
+mod server;
+mod submit;
+
+use std::path::PathBuf;
+
+use crate::args::Exit;
+use crate::args::Output;
+use crate::courses::melburnia::server::marks::{self, Exported};
+use crate::courses::melburnia::server::roster;
+use crate::error::Result;
+use crate::report::{self, Align, Grid};
+
+const DEFAULT_PORT: u16 = 5002;
+
+#[derive(clap::Args, Debug)]
+pub struct Args {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(clap::Subcommand, Debug)]
+enum Command {
+    /// Take submissions, play their league, and show the leaderboard
+    Serve(Box<serve::Args>),
+    /// Add, delete or test a player on a server
+    Submit(submit::Args),
+    /// Export each syndicate's best player, and the rubric as CSV
+    Marks {
+        #[command(flatten)]
+        data: Data,
+        /// A new or empty folder to write to
+        #[arg(long, value_name = "DIR", default_value = "marks")]
+        out: PathBuf,
+        #[command(flatten)]
+        output: Output,
+    },
+    /// Print a roster, with a new secret token for each syndicate
+    Roster {
+        /// How many syndicates there are; they are numbered from 1
+        #[arg(value_parser = clap::value_parser!(u32).range(1..=100_000))]
+        count: u32,
+    },
+}
+
+#[derive(clap::Args, Debug)]
+struct Data {
+    /// The folder that holds the server's database
+    #[arg(long, value_name = "DIR", default_value = "melburnia-data")]
+    data: PathBuf,
+}
+
+pub fn run(args: Args) -> Result<Exit> {
+    match args.command {
+        Command::Serve(args) => serve::run(*args)?,
+        Command::Submit(args) => return submit::run(args),
+        Command::Marks { data, out, output } => {
+            output.print(&marks::export(&data.data, &out)?, marks_table)?;
+            report::tell(&format!("wrote {}", out.join("marks.csv").display()));
+        }
+        Command::Roster { count } => report::print(&roster::generate(count)?)?,
+    }
+    Ok(Exit::Done)
+}
+
+fn marks_table(exported: &Exported) -> String {
+    let mut grid = Grid::new([
+        ("syndicate", Align::Right),
+        ("position", Align::Right),
+        ("computed marks", Align::Right),
+        ("player", Align::Left),
+    ]);
+    for it in &exported.syndicates {
+        grid.row([
+            it.syndicate.to_string(),
+            it.position.map_or("-".to_owned(), |at| at.to_string()),
+            it.computed_marks.to_string(),
+            it.player.clone().unwrap_or_default(),
+        ]);
+    }
+    grid.render()
+}

@@ -1,0 +1,90 @@
+//! The observer: one page that holds its own style, script and data. It draws frames that the
+//! rules made, and has no rules of its own.
+
+mod archive;
+mod live;
+mod overview;
+mod playback;
+mod pool;
+mod selection;
+mod summary;
+
+use serde_json::{Value, json};
+
+pub use live::Observer;
+pub use overview::{LeagueTable, Overview};
+pub use playback::{Detail, listing, playbacks};
+pub use selection::{Selection, Wanted};
+pub use summary::Summary;
+
+use crate::error::Result;
+use crate::record::{GameRecord, Plan};
+
+/// The look that all pages share. The file's first comment lists its classes.
+pub const STYLE: &str = include_str!("style/base.css");
+
+const OBSERVER_STYLE: &str = concat!(
+    include_str!("style/tournament.css"),
+    include_str!("style/game.css"),
+);
+
+const SCRIPT: &str = concat!(
+    include_str!("script/dom.js"),
+    include_str!("script/source.js"),
+    include_str!("script/parts.js"),
+    include_str!("../../../plugins/tsuro/page/tsuro-board.js"),
+    include_str!("../../../plugins/tsuro/page/tsuro.js"),
+    include_str!("../../../plugins/melburnia/page/melburnia.js"),
+    include_str!("script/game.js"),
+    include_str!("script/knockout.js"),
+    include_str!("script/league.js"),
+    include_str!("script/tournament.js"),
+    include_str!("script/main.js"),
+);
+
+/// How every page starts, so that one can be told from a user's own file.
+pub const OPENING: &str = "<!doctype html>\n<!-- xadmin observer -->\n";
+
+/// A record's page, with the games that were selected. `record` is the name to show in commands.
+pub fn recorded(
+    plan: &Plan,
+    overview: Value,
+    selection: Selection,
+    record: &str,
+) -> Result<String> {
+    let statement = selection.statement();
+    let games = selection.into_games();
+    Ok(html(&json!({
+        "overview": overview,
+        "record": record,
+        "selection": statement,
+        "listed": Value::from_iter(games.iter().map(listing)),
+        "playbacks": playbacks(plan, &games, Detail::Full)?,
+    })))
+}
+
+/// The page that asks its server for news and for games. `overview` is null before the start.
+pub fn live(overview: Value) -> String {
+    html(&json!({"live": true, "overview": overview}))
+}
+
+/// One game, for anyone to see: of a fault, it holds only the kind and the line number.
+/// `leaderboard` is the address of the page that it links back to.
+pub fn public_game(plan: &Plan, game: &GameRecord, leaderboard: &str) -> Result<String> {
+    let playbacks = playbacks(plan, std::slice::from_ref(game), Detail::Public)?;
+    Ok(html(
+        &json!({"only": game.number, "leaderboard": leaderboard, "playbacks": playbacks}),
+    ))
+}
+
+fn html(data: &Value) -> String {
+    // Only `<` can end a script or start a comment in it, and JSON has it only inside strings.
+    let data = data.to_string().replace('<', "\\u003c");
+    format!(
+        "{OPENING}{}<style>\n{STYLE}{OBSERVER_STYLE}</style>\n{}\
+         <script id=\"data\" type=\"application/json\">{data}</script>\n\
+         <script>\n\"use strict\";\n{SCRIPT}</script>\n",
+        include_str!("head.html"),
+        include_str!("body.html"),
+    )
+}

@@ -1,0 +1,174 @@
+// Walks one game's history. A step shows the position in which a player acts, and what it chose.
+
+const DRAWINGS = { tsuro: TSURO, melburnia: MELBURNIA };
+const MILLISECONDS_A_STEP = 900;
+const ICONS = {
+  first: "M2 2h2.5v12H2zM14 2v12L5 8z",
+  back: "M11 1.5L4 8l7 6.5 1.5-1.7L7.3 8l5.2-4.8z",
+  play: "M4 1.5v13L14.5 8z",
+  pause: "M3 2h3.5v12H3zM9.5 2H13v12H9.5z",
+  forward: "M5 1.5L12 8l-7 6.5-1.5-1.7L8.7 8 3.5 3.2z",
+  last: "M11.5 2H14v12h-2.5zM2 2v12l9-6z",
+};
+
+const icon = (name) =>
+  svg("svg", { viewBox: "0 0 16 16", "aria-hidden": true }, svg("path", { d: ICONS[name] }));
+
+class GameView {
+  constructor(playback, wanted) {
+    this.playback = playback;
+    this.drawing = DRAWINGS[playback.game];
+    this.last = playback.steps.length - 1;
+    this.actions = {
+      Home: () => this.go(0),
+      ArrowLeft: () => this.go(this.at - 1),
+      " ": () => (this.timer ? this.pause() : this.play()),
+      ArrowRight: () => this.go(this.at + 1),
+      End: () => this.go(this.last),
+    };
+    this.buttons = {
+      first: this.button("first", "First step (Home)", "Home"),
+      back: this.button("back", "Step back (left arrow)", "ArrowLeft"),
+      play: this.button("play", "Play or pause (space)", " "),
+      forward: this.button("forward", "Step forward (right arrow)", "ArrowRight"),
+      last: this.button("last", "Last step (End)", "End"),
+    };
+    const input = () => this.go(this.slider.valueAsNumber);
+    this.slider = html("input", {
+      type: "range",
+      min: 0,
+      max: this.last,
+      "aria-label": "Step",
+      input,
+    });
+    this.caption = html("output");
+    this.stage = html(`div.stage.${playback.game}`);
+    const controls = html("div.controls", Object.values(this.buttons), this.slider, this.caption);
+    this.content = [controls, this.stage, this.footer()];
+    this.show(this.find(wanted));
+  }
+
+  button(name, label, key) {
+    const click = (event) => {
+      // After a mouse click, space should play and not press this again.
+      if (event.detail > 0) event.currentTarget.blur();
+      this.actions[key]();
+    };
+    return html(
+      `button.${name}`,
+      { type: "button", title: label, "aria-label": label, click },
+      icon(name),
+    );
+  }
+
+  footer() {
+    const [before, after] = neighbours(this.playback.number);
+    return html(
+      "div.keys.note",
+      html("span.wide", "← → step · Home and End jump · space plays"),
+      before && html("a", { href: address({ game: before }) }, `‹ Game ${before}`),
+      after && html("a", { href: address({ game: after }) }, `Game ${after} ›`),
+    );
+  }
+
+  /** The step that an address names: that seat's in the turn, else the turn's first, else the first. */
+  find(wanted) {
+    const { steps } = this.playback;
+    const inTurn = range(steps.length).filter(
+      (at) => String(steps[at].turn) === wanted.get("turn"),
+    );
+    return inTurn.find((at) => String(steps[at].seat + 1) === wanted.get("seat")) ?? inTurn[0] ?? 0;
+  }
+
+  key(event) {
+    const pressesButton = event.key === " " && event.target.closest("button");
+    if (pressesButton || !Object.hasOwn(this.actions, event.key)) return;
+    event.preventDefault();
+    this.actions[event.key]();
+  }
+
+  go(at) {
+    this.pause();
+    this.move(at);
+  }
+
+  move(at) {
+    if (at < 0 || at > this.last || at === this.at) return;
+    this.show(at);
+    const { turn, seat } = this.playback.steps[at];
+    const fields = { game: this.playback.number, turn, ...(seat !== undefined && { seat: seat + 1 }) };
+    // Browsers refuse to change the address as fast as a held key repeats.
+    const { hash } = location;
+    clearTimeout(this.naming);
+    this.naming = setTimeout(
+      () => location.hash === hash && history.replaceState(null, "", address(fields)),
+      100,
+    );
+  }
+
+  play() {
+    if (this.at === this.last) this.move(0);
+    this.timer = setInterval(() => {
+      this.move(this.at + 1);
+      if (this.at === this.last) this.pause();
+    }, MILLISECONDS_A_STEP);
+    fill(this.buttons.play, icon("pause")).setAttribute("aria-pressed", true);
+  }
+
+  pause() {
+    clearInterval(this.timer);
+    this.timer = null;
+    fill(this.buttons.play, icon("play")).setAttribute("aria-pressed", false);
+  }
+
+  leave() {
+    this.pause();
+  }
+
+  show(at) {
+    const { playback, drawing, buttons } = this;
+    const step = playback.steps[at];
+    this.at = this.slider.value = at;
+    const moment = at === this.last ? "Game over" : drawing.moment(step.frame);
+    fill(this.caption, [moment, html("span.muted", ` · ${at + 1} / ${this.last + 1}`)]);
+    for (const it of [buttons.first, buttons.back]) it.setAttribute("aria-disabled", at === 0);
+    for (const it of [buttons.forward, buttons.last])
+      it.setAttribute("aria-disabled", at === this.last);
+    const verdict = at === this.last ? this.outcome() : step.fault && this.fault(step);
+    repaint(this.stage, drawing.draw({ playback, step, after: playback.steps[at + 1]?.frame, verdict }));
+  }
+
+  seated(seat) {
+    return who(this.playback.names[seat], seat, this.drawing.colour(this.playback.steps[0].frame, seat));
+  }
+
+  fault({ seat, fault }) {
+    const title = html("h2", this.seated(seat), html("span.bad", ` ${fault.phrase}`));
+    return html(
+      "section.card.fault",
+      title,
+      html("p.note", `Ejected ${faultPlace(fault)}.`),
+      faultDetails(fault),
+    );
+  }
+
+  outcome() {
+    const { number, ranks, steps } = this.playback;
+    const ejected = ({ turn, seat, fault }) => {
+      const href = address({ game: number, turn, seat: seat + 1 });
+      return html(
+        "p",
+        this.seated(seat),
+        " ",
+        html("a.bad", { href }, fault.phrase),
+        ` ${faultPlace(fault)}`,
+      );
+    };
+    return html(
+      "section.card.outcome",
+      html("h2", ranks.length === 0 ? "Nobody wins" : ranks[0].length > 1 ? "A draw" : "Result"),
+      podium(ranks.map((rank) => rank.map((seat) => this.seated(seat)))),
+      steps.filter((step) => step.fault).map(ejected),
+    );
+  }
+}

@@ -1,0 +1,50 @@
+// Where the data comes from: this page, or the server of a live one.
+
+const DATA = JSON.parse(document.getElementById("data").textContent);
+
+async function ask(path) {
+  const response = await fetch(path, { cache: "no-store" });
+  if (!response.ok) throw new Error(await response.text());
+  return response.json();
+}
+
+/** The value at a place in a pool, as pool.rs writes it. */
+function unpool(pool, place) {
+  const part = pool[place];
+  if (!Array.isArray(part)) return part;
+  const items = part.slice(1).map((item) => unpool(pool, item));
+  if (part[0] === null) return items;
+  return Object.fromEntries(unpool(pool, part[0]).map((key, index) => [key, items[index]]));
+}
+
+/** A game with a whole frame at each step, from the changes that playback.rs writes. Null if absent. */
+async function loadPlayback(number) {
+  const playbacks = DATA.live ? await ask(`game.json?number=${number}`) : DATA.playbacks;
+  if (playbacks?.games[number] === undefined) return null;
+  const playback = unpool(playbacks.pool, playbacks.games[number]);
+  let frame = {};
+  for (const step of playback.steps) {
+    frame = step.frame = { ...frame };
+    for (const [key, [value, start, replaced]] of Object.entries(step.changes)) {
+      frame[key] = start === undefined ? value : frame[key].toSpliced(start, replaced, ...value);
+    }
+  }
+  return playback;
+}
+
+/** The games that can be opened and have all of these players. A server gives only its latest. */
+async function loadListing(players) {
+  if (DATA.live) return ask(`games.json?${players.map((it) => `player=${it}`).join("&")}`);
+  return DATA.listed.filter((game) => players.every((it) => game.players.includes(it)));
+}
+
+/** The numbers of the games before and after this one, where there are any. */
+function neighbours(number) {
+  if (DATA.live) {
+    const { index, count: stride } = DATA.overview.shard ?? { index: 1, count: 1 };
+    const last = index + stride * (DATA.overview.played - 1);
+    return [number - stride, number + stride].map((it) => (it >= 1 && it <= last ? it : null));
+  }
+  const numbers = (DATA.listed ?? []).map((game) => game.number);
+  return [numbers.findLast((it) => it < number), numbers.find((it) => it > number)];
+}

@@ -1,0 +1,41 @@
+//! A tournament so far, with a league's standings: what a page is told, live or from a record.
+
+use serde_json::Value;
+use xadmin_rules::Format;
+
+use super::{LeagueTable, Overview};
+use crate::record::{Event, Header};
+use crate::tournament::{self, stats::Tally};
+
+#[derive(Clone)]
+pub struct Summary {
+    pub overview: Overview,
+    tally: Option<Tally>,
+}
+
+impl Summary {
+    pub fn new(header: Header) -> Summary {
+        let plan = &header.config;
+        Summary {
+            tally: (plan.format == Format::League).then(|| Tally::new(plan.players.len())),
+            overview: Overview::new(header),
+        }
+    }
+
+    pub fn add(&mut self, event: &Event) {
+        self.overview.add(event);
+        if let (Event::Game(game), Some(tally)) = (event, &mut self.tally) {
+            tally.add(&game.players, &game.outcome);
+        }
+    }
+
+    /// `featured` players have all their meetings listed, however large the league.
+    pub fn to_json(&self, featured: &[usize]) -> Value {
+        self.overview
+            .to_json(self.tally.as_ref().map(|tally| LeagueTable {
+                standings: tournament::standings(&self.overview.header().config, tally),
+                meetings: tally.meetings(),
+                featured,
+            }))
+    }
+}

@@ -1,0 +1,93 @@
+//! Where players connect before a tournament.
+
+use std::io::{self, ErrorKind};
+use std::net::{SocketAddr, TcpListener};
+use std::thread;
+use std::time::{Duration, Instant};
+
+use nix::poll::PollFlags;
+use nix::sys::socket::{Backlog, listen};
+
+use crate::error::{Blame, Error, Result};
+use crate::record::Entrant;
+use crate::remote::{Connection, wait_for};
+use crate::report;
+
+pub struct Lobby {
+    listener: TcpListener,
+    pub address: SocketAddr,
+}
+
+impl Lobby {
+    pub fn open(address: SocketAddr) -> Result<Lobby> {
+        let open = || {
+            let listener = TcpListener::bind(address)?;
+            // A connection that overflows the queue loses its place in the order.
+            listen(&listener, Backlog::MAXCONN)?;
+            listener.set_nonblocking(true)?;
+            let address = listener.local_addr()?;
+            Ok(Lobby { listener, address })
+        };
+        open().map_err(|cause: io::Error| {
+            let advice = match cause.kind() {
+                ErrorKind::AddrInUse => "; name another port, or 0 for any free one",
+                _ => "",
+            };
+            Error::input(format!("cannot listen on {address}: {cause}{advice}"))
+        })
+    }
+
+    /// One connection for each of the first players, until all have one or `wait` is over.
+    /// From then until the process ends, newcomers are turned away.
+    pub fn admit(self, players: &[Entrant], wait: Duration) -> Result<Vec<Connection>> {
+        let deadline = Instant::now() + wait;
+        let mut connections = Vec::new();
+        for (player, number) in players.iter().zip(1..) {
+            let Some((connection, peer)) = self.accept(Some(deadline))? else {
+                break;
+            };
+            connections.push(connection);
+            report::tell(&format!(
+                "connected: {:?} from {peer} ({number} of {})",
+                player.name,
+                players.len()
+            ));
+        }
+        thread::Builder::new()
+            .spawn(move || self.turn_away())
+            .blame_machine("cannot start a thread")?;
+        Ok(connections)
+    }
+
+    /// Only the first is noted, so that nobody can fill standard error.
+    fn turn_away(self) {
+        if let Ok(Some((_connection, peer))) = self.accept(None) {
+            report::note(&format!(
+                "{peer} connected after the start; it and any later connections are closed"
+            ));
+        }
+        while self.accept(None).is_ok() {}
+    }
+
+    fn accept(&self, deadline: Option<Instant>) -> Result<Option<(Connection, SocketAddr)>> {
+        loop {
+            let accepted = self.listener.accept();
+            match accepted.and_then(|(stream, peer)| Ok((Connection::new(stream)?, peer))) {
+                Ok(arrival) => return Ok(Some(arrival)),
+                Err(cause) if is_exhaustion(&cause) => {
+                    return Err(cause).blame_machine("cannot accept a connection");
+                }
+                // Nobody is waiting, or somebody's connection failed before it was accepted.
+                Err(_) if deadline.is_some_and(|it| Instant::now() >= it) => return Ok(None),
+                Err(_) => wait_for(&self.listener, PollFlags::POLLIN, deadline)?,
+            }
+        }
+    }
+}
+
+fn is_exhaustion(error: &io::Error) -> bool {
+    matches!(
+        error.raw_os_error(),
+        Some(libc::EMFILE | libc::ENFILE | libc::ENOBUFS | libc::ENOMEM)
+    )
+}

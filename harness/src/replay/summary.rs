@@ -1,0 +1,151 @@
+//! What a replay found, as JSON and in words.
+
+use serde::Serialize;
+use serde_json::Value;
+use xadmin_rules::{Call, Fault};
+
+use crate::text::{self, describe_fault};
+
+const SHOWN_REPLY: usize = 2000;
+
+#[derive(Default, Serialize)]
+pub struct Summary {
+    player: String,
+    pub games: Vec<u64>,
+    /// How many calls were put.
+    calls: usize,
+    pub strategy_changed: bool,
+    pub passed: bool,
+    findings: Vec<Finding>,
+}
+
+/// A call that did not simply get the recorded reply again.
+#[derive(Serialize)]
+pub struct Finding {
+    verdict: Comparison,
+    /// Neither is there for `end-of-tournament`.
+    game: Option<u64>,
+    turn: Option<u32>,
+    call: Value,
+    recorded: Answer,
+    new: Answer,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Comparison {
+    /// Another reply than the recorded one, which the rules accept too.
+    Differs,
+    Fails,
+    /// The rules accept a reply where the record has a fault.
+    Mended,
+}
+
+/// A refused reply has both.
+#[derive(Serialize)]
+pub struct Answer {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub reply: Option<Value>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub fault: Option<Fault>,
+}
+
+impl Summary {
+    pub fn new(player: &str) -> Summary {
+        Summary {
+            player: player.to_owned(),
+            passed: true,
+            ..Summary::default()
+        }
+    }
+
+    /// Counts one call.
+    pub fn add(&mut self, finding: Option<Finding>) -> Option<Comparison> {
+        let verdict = finding.as_ref().map(|finding| finding.verdict);
+        self.calls += 1;
+        self.passed &= matches!(verdict, None | Some(Comparison::Mended));
+        self.findings.extend(finding);
+        verdict
+    }
+
+    pub fn describe(&self) -> String {
+        let numbers: Vec<_> = self.games.iter().map(u64::to_string).collect();
+        let games = match &numbers[..] {
+            [] => String::new(),
+            [only] => format!(" in game {only}"),
+            _ => format!(" in games {}", numbers.join(", ")),
+        };
+        let mut parts: Vec<_> = self.findings.iter().map(Finding::describe).collect();
+        parts.push(format!(
+            "{:?}{games}: {} of {} got the recorded reply",
+            self.player,
+            self.calls - self.findings.len(),
+            text::count(self.calls, "call")
+        ));
+        text::printable_lines(&parts.join("\n\n"))
+    }
+}
+
+impl Finding {
+    /// `place` is the game and the turn.
+    pub fn new(place: Option<(u64, u32)>, call: &Call, recorded: Answer, new: Answer) -> Finding {
+        let (game, turn) = place.unzip();
+        Finding {
+            verdict: match (&recorded.fault, &new.fault) {
+                (_, Some(_)) => Comparison::Fails,
+                (Some(_), None) => Comparison::Mended,
+                (None, None) => Comparison::Differs,
+            },
+            game,
+            turn,
+            call: serde_json::from_str(call.text()).expect("a call is JSON"),
+            recorded,
+            new,
+        }
+    }
+
+    fn describe(&self) -> String {
+        let place = match (self.game, self.turn) {
+            (Some(game), Some(turn @ 1..)) => format!("game {game}, turn {turn}"),
+            (Some(game), _) => format!("game {game}, before the first turn"),
+            (None, _) => "after the last game".to_owned(),
+        };
+        let (recorded, new) = (self.recorded.describe(), self.new.describe());
+        let (headline, new) = match self.verdict {
+            Comparison::Differs => ("the reply differs, and the rules accept it", &*new),
+            Comparison::Mended => ("the fault is mended: the rules accept the new reply", &*new),
+            Comparison::Fails if recorded == new => ("the fault is reproduced", "the same"),
+            Comparison::Fails if self.repeats_a_public_fault() => {
+                ("the fault is reproduced", &*new)
+            }
+            Comparison::Fails if self.new.reply.is_some() => ("the rules refuse the reply", &*new),
+            Comparison::Fails => ("the call fails", &*new),
+        };
+        let rows = [
+            ("call", &*self.call.to_string()),
+            ("recorded", &recorded),
+            ("now", new),
+        ]
+        .map(|(label, text)| format!("  {label:<10}{}", text.replace('\n', "\n            ")));
+        format!("{place}: {headline}\n{}", rows.join("\n"))
+    }
+
+    /// Of a fault, the server's records hold only the kind and the line.
+    fn repeats_a_public_fault(&self) -> bool {
+        let faults = self.recorded.fault.as_ref().zip(self.new.fault.as_ref());
+        faults.is_some_and(|(old, new)| {
+            old.reason.is_empty() && (old.kind, old.line) == (new.kind, new.line)
+        })
+    }
+}
+
+impl Answer {
+    fn describe(&self) -> String {
+        let reply = self.reply.as_ref();
+        let reply = reply.map(|reply| text::clip(&reply.to_string(), SHOWN_REPLY));
+        let lines = reply
+            .into_iter()
+            .chain(self.fault.as_ref().map(describe_fault));
+        lines.collect::<Vec<_>>().join("\n")
+    }
+}

@@ -1,6 +1,0 @@
-//! Everything that listens on a socket.
-
-pub mod http;
-pub mod melburnia;
-pub mod tsuro;
-pub mod watch;

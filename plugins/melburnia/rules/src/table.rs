@@ -1,0 +1,142 @@
+//! One game. The seats are asked one after the other, and neither sees the other's row.
+
+use serde_json::{Map, Value, json};
+
+use super::{Deal, Matrix, Row, RuleSet, TURNS, Victory};
+use xadmin_game::{Call, Fault, FaultKind, Game, Goal, Outcome, Request, Seat, Violation};
+
+pub(super) struct Table {
+    pub rules: RuleSet,
+    pub victories: [Victory; 2],
+    pub matrix: Matrix,
+    pub turn: u32,
+    /// Who is asked, until the game is over.
+    pub seat: Option<Seat>,
+    /// This turn's rows, which join the matrix when both are in.
+    pub held: [Option<Row>; 2],
+    pub forfeited: [bool; 2],
+    /// The latest accepted row, and whose it was.
+    pub last_move: Option<(Seat, Row)>,
+}
+
+impl Table {
+    pub fn new(deal: Deal) -> Table {
+        Table {
+            rules: deal.rules,
+            victories: deal.victories,
+            matrix: Matrix {
+                names: deal.columns,
+                rows: deal.rules.opening_rows().to_vec(),
+            },
+            turn: 1,
+            seat: Some(0),
+            held: [None; 2],
+            forfeited: [false; 2],
+            last_move: None,
+        }
+    }
+
+    fn next_seat(&mut self) {
+        self.seat = match (self.seat, self.held) {
+            (Some(0), _) => Some(1),
+            (_, [Some(first), Some(second)]) => {
+                self.matrix.rows.extend([first, second]);
+                self.held = [None; 2];
+                (self.turn < TURNS).then(|| {
+                    self.turn += 1;
+                    0
+                })
+            }
+            _ => None,
+        };
+    }
+
+    /// Conditions are judged only in a game that is played to its end.
+    fn verdicts(&self) -> Option<[bool; 2]> {
+        let is_met = |victory: Victory| victory.is_met(&self.matrix, self.rules);
+        (!self.forfeited.contains(&true)).then(|| self.victories.map(is_met))
+    }
+}
+
+impl Game for Table {
+    fn request(&self) -> Option<Request> {
+        let seat = self.seat?;
+        let Victory { condition, column } = self.victories[seat];
+        let victory = (condition.name(), &self.matrix.names[column]);
+        let call = Call::new("take-turn", (&self.matrix, victory));
+        Some(Request {
+            seat,
+            turn: self.turn,
+            call,
+        })
+    }
+
+    fn answer(&mut self, reply: &Value) -> Result<(), Violation> {
+        let over = || Violation::Illegal("the game is over".to_owned());
+        let seat = self.seat.ok_or_else(over)?;
+        let row = self.matrix.read_row(reply, self.turn)?;
+        let row = row.map(|value| self.rules.keep(value));
+        self.held[seat] = Some(row);
+        self.last_move = Some((seat, row));
+        self.next_seat();
+        Ok(())
+    }
+
+    fn eject(&mut self) {
+        if let Some(seat) = self.seat {
+            self.forfeited[seat] = true;
+            self.next_seat();
+        }
+    }
+
+    fn outcome(&self) -> Outcome {
+        let Some(met) = self.verdicts() else {
+            let honest = (0..2).filter(|&seat| !self.forfeited[seat]);
+            return Outcome {
+                ranks: honest.map(|seat| vec![seat]).collect(),
+                goals: Vec::new(),
+            };
+        };
+        let ranks = match met {
+            [true, false] => vec![vec![0], vec![1]],
+            [false, true] => vec![vec![1], vec![0]],
+            _ => vec![vec![0, 1]],
+        };
+        let goal = |seat: Seat| Goal {
+            name: self.victories[seat].condition.name().to_owned(),
+            met: met[seat],
+        };
+        Outcome {
+            ranks,
+            goals: vec![goal(0), goal(1)],
+        }
+    }
+
+    fn frame(&self) -> Value {
+        super::frame::frame(self)
+    }
+
+    fn summary(&self, names: &[&str]) -> Map<String, Value> {
+        let met = names
+            .iter()
+            .copied()
+            .zip(self.verdicts().unwrap_or_default());
+        Map::from_iter([
+            ("matrix".to_owned(), json!(self.matrix)),
+            ("met".to_owned(), Value::from_iter(met)),
+        ])
+    }
+
+    fn hint(&self, fault: &Fault) -> Option<String> {
+        // An empty column gives errors and NaNs, but not a number out of range or a slow reply.
+        let unrelated = matches!(
+            fault.kind,
+            FaultKind::Load | FaultKind::Killed | FaultKind::Illegal | FaultKind::Timeout
+        );
+        (!unrelated && self.matrix.rows.is_empty()).then(|| {
+            "under the handout rules every column is empty in turn 1; if that is the cause, it \
+             must allow for that, or needs the option \"rules\": \"2018\", which opens with zeros"
+                .to_owned()
+        })
+    }
+}

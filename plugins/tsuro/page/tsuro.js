@@ -1,0 +1,102 @@
+// The Tsuro observer: the board, who is in, and the hand of whoever acts.
+
+const TSURO = {
+  colour: (frame, seat) => frame.seats[seat].colour,
+
+  moment({ phase, round }) {
+    return phase === "rounds" ? `Turn ${round}` : capital(phase.replace("-", " "));
+  },
+
+  draw({ playback, step, after, verdict }) {
+    const { frame, fault } = step;
+    const move = fault ? refusedMove(frame, fault) : after?.last;
+    const seats = frame.seats.map((seat, index) =>
+      tsuroSeat(playback.names[index], seat, index, frame),
+    );
+    const hand = frame.hand.length > 0 && tsuroHand(playback, step, move, after);
+    return [
+      html("div", board(frame, move, Boolean(fault))),
+      html("div", html("section.card", { "aria-label": "Players" }, seats), verdict, hand),
+    ];
+  },
+};
+
+/** As much of a refused reply as can be drawn: it may be any JSON at all. */
+function refusedMove(frame, fault) {
+  const list = (value) => (Array.isArray(value) ? value : []);
+  const reply = list(JSON.parse(fault.reply ?? "null"));
+  if (frame.faced) {
+    const tried = frame.options.find((it) => it.index === reply[0] && it.rotation === reply[1]);
+    return { ...frame.faced, ...tried };
+  }
+  const [chosen, , x, y] = reply;
+  const onBoard = [x, y].every((it) => range(frame.size).includes(it));
+  return onBoard && frame.hand.length > 0 ? { x, y, index: list(chosen)[0] } : null;
+}
+
+function tsuroSeat(name, { colour, state, round }, seat, frame) {
+  const acting = seat === frame.acting;
+  const gone = state === "fell" || state === "ejected";
+  const when = round ? `in turn ${round}` : "at the start";
+  return html(
+    `div.seat${classes({ acting, gone })}`,
+    who(name, seat, colour),
+    html("span.note", colour),
+    html(
+      state === "ejected" ? "span.bad" : "span",
+      acting ? "▸ acts" : gone ? `${state} ${when}` : state,
+    ),
+  );
+}
+
+function choice(option, flags, ...captions) {
+  const picture = svg("svg", { viewBox: `0 0 ${SIDE} ${SIDE}`, "aria-hidden": true }, tile(option));
+  return html(`figure.choice${classes(flags)}`, picture, html("figcaption", captions));
+}
+
+function tsuroHand(playback, { frame, seat, fault }, move, after) {
+  const refused = Boolean(fault);
+  const rotation = (option) => {
+    const { index, rotation: degrees, kind, legal } = option;
+    const chosen = index === move?.index && degrees === move.rotation;
+    const note = kind === "plain" ? "legal" : kind;
+    const judgement = html(legal ? "span.good" : "span.bad", `${legal ? "✓" : "✕"} ${note}`);
+    return choice(
+      option,
+      { chosen, refused, illegal: !legal },
+      html("span", `${degrees}°`),
+      judgement,
+    );
+  };
+  const rotations = ({ index }, place) => {
+    const each = frame.options.length / frame.hand.length;
+    const options = frame.options.slice(place * each, (place + 1) * each);
+    return html("div", html("h3", `Tile ${index}`), html("div.choices", options.map(rotation)));
+  };
+  const unrotated = (held) =>
+    choice(held, { chosen: held.index === move?.index, refused }, `Tile ${held.index}`);
+  const starts = html("p.note", "A first tile may go on a tinted square.");
+  const tiles = frame.faced
+    ? frame.hand.map(rotations)
+    : html("div", html("div.choices", frame.hand.map(unrotated)), starts);
+  const player = who(playback.names[seat], seat, frame.seats[seat].colour);
+  if (fault) return card(["The hand of ", player], html("div.hand", tiles));
+
+  const port = frame.faced ? "" : `, port ${after.seats[seat].trail[0].to}`;
+  const falling = playback.names.filter(
+    (_, it) => frame.seats[it].state === "in" && after.seats[it].state !== "in",
+  );
+  const effects = [
+    move.kind === "loop" && "A loop: the tile is not placed. ",
+    move.kind === "collision" && "A collision. ",
+    falling.length > 0 && [
+      "Falling: ",
+      falling.map((name, at) => [at > 0 && ", ", nameText(name)]),
+    ],
+  ];
+  return card(
+    [player, ` plays tile ${move.index} at ${move.rotation}° on (${move.x}, ${move.y})${port}`],
+    html("div.hand", tiles),
+    effects.some(Boolean) && html("p", effects),
+  );
+}

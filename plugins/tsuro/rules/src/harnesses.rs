@@ -1,0 +1,132 @@
+//! The course's smaller harnesses: `tiles`, `board` and `rules`.
+
+use serde_json::{Value, json};
+use xadmin_game::Harness;
+use xadmin_game::words::show;
+
+use super::{Board, Colour, Kind, Port, Rotation, Tile, TileIndex, Turn};
+
+type Input<'a> = &'a mut dyn Iterator<Item = Value>;
+type Answer<'a> = &'a mut dyn FnMut(Value);
+
+pub(super) const HARNESSES: [Harness; 3] = [
+    Harness {
+        name: "tiles",
+        run: tiles,
+        fits_input: |input| {
+            matches!(
+                items(input, 0),
+                [Value::Number(_) | Value::Bool(_) | Value::Null, _, _]
+            )
+        },
+        fits_output: |output| matches!(items(output, 0), [Value::String(_), ..]),
+    },
+    Harness {
+        name: "board",
+        run: board,
+        fits_input: |input| matches!(items(input, 1), [Value::String(_), _]),
+        fits_output: |output| match output.first() {
+            Some(word @ Value::String(_)) => !is_judgement(word),
+            _ => matches!(items(output, 0), [Value::Array(_), ..]),
+        },
+    },
+    Harness {
+        name: "rules",
+        run: rules,
+        fits_input: |input| matches!(items(input, 1), [Value::Array(_), _, _]),
+        fits_output: |output| output.first().is_none_or(is_judgement),
+    },
+];
+
+/// Those of the value at `index`, if it is an array.
+fn items(values: &[Value], index: usize) -> &[Value] {
+    let array = values.get(index).and_then(Value::as_array);
+    array.map_or(&[], Vec::as_slice)
+}
+
+fn is_judgement(word: &Value) -> bool {
+    word == "legal" || word == "cheating"
+}
+
+fn tiles(input: Input, answer: Answer) -> Result<(), String> {
+    for query in input {
+        let [index, degrees, port] = parts(&query, "[index, degrees, port]")?;
+        let tile = TileIndex::from_json(index)?.rotated(Rotation::from_json(degrees)?);
+        let port = Port::from_json(port)?;
+        let exit = tile.exit(port);
+        answer(json!([
+            "if ",
+            port,
+            " is the entrance, ",
+            exit,
+            " is the exit."
+        ]));
+    }
+    Ok(())
+}
+
+fn rules(input: Input, answer: Answer) -> Result<(), String> {
+    let board = read_board(input)?;
+    for turn in input {
+        let [placement, first, second] = parts(&turn, "a turn: [[colour, tile], index, index]")?;
+        let (colour, tile) = read_placement(placement)?;
+        let hand = [TileIndex::from_json(first)?, TileIndex::from_json(second)?];
+        let turn = Turn::new(&board, colour, hand).ok_or_else(|| absent(colour))?;
+        answer(json!(if turn.is_legal(tile) {
+            "legal"
+        } else {
+            "cheating"
+        }));
+    }
+    Ok(())
+}
+
+fn board(input: Input, answer: Answer) -> Result<(), String> {
+    let mut board = read_board(input)?;
+    let mut red = board.entry(Colour::Red).ok_or("red never played");
+    while red.is_ok()
+        && let Some(placement) = input.next()
+    {
+        let (colour, tile) = read_placement(&placement)?;
+        red = match board
+            .place(colour, tile)
+            .ok_or_else(|| absent(colour))?
+            .kind
+        {
+            Kind::Loop => Err("infinite"),
+            Kind::Collision => Err("collision"),
+            Kind::Suicide | Kind::Plain => board.entry(Colour::Red).ok_or("red died"),
+        };
+    }
+    answer(red.unwrap_or_else(Value::from));
+    Ok(())
+}
+
+/// Sees through a common mistake, which would otherwise be blamed on the first entry.
+fn read_board(input: Input) -> Result<Board, String> {
+    let value = (input.next()).ok_or("the input is empty; it must start with a board")?;
+    let wrapped = "the whole input is wrapped in an extra array \
+                   (write the board and the moves one after another)";
+    let holds_a_board = value[0] == json!([]) || value[0][0][0].is_array();
+    match (Board::from_json(&value), holds_a_board) {
+        (Err(_), true) => Err(match Board::from_json(&value[0]) {
+            Ok(_) => wrapped.to_owned(),
+            Err(cause) => format!("{wrapped}; and inside it, {cause}"),
+        }),
+        (board, _) => board,
+    }
+}
+
+fn read_placement(value: &Value) -> Result<(Colour, Tile), String> {
+    let [colour, tile] = parts(value, "a placement: [colour, [index, degrees]]")?;
+    Ok((Colour::from_json(colour)?, Tile::from_json(tile)?))
+}
+
+fn parts<'a, const N: usize>(value: &'a Value, wanted: &str) -> Result<&'a [Value; N], String> {
+    let parts = value.as_array().and_then(|all| all[..].try_into().ok());
+    parts.ok_or_else(|| format!("{} is not {wanted}", show(value)))
+}
+
+fn absent(colour: Colour) -> String {
+    format!("{colour} moves, but is not on the board")
+}
