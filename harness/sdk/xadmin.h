@@ -1,4 +1,4 @@
-/* xadmin.h: the plain C interface of an xadmin strategy, ABI version 1.
+/* xadmin.h: the plain C interface of an xadmin strategy or game, ABI version 1.
  *
  * A strategy is a shared library that defines the four functions below:
  *
@@ -16,13 +16,20 @@
  *           player is ejected. Standard input is empty.
  * Failing   Print why and return NULL. That, a crash or a call over the time limit ejects the
  *           player and harms nobody else. No C++ exception may leave these functions.
+ *
+ * A game is a library with the same four functions, saved as game.so in the game's folder.
+ * xadmin_create is then called once, with a set-up that has "role":"game", and xadmin_call answers
+ * the line protocol of the manual's game reference: "describe", "start", "next", "play" and so on.
+ * The name that a game gives to XADMIN_IDENTITY is not used. Its failing stops the run, and costs
+ * no player anything.
  */
 #ifndef XADMIN_H
 #define XADMIN_H
 
 #define XADMIN_ABI_VERSION 1
 
-/* What xadmin_identify returns. `game` is a string literal: "tsuro" or "melburnia". */
+/* What xadmin_identify returns. `game` is a string literal: the name of the game that the
+ * strategy plays, such as "tsuro", or "*" if it plays any. */
 #define XADMIN_IDENTITY(game) "{\"abi\":1,\"game\":\"" game "\"}"
 
 /* Keeps the functions visible under -fvisibility=hidden. */
@@ -44,14 +51,18 @@ XADMIN_EXPORT const char *xadmin_identify(void);
  *     {"protocol":1,"game":"tsuro","options":{"deck":"cycle"},"seed":2786912041}
  *
  * The seed is below 2^32. Draw all random numbers from it, and a tournament can be repeated.
- * In a knockout one player plays several games. */
+ * In a knockout one player plays several games. If the game has a kit, "kit" is its folder. */
 XADMIN_EXPORT void *xadmin_create(const char *setup);
 
 /* Answers one call, [name, [arguments]], which has no white space outside its strings:
  *
  *     ["playing-as",["red"]]  ->  "void"     (with its quotes: "\"void\"" in C)
  *
- * Each game's page of the manual lists its calls. */
+ * Most games have one call, whose `legal` is a list of moves, or null if the game lists none:
+ *
+ *     ["take-turn",[view,legal]]  ->  a move
+ *
+ * A game with calls of its own lists them with its rules. */
 XADMIN_EXPORT const char *xadmin_call(void *player, const char *call);
 
 /* Frees a player, before the next is created in the same process. A process that is no longer

@@ -1,5 +1,11 @@
 //! A plugin-loading tournament and test harness. `docs/architecture.md` maps the modules.
 
+#![allow(
+    missing_docs,
+    clippy::missing_errors_doc,
+    reason = "these modules are the binary's insides, and no public interface"
+)]
+
 pub mod args;
 pub mod author;
 pub mod bundled;
@@ -12,6 +18,7 @@ pub mod grade;
 pub mod http;
 pub mod loader;
 pub mod observer;
+#[allow(unsafe_code, reason = "it forks, and makes system calls")]
 pub mod process;
 pub mod record;
 pub mod referee;

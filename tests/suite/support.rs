@@ -1,5 +1,7 @@
 //! A scratch folder to work in, and ways to run the binary there.
 
+#![allow(missing_docs, reason = "only the tests use it")]
+
 use std::fs::{self, Permissions};
 use std::io::Write;
 use std::os::unix::fs::PermissionsExt;

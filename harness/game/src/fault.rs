@@ -4,8 +4,10 @@ use serde::{Deserialize, Serialize};
 
 use crate::Violation;
 
+/// How a player failed.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Fault {
+    /// Which kind of failure it was.
     pub kind: FaultKind,
     /// May quote the player's source and output, so it is not for public pages.
     pub reason: String,
@@ -17,12 +19,15 @@ pub struct Fault {
     pub log: String,
 }
 
+/// The ways in which a player can fail.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum FaultKind {
     /// The strategy could not be loaded or created.
     Load,
+    /// It made a move that the rules forbid.
     Illegal,
+    /// Its reply did not have the shape that the call asks for.
     Malformed,
     /// It raised an exception or panicked.
     Exception,
@@ -30,6 +35,7 @@ pub enum FaultKind {
     Crash,
     /// SIGKILL or SIGTERM from outside ended it, which may be the machine's doing.
     Killed,
+    /// It went over a time limit.
     Timeout,
 }
 
@@ -49,6 +55,7 @@ impl FaultKind {
 }
 
 impl Fault {
+    /// A fault with no line and no log.
     pub fn new(kind: FaultKind, reason: impl Into<String>) -> Fault {
         Fault {
             kind,

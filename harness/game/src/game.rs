@@ -20,6 +20,9 @@ pub trait Game {
     fn request(&self) -> Option<Request>;
 
     /// Plays the reply to the current request. A refused reply leaves the game as it was.
+    ///
+    /// # Errors
+    /// The reply is malformed, or is a move that the rules forbid.
     fn answer(&mut self, reply: &Value) -> Result<(), Violation>;
 
     /// Removes the seat of the current request as a cheater.
@@ -59,6 +62,7 @@ pub trait Game {
 
 /// What is fixed about a game: its name, table sizes, options and how a league covers it.
 pub trait Rulebook: Sync {
+    /// The name by which a configuration asks for the game.
     fn name(&self) -> &'static str;
 
     /// How many may sit at one table.
@@ -76,6 +80,9 @@ pub trait Rulebook: Sync {
     fn option_keys(&self) -> &'static [&'static str];
 
     /// Checks the user's options and fills in their defaults.
+    ///
+    /// # Errors
+    /// An option has a value that the game does not allow, in this format or with so many players.
     fn options(
         &self,
         given: &Options,
@@ -92,6 +99,9 @@ pub trait Rulebook: Sync {
     fn league(&self, options: &Options) -> League;
 
     /// Starts a game. Options may come from a record, so they are checked again.
+    ///
+    /// # Errors
+    /// The options or the number of seats do not suit the game.
     fn start(&self, options: &Options, seats: usize, seed: u64) -> Result<Box<dyn Game>, String>;
 
     /// How many ranks of each game of a knockout go on.
@@ -120,17 +130,23 @@ pub trait Rulebook: Sync {
     }
 }
 
+/// How a tournament is organised.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Format {
+    /// All the players play one game.
     Single,
+    /// The best of each game go on to the next round.
     Knockout,
+    /// Everyone plays many games, and is ranked by them all.
     League,
 }
 
 impl Format {
+    /// Every format.
     pub const ALL: [Format; 3] = [Format::Single, Format::Knockout, Format::League];
 
+    /// What a configuration calls it.
     pub fn name(self) -> &'static str {
         match self {
             Format::Single => "single",
@@ -144,14 +160,23 @@ impl Format {
 #[derive(Clone, Debug, PartialEq)]
 pub enum League {
     /// The players are shuffled into a circle, and each run of neighbours is a table.
-    Circle { table_size: usize },
+    Circle {
+        /// How many sit at each table.
+        table_size: usize,
+    },
     /// Every ordered pair plays once under each of these complete sets of options.
-    Pairs { variants: Vec<Options> },
+    Pairs {
+        /// The sets of options, in the order in which they are played.
+        variants: Vec<Options>,
+    },
 }
 
+/// Why an option was refused.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct OptionError {
+    /// The option that is at fault.
     pub key: &'static str,
+    /// What is wrong, in words that name the option.
     pub message: String,
 }
 
@@ -181,10 +206,12 @@ impl Call {
         Call::new("end-of-tournament", [won])
     }
 
+    /// The call's name, such as `take-turn`.
     pub fn name(&self) -> &'static str {
         self.name
     }
 
+    /// The whole line, with no line ending.
     pub fn text(&self) -> &str {
         &self.text
     }
@@ -195,11 +222,14 @@ impl Call {
     }
 }
 
+/// A call that a game is waiting on.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Request {
+    /// The seat that is asked.
     pub seat: Seat,
     /// The turn (in Tsuro, the round) from 1; 0 for what comes before the first.
     pub turn: u32,
+    /// What it is asked.
     pub call: Call,
 }
 
@@ -212,6 +242,7 @@ pub enum Violation {
     Illegal(String),
 }
 
+/// How a game ended.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Outcome {
     /// Seats, best rank first. No rank is empty, and cheaters have none.
@@ -224,6 +255,8 @@ pub struct Outcome {
 /// A seat's victory condition, and whether it held at the end.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Goal {
+    /// The condition's name.
     pub name: String,
+    /// Whether it held.
     pub met: bool,
 }

@@ -9,12 +9,14 @@ use rand_chacha::rand_core::{RngCore, SeedableRng};
 pub struct Rng(ChaCha8Rng);
 
 impl Rng {
+    /// The generator that this seed starts.
     pub fn new(seed: u64) -> Rng {
         let mut key = [0; 32];
         key[..8].copy_from_slice(&seed.to_le_bytes());
         Rng(ChaCha8Rng::from_seed(key))
     }
 
+    /// The next 64 random bits.
     pub fn next_u64(&mut self) -> u64 {
         self.0.next_u64()
     }

@@ -18,12 +18,14 @@ pub type Handle = usize;
 #[derive(StableAbi)]
 #[sabi(kind(Prefix(prefix_ref = PluginRef)))]
 pub struct Plugin {
-    /// `{"abi": 1, "game": "tsuro"}`.
+    /// Gives `{"abi": 1, "game": "tsuro"}`. A strategy whose game is `"*"` plays any.
     pub identify: extern "C" fn() -> RString,
-    /// Makes a player from `{"protocol": 1, "game": …, "options": …, "seed": …}`.
+    /// Makes a player (or a game, if the set-up has `"role": "game"`) from
+    /// `{"protocol": 1, "game": …, "options": …, "seed": …}`.
     pub create: extern "C" fn(setup: RStr<'_>) -> RResult<Handle, RString>,
     /// Answers `[name, [arguments]]` with one JSON value.
     pub call: extern "C" fn(player: Handle, call: RStr<'_>) -> RResult<RString, RString>,
+    /// Frees a player.
     #[sabi(last_prefix_field)]
     pub drop: extern "C" fn(player: Handle),
 }

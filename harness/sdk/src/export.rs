@@ -1,4 +1,6 @@
-//! What the export macros expand to: a typed strategy behind the frozen table of [`crate::abi`].
+//! What the export macros expand to: a strategy or a game behind the frozen table of [`crate::abi`].
+
+#![expect(unsafe_code, reason = "the header of the ABI is built here")]
 
 use std::cell::RefCell;
 
@@ -7,16 +9,24 @@ use abi_stable::library::{CheckTypeLayout, RootModuleResult};
 use abi_stable::prefix_type::PrefixTypeTrait;
 use abi_stable::std_types::{RResult, RStr, RString};
 use serde::Serialize;
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use crate::abi::{self, Handle, Plugin, PluginRef};
+pub use crate::setup::Role;
 use crate::{Setup, panics};
 
-/// A strategy of some game, spoken to in JSON.
+/// A strategy or a game, spoken to in JSON.
 pub trait Responder: 'static {
     fn game() -> &'static str
     where
         Self: Sized;
+
+    fn role() -> Role
+    where
+        Self: Sized,
+    {
+        Role::Player
+    }
 
     fn create(setup: &Setup) -> Self
     where
@@ -63,12 +73,13 @@ pub fn table<R: Responder>() -> PluginRef {
 }
 
 extern "C" fn identify<R: Responder>() -> RString {
-    format!(r#"{{"abi":{},"game":"{}"}}"#, abi::VERSION, R::game()).into()
+    let identity = json!({"abi": abi::VERSION, "game": R::game()});
+    identity.to_string().into()
 }
 
 extern "C" fn create<R: Responder>(setup: RStr<'_>) -> RResult<Handle, RString> {
     let created = panics::catch(|| {
-        let player = R::create(&Setup::read(&setup, R::game())?);
+        let player = R::create(&Setup::read(&setup, R::game(), R::role())?);
         PLAYERS.with_borrow_mut(|players| {
             let handle = players.iter().position(Option::is_none).unwrap_or_else(|| {
                 players.push(None);

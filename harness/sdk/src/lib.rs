@@ -1,4 +1,7 @@
-//! Write an xadmin strategy in Rust: implement a game's `Strategy` and export it from a `cdylib`.
+//! Write an xadmin strategy or game in Rust: implement a trait, and export it from a `cdylib`.
+//!
+//! A strategy for [`tsuro`] or [`melburnia`] has that game's own types, and one for any other game
+//! is [`general`]. The rules of a new game are a [`game::Game`].
 //!
 //! ```
 //! use xadmin_sdk::Setup;
@@ -27,10 +30,14 @@
 pub mod abi;
 #[doc(hidden)]
 pub mod export;
+pub mod game;
+pub mod general;
 pub mod melburnia;
 mod panics;
 mod setup;
 pub mod tsuro;
 
+pub use serde_json::{Value, json};
 pub use setup::Setup;
 pub use xadmin_rules::{Options, Rng};
+pub use {serde, serde_json};

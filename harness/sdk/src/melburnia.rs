@@ -10,7 +10,7 @@ use crate::export::{Responder, read_call, write_reply};
 
 /// A Melburnia player. Each game has a new one.
 pub trait Strategy: Sized + 'static {
-    /// [`RuleSet::from_options`] tells from `setup.options` which rules are played.
+    /// Makes a player. [`RuleSet::from_options`] tells from `setup.options` which rules are played.
     fn new(setup: &Setup) -> Self;
 
     /// Chooses this turn's row, with every value in `-LIMIT..=LIMIT`.

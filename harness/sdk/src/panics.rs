@@ -1,4 +1,4 @@
-//! Turns a strategy's panic into a message, because one that crossed the ABI would abort.
+//! Turns a plugin's panic into a message, because one that crossed the ABI would abort.
 
 use std::cell::Cell;
 use std::panic::{self, AssertUnwindSafe, PanicHookInfo};

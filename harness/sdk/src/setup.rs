@@ -1,15 +1,23 @@
-//! What a player is told when it is created.
+//! What a player or a game is told when it is created.
+
+use std::path::PathBuf;
 
 use serde::Deserialize;
 use xadmin_rules::Options;
 
 const PROTOCOL: u32 = 1;
 
-/// Later harnesses may send more keys; those that this version does not know are ignored.
+/// What a library identifies its game as when it is not tied to one.
+pub(crate) const ANY_GAME: &str = "*";
+
+/// What a player or a game is told when it is created. Later harnesses may send more keys; those
+/// that this version does not know are ignored.
 #[derive(Clone, Debug, PartialEq, Deserialize)]
 #[non_exhaustive]
 pub struct Setup {
+    /// The version of the protocol, which is 1.
     pub protocol: u32,
+    /// The game's name.
     pub game: String,
     /// The game's options, less any that are secret.
     #[serde(default)]
@@ -17,6 +25,24 @@ pub struct Setup {
     /// This player's own seed. Draw from `Rng::new(seed)`, and a tournament can be repeated.
     #[serde(default)]
     pub seed: u64,
+    /// The game's `kit/` folder, if it has one. The game and every player may read it.
+    pub kit: Option<PathBuf>,
+    /// For a game that was named as `game:argument`, what followed the colon.
+    pub argument: Option<String>,
+    #[serde(default)]
+    role: Role,
+}
+
+/// What a library is, or is loaded as.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Role {
+    /// It holds a game's rules.
+    Game,
+    /// It plays.
+    #[default]
+    #[serde(other)]
+    Player,
 }
 
 impl Setup {
@@ -27,18 +53,28 @@ impl Setup {
             game: game.to_owned(),
             options: Options::new(),
             seed,
+            kit: None,
+            argument: None,
+            role: Role::Player,
         }
     }
 
-    pub(crate) fn read(text: &str, game: &str) -> Result<Setup, String> {
+    /// `game` and `role` are the library's own.
+    pub(crate) fn read(text: &str, game: &str, role: Role) -> Result<Setup, String> {
         let setup: Setup = serde_json::from_str(text)
             .map_err(|error| format!("the set-up cannot be read: {error}"))?;
+        let (own, other) = match role {
+            Role::Game => ("game", "strategy"),
+            Role::Player => ("strategy", "game"),
+        };
         if setup.protocol != PROTOCOL {
             Err(format!(
-                "this strategy speaks protocol {PROTOCOL}, not {}",
+                "this {own} speaks protocol {PROTOCOL}, not {}",
                 setup.protocol
             ))
-        } else if setup.game != game {
+        } else if setup.role != role {
+            Err(format!("this library is a {own}, not a {other}"))
+        } else if game != ANY_GAME && setup.game != game {
             Err(format!("this strategy plays {game}, not {}", setup.game))
         } else {
             Ok(setup)

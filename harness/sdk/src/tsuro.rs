@@ -12,6 +12,7 @@ use crate::export::{Responder, read_call, write_reply};
 
 /// A Tsuro player. In a knockout one value plays all of a player's games.
 pub trait Strategy: Sized + 'static {
+    /// Makes a player.
     fn new(setup: &Setup) -> Self;
 
     /// A game begins, with this colour.
@@ -26,6 +27,7 @@ pub trait Strategy: Sized + 'static {
     /// Chooses the tile for the square that the avatar faces; see [`Turn::legal_moves`].
     fn take_turn(&mut self, turn: &Turn) -> Tile;
 
+    /// The tournament is over for this player.
     fn end_of_tournament(&mut self, _won: bool) {}
 }
 

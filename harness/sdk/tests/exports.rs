@@ -57,6 +57,7 @@ fn call(plugin: PluginRef, player: Handle, call: &str) -> Result<String, String>
     reply.map(String::from).map_err(String::from)
 }
 
+#[expect(unsafe_code, reason = "it reads the symbol that a host would")]
 fn exported() -> PluginRef {
     // SAFETY: `export_tsuro!` above defines this symbol as a `LibHeader`, and nothing writes to it.
     unsafe extern "Rust" {

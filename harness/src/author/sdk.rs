@@ -38,7 +38,8 @@ pub fn sources() -> Vec<(String, String)> {
     let mut sources = Vec::new();
     for (folder, files) in own.chain(rules) {
         for (path, bytes) in files.into_iter().filter(|file| is_source(file.0)) {
-            let text = String::from_utf8_lossy(bytes).into_owned();
+            // The lints are those of xadmin's workspace, which the copy is no longer in.
+            let text = String::from_utf8_lossy(bytes).replace("\n[lints]\nworkspace = true\n", "");
             sources.push((format!("{folder}/{}", path.display()), text));
         }
     }

@@ -3,6 +3,7 @@
 mod bundled;
 mod find;
 mod hosted;
+#[allow(unsafe_code, reason = "it loads and calls libraries")]
 mod library;
 mod lineup;
 mod player;

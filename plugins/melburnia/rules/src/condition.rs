@@ -19,31 +19,46 @@ pub const CONDITIONS: [&str; 7] = [
 pub(super) const MIN_CORRELATION: f64 = 0.9;
 pub(super) const MAX_MEAN: f64 = 0.000001;
 
+/// What must hold of a player's column at the end. The [`RuleSet`] settles the details.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Condition {
+    /// The column holds the matrix's greatest value, which occurs only once.
     Max,
+    /// The column holds the matrix's least value, which occurs only once.
     Min,
+    /// The column rises in a line: its correlation with the row number reaches 0.9.
     Linear,
+    /// The same holds of the column's squares, or under the 2018 rules of its square roots.
     Quadratic,
+    /// The column's mean is within 0.000001 of zero.
     ZeroM,
+    /// The column's sum is below zero.
     SumNeg,
+    /// The column's sum is above zero.
     SumPos,
 }
 
 impl Condition {
+    /// Every condition.
     pub const ALL: [Condition; 7] = {
         use Condition::*;
         [Max, Min, Linear, Quadratic, ZeroM, SumNeg, SumPos]
     };
 
+    /// Its name in JSON, such as `SumNeg`.
     pub fn name(self) -> &'static str {
         CONDITIONS[self as usize]
     }
 
+    /// The condition of this name, if there is one.
     pub fn from_name(name: &str) -> Option<Condition> {
         Condition::ALL.into_iter().find(|one| one.name() == name)
     }
 
+    /// Reads a condition's name.
+    ///
+    /// # Errors
+    /// The value is not one of the seven names.
     pub fn from_json(value: &Value) -> Result<Condition, String> {
         value
             .as_str()
@@ -61,13 +76,17 @@ impl Condition {
 /// What one player must bring about. In JSON it is `[condition, column name]`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Victory {
+    /// What must hold.
     pub condition: Condition,
-    /// From 0 to 4.
+    /// The column of which it must hold, from 0 to 4.
     pub column: usize,
 }
 
 impl Victory {
-    /// `names` are the columns'.
+    /// Reads `[condition, column name]`. `names` are the columns'.
+    ///
+    /// # Errors
+    /// The value is not a condition and one of `names`.
     pub fn from_json(value: &Value, names: &[String]) -> Result<Victory, String> {
         let Some([condition, name]) = value.as_array().map(Vec::as_slice) else {
             return Err(format!("{} is not [condition, column]", show(value)));

@@ -11,15 +11,20 @@ const LONGEST_NAME: usize = 100;
 /// All that is fixed when a game starts.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Deal {
+    /// The rule set that is played.
     pub rules: RuleSet,
+    /// The columns' names, in order.
     pub columns: [String; COLUMNS],
-    /// By seat.
+    /// Each seat's victory condition.
     pub victories: [Victory; 2],
 }
 
 impl Deal {
     /// The deal of the game that these options and this seed start. Besides a configuration's
     /// options, `conditions` (such as `["Max", "Min"]`) fixes the conditions and not their columns.
+    ///
+    /// # Errors
+    /// An option is malformed, or contradicts another.
     pub fn new(options: &Options, seed: u64) -> Result<Deal, OptionError> {
         // Everything is drawn, in a frozen order, so that no option shifts another draw.
         let mut rng = Rng::new(seed);
@@ -55,6 +60,9 @@ impl Deal {
 
 impl RuleSet {
     /// The rule set that a game's or a set-up's options name.
+    ///
+    /// # Errors
+    /// The option `rules` names no rule set.
     pub fn from_options(options: &Options) -> Result<RuleSet, OptionError> {
         let rules = option(options, "rules", |value| {
             let rules = value.as_str().and_then(RuleSet::from_name);

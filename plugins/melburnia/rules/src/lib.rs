@@ -15,6 +15,7 @@ pub use matrix::{COLUMNS, LIMIT, Matrix, Row, RuleSet, TURNS};
 use serde_json::{Map, Value};
 use xadmin_game::{Explanation, Format, Game, League, OptionError, Options, PythonCalls, Rulebook};
 
+/// The rulebook of Analytica Melburnia.
 pub struct Melburnia;
 
 impl Rulebook for Melburnia {

@@ -6,7 +6,9 @@ use serde_json::Value;
 use xadmin_game::Violation;
 use xadmin_game::words::{list, show};
 
+/// How many columns the matrix has.
 pub const COLUMNS: usize = 5;
+/// How many turns a game has. Each adds a row from each player.
 pub const TURNS: u32 = 10;
 /// Every value lies in `-LIMIT..=LIMIT`.
 pub const LIMIT: f64 = 1023.0;
@@ -17,18 +19,23 @@ pub type Row = [f64; COLUMNS];
 /// The game as its handout describes it, or as its server judged it in 2018.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum RuleSet {
+    /// The matrix starts empty, and values are kept as they are played.
     #[default]
     Handout,
+    /// The matrix starts with a row of zeros, and values are rounded to five decimal places.
     Of2018,
 }
 
 impl RuleSet {
+    /// Both rule sets.
     pub const ALL: [RuleSet; 2] = [RuleSet::Handout, RuleSet::Of2018];
 
+    /// What the option `rules` calls it.
     pub fn name(self) -> &'static str {
         ["handout", "2018"][self as usize]
     }
 
+    /// The rule set of this name, if there is one.
     pub fn from_name(name: &str) -> Option<RuleSet> {
         RuleSet::ALL.into_iter().find(|rules| rules.name() == name)
     }
@@ -54,7 +61,9 @@ impl RuleSet {
 /// Five named columns. In JSON it maps each name, in column order, to that column's values.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Matrix {
+    /// The columns' names, in order.
     pub names: [String; COLUMNS],
+    /// The rows, oldest first.
     pub rows: Vec<Row>,
 }
 
@@ -64,6 +73,10 @@ impl Matrix {
         self.rows.iter().map(move |row| row[column])
     }
 
+    /// Reads a matrix as `take-turn` gives it.
+    ///
+    /// # Errors
+    /// The value is not five equally long columns of numbers.
     pub fn from_json(value: &Value) -> Result<Matrix, String> {
         let read = || {
             let data = value.as_object()?;

@@ -15,7 +15,9 @@ pub struct Board {
 /// A first tile, and the port on which its avatar starts. In JSON it is `[tile, port, x, y]`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Start {
+    /// The tile, which must be in the hand.
     pub tile: Tile,
+    /// The tile's square, and the avatar's port on it.
     pub position: Position,
 }
 
@@ -28,10 +30,12 @@ pub enum Kind {
     Collision,
     /// The mover falls.
     Suicide,
+    /// The mover stays on the board, with no loop or collision.
     Plain,
 }
 
 impl Kind {
+    /// Its name in lower case, as an observer's frame has it.
     pub fn name(self) -> &'static str {
         ["loop", "collision", "suicide", "plain"][self as usize]
     }
@@ -40,6 +44,7 @@ impl Kind {
 /// What a placement does.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Effect {
+    /// Which kind of placement it is.
     pub kind: Kind,
     /// The square that the mover faced.
     pub square: Square,
@@ -69,6 +74,7 @@ impl Default for Board {
 }
 
 impl Board {
+    /// The tile on this square, if there is one, at its smallest equivalent rotation.
     pub fn tile(&self, square: Square) -> Option<Tile> {
         self.tiles[square.index()]
     }
@@ -78,6 +84,7 @@ impl Board {
         Square::all().filter_map(|square| Some((square, self.tile(square)?)))
     }
 
+    /// Where this avatar is, unless it is off the board.
     pub fn avatar(&self, colour: Colour) -> Option<Position> {
         self.avatars[colour as usize]
     }
@@ -112,6 +119,10 @@ impl Board {
     }
 
     /// Places a first tile with its avatar, or says which rule forbids that.
+    ///
+    /// # Errors
+    /// The avatar is already on the board, the square is not a free one on the rim, or the port
+    /// faces off the board.
     pub fn start(&mut self, colour: Colour, start: Start) -> Result<(), String> {
         let Position { square, port } = start.position;
         if self.avatar(colour).is_some() {

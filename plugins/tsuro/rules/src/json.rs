@@ -21,6 +21,10 @@ fn items<'a, const N: usize>(value: &'a Value, wanted: &str) -> Result<&'a [Valu
 }
 
 impl Colour {
+    /// Reads a colour's name.
+    ///
+    /// # Errors
+    /// The value is not one of the five names.
     pub fn from_json(value: &Value) -> Result<Colour, String> {
         let colour = value.as_str().and_then(Colour::from_name);
         expect(colour, value, "a colour (white, black, red, green or blue)")
@@ -28,6 +32,10 @@ impl Colour {
 }
 
 impl Port {
+    /// Reads a port's letter.
+    ///
+    /// # Errors
+    /// The value is not a string from `"A"` to `"H"`.
     pub fn from_json(value: &Value) -> Result<Port, String> {
         let port = value.as_str().and_then(Port::from_name);
         expect(port, value, r#"a port ("A" to "H")"#)
@@ -35,6 +43,10 @@ impl Port {
 }
 
 impl TileIndex {
+    /// Reads a tile's number.
+    ///
+    /// # Errors
+    /// The value is not an integer from 0 to 34.
     pub fn from_json(value: &Value) -> Result<TileIndex, String> {
         let index = integer(value).and_then(TileIndex::new);
         expect(index, value, "a tile index (an integer from 0 to 34)")
@@ -42,6 +54,10 @@ impl TileIndex {
 }
 
 impl Rotation {
+    /// Reads a number of degrees.
+    ///
+    /// # Errors
+    /// The value is not the integer 0, 90, 180 or 270.
     pub fn from_json(value: &Value) -> Result<Rotation, String> {
         let rotation = integer(value).and_then(Rotation::from_degrees);
         expect(
@@ -53,6 +69,10 @@ impl Rotation {
 }
 
 impl Tile {
+    /// Reads `[index, degrees]`.
+    ///
+    /// # Errors
+    /// The value has another shape, or a part is out of range.
     pub fn from_json(value: &Value) -> Result<Tile, String> {
         let [index, degrees] = items(value, "a tile: [index, degrees]")?;
         Ok(TileIndex::from_json(index)?.rotated(Rotation::from_json(degrees)?))
@@ -60,6 +80,10 @@ impl Tile {
 }
 
 impl Square {
+    /// Reads a square's coordinates.
+    ///
+    /// # Errors
+    /// Either is not an integer from 0 to 9.
     pub fn from_json(x: &Value, y: &Value) -> Result<Square, String> {
         let square = || Square::new(integer(x)?, integer(y)?);
         square().ok_or_else(|| {
@@ -70,6 +94,10 @@ impl Square {
 }
 
 impl Start {
+    /// Reads `[[index, degrees], port, x, y]`.
+    ///
+    /// # Errors
+    /// The value has another shape, or a part is out of range.
     pub fn from_json(value: &Value) -> Result<Start, String> {
         let [tile, port, x, y] = items(value, "a first placement: [[index, degrees], port, x, y]")?;
         let (tile, port) = (Tile::from_json(tile)?, Port::from_json(port)?);
@@ -81,6 +109,9 @@ impl Start {
 
 impl Board {
     /// Reads an array of `[tile, x, y]` and `[tile, colour, port, x, y]`, in any order.
+    ///
+    /// # Errors
+    /// An entry is malformed or contradicts another, or an avatar does not face an empty square.
     pub fn from_json(value: &Value) -> Result<Board, String> {
         let mut draft = Draft::default();
         for entry in expect(value.as_array(), value, "a board: an array of entries")? {

@@ -27,6 +27,7 @@ use xadmin_game::{
 const FEWEST: usize = 3;
 const MOST: usize = Colour::ALL.len();
 
+/// The rulebook of Tsuro.
 pub struct Tsuro;
 
 impl Rulebook for Tsuro {

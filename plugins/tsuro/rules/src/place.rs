@@ -8,20 +8,28 @@ pub const SIZE: u8 = 10;
 /// An avatar's colour. Seats get them in this order.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Colour {
+    /// The first seat's colour.
     White,
+    /// The second seat's colour.
     Black,
+    /// The third seat's colour.
     Red,
+    /// The fourth seat's colour.
     Green,
+    /// The fifth seat's colour.
     Blue,
 }
 
 impl Colour {
+    /// Every colour, in seat order.
     pub const ALL: [Colour; 5] = [Self::White, Self::Black, Self::Red, Self::Green, Self::Blue];
 
+    /// Its name in JSON, such as `red`.
     pub fn name(self) -> &'static str {
         ["white", "black", "red", "green", "blue"][self as usize]
     }
 
+    /// The colour of this name, if there is one.
     pub fn from_name(name: &str) -> Option<Colour> {
         Colour::ALL.into_iter().find(|colour| colour.name() == name)
     }
@@ -30,26 +38,37 @@ impl Colour {
 /// Clockwise from the left of a tile's north side: north `A B`, east `C D`, south `E F`, west `G H`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Port {
+    /// The western port of the north side.
     A,
+    /// The eastern port of the north side.
     B,
+    /// The northern port of the east side.
     C,
+    /// The southern port of the east side.
     D,
+    /// The eastern port of the south side.
     E,
+    /// The western port of the south side.
     F,
+    /// The southern port of the west side.
     G,
+    /// The northern port of the west side.
     H,
 }
 
 impl Port {
+    /// Every port, from `A` to `H`.
     pub const ALL: [Port; 8] = {
         use Port::*;
         [A, B, C, D, E, F, G, H]
     };
 
+    /// Its letter.
     pub fn name(self) -> &'static str {
         ["A", "B", "C", "D", "E", "F", "G", "H"][self as usize]
     }
 
+    /// The port with this letter, if there is one.
     pub fn from_name(name: &str) -> Option<Port> {
         Port::ALL.into_iter().find(|port| port.name() == name)
     }
@@ -69,6 +88,7 @@ pub struct Square {
 }
 
 impl Square {
+    /// The square at these coordinates, unless they are off the board.
     pub const fn new(x: u8, y: u8) -> Option<Square> {
         if x < SIZE && y < SIZE {
             Some(Square { y, x })
@@ -77,10 +97,12 @@ impl Square {
         }
     }
 
+    /// Its column, from 0 in the west.
     pub fn x(self) -> u8 {
         self.x
     }
 
+    /// Its row, from 0 in the north.
     pub fn y(self) -> u8 {
         self.y
     }
@@ -105,6 +127,7 @@ impl Square {
         Square::clockwise().map(|Square { x, y }| Square { x: y, y: x })
     }
 
+    /// Whether it touches the board's edge.
     pub fn is_on_rim(self) -> bool {
         [self.x, self.y].iter().any(|&n| n == 0 || n == SIZE - 1)
     }
@@ -131,7 +154,9 @@ impl Square {
 /// A port of a square: where an avatar stands.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Position {
+    /// The square whose tile the avatar stands on.
     pub square: Square,
+    /// The port of that square.
     pub port: Port,
 }
 

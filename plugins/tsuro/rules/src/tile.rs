@@ -39,6 +39,7 @@ static EXITS: [[[Port; 8]; 4]; COUNT] = {
 pub struct TileIndex(u8);
 
 impl TileIndex {
+    /// Every tile, in order.
     pub const ALL: [TileIndex; COUNT] = {
         let mut all = [TileIndex(0); COUNT];
         let mut n = 0;
@@ -49,14 +50,17 @@ impl TileIndex {
         all
     };
 
+    /// The tile with this number, if it is from 0 to 34.
     pub fn new(number: u8) -> Option<TileIndex> {
         (usize::from(number) < COUNT).then_some(TileIndex(number))
     }
 
+    /// Its number, from 0 to 34.
     pub fn number(self) -> u8 {
         self.0
     }
 
+    /// The tile at this rotation.
     pub fn rotated(self, rotation: Rotation) -> Tile {
         Tile {
             index: self,
@@ -64,6 +68,7 @@ impl TileIndex {
         }
     }
 
+    /// The tile at 0°.
     pub fn unrotated(self) -> Tile {
         self.rotated(Rotation::R0)
     }
@@ -77,19 +82,26 @@ impl TileIndex {
 /// A clockwise turn, in degrees.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Rotation {
+    /// The tile is not turned.
     R0,
+    /// The tile is given a quarter turn.
     R90,
+    /// The tile is given a half turn.
     R180,
+    /// The tile is given three quarter turns.
     R270,
 }
 
 impl Rotation {
+    /// Every rotation, smallest first.
     pub const ALL: [Rotation; 4] = [Self::R0, Self::R90, Self::R180, Self::R270];
 
+    /// Its angle: 0, 90, 180 or 270.
     pub fn degrees(self) -> u16 {
         90 * self as u16
     }
 
+    /// The rotation by this angle, if it is one of the four.
     pub fn from_degrees(degrees: u16) -> Option<Rotation> {
         let rotation = Rotation::ALL.get(usize::from(degrees / 90))?;
         (rotation.degrees() == degrees).then_some(*rotation)
@@ -99,7 +111,9 @@ impl Rotation {
 /// A tile at a rotation: what is played. In JSON it is `[index, degrees]`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Tile {
+    /// Which tile it is.
     pub index: TileIndex,
+    /// How far it is turned.
     pub rotation: Rotation,
 }
 

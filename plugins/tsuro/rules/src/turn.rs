@@ -13,7 +13,7 @@ pub struct Turn<'a> {
 }
 
 impl<'a> Turn<'a> {
-    /// `None` if `colour` is not on the board.
+    /// The turn of `colour`, unless it is not on the board.
     pub fn new(board: &'a Board, colour: Colour, hand: [TileIndex; 2]) -> Option<Turn<'a>> {
         let square = board.avatar(colour)?.faces()?;
         Some(Turn {
@@ -24,14 +24,17 @@ impl<'a> Turn<'a> {
         })
     }
 
+    /// The board before the move.
     pub fn board(&self) -> &'a Board {
         self.board
     }
 
+    /// The mover's colour.
     pub fn colour(&self) -> Colour {
         self.colour
     }
 
+    /// The two tiles to choose from.
     pub fn hand(&self) -> [TileIndex; 2] {
         self.hand
     }
@@ -52,6 +55,8 @@ impl<'a> Turn<'a> {
         self.options().filter(move |&tile| turn.is_legal(tile))
     }
 
+    /// Whether `tile` may be played. It must be in the hand, and a loop or a suicide is legal only
+    /// when all eight options are of that kind.
     pub fn is_legal(&self, tile: Tile) -> bool {
         self.hand.contains(&tile.index)
             && match self.effect(tile).kind {
