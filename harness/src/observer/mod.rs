@@ -26,6 +26,8 @@ pub const STYLE: &str = include_str!("style/base.css");
 const OBSERVER_STYLE: &str = concat!(
     include_str!("style/tournament.css"),
     include_str!("style/game.css"),
+    include_str!("../../../plugins/tsuro/page/tsuro.css"),
+    include_str!("../../../plugins/melburnia/page/melburnia.css"),
 );
 
 const SCRIPT: &str = concat!(

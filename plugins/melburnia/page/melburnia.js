@@ -1,14 +1,13 @@
 // The Melburnia observer: the matrix, a plot of each column, and how near each condition is.
 
-const MELBURNIA = {
+DRAWINGS.melburnia = {
   colour: (_, seat) => ["blue", "orange"][seat],
 
   moment: ({ turn, turns }) => `Turn ${turn} of ${turns}`,
 
-  draw({ playback, step, after, verdict }) {
-    const { frame } = step;
+  draw({ playback, step, frame, after, verdict }) {
     const chosen = after && !step.fault ? [{ ...after.last, turn: frame.turn, chosen: true }] : [];
-    const whole = playback.steps.at(-1).frame;
+    const whole = playback.frameAt(playback.steps.length - 1);
     const plots = frame.columns.map((_, column) => plot(frame, whole, column));
     const key = html(
       "p.note",
@@ -29,7 +28,7 @@ const MELBURNIA = {
   },
 };
 
-const seatColour = (seat) => MELBURNIA.colour(null, seat);
+const seatColour = (seat) => DRAWINGS.melburnia.colour(null, seat);
 const seatToken = (seat) => token(seat, seatColour(seat));
 const owners = (frame, column) =>
   range(frame.seats.length).filter((it) => frame.seats[it].column === column);

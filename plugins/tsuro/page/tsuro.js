@@ -1,19 +1,19 @@
 // The Tsuro observer: the board, who is in, and the hand of whoever acts.
 
-const TSURO = {
+DRAWINGS.tsuro = {
   colour: (frame, seat) => frame.seats[seat].colour,
 
   moment({ phase, round }) {
     return phase === "rounds" ? `Turn ${round}` : capital(phase.replace("-", " "));
   },
 
-  draw({ playback, step, after, verdict }) {
-    const { frame, fault } = step;
+  draw({ playback, step, frame, after, verdict }) {
+    const { fault } = step;
     const move = fault ? refusedMove(frame, fault) : after?.last;
     const seats = frame.seats.map((seat, index) =>
       tsuroSeat(playback.names[index], seat, index, frame),
     );
-    const hand = frame.hand.length > 0 && tsuroHand(playback, step, move, after);
+    const hand = frame.hand.length > 0 && tsuroHand(playback, step, frame, move, after);
     return [
       html("div", board(frame, move, Boolean(fault))),
       html("div", html("section.card", { "aria-label": "Players" }, seats), verdict, hand),
@@ -54,7 +54,7 @@ function choice(option, flags, ...captions) {
   return html(`figure.choice${classes(flags)}`, picture, html("figcaption", captions));
 }
 
-function tsuroHand(playback, { frame, seat, fault }, move, after) {
+function tsuroHand(playback, { seat, fault }, frame, move, after) {
   const refused = Boolean(fault);
   const rotation = (option) => {
     const { index, rotation: degrees, kind, legal } = option;

@@ -1,6 +1,5 @@
 // Walks one game's history. A step shows the position in which a player acts, and what it chose.
 
-const DRAWINGS = { tsuro: TSURO, melburnia: MELBURNIA };
 const MILLISECONDS_A_STEP = 900;
 const ICONS = {
   first: "M2 2h2.5v12H2zM14 2v12L5 8z",
@@ -17,7 +16,9 @@ const icon = (name) =>
 class GameView {
   constructor(playback, wanted) {
     this.playback = playback;
-    this.drawing = DRAWINGS[playback.game];
+    this.drawing = playback.plugin ? new PluginDrawing() : DRAWINGS[playback.game];
+    const opening = playback.frameAt(0);
+    this.colours = playback.names.map((_, seat) => this.drawing.colour(opening, seat));
     this.last = playback.steps.length - 1;
     this.actions = {
       Home: () => this.go(0),
@@ -42,7 +43,7 @@ class GameView {
       input,
     });
     this.caption = html("output");
-    this.stage = html(`div.stage.${playback.game}`);
+    this.stage = html(`div.stage.${playback.plugin ? "plugin" : playback.game}`);
     const controls = html("div.controls", Object.values(this.buttons), this.slider, this.caption);
     this.content = [controls, this.stage, this.footer()];
     this.show(this.find(wanted));
@@ -128,18 +129,21 @@ class GameView {
   show(at) {
     const { playback, drawing, buttons } = this;
     const step = playback.steps[at];
+    const frame = playback.frameAt(at);
     this.at = this.slider.value = at;
-    const moment = at === this.last ? "Game over" : drawing.moment(step.frame);
+    const moment = at === this.last ? "Game over" : drawing.moment(frame, step);
     fill(this.caption, [moment, html("span.muted", ` · ${at + 1} / ${this.last + 1}`)]);
     for (const it of [buttons.first, buttons.back]) it.setAttribute("aria-disabled", at === 0);
     for (const it of [buttons.forward, buttons.last])
       it.setAttribute("aria-disabled", at === this.last);
     const verdict = at === this.last ? this.outcome() : step.fault && this.fault(step);
-    repaint(this.stage, drawing.draw({ playback, step, after: playback.steps[at + 1]?.frame, verdict }));
+    const after = at < this.last ? playback.frameAt(at + 1) : undefined;
+    const go = (to) => this.go(to);
+    repaint(this.stage, drawing.draw({ playback, at, step, frame, after, verdict, go }));
   }
 
   seated(seat) {
-    return who(this.playback.names[seat], seat, this.drawing.colour(this.playback.steps[0].frame, seat));
+    return who(this.playback.names[seat], seat, this.colours[seat]);
   }
 
   fault({ seat, fault }) {
@@ -153,7 +157,8 @@ class GameView {
   }
 
   outcome() {
-    const { number, ranks, steps } = this.playback;
+    const { number, ranks, steps, scores } = this.playback;
+    const placed = (seat) => html("span.who", this.seated(seat), seatScore(this.playback, seat));
     const ejected = ({ turn, seat, fault }) => {
       const href = address({ game: number, turn, seat: seat + 1 });
       return html(
@@ -167,8 +172,9 @@ class GameView {
     return html(
       "section.card.outcome",
       html("h2", ranks.length === 0 ? "Nobody wins" : ranks[0].length > 1 ? "A draw" : "Result"),
-      podium(ranks.map((rank) => rank.map((seat) => this.seated(seat)))),
+      podium(ranks.map((rank) => rank.map(placed))),
       steps.filter((step) => step.fault).map(ejected),
+      scores?.length === 0 && html("p.note", "The game was cut short, so it has no scores."),
     );
   }
 }

@@ -1,34 +1,59 @@
-// A knockout or a single game. Who went on is read from the next round's tables, or the result.
+// A knockout or a single game. Who went on is read from the next round, or the result.
 
-/** For each player: its tables so far, its place in the result, and whether it cheated. */
-function progress({ players, rounds, winners, faults }) {
+/**
+ * For each player: its tables so far, the last round that it reached, its place in the result, and
+ * its fault. For each round: its tables, and its byes, who sit it out and go on.
+ */
+function progress({ players, rounds: played, winners, faults, ranksThatGoOn = 1 }) {
   const all = players.map((player, index) => ({ ...player, index, tables: [] }));
-  const tables = rounds.map(({ tables: seated, games }, round) =>
-    seated.map((indices, place) => {
+  for (const { player, first } of faults) all[player].fault ??= first;
+  let entering = all.filter((it) => !it.fault?.opening);
+  const rounds = played.map(({ tables: seated, games }, round) => {
+    const tables = seated.map((indices, place) => {
       const [number, ranks] = games[place] ?? [];
-      const table = { round, place, number, ranks, seats: indices.map((it) => all[it]) };
-      for (const player of table.seats) player.tables.push(table);
-      return table;
-    }),
-  );
+      return { round, place, number, ranks, seats: indices.map((it) => all[it]) };
+    });
+    for (const table of tables) {
+      for (const player of table.seats) {
+        player.tables.push(table);
+        player.reached = round;
+      }
+    }
+    const byes = entering.filter((it) => it.reached !== round);
+    for (const player of byes) player.reached = round;
+    const best = ({ ranks = [], seats }) =>
+      ranks.slice(0, ranksThatGoOn).flatMap((rank) => rank.map((it) => seats[it]));
+    entering = [...tables.flatMap(best), ...byes];
+    return { tables, byes };
+  });
   const named = new Map(all.map((it) => [it.name, it]));
   winners?.forEach((rank, place) =>
     rank.forEach((name) => named.has(name) && (named.get(name).place = place)),
   );
-  for (const { player } of faults) all[player].cheated = true;
-  return { all, tables };
+  return { all, rounds };
 }
 
 function standing(overview, player) {
-  const table = player.tables.at(-1);
-  if (player.cheated) return html("span.bad", "✕ ejected");
-  if (player.place !== undefined) return html("strong.good", `${ordinal(player.place + 1)} place`);
-  if (!table) return "waiting";
-  if (overview.finished || table.round < overview.rounds.length - 1) {
-    return html("span.muted", `out in round ${table.round + 1}`);
+  const { fault, place, reached } = player;
+  if (fault) return html("span.bad", "✕ ejected");
+  if (place !== undefined) return html("strong.good", `${ordinal(place + 1)} place`);
+  if (reached === undefined) return "waiting";
+  if (overview.finished || reached < overview.rounds.length - 1) {
+    return html("span.muted", `out in round ${reached + 1}`);
   }
+  const table = player.tables.at(-1);
+  if (table?.round !== reached) return `sits out round ${reached + 1}, and goes on`;
   const rank = table.ranks?.findIndex((seats) => seats.includes(table.seats.indexOf(player)));
-  return `in round ${table.round + 1}, ${table.ranks ? `${ordinal(rank + 1)} ` : ""}at table ${table.place + 1}`;
+  return `in round ${reached + 1}, ${table.ranks ? `${ordinal(rank + 1)} ` : ""}at table ${table.place + 1}`;
+}
+
+const age = (player) => html("span.age", { title: "Age: 1 is the oldest" }, `#${player.index + 1}`);
+
+function byeTable(byes) {
+  const line = (player) =>
+    html("div.on", html("span.place", "–"), nameLink(player.name), age(player));
+  const head = html("div", html("span", "Bye"), html("span.muted", "sits out, and goes on"));
+  return html("div.table.byes", head, byes.map(line));
 }
 
 function bracketTable(view, { round, place, number, ranks, seats }) {
@@ -40,7 +65,7 @@ function bracketTable(view, { round, place, number, ranks, seats }) {
   const line = (seat) => {
     const player = seats[seat];
     const ejected = rankOf(seat) < 0;
-    const goesOn = player.tables.at(-1).round > round;
+    const goesOn = player.reached > round;
     const on = goesOn || player.place === 0;
     const flags = {
       on,
@@ -51,7 +76,7 @@ function bracketTable(view, { round, place, number, ranks, seats }) {
       `div${classes(flags)}`,
       html("span.place", ranks && !ejected ? ordinal(rankOf(seat) + 1) : "–"),
       nameLink(player.name),
-      html("span.age", { title: "Age: 1 is the oldest" }, `#${player.index + 1}`),
+      age(player),
       ejected && html("span.fate.bad", "✕ ejected"),
       on && html("span.fate.good", goesOn ? "goes on →" : "★ wins"),
     );
@@ -63,19 +88,23 @@ function bracketTable(view, { round, place, number, ranks, seats }) {
   return html("div.table", head, order.map(line));
 }
 
+function whyNobodyWins({ faults, players }) {
+  const closing = faults.find(({ first }) => !first.at && !first.opening);
+  if (closing) return `every player that was left at the end failed in ${closing.first.call}`;
+  const ejected = new Set(faults.map((it) => it.player));
+  return `every player ${ejected.size < players.length ? "that was still in " : ""}was ejected`;
+}
+
 /** The result, or who is still in. */
-function knockoutLead(view, tables) {
+function knockoutLead(view, all, rounds) {
   const { winners } = view.overview;
   const links = (key, names) => view.some(key, names, 40, (shown) => shown.map(nameLink));
   if (winners?.length === 0)
-    return card("Result", html("p", "Nobody wins: every player was ejected."));
+    return card("Result", html("p", `Nobody wins: ${whyNobodyWins(view.overview)}.`));
   if (winners)
     return card("Result", podium(winners.map((rank, place) => links(`rank ${place}`, rank))));
-  if (tables.length === 0) return null;
-  const left = tables
-    .at(-1)
-    .flatMap((it) => it.seats)
-    .filter((it) => !it.cheated);
+  if (rounds.length === 0) return null;
+  const left = all.filter((it) => it.reached === rounds.length - 1 && !it.fault);
   const names = html(
     "div.names",
     links(
@@ -84,18 +113,21 @@ function knockoutLead(view, tables) {
     ),
   );
   const note = html("p.note", "Those who lose in this round leave the list when it ends.");
-  return card(`Still in for round ${tables.length}: ${count(left.length, "player")}`, names, note);
+  return card(`Still in for round ${rounds.length}: ${count(left.length, "player")}`, names, note);
 }
 
 function knockoutSections(view) {
-  const { all, tables } = progress(view.overview);
-  const round = (seated, index) => {
-    const players = seated.reduce((sum, it) => sum + it.seats.length, 0);
-    const found = seated.filter((it) => it.seats.some(({ name }) => view.matches(name)));
+  const { all, rounds } = progress(view.overview);
+  const round = ({ tables, byes }, index) => {
+    const players = tables.reduce((sum, it) => sum + it.seats.length, byes.length);
+    const hasMatch = (seats) => seats.some(({ name }) => view.matches(name));
+    const found = tables.filter((it) => hasMatch(it.seats));
+    const draw = (shown) => shown.map((it) => bracketTable(view, it));
     return html(
       "div.round",
       html("h3", `Round ${index + 1} `, html("span.muted", count(players, "player"))),
-      view.some(`round ${index}`, found, 4, (shown) => shown.map((it) => bracketTable(view, it))),
+      (found.length > 0 || !hasMatch(byes)) && view.some(`round ${index}`, found, 4, draw),
+      hasMatch(byes) && byeTable(byes),
     );
   };
   const columns = new Map([
@@ -122,8 +154,8 @@ function knockoutSections(view) {
     "Age is the order of entry: #1 is the oldest. Older players sit and act first.",
   );
   return [
-    !view.player && knockoutLead(view, tables),
-    tables.length > 0 && card("Bracket", html("div.bracket", tables.map(round))),
+    !view.player && knockoutLead(view, all, rounds),
+    rounds.length > 0 && card("Bracket", html("div.bracket", rounds.map(round))),
     cheaters(view),
     card("Players", players, ages),
   ];

@@ -3,7 +3,7 @@
 /** The head-to-head grid shows this many rows and columns at once. */
 const GRID_SPAN = 20;
 
-const signed = (number) => number.toFixed(1).replace("-", "−");
+const signed = (number, places = 1) => number.toFixed(places).replace("-", "−");
 
 function standingsCard(view, standings) {
   const ends = standings.filter((it) => it.games > 0).flatMap((it) => it.interval);
@@ -19,11 +19,19 @@ function standingsCard(view, standings) {
       "aria-label": `${signed(from)} to ${signed(to)}`,
     });
   const axis = html("div.axis", html("span.wide", signed(low)), html("span.wide", signed(high)));
+  const byPoints = view.overview.rankBy === "points";
+  const hasPoints = byPoints || standings.some((it) => it.points !== undefined);
+  // The figure that decides the ranks comes first, in bold.
+  const figures = [
+    ["Score", (it) => it.score.toFixed(3)],
+    ...(hasPoints ? [["Points", (it) => (it.points == null ? "–" : signed(it.points, 3))]] : []),
+  ];
+  if (byPoints) figures.reverse();
   const counts = ["Games", "Wins", "Draws", "Losses", "Forfeits"];
   const columns = new Map([
     ["Rank", ".num"],
     ["Player", ""],
-    ["Score", ".num"],
+    ...figures.map(([heading], at) => [at === 0 && hasPoints ? `${heading} ▾` : heading, ".num"]),
     [axis, ".bar"],
     ["Rating", ".num"],
     ["95% interval", ".num.muted"],
@@ -32,9 +40,9 @@ function standingsCard(view, standings) {
   const row = (it) => [
     it.rank,
     nameLink(it.name),
-    html("strong", it.score.toFixed(3)),
+    ...figures.map(([, figure], at) => html(at === 0 ? "strong" : "span", figure(it))),
     ...(it.games > 0
-      ? [bar(it), signed(it.rating), it.interval.map(signed).join(" to ")]
+      ? [bar(it), signed(it.rating), it.interval.map((end) => signed(end)).join(" to ")]
       : [null, "–", "–"]),
     ...counts.map((key) => grouped(it[key.toLowerCase()])),
   ];
@@ -46,7 +54,10 @@ function standingsCard(view, standings) {
     ),
     html(
       "p.note",
-      "Score is the share of table-mates beaten; a draw counts half. Ratings are on the Elo scale; the line marks the mean, 0.",
+      `Ranks go by ${figures[0][0].toLowerCase()}. `,
+      hasPoints && "Points are the mean of a player's scores in the game itself. ",
+      "Score is the share of table-mates beaten; a draw counts half. ",
+      "Ratings are on the Elo scale; the line marks the mean, 0.",
     ),
   );
 }

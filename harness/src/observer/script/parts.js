@@ -1,6 +1,12 @@
 // Pieces that several views use.
 
-/** Outlines about the origin, by seat. */
+/**
+ * A compiled-in game's script adds its drawing here, under the game's name. A drawing has
+ * `colour(frame, seat)`, `moment(frame, step)` and `draw(scene)`; `GameView.show` makes the scene.
+ */
+const DRAWINGS = {};
+
+/** Outlines about the origin, which the seats take in turn. */
 const SHAPES = [
   "M-11 0a11 11 0 1 0 22 0a11 11 0 1 0-22 0",
   "M-10-10h20v20h-20z",
@@ -10,8 +16,10 @@ const SHAPES = [
 ];
 
 function piece(seat, colour, transform) {
-  const outline = svg("path", { d: SHAPES[seat] });
-  return svg(`g.piece.${colour}`, { transform }, outline, svg("text", { y: 4.8 }, seat + 1));
+  const outline = svg("path", { d: SHAPES[seat % SHAPES.length] });
+  const small = seat + 1 >= 10;
+  const number = svg(`text${classes({ small })}`, { y: small ? 3.8 : 4.8 }, seat + 1);
+  return svg(`g.piece.${colour}`, { transform }, outline, number);
 }
 
 function token(seat, colour) {
@@ -51,6 +59,14 @@ function podium(ranks) {
   const place = (rank, index) => [html("span.muted", ordinal(index + 1)), html("div.names", rank)];
   return html("div.podium", ranks.map(place));
 }
+
+/** A game's own score for a seat, which may be of any size. */
+const scoreText = (score) =>
+  (Number.isInteger(score) ? String(score) : String(Number(score.toPrecision(6)))).replace("-", "−");
+
+/** Null for a game that has no scores. */
+const seatScore = ({ scores }, seat) =>
+  scores?.length > 0 ? html("span.score", { title: "Score" }, scoreText(scores[seat])) : null;
 
 function faultDetails(fault) {
   const [summary, ...more] = (fault.reason ?? "").split("\n");

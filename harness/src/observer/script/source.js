@@ -17,19 +17,40 @@ function unpool(pool, place) {
   return Object.fromEntries(unpool(pool, part[0]).map((key, index) => [key, items[index]]));
 }
 
-/** A game with a whole frame at each step, from the changes that playback.rs writes. Null if absent. */
+/** Makes the changes that playback.rs writes, in place. Returns the changes that undo them. */
+function change(frame, changes) {
+  const undo = {};
+  for (const [key, [value, start, replaced]] of Object.entries(changes)) {
+    if (start === undefined) {
+      undo[key] = key in frame ? [frame[key]] : [];
+      if (value === undefined) delete frame[key];
+      else frame[key] = value;
+    } else {
+      // There may be more items than `splice` can take as arguments.
+      const kept = frame[key].splice(start + replaced);
+      undo[key] = [frame[key].splice(start), start, value.length];
+      for (const item of value.concat(kept)) frame[key].push(item);
+    }
+  }
+  return undo;
+}
+
+/** A function from a step's place to its frame. It holds one frame, and walks it to and fro. */
+function framesOf(steps) {
+  const [frame, undos] = [{}, []];
+  return (at) => {
+    while (undos.length <= at) undos.push(change(frame, steps[undos.length].changes));
+    while (undos.length > at + 1) change(frame, undos.pop());
+    return structuredClone(frame);
+  };
+}
+
+/** Null if the game is absent. */
 async function loadPlayback(number) {
   const playbacks = DATA.live ? await ask(`game.json?number=${number}`) : DATA.playbacks;
   if (playbacks?.games[number] === undefined) return null;
   const playback = unpool(playbacks.pool, playbacks.games[number]);
-  let frame = {};
-  for (const step of playback.steps) {
-    frame = step.frame = { ...frame };
-    for (const [key, [value, start, replaced]] of Object.entries(step.changes)) {
-      frame[key] = start === undefined ? value : frame[key].toSpliced(start, replaced, ...value);
-    }
-  }
-  return playback;
+  return { ...playback, frameAt: framesOf(playback.steps) };
 }
 
 /** The games that can be opened and have all of these players. A server gives only its latest. */

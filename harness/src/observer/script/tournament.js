@@ -127,7 +127,9 @@ function cheaters(view) {
     const turn = at?.turn > 0 ? `, turn ${at.turn}` : "";
     const place = at
       ? html("a", { href: address(at) }, `game ${at.game}${turn}`)
-      : "after the last game";
+      : first.opening
+        ? "before the first game"
+        : "after its last game";
     const often = times > 1 ? ` in ${count(times, "game")}, first` : "";
     const line = html(
       "p",
@@ -152,9 +154,10 @@ function gamesCard(view) {
   const name = (game, seat) => view.overview.players[game.players[seat]].name;
   const result = (game) => {
     const seat = (place, mark) => (it) => {
-      const goal = game.goals[it];
+      const goal = game.goals?.[it];
       const condition = goal && html("span.note", ` ${goal.name} ${goal.met ? "✓" : "✕"}`);
-      return html(place === 0 ? "strong" : "span", mark, nameText(name(game, it)), condition);
+      const score = place !== null && seatScore(game, it);
+      return html(place === 0 ? "strong" : "span", mark, nameText(name(game, it)), condition, score);
     };
     const ranked = game.ranks.map((rank, place) =>
       rank.map((it) =>
