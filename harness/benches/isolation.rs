@@ -6,9 +6,11 @@ use std::time::Instant;
 
 use serde_json::Value;
 use xadmin::config::Config;
-use xadmin::loader::{Lineup, Loader, Roster, Search, Settings, Setup};
+use xadmin::game::Game;
+use xadmin::loader::{Games, Loader, Roster, Search, Settings, Setup};
 use xadmin::process::Cores;
 use xadmin::record::Reader;
+use xadmin::run::Run;
 
 use crate::bench::{Bench, Target, XADMIN, medians, output, players, time};
 
@@ -24,40 +26,42 @@ fn bare(bench: &Bench, forks: usize, trips: usize) -> Command {
 /// From writing out the board to having the reply parsed, half-way through a five-seat game.
 pub fn call(bench: &mut Bench) {
     const CALLS: usize = 20_000;
-    let config = Config::from_arguments(&players(["second-s"; 5])).unwrap();
-    let (plan, rulebook) = (&config.plan, config.plan.rulebook().unwrap());
-    let loader = Loader::start(Settings::default()).unwrap();
-    let lineup = Lineup::new(
-        &loader,
-        &config.entrants(&Search::default()).unwrap().strategies,
-        plan.limits,
-    )
-    .unwrap();
+    let game = Game::default();
+    let (loader, search) = (&Loader::new(Settings::default()), &Search::default());
+    let json = players(["second-s"; 5]).to_string();
+    let config = Config::parse(&json, "", Games { loader, search }, &game).unwrap();
+    let run = Run::prepare(config, search).unwrap();
+    let (plan, lineup) = (&run.plan, run.lineup(loader, 1, false).unwrap());
 
     let ours = || {
         Cores::allowed().settle();
-        let setup = Setup::new(rulebook, &plan.options, 0);
+        let setup = Setup::new(&game, &plan.options, 0);
         let mut seats: Vec<_> = (0..5)
             .map(|seat| lineup.player(seat, &setup).unwrap())
             .collect();
         let mut play_until = |turn| {
-            let (mut game, mut last_turn) = (rulebook.start(&plan.options, 5, 0).unwrap(), 0);
-            while let Some(request) = game.request().filter(|request| request.turn < turn) {
+            let (mut game, mut last_turn) = (game.start(&plan.options, 5, 0).unwrap(), 0);
+            while let Some(request) = game
+                .request()
+                .unwrap()
+                .filter(|request| request.turn < turn)
+            {
                 last_turn = request.turn;
                 if game
                     .answer(&seats[request.seat].call(&request.call).unwrap())
+                    .unwrap()
                     .is_err()
                 {
-                    game.eject();
+                    game.eject().unwrap();
                 }
             }
             (game, last_turn)
         };
         let (_, turns) = play_until(u32::MAX);
-        let (game, _) = play_until(turns / 2 + 1);
+        let (mut game, _) = play_until(turns / 2 + 1);
         let start = Instant::now();
         for _ in 0..CALLS {
-            let request = game.request().unwrap();
+            let request = game.request().unwrap().unwrap();
             seats[request.seat].call(&request.call).unwrap();
         }
         start.elapsed().as_secs_f64()

@@ -1,16 +1,26 @@
 //! Text from users: reading it as they saved it, and showing it without letting it act.
 
 use std::fs::File;
-use std::io::Read;
+use std::io::{self, Read};
 use std::path::Path;
 
+use serde_json::Value;
 use xadmin_rules::Fault;
+pub use xadmin_rules::words::show;
 
 use crate::error::{Blame, Error, Result};
 
 /// The most that any file written by a user may hold.
 pub const MAX_INPUT_BYTES: u64 = 16 << 20;
 const SHOWN_LOG_LINES: usize = 12;
+
+/// A file, or standard input for `-`, with what errors should call it.
+pub fn read_input(path: &Path) -> Result<(String, String)> {
+    if path == "-" {
+        return Ok((read(io::stdin().lock(), "<stdin>")?, "<stdin>".to_owned()));
+    }
+    Ok((read_file(path)?, path.display().to_string()))
+}
 
 pub fn read_file(path: &Path) -> Result<String> {
     let file = File::open(path).blame_input(format_args!("cannot read {}", path.display()))?;
@@ -37,37 +47,27 @@ pub fn read_bytes(source: impl Read, origin: &str) -> Result<Vec<u8>> {
 
 /// Decodes UTF-8 or UTF-16, with or without a byte-order mark. An error is a line and a cause.
 pub fn decode(bytes: &[u8]) -> Result<String, (usize, &'static str)> {
-    match bytes {
-        [0xff, 0xfe, 0, 0, ..] | [0, 0, 0xfe, 0xff, ..] => {
-            Err((1, "UTF-32 is not supported; save the file as UTF-8"))
-        }
-        [0xef, 0xbb, 0xbf, rest @ ..] => utf8(rest),
-        [0xff, 0xfe, rest @ ..] => utf16(rest, u16::from_le_bytes),
-        [0xfe, 0xff, rest @ ..] => utf16(rest, u16::from_be_bytes),
-        // Our formats all begin with ASCII, which gives away UTF-16 that has no mark.
-        [1..=0x7f, 0, ..] => utf16(bytes, u16::from_le_bytes),
-        [0, 1..=0x7f, ..] => utf16(bytes, u16::from_be_bytes),
-        _ => utf8(bytes),
+    let (text, is_sound) = decode_loosely(bytes);
+    // UTF-32 reads as UTF-16 with a zero after every character.
+    match text.find(|c| c == '\0' || c == char::REPLACEMENT_CHARACTER && !is_sound) {
+        None => Ok(text),
+        Some(at) => Err((
+            line_after(&text.as_bytes()[..at]),
+            "this is not UTF-8 text; save the file as UTF-8",
+        )),
     }
 }
 
-fn utf8(bytes: &[u8]) -> Result<String, (usize, &'static str)> {
-    str::from_utf8(bytes).map(str::to_owned).map_err(|error| {
-        let line = line_after(&bytes[..error.valid_up_to()]);
-        (line, "this is not UTF-8 text; save the file as UTF-8")
-    })
-}
-
-fn utf16(bytes: &[u8], unit: fn([u8; 2]) -> u16) -> Result<String, (usize, &'static str)> {
-    let (pairs, odd) = bytes.as_chunks();
-    let mut text = String::new();
-    let mut characters = char::decode_utf16(pairs.iter().copied().map(unit));
-    let decoded = characters.try_for_each(|character| character.map(|c| text.push(c)));
-    if decoded.is_err() || !odd.is_empty() {
-        let cause = "this is damaged UTF-16 text; save the file as UTF-8";
-        return Err((line_after(text.as_bytes()), cause));
-    }
-    Ok(text)
+/// The text, with a mark in place of each bad byte, and whether there was none.
+pub fn decode_loosely(bytes: &[u8]) -> (String, bool) {
+    // Our formats all begin with ASCII, which gives away UTF-16 that has no mark.
+    let unless_marked = match bytes {
+        [_, 0, ..] => encoding_rs::UTF_16LE,
+        [0, _, ..] => encoding_rs::UTF_16BE,
+        _ => encoding_rs::UTF_8,
+    };
+    let (text, _, had_errors) = unless_marked.decode(bytes);
+    (text.into_owned(), !had_errors)
 }
 
 /// The number, from 1, of the line on which `before` ends.
@@ -116,13 +116,18 @@ pub fn clip(text: &str, limit: usize) -> String {
 
 /// `crashed: its process …`, then the end of its log. Lines after the first are indented.
 pub fn describe_fault(fault: &Fault) -> String {
-    let phrase = fault.kind.phrase();
     // The server's public records hold no reason.
-    let mut lines = vec![match (&*fault.reason, fault.line) {
-        ("", Some(line)) => format!("{phrase} at line {line}"),
-        ("", None) => phrase.to_owned(),
-        (reason, _) => format!("{phrase}: {reason}"),
-    }];
+    let link = match (&*fault.reason, fault.line) {
+        ("", Some(line)) => format!(" at line {line}"),
+        ("", None) => String::new(),
+        _ => ": ".to_owned(),
+    };
+    format!("{}{link}{}", fault.kind.phrase(), describe_cause(fault))
+}
+
+/// As [`describe_fault`], without the kind.
+pub fn describe_cause(fault: &Fault) -> String {
+    let mut lines = vec![fault.reason.clone()];
     let log: Vec<&str> = fault.log.lines().collect();
     if !log.is_empty() {
         lines.push("the end of its output:".to_owned());
@@ -152,6 +157,27 @@ pub fn count(number: impl TryInto<u64> + Copy + std::fmt::Display, noun: &str) -
 /// `; did you mean "players"?` when one of `known` is near `word`; else nothing.
 pub fn suggestion<'a>(word: &str, known: impl IntoIterator<Item = &'a str>) -> String {
     nearest(word, known).map_or(String::new(), |name| format!("; did you mean {name:?}?"))
+}
+
+/// A suggestion if there is one, and otherwise all the choices.
+pub fn advice(word: &str, known: &[&str]) -> String {
+    match suggestion(word, known.iter().copied()) {
+        _ if known.is_empty() => "; there are none".to_owned(),
+        near if near.is_empty() => format!("; the choices are {}", known.join(", ")),
+        near => near,
+    }
+}
+
+/// Such as `a number`.
+pub fn json_type(value: &Value) -> &'static str {
+    match value {
+        Value::Null => "null",
+        Value::Bool(_) => "true or false",
+        Value::Number(_) => "a number",
+        Value::String(_) => "a string",
+        Value::Array(_) => "an array",
+        Value::Object(_) => "an object",
+    }
 }
 
 /// The one of `known` that `word` is most likely a slip for.

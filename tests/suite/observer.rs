@@ -7,7 +7,8 @@ use std::process::{self, Child, ChildStderr, Stdio};
 use nix::sys::signal::{Signal, kill};
 use nix::unistd::Pid;
 use serde_json::{Value, json};
-use xadmin::observer;
+use xadmin::game::Game;
+use xadmin::observer::{self, Drawer};
 use xadmin::record::{GameRecord, Reader, retrace};
 
 use crate::support::{Folder, eventually, players, run};
@@ -89,13 +90,14 @@ fn a_page_holds_the_rules_own_frame_for_every_move() {
     for (config, name) in [(knockout, "tsuro"), (league(1), "melburnia")] {
         let (folder, _) = recorded(&config);
         let mut expected = Vec::new();
-        let rulebook = xadmin_rules::rulebook(name).unwrap();
-        let end = retrace(rulebook, &games(&folder)[0], |game, step| {
+        let rules = Game::compiled(xadmin_rules::rulebook(name).unwrap());
+        let end = retrace(&rules, &games(&folder)[0], |game, step| {
             if ["initial", "take-turn"].contains(&step.request.call.name()) {
-                expected.push(game.frame());
+                expected.push(game.frame()?);
             }
+            Ok(())
         });
-        expected.push(end.unwrap().frame());
+        expected.push(end.unwrap().frame().unwrap());
 
         let mut frame = json!({});
         let steps = steps(&view(&folder, &[])["playbacks"], 1);
@@ -239,7 +241,8 @@ fn a_public_page_says_only_the_kind_and_line_of_a_fault() {
     let plan = Reader::open(&folder.join("t.jsonl")).unwrap().header.config;
     let mut game = games(&folder).remove(0);
     game.ejections[0].reply = Some("secret-reply".into());
-    let public = observer::public_game(&plan, &game, "lb.html").unwrap();
+    let drawer = Drawer::new(Ok(Game::compiled(plan.rules.rulebook().unwrap())));
+    let public = observer::public_game(&plan, &drawer, &game, "lb.html").unwrap();
     let seeds = [plan.seed, game.seed, game.player_seeds[0].into()].map(|it| it.to_string());
     assert!(!public.contains("secret-") && !seeds.iter().any(|seed| public.contains(seed)));
     assert_eq!(

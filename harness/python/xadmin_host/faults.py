@@ -1,4 +1,4 @@
-"""Tells the harness why a strategy failed, in the strategy's own lines."""
+"""Tells the harness why a strategy or a game failed, in its own lines."""
 
 from __future__ import annotations
 
@@ -34,16 +34,30 @@ OTHER_RULES = (
 
 
 class Unfit(Exception):
-    """The file is not a player. No traceback would help."""
+    """The file does not keep to the interface. No traceback would help."""
+
+
+class NotJson(Unfit):
+    """A game gave a value that cannot be sent."""
+
+
+def kind_of(error: BaseException) -> str:
+    if isinstance(error, NotJson):
+        return "malformed"
+    return "crash" if isinstance(error, SystemExit) else "exception"
 
 
 def describe(
-    error: BaseException, task: dict[str, Any], source: str, sandbox: dict[str, Any] | None
+    error: BaseException,
+    task: dict[str, Any],
+    source: str,
+    sandbox: dict[str, Any] | None,
+    suspect: int | None,
 ) -> Any:
-    """The reason for `error`, and the line of the strategy at which it arose."""
+    """The reason for `error`, and the line of the file at which it arose, or else `suspect`."""
     name = task["name"]
     if isinstance(error, Unfit):
-        return {"reason": str(error)}
+        return {"reason": str(error), "line": suspect}
     linecache.cache[name] = (len(source), None, source.splitlines(keepends=True), name)
     frames = [
         frame
@@ -54,7 +68,7 @@ def describe(
     if isinstance(error, SyntaxError) and error.filename == name:
         lines.append(error.lineno)
         error.text = error.text or linecache.getline(name, error.lineno or 0)
-    line = lines[-1] if lines else None
+    line = lines[-1] if lines else suspect
 
     where = f" ({name}, line {line})" if line else ""
     parts = [f"{headline(error)}{where}\n"]

@@ -12,22 +12,35 @@ from typing import Any
 
 
 class Beside:
-    """Finds modules in the strategy's folder without listing it, which the sandbox may forbid."""
+    """Finds modules in the strategy's folder and in the game's kit, without listing either, which
+    the sandbox may forbid."""
 
-    def __init__(self, strategy: str) -> None:
+    def __init__(self, strategy: str, kit: str | None) -> None:
         self.strategy = strategy
+        self.kit = kit
+        self.folders = [folder for folder in (os.path.dirname(strategy), kit) if folder]
         self.found: list[str] = []
 
     def find_spec(self, name: str, path: object, target: object = None) -> ModuleSpec | None:
         if path is not None or BuiltinImporter.find_spec(name):
             return None
-        stem = os.path.join(os.path.dirname(self.strategy), name)
-        for file in (os.path.join(stem, "__init__.py"), stem + ".py"):
-            # An entrant called statistics.py must not hide the library from itself or its rivals.
-            if file != self.strategy and can_open(file):
-                self.found.append(name)
-                return spec_from_file_location(name, file)
-        return None
+        for folder in self.folders:
+            stem = os.path.join(folder, name)
+            for file in (os.path.join(stem, "__init__.py"), stem + ".py"):
+                # An entrant called statistics.py must not hide the library from itself or its rivals.
+                if file != self.strategy and can_open(file):
+                    self.found.append(name)
+                    return spec_from_file_location(name, file)
+        return self.kit_package(self.kit) if name == "kit" and self.kit else None
+
+    def kit_package(self, kit: str) -> ModuleSpec | None:
+        self.found.append("kit")
+        opening = os.path.join(kit, "__init__.py")
+        if can_open(opening):
+            return spec_from_file_location("kit", opening)
+        package = ModuleSpec("kit", None, is_package=True)
+        package.submodule_search_locations = [kit]
+        return package
 
     def forget(self) -> None:
         """Makes the next game import them afresh."""

@@ -16,7 +16,7 @@ import sys
 import traceback
 from typing import NoReturn
 
-from xadmin_host import confine, forking, player
+from xadmin_host import confine, forking, host
 from xadmin_host.wire import Wire
 
 COPY, REAP = b"c", b"r"
@@ -34,7 +34,7 @@ def main(path: list[str], preload: list[str]) -> NoReturn:
     os.dup2(2, 1)
     if "scipy.stats" in preload:
         forking.reserve_heap()
-    for name in ["xadmin.tsuro", *preload]:
+    for name in preload:
         # A strategy that needs it will meet the same error itself, and be told.
         with contextlib.suppress(Exception):
             importlib.import_module(name)
@@ -103,4 +103,4 @@ def become_player(calls: int, replies: int, log: int, ruleset: int | None = None
             return
     task = wire.read()
     wire.write(True)
-    player.Host(wire, task, order).serve()
+    host.Host(wire, task, order).serve()

@@ -6,15 +6,15 @@ use std::env;
 use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
 
-use clap::builder::{PossibleValuesParser, RangedU64ValueParser};
+use clap::builder::RangedU64ValueParser;
 use clap::{ValueEnum, value_parser};
 use serde::Serialize;
 use serde_json::{Value, json};
-use xadmin_rules::{GAMES, Options, Rulebook};
+use xadmin_rules::{GAMES, Options};
 
 use crate::error::{Blame, Error, Result};
 use crate::loader::{Loader, Search, Settings};
-use crate::record::{Conclusion, Limits};
+use crate::record::{Conclusion, Limits, Plan};
 use crate::{process, report};
 
 /// How a command that did its job ends.
@@ -26,15 +26,37 @@ pub enum Exit {
     Failed,
 }
 
+impl Exit {
+    pub fn of_check(passed: bool) -> Exit {
+        if passed { Exit::Done } else { Exit::Failed }
+    }
+}
+
+/// Where games and strategies are looked for by name.
+#[derive(clap::Args, Clone, Debug, Default)]
+pub struct Plugins {
+    /// Look for games and strategies by name here, before $XADMIN_PLUGINS and ./plugins
+    #[arg(long, value_name = "DIR")]
+    pub plugins: Vec<PathBuf>,
+}
+
 /// How strategies are found.
 #[derive(clap::Args, Clone, Debug, Default)]
 pub struct Finding {
-    /// Look for strategies by name here, before $XADMIN_PLUGINS and ./plugins
-    #[arg(long, value_name = "DIR")]
-    pub plugins: Vec<PathBuf>,
+    #[command(flatten)]
+    pub folders: Plugins,
     /// Play a .py or library path that does not exist by its name instead
     #[arg(long)]
     pub by_name: bool,
+}
+
+impl From<Plugins> for Finding {
+    fn from(folders: Plugins) -> Finding {
+        Finding {
+            folders,
+            by_name: false,
+        }
+    }
 }
 
 impl Finding {
@@ -48,7 +70,7 @@ impl Finding {
     /// Without the implicit `./plugins`, so that nothing replaces the oracle by accident.
     pub fn explicit_search(&self, folder: &Path) -> Result<Search> {
         let variable = env::var_os("XADMIN_PLUGINS").unwrap_or_default();
-        let mut plugins = self.plugins.clone();
+        let mut plugins = self.folders.plugins.clone();
         plugins.extend(env::split_paths(&variable).filter(|path| path != ""));
         for folder in &plugins {
             folder.read_dir().blame_input(format_args!(
@@ -67,7 +89,7 @@ impl Finding {
 /// How strategies are run.
 #[derive(clap::Args, Clone, Debug, Default)]
 pub struct Hosting {
-    /// The interpreter for Python strategies [default: $XADMIN_PYTHON, else python3]
+    /// The interpreter for Python strategies and games [default: $XADMIN_PYTHON, else python3]
     #[arg(long, value_name = "PATH")]
     pub python: Option<PathBuf>,
     /// Let sandboxed code read this file or folder too
@@ -81,22 +103,32 @@ pub struct Hosting {
 impl Hosting {
     /// `secrets` are files that strategies must not read, such as the configuration.
     pub fn loader(&self, secrets: Vec<PathBuf>) -> Result<Loader> {
-        Loader::start(Settings {
+        Ok(Loader::new(Settings {
             secrets,
             ..self.settings()?
-        })
+        }))
+    }
+
+    /// For a command that runs no strategy, and perhaps no game, so that guards go unmentioned.
+    pub fn game_loader(&self) -> Result<Loader> {
+        Ok(Loader::new(self.checked()?))
     }
 
     /// Also says which guards this kernel lacks, so call it once.
     pub fn settings(&self) -> Result<Settings> {
-        for path in &self.allow_read {
-            path.metadata()
-                .blame_input(format_args!("--allow-read {}", path.display()))?;
-        }
+        let settings = self.checked()?;
         if !self.no_sandbox {
             process::missing_guards()
                 .iter()
                 .for_each(|guard| report::note(&format!("this kernel lacks {guard}")));
+        }
+        Ok(settings)
+    }
+
+    fn checked(&self) -> Result<Settings> {
+        for path in &self.allow_read {
+            path.metadata()
+                .blame_input(format_args!("--allow-read {}", path.display()))?;
         }
         let variable = || {
             env::var_os("XADMIN_PYTHON")
@@ -188,29 +220,29 @@ impl Output {
         }
     }
 
-    pub fn print_conclusion(self, conclusion: &Conclusion) -> Result<()> {
-        self.print(conclusion, report::conclusion_table)
+    pub fn print_conclusion(self, conclusion: &Conclusion, plan: &Plan) -> Result<()> {
+        self.print(conclusion, |it| report::conclusion_table(it, plan))
     }
 }
 
-pub fn game_names() -> PossibleValuesParser {
-    PossibleValuesParser::new(GAMES.map(Rulebook::name))
-}
-
-/// A game and its options, for commands that have no configuration file.
+/// A game, for commands that have no configuration file.
 #[derive(clap::Args, Clone, Debug)]
 pub struct GameChoice {
-    /// The game to play
-    #[arg(long, value_name = "G", value_parser = game_names(), default_value = GAMES[0].name())]
+    /// The game: a folder, a file, or a name that `xadmin game list` shows
+    #[arg(long, value_name = "G", default_value = GAMES[0].name())]
     pub game: String,
-    /// One of the game's options, such as rules=2018 or deck=cycle
-    #[arg(long = "option", value_name = "KEY=VALUE")]
-    pub options: Vec<String>,
 }
 
-impl GameChoice {
+#[derive(clap::Args, Clone, Debug)]
+pub struct GameOptions {
+    /// One of the game's options, as a configuration would set it
+    #[arg(long = "option", value_name = "KEY=VALUE")]
+    options: Vec<String>,
+}
+
+impl GameOptions {
     /// A value is JSON if it reads as that, and otherwise a string.
-    pub fn options(&self) -> Result<Options> {
+    pub fn parse(&self) -> Result<Options> {
         let pair = |option: &String| {
             let (key, value) = option
                 .split_once('=')

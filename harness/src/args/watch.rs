@@ -5,6 +5,7 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 use crate::error::Result;
+use crate::game::Game;
 use crate::observer::Observer;
 use crate::record::{Event, Sink};
 use crate::{process, report, text};
@@ -36,11 +37,11 @@ impl Args {
         self.watch
     }
 
-    pub fn start(&self) -> Result<Option<Watcher>> {
+    pub fn start(&self, game: &Game) -> Result<Option<Watcher>> {
         if !self.watch {
             return Ok(None);
         }
-        let observer = Observer::live()?;
+        let observer = Observer::live(game)?;
         serve(&observer, self.watch_port)?;
         Ok(Some(Watcher {
             observer,

@@ -1,21 +1,22 @@
 //! Every strategy that can be named, and what stands in the way of each.
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 use std::fs;
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use serde::Serialize;
-use xadmin_rules::{GAMES, Rulebook};
 
 use super::probe::Probe;
 use crate::error::{Error, Result};
-use crate::loader::{BUNDLED, Finder, Kind, Lineup, Loader, Origin, Search, Strategy};
-use crate::loader::{has_shebang, plugin_files, stem};
+use crate::game::Game;
+use crate::loader::{BUNDLED, Finder, Games, Kind, Loader, Origin, Strategy};
+use crate::loader::{has_shebang, house_players, plugin_files, stem};
 use crate::process::available_cores;
 use crate::record::Limits;
-use crate::text::describe_fault;
+use crate::report::{Align, Grid};
+use crate::text::{self, describe_fault};
 use crate::tournament::Workers;
 
 /// Files that hang wait out their limits together. More would let those that spin push a sound
@@ -56,21 +57,37 @@ pub enum Status {
 }
 
 impl Catalogue {
-    /// The files in the order of the search, then the bundled strategies.
+    /// The files in the order of the search, then the house players. With `only`, it leaves out
+    /// those that are known to play another game.
     pub fn gather(
-        search: &Search,
-        loader: &Loader,
+        source: Games,
+        only: Option<&str>,
         limits: Limits,
         progress: Progress,
     ) -> Result<Catalogue> {
+        let Games { loader, search } = source;
+        let offered = source.in_plugins_folders();
+        let only = only.map(|name| source.load(name, limits)).transpose()?;
+        let mut games = Vec::from_iter(only.clone().filter(|it| it.rules.description().is_some()));
+        games.extend(Game::all_compiled());
+        if only.is_none() {
+            // A game that does not load is for `game check` to explain.
+            let names = BTreeSet::from_iter(offered.iter().map(|it| &it.name));
+            let loaded = names
+                .iter()
+                .filter_map(|name| source.load(name, limits).ok());
+            games.extend(loaded.filter(|it| it.rules.description().is_some()));
+        }
         let mut seen = HashSet::new();
         let folders: Vec<_> = (search.plugins.iter())
             .filter(|folder| folder.canonicalize().is_ok_and(|real| seen.insert(real)))
             .collect();
-        let files: Vec<_> = folders.iter().flat_map(|it| plugin_files(it)).collect();
-        let examined = examine_all(&files, loader, limits, progress)?;
+        let mut files: Vec<_> = folders.iter().flat_map(|it| plugin_files(it)).collect();
+        files.retain(|file| offered.iter().all(|game| game.shown != *file));
+        let examined = examine_all(&files, &games, loader, limits, progress)?;
 
-        let mut finders = GAMES.map(|game| (game.name(), Finder::new(search, game.name())));
+        let mut finders =
+            Vec::from_iter(games.iter().map(|it| (it.name(), Finder::new(search, it))));
         let mut strategies = Vec::new();
         let mut add = |mut entry: Entry, file: Option<&Path>| {
             let is_its_game = |game: &str| entry.game.as_deref() == Some(game);
@@ -90,29 +107,51 @@ impl Catalogue {
             let reason = "it has a #! line but is not executable; run chmod +x on it";
             add(Entry::of_file(&file, None, Some(reason.to_owned())), None);
         }
-        for game in GAMES.map(Rulebook::name) {
-            for bundled in BUNDLED.iter().filter(|it| it.game == game) {
-                let entry = Entry {
-                    name: bundled.name.to_owned(),
-                    game: Some(game.to_owned()),
-                    kind: bundled.kind,
-                    origin: "bundled".to_owned(),
-                    status: Status::Ok,
-                    reason: None,
-                };
-                add(entry, None);
+        for game in &games {
+            for (name, strategy) in house_players(game) {
+                let entry = Entry::of_house(&name, game.name(), strategy.kind, strategy.path());
+                add(entry, strategy.path());
             }
+        }
+        let unloaded = BUNDLED
+            .iter()
+            .filter(|it| games.iter().all(|game| game.name() != it.game));
+        unloaded.for_each(|it| add(Entry::of_house(it.name, it.game, it.kind, None), None));
+        if let Some(only) = only {
+            strategies.retain(|entry| entry.game.as_ref().is_none_or(|its| its == only.name()));
         }
         Ok(Catalogue { strategies })
     }
 
-    /// Keeps this game's, and those whose game is unknown.
-    pub fn keep_game(&mut self, game: &str) {
-        (self.strategies).retain(|entry| entry.game.as_ref().is_none_or(|its| its == game));
+    pub fn table(&self) -> String {
+        let headings = ["Name", "Game", "Kind", "Origin", "Status"];
+        let mut grid = Grid::new(headings.map(|heading| (heading, Align::Left)));
+        let mut reasons = String::new();
+        for entry in &self.strategies {
+            let status = format!("{:?}", entry.status).to_lowercase();
+            let game = entry.game.as_deref().unwrap_or("?");
+            grid.row([&entry.name, game, entry.kind.name(), &entry.origin, &status]);
+            if let Some(reason) = &entry.reason {
+                let who = text::printable(&format!("{} ({})", entry.name, entry.origin));
+                reasons += &format!("\n\n{who}: {}", text::printable_lines(reason));
+            }
+        }
+        grid.render() + &reasons
     }
 }
 
 impl Entry {
+    fn of_house(name: &str, game: &str, kind: Kind, file: Option<&Path>) -> Entry {
+        Entry {
+            name: name.to_owned(),
+            game: Some(game.to_owned()),
+            kind,
+            origin: file.map_or("bundled".to_owned(), |file| file.display().to_string()),
+            status: Status::Ok,
+            reason: None,
+        }
+    }
+
     fn of_file(file: &Path, game: Option<&str>, broken: Option<String>) -> Entry {
         Entry {
             name: stem(file),
@@ -125,14 +164,13 @@ impl Entry {
     }
 
     /// Tries the file in each game.
-    fn examine(file: &Path, loader: &Loader, limits: Limits) -> Result<Vec<Entry>> {
+    fn examine(file: &Path, games: &[Game], loader: &Loader, limits: Limits) -> Result<Vec<Entry>> {
         let path = file.canonicalize().unwrap_or_else(|_| file.to_owned());
         let kind = Kind::of(file).unwrap_or(Kind::Program);
         let strategy = Arc::new(Strategy::new(kind, Origin::File(path)));
-        let lineup = Lineup::new(loader, &[strategy], limits)?;
         let (mut working, mut faults, mut claim) = (Vec::new(), Vec::new(), None);
-        for rulebook in GAMES {
-            let (game, probe) = (rulebook.name(), Probe::plain(&lineup, rulebook)?);
+        for game in games {
+            let (probe, game) = (Probe::plain(loader, game, &strategy, limits)?, game.name());
             match probe.fault.as_ref().filter(|_| !probe.knows_the_game()) {
                 None => working.push(Entry::of_file(file, Some(game), None)),
                 Some(fault) => faults.push((game, describe_fault(fault))),
@@ -140,7 +178,7 @@ impl Entry {
             if probe.hung_while_loading() {
                 break;
             }
-            claim = claim.or(probe.claim);
+            claim = claim.or(probe.introduction.game);
         }
         if !working.is_empty() {
             return Ok(working);
@@ -182,13 +220,14 @@ impl Entry {
 /// An error, such as a missing Python, is that file's alone.
 fn examine_all(
     files: &[PathBuf],
+    games: &[Game],
     loader: &Loader,
     limits: Limits,
     progress: Progress,
 ) -> Result<Vec<Vec<Entry>>> {
     let examine = |file: &PathBuf| {
         let broken = |error: Error| vec![Entry::of_file(file, None, Some(error.to_string()))];
-        Ok(Entry::examine(file, loader, limits).unwrap_or_else(broken))
+        Ok(Entry::examine(file, games, loader, limits).unwrap_or_else(broken))
     };
     let mut examined = Vec::new();
     let workers = Workers {

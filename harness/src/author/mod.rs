@@ -1,7 +1,10 @@
-//! Tools for a strategy's author: start one, find them all, and vet one.
+//! Tools for the authors of strategies and games: start one, find them all, vet one, compare two.
 
 pub mod catalogue;
 pub mod check;
+pub mod duel;
+pub mod game_check;
+pub mod games;
 pub mod probe;
 pub mod project;
 mod sdk;

@@ -1,85 +1,99 @@
 //! A first meeting with a strategy: does it load, and can it open a game?
 
-use xadmin_rules::{Fault, FaultKind, Format, Options, Rulebook};
+use std::sync::Arc;
+
+use xadmin_rules::{Fault, FaultKind, Format, Options};
 
 use crate::error::{Error, Result};
-use crate::loader::{Failure, Lineup, Player, SEE_LOAD_LIMIT, Setup};
+use crate::game::Game;
+use crate::loader::{Introduction, Lineup, LoadTrouble, Loader, Roster, Setup, Strategy};
+use crate::record::Limits;
+use crate::{referee, text};
 
 /// The strategy's index in the lineups of this module.
 pub const SUBJECT: usize = 0;
 
-/// These commands have a flag in place of the configuration's key.
-const SEE_FLAG: &str = "see --load-seconds";
-
 #[derive(Clone, Debug)]
 pub struct Probe {
-    /// The game that a library says it plays, or that a Python class looks as if it does.
-    pub claim: Option<String>,
+    pub introduction: Introduction,
     /// Why it made no first move.
     pub fault: Option<Fault>,
 }
 
 impl Probe {
     /// Tries the game with its default options.
-    pub fn plain(lineup: &Lineup, rulebook: &dyn Rulebook) -> Result<Probe> {
-        let options = rulebook
-            .options(&Options::new(), Format::Single, *rulebook.seats().start())
-            .map_err(|error| Error::machine(error.message))?;
-        Probe::new(lineup, SUBJECT, rulebook, &options)
+    pub fn plain(
+        loader: &Loader,
+        game: &Game,
+        strategy: &Arc<Strategy>,
+        limits: Limits,
+    ) -> Result<Probe> {
+        let lineup = Lineup::new(loader, game, std::slice::from_ref(strategy), limits)?;
+        let fewest = *game.rules.seats().start();
+        let options = (game.rules.options(&Options::new(), Format::Single, fewest))
+            .map_err(|problem| Error::machine(problem.message))?;
+        Probe::new(&lineup, SUBJECT, game, &options)
     }
 
-    /// Gives it the first seat, up to its first move: anything can answer `"void"`.
-    pub fn new(
-        lineup: &Lineup,
-        index: usize,
-        rulebook: &dyn Rulebook,
-        options: &Options,
-    ) -> Result<Probe> {
-        let mut player = lineup.hosted(index, &Setup::new(rulebook, options, 0))?;
-        let mut game = rulebook
-            .start(options, *rulebook.seats().start(), 0)
-            .map_err(Error::input)?;
-        let mut fault: Option<Fault> = None;
-        while let Some(request) = game.request().filter(|_| fault.is_none()) {
-            if request.seat != 0 {
-                game.eject();
+    /// Gives it the seat that is called first, up to its first move: anything can answer `"void"`.
+    pub fn new(lineup: &Lineup, index: usize, game: &Game, options: &Options) -> Result<Probe> {
+        let mut player = lineup.player(index, &Setup::new(game, options, 0))?;
+        let mut position = game.start(options, *game.rules.seats().start(), 0)?;
+        let (mut own_seat, mut fault) = (None, None);
+        while let Some(request) = position.request()? {
+            if request.seat != *own_seat.get_or_insert(request.seat) {
+                match request.call.legal.as_deref() {
+                    Some([first, ..]) if position.answer(first)?.is_ok() => {}
+                    _ => position.eject()?,
+                }
                 continue;
             }
-            match player.call(&request.call) {
-                Ok(reply) => match game.answer(&reply) {
-                    Ok(()) if reply == "void" => {}
-                    Ok(()) => break,
-                    Err(violation) => fault = Some(violation.into()),
-                },
-                Err(Failure::Fault(failed)) => fault = Some(failed),
-                Err(Failure::Error(error)) => return Err(error),
+            let answer = player.call(&request.call);
+            match referee::judge(&mut *position, &mut *player, answer)? {
+                Ok(reply) if reply == "void" => {}
+                judged => {
+                    fault = judged.err().map(|refusal| refusal.fault);
+                    break;
+                }
             }
-        }
-        if let Some(fault) = &mut fault {
-            fault.reason = fault.reason.replace(SEE_LOAD_LIMIT, SEE_FLAG);
-            if let Some(hint) = game.hint(fault) {
-                fault.reason += &format!("\n{hint}");
-            }
-            fault.log = player.log();
         }
         Ok(Probe {
-            claim: player.game().map(str::to_owned),
+            introduction: player.introduction(),
             fault,
         })
+    }
+
+    /// The game that a library says it plays, or that a Python class looks as if it does.
+    pub fn claim(&self) -> Option<&str> {
+        self.introduction.game.as_deref()
     }
 
     pub fn load_fault(&self) -> Option<&Fault> {
         (self.fault.as_ref()).filter(|fault| fault.kind == FaultKind::Load)
     }
 
-    /// Then it would do so in any game.
+    /// A strategy that hangs while loading would do so in any game.
     pub fn hung_while_loading(&self) -> bool {
-        self.load_fault()
-            .is_some_and(|fault| fault.reason.ends_with(SEE_FLAG))
+        self.introduction.trouble == Some(LoadTrouble::Slow)
     }
 
     /// An illegal move is at least a move of this game.
     pub fn knows_the_game(&self) -> bool {
         (self.fault.as_ref()).is_none_or(|fault| fault.kind == FaultKind::Illegal)
+    }
+
+    /// Makes an error of a failure to load. `written` names the strategy.
+    pub fn require_loaded(&self, written: &str, game: &Game) -> Result<()> {
+        let Some(fault) = self.load_fault() else {
+            return Ok(());
+        };
+        let is_other =
+            |claim: &&str| *claim != game.name() && xadmin_rules::rulebook(claim).is_some();
+        let advice = self.claim().filter(is_other);
+        Err(Error::input(format!(
+            "{written} {}{}",
+            text::describe_fault(fault),
+            advice.map_or(String::new(), |other| format!("\nuse --game {other}"))
+        )))
     }
 }

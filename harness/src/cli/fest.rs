@@ -6,7 +6,7 @@ use std::path::PathBuf;
 
 use super::grade::{Testing, tell_of_skipped};
 use crate::args::Exit;
-use crate::args::Finding;
+use crate::args::{Finding, Plugins};
 use crate::error::{Blame, Error, Result};
 use crate::grade::fest::{self, Fest, Results, Standings, Team, TeamSandbox};
 use crate::grade::{self, Examinee};
@@ -37,9 +37,8 @@ pub struct Args {
     /// Write TEAM.txt for each team in this folder
     #[arg(long, value_name = "DIR")]
     feedback: Option<PathBuf>,
-    /// Let tests name the strategies in this folder too
-    #[arg(long, value_name = "DIR")]
-    plugins: Vec<PathBuf>,
+    #[command(flatten)]
+    plugins: Plugins,
     #[command(flatten)]
     testing: Testing,
 }
@@ -61,16 +60,13 @@ pub fn run(args: Args) -> Result<Exit> {
     let folders = teams.iter().map(|team| team.folder.clone());
     let hidden: Vec<_> = folders.chain(files).chain(args.feedback.clone()).collect();
 
-    let (testing, secrets) = (&args.testing, grade::secrets(&hidden));
-    let finding = Finding {
-        plugins: args.plugins.clone(),
-        by_name: false,
-    };
-    let oracle = testing.oracle(&finding, hidden)?.for_fest();
+    let (testing, finding) = (&args.testing, Finding::from(args.plugins.clone()));
+    let oracle = testing.oracle(&finding, hidden.clone())?.for_fest();
+    let secrets = grade::secrets(hidden.iter().chain(&oracle.game.home.private));
     let supervisor = Supervisor::start(!testing.hosting.no_sandbox)?;
     let granted = &testing.hosting.allow_read;
     // A named oracle is fed the teams' tests, which may name files, so it is sandboxed too.
-    let reference = (!args.oracle.is_empty()).then(|| {
+    let reference = (!args.oracle.is_empty()).then(|| -> Result<Examinee> {
         let here = env::current_dir().blame_input("cannot find the working folder")?;
         let program = Examinee::new(&supervisor, &args.oracle, &here, testing.caps())?;
         Ok(program.confine(&args.oracle, granted, secrets.clone()))
@@ -81,7 +77,7 @@ pub fn run(args: Args) -> Result<Exit> {
         sandbox: &TeamSandbox::new(&supervisor, testing.caps(), granted, secrets),
         oracle: &oracle,
         reference: reference.as_ref(),
-        harness: testing.harness,
+        harness: testing.harness(&oracle)?,
         max_players: args.max_players,
         workers: Workers {
             jobs: testing.jobs.count(),

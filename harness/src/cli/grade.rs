@@ -9,13 +9,13 @@ use clap::ValueEnum;
 use clap::builder::RangedU64ValueParser;
 
 use crate::args::Exit;
-use crate::args::{Finding, Hosting, Jobs, Output, Style, seconds};
+use crate::args::{Finding, GameChoice, Hosting, Jobs, Output, Style, seconds};
 use crate::error::{Blame, Error, Result};
 use crate::grade::{
     self, Caps, Examinee, Graded, Grader, Harness, Marking, Oracle, Pair, Rule, Summary,
     Visibility, terminal,
 };
-use crate::loader::Settings;
+use crate::loader::Games;
 use crate::process::Supervisor;
 use crate::record::Limits;
 use crate::report;
@@ -61,9 +61,11 @@ pub struct Args {
 /// What `grade` and `fest` share.
 #[derive(clap::Args, Debug)]
 pub struct Testing {
-    /// Which of xadmin's harnesses the tests are for [default: worked out from the tests]
+    #[command(flatten)]
+    game: GameChoice,
+    /// Which of the game's harnesses the tests are for, or tournament [default: worked out from the tests]
     #[arg(long, value_name = "NAME")]
-    pub harness: Option<Harness>,
+    harness: Option<String>,
     /// The time limit for one test
     #[arg(long, value_name = "SECONDS", default_value = "10", value_parser = duration)]
     timeout: Duration,
@@ -91,12 +93,17 @@ impl Testing {
     }
 
     pub fn oracle(&self, finding: &Finding, secrets: Vec<PathBuf>) -> Result<Oracle> {
-        let settings = Settings {
-            secrets,
-            ..self.hosting.settings()?
+        let games = Games {
+            loader: &self.hosting.loader(secrets)?,
+            search: &finding.search(Path::new(""))?,
         };
         let search = finding.explicit_search(Path::new(""))?;
-        Ok(Oracle::new(settings, search, self.timeout))
+        Oracle::new(games, &self.game.game, search, self.timeout)
+    }
+
+    pub fn harness(&self, oracle: &Oracle) -> Result<Option<Harness>> {
+        let named = |name| Harness::named(name, &oracle.game.rules);
+        self.harness.as_deref().map(named).transpose()
     }
 }
 
@@ -128,12 +135,12 @@ pub fn run(args: Args) -> Result<Exit> {
     let supervisor = supervisor.transpose()?;
     let program = supervisor
         .as_ref()
-        .map(|it| args.program(it, &pairs))
+        .map(|it| args.program(it, &pairs, &oracle))
         .transpose()?;
     let grader = Grader {
         oracle: &oracle,
         program: program.as_ref(),
-        harness: args.testing.harness,
+        harness: args.testing.harness(&oracle)?,
         deadline: args.budget.map(|budget| start + budget),
         bless: args.bless,
     };
@@ -157,11 +164,7 @@ pub fn run(args: Args) -> Result<Exit> {
         grade::save(path, &grade::junit(&summary, &marking, start.elapsed())?)?;
     }
     narrator.conclude(&summary)?;
-    Ok(if summary.all_passed() {
-        Exit::Done
-    } else {
-        Exit::Failed
-    })
+    Ok(Exit::of_check(summary.all_passed()))
 }
 
 pub fn tell_of_skipped(files: &[String]) {
@@ -176,7 +179,12 @@ impl Args {
         self.junit.iter().chain(&self.gradescope)
     }
 
-    fn program<'a>(&self, supervisor: &'a Supervisor, pairs: &[Pair]) -> Result<Examinee<'a>> {
+    fn program<'a>(
+        &self,
+        supervisor: &'a Supervisor,
+        pairs: &[Pair],
+        oracle: &Oracle,
+    ) -> Result<Examinee<'a>> {
         let folder = self.directory.as_deref().unwrap_or(Path::new("."));
         let doing = format!("cannot run a program in {}", folder.display());
         let folder = folder.join(".").canonicalize().blame_input(doing)?;
@@ -186,7 +194,8 @@ impl Args {
         }
         let mut granted = self.testing.hosting.allow_read.clone();
         granted.extend(self.directory.clone());
-        let secrets = grade::secrets(pairs.iter().map(|it| &it.expected).chain(self.reports()));
+        let answers = pairs.iter().map(|it| &it.expected).chain(self.reports());
+        let secrets = grade::secrets(answers.chain(&oracle.game.home.private));
         Ok(program.confine(&self.command, &granted, secrets))
     }
 }

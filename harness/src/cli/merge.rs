@@ -1,14 +1,14 @@
 //! `xadmin merge`.
 
+use std::fs;
 use std::path::{Path, PathBuf};
-use std::{fs, iter};
 
 use crate::args::Exit;
 use crate::args::Output;
 use crate::cluster::Shards;
 use crate::error::{Error, Result};
-use crate::record::{Conclusion, Event, Recorder, Sink};
-use crate::report::{self, Commentary};
+use crate::report;
+use crate::run::Audience;
 
 #[derive(clap::Args, Debug)]
 pub struct Args {
@@ -31,30 +31,19 @@ pub fn run(args: Args) -> Result<Exit> {
     }
     let shards = Shards::gather(&args.records)?;
     shards.notes.iter().for_each(|note| report::note(note));
-    let conclusion = match &args.record {
-        None => merge(&shards, None)?,
-        Some(path) => {
-            let mut recorder = Recorder::create(path)?.with_remedy("merge again");
-            // The shards still hold everything, and half a record would only be in the way.
-            merge(&shards, Some(&mut recorder)).inspect_err(|_| {
-                if path.symlink_metadata().is_ok_and(|it| it.is_file()) {
-                    let _ = fs::remove_file(path);
-                }
-            })?
-        }
-    };
-    args.output.print_conclusion(&conclusion)?;
+    let mut audience = Audience::recording(args.record.as_deref())?;
+    audience.recorder = audience.recorder.map(|it| it.with_remedy("merge again"));
+    let merged = audience.attend(|played, sink| shards.merge(played, sink));
+    // The shards still hold everything, and half a record would only be in the way.
+    let is_file = |path: &&PathBuf| path.symlink_metadata().is_ok_and(|it| it.is_file());
+    if let (Err(_), Some(path)) = (&merged, args.record.as_ref().filter(is_file)) {
+        let _ = fs::remove_file(path);
+    }
+    args.output
+        .print_conclusion(&merged?, &shards.header.config)?;
     Ok(Exit::Done)
 }
 
 fn holds_anything(path: &Path) -> bool {
     path.metadata().is_ok_and(|file| file.len() > 0)
-}
-
-fn merge(shards: &Shards, recorder: Option<&mut dyn Sink>) -> Result<Conclusion> {
-    let mut commentary = Commentary::default();
-    let mut sinks: Vec<&mut dyn Sink> = recorder.into_iter().map(|it| it as _).collect();
-    sinks.push(&mut commentary);
-    sinks.event(&Event::Start(shards.header.clone()))?;
-    shards.merge(iter::empty(), &mut sinks)
 }

@@ -3,6 +3,7 @@
 mod check;
 mod duel;
 mod fest;
+mod game;
 mod grade;
 mod list;
 mod merge;
@@ -25,12 +26,13 @@ const EXAMPLES: &str = "\
 Examples:
   xadmin < 1-in.json            a configuration in, one line of JSON out
   xadmin run league.json        the same from a file, as a table on a terminal
-  xadmin new mine --game tsuro --lang python
+  xadmin new mine --game GAME --lang python
+  xadmin game new mygame --lang python
 
 Exit status: 0 done, 1 a test or check failed, 2 bad usage or input,
-3 the harness or the machine failed, 130 interrupted.";
+3 the harness, the machine or the game failed, 130 interrupted.";
 
-/// Runs tournaments of Tsuro and Analytica Melburnia strategies, and grades programs.
+/// Runs tournaments of any game between other people's strategies, and grades programs.
 #[derive(Parser)]
 #[command(name = "xadmin", version, args_conflicts_with_subcommands = true, after_help = EXAMPLES)]
 struct Cli {
@@ -65,6 +67,8 @@ enum Command {
     Replay(replay::Args),
     /// Join the records of a league's shards
     Merge(merge::Args),
+    /// Start, vet and list games of your own
+    Game(game::Args),
     #[command(flatten)]
     Course(courses::Command),
 }
@@ -80,7 +84,7 @@ pub fn main() -> ExitCode {
         Ok(Exit::Done) => 0,
         Ok(Exit::Failed) => 1,
         Err(Error::Input(_)) => 2,
-        Err(Error::Machine(_)) => 3,
+        Err(Error::Machine(_) | Error::Game(_)) => 3,
     })
 }
 
@@ -101,6 +105,7 @@ fn dispatch(cli: Cli) -> Result<Exit> {
         Some(Command::View(args)) => view::run(args),
         Some(Command::Replay(args)) => replay::run(args),
         Some(Command::Merge(args)) => merge::run(args),
+        Some(Command::Game(args)) => game::run(args),
         Some(Command::Course(command)) => courses::run(command),
     }
 }

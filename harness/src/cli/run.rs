@@ -1,26 +1,19 @@
 //! `xadmin run`, and the bare `xadmin` that reads standard input.
 
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 
 use xadmin_rules::Format;
 
 use super::slurm;
-use crate::args::{Exit, watch};
-use crate::args::{Finding, Hosting, Jobs, Output, Style};
+use crate::args::{Exit, Finding, Hosting, Jobs, Output, Style, watch};
 use crate::config::Config;
 use crate::error::{Error, Result};
-use crate::loader::{Lineup, Strategy};
-use crate::process::{FILES_PER_CHILD, reserve_open_files};
-use crate::record::{self, Conclusion, Header, Plan, Reader, Recorder, Resumed, Shard, Sink};
-use crate::report::{self, Commentary};
-use crate::text;
-use crate::tournament::{self, Runner, Workers};
-
-/// With `--reuse-processes`, how many may wait for each job.
-const SPARES_PER_JOB: usize = 16;
-/// What a job holds open besides its players: launchers, and a child that is being started.
-const FILES_PER_JOB: usize = 10;
+use crate::game::Game;
+use crate::loader::Games;
+use crate::record::{Header, Shard};
+use crate::run::{Audience, Run};
+use crate::tournament::{self, Workers};
+use crate::{cluster, text};
 
 #[derive(clap::Args, Clone, Debug, Default)]
 pub struct Piped {
@@ -73,113 +66,68 @@ pub fn run_piped(common: Piped) -> Result<Exit> {
 }
 
 pub fn run(args: Args) -> Result<Exit> {
-    let mut config = Config::read(&args.config)?;
-    config.plan.seed = args.common.seed.unwrap_or(config.plan.seed);
+    let (json, origin) = text::read_input(&args.config)?;
     let folder = args.config.parent().unwrap_or(Path::new(""));
-    let entrants = config.entrants(&args.common.finding.search(folder)?)?;
-    entrants.notes.iter().for_each(|note| report::note(note));
+    let search = &args.common.finding.search(folder)?;
+    let loader = &args.common.hosting.loader(args.secrets())?;
+    let mut config = Config::parse(&json, &origin, Games { loader, search }, &Game::default())?;
+    config.plan.seed = args.common.seed.unwrap_or(config.plan.seed);
+    let run = Run::prepare(config, search)?;
+    let header = args.header(&run, folder)?;
 
-    let mut header = tournament::header(&config.plan)?;
-    header.folder = folder.to_string_lossy().into_owned();
-    header.shard = args.shard;
-    if (args.shard.is_some() || args.cluster.is_wanted()) && config.plan.format != Format::League {
-        return Err(Error::input(format!(
-            "only a league can be played in shards, and the format is {}",
-            config.plan.format.name()
-        )));
-    }
-    if args.record.is_some() || args.watching.is_wanted() || args.cluster.is_wanted() {
-        header.hashes = entrants.strategies.iter().map(|it| it.hash()).collect();
-    }
-    if args.cluster.is_wanted() {
-        args.output.print_conclusion(&slurm::run(&args, &header)?)?;
+    if let Some(shards) = args.cluster.shards() {
+        let (task, options) = (args.cluster.task(&args, json)?, &args.cluster.sbatch);
+        let conclusion = cluster::play(&header, args.audience(&header)?, shards, &task, options)?;
+        args.output.print_conclusion(&conclusion, &run.plan)?;
         return Ok(Exit::Done);
     }
-
-    let mut watcher = args.watching.start()?;
-    let conclusion = play(
-        &args,
-        &header,
-        &entrants.strategies,
-        watcher.as_mut().map(|it| it as _),
-    )?;
-    args.output.print_conclusion(&conclusion)?;
+    let mut watcher = args.watching.start(&run.game)?;
+    let jobs = args.common.jobs.count();
+    let lineup = run.lineup(loader, jobs, args.reuse_processes)?;
+    let runner = run.runner(&lineup, Workers::for_games(jobs));
+    let audience = args.audience(&header)?.watched_by(watcher.as_mut());
+    let conclusion = audience.attend(|played, sink| runner.run(&header, played, sink))?;
+    drop(lineup);
+    args.output.print_conclusion(&conclusion, &run.plan)?;
     watcher.map_or(Ok(()), watch::Watcher::linger)?;
     Ok(Exit::Done)
 }
 
-fn play(
-    args: &Args,
-    header: &Header,
-    strategies: &[Arc<Strategy>],
-    watcher: Option<&mut dyn Sink>,
-) -> Result<Conclusion> {
-    let (plan, jobs) = (&header.config, args.common.jobs.count());
-    let spares = if args.reuse_processes && plan.format == Format::League {
-        SPARES_PER_JOB * jobs
-    } else {
-        0
-    };
-    reserve_files(plan, jobs, spares)?;
-    // Both give away the seed, and so the other players' secrets.
-    let config = if args.config == Path::new("-") {
-        "/dev/stdin".into()
-    } else {
-        args.config.clone()
-    };
-    let loader = args
-        .common
-        .hosting
-        .loader(args.record.iter().cloned().chain([config]).collect())?;
-    let lineup = Lineup::new(&loader, strategies, plan.limits)?.reusing(spares);
+impl Args {
+    /// Both give away the seed, and so the other players' secrets.
+    fn secrets(&self) -> Vec<PathBuf> {
+        let config = match self.config == Path::new("-") {
+            true => "/dev/stdin".into(),
+            false => self.config.clone(),
+        };
+        self.record.iter().cloned().chain([config]).collect()
+    }
 
-    let (mut recorder, played) = match &args.record {
-        None => (None, None),
-        Some(path) if !args.resume => (Some(Recorder::create(path)?), None),
-        Some(path) => match record::resume(path, header)? {
-            Resumed::Finished(conclusion) => return retell(path, watcher).map(|()| conclusion),
-            Resumed::Unfinished { recorder, played } => (Some(recorder), played),
-        },
-    };
-    let mut commentary = Commentary::default();
-    let mut sinks: Vec<&mut dyn Sink> = recorder.iter_mut().map(|it| it as _).collect();
-    sinks.push(&mut commentary);
-    sinks.extend(watcher.map(|it| it as _));
-    let runner = Runner {
-        plan,
-        roster: &lineup,
-        workers: Workers::for_games(jobs),
-    };
-    runner.run(
-        header,
-        played.into_iter().flat_map(|reader| reader.games()),
-        &mut sinks,
-    )
-}
+    fn header(&self, run: &Run, folder: &Path) -> Result<Header> {
+        let is_clustered = self.cluster.shards().is_some();
+        if (self.shard.is_some() || is_clustered) && run.plan.format != Format::League {
+            return Err(Error::input(format!(
+                "only a league can be played in shards, and the format is {}",
+                run.plan.format.name()
+            )));
+        }
+        let header = match self.record.is_some() || self.watching.is_wanted() || is_clustered {
+            true => run.hashed_header()?,
+            false => tournament::header(&run.plan)?,
+        };
+        Ok(Header {
+            folder: folder.to_string_lossy().into_owned(),
+            shard: self.shard,
+            ..header
+        })
+    }
 
-/// Shows a finished record to the watcher, if there is one.
-fn retell(path: &Path, watcher: Option<&mut dyn Sink>) -> Result<()> {
-    let Some(watcher) = watcher else {
-        return Ok(());
-    };
-    let mut reader = Reader::open(path)?;
-    watcher.event(&record::Event::Start(reader.header.clone()))?;
-    reader.try_for_each(|event| watcher.event(&event?))
-}
-
-/// A knockout's players all live at once; a league has only those at its tables.
-fn reserve_files(plan: &Plan, jobs: usize, spares: usize) -> Result<()> {
-    let (processes, jobs) = match plan.format {
-        Format::League => (jobs * plan.rulebook()?.seats().end() + spares, jobs),
-        _ => (plan.players.len(), jobs.min(plan.players.len().div_ceil(3))),
-    };
-    let purpose = format!(
-        "a {} of {} with {}",
-        plan.format.name(),
-        text::count(plan.players.len(), "player"),
-        text::count(jobs, "job")
-    );
-    reserve_open_files(processes * FILES_PER_CHILD + jobs * FILES_PER_JOB, &purpose)
+    fn audience<'a>(&self, header: &Header) -> Result<Audience<'a>> {
+        match self.record.as_deref() {
+            Some(record) if self.resume => Audience::resuming(record, header),
+            record => Audience::recording(record),
+        }
+    }
 }
 
 fn parse_shard(text: &str) -> Result<Shard, &'static str> {

@@ -1,14 +1,17 @@
 //! `xadmin run --slurm`.
 
 use std::ffi::{OsStr, OsString};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
-use super::run;
-use crate::cluster::{Array, Shards, Task};
+use clap::CommandFactory;
+use clap::parser::ValueSource;
+
+use super::{Cli, run};
+use crate::cluster::{Array, Configuration, Task};
 use crate::error::{Error, Result};
-use crate::record::{self, Conclusion, Event, Header, Recorder, Resumed, Sink};
-use crate::report::{self, Commentary};
 
+/// The flags of `run` that concern the whole league. Every other is passed on to its shards.
+const NOT_PASSED_ON: [&str; 6] = ["slurm", "sbatch", "record", "resume", "output", "jobs"];
 const MAX_SHARDS: u64 = 10_000;
 
 #[derive(clap::Args, Clone, Debug, Default)]
@@ -25,15 +28,30 @@ pub struct Args {
         requires = "slurm",
         allow_hyphen_values = true
     )]
-    sbatch: Vec<OsString>,
+    pub sbatch: Vec<OsString>,
 }
 
 impl Args {
-    pub fn is_wanted(&self) -> bool {
-        self.slurm.is_some()
+    pub fn shards(&self) -> Option<u64> {
+        self.slurm
     }
 
-    fn sbatch_options(&self) -> Result<&[OsString]> {
+    /// What each shard runs, once it is clear that they can be submitted. `json` is the
+    /// configuration.
+    pub fn task(&self, args: &run::Args, json: String) -> Result<Task> {
+        self.check_options()?;
+        Array::check_installed()?;
+        Ok(Task {
+            config: match is_stream(&args.config) {
+                true => Configuration::Text(json),
+                false => Configuration::File(args.config.clone()),
+            },
+            flags: flags_for_shards(),
+            jobs: args.common.jobs.jobs,
+        })
+    }
+
+    fn check_options(&self) -> Result<()> {
         // sbatch would take any other word for the script to run.
         let is_stray = |option: &&OsString| {
             !matches!(
@@ -42,7 +60,7 @@ impl Args {
             )
         };
         match self.sbatch.iter().find(is_stray) {
-            None => Ok(&self.sbatch),
+            None => Ok(()),
             Some(word) => Err(Error::input(format!(
                 "--sbatch {}: write a whole option as one word, such as --sbatch=--time=30",
                 word.display()
@@ -51,78 +69,37 @@ impl Args {
     }
 }
 
-pub fn run(args: &run::Args, header: &Header) -> Result<Conclusion> {
-    let options = args.cluster.sbatch_options()?;
-    Array::check_installed()?;
-    let (mut recorder, played) = match &args.record {
-        None => (None, None),
-        Some(path) if !args.resume => (Some(Recorder::create(path)?), None),
-        Some(path) => match record::resume(path, header)? {
-            Resumed::Finished(conclusion) => return Ok(conclusion),
-            Resumed::Unfinished { recorder, played } => (Some(recorder), played),
-        },
-    };
-    // Begun now, so that --resume can refuse a league that has changed since.
-    let start = Event::Start(header.clone());
-    recorder.iter_mut().try_for_each(|it| it.event(&start))?;
-
-    let bar = report::progress_bar(header.games, "games");
-    let show = |games| bar.set_position(games);
-    let note = |note: &str| bar.suspend(|| report::note(note));
-    let mut array = Array::open(header, args.cluster.slurm.unwrap_or(1), &show, &note)?;
-    let records = match array.play(&task(args), options) {
-        // After a mistyped option, the mended command should start afresh.
-        Err(error) if !array.was_ever_submitted() => {
-            array.clear();
-            if let (Some(recorder), None) = (&mut recorder, &played) {
-                recorder.keep(0, 0)?;
-            }
-            return Err(error);
+/// Reads our own command line again, so that a new flag of `run` needs no change here.
+fn flags_for_shards() -> Vec<OsString> {
+    let mut command = Cli::command();
+    let matches = command.get_matches_mut();
+    let run = command
+        .find_subcommand("run")
+        .zip(matches.subcommand_matches("run"));
+    let (run, given) = run.expect("only `xadmin run` has --slurm");
+    let mut flags = Vec::new();
+    for argument in run.get_arguments() {
+        let Some(long) = argument.get_long().filter(|it| !NOT_PASSED_ON.contains(it)) else {
+            continue;
+        };
+        let (id, flag) = (
+            argument.get_id().as_str(),
+            OsString::from(format!("--{long}")),
+        );
+        if !given.ids().any(|it| it == id)
+            || given.value_source(id) != Some(ValueSource::CommandLine)
+        {
+            continue;
         }
-        records => records?,
-    };
-    bar.finish_and_clear();
-
-    let mut commentary = Commentary::default();
-    commentary.event(&start)?;
-    let mut sinks: Vec<&mut dyn Sink> = recorder.iter_mut().map(|it| it as _).collect();
-    sinks.push(&mut commentary);
-    let played = played.into_iter().flat_map(|reader| reader.games());
-    let conclusion = Shards::gather(&records)?.merge(played, &mut sinks)?;
-    array.clear();
-    Ok(conclusion)
-}
-
-fn task(args: &run::Args) -> Task {
-    let run::Piped {
-        jobs,
-        seed,
-        finding,
-        hosting,
-    } = &args.common;
-    let valued =
-        |flag: &str, value: &PathBuf| [OsStr::new(flag), value.as_ref()].join("=".as_ref());
-    let switches = [
-        ("--by-name", finding.by_name),
-        ("--no-sandbox", hosting.no_sandbox),
-        ("--reuse-processes", args.reuse_processes),
-    ];
-    let mut flags: Vec<OsString> = Vec::new();
-    flags.extend(switches.iter().filter(|it| it.1).map(|it| it.0.into()));
-    flags.extend(seed.map(|seed| format!("--seed={seed}").into()));
-    flags.extend(finding.plugins.iter().map(|it| valued("--plugins", it)));
-    flags.extend(hosting.python.iter().map(|it| valued("--python", it)));
-    flags.extend(
-        hosting
-            .allow_read
-            .iter()
-            .map(|it| valued("--allow-read", it)),
-    );
-    Task {
-        config: Some(args.config.clone()).filter(|path| !is_stream(path)),
-        flags,
-        jobs: jobs.jobs,
+        match given
+            .get_raw(id)
+            .filter(|_| argument.get_action().takes_values())
+        {
+            Some(values) => flags.extend(values.map(|it| [&flag, it].join(OsStr::new("=")))),
+            None => flags.push(flag),
+        }
     }
+    flags
 }
 
 fn is_stream(path: &Path) -> bool {

@@ -1,22 +1,19 @@
 //! `xadmin view`.
 
 use std::fs::File;
-use std::io::{Read, Write};
+use std::io::Write;
 use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use clap::builder::RangedU64ValueParser;
 
-use crate::args::{Exit, watch};
-use crate::error::{Blame, Error, Result};
-use crate::observer::{self, Selection, Wanted};
-use crate::observer::{Observer, Summary};
-use crate::record::{Event, Plan, Reader};
-use crate::{report, text};
-
-const USUAL_GAMES: usize = 100;
-const MOST_GAMES: usize = 2000;
+use crate::args::{Exit, Finding, Hosting, Plugins, watch};
+use crate::error::{Blame, Result};
+use crate::loader::Games;
+use crate::observer::{self, Choice, Drawer, MOST_GAMES, Observer};
+use crate::record::Reader;
+use crate::{report, run};
 
 #[derive(clap::Args, Debug)]
 pub struct Args {
@@ -40,17 +37,38 @@ pub struct Args {
     /// The port for --serve [default: any free one]
     #[arg(long, value_name = "N", requires = "serve")]
     port: Option<u16>,
+    /// Where the record's plugin game is now, to draw it
+    #[arg(long, value_name = "GAME")]
+    rules: Option<String>,
+    #[command(flatten)]
+    plugins: Plugins,
+    #[command(flatten)]
+    hosting: Hosting,
 }
 
 pub fn run(args: Args) -> Result<Exit> {
+    let reader = Reader::open(&args.record)?;
+    let games = Games {
+        loader: &args.hosting.game_loader()?,
+        search: &Finding::from(args.plugins).search(Path::new(""))?,
+    };
+    let game =
+        match run::recorded_game((&args.record, &reader.header), args.rules.as_deref(), games) {
+            Err(error) if args.rules.is_some() => return Err(error),
+            game => game,
+        };
     if args.serve {
-        watch::serve(&Observer::of_record(&args.record)?, args.port)?;
+        watch::serve(&Observer::of_record(&args.record, reader, game)?, args.port)?;
         watch::wait("the page is served until Ctrl-C", Duration::MAX);
         return Ok(Exit::Done);
     }
-    let reader = Reader::open(&args.record)?;
-    let destination = destination(&args)?;
-    let (page, statement) = make_page(&args, reader)?;
+    let destination = observer::destination(&args.record, args.output.as_deref())?;
+    let choice = Choice {
+        games: &args.games,
+        players: &args.player,
+        max_games: args.max_games,
+    };
+    let (page, statement) = observer::make_page(&args.record, reader, &Drawer::new(game), choice)?;
     match destination {
         None => report::print(page.trim_end())?,
         Some(path) => {
@@ -64,100 +82,6 @@ pub fn run(args: Args) -> Result<Exit> {
         }
     }
     Ok(Exit::Done)
-}
-
-/// The page, and which games it holds.
-fn make_page(args: &Args, reader: Reader) -> Result<(String, String)> {
-    let plan = reader.header.config.clone();
-    let players = args.player.iter().map(|name| player_index(&plan, name));
-    let players = players.collect::<Result<Vec<_>>>()?;
-    let usual = if args.games.is_empty() {
-        USUAL_GAMES
-    } else {
-        MOST_GAMES
-    };
-    let wanted = Wanted {
-        numbers: args.games.clone(),
-        players: players.clone(),
-        limit: args.max_games.unwrap_or(usual),
-    };
-    let mut summary = Summary::new(reader.header.clone());
-    let mut selection = Selection::new(&plan, wanted);
-    for event in reader {
-        let event = event?;
-        summary.add(&event);
-        if let Event::Game(game) = event {
-            selection.offer(game);
-        }
-    }
-    if selection.matched() == 0 && !(args.games.is_empty() && players.is_empty()) {
-        return Err(Error::input(format!(
-            "no game matches --games and --player; the record has {}",
-            text::count(summary.overview.played(), "game")
-        )));
-    }
-    if !summary.overview.is_finished() {
-        report::note("the record is unfinished, so the page shows the tournament so far");
-    }
-    let name = args
-        .record
-        .file_name()
-        .unwrap_or_default()
-        .to_string_lossy();
-    let statement = selection.statement();
-    let page = observer::recorded(&plan, summary.to_json(&players), selection, &name)?;
-    Ok((page, statement))
-}
-
-fn player_index(plan: &Plan, name: &str) -> Result<usize> {
-    let names = || plan.players.iter().map(|player| &*player.name);
-    names().position(|it| it == name).ok_or_else(|| {
-        let hint = text::suggestion(name, names());
-        Error::input(format!("the record has no player {name:?}{hint}"))
-    })
-}
-
-/// `None` is standard output. Only an earlier page is replaced, or an HTML file that the user names.
-fn destination(args: &Args) -> Result<Option<PathBuf>> {
-    let path = match &args.output {
-        Some(path) if path == Path::new("-") => return Ok(None),
-        Some(path) => path.clone(),
-        None if args.record.is_file() && args.record != Path::new("/dev/stdin") => {
-            args.record.with_extension("html")
-        }
-        None => {
-            return Err(Error::input(
-                "the record is a stream; name the page with -o",
-            ));
-        }
-    };
-    let named_html = args.output.is_some()
-        && path
-            .extension()
-            .is_some_and(|end| end == "html" || end == "htm");
-    let has_content = path
-        .metadata()
-        .is_ok_and(|file| file.is_file() && file.len() > 0);
-    let what = if path.is_file() && Reader::open(&path).is_ok() {
-        "is a record"
-    } else if has_content && !named_html && !is_page(&path) {
-        "exists, and `view` did not write it"
-    } else {
-        return Ok(Some(path));
-    };
-    Err(Error::input(format!(
-        "{} {what}; choose another name with -o",
-        path.display()
-    )))
-}
-
-fn is_page(path: &Path) -> bool {
-    let mut opening = [0; observer::OPENING.len()];
-    path.is_file()
-        && File::open(path)
-            .and_then(|mut file| file.read_exact(&mut opening))
-            .is_ok()
-        && opening == observer::OPENING.as_bytes()
 }
 
 fn parse_range(text: &str) -> Result<RangeInclusive<u64>, &'static str> {

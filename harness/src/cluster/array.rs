@@ -88,7 +88,7 @@ impl<'a> Array<'a> {
 
     /// Returns the shards' records once all are finished. `options` are the user's, for sbatch.
     pub fn play(&mut self, task: &Task, options: &[OsString]) -> Result<Vec<PathBuf>> {
-        let script = task.write(&self.folder, self.league, self.shards.len() as u64)?;
+        let script = task.write(&self.folder, self.shards.len() as u64)?;
         self.await_earlier_job()?;
         let mut fruitless = vec![0; self.shards.len()];
         let mut verb = "submitted";

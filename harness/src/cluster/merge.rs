@@ -8,9 +8,9 @@ use xadmin_rules::Format;
 use super::ranges;
 use crate::error::{Error, Result};
 use crate::process::reserve_open_files;
-use crate::record::{Conclusion, Event, GameRecord, Header, Reader, Shard, Sink};
+use crate::record::{Conclusion, Event, Header, Reader, Shard, Sink};
 use crate::text;
-use crate::tournament::{self, league::Schedule, stats::Tally};
+use crate::tournament::{self, Played, league::Schedule, stats::Tally};
 
 /// One finished record for each shard of a league.
 pub struct Shards {
@@ -74,17 +74,14 @@ impl Shards {
         })
     }
 
-    /// Tells `sink` every event after `Start`. The `played` games stand in for the first ones.
-    pub fn merge(
-        &self,
-        mut played: impl Iterator<Item = Result<GameRecord>>,
-        sink: &mut dyn Sink,
-    ) -> Result<Conclusion> {
+    /// Tells `sink` every event of the whole league. The `played` games stand in for the first ones.
+    pub fn merge(&self, played: Played, sink: &mut dyn Sink) -> Result<Conclusion> {
+        sink.event(&Event::Start(self.header.clone()))?;
         let plan = &self.header.config;
         let open = |path: &PathBuf| Ok(Reader::open(path)?.games());
         let mut readers = self.paths.iter().map(open).collect::<Result<Vec<_>>>()?;
         let schedule = tournament::schedule(plan)?;
-        let mut tally = Tally::new(plan.players.len());
+        let mut tally = Tally::of(plan);
         let mut has_played = true;
         for (number, shard) in (1..=schedule.games()).zip((0..readers.len()).cycle()) {
             let mut game = readers[shard].next();
@@ -166,7 +163,9 @@ fn header_of(path: &Path) -> Result<Option<Header>> {
     if plan.format != Format::League || header.games.is_none() {
         return refuse("is not the record of a league, and only a league has shards");
     }
-    let options = (plan.rulebook()?).options(&plan.options, plan.format, plan.players.len());
+    let options = plan
+        .rules
+        .options(&plan.options, plan.format, plan.players.len());
     if options.is_err() || tournament::schedule(plan).ok().map(|it| it.games()) != header.games {
         return refuse("is damaged: its header does not add up");
     }

@@ -2,13 +2,15 @@
 
 mod array;
 mod merge;
+mod play;
 mod progress;
 mod slurm;
 mod task;
 
 pub use array::Array;
 pub use merge::Shards;
-pub use task::Task;
+pub use play::play;
+pub use task::{Configuration, Task};
 
 /// Sorted, disjoint ranges as both people and sbatch read them: `1-3,7`.
 fn ranges(spans: impl IntoIterator<Item = (u64, u64)>) -> String {

@@ -16,9 +16,14 @@ use crate::text;
 const VARIABLES: [&str; 2] = ["XADMIN_PLUGINS", "XADMIN_PYTHON"];
 const SHOWN_LOG_LINES: usize = 12;
 
+pub enum Configuration {
+    File(PathBuf),
+    /// What came from a stream, which a task cannot read again.
+    Text(String),
+}
+
 pub struct Task {
-    /// `None` when the configuration came from a stream, which a task cannot read again.
-    pub config: Option<PathBuf>,
+    pub config: Configuration,
     /// For `xadmin run`, besides the shard, its record and the jobs.
     pub flags: Vec<OsString>,
     /// By default, one for each core that Slurm grants.
@@ -34,7 +39,7 @@ pub(super) struct Folder {
 impl Folder {
     pub fn new(league: &Header, shards: u64) -> Folder {
         let identity = serde_json::json!([league.config, league.hashes, shards]);
-        let digest = Sha256::digest(identity.to_string());
+        let digest = Sha256::digest(identity.to_string() + &league.game_hash);
         Folder {
             name: format!("xadmin-shards-{}", hex::encode(&digest[..6])),
         }
@@ -98,7 +103,7 @@ impl Folder {
 
 impl Task {
     /// Writes the batch script, and returns its path.
-    pub(super) fn write(&self, folder: &Folder, league: &Header, shards: u64) -> Result<PathBuf> {
+    pub(super) fn write(&self, folder: &Folder, shards: u64) -> Result<PathBuf> {
         let program = env::current_exe().blame_machine("cannot find xadmin's own path")?;
         let here = env::current_dir().blame_machine("cannot find the working directory")?;
         let mut script = b"#!/bin/sh\ncd ".to_vec();
@@ -125,12 +130,12 @@ impl Task {
             format!(r#" --jobs "{jobs}" --shard "{shard}" --record "$shard.jsonl" --resume -- "#)
                 .bytes(),
         );
-        if let Some(config) = &self.config {
-            script.extend(quoted(config));
-        } else {
-            let plan = serde_json::json!(league.config).to_string();
-            script.extend(b"- <");
-            script.extend(quoted(folder.write("config.json", plan)?));
+        match &self.config {
+            Configuration::File(path) => script.extend(quoted(path)),
+            Configuration::Text(json) => {
+                script.extend(b"- <");
+                script.extend(quoted(folder.write("config.json", json)?));
+            }
         }
         script.extend(
             br#" >/dev/null 2>"$shard.log" && exit

@@ -4,18 +4,19 @@ mod node;
 mod parse;
 
 use std::collections::HashMap;
-use std::io;
-use std::path::Path;
 use std::sync::Arc;
 
+use xadmin_rules::{Format, Options};
+
 use crate::error::{Error, Result};
-use crate::loader::{Finder, Remark, Search, Strategy};
-use crate::record::Plan;
+use crate::game::Game;
+use crate::loader::{Finder, Games, Remark, Search, Strategy};
+use crate::record::{Entrant, Plan};
 use crate::text;
 
-#[derive(Debug)]
 pub struct Config {
     pub plan: Plan,
+    pub game: Game,
     /// What errors call the file.
     origin: String,
     /// For each player, the lines of its name and its strategy.
@@ -28,34 +29,66 @@ pub struct Entrants {
     pub notes: Vec<String>,
 }
 
-impl Config {
-    /// `-` is standard input.
-    pub fn read(path: &Path) -> Result<Config> {
-        if path == "-" {
-            return Config::parse(&text::read(io::stdin().lock(), "<stdin>")?, "<stdin>");
-        }
-        Config::parse(&text::read_file(path)?, &path.display().to_string())
-    }
+/// Everything that is wrong with a configuration's players, a line for each.
+pub struct Problems(pub Vec<String>);
 
-    pub fn parse(json: &str, origin: &str) -> Result<Config> {
+impl From<Problems> for Error {
+    fn from(Problems(lines): Problems) -> Error {
+        Error::input(match &lines[..] {
+            [only] => only.clone(),
+            _ => format!(
+                "{} problems, so no game was played:\n{}",
+                lines.len(),
+                lines.join("\n")
+            ),
+        })
+    }
+}
+
+impl Config {
+    /// `origin` is what errors call it, and `usual` is its game unless it names one.
+    pub fn parse(json: &str, origin: &str, games: Games, usual: &Game) -> Result<Config> {
         let source = node::Source::new(origin, json);
-        let (plan, lines) = parse::plan(source.root()?)?;
+        let (plan, game, lines) = parse::plan(source.root()?, games, usual)?;
         Ok(Config {
             plan,
+            game,
             origin: origin.to_owned(),
             lines,
         })
     }
 
-    /// A configuration that a command made from its arguments, whose errors name no file or line.
-    pub fn from_arguments(json: &serde_json::Value) -> Result<Config> {
-        Config::parse(&json.to_string(), "")
+    /// One round of a league, for a command that has arguments in place of a file.
+    pub fn league(mut game: Game, given: &Options, players: Vec<Entrant>) -> Result<Config> {
+        let known = game.rules.option_keys();
+        if let Some(key) = given.keys().find(|key| !known.contains(&key.as_str())) {
+            let (what, advice) = (parse::options_of(&game.rules), text::advice(key, &known));
+            return Err(Error::input(node::unknown_key(key, &what, &advice)));
+        }
+        let mut given = given.clone();
+        given.retain(|_, value| !value.is_null());
+        let options = game.rules.options(&given, Format::League, players.len());
+        let options = options.map_err(|problem| Error::input(problem.message))?;
+        game.rules = game.rules.keeping(&given);
+        Ok(Config {
+            lines: vec![[0; 2]; players.len()],
+            plan: Plan::league(game.rules.clone(), options, players),
+            game,
+            origin: String::new(),
+        })
+    }
+
+    /// A league of nobody in particular that fills the largest table, so that options are checked
+    /// as a configuration's are.
+    pub fn full_table(game: Game, given: &Options) -> Result<Config> {
+        let players = vec![Entrant::default(); *game.rules.seats().end()];
+        Config::league(game, given, players)
     }
 
     /// Refuses with every strategy that is missing and every name that is used twice.
-    pub fn entrants(&self, search: &Search) -> Result<Entrants> {
+    pub fn entrants(&self, search: &Search) -> Result<Entrants, Problems> {
         let mut problems = self.repeated_names();
-        let mut finder = Finder::new(search, &self.plan.game);
+        let mut finder = Finder::new(search, &self.game);
         let (mut strategies, mut remarks) = (Vec::new(), Vec::new());
         for (player, &[_, line]) in self.plan.players.iter().zip(&self.lines) {
             if player.strategy.is_empty() {
@@ -81,7 +114,7 @@ impl Config {
     }
 
     /// For a tournament whose players are remote, and so have no strategies here.
-    pub fn check_names(&self) -> Result<()> {
+    pub fn check_names(&self) -> Result<(), Problems> {
         self.refuse(self.repeated_names())
     }
 
@@ -103,20 +136,15 @@ impl Config {
         problems
     }
 
-    fn refuse(&self, mut problems: Vec<(usize, String)>) -> Result<()> {
+    fn refuse(&self, mut problems: Vec<(usize, String)>) -> Result<(), Problems> {
         problems.sort_by_key(|&(line, _)| line);
         let lines: Vec<_> = problems
             .iter()
             .map(|(line, cause)| node::located(&self.origin, *line, cause))
             .collect();
-        match &lines[..] {
-            [] => Ok(()),
-            [only] => Err(Error::input(only)),
-            _ => Err(Error::input(format!(
-                "{} problems, so no game was played:\n{}",
-                lines.len(),
-                lines.join("\n")
-            ))),
+        if lines.is_empty() {
+            return Ok(());
         }
+        Err(Problems(lines))
     }
 }

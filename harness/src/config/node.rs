@@ -143,11 +143,8 @@ impl<'a> Node<'a> {
             };
             if !known.contains(&&*key) {
                 let misplaced = home(&key).map(|home| format!("; it belongs inside {home:?}"));
-                return Err(node.error(format_args!(
-                    "unknown key {:?} in {what}{}",
-                    text::clip(&key, 60),
-                    misplaced.unwrap_or_else(|| advice(&key, known))
-                )));
+                let advice = misplaced.unwrap_or_else(|| text::advice(&key, known));
+                return Err(node.error(unknown_key(&key, what, &advice)));
             }
             if members.0.iter().any(|(earlier, _)| *earlier == key) {
                 return Err(node.error(format_args!("the key {key:?} is given twice")));
@@ -172,7 +169,7 @@ impl<'a> Node<'a> {
             self.error(format_args!(
                 "unknown {what} {:?}{}",
                 text::clip(&word, 60),
-                advice(&word, names)
+                text::advice(&word, names)
             ))
         };
         names
@@ -212,21 +209,16 @@ impl<'a> Node<'a> {
     }
 }
 
+pub fn unknown_key(key: &str, what: &str, advice: &str) -> String {
+    format!("unknown key {:?} in {what}{advice}", text::clip(key, 60))
+}
+
 /// `file:line: cause`, or the cause alone when there is no file.
 pub fn located(origin: &str, line: usize, cause: impl Display) -> String {
     if origin.is_empty() {
         cause.to_string()
     } else {
         format!("{origin}:{line}: {cause}")
-    }
-}
-
-fn advice(word: &str, known: &[&str]) -> String {
-    let suggestion = text::suggestion(word, known.iter().copied());
-    if suggestion.is_empty() {
-        format!("; the choices are {}", known.join(", "))
-    } else {
-        suggestion
     }
 }
 

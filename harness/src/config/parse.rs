@@ -1,29 +1,34 @@
 //! Checks a configuration and fills in its defaults. `docs/configuration.md` lists the keys.
 
-use xadmin_rules::{Format, GAMES, Options, Rulebook};
+use xadmin_rules::{Format, GAMES, Options};
 
 use super::node::{Members, Node};
 use crate::error::Result;
-use crate::record::{Entrant, Limits, Plan};
+use crate::game::{Game, Rules, TABLE_SIZE};
+use crate::loader::{Games, Missing};
+use crate::record::{Entrant, Limits, Plan, RankBy};
 use crate::text;
 
 const MAX_PLAYERS: usize = 10_000;
 const MAX_NAME_CHARACTERS: usize = 200;
 const MAX_STRATEGY_BYTES: usize = 4096;
-const KEYS: [&str; 8] = [
+const KEYS: [&str; 10] = [
     "game",
     "format",
     "rounds",
     "max_games",
     "seed",
     "options",
+    "variants",
+    "rank_by",
     "limits",
     "players",
 ];
 const LIMIT_KEYS: [&str; 3] = ["call_seconds", "load_seconds", "memory_mb"];
 
-/// The plan, and the lines of each player's name and strategy.
-pub fn plan(root: Node) -> Result<(Plan, Vec<[usize; 2]>)> {
+/// The plan, its game, and the lines of each player's name and strategy. `usual` is the game
+/// unless the configuration names one.
+pub fn plan(root: Node, games: Games, usual: &Game) -> Result<(Plan, Game, Vec<[usize; 2]>)> {
     let members = (!root.is_array())
         .then(|| root.members_above("the configuration", &KEYS, home_of))
         .transpose()?;
@@ -36,12 +41,20 @@ pub fn plan(root: Node) -> Result<(Plan, Vec<[usize; 2]>)> {
     let list = list.ok_or_else(|| root.error("the configuration has no \"players\""))?;
     let (players, lines): (Vec<_>, _) = players(list)?.into_iter().unzip();
 
-    let game = get("game")
-        .map(|node| node.choice("game", &GAMES.map(Rulebook::name)))
-        .transpose()?;
-    let rulebook = GAMES[game.unwrap_or(0)];
-    let format = get("format").map_or(Ok(rulebook.formats()[0]), |node| format(node, rulebook))?;
-    check_count(list, players.len(), rulebook, format)?;
+    let limits = get("limits").map_or(Ok(Limits::default()), limits)?;
+    let mut game =
+        get("game").map_or(Ok(usual.clone()), |node| game(node, games, usual, limits))?;
+    let rules = game.rules.clone();
+    let format = get("format").map_or(Ok(rules.formats()[0]), |node| format(node, &rules))?;
+    check_count(list, players.len(), &rules, format)?;
+    for key in ["variants", "rank_by"] {
+        check_for_league(key, get(key), &rules, format)?;
+    }
+    let (given, options) = options(root, get("options"), &rules, format, players.len())?;
+    game.rules = match get("variants") {
+        Some(node) => rules.clone().with_variants(variants(node, &rules)?),
+        None => rules.keeping(&given),
+    };
 
     let of_league =
         |key, most| match get(key).map(|node| (node, node.whole(&format!("{key:?}"), 1, most))) {
@@ -51,17 +64,46 @@ pub fn plan(root: Node) -> Result<(Plan, Vec<[usize; 2]>)> {
             ))),
             other => other.map(|(_, number)| number).transpose(),
         };
+    let rank_by = get("rank_by").map(|node| node.choice("rank_by", &["score", "points"]));
     let plan = Plan {
-        game: rulebook.name().to_owned(),
+        rules: game.rules.clone(),
         format,
         rounds: of_league("rounds", u32::MAX.into())?.unwrap_or(1) as u32,
         max_games: of_league("max_games", 1 << 53)?,
         seed: get("seed").map_or(Ok(0), |node| node.whole("\"seed\"", 0, u64::MAX))?,
-        options: options(root, get("options"), rulebook, format, players.len())?,
-        limits: get("limits").map_or(Ok(Limits::default()), limits)?,
+        options,
+        rank_by: [RankBy::Score, RankBy::Points][rank_by.unwrap_or(Ok(0))?],
+        limits,
         players,
     };
-    Ok((plan, lines))
+    Ok((plan, game, lines))
+}
+
+fn game(node: Node, games: Games, usual: &Game, limits: Limits) -> Result<Game> {
+    let written = node.string("\"game\"")?;
+    if [usual.name(), usual.rules.written()].contains(&written.as_str()) {
+        return Ok(usual.clone());
+    }
+    let loaded = games.load(&written, limits);
+    loaded.map_err(|missing| match missing {
+        Missing::NotFound(why) => node.error(why),
+        Missing::NotLoaded(error) => error,
+    })
+}
+
+/// Refuses a key that only a league of a plugin game can have.
+fn check_for_league(key: &str, node: Option<Node>, rules: &Rules, format: Format) -> Result<()> {
+    match node {
+        Some(node) if rules.description().is_none() => Err(node.error(format_args!(
+            "{key:?} is for a plugin game, and {} is built in",
+            rules.name()
+        ))),
+        Some(node) if format != Format::League => Err(node.error(format_args!(
+            "{key:?} is for a league, and the format is {}",
+            format.name()
+        ))),
+        _ => Ok(()),
+    }
 }
 
 fn players(list: Node) -> Result<Vec<(Entrant, [usize; 2])>> {
@@ -106,17 +148,13 @@ fn player(item: Node) -> Result<(Entrant, [usize; 2])> {
     ))
 }
 
-fn format(node: Node, rulebook: &dyn Rulebook) -> Result<Format> {
+fn format(node: Node, rules: &Rules) -> Result<Format> {
     let format = Format::ALL[node.choice("format", &Format::ALL.map(Format::name))?];
-    if !rulebook.formats().contains(&format) {
-        let formats: Vec<_> = rulebook
-            .formats()
-            .iter()
-            .map(|format| format.name())
-            .collect();
+    if !rules.formats().contains(&format) {
+        let formats: Vec<_> = rules.formats().iter().map(|format| format.name()).collect();
         return Err(node.error(format_args!(
             "{} has no {}; use {}",
-            rulebook.name(),
+            rules.name(),
             format.name(),
             formats.join(" or ")
         )));
@@ -124,41 +162,60 @@ fn format(node: Node, rulebook: &dyn Rulebook) -> Result<Format> {
     Ok(format)
 }
 
-fn check_count(list: Node, count: usize, rulebook: &dyn Rulebook, format: Format) -> Result<()> {
-    let (fewest, most) = rulebook.seats().into_inner();
+fn check_count(list: Node, count: usize, rules: &Rules, format: Format) -> Result<()> {
+    let (fewest, most) = rules.seats().into_inner();
     let needs = match format {
         Format::Single if fewest == most && count != most => format!("exactly {most}"),
         Format::Single if !(fewest..=most).contains(&count) => format!("{fewest} to {most}"),
         Format::League if count < fewest => format!("at least {fewest}"),
         _ => return Ok(()),
     };
-    let (game, format, found) = (rulebook.name(), format.name(), text::count(count, "player"));
+    let (game, format, found) = (rules.name(), format.name(), text::count(count, "player"));
     Err(list.error(format_args!(
         "the format {format:?} of {game} needs {needs} players, and this has {found}"
     )))
 }
 
+/// Those that the user set, and all of them.
 fn options(
     root: Node,
     node: Option<Node>,
-    rulebook: &dyn Rulebook,
+    rules: &Rules,
     format: Format,
     players: usize,
-) -> Result<Options> {
-    let what = format!("the options of {}", rulebook.name());
+) -> Result<(Options, Options)> {
     let members = node
-        .map(|node| node.members(&what, rulebook.option_keys()))
+        .map(|node| node.members(&options_of(rules), &rules.option_keys()))
         .transpose()?;
     let given = members
         .iter()
         .flat_map(Members::iter)
         .map(|(key, node)| Ok((key.to_owned(), node.value()?)));
-    rulebook
-        .options(&given.collect::<Result<_>>()?, format, players)
-        .map_err(|error| {
-            let place = members.as_ref().and_then(|members| members.get(error.key));
-            place.unwrap_or(root).error(error.message)
-        })
+    let given = given.collect::<Result<_>>()?;
+    let options = rules.options(&given, format, players).map_err(|error| {
+        let place = members.as_ref().and_then(|members| members.get(&error.key));
+        place.unwrap_or(root).error(error.message)
+    })?;
+    Ok((given, options))
+}
+
+pub fn options_of(rules: &Rules) -> String {
+    format!("the options of {}", rules.name())
+}
+
+fn variants(list: Node, rules: &Rules) -> Result<Vec<Options>> {
+    let items = list.items("\"variants\"")?;
+    if items.is_empty() {
+        return Err(list.error("there are no variants; write [{}] for the options alone"));
+    }
+    let variant = |item: Node| {
+        let (given, _) = options(item, Some(item), rules, Format::League, usize::MAX)?;
+        if given.contains_key(TABLE_SIZE) {
+            return Err(item.error(format_args!("a variant cannot set {TABLE_SIZE}")));
+        }
+        Ok(given)
+    };
+    items.into_iter().map(variant).collect()
 }
 
 fn home_of(key: &str) -> Option<&'static str> {

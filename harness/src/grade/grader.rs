@@ -7,8 +7,7 @@ use serde::{Serialize, Serializer};
 
 use super::json::Document;
 use super::verdict::Answer;
-use super::{Examinee, Harness, Judgement, Oracle, Pair, Verdict, save, story};
-use crate::config::Config;
+use super::{Examinee, Harness, Judgement, Oracle, Pair, Verdict, save};
 use crate::error::Result;
 use crate::tournament::Workers;
 
@@ -122,12 +121,14 @@ impl Grader<'_> {
     }
 
     fn answer(&self, pair: &Pair, input: &Document, expected: Option<&Document>) -> Result<Answer> {
-        let harness = || (self.harness).or_else(|| Harness::of(&pair.input, input, expected));
+        let rules = &self.oracle.game.rules;
+        let harness =
+            || (self.harness.clone()).or_else(|| Harness::of(rules, &pair.input, input, expected));
         if let Some(program) = self.program {
             program.answer(input, self.deadline)
         } else if let Some(harness) = harness() {
-            let mut answer = self.oracle.answer(harness, pair, input, self.deadline)?;
-            harness.explain_refusal(&mut answer, input, expected);
+            let mut answer = self.oracle.answer(&harness, pair, input, self.deadline)?;
+            harness.explain_refusal(rules, &mut answer, input, expected);
             Ok(answer)
         } else {
             let why = "cannot tell which harness this test is for; \
@@ -148,7 +149,7 @@ impl Grader<'_> {
         }
         let mut judgement = answer.judge(expected, "the program");
         if !judgement.passed()
-            && Config::parse(&input.text, "").is_ok_and(|it| story::can_be_told(&it.plan))
+            && self.oracle.has_story(pair, input)
             && let Some(own) = self.second_opinion(pair, input)
             && let (Ok(output), None) = (&own.output, &own.doubt)
         {
@@ -167,7 +168,7 @@ impl Grader<'_> {
     fn second_opinion(&self, pair: &Pair, input: &Document) -> Option<Answer> {
         let answer = self
             .oracle
-            .answer(Harness::Tournament, pair, input, self.deadline);
+            .answer(&Harness::Tournament, pair, input, self.deadline);
         answer.ok()
     }
 

@@ -1,92 +1,152 @@
-//! Which of the course's harnesses a test is for.
+//! Which harness a test is for.
 
 use std::path::Path;
 
-use clap::ValueEnum;
+use serde_json::Value;
 
 use super::json::{Document, Json};
 use super::verdict::{Answer, Verdict};
+use crate::error::{Error, Result};
+use crate::game::Rules;
+use crate::text;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
+const TOURNAMENT_NAMES: [&str; 2] = ["tournament", "admin"];
+
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Harness {
-    #[value(alias = "admin")]
+    /// A configuration in, and its result out.
     Tournament,
-    Tiles,
-    Board,
-    Rules,
+    /// One of the game's own, by name.
+    Own(String),
 }
 
 impl Harness {
-    pub const ALL: [Harness; 4] = [Self::Tournament, Self::Tiles, Self::Board, Self::Rules];
+    /// The tournament first.
+    pub fn all(rules: &Rules) -> Vec<Harness> {
+        let own = rules
+            .harnesses()
+            .into_iter()
+            .map(|it| Harness::Own(it.to_owned()));
+        [Harness::Tournament].into_iter().chain(own).collect()
+    }
 
-    pub fn name(self) -> &'static str {
-        ["tournament", "tiles", "board", "rules"][self as usize]
+    pub fn named(name: &str, rules: &Rules) -> Result<Harness> {
+        let mut known = rules.harnesses();
+        if known.contains(&name) {
+            return Ok(Harness::Own(name.to_owned()));
+        } else if TOURNAMENT_NAMES.contains(&name) {
+            return Ok(Harness::Tournament);
+        }
+        known.insert(0, TOURNAMENT_NAMES[0]);
+        let (game, advice) = (rules.name(), text::advice(name, &known));
+        Err(Error::input(format!(
+            "{game} has no harness {name:?}{advice}"
+        )))
+    }
+
+    pub fn name(&self) -> &str {
+        match self {
+            Harness::Tournament => TOURNAMENT_NAMES[0],
+            Harness::Own(name) => name,
+        }
     }
 
     /// Goes by the input's shape, then the expected output's, then the names in the test's path.
-    pub fn of(path: &Path, input: &Document, expected: Option<&Document>) -> Option<Harness> {
+    pub fn of(
+        rules: &Rules,
+        path: &Path,
+        input: &Document,
+        expected: Option<&Document>,
+    ) -> Option<Harness> {
+        let own = |name: &str| Harness::Own(name.to_owned());
         let silent = || match (&input.values[..], &expected?.values[..]) {
-            ([], []) => Some(Harness::Tiles),
-            (_, []) => Some(Harness::Rules),
+            ([], []) => Some(own(rules.harnesses().first()?)),
+            (_, []) => by_rulebook(rules, |it| (it.fits_output)(&[])),
             _ => None,
         };
-        by_shape(input, expected)
-            .or_else(|| by_path(path))
+        // A plugin's harnesses cannot be told by shape, so one that is alone gets the benefit.
+        let only = || match rules.harnesses()[..] {
+            [only] if rules.description().is_some() => Some(own(only)),
+            _ => None,
+        };
+        by_shape(rules, input, expected)
+            .or_else(|| by_path(rules, path))
             .or_else(silent)
+            .or_else(only)
     }
 
     /// If this harness refused a test that has the shape of another's, says that first.
     pub(super) fn explain_refusal(
-        self,
+        &self,
+        rules: &Rules,
         answer: &mut Answer,
         input: &Document,
         expected: Option<&Document>,
     ) {
         if let Err(refusal) = &mut answer.output
             && refusal.verdict == Verdict::BrokenTest
-            && let Some(other) = by_shape(input, expected).filter(|&it| it != self)
+            && let Some(other) = by_shape(rules, input, expected).filter(|it| it != self)
         {
             let (other, own) = (other.name(), self.name());
             let why =
                 format!("it looks like a test for the {other} harness, not the {own} harness");
             let cause = std::mem::replace(&mut refusal.message, why);
             // The small harnesses' tests are alike, so this may be a slip in one of its own.
-            if self != Harness::Tournament {
+            if *self != Harness::Tournament {
                 refusal.details.insert(0, cause);
             }
         }
     }
 }
 
-fn by_shape(input: &Document, expected: Option<&Document>) -> Option<Harness> {
-    by_input(&input.values).or_else(|| by_output(expected?.values.first()?))
-}
-
-fn by_input(values: &[Json]) -> Option<Harness> {
-    let first = values.first()?;
-    match (first, first.items(), values.get(1).map(Json::items)) {
-        (Json::Object(_), ..) | (_, [Json::Object(_), ..], _) => Some(Harness::Tournament),
-        (_, [Json::Atom(_), _, _], _) => Some(Harness::Tiles),
-        (_, _, Some([Json::String(_), _])) => Some(Harness::Board),
-        (_, _, Some([Json::Array(_), _, _])) => Some(Harness::Rules),
-        _ => None,
+fn by_shape(rules: &Rules, input: &Document, expected: Option<&Document>) -> Option<Harness> {
+    let first = input.values.first();
+    if rules
+        .description()
+        .is_some_and(|it| !it.harnesses.is_empty())
+    {
+        // Any shape may be that of a plugin's own test, but for players with strategies.
+        let players = first?.get("players").unwrap_or(first?).items();
+        return players
+            .first()?
+            .get("strategy")
+            .map(|_| Harness::Tournament);
     }
-}
-
-fn by_output(first: &Json) -> Option<Harness> {
-    match (first, first.items()) {
-        (Json::Object(_), _) => Some(Harness::Tournament),
-        (Json::String(word), _) if word == "legal" || word == "cheating" => Some(Harness::Rules),
-        (Json::String(_), _) | (_, [Json::Array(_), ..]) => Some(Harness::Board),
-        (_, [Json::String(_), ..]) => Some(Harness::Tiles),
-        _ => None,
+    let is_object = |value: Option<&Json>| matches!(value, Some(Json::Object(_)));
+    if is_object(first) || is_object(first.and_then(|it| it.items().first())) {
+        return Some(Harness::Tournament);
     }
+    let values = opening(input);
+    by_rulebook(rules, |it| (it.fits_input)(&values)).or_else(|| {
+        let expected = expected.filter(|it| !it.values.is_empty())?;
+        if is_object(expected.values.first()) {
+            return Some(Harness::Tournament);
+        }
+        let values = opening(expected);
+        by_rulebook(rules, |it| (it.fits_output)(&values))
+    })
 }
 
-/// The last such word wins: `board-tests/`, `xrules/`, `tiles-1-in.json`.
-fn by_path(path: &Path) -> Option<Harness> {
+/// The first two values, which are enough to tell by.
+fn opening(document: &Document) -> Vec<Value> {
+    let values = serde_json::Deserializer::from_str(&document.text).into_iter();
+    values.take(2).map_while(Result::ok).collect()
+}
+
+fn by_rulebook(rules: &Rules, fits: impl Fn(&xadmin_rules::Harness) -> bool) -> Option<Harness> {
+    let found = rules.rulebook()?.harnesses().iter().find(|it| fits(it))?;
+    Some(Harness::Own(found.name.to_owned()))
+}
+
+/// The last such word wins, with or without an `x`: `board-tests/`, `xrules/`, `tiles-1-in.json`.
+fn by_path(rules: &Rules, path: &Path) -> Option<Harness> {
+    let bare = |word: &str| word.to_lowercase().trim_start_matches('x').to_owned();
+    let names = [&rules.harnesses()[..], &TOURNAMENT_NAMES].concat();
     let path = std::path::absolute(path).ok()?;
-    let named = |word: &str| Harness::from_str(word.trim_start_matches('x'), true).ok();
     let path = path.to_string_lossy();
-    path.rsplit(|c: char| !c.is_alphabetic()).find_map(named)
+    let mut words = path
+        .rsplit(|c: char| !c.is_alphabetic())
+        .filter(|it| !it.is_empty());
+    let name = words.find_map(|word| names.iter().find(|name| bare(name) == bare(word)))?;
+    Harness::named(name, rules).ok()
 }

@@ -11,8 +11,8 @@ mod pairs;
 mod program;
 mod reports;
 mod save;
-mod small;
 mod story;
+mod stream;
 pub mod terminal;
 mod verdict;
 
@@ -23,5 +23,5 @@ pub use pairs::{Pair, find_pairs, one_output_per_folder, spare_tests};
 pub use program::{Caps, Examinee, secrets};
 pub use reports::{Marking, Rule, Visibility, gradescope, junit};
 pub use save::{prepare, save};
-pub use small::{Refusal, Small, Stream, board, rules, tiles};
+pub use stream::serve_harness;
 pub use verdict::{Judgement, Verdict};

@@ -1,49 +1,51 @@
 //! xadmin's own answer to a test, worked out in this process.
 
-use std::path::Path;
-use std::sync::{Arc, OnceLock};
 use std::time::{Duration, Instant};
 
 use serde_json::{Value, json};
-use xadmin_rules::{Call, FaultKind};
+use xadmin_rules::FaultKind;
 
-use super::json::{Document, Json};
-use super::small::{self, Stream};
-use super::story::Story;
+use super::fest::{approve_settings, approve_strategies};
+use super::json::Document;
+use super::story::{self, Story};
 use super::verdict::Answer;
-use super::{Harness, Pair, Verdict};
-use crate::config::Config;
+use super::{Harness, Pair, Verdict, stream};
+use crate::config::{Config, Problems};
 use crate::error::{Error, Result};
-use crate::loader::{
-    self, Failure, Finder, Lineup, Loader, Player, Roster, Search, Settings, Setup, Strategy,
-};
-use crate::process::{FILES_PER_CHILD, reserve_open_files};
+use crate::game::{Call, Game};
+use crate::loader::{Failure, Games, Lineup, Loader, Player, Roster, Search, Setup};
 use crate::record::{Event, Limits, Plan};
-use crate::tournament::{self, Runner, Workers};
+use crate::run::Run;
+use crate::text;
+use crate::tournament::{self, Workers};
 
 /// A whole tournament has no fair clock, so it gets the most wall time that the clock would allow.
 const WALL_FACTOR: u32 = 4;
-const COURSE_STRATEGIES: [&str; 3] = ["first-s", "second-s", "third-s"];
 
 pub struct Oracle {
-    settings: Settings,
+    /// Whose harnesses it has, and what a tournament plays unless it names another.
+    pub game: Game,
+    loader: Loader,
+    /// For games.
+    games: Search,
+    /// For strategies.
     search: Search,
     limit: Duration,
     /// Whether tests come from teams, and so may ask only for what the course's contract has.
     strict: bool,
-    loader: OnceLock<Result<Loader>>,
 }
 
 impl Oracle {
     /// `limit` is that of one test.
-    pub fn new(settings: Settings, search: Search, limit: Duration) -> Oracle {
-        Oracle {
-            settings,
+    pub fn new(games: Games, game: &str, search: Search, limit: Duration) -> Result<Oracle> {
+        Ok(Oracle {
+            game: games.load(game, Limits::default())?,
+            loader: games.loader.clone(),
+            games: games.search.clone(),
             search,
             limit,
             strict: false,
-            loader: OnceLock::new(),
-        }
+        })
     }
 
     pub fn for_fest(self) -> Oracle {
@@ -56,45 +58,67 @@ impl Oracle {
     /// A test that it refuses is an answer too. Only the machine's failure is an error.
     pub(super) fn answer(
         &self,
-        harness: Harness,
+        harness: &Harness,
         pair: &Pair,
         input: &Document,
         deadline: Option<Instant>,
     ) -> Result<Answer> {
         let answer = match harness {
             Harness::Tournament => self.tournament(pair, input, deadline),
-            Harness::Tiles => small_answer(small::tiles, pair, input),
-            Harness::Board => small_answer(small::board, pair, input),
-            Harness::Rules => small_answer(small::rules, pair, input),
+            Harness::Own(name) => self.harness(name, pair, input),
         };
-        match answer {
-            Err(Error::Input(cause)) => {
-                let (harness, what) = (harness.name(), refused(&pair.input_name(), &cause));
-                let why = format!("the {harness} harness refuses {what}");
-                Ok(Answer::plain(Err(Verdict::BrokenTest.because(why))))
-            }
-            other => other,
-        }
+        let why = match answer {
+            Err(Error::Input(cause)) => format!("the {} harness refuses {cause}", harness.name()),
+            // The test may be what the game cannot bear, and other tests are still worth running.
+            Err(bug @ Error::Game(_)) => bug.to_string(),
+            other => return other,
+        };
+        Ok(Answer::plain(Err(Verdict::BrokenTest.because(why))))
+    }
+
+    /// Whether the test is a tournament whose story would help to explain a failure.
+    pub(super) fn has_story(&self, pair: &Pair, input: &Document) -> bool {
+        (self.config(pair, input)).is_ok_and(|config| story::can_be_told(&config.plan))
+    }
+
+    fn harness(&self, name: &str, pair: &Pair, input: &Document) -> Result<Answer> {
+        let mut output = String::new();
+        let mut keep = |value| output += &format!("{value}\n");
+        let source = (input.text.as_bytes(), &*pair.input_name());
+        stream::run_harness(&self.game, name, source, self.limit, &mut keep)?;
+        let output = Document::parse(output).map_err(Error::Machine)?;
+        Ok(Answer::plain(Ok(output)))
+    }
+
+    fn config(&self, pair: &Pair, input: &Document) -> Result<Config> {
+        let games = Games {
+            loader: &self.loader,
+            search: &self.games.from(pair.folder()),
+        };
+        Config::parse(&input.text, &pair.input_name(), games, &self.game)
     }
 
     fn tournament(&self, pair: &Pair, input: &Document, budget: Option<Instant>) -> Result<Answer> {
-        let config = Config::parse(&input.text, &pair.input_name())?;
+        let refuse = |cause| Error::input(format!("{}: {cause}", pair.input_name()));
+        if self.strict {
+            approve_settings(input, &self.game).map_err(refuse)?;
+        }
+        let config = self.config(pair, input)?;
         let strategies = if self.strict {
-            config.check_names()?;
-            let refuse = |cause| Error::input(format!("{}: {cause}", pair.input_name()));
-            self.approved(&config.plan, input).map_err(refuse)?
+            config.check_names().map_err(first_problem_first)?;
+            approve_strategies(&config, &self.search).map_err(refuse)?
         } else {
-            let search = Search {
-                folder: pair.folder().to_owned(),
-                ..self.search.clone()
-            };
-            config.entrants(&search)?.strategies
+            let entrants = config.entrants(&self.search.from(pair.folder()));
+            entrants.map_err(first_problem_first)?.strategies
         };
         let own = Instant::now() + self.limit * WALL_FACTOR;
         let deadline = budget.map_or(own, |budget| budget.min(own));
-        let answer = self.play(&config.plan, &strategies, deadline);
+        let answer = self.play(Run::new(config, strategies), deadline);
         if Instant::now() < deadline {
-            return answer;
+            return answer.map_err(|error| match error {
+                Error::Input(cause) => refuse(cause),
+                other => other,
+            });
         }
         Ok(Answer::plain(Err(Verdict::TimedOut.because(
             if deadline == own {
@@ -106,70 +130,31 @@ impl Oracle {
         ))))
     }
 
-    /// Every path counts by its name alone, so that no file of a team's choosing is ever run.
-    fn approved(&self, plan: &Plan, input: &Document) -> Result<Vec<Arc<Strategy>>, String> {
-        if !matches!(input.values[..], [Json::Array(_)]) {
-            return Err(
-                "a test in a fest is an array of players, with no other settings".to_owned(),
-            );
-        }
-        let offered = self
-            .search
-            .plugins
-            .iter()
-            .flat_map(|it| loader::plugin_files(it));
-        let offered: Vec<_> = offered.filter_map(|it| it.canonicalize().ok()).collect();
-        let is_approved = |strategy: &Arc<Strategy>| match &strategy.origin {
-            loader::Origin::Bundled(bundled) => COURSE_STRATEGIES.contains(&bundled.name),
-            _ => offered.iter().any(|it| Some(&**it) == strategy.path()),
-        };
-        let mut finder = Finder::new(&self.search, &plan.game);
-        let find = |written: &str| {
-            let name = loader::stem(Path::new(&written.replace('\\', "/")));
-            let found = finder.find(&name).ok().map(|found| found.strategy);
-            found.filter(is_approved).ok_or_else(|| {
-                let known = COURSE_STRATEGIES.join(", ");
-                format!("{written:?} is not one of the fest's strategies, such as {known}")
-            })
-        };
-        plan.players
-            .iter()
-            .map(|it| &*it.strategy)
-            .map(find)
-            .collect()
-    }
-
-    fn play(&self, plan: &Plan, strategies: &[Arc<Strategy>], deadline: Instant) -> Result<Answer> {
-        let start = || Loader::start(self.settings.clone());
-        let loader = self
-            .loader
-            .get_or_init(start)
-            .as_ref()
-            .map_err(Clone::clone)?;
-        reserve_open_files(plan.players.len() * FILES_PER_CHILD, "a test")?;
+    fn play(&self, mut run: Run, deadline: Instant) -> Result<Answer> {
         // No single call may outlast the test.
         let left = deadline
             .saturating_duration_since(Instant::now())
             .as_secs_f64();
-        let limits = Limits {
-            call_seconds: plan.limits.call_seconds.min(left),
-            load_seconds: plan.limits.load_seconds.min(left),
-            ..plan.limits
-        };
-        let runner = Runner {
-            plan,
-            roster: &Until(Lineup::new(loader, strategies, limits)?, deadline),
-            workers: Workers {
-                jobs: 1,
-                pinned: false,
-            },
-        };
+        let limits = &mut run.plan.limits;
+        limits.call_seconds = limits.call_seconds.min(left);
+        limits.load_seconds = limits.load_seconds.min(left);
+        let (plan, roster) = (
+            &run.plan,
+            Until(run.lineup(&self.loader, 1, false)?, deadline),
+        );
+        let (jobs, pinned) = (1, false);
+        let runner = run.runner(&roster, Workers { jobs, pinned });
         let (mut story, mut doubt) = (Story::default(), None);
         let mut listen = |event: &Event| {
             doubt = doubt.take().or_else(|| doubt_in(plan, event));
-            story.add(plan, event)
+            story.add(plan, &run.game, event);
+            Ok(())
         };
-        let conclusion = runner.run(&tournament::header(plan)?, std::iter::empty(), &mut listen)?;
+        let conclusion = runner.run(
+            &tournament::header(plan)?,
+            &mut std::iter::empty(),
+            &mut listen,
+        )?;
         Ok(Answer {
             output: Ok(Document::parse(format!("{}\n", json!(conclusion))).map_err(Error::Machine)?),
             background: story.into_lines(),
@@ -178,16 +163,14 @@ impl Oracle {
     }
 }
 
-/// `cause` reworded to start with the file, and to have a problem and not a heading on its first line.
-fn refused(file: &str, cause: &str) -> String {
-    match cause.lines().collect::<Vec<_>>()[..] {
-        _ if cause.starts_with(file) => cause.to_owned(),
-        [_heading, first, ref rest @ ..] if first.starts_with(file) => {
-            let more = crate::text::count(rest.len(), "more problem");
-            format!("{first} (and {more})\n{}", rest.join("\n"))
-        }
-        _ => format!("{file}: {cause}"),
+/// A verdict shows only its first line in a summary, so that must be a problem and not a heading.
+fn first_problem_first(Problems(mut lines): Problems) -> Error {
+    if let [first, rest @ ..] = &mut lines[..]
+        && !rest.is_empty()
+    {
+        *first += &format!(" (and {})", text::count(rest.len(), "more problem"));
     }
+    Error::input(lines.join("\n"))
 }
 
 /// A fault that tells of this machine, and not of how the strategy plays.
@@ -196,7 +179,9 @@ fn doubt_in(plan: &Plan, event: &Event) -> Option<String> {
         Event::Game(game) => (game.ejections.iter())
             .map(|it| (game.players[it.seat], &it.fault))
             .collect(),
-        Event::Farewell { player, fault } => vec![(*player, fault)],
+        Event::Greeting { player, fault } | Event::Farewell { player, fault } => {
+            vec![(*player, fault)]
+        }
         _ => Vec::new(),
     };
     let (player, fault) = (faults.into_iter())
@@ -205,20 +190,10 @@ fn doubt_in(plan: &Plan, event: &Event) -> Option<String> {
     Some(format!("the strategy of {name:?} {what}: {}", fault.reason))
 }
 
-fn small_answer(harness: small::Small, pair: &Pair, input: &Document) -> Result<Answer> {
-    let mut output = String::new();
-    Stream::new(input.text.as_bytes())
-        .and_then(|stream| harness(stream, &mut |value| output += &format!("{value}\n")))
-        .map_err(|refusal| refusal.in_file(&pair.input_name()))?;
-    Ok(Answer::plain(Ok(
-        Document::parse(output).map_err(Error::Machine)?
-    )))
-}
-
 /// A roster or a player that stops the tournament at a deadline.
 struct Until<T>(T, Instant);
 
-impl Roster for Until<Lineup<'_>> {
+impl Roster for Until<Lineup> {
     fn player(&self, index: usize, setup: &Setup) -> Result<Box<dyn Player + '_>> {
         self.check()?;
         Ok(Box::new(Until(self.0.player(index, setup)?, self.1)))

@@ -1,12 +1,11 @@
-//! A Tsuro tournament in a few lines, so that a student can find where theirs departs.
+//! A tournament in a few lines, so that a student can find where theirs departs.
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use xadmin_rules::tsuro::Colour;
 use xadmin_rules::{Fault, Format};
 
 use super::json::Json;
-use crate::error::Result;
+use crate::game::{Call, Game};
 use crate::record::{Event, GameRecord, Plan, retrace};
 use crate::text;
 
@@ -14,30 +13,43 @@ const MAX_LINES: usize = 80;
 const SHOWN_PLAYERS: usize = 8;
 
 pub fn can_be_told(plan: &Plan) -> bool {
-    plan.game == "tsuro" && plan.format != Format::League
+    plan.format != Format::League
 }
 
 #[derive(Default)]
 pub struct Story(Vec<String>);
 
 impl Story {
-    pub fn add(&mut self, plan: &Plan, event: &Event) -> Result<()> {
+    pub fn add(&mut self, plan: &Plan, rules: &Game, event: &Event) {
+        let at = |call: Option<Call>| format!("at {}", call.as_ref().map_or("", Call::name));
         match event {
             _ if !can_be_told(plan) || self.0.len() > MAX_LINES => {}
             Event::Start(_) => self.0.push("how xadmin plays it:".to_owned()),
-            Event::Game(game) => self.add_game(plan, game)?,
+            Event::Game(game) => self.add_game(plan, rules, game),
+            Event::Greeting { player, fault } => {
+                self.add_ejection(plan.name(*player), &at(plan.rules.opening_call()), fault);
+            }
             Event::Farewell { player, fault } => {
-                self.add_ejection(plan.name(*player), "at end-of-tournament", fault);
+                self.add_ejection(
+                    plan.name(*player),
+                    &at(plan.rules.closing_call(true)),
+                    fault,
+                );
             }
             Event::Round { .. } | Event::End(_) => {}
         }
-        Ok(())
     }
 
-    fn add_game(&mut self, plan: &Plan, game: &GameRecord) -> Result<()> {
+    fn add_game(&mut self, plan: &Plan, rules: &Game, game: &GameRecord) {
+        // A game that does not repeat from its seed still has ranks to tell of.
+        let end = retrace(rules, game, |_, _| Ok(())).ok();
         let name = |seat: usize| plan.name(game.players[seat]);
-        let seats = (0..game.players.len()).zip(Colour::ALL);
-        let table = seats.map(|(seat, colour)| format!("{} ({colour})", name(seat)));
+        let table = (0..game.players.len()).map(|seat| {
+            match end.as_ref().and_then(|end| end.seat_name(seat)) {
+                Some(seat_name) => format!("{} ({seat_name})", name(seat)),
+                None => name(seat).to_owned(),
+            }
+        });
         let (round, number) = (game.round, game.number);
         (self.0).push(format!(
             "  round {round}, game {number}: {}",
@@ -51,19 +63,17 @@ impl Story {
             };
             self.add_ejection(name(ejection.seat), &when, &ejection.fault);
         }
-        let end = retrace(plan.rulebook()?, game, |_, _| {})?.frame();
-        let fate = |seat: usize| match &end["seats"][seat] {
-            last if last["state"] == "fell" => format!("fell in turn {}", last["round"]),
-            _ => "stayed on the board".to_owned(),
-        };
         let ranks = game.outcome.ranks.iter().zip(1..).map(|(rank, place)| {
             let names = joined(rank.iter().map(|&seat| name(seat).to_owned()), ", ");
-            format!("{place}. {names} {}", fate(rank[0]))
+            let ending = end.as_ref().and_then(|end| end.ending(rank[0]));
+            format!(
+                "{place}. {names}{}",
+                ending.map_or(String::new(), |it| format!(" {it}"))
+            )
         });
         if !game.outcome.ranks.is_empty() {
             self.0.push(format!("    {}", joined(ranks, "; ")));
         }
-        Ok(())
     }
 
     fn add_ejection(&mut self, name: &str, when: &str, fault: &Fault) {

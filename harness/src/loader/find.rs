@@ -1,4 +1,4 @@
-//! Turns what a user wrote as a `strategy` into a file or a bundled strategy.
+//! Turns what a user wrote as a `strategy` into a file or a house player.
 
 use std::collections::HashMap;
 use std::env;
@@ -7,7 +7,8 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::strategy::has_shebang;
-use super::{BUNDLED, Bundled, Kind, Origin, Strategy};
+use super::{BUNDLED, Kind, Origin, Strategy, house_players};
+use crate::game::Game;
 use crate::text;
 
 /// Source files that the course's tests name, and that nothing here can run.
@@ -29,6 +30,16 @@ pub struct Search {
     pub by_name: bool,
 }
 
+impl Search {
+    /// The same, with relative paths tried in `folder` first.
+    pub fn from(&self, folder: &Path) -> Search {
+        Search {
+            folder: folder.to_owned(),
+            ..self.clone()
+        }
+    }
+}
+
 #[derive(Clone, Debug)]
 pub struct Found {
     pub strategy: Arc<Strategy>,
@@ -39,22 +50,24 @@ pub struct Found {
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Remark {
     ByStem { written: String, name: String },
-    Hides { file: PathBuf, name: &'static str },
+    Hides { file: PathBuf, name: String },
 }
 
 /// Finds the strategies of one game. Entrants that name the same one share it.
 pub struct Finder<'a> {
     search: &'a Search,
-    game: &'a str,
+    game: &'a Game,
+    house: Vec<(String, Arc<Strategy>)>,
     plugin_files: Option<Vec<Vec<PathBuf>>>,
     found: HashMap<String, Result<Found, String>>,
 }
 
 impl<'a> Finder<'a> {
-    pub fn new(search: &'a Search, game: &'a str) -> Finder<'a> {
+    pub fn new(search: &'a Search, game: &'a Game) -> Finder<'a> {
         Finder {
             search,
             game,
+            house: house_players(game),
             plugin_files: None,
             found: HashMap::new(),
         }
@@ -102,9 +115,10 @@ impl<'a> Finder<'a> {
         let named = self.by_name(&stem)?;
         match named {
             Some(mut found) if is_source || self.search.by_name => {
-                let name = match &found.strategy.origin {
-                    Origin::Bundled(bundled) => bundled.name.to_owned(),
-                    _ => found.strategy.path().unwrap_or(&path).display().to_string(),
+                let name = match (&found.strategy.origin, found.strategy.path()) {
+                    (Origin::Bundled(bundled), _) => bundled.name.to_owned(),
+                    (_, Some(file)) => file.display().to_string(),
+                    _ => stem.into_owned(),
                 };
                 found.remarks.push(Remark::ByStem {
                     written: written.to_owned(),
@@ -130,16 +144,17 @@ impl<'a> Finder<'a> {
     }
 
     fn by_name(&mut self, name: &str) -> Result<Option<Found>, String> {
-        let bundled = self.bundled().find(|bundled| same_name(bundled.name, name));
+        let house = self.house.iter().find(|it| same_name(&it.0, name)).cloned();
         for files in self.plugin_files() {
             let mut matches = files.iter().filter(|file| same_name(&stem(file), name));
             match (matches.next(), matches.next()) {
                 (None, _) => {}
                 (Some(file), None) => {
                     let mut found = from_file(file)?;
-                    found.remarks.extend(bundled.map(|it| Remark::Hides {
+                    let hidden = house.filter(|(_, it)| it.path() != found.strategy.path());
+                    found.remarks.extend(hidden.map(|(name, _)| Remark::Hides {
                         file: file.clone(),
-                        name: it.name,
+                        name,
                     }));
                     return Ok(Some(found));
                 }
@@ -152,15 +167,10 @@ impl<'a> Finder<'a> {
                 }
             }
         }
-        Ok(bundled.map(|it| Found {
-            strategy: Arc::new(Strategy::bundled(it)),
+        Ok(house.map(|(_, strategy)| Found {
+            strategy,
             remarks: Vec::new(),
         }))
-    }
-
-    fn bundled(&self) -> impl Iterator<Item = &'static Bundled> + use<'a> {
-        let game = self.game;
-        BUNDLED.iter().filter(move |bundled| bundled.game == game)
     }
 
     fn plugin_files(&mut self) -> &[Vec<PathBuf>] {
@@ -175,8 +185,11 @@ impl<'a> Finder<'a> {
 
     fn unknown(&mut self, name: &str) -> String {
         let shown = text::clip(name, 100);
-        if let Some(other) = BUNDLED.iter().find(|bundled| same_name(bundled.name, name)) {
-            return format!("{shown:?} plays {}, not {}", other.game, self.game);
+        let game = &self.game.rules;
+        if let Some(other) = BUNDLED.iter().find(|bundled| same_name(bundled.name, name))
+            && game.rulebook().is_some()
+        {
+            return format!("{shown:?} plays {}, not {}", other.game, game.name());
         }
         let mut everything = self
             .search
@@ -191,15 +204,17 @@ impl<'a> Finder<'a> {
         {
             return why;
         }
-        let mut names: Vec<String> = self.bundled().map(|it| it.name.to_owned()).collect();
+        let mut names: Vec<String> = self.house.iter().map(|it| it.0.clone()).collect();
         names.extend(self.plugin_files().iter().flatten().map(|file| stem(file)));
         let mut advice = text::suggestion(name, names.iter().map(String::as_str));
         if advice.is_empty() {
-            advice = "; `xadmin list` shows those that there are".to_owned();
+            let flag = (game.description())
+                .map_or(String::new(), |_| format!(" --game {}", game.written()));
+            advice = format!("; `xadmin list{flag}` shows those that there are");
         }
         format!(
             "there is no {} strategy called {shown:?}{advice}",
-            self.game
+            game.name()
         )
     }
 
@@ -261,7 +276,7 @@ fn same_name(one: &str, other: &str) -> bool {
 }
 
 /// Reads `\` as `/`, even where JSON took `\t` in `bots\third.py` for an escape, and `~` as home.
-fn unix_path(written: &str) -> PathBuf {
+pub(super) fn unix_path(written: &str) -> PathBuf {
     let escapes = [
         ('\\', "/"),
         ('\t', "/t"),

@@ -1,63 +1,59 @@
-//! A player in a child process. Every call to a local strategy passes through `Hosted::ask`.
+//! A player or a game in a child process. Every call to one passes through `Hosted::ask`.
 
-use std::os::fd::AsFd;
+use std::sync::Arc;
 use std::time::Duration;
 
 use serde_json::{Value, json};
-use xadmin_rules::{Call, Fault, FaultKind};
+use xadmin_rules::{Fault, FaultKind};
 
-use super::lineup::Entry;
-use super::{Failure, Kind, Lineup, Origin, Player, Setup};
-use crate::error::Blame;
-use crate::process::{Child, FAULT_KEY, MAX_REPLY_BYTES, Permissions, Program, Stop, Task};
+use super::entry::Entry;
+use super::library::ABI_KEY;
+use super::lineup::Spares;
+use super::{Failure, Introduction, Kind, LoadTrouble, Player, Setup};
+use crate::game::Call;
+use crate::process::{Child, FAULT_KEY, MAX_REPLY_BYTES, Stop};
 use crate::text;
 
 /// Bytecode in hexadecimal, for a source of up to 16 MB.
 const MAX_CODE_BYTES: usize = 256 << 20;
+/// What a library that plays any game gives as its game's name.
+const ANY_GAME: &str = "*";
 
-/// How the reason ends when loading ran out of time.
-pub const SEE_LOAD_LIMIT: &str = "see limits.load_seconds";
-
-pub struct Hosted<'a> {
-    lineup: &'a Lineup<'a>,
-    index: usize,
+pub struct Hosted {
     child: Option<Child>,
     /// Once set, the answer to every call.
     failure: Option<Failure>,
     /// A program is loaded once it has read its first call.
     starting: bool,
-    game: Option<String>,
+    introduction: Introduction,
     /// Why a script that looks like another game's may fail. Its first move clears it.
     suspicion: Option<String>,
+    /// Where a healthy process goes afterwards, and whose it is there.
+    spares: Option<(Arc<Spares>, usize)>,
+    /// It holds the loader, so it is dropped after the child.
+    entry: Arc<Entry>,
 }
 
-impl<'a> Hosted<'a> {
-    /// Loads the strategy, unless `used` is a process that has it already, and creates a player.
-    pub(super) fn start(
-        lineup: &'a Lineup<'a>,
-        index: usize,
-        setup: &Setup,
-        used: Option<Child>,
-    ) -> Hosted<'a> {
+impl Hosted {
+    /// Loads the file, unless `used` is a process that has it already, and creates a player.
+    pub(super) fn start(entry: &Arc<Entry>, setup: &Setup, used: Option<Child>) -> Hosted {
         let mut player = Hosted {
-            lineup,
-            index,
             child: used,
             failure: None,
             starting: false,
-            game: None,
+            introduction: Introduction::default(),
             suspicion: None,
+            spares: None,
+            entry: entry.clone(),
         };
-        player.failure = player
-            .load(lineup.entry(index), setup)
-            .err()
-            .map(while_loading);
+        if let Err(failure) = player.load(setup) {
+            player.failure = Some(player.while_loading(failure));
+        }
         player
     }
 
-    /// The game that the strategy says, or seems, to be written for.
-    pub fn game(&self) -> Option<&str> {
-        self.game.as_deref()
+    pub(super) fn return_to(&mut self, spares: Arc<Spares>, index: usize) {
+        self.spares = Some((spares, index));
     }
 
     /// Why it cannot play, if that is known yet. A program shows nothing until it is called.
@@ -65,145 +61,31 @@ impl<'a> Hosted<'a> {
         self.failure.as_ref()
     }
 
-    /// Output that no call asked for, which would be taken as the next reply. Whether it has
-    /// arrived yet is chance, so a tournament does not look.
-    pub fn surplus(&mut self) -> Option<Fault> {
-        let start = self.child.as_mut()?.surplus()?;
-        let reason = format!(
-            "it wrote `{start}` before it was called; write one value for each call, \
-             and print everything else to standard error"
-        );
-        Some(Fault::new(FaultKind::Malformed, reason))
-    }
-
     /// `str(player)`, for a Python player.
     pub fn describe(&mut self) -> Option<String> {
-        if self.failure.is_some() || self.lineup.entry(self.index).strategy.kind != Kind::Python {
+        if self.entry.strategy.kind != Kind::Python {
             return None;
         }
-        let reply = self.ask(r#"{"describe":null}"#, self.lineup.limits.call());
-        self.failure = reply.as_ref().err().cloned();
+        let limit = self.entry.limits.call();
+        let reply = self.exchange(r#"{"describe":null}"#, limit, MAX_REPLY_BYTES);
         Some(text::clip(reply.ok()?.as_str()?, 200))
     }
 
-    fn load(&mut self, entry: &Entry, setup: &Setup) -> Result<(), Failure> {
-        let limit = self.lineup.limits.load();
-        if self.child.is_none() {
-            self.spawn(entry, setup)?;
-            if entry.strategy.kind == Kind::Program {
-                self.starting = true;
-                return Ok(());
-            }
-            let loaded = self.receive(limit, MAX_CODE_BYTES)?;
-            if let (Kind::Python, Some(code)) = (entry.strategy.kind, loaded["code"].as_str()) {
-                entry
-                    .strategy
-                    .script()
-                    .into_iter()
-                    .for_each(|script| script.remember(code));
-            }
-            self.game = loaded["game"].as_str().map(|game| text::clip(game, 40));
-            if let Some(game) = self.game().filter(|&game| game != setup.game) {
-                let reason = format!("this plugin plays {game}, not {}", setup.game);
-                return Err(Fault::new(FaultKind::Load, reason).into());
-            }
-        }
-        let created = self.ask(&json!({ "create": setup }).to_string(), limit)?;
-        self.game = self
-            .game
-            .take()
-            .or(created["game"].as_str().map(|game| text::clip(game, 40)));
-        let other = self.game().filter(|&game| game != setup.game);
-        self.suspicion =
-            other.map(|game| format!("it seems to be written for {game}, not {}", setup.game));
-        Ok(())
-    }
-
-    fn spawn(&mut self, entry: &Entry, setup: &Setup) -> Result<(), Failure> {
-        let strategy = &*entry.strategy;
-        let native =
-            |task: Task| serde_json::to_string(&task).blame_machine("cannot describe a strategy");
-        let (mut attached, mut following) = (None, [&[][..]; 2]);
-        let task = match (&strategy.origin, strategy.kind) {
-            (Origin::Text { .. }, _) | (_, Kind::Python) => {
-                let script = strategy
-                    .script()
-                    .map_err(|why| Fault::new(FaultKind::Load, why))?;
-                let (task, parts) = script.task();
-                following = parts;
-                task
-            }
-            (Origin::Bundled(bundled), _) => {
-                attached = Some(strategy.bundled_library(bundled)?.as_fd());
-                native(Task::AttachedLibrary)?
-            }
-            (Origin::File(path), Kind::Library) => native(Task::Library(path.into()))?,
-            (Origin::File(path), Kind::Program) => {
-                let mut program = Program::new(path);
-                program
-                    .environment
-                    .push(("XADMIN_SETUP".to_owned(), json!(setup).to_string()));
-                native(Task::Become(program))?
-            }
-        };
-        let permissions = Permissions {
-            readable: &entry.readable,
-            memory_mb: self.lineup.limits.memory_mb,
-            may_fork: strategy.kind == Kind::Program,
-        };
-        let loader = self.lineup.loader;
-        let child = self.child.insert(loader.supervisor.spawn(
-            &entry.runtime,
-            &permissions,
-            &task,
-            attached,
-        )?);
-        following.iter().for_each(|bytes| child.send_bytes(bytes));
-        child.log().echo = loader.settings.echo;
-        Ok(())
-    }
-
-    fn ask(&mut self, line: &str, limit: Duration) -> Result<Value, Failure> {
-        if let Some(child) = &mut self.child {
-            child.send(line);
-            if self.starting {
-                child
-                    .wait_until_read(self.lineup.limits.load())
-                    .map_err(|stop| while_loading(stop.into()))?;
-                self.starting = false;
-            }
-        }
-        self.receive(limit, MAX_REPLY_BYTES)
-    }
-
-    fn receive(&mut self, limit: Duration, max_bytes: usize) -> Result<Value, Failure> {
-        let child = self
-            .child
-            .as_mut()
-            .expect("a player without a process has failed, and is not asked");
-        let reply = child.receive(limit, max_bytes)?;
-        child.rest();
-        match reply.get(FAULT_KEY).and_then(reported_fault) {
-            Some(fault) => Err(Fault {
-                reason: child.repeatable(&fault.reason),
-                ..fault
-            }
-            .into()),
-            None => Ok(reply),
-        }
-    }
-}
-
-impl Player for Hosted<'_> {
-    fn call(&mut self, call: &Call) -> Result<Value, Failure> {
+    /// Sends one line, and waits for its reply.
+    pub(super) fn exchange(
+        &mut self,
+        line: &str,
+        limit: Duration,
+        max_bytes: usize,
+    ) -> Result<Value, Failure> {
         if let Some(failure) = &self.failure {
             return Err(failure.clone());
         }
-        let mut reply = self.ask(call.text(), self.lineup.limits.call());
+        let mut reply = self.ask(line, limit, max_bytes);
         if let Err(Failure::Fault(fault)) = &mut reply
-            && self.lineup.entry(self.index).strategy.kind == Kind::Program
+            && self.entry.strategy.kind == Kind::Program
         {
-            let sandboxed = self.lineup.loader.supervisor.is_sandboxed();
+            let sandboxed = !self.entry.loader.settings().no_sandbox;
             fault.reason += advice_for_program(fault.kind, &self.log(), sandboxed);
         }
         match (&mut reply, &self.suspicion) {
@@ -218,6 +100,100 @@ impl Player for Hosted<'_> {
         reply
     }
 
+    /// Forgets what it has printed so far.
+    pub(super) fn clear_log(&mut self) {
+        self.child.iter_mut().for_each(|child| child.log().clear());
+    }
+
+    fn load(&mut self, setup: &Setup) -> Result<(), Failure> {
+        let entry = self.entry.clone();
+        let (strategy, limit) = (&entry.strategy, entry.limits.load());
+        if self.child.is_none() {
+            self.child = Some(entry.spawn(setup)?);
+            if strategy.kind == Kind::Program {
+                self.starting = true;
+                return Ok(());
+            }
+            let loaded = self.receive(limit, MAX_CODE_BYTES)?;
+            if let (Kind::Python, Some(code)) = (strategy.kind, loaded["code"].as_str()) {
+                (strategy.script().into_iter()).for_each(|script| script.remember(code));
+            }
+            if let Some(game) = self.other_game(&loaded, setup) {
+                let reason = format!("this plugin plays {game}, not {}", setup.game);
+                return Err(Fault::new(FaultKind::Load, reason).into());
+            }
+        }
+        let create = json!({ "create": setup }).to_string();
+        let created = self.ask(&create, limit, MAX_REPLY_BYTES)?;
+        let other = self.other_game(&created, setup);
+        self.suspicion =
+            other.map(|game| format!("it seems to be written for {game}, not {}", setup.game));
+        Ok(())
+    }
+
+    /// Notes the game that a host's reply names, and returns it if it is not the one to be played.
+    fn other_game(&mut self, reply: &Value, setup: &Setup) -> Option<String> {
+        let claim = reply["game"].as_str().filter(|&game| game != ANY_GAME)?;
+        let shown = self.introduction.game.insert(text::clip(claim, 200));
+        // A game's own library need not know what its folder is called.
+        (claim != setup.game && !self.entry.is_game).then(|| shown.clone())
+    }
+
+    fn ask(&mut self, line: &str, limit: Duration, max_bytes: usize) -> Result<Value, Failure> {
+        if let Some(child) = &mut self.child {
+            child.send(line);
+            if std::mem::take(&mut self.starting)
+                && let Err(stop) = child.wait_until_read(self.entry.limits.load())
+            {
+                return Err(self.while_loading(stop.into()));
+            }
+        }
+        self.receive(limit, max_bytes)
+    }
+
+    fn receive(&mut self, limit: Duration, max_bytes: usize) -> Result<Value, Failure> {
+        let child = self
+            .child
+            .as_mut()
+            .expect("a player without a process has failed, and is not asked");
+        let reply = child.receive(limit, max_bytes)?;
+        child.rest();
+        let Some(fault) = reply.get(FAULT_KEY).and_then(reported_fault) else {
+            return Ok(reply);
+        };
+        if reply[ABI_KEY] == true {
+            self.introduction.trouble = Some(LoadTrouble::Abi);
+        }
+        let reason = child.repeatable(&fault.reason);
+        Err(Fault { reason, ..fault }.into())
+    }
+
+    fn while_loading(&mut self, failure: Failure) -> Failure {
+        match failure {
+            Failure::Fault(fault) if fault.kind == FaultKind::Timeout => {
+                self.introduction.trouble = Some(LoadTrouble::Slow);
+                let limit = match self.entry.loader.settings().limits_are_flags {
+                    true => "--load-seconds",
+                    false => "limits.load_seconds",
+                };
+                let reason = format!("loading went {}; see {limit}", fault.reason);
+                Fault::new(FaultKind::Load, reason).into()
+            }
+            Failure::Fault(fault) if fault.kind != FaultKind::Killed => Fault {
+                kind: FaultKind::Load,
+                ..fault
+            }
+            .into(),
+            other => other,
+        }
+    }
+}
+
+impl Player for Hosted {
+    fn call(&mut self, call: &Call) -> Result<Value, Failure> {
+        self.exchange(call.text(), self.entry.limits.call(), MAX_REPLY_BYTES)
+    }
+
     fn log(&mut self) -> String {
         let Some(child) = &mut self.child else {
             return String::new();
@@ -225,12 +201,27 @@ impl Player for Hosted<'_> {
         let tail = child.log().tail();
         child.repeatable(&tail)
     }
+
+    fn introduction(&self) -> Introduction {
+        self.introduction.clone()
+    }
+
+    fn surplus(&mut self) -> Option<Fault> {
+        let start = self.child.as_mut()?.surplus()?;
+        let reason = format!(
+            "it wrote `{start}` before it was called; write one value for each call, \
+             and print everything else to standard error"
+        );
+        Some(Fault::new(FaultKind::Malformed, reason))
+    }
 }
 
-impl Drop for Hosted<'_> {
+impl Drop for Hosted {
     fn drop(&mut self) {
-        if let Some(child) = self.child.take().filter(|_| self.failure.is_none()) {
-            self.lineup.hand_back(self.index, child);
+        if let Some((spares, index)) = self.spares.take()
+            && let Some(child) = self.child.take().filter(|_| self.failure.is_none())
+        {
+            spares.keep(index, child);
         }
     }
 }
@@ -255,27 +246,11 @@ fn advice_for_program(kind: FaultKind, log: &str, sandboxed: bool) -> &'static s
         "ClassNotFound",
     ];
     if kind == FaultKind::Timeout {
-        "\nif it did reply, it must flush its output after each reply"
+        "\nif it did reply, it must flush its output after each reply, and end a number with a line break"
     } else if sandboxed && refusals.iter().any(|words| log.contains(words)) {
         "\nin the sandbox it reads the files beside it, but a subfolder only with --allow-read"
     } else {
         ""
-    }
-}
-
-fn while_loading(failure: Failure) -> Failure {
-    match failure {
-        Failure::Fault(fault) if fault.kind == FaultKind::Timeout => Fault::new(
-            FaultKind::Load,
-            format!("loading went {}; {SEE_LOAD_LIMIT}", fault.reason),
-        )
-        .into(),
-        Failure::Fault(fault) if fault.kind != FaultKind::Killed => Fault {
-            kind: FaultKind::Load,
-            ..fault
-        }
-        .into(),
-        other => other,
     }
 }
 

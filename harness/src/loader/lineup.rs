@@ -1,29 +1,29 @@
-//! The strategies of one tournament, each with its launcher and what it may read.
+//! The strategies of one tournament, and the processes that wait between their games.
 
 use std::collections::{HashMap, VecDeque};
 use std::path::Path;
 use std::sync::{Arc, Mutex};
 
-use super::{Failure, Hosted, Kind, Loader, Player, Roster, Setup, Strategy};
+use super::entry::Entry;
+use super::house::Random;
+use super::{Failure, Hosted, Kind, Loader, Player, Roster, Setup, Strategy, python};
 use crate::error::Result;
-use crate::process::{Child, Readable, Runtime, Secrets, current_core};
+use crate::game::Game;
+use crate::process::{Child, current_core};
 use crate::record::Limits;
 use crate::sync::lock;
 
-pub struct Lineup<'a> {
-    pub(super) loader: &'a Loader,
-    pub(super) limits: Limits,
+pub struct Lineup {
     entries: Vec<Arc<Entry>>,
-    /// How many processes may wait for another game.
-    spare_limit: usize,
-    /// Least recently used first.
-    spares: Mutex<VecDeque<Spare>>,
+    spares: Arc<Spares>,
 }
 
-pub(super) struct Entry {
-    pub strategy: Arc<Strategy>,
-    pub runtime: Runtime,
-    pub readable: Readable,
+#[derive(Default)]
+pub(super) struct Spares {
+    /// How many processes may wait for another game.
+    limit: usize,
+    /// Least recently used first.
+    waiting: Mutex<VecDeque<Spare>>,
 }
 
 struct Spare {
@@ -32,18 +32,18 @@ struct Spare {
     child: Child,
 }
 
-impl<'a> Lineup<'a> {
+impl Lineup {
     /// Starts whatever launchers are needed, so that a missing Python shows before the first game.
     pub fn new(
-        loader: &'a Loader,
+        loader: &Loader,
+        game: &Game,
         strategies: &[Arc<Strategy>],
         limits: Limits,
-    ) -> Result<Lineup<'a>> {
-        let mut secrets = Secrets::default();
+    ) -> Result<Lineup> {
+        loader.supervisor()?;
         let entrants = strategies.iter().filter_map(|strategy| strategy.path());
-        entrants
-            .chain(loader.settings.secrets.iter().map(AsRef::as_ref))
-            .for_each(|path| secrets.add(path));
+        let secrets = loader.secrets(entrants.chain(game.home.private.iter().map(AsRef::as_ref)));
+        let (kit, calls) = (game.kit(), Arc::new(python::calls(&game.rules)));
 
         let mut by_strategy = HashMap::new();
         let mut by_folder = HashMap::new();
@@ -56,125 +56,81 @@ impl<'a> Lineup<'a> {
             let place = (strategy.path().and_then(Path::parent), strategy.kind.name());
             let readable = by_folder
                 .entry(place)
-                .or_insert_with(|| shared_readable(loader, strategy.kind, place.0, &secrets));
-            let entry = Arc::new(Entry::new(loader, strategy, readable.clone()?, &secrets)?);
+                .or_insert_with(|| loader.readable(strategy.kind, place.0, &secrets));
+            let mut entry = Entry::new(loader, strategy, limits, readable.clone()?, &secrets);
+            entry.calls = calls.clone();
+            entry.share_kit(kit.clone());
+            let entry = Arc::new(entry.launched(&secrets)?);
             by_strategy.insert(Arc::as_ptr(strategy), entry.clone());
             entries.push(entry);
         }
         Ok(Lineup {
-            loader,
-            limits,
             entries,
-            spare_limit: 0,
-            spares: Mutex::default(),
+            spares: Arc::default(),
         })
     }
 
     /// Lets up to `processes` wait between games, each to serve its own player again.
-    pub fn reusing(mut self, processes: usize) -> Lineup<'a> {
-        self.spare_limit = processes;
+    pub fn reusing(mut self, processes: usize) -> Lineup {
+        self.spares = Arc::new(Spares {
+            limit: processes,
+            ..Spares::default()
+        });
         self
     }
 
-    /// As [`Roster::player`], with what more is known of a local strategy.
-    pub fn hosted(&self, index: usize, setup: &Setup) -> Result<Hosted<'_>> {
-        let mut spare = self.take_spare(index);
+    /// As [`Roster::player`], for a strategy that runs in a process.
+    pub fn hosted(&self, index: usize, setup: &Setup) -> Result<Hosted> {
+        let entry = &self.entries[index];
+        let mut spare = self.spares.take(index);
         loop {
             let reused = spare.is_some();
-            let player = Hosted::start(self, index, setup, spare.take());
+            let mut player = Hosted::start(entry, setup, spare.take());
             match player.failure() {
                 // What an earlier game left in the process, such as a leak, is not this one's fault.
-                Some(_) if reused => {}
+                Some(_) if reused => continue,
                 Some(Failure::Error(error)) => return Err(error.clone()),
-                _ => return Ok(player),
+                _ => {}
             }
+            // A program is given its set-up only when it starts.
+            if self.spares.limit > 0 && entry.strategy.kind != Kind::Program {
+                player.return_to(self.spares.clone(), index);
+            }
+            return Ok(player);
         }
-    }
-
-    pub(super) fn entry(&self, index: usize) -> &Entry {
-        &self.entries[index]
-    }
-
-    fn take_spare(&self, index: usize) -> Option<Child> {
-        let mut spares = lock(&self.spares);
-        let at = spares
-            .iter()
-            .rposition(|it| (it.index, it.core) == (index, current_core()))?;
-        let mut child = spares.remove(at)?.child;
-        child.log().clear();
-        Some(child)
-    }
-
-    /// Takes back a healthy process, to keep or to end.
-    pub(super) fn hand_back(&self, index: usize, child: Child) {
-        // A program is given its set-up only when it starts.
-        if self.spare_limit == 0 || self.entry(index).strategy.kind == Kind::Program {
-            return;
-        }
-        let mut spares = lock(&self.spares);
-        spares.push_back(Spare {
-            index,
-            core: current_core(),
-            child,
-        });
-        let oldest = (spares.len() > self.spare_limit).then(|| spares.pop_front());
-        drop(spares);
-        drop(oldest);
     }
 }
 
-impl Roster for Lineup<'_> {
+impl Roster for Lineup {
     fn player(&self, index: usize, setup: &Setup) -> Result<Box<dyn Player + '_>> {
-        Ok(Box::new(self.hosted(index, setup)?))
-    }
-}
-
-impl Entry {
-    fn new(
-        loader: &Loader,
-        strategy: &Arc<Strategy>,
-        mut readable: Readable,
-        secrets: &Secrets,
-    ) -> Result<Entry> {
-        let mut runtime = Runtime::Native;
-        if strategy.kind == Kind::Python
-            && let Ok(script) = strategy.script()
-        {
-            runtime = loader.python()?.runtime(script, secrets);
-            loader.supervisor.warm_up(&runtime)?;
-        }
-        if let Some(path) = strategy.path() {
-            readable.add_own(path);
-            if strategy.kind == Kind::Program {
-                readable.add_interpreters(path, secrets);
-            }
-        }
-        Ok(Entry {
-            strategy: strategy.clone(),
-            runtime,
-            readable,
+        Ok(match self.entries[index].strategy.kind {
+            Kind::BuiltIn => Box::new(Random::new(setup)),
+            _ => Box::new(self.hosted(index, setup)?),
         })
     }
 }
 
-/// What all strategies of one kind in one folder may read.
-fn shared_readable(
-    loader: &Loader,
-    kind: Kind,
-    folder: Option<&Path>,
-    secrets: &Secrets,
-) -> Result<Readable> {
-    let mut readable = Readable::system(secrets);
-    if kind == Kind::Python {
-        loader.python()?.add_readable(&mut readable, secrets);
+impl Spares {
+    fn take(&self, index: usize) -> Option<Child> {
+        let mut waiting = lock(&self.waiting);
+        let at = waiting
+            .iter()
+            .rposition(|it| (it.index, it.core) == (index, current_core()))?;
+        let mut child = waiting.remove(at)?.child;
+        child.log().clear();
+        Some(child)
     }
-    if let Some(folder) = folder {
-        readable.add_beside(folder, secrets);
+
+    /// Takes back a healthy process, and ends the oldest if there are too many.
+    pub(super) fn keep(&self, index: usize, child: Child) {
+        let mut waiting = lock(&self.waiting);
+        waiting.push_back(Spare {
+            index,
+            core: current_core(),
+            child,
+        });
+        let oldest = (waiting.len() > self.limit).then(|| waiting.pop_front());
+        drop(waiting);
+        drop(oldest);
     }
-    loader
-        .settings
-        .allow_read
-        .iter()
-        .for_each(|path| readable.add_tree(path, secrets));
-    Ok(readable)
 }

@@ -1,8 +1,10 @@
-//! From a strategy's name to a running player. `loader.md` is the tour.
+//! From a name to a running player or game. `loader.md` is the tour.
 
-mod bundled;
+mod entry;
 mod find;
+mod game;
 mod hosted;
+mod house;
 #[allow(unsafe_code, reason = "it loads and calls libraries")]
 mod library;
 mod lineup;
@@ -12,14 +14,14 @@ mod script;
 mod strategy;
 
 use std::path::PathBuf;
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
-pub use bundled::{BUNDLED, Bundled};
 pub use find::{Finder, Found, PLAYABLE, Remark, Search, plugin_files, stem};
-pub use hosted::{Hosted, SEE_LOAD_LIMIT};
-pub use library::ABI_MISMATCH;
+pub use game::{GameFile, Games, Missing, rules_hash};
+pub use hosted::Hosted;
+pub use house::{BUNDLED, Bundled, house_players, usual_house_player};
 pub use lineup::Lineup;
-pub use player::{Failure, Player, Roster, Setup};
+pub use player::{Failure, Introduction, LoadTrouble, Player, Roster, Setup};
 pub use strategy::{Kind, Origin, Strategy, has_shebang};
 
 use crate::error::Result;
@@ -42,33 +44,42 @@ pub struct Settings {
     pub secrets: Vec<PathBuf>,
     /// Whether what they print is copied to our standard error.
     pub echo: bool,
+    /// Whether messages should name a limit as a flag, and not as a configuration's key.
+    pub limits_are_flags: bool,
 }
 
-/// Owns the launchers. Dropping it ends every process that it started.
-pub struct Loader {
+/// Owns the launchers, which start when first needed. Dropping its last clone ends every process
+/// that it started.
+#[derive(Clone)]
+pub struct Loader(Arc<Shared>);
+
+struct Shared {
     settings: Settings,
-    supervisor: Supervisor,
+    supervisor: OnceLock<Result<Supervisor>>,
     python: OnceLock<Result<Interpreter>>,
 }
 
 impl Loader {
-    pub fn start(settings: Settings) -> Result<Loader> {
-        let supervisor = Supervisor::start(!settings.no_sandbox)?;
-        Ok(Loader {
+    pub fn new(settings: Settings) -> Loader {
+        Loader(Arc::new(Shared {
             settings,
-            supervisor,
+            supervisor: OnceLock::new(),
             python: OnceLock::new(),
-        })
+        }))
     }
 
-    /// For running whole programs under the same warden.
-    pub fn supervisor(&self) -> &Supervisor {
-        &self.supervisor
+    fn settings(&self) -> &Settings {
+        &self.0.settings
     }
 
-    /// Looked for only when a Python strategy needs it.
+    fn supervisor(&self) -> Result<&Supervisor> {
+        let start = || Supervisor::start(!self.settings().no_sandbox);
+        (self.0.supervisor.get_or_init(start).as_ref()).map_err(Clone::clone)
+    }
+
     fn python(&self) -> Result<&Interpreter> {
-        let find = || Interpreter::find(self.settings.python.as_deref(), self.supervisor.folder());
-        self.python.get_or_init(find).as_ref().map_err(Clone::clone)
+        let folder = self.supervisor()?.folder();
+        let find = || Interpreter::find(self.settings().python.as_deref(), folder);
+        (self.0.python.get_or_init(find).as_ref()).map_err(Clone::clone)
     }
 }

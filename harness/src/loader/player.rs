@@ -1,10 +1,13 @@
 //! What the referee and the administrator see of a player, whatever kind it is.
 
+use std::path::PathBuf;
+
 use serde::Serialize;
 use serde_json::Value;
-use xadmin_rules::{Call, Fault, Options, Rulebook};
+use xadmin_rules::{Fault, Options};
 
 use crate::error::{Error, Result};
+use crate::game::{Call, Game};
 
 pub trait Player: Send {
     /// Makes one call, within the time limit. After a failure the player is not called again.
@@ -14,6 +17,44 @@ pub trait Player: Send {
     fn log(&mut self) -> String {
         String::new()
     }
+
+    /// What has come to light in loading it. A program shows nothing until it is called.
+    fn introduction(&self) -> Introduction {
+        Introduction::default()
+    }
+
+    /// Output that no call asked for, which would be taken as the next reply. Whether it has
+    /// arrived yet is chance, so a tournament does not look.
+    fn surplus(&mut self) -> Option<Fault> {
+        None
+    }
+}
+
+/// A player that is lent to the referee, so that its owner can go on with it afterwards.
+impl<P: Player + ?Sized> Player for &mut P {
+    fn call(&mut self, call: &Call) -> Result<Value, Failure> {
+        (**self).call(call)
+    }
+
+    fn log(&mut self) -> String {
+        (**self).log()
+    }
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Introduction {
+    /// The game that a library says it plays, or that a Python class looks as if it does.
+    pub game: Option<String>,
+    pub trouble: Option<LoadTrouble>,
+}
+
+/// The causes of a failure to load that commands treat apart.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum LoadTrouble {
+    /// It went over the limit for loading.
+    Slow,
+    /// It is a library that was built for another ABI.
+    Abi,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -30,22 +71,34 @@ pub trait Roster: Sync {
     fn player(&self, index: usize, setup: &Setup) -> Result<Box<dyn Player + '_>>;
 }
 
-/// What a player is created with. It holds nobody's secrets.
+/// What a player, or a game's own process, is created with. It holds nobody's secrets.
 #[derive(Clone, Debug, Serialize)]
 pub struct Setup {
     pub protocol: u32,
-    pub game: &'static str,
+    pub game: String,
     pub options: Options,
     pub seed: u32,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub kit: Option<String>,
+    /// What only a game's own process is told.
+    #[serde(flatten)]
+    pub(super) more: Options,
 }
 
 impl Setup {
-    pub fn new(rulebook: &dyn Rulebook, options: &Options, seed: u32) -> Setup {
+    pub fn new(game: &Game, options: &Options, seed: u32) -> Setup {
+        let options = game.rules.public_options(options);
+        Setup::plain(game.name(), options, seed, game.kit())
+    }
+
+    pub(super) fn plain(game: &str, options: Options, seed: u32, kit: Option<PathBuf>) -> Setup {
         Setup {
             protocol: 1,
-            game: rulebook.name(),
-            options: rulebook.public_options(options),
+            game: game.to_owned(),
+            options,
             seed,
+            kit: kit.map(|kit| kit.to_string_lossy().into_owned()),
+            more: Options::new(),
         }
     }
 }

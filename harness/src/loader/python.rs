@@ -8,11 +8,13 @@ use std::time::Duration;
 
 use include_dir::{Dir, include_dir};
 use serde::Deserialize;
-use serde_json::json;
+use serde_json::{Value, json};
 use wait_timeout::ChildExt;
+use xadmin_rules::{GAMES, PythonCalls, Rulebook};
 
 use super::script::Script;
 use crate::error::{Blame, Error, Result};
+use crate::game::Rules;
 use crate::process::{Program, Readable, Runtime, Secrets, find_on_path, is_personal};
 use crate::{bundled, text};
 
@@ -81,13 +83,27 @@ impl Interpreter {
 
     /// The launcher for `script`. It imports from no folder that holds an entrant.
     pub fn runtime(&self, script: &Script, secrets: &Secrets) -> Runtime {
-        let (name, preload) = script.preload;
-        let path: Vec<_> = self
-            .path
-            .iter()
-            .filter(|it| !secrets.lie_in(it))
-            .map(|it| it.to_string_lossy())
-            .collect();
+        let (name, packages) = script.preload;
+        let helpers = bundled::files_of(&HOST)
+            .into_iter()
+            .filter_map(|(file, _)| {
+                let module = file.strip_prefix("xadmin").ok()?.file_stem()?.to_str()?;
+                (module != "__init__").then(|| format!("xadmin.{module}"))
+            });
+        let preload = helpers.chain(packages.iter().map(|&it| it.to_owned()));
+        let path = self.path.iter().filter(|it| !secrets.lie_in(it));
+        self.launcher(name, path.collect(), preload.collect())
+    }
+
+    /// A game is loaded before its entrants are known, so the folders that may hold them come last.
+    pub fn game_runtime(&self) -> Runtime {
+        let mut path = Vec::from_iter(&self.path);
+        path.sort_by_key(|folder| !self.prefixes.iter().any(|it| folder.starts_with(it)));
+        self.launcher("game", path, Vec::new())
+    }
+
+    fn launcher(&self, name: &'static str, path: Vec<&PathBuf>, preload: Vec<String>) -> Runtime {
+        let path = Vec::from_iter(path.iter().map(|it| it.to_string_lossy()));
         let mut program = Program::new(&self.executable);
         // Isolated from PYTHONPATH and the user's site folder, which `path` brings back, filtered.
         program.arguments = ["-B", "-u", "-s", "-X", "utf8"].map(OsString::from).into();
@@ -98,6 +114,43 @@ impl Interpreter {
         program.environment = vec![("PYTHONPATH".to_owned(), String::new())];
         Runtime::Hosted { name, program }
     }
+}
+
+/// How a game's calls reach a Python player, for `xadmin_host/player.py`.
+pub fn calls(rules: &Rules) -> Value {
+    let PythonCalls {
+        informing,
+        one_list,
+        tuples,
+        ..
+    } = rules
+        .rulebook()
+        .map(Rulebook::python_calls)
+        .unwrap_or_default();
+    let mut informing = Vec::from_iter(informing.iter().map(|&name| name.to_owned()));
+    informing.extend(
+        rules
+            .description()
+            .iter()
+            .flat_map(|it| it.informing.clone()),
+    );
+    let framing = rules
+        .opening_call()
+        .into_iter()
+        .chain(rules.closing_call(true));
+    informing.extend(framing.map(|call| call.name().to_owned()));
+    // A plugin's players have no mark of their own, and may happen to have another game's.
+    let suspects = GAMES.iter().filter(|_| rules.rulebook().is_some());
+    let telltales = suspects.filter_map(|game| {
+        let (method, arguments) = game.python_calls().telltale?;
+        Some(json!([game.name(), method, arguments]))
+    });
+    json!({
+        "informing": informing,
+        "one_list": one_list,
+        "tuples": tuples,
+        "telltales": Value::from_iter(telltales),
+    })
 }
 
 fn probe(program: &Path) -> Result<Interpreter, Box<dyn std::error::Error>> {

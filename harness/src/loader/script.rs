@@ -1,8 +1,9 @@
 //! A Python strategy, as it is sent to each child.
 
+use std::path::Path;
 use std::sync::OnceLock;
 
-use serde_json::json;
+use serde_json::{Value, json};
 
 use crate::text;
 
@@ -27,8 +28,8 @@ pub struct Script {
 
 impl Script {
     pub fn new(name: &str, path: &str, bytes: &[u8]) -> Script {
-        let latin1 = |_| bytes.iter().copied().map(char::from).collect();
-        let source: String = text::decode(bytes).unwrap_or_else(latin1);
+        // A stray byte is most often in a comment, where it does no harm.
+        let (source, _) = text::decode_loosely(bytes);
         let imports = |word| {
             source
                 .lines()
@@ -48,12 +49,17 @@ impl Script {
 
     /// The line that tells a confined child what to load, and the bytecode and source that follow
     /// it. They go raw because each copy made in decoding them would cost a fresh child page faults.
-    pub fn task(&self) -> (String, [&[u8]; 2]) {
+    pub fn task(&self, kit: Option<&Path>, calls: &Value) -> (String, [&[u8]; 2]) {
         let parts = [
             self.code.get().map_or(&[][..], Vec::as_slice),
             self.source.as_bytes(),
         ];
-        let task = json!({"name": self.name, "path": self.path, "sizes": parts.map(<[u8]>::len)});
+        let task = json!({
+"name": self.name,
+"path": self.path,
+"kit": kit.map(Path::to_string_lossy),
+"calls": calls,
+"sizes": parts.map(<[u8]>::len)});
         (task.to_string(), parts)
     }
 

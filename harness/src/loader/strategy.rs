@@ -20,9 +20,12 @@ pub enum Kind {
     Library,
     Python,
     Program,
+    /// The `random` of a game that lists its moves.
+    #[serde(rename = "built-in")]
+    BuiltIn,
 }
 
-#[derive(Debug)]
+#[derive(Debug, PartialEq)]
 pub enum Origin {
     Bundled(&'static Bundled),
     /// An absolute path.
@@ -32,6 +35,7 @@ pub enum Origin {
         name: String,
         source: String,
     },
+    Random,
 }
 
 #[derive(Debug)]
@@ -67,6 +71,7 @@ impl Kind {
             Kind::Library => "library",
             Kind::Python => "python",
             Kind::Program => "program",
+            Kind::BuiltIn => "built-in",
         }
     }
 }
@@ -109,6 +114,7 @@ impl Strategy {
         match &self.origin {
             Origin::Bundled(bundled) => hasher.update(bundled.source),
             Origin::Text { source, .. } => hasher.update(source),
+            Origin::Random => {}
             Origin::File(path) => {
                 let _ = File::open(path).and_then(|mut file| io::copy(&mut file, &mut hasher));
             }
@@ -121,6 +127,7 @@ impl Strategy {
         let read = || match &self.origin {
             Origin::Bundled(it) => Ok(Script::new(&format!("{}.py", it.name), "", it.bytes)),
             Origin::Text { name, source } => Ok(Script::new(name, "", source.as_bytes())),
+            Origin::Random => Err("it is no script".to_owned()),
             Origin::File(path) => {
                 let name = path.file_name().unwrap_or_default().to_string_lossy();
                 let file =

@@ -7,10 +7,12 @@ use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
 use serde_json::Value;
+use xadmin_rules::Rulebook;
 
 use super::archive::Archive;
-use super::{Detail, Summary};
+use super::{Detail, Drawer, Summary};
 use crate::error::{Blame, Error, Result};
+use crate::game::{Game, Rules};
 use crate::http::{self, Request, Response};
 use crate::record::{Event, Reader, Sink};
 use crate::sync::lock;
@@ -20,7 +22,12 @@ const LISTED_GAMES: usize = 100;
 const PATIENCE: Duration = Duration::from_secs(3);
 
 #[derive(Clone)]
-pub struct Observer(Arc<Mutex<State>>);
+pub struct Observer {
+    state: Arc<Mutex<State>>,
+    drawer: Arc<Drawer>,
+    /// The name of the game, if it is compiled in.
+    compiled: Option<&'static str>,
+}
 
 struct State {
     summary: Option<Summary>,
@@ -34,14 +41,18 @@ struct State {
 
 impl Observer {
     /// For a tournament that is about to start. Its events come through [`Sink`].
-    pub fn live() -> Result<Observer> {
+    pub fn live(game: &Game) -> Result<Observer> {
         let file =
             tempfile::tempfile().blame_machine("cannot make a temporary file for --watch")?;
-        Ok(Observer::new(Archive::new(file), None))
+        Ok(Observer::new(
+            &game.rules,
+            Ok(game.clone()),
+            Archive::new(file),
+            None,
+        ))
     }
 
-    pub fn of_record(path: &Path) -> Result<Observer> {
-        let mut reader = Reader::open(path)?;
+    pub fn of_record(path: &Path, mut reader: Reader, game: Result<Game>) -> Result<Observer> {
         if !path.is_file() {
             return Err(Error::input(format!(
                 "{} must be a regular file to be served",
@@ -58,17 +69,32 @@ impl Observer {
             summary.add(&event);
             start = reader.offset();
         }
-        Ok(Observer::new(archive, Some(summary)))
+        Ok(Observer::new(
+            &reader.header.config.rules,
+            game,
+            archive,
+            Some(summary),
+        ))
     }
 
-    fn new(archive: Archive, recorded: Option<Summary>) -> Observer {
-        Observer(Arc::new(Mutex::new(State {
+    fn new(
+        rules: &Rules,
+        game: Result<Game>,
+        archive: Archive,
+        recorded: Option<Summary>,
+    ) -> Observer {
+        let state = Arc::new(Mutex::new(State {
             stopped: recorded.is_some(),
             summary: recorded,
             archive,
             events: 0,
             followed: None,
-        })))
+        }));
+        Observer {
+            state,
+            drawer: Arc::new(Drawer::new(game)),
+            compiled: rules.rulebook().map(Rulebook::name),
+        }
     }
 
     /// Serves until the process ends. Port 0 is any free one.
@@ -86,7 +112,7 @@ impl Observer {
 
     /// Whether a page has asked for news lately. One that has seen the end asks no more.
     pub fn is_followed(&self) -> bool {
-        let followed = lock(&self.0).followed;
+        let followed = lock(&self.state).followed;
         followed.is_some_and(|asked| asked.elapsed() < PATIENCE)
     }
 
@@ -99,7 +125,12 @@ impl Observer {
         }
         let number = |name| request.parameter(name)?.parse::<u64>().ok();
         let json = match (request.path.as_str(), number("number")) {
-            ("/", _) => return Ok(Response::html(super::live(self.overview(None)))),
+            ("/", _) => {
+                return Ok(Response::html(super::live(
+                    self.compiled,
+                    self.overview(None),
+                )));
+            }
             ("/overview.json", _) => self.overview(number("after")),
             ("/games.json", _) => self.listing(request)?,
             ("/game.json", Some(number)) => self.playback(number)?,
@@ -110,7 +141,7 @@ impl Observer {
 
     /// Null if nothing has happened since the page saw this many events.
     fn overview(&self, seen: Option<u64>) -> Value {
-        let mut state = lock(&self.0);
+        let mut state = lock(&self.state);
         state.followed = Some(Instant::now());
         let (events, stopped) = (state.events, state.stopped);
         let Some(summary) = state
@@ -132,13 +163,13 @@ impl Observer {
     fn listing(&self, request: &Request) -> Result<Value> {
         let named = request.query.iter().filter(|(key, _)| key == "player");
         let players: Vec<usize> = named.filter_map(|(_, index)| index.parse().ok()).collect();
-        let games = lock(&self.0).archive.latest(&players, LISTED_GAMES);
+        let games = lock(&self.state).archive.latest(&players, LISTED_GAMES);
         let games = games.blame_machine("cannot read the games")?;
         Ok(games.iter().map(super::listing).collect())
     }
 
     fn playback(&self, number: u64) -> Result<Value> {
-        let state = lock(&self.0);
+        let state = lock(&self.state);
         let game = state
             .archive
             .game(number)
@@ -148,13 +179,13 @@ impl Observer {
         };
         let plan = summary.overview.header().config.clone();
         drop(state);
-        super::playbacks(&plan, &[game], Detail::Full)
+        super::playbacks(&plan, &self.drawer, &[game], Detail::Full)
     }
 }
 
 impl Sink for Observer {
     fn event(&mut self, event: &Event) -> Result<()> {
-        let mut state = lock(&self.0);
+        let mut state = lock(&self.state);
         state.events += 1;
         state.archive.append(event);
         match (event, &mut state.summary) {

@@ -2,6 +2,7 @@
 //! rules made, and has no rules of its own.
 
 mod archive;
+mod file;
 mod live;
 mod overview;
 mod playback;
@@ -10,13 +11,16 @@ mod selection;
 mod summary;
 
 use serde_json::{Value, json};
+use xadmin_rules::Rulebook;
 
+pub use file::{Choice, MOST_GAMES, destination, make_page};
 pub use live::Observer;
 pub use overview::{LeagueTable, Overview};
-pub use playback::{Detail, listing, playbacks};
+pub use playback::{Detail, Drawer, listing, playbacks};
 pub use selection::{Selection, Wanted};
 pub use summary::Summary;
 
+use crate::bundled;
 use crate::error::Result;
 use crate::record::{GameRecord, Plan};
 
@@ -26,17 +30,17 @@ pub const STYLE: &str = include_str!("style/base.css");
 const OBSERVER_STYLE: &str = concat!(
     include_str!("style/tournament.css"),
     include_str!("style/game.css"),
-    include_str!("../../../plugins/tsuro/page/tsuro.css"),
-    include_str!("../../../plugins/melburnia/page/melburnia.css"),
 );
 
-const SCRIPT: &str = concat!(
+/// A compiled-in game's own scripts come between these two.
+const PARTS: &str = concat!(
     include_str!("script/dom.js"),
     include_str!("script/source.js"),
     include_str!("script/parts.js"),
-    include_str!("../../../plugins/tsuro/page/tsuro-board.js"),
-    include_str!("../../../plugins/tsuro/page/tsuro.js"),
-    include_str!("../../../plugins/melburnia/page/melburnia.js"),
+    include_str!("script/plugin.js"),
+);
+
+const VIEWS: &str = concat!(
     include_str!("script/game.js"),
     include_str!("script/knockout.js"),
     include_str!("script/league.js"),
@@ -50,42 +54,65 @@ pub const OPENING: &str = "<!doctype html>\n<!-- xadmin observer -->\n";
 /// A record's page, with the games that were selected. `record` is the name to show in commands.
 pub fn recorded(
     plan: &Plan,
+    drawer: &Drawer,
     overview: Value,
     selection: Selection,
     record: &str,
 ) -> Result<String> {
     let statement = selection.statement();
     let games = selection.into_games();
-    Ok(html(&json!({
-        "overview": overview,
-        "record": record,
-        "selection": statement,
-        "listed": Value::from_iter(games.iter().map(listing)),
-        "playbacks": playbacks(plan, &games, Detail::Full)?,
-    })))
+    Ok(html(
+        compiled(plan),
+        &json!({
+            "overview": overview,
+            "record": record,
+            "selection": statement,
+            "listed": Value::from_iter(games.iter().map(listing)),
+            "playbacks": playbacks(plan, drawer, &games, Detail::Full)?,
+        }),
+    ))
 }
 
 /// The page that asks its server for news and for games. `overview` is null before the start.
-pub fn live(overview: Value) -> String {
-    html(&json!({"live": true, "overview": overview}))
+fn live(compiled: Option<&str>, overview: Value) -> String {
+    html(compiled, &json!({"live": true, "overview": overview}))
 }
 
 /// One game, for anyone to see: of a fault, it holds only the kind and the line number.
 /// `leaderboard` is the address of the page that it links back to.
-pub fn public_game(plan: &Plan, game: &GameRecord, leaderboard: &str) -> Result<String> {
-    let playbacks = playbacks(plan, std::slice::from_ref(game), Detail::Public)?;
+pub fn public_game(
+    plan: &Plan,
+    drawer: &Drawer,
+    game: &GameRecord,
+    leaderboard: &str,
+) -> Result<String> {
+    let playbacks = playbacks(plan, drawer, std::slice::from_ref(game), Detail::Public)?;
     Ok(html(
+        compiled(plan),
         &json!({"only": game.number, "leaderboard": leaderboard, "playbacks": playbacks}),
     ))
 }
 
-fn html(data: &Value) -> String {
+fn compiled(plan: &Plan) -> Option<&'static str> {
+    plan.rules.rulebook().map(Rulebook::name)
+}
+
+/// Only a game that is `compiled` in adds scripts and style of its own. No plugin's code runs here.
+fn html(compiled: Option<&str>, data: &Value) -> String {
+    let files = compiled.map(|game| bundled::files(format!("{game}/page")));
+    let [script, style] = ["js", "css"].map(|kind| {
+        let own = files
+            .iter()
+            .flatten()
+            .filter(|(path, _)| path.extension() == Some(kind.as_ref()));
+        String::from_iter(own.map(|(_, bytes)| String::from_utf8_lossy(bytes)))
+    });
     // Only `<` can end a script or start a comment in it, and JSON has it only inside strings.
     let data = data.to_string().replace('<', "\\u003c");
     format!(
-        "{OPENING}{}<style>\n{STYLE}{OBSERVER_STYLE}</style>\n{}\
+        "{OPENING}{}<style>\n{STYLE}{OBSERVER_STYLE}{style}</style>\n{}\
          <script id=\"data\" type=\"application/json\">{data}</script>\n\
-         <script>\n\"use strict\";\n{SCRIPT}</script>\n",
+         <script>\n\"use strict\";\n{PARTS}{script}{VIEWS}</script>\n",
         include_str!("head.html"),
         include_str!("body.html"),
     )

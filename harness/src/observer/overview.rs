@@ -6,6 +6,7 @@ use serde_json::{Value, json};
 use xadmin_rules::{Fault, FaultKind, Seat};
 
 use super::playback::{self, Detail};
+use crate::game::Call;
 use crate::record::{Conclusion, Event, GameRecord, Header, Meeting, Ranking, Standings};
 use crate::text;
 
@@ -40,6 +41,10 @@ pub struct LeagueTable<'a> {
     pub featured: &'a [usize],
 }
 
+fn outside_games(fault: &Fault, call: Option<Call>) -> Value {
+    playback::fault(fault, call.as_ref().map_or("", Call::name), Detail::Full)
+}
+
 impl Overview {
     pub fn new(header: Header) -> Overview {
         Overview {
@@ -72,9 +77,15 @@ impl Overview {
                 games: Vec::new(),
             }),
             Event::Game(game) => self.add_game(game),
-            Event::Farewell { player, fault } => self.add_fault(*player, fault.kind, || {
-                playback::fault(fault, "end-of-tournament", Detail::Full)
-            }),
+            Event::Greeting { player, fault } => {
+                let mut shown = outside_games(fault, self.header.config.rules.opening_call());
+                shown["opening"] = true.into();
+                self.add_fault(*player, fault.kind, || shown);
+            }
+            Event::Farewell { player, fault } => {
+                let shown = outside_games(fault, self.header.config.rules.closing_call(true));
+                self.add_fault(*player, fault.kind, || shown);
+            }
             Event::End(conclusion) => {
                 self.finished = true;
                 if let Conclusion::Ranking(ranking) = conclusion {
@@ -119,7 +130,9 @@ impl Overview {
         });
         let rounds = self.rounds.iter();
         json!({
-            "game": config.game,
+            "game": config.rules.name(),
+        "rankBy": config.rank_by,
+        "ranksThatGoOn": config.rules.ranks_that_go_on(),
             "format": config.format,
             "options": config.options,
             "players": config.players,

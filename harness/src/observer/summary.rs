@@ -17,7 +17,7 @@ impl Summary {
     pub fn new(header: Header) -> Summary {
         let plan = &header.config;
         Summary {
-            tally: (plan.format == Format::League).then(|| Tally::new(plan.players.len())),
+            tally: (plan.format == Format::League).then(|| Tally::of(plan)),
             overview: Overview::new(header),
         }
     }

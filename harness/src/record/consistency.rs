@@ -9,7 +9,6 @@ use crate::text;
 impl Header {
     pub(super) fn is_sound(&self) -> bool {
         self.hashes.len() == self.config.players.len()
-            && self.config.rulebook().is_ok()
             && self
                 .shard
                 .is_none_or(|shard| (1..=shard.count).contains(&shard.index))
@@ -17,11 +16,23 @@ impl Header {
 
     /// Why `other` is not of the same tournament, if it is not. Shards of one are the same.
     pub fn difference(&self, other: &Header) -> Option<String> {
+        let rules = [self, other].map(|header| &header.config.rules);
+        if rules[0].written() == rules[1].written() {
+            if self.game_hash != other.game_hash {
+                return Some(format!("the rules of {} have changed", rules[0].written()));
+            }
+            let [ours, theirs] = rules.map(|it| it.description().map(|it| &it.variants));
+            if ours != theirs && self.config.options == other.config.options {
+                return Some("the configuration differs in \"variants\"".to_owned());
+            }
+        }
         let (ours, theirs) = (json!(self.config), json!(other.config));
         let mut keys = [&ours, &theirs]
             .into_iter()
             .filter_map(Value::as_object)
-            .flat_map(|it| it.keys());
+            .flat_map(|it| it.keys())
+            // The hash and the variants stand for it.
+            .filter(|&key| key != "description");
         if let Some(key) = keys.find(|&key| ours[key] != theirs[key]) {
             let [ours, theirs] = [&ours[key], &theirs[key]].map(Value::to_string);
             let values = if ours.len() + theirs.len() < 200 {
@@ -57,7 +68,9 @@ impl Event {
             Event::Start(_) => false,
             Event::Round { tables, .. } => !is_league && tables.iter().flatten().all(known),
             Event::Game(game) => game.players.iter().all(known) && game.is_sound(header),
-            Event::Farewell { player, .. } => !is_league && known(player),
+            Event::Greeting { player, .. } | Event::Farewell { player, .. } => {
+                !is_league && known(player)
+            }
             Event::End(_) => true,
         }
     }
@@ -69,15 +82,13 @@ impl GameRecord {
         let mut accounted: Vec<_> = self.outcome.ranks.iter().flatten().copied().collect();
         accounted.extend(self.ejections.iter().map(|ejection| ejection.seat));
         accounted.sort_unstable();
-        header
-            .config
-            .rulebook()
-            .is_ok_and(|rulebook| rulebook.seats().contains(&seats))
+        header.config.rules.seats().contains(&seats)
             && (1..seats).all(|seat| !self.players[..seat].contains(&self.players[seat]))
             && self.outcome.ranks.iter().all(|rank| !rank.is_empty())
             && accounted.into_iter().eq(0..seats)
             && self.player_seeds.len() == seats
             && [0, seats].contains(&self.outcome.goals.len())
+            && [0, seats].contains(&self.outcome.scores.len())
             && self.moves.iter().all(|&(seat, _)| seat < seats)
     }
 }

@@ -1,27 +1,35 @@
 //! The events. Each is one line of a record; `docs/records.md` describes them for users.
 
+use std::path::Path;
+
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
-use xadmin_rules::{Fault, Options, Outcome, Seat};
+use xadmin_rules::{Fault, Options, Seat};
 
 use super::{Conclusion, Plan};
 use crate::error::{Blame, Result};
+use crate::game::Outcome;
 
-/// The version of the record format that this release writes.
-pub const VERSION: u32 = 1;
+/// The latest version of the record format. Only a plugin game needs more than version 1.
+pub const VERSION: u32 = 2;
 
 /// Events come in one order for any number of jobs: `Start`, games by number, `End`.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Event {
     Start(Header),
+    /// A player failed the call that opens a knockout, and so became a cheater.
+    Greeting {
+        player: usize,
+        fault: Fault,
+    },
     /// A round of a knockout is seated. Its games follow, one for each table.
     Round {
         round: u32,
         tables: Vec<Vec<usize>>,
     },
     Game(GameRecord),
-    /// A player of the result failed `end-of-tournament`, and so became a cheater.
+    /// A player of the result failed the closing call, and so became a cheater.
     Farewell {
         player: usize,
         fault: Fault,
@@ -60,6 +68,9 @@ pub struct Header {
     pub config: Plan,
     /// The SHA-256 of each player's strategy; empty for a remote player.
     pub hashes: Vec<String>,
+    /// The SHA-256 of a plugin game's files.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub game_hash: String,
     /// The configuration's folder as the user named it: where `replay` looks for strategies.
     #[serde(default, skip_serializing_if = "String::is_empty")]
     pub folder: String,
@@ -68,6 +79,31 @@ pub struct Header {
     pub games: Option<u64>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub shard: Option<Shard>,
+}
+
+impl Header {
+    /// For a run of `plan`, still without hashes, folder, number of games or shard.
+    pub fn new(plan: Plan) -> Header {
+        Header {
+            version: plan.rules.description().map_or(1, |_| VERSION),
+            hashes: vec![String::new(); plan.players.len()],
+            config: plan,
+            game_hash: String::new(),
+            folder: String::new(),
+            games: None,
+            shard: None,
+        }
+    }
+
+    /// Tries each folder from which the configuration's paths may lead, if the record is at this
+    /// path now. Of several errors, the first is returned.
+    pub fn look_around<T>(&self, record: &Path, find: impl Fn(&Path) -> Result<T>) -> Result<T> {
+        let beside = record.parent().unwrap_or(Path::new(""));
+        find(self.folder.as_ref()).or_else(|error| {
+            let elsewhere = find(&beside.join(&self.folder)).or_else(|_| find(beside));
+            elsewhere.map_err(|_| error)
+        })
+    }
 }
 
 /// Share `index` of `count` of a league, from 1: every `count`-th game, from game `index`.
@@ -120,4 +156,7 @@ pub struct Ejection {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub reply: Option<Value>,
     pub fault: Fault,
+    /// Whether the call had no legal reply, so that any player would have lost there.
+    #[serde(skip)]
+    pub forced: bool,
 }

@@ -93,18 +93,14 @@ impl Reader {
         if !lines.advance()? && lines.is_torn_header() {
             return Err(lines.error("this is not a tournament record yet: it has no whole line"));
         }
-        if matches!(
-            lines.line[..],
-            [0xff, 0xfe, ..] | [0xfe, 0xff, ..] | [b'{', 0, ..] | [0, b'{', ..]
-        ) {
+        let (first, _) = text::decode_loosely(&lines.line);
+        let first: Value = serde_json::from_str(&first).unwrap_or_default();
+        // Offsets in a record are those of its bytes, so it is not decoded as other files are.
+        if lines.line.iter().take(4).any(|&byte| byte == 0) {
             return Err(
                 lines.error("a tournament record is UTF-8 and this is not; convert it back")
             );
         }
-        let first: Value = text::decode(&lines.line)
-            .ok()
-            .and_then(|it| serde_json::from_str(&it).ok())
-            .unwrap_or_default();
         match first["start"]["version"].as_u64() {
             None => {
                 return Err(lines.error(
@@ -221,6 +217,15 @@ impl Recorder {
 
     pub fn is_unstarted(&self) -> Result<bool> {
         Ok(self.is_empty() || Reader::is_unstarted(&self.path)?)
+    }
+
+    /// Writes the run's first event ahead of time, unless the file has it.
+    pub fn begin(&mut self, header: &Header) -> Result<()> {
+        if self.known == 0 {
+            self.event(&Event::Start(header.clone()))?;
+            self.known = 1;
+        }
+        Ok(())
     }
 
     /// Keeps the first `bytes` of the file, which hold the first `events` that are to come.

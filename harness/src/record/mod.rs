@@ -10,7 +10,7 @@ mod retrace;
 
 pub use event::{Ejection, Event, GameRecord, Header, Move, Shard, Sink, VERSION};
 pub use file::{Reader, Recorder};
-pub use plan::{Entrant, Limits, Plan};
+pub use plan::{Entrant, Limits, Plan, RankBy};
 pub use result::{Conclusion, ConditionRates, Meeting, Ranking, Standing, Standings};
 pub use resume::{Resumed, resume};
 pub use retrace::{Step, retrace};

@@ -4,25 +4,39 @@ use std::ops::RangeInclusive;
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
-use xadmin_rules::{Format, Options, Rulebook};
+use xadmin_rules::{Format, Options};
 
-use crate::error::{Error, Result};
+use crate::game::Rules;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Plan {
-    pub game: String,
+    #[serde(flatten)]
+    pub rules: Rules,
     pub format: Format,
     pub rounds: u32,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub max_games: Option<u64>,
     pub seed: u64,
     pub options: Options,
+    #[serde(default, skip_serializing_if = "RankBy::is_usual")]
+    pub rank_by: RankBy,
     pub limits: Limits,
     /// Oldest first. Events name a player by its index here.
     pub players: Vec<Entrant>,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+/// What a league's standings go by.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum RankBy {
+    /// The share of rivals that a player finished ahead of.
+    #[default]
+    Score,
+    /// The mean of the scores that the game gave it.
+    Points,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Entrant {
     pub name: String,
     /// As the user wrote it.
@@ -37,14 +51,30 @@ pub struct Limits {
 }
 
 impl Plan {
-    pub fn rulebook(&self) -> Result<&'static dyn Rulebook> {
-        xadmin_rules::rulebook(&self.game)
-            .ok_or_else(|| Error::input(format!("there is no game called {:?}", self.game)))
+    /// One round, with the usual seed and limits.
+    pub fn league(rules: Rules, options: Options, players: Vec<Entrant>) -> Plan {
+        Plan {
+            rules,
+            format: Format::League,
+            rounds: 1,
+            max_games: None,
+            seed: 0,
+            options,
+            rank_by: RankBy::default(),
+            limits: Limits::default(),
+            players,
+        }
     }
 
     /// The name of the player at `index`.
     pub fn name(&self, index: usize) -> &str {
         self.players.get(index).map_or("?", |player| &player.name)
+    }
+}
+
+impl RankBy {
+    fn is_usual(&self) -> bool {
+        *self == RankBy::default()
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize};
 use serde_json::{Map, Value};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -42,9 +42,21 @@ pub struct Standing {
     pub score: f64,
     pub rating: f64,
     pub interval: [f64; 2],
+    /// In a game that has scores, its mean score; that is `None` until it has one.
+    #[serde(
+        default,
+        skip_serializing_if = "Option::is_none",
+        deserialize_with = "present"
+    )]
+    pub points: Option<Option<f64>>,
     /// By victory condition, in games that have them.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub conditions: BTreeMap<String, ConditionRates>,
+}
+
+/// Tells a key that is `null` from one that is absent.
+fn present<'a, D: Deserializer<'a>>(value: D) -> Result<Option<Option<f64>>, D::Error> {
+    Option::deserialize(value).map(Some)
 }
 
 /// Shares of the games that were played to the end; `None` where there was no such game.

@@ -1,10 +1,10 @@
 //! Plays a recorded game again on the rules, to recover its calls and positions.
 
 use serde_json::Value;
-use xadmin_rules::{Game, Request, Rulebook};
 
 use super::{Ejection, GameRecord};
 use crate::error::{Error, Result};
+use crate::game::{Game, Match, Request};
 
 /// One recorded call, and what came of it.
 pub struct Step<'a> {
@@ -13,42 +13,52 @@ pub struct Step<'a> {
 }
 
 /// Shows `visit` each step with the game as it stood when the call was made, and returns the
-/// finished game. A record that the rules disagree with is an error.
+/// finished game. A record that the rules disagree with is bad input.
 pub fn retrace<'a>(
-    rulebook: &dyn Rulebook,
+    game: &Game,
     record: &'a GameRecord,
-    mut visit: impl FnMut(&dyn Game, Step<'a>),
-) -> Result<Box<dyn Game>> {
-    let damaged = |cause: &str| {
-        Error::input(format!(
-            "game {} of the record is damaged: {cause}",
-            record.number
-        ))
+    visit: impl FnMut(&mut dyn Match, Step<'a>) -> Result<()>,
+) -> Result<Box<dyn Match>> {
+    let doubt = match game.rules.description() {
+        Some(_) => ", or its game has changed or does not repeat from its seed",
+        None => "",
     };
-    let mut game = rulebook
-        .start(&record.options, record.players.len(), record.seed)
-        .map_err(|cause| damaged(&cause))?;
+    follow(game, record, visit).map_err(|error| match error {
+        Error::Input(cause) => Error::input(format!(
+            "game {} of the record is damaged{doubt}: {cause}",
+            record.number
+        )),
+        other => other.in_game(record.number),
+    })
+}
+
+fn follow<'a>(
+    game: &Game,
+    record: &'a GameRecord,
+    mut visit: impl FnMut(&mut dyn Match, Step<'a>) -> Result<()>,
+) -> Result<Box<dyn Match>> {
+    let mut position = game.start(&record.options, record.players.len(), record.seed)?;
     let mut ejections = record.ejections.iter().peekable();
     let mut played = 0;
-    while let Some(request) = game.request() {
+    while let Some(request) = position.request()? {
         let seat = request.seat;
         if let Some(ejection) = ejections.next_if(|e| e.after == played && e.seat == seat) {
             let result = Err(ejection);
-            visit(&*game, Step { request, result });
-            game.eject();
+            visit(&mut *position, Step { request, result })?;
+            position.eject()?;
             continue;
         }
         let Some((_, reply)) = record.moves.get(played).filter(|(mover, _)| *mover == seat) else {
-            return Err(damaged("a move is missing"));
+            return Err(Error::input("a move is missing"));
         };
         let result = Ok(reply);
-        visit(&*game, Step { request, result });
-        game.answer(reply)
-            .map_err(|_| damaged("it holds a move that the rules refuse"))?;
+        visit(&mut *position, Step { request, result })?;
+        (position.answer(reply)?)
+            .map_err(|_| Error::input("it holds a move that the rules refuse"))?;
         played += 1;
     }
-    if played != record.moves.len() || game.outcome() != record.outcome {
-        return Err(damaged("its outcome does not follow from its moves"));
+    if played != record.moves.len() || position.outcome() != record.outcome {
+        return Err(Error::input("its outcome does not follow from its moves"));
     }
-    Ok(game)
+    Ok(position)
 }

@@ -9,9 +9,10 @@ use std::time::{Duration, Instant};
 use nix::errno::Errno;
 use nix::poll::{PollFd, PollFlags, PollTimeout, poll};
 use serde_json::Value;
-use xadmin_rules::{Call, Fault, FaultKind};
+use xadmin_rules::{Fault, FaultKind};
 
 use crate::error::{Error, Result};
+use crate::game::Call;
 use crate::loader::{Failure, Player, Roster, Setup};
 use crate::process::{Garbage, Inbox};
 use crate::sync::lock;

@@ -1,34 +1,43 @@
 //! Asks a player each recorded call, and holds its reply against the record and the rules.
 
-use serde_json::Value;
-use xadmin_rules::{Call, Fault, Game, Rulebook};
+use xadmin_rules::{Fault, Format};
 
-use super::history::{self, Farewell, History};
+use super::history::{self, History};
 use super::summary::{Answer, Comparison, Finding, Summary};
 use crate::error::{Error, Result};
-use crate::loader::{Failure, Player};
+use crate::game::{Call, Game, Match, same_value};
+use crate::loader::Player;
 use crate::record::{GameRecord, Plan, Step, retrace};
-use crate::referee;
+use crate::referee::{self, Refusal};
 
 pub fn replay(
-    plan: &Plan,
+    (plan, rules): (&Plan, &Game),
     history: &History,
     player: &mut dyn Player,
     keep_going: bool,
 ) -> Result<Summary> {
-    let rulebook = plan.rulebook()?;
     let mut summary = Summary::new(plan.name(history.player));
+    if let (Format::Knockout, Some(call)) = (plan.format, plan.rules.opening_call()) {
+        let mut finding = inform(player, &call, history.greeting.as_ref())?;
+        finding.iter_mut().for_each(|it| it.is_opening = true);
+        if summary.add(finding) == Some(Comparison::Fails) {
+            return Ok(summary);
+        }
+    }
     for game in &history.games {
         summary.games.push(game.number);
         let mut steps = Vec::new();
-        retrace(rulebook, game, |_, step| steps.push(step))?;
+        retrace(rules, game, |_, step| {
+            steps.push(step);
+            Ok(())
+        })?;
         let seat = history::seat(game, history.player);
         for (at, step) in steps.iter().enumerate() {
             if Some(step.request.seat) != seat {
                 continue;
             }
             let finding = ask(player, step, game.number, || {
-                position(rulebook, game, &steps[..at])
+                position(rules, game, &steps[..at])
             })?;
             match summary.add(finding) {
                 Some(Comparison::Fails) => return Ok(summary),
@@ -37,8 +46,10 @@ pub fn replay(
             }
         }
     }
-    if let Some(farewell) = &history.farewell {
-        summary.add(Some(bid_farewell(player, farewell)?));
+    if let Some(farewell) = &history.farewell
+        && let Some(call) = plan.rules.closing_call(farewell.won)
+    {
+        summary.add(inform(player, &call, Some(&farewell.fault))?);
     }
     Ok(summary)
 }
@@ -48,25 +59,18 @@ fn ask(
     player: &mut dyn Player,
     step: &Step,
     number: u64,
-    position: impl FnOnce() -> Result<Box<dyn Game>>,
+    position: impl FnOnce() -> Result<Box<dyn Match>>,
 ) -> Result<Option<Finding>> {
-    let (reply, failure) = match player.call(&step.request.call) {
+    let answer = match player.call(&step.request.call) {
         Ok(reply) if step.result == Ok(&reply) => return Ok(None),
-        Ok(reply) => (Some(reply), None),
-        Err(Failure::Fault(fault)) => (None, Some(fault)),
-        Err(Failure::Error(error)) => return Err(error),
+        answer => answer,
     };
-    let mut game = position()?;
-    let refusal = reply.as_ref().and_then(|reply| game.answer(reply).err());
-    let fault = failure.or(refusal.map(Fault::from)).map(|mut fault| {
-        if let Some(hint) = game.hint(&fault) {
-            fault.reason = format!("{}\n{hint}", fault.reason);
-        }
-        fault.log = player.log();
-        fault
-    });
+    let (reply, fault) = match referee::judge(&mut *position()?, player, answer)? {
+        Ok(reply) => (Some(reply), None),
+        Err(Refusal { fault, reply }) => (reply, Some(fault)),
+    };
     let recorded = match step.result {
-        Ok(old) if fault.is_none() && reply.as_ref().is_some_and(|new| is_same(old, new)) => {
+        Ok(old) if fault.is_none() && reply.as_ref().is_some_and(|new| same_value(old, new)) => {
             return Ok(None);
         }
         Ok(old) => Answer {
@@ -83,41 +87,26 @@ fn ask(
     Ok(Some(Finding::new(place, &step.request.call, recorded, new)))
 }
 
-fn bid_farewell(player: &mut dyn Player, farewell: &Farewell) -> Result<Finding> {
-    let fault = referee::bid_farewell(player, farewell.won)?;
-    let recorded = Answer {
-        reply: None,
-        fault: Some(farewell.fault.clone()),
+/// Makes a call that opens or closes the tournament. `None` if it goes well, as it did before.
+fn inform(player: &mut dyn Player, call: &Call, old: Option<&Fault>) -> Result<Option<Finding>> {
+    let answer = |fault: Option<Fault>| Answer {
+        reply: fault.is_none().then(|| "void".into()),
+        fault,
     };
-    let reply = fault.is_none().then(|| "void".into());
-    let call = Call::end_of_tournament(farewell.won);
-    Ok(Finding::new(None, &call, recorded, Answer { reply, fault }))
+    let new = referee::inform(player, call)?;
+    let is_notable = old.is_some() || new.is_some();
+    Ok(is_notable.then(|| Finding::new(None, call, answer(old.cloned()), answer(new))))
 }
 
 /// A game of its own after `steps`, on which a new reply can be tried.
-fn position(rulebook: &dyn Rulebook, record: &GameRecord, steps: &[Step]) -> Result<Box<dyn Game>> {
-    let game = rulebook.start(&record.options, record.players.len(), record.seed);
-    let mut game = game.map_err(Error::input)?;
+fn position(game: &Game, record: &GameRecord, steps: &[Step]) -> Result<Box<dyn Match>> {
+    let mut position = game.start(&record.options, record.players.len(), record.seed)?;
     for step in steps {
         match step.result {
-            Ok(reply) => game.answer(reply).expect("these steps were just retraced"),
-            Err(_) => game.eject(),
+            Ok(reply) => (position.answer(reply)?)
+                .map_err(|_| Error::input("the game does not repeat from its seed"))?,
+            Err(_) => position.eject()?,
         }
     }
-    Ok(game)
-}
-
-/// `0` and `0.0` are one move, and the order of keys means nothing.
-fn is_same(old: &Value, new: &Value) -> bool {
-    match (old, new) {
-        (Value::Number(old), Value::Number(new)) => old.as_f64() == new.as_f64(),
-        (Value::Array(old), Value::Array(new)) => {
-            old.len() == new.len() && old.iter().zip(new).all(|(old, new)| is_same(old, new))
-        }
-        (Value::Object(old), Value::Object(new)) => {
-            let is_kept = |(key, old)| new.get::<String>(key).is_some_and(|new| is_same(old, new));
-            old.len() == new.len() && old.iter().all(is_kept)
-        }
-        _ => old == new,
-    }
+    Ok(position)
 }

@@ -3,6 +3,7 @@
 use xadmin_rules::{Fault, Format};
 
 use crate::error::{Error, Result};
+use crate::game::Game;
 use crate::loader::Setup;
 use crate::record::{Event, GameRecord, Plan, Reader};
 use crate::text;
@@ -14,7 +15,9 @@ const LISTED: usize = 8;
 pub struct History {
     pub player: usize,
     pub games: Vec<GameRecord>,
-    /// Present where the player failed `end-of-tournament` after these games.
+    /// Present where the player failed the call that opens a knockout.
+    pub greeting: Option<Fault>,
+    /// Present where the player failed the closing call after these games.
     pub farewell: Option<Farewell>,
 }
 
@@ -33,15 +36,14 @@ impl History {
         }
     }
 
-    pub fn setup(&self, plan: &Plan) -> Result<Setup> {
-        let rulebook = plan.rulebook()?;
+    pub fn setup(&self, plan: &Plan, game: &Game) -> Setup {
         let seated = self.games.first().and_then(|game| {
             let seed = game.player_seeds[seat(game, self.player)?];
             Some((&game.options, seed))
         });
         let (options, seed) =
             seated.unwrap_or((&plan.options, seeds::player(plan.seed, self.player)));
-        Ok(Setup::new(rulebook, options, seed))
+        Setup::new(game, options, seed)
     }
 }
 
@@ -59,6 +61,7 @@ fn from_league(
     let history = |player, game| History {
         player,
         games: vec![game],
+        greeting: None,
         farewell: None,
     };
     // Enough to list, and to know whether there is only one.
@@ -100,9 +103,11 @@ fn from_knockout(
     number: Option<u64>,
 ) -> Result<History> {
     let (mut games, mut farewells, mut last_tables) = (Vec::new(), Vec::new(), 0);
+    let mut greetings = Vec::new();
     for event in reader {
         match event? {
             Event::Round { tables, .. } => last_tables = tables.len(),
+            Event::Greeting { player, fault } => greetings.push((player, fault)),
             Event::Game(game) => games.push(game),
             Event::Farewell { player, fault } => farewells.push((player, fault)),
             _ => {}
@@ -118,14 +123,15 @@ fn from_knockout(
             seated(plan, game, player)?
         }
         None => player
+            .or(greetings.first().map(|&(player, _)| player))
             .or(games.iter().find_map(|game| first_ejected(game, None)))
             .or(failed_farewell.next())
             .ok_or_else(|| nobody_ejected(plan, "", 0..plan.players.len()))?,
     };
-    // Only a final has one table. Without a final, all who were left were joint winners.
+    // Without a final, all who were left were joint winners.
     let won = games
         .last()
-        .filter(|_| last_tables == 1)
+        .filter(|game| last_tables == 1 && game.players.contains(&player))
         .is_none_or(|game| {
             let first = game.outcome.ranks.iter().take(1).flatten();
             first.copied().any(|seat| game.players[seat] == player)
@@ -137,12 +143,14 @@ fn from_knockout(
         .into_iter()
         .find(|&(failed, _)| failed == player && games.len() == lived)
         .map(|(_, fault)| Farewell { won, fault });
-    if games.is_empty() && farewell.is_none() {
+    let greeting = greetings.into_iter().find(|&(failed, _)| failed == player);
+    if games.is_empty() && farewell.is_none() && greeting.is_none() {
         return Err(never_played(plan, player));
     }
     Ok(History {
         player,
         games,
+        greeting: greeting.map(|(_, fault)| fault),
         farewell,
     })
 }

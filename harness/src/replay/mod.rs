@@ -2,8 +2,10 @@
 
 mod compare;
 mod history;
+mod strategy;
 mod summary;
 
 pub use compare::replay;
 pub use history::History;
+pub use strategy::{find_strategy, recorded_strategy};
 pub use summary::Summary;

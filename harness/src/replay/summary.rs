@@ -2,8 +2,9 @@
 
 use serde::Serialize;
 use serde_json::Value;
-use xadmin_rules::{Call, Fault};
+use xadmin_rules::Fault;
 
+use crate::game::Call;
 use crate::text::{self, describe_fault};
 
 const SHOWN_REPLY: usize = 2000;
@@ -23,9 +24,11 @@ pub struct Summary {
 #[derive(Serialize)]
 pub struct Finding {
     verdict: Comparison,
-    /// Neither is there for `end-of-tournament`.
+    /// Neither is there for a call that opens or closes the tournament.
     game: Option<u64>,
     turn: Option<u32>,
+    #[serde(skip)]
+    pub is_opening: bool,
     call: Value,
     recorded: Answer,
     new: Answer,
@@ -98,6 +101,7 @@ impl Finding {
             },
             game,
             turn,
+            is_opening: false,
             call: serde_json::from_str(call.text()).expect("a call is JSON"),
             recorded,
             new,
@@ -108,6 +112,7 @@ impl Finding {
         let place = match (self.game, self.turn) {
             (Some(game), Some(turn @ 1..)) => format!("game {game}, turn {turn}"),
             (Some(game), _) => format!("game {game}, before the first turn"),
+            (None, _) if self.is_opening => "before the first game".to_owned(),
             (None, _) => "after the last game".to_owned(),
         };
         let (recorded, new) = (self.recorded.describe(), self.new.describe());

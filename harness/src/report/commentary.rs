@@ -3,9 +3,10 @@
 use std::collections::BTreeMap;
 
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
-use xadmin_rules::{FaultKind, Format};
+use xadmin_rules::{Fault, FaultKind, Format};
 
 use crate::error::Result;
+use crate::game::Call;
 use crate::record::{Ejection, Event, GameRecord, Header, Plan, Shard, Sink};
 use crate::text::{self, describe_fault};
 
@@ -49,6 +50,12 @@ pub fn describe_ejection(plan: &Plan, game: &GameRecord, ejection: &Ejection) ->
         text::printable(&ejection.call),
         describe_fault(&ejection.fault)
     )
+}
+
+/// For a call that opens or closes the tournament.
+fn tell_of_failure(name: &str, (when, call): (&str, Option<Call>), fault: &Fault) {
+    let (call, why) = (call.as_ref().map_or("", Call::name), describe_fault(fault));
+    super::tell(&format!("ejected: {name:?} {when}, call {call}: {why}"));
 }
 
 impl Commentary {
@@ -98,13 +105,13 @@ impl Sink for Commentary {
                     }
                 }
             }
+            (Event::Greeting { player, fault }, Some((plan, bar))) => {
+                let when = ("before the first game", plan.rules.opening_call());
+                bar.suspend(|| tell_of_failure(plan.name(*player), when, fault));
+            }
             (Event::Farewell { player, fault }, Some((plan, bar))) => {
-                let (name, why) = (plan.name(*player), describe_fault(fault));
-                bar.suspend(|| {
-                    super::tell(&format!(
-                        "ejected: {name:?} after the last game, call end-of-tournament: {why}"
-                    ))
-                });
+                let when = ("after the last game", plan.rules.closing_call(true));
+                bar.suspend(|| tell_of_failure(plan.name(*player), when, fault));
             }
             (Event::End(_), _) => self.finish(),
             _ => {}

@@ -3,12 +3,14 @@
 mod commentary;
 mod grid;
 mod results;
+mod sheet;
 
 use std::io::{self, Write};
 
 pub use commentary::{Commentary, describe_ejection, progress_bar};
 pub use grid::{Align, Grid};
 pub use results::conclusion_table;
+pub use sheet::spreadsheet;
 
 use crate::error::{Error, Result};
 use crate::text;

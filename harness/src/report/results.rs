@@ -2,17 +2,21 @@
 
 use std::collections::BTreeSet;
 
-use serde_json::Value;
+use xadmin_rules::Explanation;
 
 use super::Align::{Left, Right};
 use super::Grid;
-use crate::record::{Conclusion, Ranking, Standings};
+use crate::record::{Conclusion, Plan, RankBy, Ranking, Standings};
 use crate::text;
 
-pub fn conclusion_table(conclusion: &Conclusion) -> String {
+pub fn conclusion_table(conclusion: &Conclusion, plan: &Plan) -> String {
     let tables = match conclusion {
-        Conclusion::Ranking(ranking) => [matrix(ranking), Some(places(ranking))],
-        Conclusion::Standings(standings) => [Some(league(standings)), conditions(standings)],
+        Conclusion::Ranking(ranking) => {
+            let explained = plan.rules.rulebook().map(|it| it.explain(&ranking.summary));
+            let Explanation { columns, remarks } = explained.unwrap_or_default();
+            [summary(&columns), Some(places(ranking, &remarks))]
+        }
+        Conclusion::Standings(standings) => [Some(league(standings, plan)), conditions(standings)],
     };
     tables
         .into_iter()
@@ -21,8 +25,10 @@ pub fn conclusion_table(conclusion: &Conclusion) -> String {
         .join("\n\n")
 }
 
-fn places(ranking: &Ranking) -> String {
-    let mut grid = Grid::new([("Place", Right), ("Player", Left)]);
+fn places(ranking: &Ranking, remarks: &[(String, String)]) -> String {
+    let scores = ranking.summary.get("scores");
+    let headings = [("Place", Right), ("Player", Left)].into_iter();
+    let mut grid = Grid::new(headings.chain(scores.map(|_| ("Score", Right))));
     let ranks = ranking
         .winners
         .iter()
@@ -30,35 +36,30 @@ fn places(ranking: &Ranking) -> String {
         .map(|(names, place)| (place.to_string(), names));
     for (place, names) in ranks.chain([("cheater".to_owned(), &ranking.cheaters)]) {
         for name in names {
-            let met = match ranking
-                .summary
-                .get("met")
-                .and_then(|met| met[name].as_bool())
-            {
-                Some(true) => " (met its condition)",
-                _ => "",
+            let player = match remarks.iter().find(|it| it.0 == *name) {
+                Some((_, remark)) => format!("{name} ({remark})"),
+                None => name.clone(),
             };
-            grid.row([&place, &format!("{name}{met}")]);
+            let score = scores.map(|scores| scores[name].to_string());
+            grid.row([place.clone(), player].into_iter().chain(score));
         }
     }
     grid.render()
 }
 
-fn matrix(ranking: &Ranking) -> Option<String> {
-    let columns = ranking.summary.get("matrix")?.as_object()?;
-    let mut grid = Grid::new(columns.keys().map(|name| (&**name, Right)));
-    for row in 0..columns
-        .values()
-        .filter_map(Value::as_array)
-        .map(Vec::len)
-        .max()?
-    {
-        grid.row(columns.values().map(|column| column[row].to_string()));
+fn summary(columns: &[(String, Vec<String>)]) -> Option<String> {
+    let mut grid = Grid::new(columns.iter().map(|(heading, _)| (&**heading, Right)));
+    for row in 0..columns.iter().map(|(_, cells)| cells.len()).max()? {
+        grid.row(
+            columns
+                .iter()
+                .map(|(_, cells)| cells.get(row).map_or("", String::as_str)),
+        );
     }
     Some(grid.render())
 }
 
-fn league(standings: &Standings) -> String {
+fn league(standings: &Standings, plan: &Plan) -> String {
     let numbers = [
         "Games",
         "Wins",
@@ -72,7 +73,8 @@ fn league(standings: &Standings) -> String {
     let mut grid = Grid::new(
         [("Rank", Right), ("Player", Left)]
             .into_iter()
-            .chain(numbers.map(|it| (it, Right))),
+            .chain(numbers.map(|it| (it, Right)))
+            .chain(plan.rules.has_scores().then_some(("Points", Right))),
     );
     for it in &standings.standings {
         let counts =
@@ -87,11 +89,19 @@ fn league(standings: &Standings) -> String {
             [it.rank.to_string(), it.name.clone()]
                 .into_iter()
                 .chain(counts)
-                .chain(figures),
+                .chain(figures)
+                .chain(
+                    it.points
+                        .map(|mean| mean.map_or("-".to_owned(), |it| format!("{it:.3}"))),
+                ),
         );
     }
+    let order = match plan.rank_by {
+        RankBy::Score => "",
+        RankBy::Points => ", ranked by points",
+    };
     format!(
-        "{}\n{}",
+        "{}\n{}{order}",
         grid.render(),
         text::count(standings.games, "game")
     )

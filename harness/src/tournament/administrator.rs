@@ -1,15 +1,17 @@
 //! Runs a knockout or a single game: the formats in which a player lives until it goes out.
 
+use std::cmp::Reverse;
 use std::ops::ControlFlow;
 
-use serde_json::Map;
-use xadmin_rules::{Format, Rulebook};
+use serde_json::{Map, Value};
+use xadmin_rules::Format;
 
-use super::knockout::{self, RANKS_THAT_GO_ON, Round};
+use super::knockout::{self, Round};
 use super::{Runner, Table, seeds};
 use crate::error::Result;
+use crate::game::Call;
 use crate::loader::{Player, Setup};
-use crate::record::{Event, GameRecord, Ranking, Sink, retrace};
+use crate::record::{Event, GameRecord, Ranking, Sink};
 use crate::referee;
 
 /// An entrant who is still in. Its player is created when it is first needed.
@@ -20,38 +22,39 @@ struct Contender<'a> {
 
 type Ranks<'a> = Vec<Vec<Contender<'a>>>;
 
-struct Administrator<'a> {
-    runner: &'a Runner<'a>,
-    rulebook: &'static dyn Rulebook,
+/// What came of one table.
+struct Finish<'a> {
+    record: GameRecord,
+    /// The ranks that stay in.
+    survivors: Ranks<'a>,
+    /// What a single game adds to its result.
+    summary: Map<String, Value>,
 }
 
 pub fn run(runner: &Runner, sink: &mut dyn Sink) -> Result<Ranking> {
     let plan = runner.plan;
-    let administrator = Administrator {
-        runner,
-        rulebook: plan.rulebook()?,
-    };
-    let mut contenders: Vec<_> = (0..plan.players.len())
-        .map(|index| Contender {
-            index,
-            player: None,
-        })
-        .collect();
+    let mut contenders: Vec<_> = (0..plan.players.len()).map(Contender::new).collect();
     let (mut round, mut games, mut previous) = (0, 0, None);
     let (mut cheaters, mut summary) = (Vec::new(), Map::new());
+    let mut byes = vec![0; plan.players.len()];
 
+    if let (Format::Knockout, Some(call)) = (plan.format, plan.rules.opening_call()) {
+        cheaters = runner.greet(&mut contenders, &call, sink)?;
+    }
     let mut ranks = loop {
+        let left = contenders.len();
         let next = match plan.format {
             Format::Single => Round::Final,
-            _ => knockout::next_round(contenders.len(), previous.replace(contenders.len())),
+            _ => knockout::next_round(left, previous.replace(left), plan.rules.seats()),
         };
         let is_final = next == Round::Final;
         let sizes = match next {
             Round::JointWinners => break vec![contenders],
-            Round::Final => vec![contenders.len()],
+            Round::Final => vec![left],
             Round::Tables(sizes) => sizes,
         };
         round += 1;
+        let resting = take_byes(&mut contenders, sizes.iter().sum(), &mut byes);
         let mut unseated = contenders.into_iter();
         let tables: Ranks = sizes
             .iter()
@@ -63,44 +66,26 @@ pub fn run(runner: &Runner, sink: &mut dyn Sink) -> Result<Ranking> {
         })?;
 
         let mut survivors = Vec::new();
-        let play = |(table, number)| administrator.play(table, number, round, is_final);
-        runner.workers.run(
-            tables.into_iter().zip(games + 1..),
-            play,
-            |(game, ranks): (GameRecord, _)| {
-                cheaters.extend(
-                    game.ejections
-                        .iter()
-                        .map(|ejection| game.players[ejection.seat]),
-                );
-                if plan.format == Format::Single {
-                    let names: Vec<_> = game
-                        .players
-                        .iter()
-                        .map(|&player| plan.name(player))
-                        .collect();
-                    summary = retrace(administrator.rulebook, &game, |_, _| {})?.summary(&names);
-                }
-                survivors.extend(ranks);
-                sink.event(&Event::Game(game)).map(ControlFlow::Continue)
-            },
-        )?;
+        let play = |(table, number)| runner.play_table(table, number, round, is_final);
+        let numbered = tables.into_iter().zip(games + 1..);
+        runner.workers.run(numbered, play, |finish: Finish| {
+            let game = finish.record;
+            cheaters.extend(game.ejections.iter().map(|it| game.players[it.seat]));
+            survivors.extend(finish.survivors);
+            summary = finish.summary;
+            sink.event(&Event::Game(game)).map(ControlFlow::Continue)
+        })?;
         games += sizes.len() as u64;
         if is_final {
             break survivors;
         }
-        contenders = survivors.into_iter().flatten().collect();
+        contenders = survivors.into_iter().flatten().chain(resting).collect();
         contenders.sort_by_key(|contender| contender.index);
     };
 
-    if administrator.rulebook.has_farewell() {
-        cheaters.extend(administrator.announce(&mut ranks, sink)?);
-    }
+    cheaters.extend(runner.announce(&mut ranks, sink)?);
     let sorted_names = |players: &[usize]| {
-        let mut names: Vec<_> = players
-            .iter()
-            .map(|&player| plan.name(player).to_owned())
-            .collect();
+        let mut names = Vec::from_iter(players.iter().map(|&it| plan.name(it).to_owned()));
         names.sort();
         names
     };
@@ -115,75 +100,111 @@ pub fn run(runner: &Runner, sink: &mut dyn Sink) -> Result<Ranking> {
     })
 }
 
-impl<'a> Administrator<'a> {
-    /// Plays one table. Returns the game, and the ranks that stay in.
-    fn play(
+/// Leaves `seated` contenders, and returns the rest: the youngest of those who have sat out least.
+fn take_byes<'a>(
+    contenders: &mut Vec<Contender<'a>>,
+    seated: usize,
+    byes: &mut [u32],
+) -> Vec<Contender<'a>> {
+    contenders.sort_by_key(|it| (Reverse(byes[it.index]), it.index));
+    let resting = contenders.split_off(seated);
+    resting.iter().for_each(|it| byes[it.index] += 1);
+    contenders.sort_by_key(|it| it.index);
+    resting
+}
+
+impl<'a> Runner<'a> {
+    /// Opens a knockout. Removes and returns those that fail the call.
+    fn greet(
         &self,
-        seated: Vec<Contender<'a>>,
+        contenders: &mut Vec<Contender<'a>>,
+        call: &Call,
+        sink: &mut dyn Sink,
+    ) -> Result<Vec<usize>> {
+        let greet = |mut contender: Contender<'a>| {
+            let fault = referee::inform(&mut **self.player(&mut contender)?, call)?;
+            Ok((contender, fault))
+        };
+        let (everyone, mut failed) = (std::mem::take(contenders).into_iter(), Vec::new());
+        self.workers.run(everyone, greet, |(contender, fault)| {
+            let player = contender.index;
+            match fault {
+                None => contenders.push(contender),
+                Some(fault) => {
+                    failed.push(player);
+                    sink.event(&Event::Greeting { player, fault })?;
+                }
+            }
+            Ok(ControlFlow::Continue(()))
+        })?;
+        Ok(failed)
+    }
+
+    fn play_table(
+        &self,
+        mut seated: Vec<Contender<'a>>,
         number: u64,
         round: u32,
         is_final: bool,
-    ) -> Result<(GameRecord, Ranks<'a>)> {
-        let plan = self.runner.plan;
-        let mut table = Table::new(
-            plan.seed,
-            number,
-            round,
-            indices(&seated),
-            plan.options.clone(),
-        );
-        table.player_seeds = table
-            .players
-            .iter()
-            .map(|&index| seeds::lifelong(plan, index))
-            .collect();
-        let mut players = seated
-            .into_iter()
-            .map(|it| self.player(it))
-            .collect::<Result<Vec<_>>>()?;
-        let game = table.play_with(self.rulebook, &mut players)?;
-
-        let mut players: Vec<_> = players.into_iter().map(Some).collect();
-        let mut contender = |&seat: &usize| Contender {
-            index: game.players[seat],
-            player: players[seat].take(),
+    ) -> Result<Finish<'a>> {
+        let plan = self.plan;
+        let table = Table {
+            player_seeds: Vec::from_iter(seated.iter().map(|it| seeds::lifelong(plan, it.index))),
+            ..Table::new(
+                plan.seed,
+                number,
+                round,
+                indices(&seated),
+                plan.options.clone(),
+            )
         };
-        let mut ranks: Ranks = game
-            .outcome
-            .ranks
-            .iter()
-            .map(|rank| rank.iter().map(&mut contender).collect())
-            .collect();
+        let mut players = Vec::new();
+        for contender in &mut seated {
+            players.push(Box::new(&mut **self.player(contender)?) as Box<dyn Player>);
+        }
+        let (record, finished) = table.play_with(self.game, &mut players)?;
+        drop(players);
+        let summary = match plan.format {
+            Format::Single => finished.summary(&Vec::from_iter(
+                table.players.iter().map(|&it| plan.name(it)),
+            )),
+            _ => Map::new(),
+        };
+
+        let mut seated: Vec<_> = seated.into_iter().map(Some).collect();
+        let mut rank =
+            |seats: &Vec<usize>| seats.iter().flat_map(|&it| seated[it].take()).collect();
+        let mut survivors: Ranks = record.outcome.ranks.iter().map(&mut rank).collect();
         if !is_final {
-            for loser in ranks
-                .split_off(RANKS_THAT_GO_ON.min(ranks.len()))
-                .into_iter()
-                .flatten()
-            {
+            let going_on = plan.rules.ranks_that_go_on().min(survivors.len());
+            for mut loser in survivors.split_off(going_on).into_iter().flatten() {
                 // It is out already, so its answer changes nothing.
-                referee::bid_farewell(&mut *self.player(loser)?, false)?;
+                if let Some(call) = plan.rules.closing_call(false) {
+                    referee::inform(&mut **self.player(&mut loser)?, &call)?;
+                }
             }
         }
-        Ok((game, ranks))
+        Ok(Finish {
+            record,
+            survivors,
+            summary,
+        })
     }
 
     /// Tells everyone in the result whether they won. Removes and returns those that fail the call.
     fn announce(&self, ranks: &mut Ranks<'a>, sink: &mut dyn Sink) -> Result<Vec<usize>> {
         let mut failed = Vec::new();
         for (place, rank) in ranks.iter_mut().enumerate() {
-            for contender in std::mem::take(rank) {
-                let index = contender.index;
-                match referee::bid_farewell(&mut *self.player(contender)?, place == 0)? {
-                    None => rank.push(Contender {
-                        index,
-                        player: None,
-                    }),
+            let Some(call) = self.plan.rules.closing_call(place == 0) else {
+                break;
+            };
+            for mut contender in std::mem::take(rank) {
+                let player = contender.index;
+                match referee::inform(&mut **self.player(&mut contender)?, &call)? {
+                    None => rank.push(Contender::new(player)),
                     Some(fault) => {
-                        failed.push(index);
-                        sink.event(&Event::Farewell {
-                            player: index,
-                            fault,
-                        })?;
+                        failed.push(player);
+                        sink.event(&Event::Farewell { player, fault })?;
                     }
                 }
             }
@@ -191,16 +212,25 @@ impl<'a> Administrator<'a> {
         Ok(failed)
     }
 
-    fn player(&self, contender: Contender<'a>) -> Result<Box<dyn Player + 'a>> {
-        let create = || {
-            let setup = Setup::new(
-                self.rulebook,
-                &self.runner.plan.options,
-                seeds::lifelong(self.runner.plan, contender.index),
-            );
-            self.runner.roster.player(contender.index, &setup)
+    fn player<'c>(&self, contender: &'c mut Contender<'a>) -> Result<&'c mut Box<dyn Player + 'a>> {
+        let player = match contender.player.take() {
+            Some(player) => player,
+            None => {
+                let seed = seeds::lifelong(self.plan, contender.index);
+                let setup = Setup::new(self.game, &self.plan.options, seed);
+                self.roster.player(contender.index, &setup)?
+            }
         };
-        contender.player.map_or_else(create, Ok)
+        Ok(contender.player.insert(player))
+    }
+}
+
+impl Contender<'_> {
+    fn new(index: usize) -> Self {
+        Contender {
+            index,
+            player: None,
+        }
     }
 }
 

@@ -1,11 +1,12 @@
 //! The schedule of a duel: pairs of games that differ only in who sits where. Frozen, as a league's is.
 
-use xadmin_rules::{League, Options, Outcome, Rng};
+use xadmin_rules::{Options, Rng};
 
 use super::league::MAX_GAMES;
 use super::stats::Finish;
 use super::{Table, seeds};
 use crate::error::{Error, Result};
+use crate::game::{League, Outcome};
 use crate::record::Plan;
 
 /// The challenger's index among the plan's players.
@@ -27,20 +28,24 @@ pub struct Schedule {
 impl Schedule {
     /// Without `max_games` the schedule is as good as endless: the sequential test ends a duel.
     pub fn new(plan: &Plan, shape: League) -> Result<Schedule> {
-        let settings: Vec<_> = match shape {
-            League::Pairs { variants } => variants
-                .into_iter()
-                .map(|options| (vec![NEW, OLD], options))
-                .collect(),
-            League::Circle { table_size } => (0..table_size)
-                .map(|turn| {
-                    let mut players = vec![NEW, OLD];
-                    players.resize(table_size, HOUSE);
-                    players.rotate_right(turn);
-                    (players, plan.options.clone())
-                })
-                .collect(),
+        // At a table of two, the second game of a pair has the only other seating.
+        let seatings = if shape.table_size == 2 {
+            1
+        } else {
+            shape.table_size
         };
+        let mut settings = Vec::new();
+        for turn in 0..seatings {
+            let mut players = vec![NEW, OLD];
+            players.resize(shape.table_size, HOUSE);
+            players.rotate_right(turn);
+            settings.extend(
+                shape
+                    .variants
+                    .iter()
+                    .map(|it| (players.clone(), it.clone())),
+            );
+        }
         let pairs = (plan.max_games.unwrap_or(MAX_GAMES) / 2).min(u32::MAX.into());
         if pairs == 0 {
             return Err(Error::input(
@@ -105,13 +110,11 @@ mod tests {
     use std::collections::BTreeSet;
 
     use super::*;
-    use crate::tournament::league::tests::{pairs, plan, variant};
-
-    const THREE_SEATS: League = League::Circle { table_size: 3 };
+    use crate::tournament::league::tests::{circle, pairs, plan, variant};
 
     #[test]
     fn a_pair_differs_only_in_where_new_and_old_sit() {
-        for shape in [pairs(), THREE_SEATS] {
+        for shape in [pairs(), circle(3)] {
             let schedule = Schedule::new(&plan(3, 1, None), shape).unwrap();
             for pair in [1, 2, 3, 50, schedule.games() / 2] {
                 let [mut first, second] = [2 * pair - 1, 2 * pair].map(|n| schedule.table(n));
@@ -134,7 +137,7 @@ mod tests {
         }
         assert_eq!(variants[46..52], [43, 3, 47, 4, 20, 22]);
 
-        let schedule = Schedule::new(&plan(3, 1, None), THREE_SEATS).unwrap();
+        let schedule = Schedule::new(&plan(3, 1, None), circle(3)).unwrap();
         let house = |pair| {
             schedule.pair(pair)[0]
                 .players
@@ -160,7 +163,7 @@ mod tests {
             let ranks = ranks.iter().map(|rank| rank.to_vec()).collect();
             let outcome = Outcome {
                 ranks,
-                goals: vec![],
+                ..Outcome::default()
             };
             assert_eq!(finish(&[OLD, HOUSE, NEW], &outcome), expected);
         };

@@ -1,10 +1,6 @@
 //! The knockout's schedule: who sits where, and when it ends.
 
-const FULL_TABLE: usize = 5;
-const SMALLEST_TABLE: usize = 3;
-
-/// How many ranks of each game go on to the next round.
-pub const RANKS_THAT_GO_ON: usize = 2;
+use std::ops::RangeInclusive;
 
 #[derive(Debug, PartialEq, Eq)]
 pub enum Round {
@@ -12,28 +8,27 @@ pub enum Round {
     JointWinners,
     /// One game, whose ranks are the result.
     Final,
-    /// The sizes of the tables, filled from the oldest player.
+    /// The sizes of the tables, filled from the oldest player. Any who are left over sit out.
     Tables(Vec<usize>),
 }
 
-/// What `players` do next, given how many began the previous round.
-pub fn next_round(players: usize, previous: Option<usize>) -> Round {
-    if players < SMALLEST_TABLE || previous == Some(players) {
+/// What `players` do next at tables of `seats`, given how many began the previous round.
+pub fn next_round(players: usize, previous: Option<usize>, seats: RangeInclusive<usize>) -> Round {
+    let (fewest, most) = seats.into_inner();
+    if players < fewest || previous == Some(players) {
         return Round::JointWinners;
     }
-    if players <= FULL_TABLE {
+    if players <= most {
         return Round::Final;
     }
-    let mut sizes = vec![FULL_TABLE; players / FULL_TABLE];
-    match players % FULL_TABLE {
-        0 => {}
-        left @ SMALLEST_TABLE.. => sizes.push(left),
-        left => {
-            sizes.pop();
-            sizes.extend([FULL_TABLE + left - SMALLEST_TABLE, SMALLEST_TABLE]);
-        }
-    }
-    Round::Tables(sizes)
+    let tables = players.div_ceil(most).min(players / fewest);
+    let mut spare = players - tables * fewest;
+    let sizes = (0..tables).map(|_| {
+        let extra = spare.min(most - fewest);
+        spare -= extra;
+        fewest + extra
+    });
+    Round::Tables(sizes.collect())
 }
 
 #[cfg(test)]
@@ -41,16 +36,24 @@ mod tests {
     use super::*;
 
     #[test]
-    fn one_or_two_left_over_share_with_the_last_table() {
-        assert_eq!(next_round(6, None), Round::Tables(vec![3, 3]));
-        assert_eq!(next_round(12, None), Round::Tables(vec![5, 4, 3]));
-        assert_eq!(next_round(14, None), Round::Tables(vec![5, 5, 4]));
+    fn the_last_tables_give_up_players_so_that_none_is_too_small() {
+        assert_eq!(next_round(6, None, 3..=5), Round::Tables(vec![3, 3]));
+        assert_eq!(next_round(12, None, 3..=5), Round::Tables(vec![5, 4, 3]));
+        assert_eq!(next_round(14, None, 3..=5), Round::Tables(vec![5, 5, 4]));
+        assert_eq!(next_round(9, None, 2..=4), Round::Tables(vec![4, 3, 2]));
+        assert_eq!(next_round(9, None, 3..=4), Round::Tables(vec![3, 3, 3]));
+    }
+
+    #[test]
+    fn those_who_fit_no_table_sit_out() {
+        assert_eq!(next_round(5, None, 2..=2), Round::Tables(vec![2, 2]));
+        assert_eq!(next_round(5, None, 3..=4), Round::Tables(vec![4]));
     }
 
     #[test]
     fn it_ends_when_a_round_removes_nobody() {
-        assert_eq!(next_round(6, Some(6)), Round::JointWinners);
-        assert_eq!(next_round(2, Some(6)), Round::JointWinners);
-        assert_eq!(next_round(5, Some(6)), Round::Final);
+        assert_eq!(next_round(6, Some(6), 3..=5), Round::JointWinners);
+        assert_eq!(next_round(2, Some(6), 3..=5), Round::JointWinners);
+        assert_eq!(next_round(5, Some(6), 3..=5), Round::Final);
     }
 }

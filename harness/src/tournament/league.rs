@@ -2,10 +2,11 @@
 
 use std::sync::{Mutex, PoisonError};
 
-use xadmin_rules::{League, Options, Rng};
+use xadmin_rules::Rng;
 
 use super::{Table, seeds};
 use crate::error::{Error, Result};
+use crate::game::League;
 use crate::record::Plan;
 
 /// The most games that a schedule may hold: every JSON reader counts this far exactly.
@@ -16,7 +17,6 @@ pub const MAX_GAMES: u64 = 1 << 53;
 pub struct Schedule {
     seed: u64,
     players: usize,
-    options: Options,
     shape: League,
     games: u64,
     round_games: u64,
@@ -29,13 +29,13 @@ pub struct Schedule {
 impl Schedule {
     pub fn new(plan: &Plan, shape: League) -> Result<Schedule> {
         let players = plan.players.len();
-        let (seats, games_per_player) = match &shape {
-            League::Circle { table_size } => (*table_size, 1),
-            League::Pairs { variants } => {
-                let rivals = players.saturating_sub(1) as u64;
-                (2, rivals.saturating_mul(variants.len() as u64))
-            }
+        let (seats, variants) = (shape.table_size, shape.variants.len());
+        let tables_per_player = if seats == 2 {
+            players.saturating_sub(1)
+        } else {
+            1
         };
+        let games_per_player = (tables_per_player as u64).saturating_mul(variants as u64);
         if players < seats {
             return Err(Error::input(format!(
                 "this league needs at least {seats} players, and has {players}"
@@ -55,16 +55,13 @@ impl Schedule {
                 "this league has more than {MAX_GAMES} games: lower \"rounds\" or set \"max_games\""
             )));
         }
-        let sample = match (&shape, games % round_games) {
-            (League::Pairs { variants }, left @ 1..) => {
-                Some(Sample::new(plan.seed, players, variants.len(), left))
-            }
+        let sample = match games % round_games {
+            left @ 1.. if seats == 2 => Some(Sample::new(plan.seed, players, variants, left)),
             _ => None,
         };
         Ok(Schedule {
             seed: plan.seed,
             players,
-            options: plan.options.clone(),
             shape,
             games,
             round_games,
@@ -83,20 +80,17 @@ impl Schedule {
         let round = (number - 1) / self.round_games + 1;
         let index = (number - 1) % self.round_games;
         let length = self.round_games.min(self.games - (number - 1 - index));
-        let (players, options) = match &self.shape {
-            League::Circle { table_size } => {
-                let players = self.neighbours(round, index, length, *table_size);
-                (players, &self.options)
-            }
-            League::Pairs { variants } => {
-                let (players, variant) = match &self.sample {
-                    Some(sample) if length < self.round_games => self.sampled(sample, round, index),
-                    _ => self.paired(index, variants.len() as u64),
-                };
-                (players, &variants[variant])
-            }
+        let (size, variants) = (self.shape.table_size, self.shape.variants.len() as u64);
+        let (players, variant) = match &self.sample {
+            Some(sample) if length < self.round_games => self.sampled(sample, round, index),
+            _ if size == 2 => self.paired(index, variants),
+            _ => (
+                self.neighbours(round, index, length, size),
+                (index % variants) as usize,
+            ),
         };
-        Table::new(self.seed, number, round as u32, players, options.clone())
+        let options = self.shape.variants[variant].clone();
+        Table::new(self.seed, number, round as u32, players, options)
     }
 
     /// Table `index` of `tables` that are spaced evenly around the round's circle.
@@ -193,12 +187,16 @@ impl Sample {
 /// `0..count` in golden-ratio strides from `start`, so that any run of it is spread evenly over
 /// the rows and the columns of a grid of conditions.
 fn spread(count: usize, start: usize) -> Vec<usize> {
-    let stride = (count * 618 / 1000..count)
-        .find(|&stride| gcd(stride as u64, count as u64) == 1)
-        .unwrap_or(1);
+    let stride = full_stride(count * 618 / 1000, count);
     (0..count)
         .map(|step| (start + step * stride) % count)
         .collect()
+}
+
+/// The first stride from `least` that reaches every one of `count` places in a circle.
+pub fn full_stride(least: usize, count: usize) -> usize {
+    let mut strides = least..count;
+    (strides.find(|&stride| gcd(stride as u64, count as u64) == 1)).unwrap_or(1)
 }
 
 fn gcd(a: u64, b: u64) -> u64 {

@@ -7,14 +7,19 @@ use xadmin_rules::Format;
 use super::stats::{Decision, DuelReport, SequentialTest, Tally};
 use super::{Workers, administrator, duel, league};
 use crate::error::{Error, Result};
+use crate::game::Game;
 use crate::loader::Roster;
-use crate::record::{Conclusion, Event, GameRecord, Header, Plan, Shard, Sink, Standings, VERSION};
+use crate::record::{Conclusion, Event, GameRecord, Header, Plan, Shard, Sink, Standings};
 
 pub struct Runner<'a> {
     pub plan: &'a Plan,
+    pub game: &'a Game,
     pub roster: &'a dyn Roster,
     pub workers: Workers,
 }
+
+/// The start of a league, from a record. These games are passed on, and not played again.
+pub type Played<'a> = &'a mut dyn Iterator<Item = Result<GameRecord>>;
 
 /// The first event of a run of `plan`, still without hashes, folder or shard.
 pub fn header(plan: &Plan) -> Result<Header> {
@@ -22,17 +27,13 @@ pub fn header(plan: &Plan) -> Result<Header> {
         .then(|| schedule(plan))
         .transpose()?;
     Ok(Header {
-        version: VERSION,
-        config: plan.clone(),
-        hashes: vec![String::new(); plan.players.len()],
-        folder: String::new(),
         games: games.map(|schedule| schedule.games()),
-        shard: None,
+        ..Header::new(plan.clone())
     })
 }
 
 pub fn schedule(plan: &Plan) -> Result<league::Schedule> {
-    league::Schedule::new(plan, plan.rulebook()?.league(&plan.options))
+    league::Schedule::new(plan, plan.rules.league(&plan.options))
 }
 
 pub fn standings(plan: &Plan, tally: &Tally) -> Standings {
@@ -46,13 +47,7 @@ pub fn standings(plan: &Plan, tally: &Tally) -> Standings {
 }
 
 impl Runner<'_> {
-    /// `played` is the start of a league, from a record. Its games are passed on, not played again.
-    pub fn run(
-        &self,
-        header: &Header,
-        played: impl Iterator<Item = Result<GameRecord>>,
-        sink: &mut dyn Sink,
-    ) -> Result<Conclusion> {
+    pub fn run(&self, header: &Header, played: Played, sink: &mut dyn Sink) -> Result<Conclusion> {
         sink.event(&Event::Start(header.clone()))?;
         let conclusion = match self.plan.format {
             Format::League => Conclusion::Standings(self.league(header.shard, played, sink)?),
@@ -67,12 +62,12 @@ impl Runner<'_> {
     fn league(
         &self,
         shard: Option<Shard>,
-        played: impl Iterator<Item = Result<GameRecord>>,
+        played: Played,
         sink: &mut dyn Sink,
     ) -> Result<Standings> {
-        let (rulebook, schedule) = (self.plan.rulebook()?, schedule(self.plan)?);
+        let schedule = schedule(self.plan)?;
         let mut numbers = shard.unwrap_or(Shard::WHOLE).numbers(schedule.games());
-        let mut tally = Tally::new(self.plan.players.len());
+        let mut tally = Tally::of(self.plan);
         let mut count = |game: GameRecord| {
             tally.add(&game.players, &game.outcome);
             sink.event(&Event::Game(game))
@@ -89,7 +84,7 @@ impl Runner<'_> {
             }
             count(game)?;
         }
-        let play = |number| schedule.table(number).play(rulebook, self.roster);
+        let play = |number| schedule.table(number).play(self.game, self.roster);
         self.workers
             .run(numbers, play, |game| count(game).map(ControlFlow::Continue))?;
         Ok(standings(self.plan, &tally))
@@ -97,17 +92,13 @@ impl Runner<'_> {
 
     /// Plays pairs of games until `test` has a verdict. The sink gets `Start` and the games.
     pub fn duel(&self, mut test: SequentialTest, sink: &mut dyn Sink) -> Result<DuelReport> {
-        let rulebook = self.plan.rulebook()?;
-        let schedule = duel::Schedule::new(self.plan, rulebook.league(&self.plan.options))?;
-        sink.event(&Event::Start(Header {
-            games: None,
-            ..header(self.plan)?
-        }))?;
+        let schedule = duel::Schedule::new(self.plan, self.plan.rules.league(&self.plan.options))?;
+        sink.event(&Event::Start(Header::new(self.plan.clone())))?;
         let play = |pair| {
             let [first, second] = schedule.pair(pair);
             Ok([
-                first.play(rulebook, self.roster)?,
-                second.play(rulebook, self.roster)?,
+                first.play(self.game, self.roster)?,
+                second.play(self.game, self.roster)?,
             ])
         };
         self.workers

@@ -1,9 +1,10 @@
 //! One scheduled game.
 
-use xadmin_rules::{FaultKind, Options, Rulebook};
+use xadmin_rules::{FaultKind, Options};
 
 use super::seeds;
 use crate::error::{Error, Result};
+use crate::game::{Game, Match};
 use crate::loader::{Player, Roster, Setup};
 use crate::record::GameRecord;
 use crate::referee;
@@ -38,33 +39,34 @@ impl Table {
 
     /// Plays it with fresh players. If one is killed from outside, which may be the machine's
     /// doing, the game is played once more before it counts.
-    pub fn play(&self, rulebook: &dyn Rulebook, roster: &dyn Roster) -> Result<GameRecord> {
+    pub fn play(&self, game: &Game, roster: &dyn Roster) -> Result<GameRecord> {
         let attempt = || {
             let seats = self.players.iter().zip(&self.player_seeds);
             let players = seats.map(|(&index, &seed)| {
-                roster.player(index, &Setup::new(rulebook, &self.options, seed))
+                roster.player(index, &Setup::new(game, &self.options, seed))
             });
-            self.play_with(rulebook, &mut players.collect::<Result<Vec<_>>>()?)
+            let mut players = players.collect::<Result<Vec<_>>>()?;
+            Ok(self.play_with(game, &mut players)?.0)
         };
-        let game = attempt()?;
-        let killed = game
+        let record = attempt()?;
+        let killed = record
             .ejections
             .iter()
             .any(|ejection| ejection.fault.kind == FaultKind::Killed);
-        if killed { attempt() } else { Ok(game) }
+        if killed { attempt() } else { Ok(record) }
     }
 
-    /// Plays it with these players, by seat.
+    /// Plays it with these players, by seat. Also gives the game as it ended.
     pub fn play_with<'a>(
         &self,
-        rulebook: &dyn Rulebook,
+        game: &Game,
         players: &mut [Box<dyn Player + 'a>],
-    ) -> Result<GameRecord> {
-        let mut game = rulebook
-            .start(&self.options, players.len(), self.seed)
-            .map_err(Error::input)?;
-        let played = referee::play(&mut *game, players)?;
-        Ok(GameRecord {
+    ) -> Result<(GameRecord, Box<dyn Match>)> {
+        let numbered = |error: Error| error.in_game(self.number);
+        let mut position =
+            (game.start(&self.options, players.len(), self.seed)).map_err(numbered)?;
+        let played = referee::play(&mut *position, players).map_err(numbered)?;
+        let record = GameRecord {
             number: self.number,
             round: self.round,
             players: self.players.clone(),
@@ -74,6 +76,7 @@ impl Table {
             moves: played.moves,
             ejections: played.ejections,
             outcome: played.outcome,
-        })
+        };
+        Ok((record, position))
     }
 }

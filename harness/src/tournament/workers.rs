@@ -24,7 +24,9 @@ struct Shared<I, T, D> {
     items: I,
     taken: usize,
     delivered: usize,
-    waiting: BTreeMap<usize, T>,
+    waiting: BTreeMap<usize, Result<T>>,
+    /// Whether some work has failed, though the results before it may still be to come.
+    failing: bool,
     deliver: D,
     stopped: Option<Result<()>>,
 }
@@ -34,7 +36,7 @@ impl Workers {
         Workers { jobs, pinned: true }
     }
 
-    /// Stops at the first error, or when `deliver` breaks.
+    /// Stops at the error that comes first in order, or when `deliver` breaks.
     pub fn run<I, T, D>(
         self,
         items: I,
@@ -55,6 +57,7 @@ impl Workers {
             taken: 0,
             delivered: 0,
             waiting: BTreeMap::new(),
+            failing: false,
             deliver,
             stopped: None,
         };
@@ -70,7 +73,7 @@ impl Workers {
             let mut shared = moved
                 .wait_while(lock(&shared), full)
                 .unwrap_or_else(PoisonError::into_inner);
-            if shared.stopped.is_some() {
+            if shared.stopped.is_some() || shared.failing {
                 return None;
             }
             let item = shared.items.next()?;
@@ -84,7 +87,9 @@ impl Workers {
                 if self.pinned {
                     cores.settle();
                 }
-                match work(item).and_then(|result| lock(&shared).accept(position, result)) {
+                let result = work(item);
+                let accepted = lock(&shared).accept(position, result);
+                match accepted {
                     Ok(ControlFlow::Continue(())) => moved.notify_all(),
                     other => stop(other.map(drop)),
                 }
@@ -105,11 +110,12 @@ impl Workers {
 }
 
 impl<I, T, D: FnMut(T) -> Result<ControlFlow<()>>> Shared<I, T, D> {
-    fn accept(&mut self, position: usize, result: T) -> Result<ControlFlow<()>> {
+    fn accept(&mut self, position: usize, result: Result<T>) -> Result<ControlFlow<()>> {
+        self.failing |= result.is_err();
         self.waiting.insert(position, result);
         while let Some(result) = self.waiting.remove(&self.delivered) {
             // After a break or an error the count stays put, so nothing more is delivered.
-            if (self.deliver)(result)?.is_break() {
+            if (self.deliver)(result?)?.is_break() {
                 return Ok(ControlFlow::Break(()));
             }
             self.delivered += 1;

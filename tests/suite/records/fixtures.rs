@@ -3,6 +3,7 @@
 use std::fs;
 
 use serde_json::Value;
+use xadmin::game::Game;
 use xadmin::record::{Event, Reader, retrace};
 
 use crate::support::{Folder, in_checkout};
@@ -29,13 +30,14 @@ fn version_1_is_read_and_follows_the_rules() {
     for name in NAMES {
         let reader = Reader::open(fixture(&format!("{name}.jsonl")).as_ref()).unwrap();
         assert_eq!(reader.header.version, 1);
-        let rulebook = reader.header.config.rulebook().unwrap();
+        let rules = Game::compiled(reader.header.config.rules.rulebook().unwrap());
         let events: Vec<_> = reader.map(Result::unwrap).collect();
         let mut ejections = 0;
         for event in &events {
             if let Event::Game(game) = event {
-                retrace(rulebook, game, |_, step| {
-                    ejections += u32::from(step.result.is_err())
+                retrace(&rules, game, |_, step| {
+                    ejections += u32::from(step.result.is_err());
+                    Ok(())
                 })
                 .unwrap();
             }

@@ -9,7 +9,7 @@ use super::{Status, Step};
 use crate::record::Limits;
 use crate::text::{clip, count, describe_fault};
 
-/// Longer than any call of either game, so that a failed one can be pasted into a test.
+/// Long enough that a failed one can be pasted into a test.
 const SHOWN_CALL: usize = 4000;
 
 #[derive(Default)]
@@ -20,15 +20,15 @@ pub struct Findings {
     /// In the order in which they were first made.
     calls: Vec<CallTally>,
     illegal: Faults,
-    timed_out: Option<&'static str>,
-    slowest: Option<(Duration, &'static str)>,
+    timed_out: Option<String>,
+    slowest: Option<(Duration, String)>,
     repeated: u64,
     /// Where two runs first differed.
     difference: Option<String>,
 }
 
 struct CallTally {
-    name: &'static str,
+    name: String,
     made: u64,
     faults: Faults,
 }
@@ -78,7 +78,7 @@ impl Findings {
         let known = self.calls.iter().position(|it| it.name == name);
         let index = known.unwrap_or_else(|| {
             self.calls.push(CallTally {
-                name,
+                name: name.to_owned(),
                 made: 0,
                 faults: Faults::default(),
             });
@@ -86,13 +86,15 @@ impl Findings {
         });
         let tally = &mut self.calls[index];
         tally.made += 1;
-        self.slowest = self.slowest.max(exchange.time.map(|time| (time, name)));
+        if exchange.time > self.slowest.as_ref().map(|it| it.0) {
+            self.slowest = exchange.time.map(|time| (time, name.to_owned()));
+        }
         match &exchange.fault {
             Some(fault) if fault.kind == FaultKind::Illegal => self.illegal.add(exchange, fault),
             Some(fault) => {
                 tally.faults.add(exchange, fault);
                 if fault.kind == FaultKind::Timeout {
-                    self.timed_out = Some(name);
+                    self.timed_out = Some(name.to_owned());
                 }
             }
             None => {}
@@ -129,7 +131,7 @@ impl Findings {
 
     fn speed(&self, limits: Limits) -> Step {
         let limit = format!("the limit of {} s", limits.call_seconds);
-        let (status, detail) = match (self.timed_out, self.slowest) {
+        let (status, detail) = match (&self.timed_out, &self.slowest) {
             (Some(call), _) => (
                 Status::Failed,
                 format!("{call} went over {limit}, so the check stopped early"),
@@ -138,7 +140,7 @@ impl Findings {
             (None, Some((time, call))) => {
                 let ms = time.as_secs_f64() * 1000.0;
                 let detail = format!("the slowest call, {call}, took {ms:.1} ms against {limit}");
-                if time > limits.call() / 2 {
+                if *time > limits.call() / 2 {
                     (
                         Status::Warning,
                         detail + "\na slower machine could eject it",
@@ -168,10 +170,10 @@ impl CallTally {
     fn step(&self) -> Step {
         let calls = count(self.made, "call");
         match &self.faults.first {
-            None => Step::new(self.name, Status::Passed, calls),
+            None => Step::new(&self.name, Status::Passed, calls),
             Some(first) => {
                 let detail = format!("{} of {calls} failed\n{first}", self.faults.count);
-                Step::new(self.name, Status::Failed, detail)
+                Step::new(&self.name, Status::Failed, detail)
             }
         }
     }

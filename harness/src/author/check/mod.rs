@@ -6,30 +6,34 @@ mod schedule;
 mod trial;
 
 use std::ops::ControlFlow;
+use std::path::Path;
 use std::sync::Arc;
 
-use xadmin_rules::{FaultKind, GAMES, Options, Rulebook};
+use xadmin_rules::{FaultKind, Options};
 use xadmin_sdk::abi;
 
 use super::probe::{Probe, SUBJECT};
 use crate::error::{Error, Result};
-use crate::loader::{ABI_MISMATCH, BUNDLED, Kind, Lineup, Loader, Strategy};
+use crate::game::Game;
+use crate::loader::{Finder, Kind, Lineup, LoadTrouble, Loader, PLAYABLE, Remark, Search};
+use crate::loader::{Strategy, usual_house_player};
 use crate::record::Limits;
 use crate::text::describe_fault;
 use crate::tournament::Workers;
 use findings::Findings;
-pub use report::{Report, Status, Step};
+pub use report::{Report, Status, Step, steps_table};
 use schedule::Schedule;
 use trial::Trial;
 
-/// The bundled strategy in the other seats, and its index in the lineup.
-const HOUSE: (&str, usize) = ("random", 1);
+/// The index in the lineup of the strategy in the other seats.
+const HOUSE: usize = 1;
 /// How many of the games are played a second time.
 const REPEATED_GAMES: u64 = 20;
 
 pub struct Check<'a> {
+    pub loader: &'a Loader,
     pub strategy: Arc<Strategy>,
-    pub rulebook: &'a dyn Rulebook,
+    pub game: &'a Game,
     /// A league's, checked and with their defaults.
     pub options: &'a Options,
     /// Whether to try each size of table, and not only that of the options.
@@ -42,15 +46,29 @@ pub struct Check<'a> {
     pub progress: &'a (dyn Fn(u64) + Sync),
 }
 
+/// The strategy that its author has named.
+pub fn find(written: &str, game: &Game, search: &Search) -> Result<Arc<Strategy>> {
+    let found = Finder::new(search, game).find(written);
+    let found = found.map_err(Error::input)?;
+    // A tournament plays `random.c` as the bundled `random`, but that is not what its author means.
+    let by_stem = |remark: &Remark| matches!(remark, Remark::ByStem { .. });
+    if found.remarks.iter().any(by_stem) && Path::new(written).exists() {
+        return Err(Error::input(format!(
+            "{written} is source code; {PLAYABLE}"
+        )));
+    }
+    for note in Remark::notes(found.remarks) {
+        crate::report::note(&note);
+    }
+    Ok(found.strategy)
+}
+
 impl Check<'_> {
-    pub fn run(&self, loader: &Loader) -> Result<Vec<Step>> {
-        let game = self.rulebook.name();
-        let house = BUNDLED
-            .iter()
-            .find(|it| (it.game, it.name) == (game, HOUSE.0));
-        let house = house.ok_or_else(|| Error::machine(format!("{game} has no house player")))?;
-        let strategies = [self.strategy.clone(), Arc::new(Strategy::bundled(house))];
-        let lineup = Lineup::new(loader, &strategies, self.limits)?;
+    /// In a game with no house player, the strategy plays against itself.
+    pub fn run(&self) -> Result<Vec<Step>> {
+        let house = usual_house_player(self.game).map_or(self.strategy.clone(), |it| it.1);
+        let strategies = [self.strategy.clone(), house];
+        let lineup = Lineup::new(self.loader, self.game, &strategies, self.limits)?;
 
         let mut steps = self.meet(&lineup)?;
         if steps.iter().all(|step| step.status != Status::Failed) {
@@ -61,9 +79,9 @@ impl Check<'_> {
 
     /// The steps `load`, `abi` and `game`, up to the first that fails.
     fn meet(&self, lineup: &Lineup) -> Result<Vec<Step>> {
-        let (game, kind) = (self.rulebook.name(), self.strategy.kind);
-        let probe = Probe::new(lineup, SUBJECT, self.rulebook, self.options)?;
-        let other = self.other_game(lineup, &probe)?;
+        let (game, kind) = (self.game.name(), self.strategy.kind);
+        let probe = Probe::new(lineup, SUBJECT, self.game, self.options)?;
+        let other = self.other_game(&probe)?;
         let loaded = Step::new(
             "load",
             Status::Passed,
@@ -71,10 +89,11 @@ impl Check<'_> {
                 Kind::Library => "a library",
                 Kind::Python => "a Python file with a class Player",
                 Kind::Program => "a program",
+                Kind::BuiltIn => "a built-in player",
             },
         );
         if let Some(fault) = probe.load_fault().filter(|_| other.is_none()) {
-            return Ok(if fault.reason.starts_with(ABI_MISMATCH) {
+            return Ok(if probe.introduction.trouble == Some(LoadTrouble::Abi) {
                 vec![loaded, Step::new("abi", Status::Failed, &fault.reason)]
             } else {
                 vec![Step::new("load", Status::Failed, describe_fault(fault))]
@@ -90,10 +109,10 @@ impl Check<'_> {
                 Step::new("game", Status::Failed, detail)
             }
             Some(other) => {
-                let detail = format!("it plays {other:?}, a game that this xadmin does not have");
+                let detail = format!("it plays {other:?}, not {game}; name that game with --game");
                 Step::new("game", Status::Failed, detail)
             }
-            None if probe.knows_the_game() || probe.claim.as_deref() == Some(game) => {
+            None if probe.knows_the_game() || probe.claim() == Some(game) => {
                 Step::new("game", Status::Passed, game)
             }
             None => Step::new("game", Status::Skipped, "it made no move by which to tell"),
@@ -102,16 +121,19 @@ impl Check<'_> {
     }
 
     /// The game that it plays in place of ours. A library says; any other kind has to show it.
-    fn other_game(&self, lineup: &Lineup, probe: &Probe) -> Result<Option<String>> {
-        let ours = self.rulebook.name();
+    fn other_game(&self, probe: &Probe) -> Result<Option<String>> {
+        let ours = self.game.name();
         if self.strategy.kind == Kind::Library {
-            return Ok(probe.claim.clone().filter(|claim| claim != ours));
+            return Ok(probe
+                .claim()
+                .filter(|&claim| claim != ours)
+                .map(str::to_owned));
         }
         if probe.knows_the_game() || probe.hung_while_loading() {
             return Ok(None);
         }
-        for game in GAMES.into_iter().filter(|game| game.name() != ours) {
-            if Probe::plain(lineup, game)?.knows_the_game() {
+        for game in Game::all_compiled().filter(|game| game.name() != ours) {
+            if Probe::plain(self.loader, &game, &self.strategy, self.limits)?.knows_the_game() {
                 return Ok(Some(game.name().to_owned()));
             }
         }
@@ -121,7 +143,7 @@ impl Check<'_> {
     fn play(&self, lineup: &Lineup) -> Result<Findings> {
         let trial = Trial {
             lineup,
-            rulebook: self.rulebook,
+            game: self.game,
             kind: self.strategy.kind,
         };
         let schedule = Schedule::new(self);
@@ -133,7 +155,7 @@ impl Check<'_> {
         };
         let progress = self.progress;
         let mut findings = Findings::default();
-        Workers::for_games(self.jobs).run(schedule.careers(), play, |(first, second)| {
+        Workers::for_games(self.jobs).run(schedule.lifetimes(), play, |(first, second)| {
             progress(first.games);
             findings.add(first, second);
             // Each further time-out would cost the whole limit, and tell nothing new.

@@ -17,7 +17,7 @@ pub struct Report {
 
 #[derive(Debug, Serialize)]
 pub struct Step {
-    pub step: &'static str,
+    pub step: String,
     pub status: Status,
     /// For people; its wording may change.
     pub detail: String,
@@ -34,9 +34,9 @@ pub enum Status {
 }
 
 impl Step {
-    pub(super) fn new(step: &'static str, status: Status, detail: impl Into<String>) -> Step {
+    pub fn new(step: &str, status: Status, detail: impl Into<String>) -> Step {
         Step {
-            step,
+            step: step.to_owned(),
             status,
             detail: detail.into(),
         }
@@ -54,24 +54,32 @@ impl Report {
         }
     }
 
-    /// A line for each step, with any further lines of its detail indented below.
     pub fn table(&self) -> String {
-        let width = self.steps.iter().map(|it| it.step.len()).max().unwrap_or(0);
-        let line = |step: &Step| {
-            let status = match step.status {
-                Status::Passed => "ok",
-                Status::Warning => "warning",
-                Status::Failed => "FAILED",
-                Status::Skipped => "skipped",
-            };
-            let detail = text::printable_lines(&step.detail).replace('\n', "\n           ");
-            format!("{status:7}  {:width$}  {detail}\n", step.step)
-        };
-        let verdict = if self.passed { "passes" } else { "fails" };
-        format!(
-            "{}\n{} {verdict} the check.",
-            self.steps.iter().map(line).collect::<String>(),
-            text::printable(&self.strategy)
-        )
+        steps_table(&self.strategy, &self.steps)
     }
+}
+
+/// A line for each step, with any further lines of its detail indented below.
+pub fn steps_table(subject: &str, steps: &[Step]) -> String {
+    let width = steps.iter().map(|it| it.step.len()).max().unwrap_or(0);
+    let line = |step: &Step| {
+        let status = match step.status {
+            Status::Passed => "ok",
+            Status::Warning => "warning",
+            Status::Failed => "FAILED",
+            Status::Skipped => "skipped",
+        };
+        let detail = text::printable_lines(&step.detail).replace('\n', "\n           ");
+        format!(
+            "{status:7}  {:width$}  {detail}\n",
+            text::printable(&step.step)
+        )
+    };
+    let passed = steps.iter().all(|step| step.status != Status::Failed);
+    format!(
+        "{}\n{} {} the check.",
+        steps.iter().map(line).collect::<String>(),
+        text::printable(subject),
+        if passed { "passes" } else { "fails" }
+    )
 }

@@ -3,18 +3,19 @@
 use std::time::{Duration, Instant};
 
 use serde_json::Value;
-use xadmin_rules::{Call, Fault, FaultKind, Game, Rulebook};
+use xadmin_rules::{Fault, FaultKind};
 
 use crate::author::probe::SUBJECT;
 use crate::error::Result;
-use crate::loader::{Failure, Hosted, Kind, Lineup, Player, Roster, Setup};
-use crate::record::{GameRecord, retrace};
+use crate::game::{Call, Game};
+use crate::loader::{Failure, Kind, Lineup, Player, Roster, Setup};
+use crate::record::GameRecord;
 use crate::referee;
 use crate::tournament::Table;
 
 pub struct Trial<'a> {
-    pub lineup: &'a Lineup<'a>,
-    pub rulebook: &'a dyn Rulebook,
+    pub lineup: &'a Lineup,
+    pub game: &'a Game,
     pub kind: Kind,
 }
 
@@ -52,7 +53,7 @@ impl Transcript {
 
 /// The strategy's player, kept from one game to the next.
 struct Subject<'a> {
-    hosted: Hosted<'a>,
+    player: Box<dyn Player + 'a>,
     is_starting: bool,
 }
 
@@ -65,9 +66,9 @@ struct Watched<'a, 'b> {
 impl Player for Watched<'_, '_> {
     fn call(&mut self, call: &Call) -> Result<Value, Failure> {
         let start = Instant::now();
-        let reply = match self.subject.hosted.surplus() {
+        let reply = match self.subject.player.surplus() {
             Some(fault) if !self.subject.is_starting => Err(fault.into()),
-            _ => self.subject.hosted.call(call),
+            _ => self.subject.player.call(call),
         };
         let was_starting = std::mem::take(&mut self.subject.is_starting);
         self.transcript.exchanges.push(Exchange {
@@ -81,22 +82,28 @@ impl Player for Watched<'_, '_> {
     }
 
     fn log(&mut self) -> String {
-        self.subject.hosted.log()
+        self.subject.player.log()
     }
 }
 
 impl Trial<'_> {
-    /// One player has all of `tables` and then any farewell. If ejected, it is replaced.
+    /// One player has all of `tables`, between any opening and closing calls. If it is ejected, it
+    /// is replaced.
     pub fn play(&self, tables: &[Table]) -> Result<Transcript> {
         let mut transcript = Transcript::default();
         let mut survivor = None;
         for (index, table) in tables.iter().enumerate() {
             let seat = table.players.iter().position(|&it| it == SUBJECT);
             let seat = seat.expect("the strategy is at each of its tables");
+            let opening = self
+                .game
+                .rules
+                .opening_call()
+                .filter(|_| survivor.is_none());
             let mut subject = match survivor.take() {
                 Some(subject) => subject,
                 None => Subject {
-                    hosted: self.lineup.hosted(SUBJECT, &self.setup(table, seat))?,
+                    player: self.lineup.player(SUBJECT, &self.setup(table, seat))?,
                     is_starting: self.kind == Kind::Program,
                 },
             };
@@ -106,22 +113,30 @@ impl Trial<'_> {
                 game: table.number,
                 transcript: &mut transcript,
             };
+            if let Some(call) = opening
+                && let fault @ Some(_) = referee::inform(&mut watched, &call)?
+            {
+                transcript.blame_last_call(fault);
+                continue;
+            }
             let record = self.play_game(table, seat, &mut watched)?;
-            match record.ejections.iter().find(|it| it.seat == seat) {
-                Some(it)
-                    if it.fault.kind != FaultKind::Timeout && self.was_doomed(&record, seat)? =>
-                {
+            let won = (record.outcome.ranks.first()).is_some_and(|rank| rank.contains(&seat));
+            let closing = self
+                .game
+                .rules
+                .closing_call(won)
+                .filter(|_| index + 1 == tables.len());
+            match (record.ejections.iter().find(|it| it.seat == seat), closing) {
+                (Some(it), _) if it.forced && it.fault.kind != FaultKind::Timeout => {
                     transcript.dead_ends += 1;
                 }
-                Some(ejection) => transcript.blame_last_call(Some(ejection.fault.clone())),
-                None if index + 1 < tables.len() || !self.rulebook.has_farewell() => {
+                (Some(ejection), _) => transcript.blame_last_call(Some(ejection.fault.clone())),
+                (None, None) => {
                     transcript.finished += 1;
                     survivor = Some(subject);
                 }
-                None => {
-                    let best = record.outcome.ranks.first();
-                    let won = best.is_some_and(|rank| rank.contains(&seat));
-                    let fault = referee::bid_farewell(&mut watched, won)?;
+                (None, Some(call)) => {
+                    let fault = referee::inform(&mut watched, &call)?;
                     transcript.blame_last_call(fault);
                     transcript.finished += 1;
                 }
@@ -131,7 +146,7 @@ impl Trial<'_> {
     }
 
     fn setup(&self, table: &Table, seat: usize) -> Setup {
-        Setup::new(self.rulebook, &table.options, table.player_seeds[seat])
+        Setup::new(self.game, &table.options, table.player_seeds[seat])
     }
 
     fn play_game(&self, table: &Table, seat: usize, watched: &mut Watched) -> Result<GameRecord> {
@@ -139,27 +154,7 @@ impl Trial<'_> {
         let house =
             |other: usize| (self.lineup).player(table.players[other], &self.setup(table, other));
         let mut players = others.map(house).collect::<Result<Vec<_>>>()?;
-        let lent = Watched {
-            subject: &mut *watched.subject,
-            game: watched.game,
-            transcript: &mut *watched.transcript,
-        };
-        players.insert(seat, Box::new(lent));
-        table.play_with(self.rulebook, &mut players)
+        players.insert(seat, Box::new(watched));
+        Ok(table.play_with(self.game, &mut players)?.0)
     }
-
-    /// Whether the call at which `seat` was ejected had no legal reply.
-    fn was_doomed(&self, record: &GameRecord, seat: usize) -> Result<bool> {
-        let mut doomed = false;
-        retrace(self.rulebook, record, |game, step| {
-            doomed |= step.request.seat == seat && step.result.is_err() && has_no_legal_move(game);
-        })?;
-        Ok(doomed)
-    }
-}
-
-fn has_no_legal_move(game: &dyn Game) -> bool {
-    let frame = game.frame();
-    let options = frame["options"].as_array();
-    options.is_some_and(|all| !all.is_empty() && all.iter().all(|it| it["legal"] == false))
 }

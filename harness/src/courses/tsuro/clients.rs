@@ -20,6 +20,7 @@ use crate::process::{FILES_PER_CHILD, available_cores, reserve_open_files};
 use crate::record::Plan;
 use crate::remote::Connection;
 use crate::remote::{connect, connect_when_up};
+use crate::run::Run;
 use crate::tournament::{Workers, seeds};
 use crate::{report, text};
 
@@ -50,9 +51,8 @@ pub struct Args {
 pub fn run(args: Args) -> Result<Exit> {
     let addresses = resolve(&args.host, args.port)?;
     let config = read_config(args.seed)?;
-    let entrants = config.entrants(&args.finding.search(Path::new(""))?)?;
-    entrants.notes.iter().for_each(|note| report::note(note));
-    let (plan, count) = (&config.plan, config.plan.players.len());
+    let run = Run::prepare(config, &args.finding.search(Path::new(""))?)?;
+    let (plan, count) = (&run.plan, run.plan.players.len());
     let jobs = available_cores().min(count);
     reserve_open_files(
         count * (FILES_PER_CHILD + 1) + jobs * FILES_PER_LOAD,
@@ -61,9 +61,9 @@ pub fn run(args: Args) -> Result<Exit> {
 
     // The configuration gives away the seed, if standard input is a file that lies beside them.
     let loader = args.hosting.loader(vec!["/dev/stdin".into()])?;
-    let lineup = Lineup::new(&loader, &entrants.strategies, plan.limits)?;
+    let lineup = Lineup::new(&loader, &run.game, &run.strategies, plan.limits)?;
     // A server allows no time for loading, so it is done first.
-    let players = load(plan, &lineup, jobs)?;
+    let players = load(&run, &lineup, jobs)?;
     let broken = thread::scope(|scope| {
         // Every thread is ready before the first connection: starting them during play is slow
         // enough, in a big field, for the last players to miss their first call.
@@ -121,11 +121,11 @@ fn resolve(host: &str, port: u16) -> Result<Vec<SocketAddr>> {
 }
 
 /// Each player, with the set-up that it would get in a local tournament.
-fn load<'a>(plan: &Plan, lineup: &'a Lineup, jobs: usize) -> Result<Vec<Box<dyn Player + 'a>>> {
-    let rulebook = plan.rulebook()?;
+fn load<'a>(run: &Run, lineup: &'a Lineup, jobs: usize) -> Result<Vec<Box<dyn Player + 'a>>> {
+    let plan = &run.plan;
     let create = |index| {
         let seed = seeds::lifelong(plan, index);
-        lineup.player(index, &Setup::new(rulebook, &plan.options, seed))
+        lineup.player(index, &Setup::new(&run.game, &plan.options, seed))
     };
     let mut players = Vec::new();
     let workers = Workers {

@@ -1,14 +1,16 @@
 //! `xadmin tsuro`.
 
 mod clients;
-mod harness;
 mod relay;
 mod server;
 
 use xadmin_rules::Format;
+use xadmin_rules::tsuro::Tsuro;
 
 use crate::args::Exit;
 use crate::error::{Error, Result};
+use crate::game::{Game, Rules};
+use crate::grade;
 use crate::record::Plan;
 
 const DEFAULT_HOST: &str = "127.0.0.1";
@@ -36,21 +38,25 @@ enum Command {
 
 pub fn run(args: Args) -> Result<Exit> {
     match args.command {
-        Command::Tiles => harness::tiles(),
-        Command::Board => harness::board(),
-        Command::Rules => harness::rules(),
+        Command::Tiles => harness("tiles"),
+        Command::Board => harness("board"),
+        Command::Rules => harness("rules"),
         Command::Server(args) => server::run(args),
         Command::Clients(args) => clients::run(args),
     }
 }
 
+fn harness(name: &str) -> Result<Exit> {
+    grade::serve_harness(&Game::compiled(&Tsuro), name).map(|()| Exit::Done)
+}
+
 /// Refuses a tournament that the protocol cannot carry.
 fn check_plan(plan: &Plan) -> Result<()> {
-    if plan.game != "tsuro" {
+    if plan.rules != Rules::Compiled(&Tsuro) {
         return Err(Error::input(format!(
             "only tsuro is played over TCP, and this configuration is for {}; \
              use `xadmin run`, or `xadmin melburnia serve` to take submissions",
-            plan.game
+            plan.rules.name()
         )));
     }
     if plan.format == Format::League {

@@ -3,10 +3,11 @@
 use std::time::{Duration, Instant};
 
 use serde_json::Value;
+use xadmin_rules::Fault;
 use xadmin_rules::tsuro::{Board, Colour, TileIndex};
-use xadmin_rules::{Call, Fault};
 
 use crate::error::Result;
+use crate::game::Call;
 use crate::loader::{Failure, Player};
 use crate::remote::{Connection, Trouble, describe_garbage};
 use crate::text;
@@ -35,7 +36,7 @@ pub enum Parting {
 pub fn relay(connection: &mut Connection, player: &mut dyn Player) -> Result<Parting> {
     let mut last_call = None;
     let trouble = loop {
-        let call = match connection.receive(None).map(|value| read_call(&value)) {
+        let (name, call) = match connection.receive(None).map(|value| read_call(&value)) {
             Ok(Ok(call)) => call,
             Ok(Err(why)) => return Ok(Parting::BadServer(why)),
             Err(Trouble::Closed) if connection.is_mid_value() => {
@@ -44,14 +45,13 @@ pub fn relay(connection: &mut Connection, player: &mut dyn Player) -> Result<Par
             }
             Err(trouble) => break trouble,
         };
-        last_call = Some(call.name());
+        last_call = Some(name);
         let reply = match player.call(&call) {
             Ok(reply) => reply,
             Err(Failure::Error(error)) => return Err(error),
             Err(Failure::Fault(mut fault)) => {
                 fault.log = player.log();
-                let call = call.name();
-                return Ok(Parting::Fault { call, fault });
+                return Ok(Parting::Fault { call: name, fault });
             }
         };
         if let Err(trouble) = connection.send(&reply.to_string(), Instant::now() + SEND_LIMIT) {
@@ -68,7 +68,7 @@ pub fn relay(connection: &mut Connection, player: &mut dyn Player) -> Result<Par
 
 /// A strategy's host takes other orders on the same pipe, so only Tsuro's calls may reach it, and
 /// each is written afresh as one line.
-fn read_call(value: &Value) -> Result<Call, String> {
+fn read_call(value: &Value) -> Result<(&'static str, Call), String> {
     let shown = || text::clip(&value.to_string(), 80);
     let Some([Value::String(name), Value::Array(arguments)]) = value.as_array().map(Vec::as_slice)
     else {
@@ -84,7 +84,7 @@ fn read_call(value: &Value) -> Result<Call, String> {
         })?;
     check_arguments(name, arguments)
         .map_err(|why| format!("in the call {}: {}", shown(), text::clip(&why, 200)))?;
-    Ok(Call::new(name, arguments))
+    Ok((name, Call::new(name, arguments)))
 }
 
 /// Checked here so that the server's mistake is not reported as the strategy's.

@@ -12,11 +12,14 @@ use crate::args::Output;
 use crate::args::{Exit, watch};
 use crate::config::Config;
 use crate::error::{Error, Result};
+use crate::game::Game;
+use crate::loader::{Games, Loader, Search, Settings};
 use crate::process::reserve_open_files;
-use crate::record::{Limits, Plan, Recorder, Sink};
+use crate::record::{Limits, Plan};
 use crate::remote::Lobby;
 use crate::remote::Proxies;
-use crate::report::{self, Commentary};
+use crate::report;
+use crate::run::Audience;
 use crate::text;
 use crate::tournament::{self, Runner, Workers};
 
@@ -52,7 +55,7 @@ pub struct Args {
 pub fn run(args: Args) -> Result<Exit> {
     let config = read_config(args.seed)?;
     config.check_names()?;
-    let mut plan = config.plan;
+    let Config { mut plan, game, .. } = config;
     // The record must not credit a remote player's moves to a strategy of ours.
     plan.players.iter_mut().for_each(|it| it.strategy.clear());
     let expected = text::count(plan.players.len(), "player");
@@ -60,8 +63,8 @@ pub fn run(args: Args) -> Result<Exit> {
 
     // Whatever can be refused is refused before anyone has waited.
     let lobby = Lobby::open(SocketAddr::new(args.listen, args.port))?;
-    let mut recorder = args.record.as_deref().map(Recorder::create).transpose()?;
-    let mut watcher = args.watching.start()?;
+    let audience = Audience::recording(args.record.as_deref())?;
+    let mut watcher = args.watching.start(&game)?;
     report::tell(&format!(
         "listening on {} for {expected}, for up to {} s",
         lobby.address,
@@ -70,12 +73,9 @@ pub fn run(args: Args) -> Result<Exit> {
     let connections = lobby.admit(&plan.players, args.wait)?;
     leave_out_absentees(&mut plan, connections.len())?;
 
-    let mut commentary = Commentary::default();
-    let mut sinks: Vec<&mut dyn Sink> = vec![&mut commentary];
-    sinks.extend(recorder.iter_mut().map(|it| it as &mut dyn Sink));
-    sinks.extend(watcher.iter_mut().map(|it| it as &mut dyn Sink));
     let runner = Runner {
         plan: &plan,
+        game: &game,
         roster: &Proxies::new(connections, plan.limits.call()),
         // A table waits on the network, not on a core.
         workers: Workers {
@@ -83,8 +83,12 @@ pub fn run(args: Args) -> Result<Exit> {
             pinned: false,
         },
     };
-    let conclusion = runner.run(&tournament::header(&plan)?, std::iter::empty(), &mut sinks)?;
-    args.output.print_conclusion(&conclusion)?;
+    let (header, audience) = (
+        tournament::header(&plan)?,
+        audience.watched_by(watcher.as_mut()),
+    );
+    let conclusion = audience.attend(|played, sink| runner.run(&header, played, sink))?;
+    args.output.print_conclusion(&conclusion, &plan)?;
     watcher.map_or(Ok(()), watch::Watcher::linger)?;
     Ok(Exit::Done)
 }
@@ -96,7 +100,7 @@ fn leave_out_absentees(plan: &mut Plan, present: usize) -> Result<()> {
             "nobody connected, so no game was played; --wait allows more time",
         ));
     }
-    let fewest = *plan.rulebook()?.seats().start();
+    let fewest = *plan.rules.seats().start();
     if plan.format == Format::Single && present < fewest {
         return Err(Error::input(format!(
             "a single game needs {fewest} players, and only {present} connected"
@@ -125,7 +129,12 @@ pub(super) fn read_config(seed: Option<u64>) -> Result<Config> {
             "give the configuration on standard input: add `< players.json`",
         ));
     }
-    let mut config = Config::read(Path::new("-"))?;
+    let (json, origin) = text::read_input(Path::new("-"))?;
+    let games = Games {
+        loader: &Loader::new(Settings::default()),
+        search: &Search::default(),
+    };
+    let mut config = Config::parse(&json, &origin, games, &Game::default())?;
     check_plan(&config.plan)?;
     config.plan.seed = seed.unwrap_or(config.plan.seed);
     Ok(config)

@@ -1,5 +1,6 @@
 //! Every team's tests against every team's program.
 
+mod approval;
 mod feedback;
 mod standings;
 mod teams;
@@ -9,6 +10,7 @@ use std::ops::ControlFlow;
 
 use indicatif::ProgressBar;
 
+pub(super) use approval::{approve_settings, approve_strategies};
 pub use standings::Standings;
 pub use teams::{Team, TeamSandbox, find_teams};
 use vetting::{Test, Vetted};

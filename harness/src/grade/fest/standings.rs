@@ -5,9 +5,9 @@ use std::collections::BTreeSet;
 use serde::Serialize;
 
 use super::Results;
-use crate::error::{Blame, Result};
+use crate::error::Result;
 use crate::grade::{Judgement, Verdict};
-use crate::report::{Align, Grid};
+use crate::report::{Align, Grid, spreadsheet};
 use crate::text;
 
 #[derive(Debug, Serialize)]
@@ -127,7 +127,7 @@ impl Standings {
         ];
         for (team, row) in self.teams.iter().zip(&self.matrix) {
             let own = [
-                inert(&team.name),
+                text::printable(&team.name),
                 team.passed.to_string(),
                 self.tests.to_string(),
                 team.pass_rate.to_string(),
@@ -141,19 +141,6 @@ impl Standings {
                     .collect(),
             );
         }
-        let doing = "cannot write CSV";
-        let mut writer = csv::Writer::from_writer(Vec::new());
-        (rows.iter().try_for_each(|row| writer.write_record(row))).blame_machine(doing)?;
-        String::from_utf8(writer.into_inner().blame_machine(doing)?).blame_machine(doing)
+        spreadsheet(rows)
     }
-}
-
-/// Keeps a spreadsheet from running a name as a formula.
-fn inert(name: &str) -> String {
-    let is_formula = name.trim_start().starts_with(['=', '+', '-', '@']);
-    format!(
-        "{}{}",
-        if is_formula { "'" } else { "" },
-        text::printable(name)
-    )
 }

@@ -5,6 +5,7 @@ use std::ops::ControlFlow;
 
 use super::{Fest, Team};
 use crate::error::Result;
+use crate::game::Rules;
 use crate::grade::json::{Document, Json};
 use crate::grade::{Harness, Judgement, Pair, Verdict};
 use crate::{report, text};
@@ -37,9 +38,8 @@ pub struct Vetted {
 
 impl Fest<'_> {
     pub(super) fn vet(&self) -> Result<Vetted> {
-        let harness = self
-            .harness
-            .unwrap_or_else(|| commonest_harness(self.teams));
+        let harness = (self.harness.clone())
+            .unwrap_or_else(|| commonest_harness(self.teams, &self.oracle.game.rules));
         let submitted: Vec<_> = (self.teams.iter().enumerate())
             .flat_map(|(author, team)| (0..team.pairs.len()).map(move |number| (author, number)))
             .collect();
@@ -47,7 +47,7 @@ impl Fest<'_> {
         let (mut vetted, mut known) = (Vetted::default(), HashMap::new());
         let check = |(author, number): (usize, usize)| {
             let name = self.teams[author].pairs[number].name.clone();
-            let checked = self.check(harness, author, number)?;
+            let checked = self.check(&harness, author, number)?;
             Ok(checked.map_err(|why| Rejection { author, name, why }))
         };
         self.workers.run(submitted.into_iter(), check, |checked| {
@@ -72,7 +72,7 @@ impl Fest<'_> {
 
     fn check(
         &self,
-        harness: Harness,
+        harness: &Harness,
         author: usize,
         number: usize,
     ) -> Result<Result<Test, Judgement>> {
@@ -95,7 +95,12 @@ impl Fest<'_> {
             Some(program) => (program.answer(&fixed, None)?, Vec::new()),
             None => {
                 let mut answer = self.oracle.answer(harness, pair, &input, None)?;
-                harness.explain_refusal(&mut answer, &input, Some(&expected));
+                harness.explain_refusal(
+                    &self.oracle.game.rules,
+                    &mut answer,
+                    &input,
+                    Some(&expected),
+                );
                 let story = answer.background.clone();
                 (answer, story)
             }
@@ -153,21 +158,21 @@ fn count_players(input: &Document) -> usize {
 }
 
 /// A fest has one harness, or a test for another would catch everyone. Each team has one vote.
-fn commonest_harness(teams: &[Team]) -> Harness {
+fn commonest_harness(teams: &[Team], rules: &Rules) -> Harness {
     let vote = |team: &Team| {
         let harness = |number| {
             let (input, expected) = read(team, number).ok()?;
-            Harness::of(&team.pairs[number].input, &input, Some(&expected))
+            Harness::of(rules, &team.pairs[number].input, &input, Some(&expected))
         };
-        commonest((0..team.pairs.len()).filter_map(harness).collect())
+        commonest(rules, (0..team.pairs.len()).filter_map(harness).collect())
     };
-    commonest(teams.iter().filter_map(vote).collect()).unwrap_or(Harness::Tournament)
+    commonest(rules, teams.iter().filter_map(vote).collect()).unwrap_or(Harness::Tournament)
 }
 
-/// A tie goes to the earlier in [`Harness::ALL`].
-fn commonest(votes: Vec<Harness>) -> Option<Harness> {
+/// A tie goes to the earlier in [`Harness::all`].
+fn commonest(rules: &Rules, votes: Vec<Harness>) -> Option<Harness> {
     let count = |harness: &Harness| votes.iter().filter(|&vote| vote == harness).count();
-    let named = Harness::ALL
+    let named = Harness::all(rules)
         .into_iter()
         .rev()
         .filter(|it| votes.contains(it));

@@ -11,14 +11,27 @@ use std::path::Path;
 use libloading::Library;
 use libloading::os::unix;
 use serde::de::IgnoredAny;
-use serde_json::Value;
-use xadmin_rules::FaultKind;
+use serde_json::{Value, json};
+use xadmin_rules::{Fault, FaultKind};
 
-use crate::process::{Garbage, Wire};
+use crate::process::{FAULT_KEY, Garbage, Wire};
 use crate::text;
 
-/// How the reason begins when a plugin was built for another ABI.
-pub const ABI_MISMATCH: &str = "ABI mismatch";
+/// In a report of a fault, marks one that is an ABI mismatch.
+pub(super) const ABI_KEY: &str = "abi-mismatch";
+
+/// Why a library cannot be used.
+enum Unfit {
+    /// It was built for another ABI.
+    Abi(String),
+    Other(String),
+}
+
+impl From<String> for Unfit {
+    fn from(reason: String) -> Unfit {
+        Unfit::Other(reason)
+    }
+}
 
 /// The four functions of a plugin, through either interface. An error is the strategy's fault.
 trait Plugin {
@@ -31,14 +44,16 @@ trait Plugin {
 /// Replies with the library's identity, then to each `{"create": setup}` and each call.
 pub fn host(path: &Path, mut wire: Wire) -> io::Result<()> {
     unbuffer_c_output();
-    let mut plugin = match open(path) {
-        Ok(plugin) => plugin,
-        Err(reason) => return wire.write_fault(FaultKind::Load, &reason),
+    let opened = open(path).and_then(|plugin| Ok((check_identity(&plugin.identify())?, plugin)));
+    let (identity, mut plugin) = match opened {
+        Ok(both) => both,
+        Err(Unfit::Other(reason)) => return wire.write_fault(FaultKind::Load, &reason),
+        Err(Unfit::Abi(reason)) => {
+            let fault = Fault::new(FaultKind::Load, format!("ABI mismatch: {reason}"));
+            return wire.write_line(&json!({FAULT_KEY: fault, ABI_KEY: true}).to_string());
+        }
     };
-    match check_identity(&plugin.identify()) {
-        Ok(identity) => wire.write_line(&identity.to_string())?,
-        Err(reason) => return wire.write_fault(FaultKind::Load, &reason),
-    }
+    wire.write_line(&identity.to_string())?;
     let mut line = String::new();
     while wire.read_line(&mut line)? {
         if let Some(setup) = line
@@ -69,7 +84,7 @@ pub fn host(path: &Path, mut wire: Wire) -> io::Result<()> {
     Ok(())
 }
 
-fn open(path: &Path) -> Result<Box<dyn Plugin>, String> {
+fn open(path: &Path) -> Result<Box<dyn Plugin>, Unfit> {
     check_file(path)?;
     // Without DEEPBIND, a C strategy's call to its own `step` or `error` would go to the C library's.
     // NOW makes a missing function fail the load, and not the turn that first calls it.
@@ -89,13 +104,13 @@ fn open(path: &Path) -> Result<Box<dyn Plugin>, String> {
     // Never unloaded: `abi_stable` keeps references into it.
     let library = Box::leak(Box::new(Library::from(library)));
     stable::open(library)
-        .or_else(|| plain_c::open(library))
+        .or_else(|| Some(plain_c::open(library)?.map_err(Unfit::Other)))
         .unwrap_or_else(|| {
-            Err(
+            Err(Unfit::Other(
                 "this library is not an xadmin plugin: it has neither the SDK's export nor \
              the C function xadmin_identify"
                     .to_owned(),
-            )
+            ))
         })
 }
 
@@ -129,20 +144,18 @@ fn check_file(path: &Path) -> Result<(), String> {
     Ok(())
 }
 
-fn check_identity(identity: &str) -> Result<Value, String> {
+fn check_identity(identity: &str) -> Result<Value, Unfit> {
     let parsed: Value = serde_json::from_str(identity).unwrap_or_default();
     let ours = xadmin_sdk::abi::VERSION;
     match (parsed["abi"].as_u64(), parsed["game"].as_str()) {
-        (Some(abi), Some(game)) if abi == u64::from(ours) => {
-            Ok(serde_json::json!({ "game": game }))
-        }
-        (Some(abi), Some(_)) => Err(format!(
-            "{ABI_MISMATCH}: the plugin has version {abi} and xadmin has {ours}; rebuild it"
-        )),
-        _ => Err(format!(
+        (Some(abi), Some(game)) if abi == u64::from(ours) => Ok(json!({ "game": game })),
+        (Some(abi), Some(_)) => Err(Unfit::Abi(format!(
+            "the plugin has version {abi} and xadmin has {ours}; rebuild it"
+        ))),
+        _ => Err(Unfit::Other(format!(
             "the plugin identifies itself as `{}`, not as {{\"abi\": {ours}, \"game\": …}}",
             text::clip(identity, 80)
-        )),
+        ))),
     }
 }
 

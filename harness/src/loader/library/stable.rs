@@ -4,7 +4,7 @@ use abi_stable::library::{AbiHeaderRef, LibraryError, ROOT_MODULE_LOADER_NAME_WI
 use libloading::Library;
 use xadmin_sdk::abi::{Handle, PluginRef};
 
-use super::{ABI_MISMATCH, Plugin};
+use super::{Plugin, Unfit};
 
 struct Stable {
     table: PluginRef,
@@ -13,7 +13,7 @@ struct Stable {
 
 /// `None` if the library does not use `abi_stable`. Its own `load_from_file` is of no use here,
 /// because that gives the first library for every later path.
-pub fn open(library: &'static Library) -> Option<Result<Box<dyn Plugin>, String>> {
+pub fn open(library: &'static Library) -> Option<Result<Box<dyn Plugin>, Unfit>> {
     // SAFETY: `abi_stable` reserves this symbol for its header, and `upgrade` checks that it is one.
     let header =
         *unsafe { library.get::<AbiHeaderRef>(ROOT_MODULE_LOADER_NAME_WITH_NUL.as_bytes()) }
@@ -26,10 +26,10 @@ pub fn open(library: &'static Library) -> Option<Result<Box<dyn Plugin>, String>
             table,
             player: None,
         })),
-        Err(error) => Err(format!(
-            "{ABI_MISMATCH}: {}; rebuild it against this xadmin's SDK",
+        Err(error) => Err(Unfit::Abi(format!(
+            "{}; rebuild it against this xadmin's SDK",
             summarise(&error)
-        )),
+        ))),
     })
 }
 

@@ -40,7 +40,7 @@ impl Scratch {
         let spare = spares
             .and_then(|spares| lock(spares).pop())
             .filter(|path| path.exists());
-        let make = || {
+        let make = || -> Result<PathBuf> {
             let path = root.join(NEXT.fetch_add(1, Ordering::Relaxed).to_string());
             fs::create_dir(&path).blame_machine(format_args!("cannot make {}", path.display()))?;
             Ok(path)

@@ -1,10 +1,11 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use serde_json::json;
-use xadmin_rules::Format;
+use xadmin_rules::Options;
 
 use super::*;
-use crate::record::{Entrant, Limits};
+use crate::game::Game;
+use crate::record::Entrant;
 
 pub fn plan(players: usize, rounds: u32, max_games: Option<u64>) -> Plan {
     let entrant = |index| Entrant {
@@ -12,21 +13,26 @@ pub fn plan(players: usize, rounds: u32, max_games: Option<u64>) -> Plan {
         strategy: "random".into(),
     };
     Plan {
-        game: "any".into(),
-        format: Format::League,
         rounds,
         max_games,
         seed: 7,
-        options: Options::from_iter([("deck".into(), json!("shuffled"))]),
-        limits: Limits::default(),
-        players: (0..players).map(entrant).collect(),
+        ..Plan::league(
+            Game::default().rules,
+            options(),
+            (0..players).map(entrant).collect(),
+        )
     }
+}
+
+fn options() -> Options {
+    Options::from_iter([("deck".into(), json!("shuffled"))])
 }
 
 /// The 7 × 7 grid of conditions, row by row.
 pub fn pairs() -> League {
     let options = |index| Options::from_iter([("variant".into(), json!(index))]);
-    League::Pairs {
+    League {
+        table_size: 2,
         variants: (0..49).map(options).collect(),
     }
 }
@@ -35,8 +41,11 @@ pub fn variant(table: &Table) -> usize {
     table.options["variant"].as_u64().unwrap() as usize
 }
 
-fn circle(table_size: usize) -> League {
-    League::Circle { table_size }
+pub fn circle(table_size: usize) -> League {
+    League {
+        table_size,
+        variants: vec![options()],
+    }
 }
 
 fn tables(plan: &Plan, shape: League) -> Vec<Table> {

@@ -1,6 +1,7 @@
 //! Standings, ratings and the sequential test of a duel. `docs/leagues.md` gives the methods.
 
 mod interval;
+mod points;
 mod rating;
 mod sequential;
 mod tally;

@@ -1,12 +1,12 @@
-//! Counts of results. They are all integers, so the order of the games cannot matter.
+//! Counts of results, from which standings follow.
 
 use std::cmp::Ordering;
 use std::collections::BTreeMap;
 
-use xadmin_rules::Outcome;
-
+use super::points::Points;
 use super::{Finish, rating, share};
-use crate::record::{ConditionRates, Meeting, Standing, Standings};
+use crate::game::Outcome;
+use crate::record::{ConditionRates, Meeting, Plan, RankBy, Standing, Standings};
 
 /// The points for beating a whole table. Half a rival's share is whole at up to 11 seats.
 const GAME_POINTS: u128 = 5040;
@@ -31,6 +31,9 @@ pub struct Tally {
     games: u64,
     totals: Vec<Totals>,
     results: Results,
+    /// Present in a game that has scores.
+    points: Option<Points>,
+    rank_by: RankBy,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -57,6 +60,17 @@ impl Tally {
             games: 0,
             totals: vec![Totals::default(); players],
             results: Results::new(),
+            points: None,
+            rank_by: RankBy::Score,
+        }
+    }
+
+    pub fn of(plan: &Plan) -> Tally {
+        let players = plan.players.len();
+        Tally {
+            points: plan.rules.has_scores().then(|| Points::new(players)),
+            rank_by: plan.rank_by,
+            ..Tally::new(players)
         }
     }
 
@@ -81,15 +95,18 @@ impl Tally {
             self.totals[player].add_result(seat, &result, count);
             self.totals[player].add_goals(seat, outcome, count);
         }
+        if let Some(points) = &mut self.points {
+            points.add(players, outcome, count);
+        }
         result.sort_unstable();
         *self.results.entry(result).or_default() += count;
         self.games += count;
     }
 
-    /// Best exact score first; equal scores share a rank and keep the players' order.
+    /// The best come first. Equals share a rank, and keep the players' order.
     pub fn standings(&self, names: &[&str]) -> Standings {
         let ratings = rating::rate(self.totals.len(), &self.results);
-        let compare = |a: usize, b: usize| self.totals[a].compare_score(&self.totals[b]);
+        let compare = |a: usize, b: usize| self.compare(a, b);
         let mut order: Vec<usize> = (0..self.totals.len()).collect();
         order.sort_by(|&a, &b| compare(b, a));
         let standing = |&player: &usize| {
@@ -106,6 +123,7 @@ impl Tally {
                     .unwrap_or(0.0),
                 rating: ratings[player].elo,
                 interval: ratings[player].interval,
+                points: self.points.as_ref().map(|points| points.mean(player)),
                 conditions: (totals.conditions.iter())
                     .map(|(name, condition)| (name.clone(), condition.rates()))
                     .collect(),
@@ -115,6 +133,19 @@ impl Tally {
             games: self.games,
             standings: order.iter().map(standing).collect(),
         }
+    }
+
+    fn compare(&self, one: usize, other: usize) -> Ordering {
+        let (RankBy::Points, Some(points)) = (self.rank_by, &self.points) else {
+            return self.totals[one].compare_score(&self.totals[other]);
+        };
+        // With no mean, a player has either lost nothing but its rivals, or made nothing.
+        let merit = |player: usize| {
+            let totals = &self.totals[player];
+            let is_blameless = totals.games() > 0 && totals.forfeits == 0;
+            (points.mean(player)).unwrap_or(if is_blameless { f64::MAX } else { f64::MIN })
+        };
+        merit(one).total_cmp(&merit(other))
     }
 
     /// Every two players that met, both ways round, by player and then rival. As in the score,

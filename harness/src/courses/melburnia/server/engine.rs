@@ -4,13 +4,14 @@ use std::sync::{Arc, Mutex};
 
 use serde_json::{Value, json};
 use xadmin_rules::melburnia::{Condition, Deal, Melburnia, RuleSet};
-use xadmin_rules::{Call, Fault, FaultKind, Options, Seat};
+use xadmin_rules::{Fault, FaultKind, Options, Seat};
 
 use super::league::{Fixture, GAMES_PER_ROUND};
 use super::log;
 use crate::error::{Blame, Error, Result};
+use crate::game::{Game, Match};
 use crate::loader::{Failure, Hosted, Lineup, Loader, Player, Settings, Setup, Strategy};
-use crate::record::{Ejection, GameRecord, Limits, retrace};
+use crate::record::{Ejection, GameRecord, Limits};
 use crate::sync::lock;
 use crate::tournament::{Table, seeds};
 use crate::{process, text};
@@ -32,6 +33,7 @@ pub struct Test {
 }
 
 pub struct Engine {
+    game: Game,
     settings: Settings,
     limits: Limits,
     rules: RuleSet,
@@ -41,10 +43,12 @@ pub struct Engine {
 
 impl Engine {
     pub fn start(settings: Settings, limits: Limits, rules: RuleSet, seed: u64) -> Result<Engine> {
-        let loader = Loader::start(settings.clone())?;
+        let loader = Loader::new(settings.clone());
+        let game = Game::compiled(&Melburnia);
         // A missing Python should stop the server now, and not fail its first student.
-        Lineup::new(&loader, &[submission("")], limits)?;
+        Lineup::new(&loader, &game, &[submission("")], limits)?;
         Ok(Engine {
+            game,
             settings,
             limits,
             rules,
@@ -60,7 +64,7 @@ impl Engine {
         let number = u64::from(fixture.number) + 1;
         let table = Table::new(root, number, round, fixture.seated([0, 1]).into(), options);
         let strategies = fixture.players.each_ref().map(|it| it.strategy.clone());
-        self.with_lineup(&strategies, |lineup| table.play(&Melburnia, lineup))
+        self.with_lineup(&strategies, |lineup| table.play(&self.game, lineup))
     }
 
     /// Plays a newcomer against the house under each condition. The inner error is its first fault.
@@ -77,7 +81,7 @@ impl Engine {
                 conditions[seat] = own;
                 let options = self.options(conditions, false);
                 let table = Table::new(root, index as u64, 1, vec![seat, 1 - seat], options);
-                let record = table.play(&Melburnia, lineup)?;
+                let record = table.play(&self.game, lineup)?;
                 if let Some(ejection) = record.ejections.iter().find(|it| it.seat == seat) {
                     return Ok(Err(explain("your player", ejection, own)));
                 }
@@ -94,12 +98,13 @@ impl Engine {
         let strategies = test.sources.each_ref().map(|source| submission(source));
         self.with_lineup(&strategies, |lineup| {
             let host = |seat: Seat| {
-                let setup = Setup::new(&Melburnia, &table.options, table.player_seeds[seat]);
+                let setup = Setup::new(&self.game, &table.options, table.player_seeds[seat]);
                 lineup.hosted(seat, &setup)
             };
             let mut players = [host(0)?, host(1)?];
-            let lent = players.each_mut();
-            let record = table.play_with(&Melburnia, &mut lent.map(Lent::boxed))?;
+            let mut lent = players.each_mut().map(|it| Box::new(it) as Box<dyn Player>);
+            let (record, end) = table.play_with(&self.game, &mut lent)?;
+            drop(lent);
             if !record.ejections.is_empty() {
                 let forfeits = record.ejections.iter().map(|it| {
                     let who = format!("player {}", it.seat + 1);
@@ -107,7 +112,7 @@ impl Engine {
                 });
                 return Ok(Err(Vec::from_iter(forfeits).join("\n")));
             }
-            summarise(&record, &mut players)
+            summarise(&record, &*end, &mut players)
         })
     }
 
@@ -126,45 +131,31 @@ impl Engine {
         work: impl Fn(&Lineup) -> Result<T>,
     ) -> Result<T> {
         let attempt = |loader: &Loader| {
-            let result = Lineup::new(loader, strategies, self.limits).and_then(|it| work(&it));
+            let result =
+                Lineup::new(loader, &self.game, strategies, self.limits).and_then(|it| work(&it));
             // Stopping the server ends its players, which is no fault of theirs.
             process::wait_if_interrupted();
             result
         };
         let loader = lock(&self.loader).clone();
-        attempt(&loader).or_else(|error| attempt(&*self.replace(&loader, &error)?))
+        attempt(&loader).or_else(|error| attempt(&self.replace(&loader, &error)))
     }
 
-    fn replace(&self, failed: &Arc<Loader>, error: &Error) -> Result<Arc<Loader>> {
+    fn replace(&self, failed: &Arc<Loader>, error: &Error) -> Arc<Loader> {
         let mut current = lock(&self.loader);
         if Arc::ptr_eq(&current, failed) {
             log(&format!("starting new launchers after: {error}"));
-            *current = Arc::new(Loader::start(self.settings.clone())?);
+            *current = Arc::new(Loader::new(self.settings.clone()));
         }
-        Ok(current.clone())
+        current.clone()
     }
 }
 
-/// A player that the referee borrows, so that it can be asked to describe itself afterwards.
-struct Lent<'a, 'b>(&'a mut Hosted<'b>);
-
-impl<'a, 'b> Lent<'a, 'b> {
-    fn boxed(player: &'a mut Hosted<'b>) -> Box<dyn Player + 'a> {
-        Box::new(Lent(player))
-    }
-}
-
-impl Player for Lent<'_, '_> {
-    fn call(&mut self, call: &Call) -> Result<Value, Failure> {
-        self.0.call(call)
-    }
-
-    fn log(&mut self) -> String {
-        self.0.log()
-    }
-}
-
-fn summarise(record: &GameRecord, players: &mut [Hosted; 2]) -> Result<Result<Value, String>> {
+fn summarise(
+    record: &GameRecord,
+    end: &dyn Match,
+    players: &mut [Hosted; 2],
+) -> Result<Result<Value, String>> {
     let deal = Deal::new(&record.options, record.seed).map_err(|it| Error::machine(it.message))?;
     let mut sides = Vec::new();
     for (seat, (player, victory)) in players.iter_mut().zip(deal.victories).enumerate() {
@@ -180,7 +171,7 @@ fn summarise(record: &GameRecord, players: &mut [Hosted; 2]) -> Result<Result<Va
         let column = &deal.columns[victory.column];
         sides.push(json!([description, victory.condition.name(), column]));
     }
-    let summary = retrace(&Melburnia, record, |_, _| {})?.summary(&[]);
+    let summary = end.summary(&[]);
     let winner = match record.outcome.ranks[0][..] {
         [seat] => seat + 1,
         _ => 0,

@@ -16,6 +16,7 @@ use super::standings::{Standing, Standings};
 use super::store::{History, Store};
 use crate::error::{Blame, Error, Result};
 use crate::report;
+use crate::report::spreadsheet;
 
 const HEADINGS: [&str; 7] = [
     "syndicate",
@@ -130,8 +131,9 @@ pub fn export(data: &Path, out: &Path) -> Result<Exported> {
             file: best.and(Some(file)),
         });
     }
-    let sheet = spreadsheet(&rows).blame_machine("cannot write the marks")?;
-    write(&out.join("marks.csv"), &sheet)?;
+    // Without the byte-order mark, Excel garbles names that are not ASCII.
+    let sheet = format!("\u{feff}{}", spreadsheet(&rows)?);
+    write(&out.join("marks.csv"), sheet.as_bytes())?;
     Ok(Exported {
         r#final: is_final,
         syndicates,
@@ -252,28 +254,6 @@ fn position_marks(position: usize) -> usize {
     3usize.saturating_sub(position / 4)
 }
 
-fn spreadsheet(rows: &[[String; 7]]) -> csv::Result<Vec<u8>> {
-    // Without the byte-order mark, Excel garbles names that are not ASCII.
-    let mut sheet = Vec::from("\u{feff}");
-    let mut writer = csv::Writer::from_writer(&mut sheet);
-    for row in rows {
-        writer.write_record(row.iter().map(|cell| inert(cell)))?;
-    }
-    writer.flush()?;
-    drop(writer);
-    Ok(sheet)
-}
-
-/// Puts `'` before whatever would start a formula, also where `;` is taken to end a cell.
-fn inert(cell: &str) -> String {
-    let guard = |part: &str| {
-        let start = part.trim_start_matches(|c: char| c.is_whitespace() || c == '"');
-        let is_formula = start.starts_with(['=', '+', '-', '@', '＝', '＋', '－', '＠']);
-        format!("{}{part}", if is_formula { "'" } else { "" })
-    };
-    cell.split_inclusive(';').map(guard).collect()
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -283,11 +263,5 @@ mod tests {
         assert_eq!(RUBRIC.iter().map(|row| row.2).sum::<usize>(), 35);
         let positions = [1, 3, 4, 7, 8, 11, 12, 40];
         assert_eq!(positions.map(position_marks), [3, 3, 2, 2, 1, 1, 0, 0]);
-    }
-
-    #[test]
-    fn no_cell_starts_a_formula() {
-        let cells = ["=1+1", " @x", "a;-b", "a-b"].map(inert);
-        assert_eq!(cells, ["'=1+1", "' @x", "a;'-b", "a-b"]);
     }
 }

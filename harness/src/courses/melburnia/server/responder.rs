@@ -31,7 +31,7 @@ impl Responder {
             Ok(None) => Ok("SUCCESS".to_owned()),
             Ok(Some(result)) => Ok(format!("SUCCESS {result}")),
             Err(Error::Input(refusal)) => Err(refusal),
-            Err(Error::Machine(cause)) => {
+            Err(cause) => {
                 log(&format!("cannot serve {peer}: {cause}"));
                 Err("the server failed, not your code; try again, or tell the lecturer".to_owned())
             }

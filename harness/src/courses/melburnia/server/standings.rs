@@ -4,10 +4,10 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use serde::Serialize;
-use xadmin_rules::Outcome;
 
 use super::game::Results;
 use super::league::{Entry, HOUSE, PlayerId, Snapshot, Syndicate};
+use crate::game::Outcome;
 use crate::tournament::stats::Tally;
 
 /// Scores this close are one number, summed in two orders.
@@ -145,8 +145,14 @@ fn add_to(tally: &mut Tally, players: [usize; 2], [first, second]: &[Results; 2]
         (vec![], first.losses - second.wins),
     ];
     for (ranks, count) in outcomes {
-        let goals = Vec::new();
-        tally.add_many(&players, &Outcome { ranks, goals }, count);
+        tally.add_many(
+            &players,
+            &Outcome {
+                ranks,
+                ..Outcome::default()
+            },
+            count,
+        );
     }
 }
 

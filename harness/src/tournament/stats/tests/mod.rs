@@ -4,14 +4,16 @@ mod coverage;
 mod sequential;
 mod standings;
 
-use xadmin_rules::{Outcome, Rng};
+use xadmin_rules::Rng;
+
+use crate::game::Outcome;
 
 use super::*;
 
 fn outcome(ranks: &[&[usize]]) -> Outcome {
     Outcome {
         ranks: ranks.iter().map(|rank| rank.to_vec()).collect(),
-        goals: Vec::new(),
+        ..Outcome::default()
     }
 }
 
@@ -33,6 +35,6 @@ fn race(rng: &mut Rng, elos: impl Iterator<Item = f64>) -> Outcome {
     times.sort_by(|a, b| a.1.total_cmp(&b.1));
     Outcome {
         ranks: times.iter().map(|&(seat, _)| vec![seat]).collect(),
-        goals: Vec::new(),
+        ..Outcome::default()
     }
 }

@@ -1,13 +1,14 @@
 //! One kept game, in each form that the site serves.
 
 use serde::Serialize;
+use xadmin_rules::Options;
 use xadmin_rules::melburnia::Melburnia;
-use xadmin_rules::{Format, Options, Rulebook};
 
 use crate::courses::melburnia::server::store::Store;
 use crate::error::Result;
-use crate::observer;
-use crate::record::{self, Conclusion, Entrant, Event, GameRecord, Header, Limits, Plan};
+use crate::game::{Game, Rules};
+use crate::observer::{self, Drawer};
+use crate::record::{Conclusion, Entrant, Event, GameRecord, Header, Plan};
 use crate::tournament::stats::Tally;
 
 /// Arrays are by seat.
@@ -40,7 +41,8 @@ impl Shown {
     }
 
     pub fn page(self) -> Result<String> {
-        observer::public_game(&plan_for(self.names), &self.game, "lb.html")
+        let drawer = Drawer::new(Ok(Game::compiled(&Melburnia)));
+        observer::public_game(&plan_for(self.names), &drawer, &self.game, "lb.html")
     }
 
     /// A record with which a fault's author can reproduce it through `xadmin replay`.
@@ -50,12 +52,8 @@ impl Shown {
         tally.add(&game.players, &game.outcome);
         let events = [
             Event::Start(Header {
-                version: record::VERSION,
-                config: plan_for(roles.map(str::to_owned).into()),
-                hashes: vec![String::new(); roles.len()],
-                folder: String::new(),
                 games: Some(1),
-                shard: None,
+                ..Header::new(plan_for(roles.map(str::to_owned).into()))
             }),
             Event::Game(GameRecord { number: 1, ..game }),
             Event::End(Conclusion::Standings(tally.standings(&roles))),
@@ -70,14 +68,6 @@ fn plan_for(names: Vec<String>) -> Plan {
         name,
         strategy: String::new(),
     };
-    Plan {
-        game: Melburnia.name().to_owned(),
-        format: Format::League,
-        rounds: 1,
-        max_games: None,
-        seed: 0,
-        options: Options::new(),
-        limits: Limits::default(),
-        players: names.into_iter().map(entrant).collect(),
-    }
+    let players = names.into_iter().map(entrant).collect();
+    Plan::league(Rules::Compiled(&Melburnia), Options::new(), players)
 }

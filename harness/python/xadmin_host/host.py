@@ -1,0 +1,106 @@
+"""Loads one file, a strategy or a game, and passes the harness's calls to what it defines."""
+
+from __future__ import annotations
+
+import marshal
+import os
+import sys
+from types import CodeType, ModuleType
+from typing import Any, Protocol
+
+import xadmin
+
+from xadmin_host import faults
+from xadmin_host.imports import Beside, Seeder
+from xadmin_host.player import PlayerAdapter
+from xadmin_host.wire import Wire, encode
+
+# Not the file's own name, which could be that of a module that it imports.
+MODULE_NAME = "__strategy__"
+
+
+class Adapter(Protocol):
+    """Turns calls into the methods of a class."""
+
+    def introduce(self) -> dict[str, str | None]: ...
+
+    def answer(self, name: str, arguments: list[Any]) -> str: ...
+
+    def line(self) -> int | None:
+        """The line to blame for an error that arose in none of the file's own."""
+
+
+class Host:
+    """`task` holds the file's `name` and `path`, the `sizes` of the code and source to come, and
+    the game's `calls`."""
+
+    adapter: Adapter | None = None
+
+    def __init__(self, wire: Wire, task: dict[str, Any], sandbox: dict[str, Any] | None) -> None:
+        self.wire = wire
+        self.task = task
+        self.code, self.source = map(wire.read_bytes, task["sizes"])
+        self.sandbox = sandbox
+        self.beside = Beside(task["path"], task["kit"])
+        self.seeder = Seeder()
+
+    def serve(self) -> None:
+        try:
+            code = self.compile()
+        except BaseException as error:
+            self.report("load", error)
+            return
+        if self.beside.folders:
+            sys.meta_path.insert(0, self.beside)
+            sys.path.extend(self.beside.folders)
+        sys.meta_path.insert(0, self.seeder)
+        while True:
+            message = self.wire.read()
+            is_call = isinstance(message, list)
+            try:
+                if is_call and self.adapter:
+                    reply = self.adapter.answer(*message)
+                elif "create" in message:
+                    reply = encode(self.create(code, message["create"]))
+                else:
+                    reply = encode(str(self.adapter)[:200])
+            except BaseException as error:
+                self.report(faults.kind_of(error) if is_call else "load", error)
+            else:
+                self.wire.write_text(reply)
+
+    def compile(self) -> CodeType:
+        """Compiling costs more than a game, so the harness keeps the result for later children."""
+        code: CodeType
+        if self.code:
+            code = marshal.loads(self.code)
+            self.wire.write({})
+        else:
+            code = compile(self.source.decode(), self.task["name"], "exec", dont_inherit=True)
+            self.wire.write({"code": marshal.dumps(code).hex()})
+        return code
+
+    def create(self, code: CodeType, setup: dict[str, Any]) -> dict[str, str | None]:
+        """Runs the file as a fresh module."""
+        self.beside.forget()
+        xadmin.setup.clear()
+        xadmin.setup.update(setup)
+        module = sys.modules[MODULE_NAME] = ModuleType(MODULE_NAME)
+        module.__file__ = self.task["path"] or self.task["name"]
+        sys.argv[:] = [module.__file__]
+        self.seeder.reseed(setup["seed"])
+        if setup.get("role") == "game":
+            # Imported only here, so that a player's fork does not pay for it.
+            from xadmin_host.game import GameAdapter
+
+            os.chdir(os.path.dirname(module.__file__))
+            self.adapter = GameAdapter(code, module, self.seeder)
+        else:
+            self.adapter = PlayerAdapter(code, module, self.task["calls"])
+        return self.adapter.introduce()
+
+    def report(self, kind: str, error: BaseException) -> None:
+        line = self.adapter.line() if self.adapter else None
+        fault = faults.describe(error, self.task, self.source.decode(), self.sandbox, line)
+        fault["reason"] = fault["reason"].encode(errors="backslashreplace").decode()
+        self.wire.write({"xadmin-fault": {"kind": kind, **fault}})

@@ -1,0 +1,185 @@
+//! Vets a game step by step, by playing it as tournaments will and as careless players may.
+
+mod steps;
+mod tamper;
+
+use std::sync::Arc;
+
+use serde::Serialize;
+use xadmin_rules::Options;
+
+use super::check::{Status, Step, steps_table};
+use crate::config::Config;
+use crate::error::{Bug, Error, Result};
+use crate::game::{Game, TABLE_SIZE};
+use crate::loader::{Games, Lineup, Missing, Strategy, house_players, usual_house_player};
+use crate::record::{GameRecord, Limits};
+use crate::report;
+use crate::text::count;
+use crate::tournament::Table;
+
+/// How many of the random games the later steps look into.
+const KEPT_GAMES: usize = 20;
+
+pub struct GameCheck<'a> {
+    pub games: Games<'a>,
+    /// The game, as the user named it.
+    pub written: &'a str,
+    /// The options that the user set.
+    pub given: &'a Options,
+    /// How many random games to play.
+    pub count: u64,
+    pub seed: u64,
+}
+
+#[derive(Debug, Serialize)]
+pub struct GameReport {
+    pub game: String,
+    pub passed: bool,
+    pub steps: Vec<Step>,
+}
+
+/// A game that has loaded, with players for it.
+struct Bench {
+    game: Game,
+    /// The usual house player comes first, and then all of them.
+    house: Vec<(String, Arc<Strategy>)>,
+    lineup: Lineup,
+    /// Each size of table under each variant.
+    settings: Vec<(usize, Options)>,
+    seed: u64,
+}
+
+impl GameCheck<'_> {
+    pub fn run(&self) -> Result<GameReport> {
+        let steps = match self.games.load(self.written, Limits::default()) {
+            Ok(game) => self.examine(game)?,
+            Err(Missing::NotLoaded(Error::Input(why))) => {
+                vec![Step::new("load", Status::Failed, why)]
+            }
+            Err(missing) => return Err(missing.into()),
+        };
+        Ok(GameReport {
+            game: self.written.to_owned(),
+            passed: steps.iter().all(|step| step.status != Status::Failed),
+            steps,
+        })
+    }
+
+    fn examine(&self, game: Game) -> Result<Vec<Step>> {
+        let bench = self.bench(game)?;
+        let mut steps = vec![Step::new("load", Status::Passed, describe(&bench.game))];
+        if bench.house.is_empty() {
+            steps.extend(bench.without_players()?);
+            return Ok(steps);
+        }
+        let records = match self.play(&bench) {
+            Ok(records) => records,
+            Err(error) => {
+                let name = match &error {
+                    Error::Game(fault) if fault.bug == Bug::NotJson => "views",
+                    Error::Game(fault) if fault.bug == Bug::RefusedListed => "moves",
+                    _ => "games",
+                };
+                steps.push(judged(name, Err(error))?);
+                return Ok(steps);
+            }
+        };
+        let played = format!(
+            "{} between copies of {} ended",
+            count(self.count, "game"),
+            bench.house[0].0
+        );
+        steps.extend([
+            Step::new("games", Status::Passed, played),
+            Step::new("views", Status::Passed, "every view and call is JSON"),
+            judged("seed", bench.repeats(&records))?,
+        ]);
+        // The steps below play games again, which tells nothing unless they repeat.
+        if steps.iter().all(|step| step.status != Status::Failed) {
+            steps.extend([
+                judged("moves", bench.listed_moves(&records))?,
+                judged("rubbish", bench.rubbish(&records))?,
+                judged("faults", bench.faults(&records))?,
+                judged("draw", bench.draws(&records))?,
+                judged("house", bench.house_plays())?,
+            ]);
+        }
+        Ok(steps)
+    }
+
+    fn bench(&self, game: Game) -> Result<Bench> {
+        let Config { plan, game, .. } = Config::full_table(game, self.given)?;
+        let league = game.rules.league(&plan.options);
+        let sizes = match self.given.contains_key(TABLE_SIZE) {
+            true => league.table_size..=league.table_size,
+            false => game.rules.seats(),
+        };
+        let seatings =
+            |variant: &Options| Vec::from_iter(sizes.clone().map(|it| (it, variant.clone())));
+        let settings = league.variants.iter().flat_map(seatings).collect();
+        let house = Vec::from_iter(
+            usual_house_player(&game)
+                .into_iter()
+                .chain(house_players(&game)),
+        );
+        let strategies = Vec::from_iter(house.iter().map(|(_, strategy)| strategy.clone()));
+        Ok(Bench {
+            lineup: Lineup::new(self.games.loader, &game, &strategies, plan.limits)?,
+            game,
+            house,
+            settings,
+            seed: self.seed,
+        })
+    }
+
+    fn play(&self, bench: &Bench) -> Result<Vec<GameRecord>> {
+        let bar = report::progress_bar(Some(self.count), "games");
+        let mut records = Vec::new();
+        for number in 1..=self.count {
+            let record = bench.table(number).play(&bench.game, &bench.lineup)?;
+            if records.len() < KEPT_GAMES {
+                records.push(record);
+            }
+            bar.inc(1);
+        }
+        Ok(records)
+    }
+}
+
+impl Bench {
+    /// The usual house player has every seat.
+    fn table(&self, number: u64) -> Table {
+        let (seats, options) = self.settings[(number - 1) as usize % self.settings.len()].clone();
+        Table::new(self.seed, number, 1, vec![0; seats], options)
+    }
+}
+
+impl GameReport {
+    pub fn table(&self) -> String {
+        steps_table(&self.game, &self.steps)
+    }
+}
+
+/// A step that the game's own error has failed, or else what it found.
+fn judged(name: &str, found: Result<(Status, String)>) -> Result<Step> {
+    match found {
+        Ok((status, detail)) => Ok(Step::new(name, status, detail)),
+        Err(Error::Game(fault)) => Ok(Step::new(name, Status::Failed, fault.to_string())),
+        Err(Error::Input(why)) => Ok(Step::new(name, Status::Failed, why)),
+        Err(machine) => Err(machine),
+    }
+}
+
+fn describe(game: &Game) -> String {
+    let seats = match game.rules.seats().into_inner() {
+        (fewest, most) if fewest == most => most.to_string(),
+        (fewest, most) => format!("{fewest} to {most}"),
+    };
+    let formats = Vec::from_iter(game.rules.formats().iter().map(|it| it.name()));
+    format!(
+        "{}, for {seats} players; formats: {}",
+        game.name(),
+        formats.join(", ")
+    )
+}

@@ -1,0 +1,263 @@
+//! The steps of a game's check that look into games already played.
+
+use std::collections::BTreeSet;
+
+use serde_json::{Value, json};
+
+use super::tamper::Change;
+use super::{Bench, judged};
+use crate::author::check::{Status, Step};
+use crate::error::Result;
+use crate::game::{Call, Request};
+use crate::record::{GameRecord, retrace};
+use crate::text::{self, count, describe_fault};
+
+/// About how many calls each step may spend, so that a long game is not checked for ever.
+const BUDGET: usize = 8000;
+/// A game costs at least as much as this many calls, since its players must be started.
+const LEAST_COST: usize = 40;
+const MOVES_TRIED: usize = 6;
+/// A game that takes rubbish of this many JSON types at one call does not check its moves.
+const TOO_MANY_TYPES: usize = 4;
+
+type Found = Result<(Status, String)>;
+
+/// One call of one of the check's games.
+struct Point {
+    game: u64,
+    /// From 0, among the calls of that game.
+    at: usize,
+    request: Request,
+}
+
+fn rubbish() -> Vec<Value> {
+    let values = json!([
+        null, true, -987654321, 987654321, 0.37, "", "rubbish", [], [[], "rubbish"],
+        [-987654321, 987654321], {}, {"rubbish": null}
+    ]);
+    values.as_array().cloned().unwrap_or_default()
+}
+
+impl Bench {
+    pub(super) fn repeats(&self, records: &[GameRecord]) -> Found {
+        for record in records {
+            let again = self.table(record.number).play(&self.game, &self.lineup)?;
+            let is_same = (&again.moves, &again.outcome) == (&record.moves, &record.outcome);
+            if !is_same || self.requests(record).ok() != Some(self.requests(record)?) {
+                let detail = format!(
+                    "game {} went another way from the same seed\n\
+                     draw every random number from the seed, keep no state from one game to the \
+                     next, and let nothing depend on the time; the same goes for {}",
+                    record.number, self.house[0].0
+                );
+                return Ok((Status::Failed, detail));
+            }
+        }
+        let games = count(records.len(), "game");
+        Ok((Status::Passed, format!("{games} repeated from their seeds")))
+    }
+
+    pub(super) fn listed_moves(&self, records: &[GameRecord]) -> Found {
+        let is_listed = |call: &Call| call.legal.is_some() && !self.informs(call);
+        let mut tried = 0;
+        for point in self.points(records, MOVES_TRIED, is_listed)? {
+            for reply in spread(
+                point.request.call.legal.as_deref().unwrap_or_default(),
+                MOVES_TRIED,
+            ) {
+                self.tampered(point.game, point.at, Change::Reply(reply))?;
+                tried += 1;
+            }
+        }
+        Ok(match tried {
+            0 => (Status::Skipped, "it lists no moves".to_owned()),
+            _ => (
+                Status::Passed,
+                format!("those in every game, and {tried} more, are accepted"),
+            ),
+        })
+    }
+
+    pub(super) fn rubbish(&self, records: &[GameRecord]) -> Found {
+        let is_open = |call: &Call| call.legal.is_none();
+        let (rubbish, mut accepted) = (rubbish(), Vec::new());
+        let points = self.points(records, rubbish.len(), is_open)?;
+        for point in &points {
+            let mut taken = Vec::new();
+            for reply in &rubbish {
+                let record = self.tampered(point.game, point.at, Change::Reply(reply))?;
+                if record.ejections.iter().all(|it| it.after > point.at) {
+                    taken.push(reply);
+                }
+            }
+            accepted = std::cmp::max_by_key(accepted, taken, Vec::len);
+        }
+        Ok(match points.len() {
+            0 => (
+                Status::Passed,
+                "xadmin refuses whatever the game does not list".to_owned(),
+            ),
+            calls => judge_rubbish(&accepted, calls),
+        })
+    }
+
+    pub(super) fn faults(&self, records: &[GameRecord]) -> Found {
+        let points = self.points(records, 2, |_| true)?;
+        for point in &points {
+            for change in [Change::Fail, Change::AllFail] {
+                let record = self.tampered(point.game, point.at, change)?;
+                // The observer will draw such games too.
+                if point.at % 4 == 0 {
+                    retrace(&self.game, &record, |_, _| Ok(()))?.frame()?;
+                }
+            }
+        }
+        let calls = count(points.len(), "call");
+        Ok((
+            Status::Passed,
+            format!("players may fail at each of {calls}"),
+        ))
+    }
+
+    pub(super) fn draws(&self, records: &[GameRecord]) -> Found {
+        if self.game.rules.description().is_some_and(|it| !it.draws) {
+            return Ok((
+                Status::Skipped,
+                "it has no draw, so the observer shows views".to_owned(),
+            ));
+        }
+        let mut positions = 0;
+        for record in records {
+            let mut end = retrace(&self.game, record, |position, _| {
+                positions += 1;
+                position.frame().map(drop)
+            })?;
+            end.frame().map_err(|error| error.in_game(record.number))?;
+            positions += 1;
+            if positions > BUDGET / 8 {
+                break;
+            }
+        }
+        Ok((Status::Passed, count(positions, "position")))
+    }
+
+    /// Each house player has one game, in the first seat.
+    pub(super) fn house_plays(&self) -> Found {
+        for (index, (name, _)) in self.house.iter().enumerate().skip(1) {
+            let mut table = self.table(index as u64);
+            table.players[0] = index;
+            let record = table.play(&self.game, &self.lineup)?;
+            if let Some(ejection) = record.ejections.iter().find(|it| !it.forced) {
+                let name = if ejection.seat == 0 {
+                    name
+                } else {
+                    &self.house[0].0
+                };
+                return Ok((
+                    Status::Failed,
+                    format!("{name} {}", describe_fault(&ejection.fault)),
+                ));
+            }
+        }
+        let names = Vec::from_iter(self.house[1..].iter().map(|(name, _)| &**name));
+        Ok((
+            Status::Passed,
+            format!("a game each without a fault: {}", names.join(", ")),
+        ))
+    }
+
+    /// All that can be tried of a game that nobody can play: its first call.
+    pub(super) fn without_players(&self) -> Result<[Step; 2]> {
+        let first_call = || {
+            let (table, rubbish, mut accepted) = (self.table(1), rubbish(), Vec::new());
+            for reply in &rubbish {
+                let mut position =
+                    self.game
+                        .start(&table.options, table.players.len(), table.seed)?;
+                if position.answer(reply)?.is_ok() {
+                    accepted.push(reply);
+                }
+            }
+            Ok(judge_rubbish(&accepted, 1))
+        };
+        let unplayed = "no game was played, since it lists no moves and has no house player\n\
+                        give it a method `legal`, or put a player in its folder strategies/";
+        Ok([
+            Step::new("games", Status::Warning, unplayed),
+            judged("rubbish", first_call())?,
+        ])
+    }
+
+    fn informs(&self, call: &Call) -> bool {
+        let description = self.game.rules.description();
+        description.is_some_and(|it| it.informing.iter().any(|name| name == call.name()))
+    }
+
+    fn requests(&self, record: &GameRecord) -> Result<Vec<Request>> {
+        let mut requests = Vec::new();
+        retrace(&self.game, record, |_, step| {
+            requests.push(step.request);
+            Ok(())
+        })?;
+        Ok(requests)
+    }
+
+    /// As many of the `wanted` calls as the budget allows, if each costs this many `games`. They
+    /// come before any fault, and are spread over a game at each size of table.
+    fn points(
+        &self,
+        records: &[GameRecord],
+        games: usize,
+        wanted: impl Fn(&Call) -> bool,
+    ) -> Result<Vec<Point>> {
+        let (mut points, mut longest) = (Vec::new(), LEAST_COST);
+        for record in records.iter().take(self.game.rules.seats().count().max(3)) {
+            let sound = record
+                .ejections
+                .first()
+                .map_or(usize::MAX, |it| it.after + 1);
+            let requests = self.requests(record)?.into_iter().take(sound).enumerate();
+            let game = record.number;
+            let requests = requests.filter(|(_, request)| wanted(&request.call));
+            points.extend(requests.map(|(at, request)| Point { game, at, request }));
+            longest = longest.max(record.moves.len());
+        }
+        let affordable = (BUDGET / (longest * games)).max(1);
+        let chosen = BTreeSet::from_iter(places(points.len(), affordable));
+        let points = points
+            .into_iter()
+            .enumerate()
+            .filter(|(place, _)| chosen.contains(place));
+        Ok(points.map(|(_, point)| point).collect())
+    }
+}
+
+fn judge_rubbish(accepted: &[&Value], calls: usize) -> (Status, String) {
+    let types = BTreeSet::from_iter(accepted.iter().map(|it| text::json_type(it)));
+    let shown = Vec::from_iter(accepted.iter().map(|it| it.to_string())).join(", ");
+    match accepted {
+        // Python takes True for 1, which does no harm.
+        [] | [Value::Bool(_)] => (
+            Status::Passed,
+            format!("refused at {}", count(calls, "call")),
+        ),
+        _ if types.len() >= TOO_MANY_TYPES => (
+            Status::Failed,
+            format!("it accepts {shown} as moves; refuse what is no move with Illegal"),
+        ),
+        _ => (
+            Status::Warning,
+            format!("it accepts {shown} as a move; is that meant?"),
+        ),
+    }
+}
+
+/// Up to `most` of `items`, evenly from the first to the last.
+fn spread<T>(items: &[T], most: usize) -> impl Iterator<Item = &T> {
+    places(items.len(), most).map(|place| &items[place])
+}
+
+fn places(length: usize, most: usize) -> impl Iterator<Item = usize> {
+    let count = length.min(most);
+    (0..count).map(move |step| step * (length - 1) / (count - 1).max(1))
+}

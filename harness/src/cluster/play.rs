@@ -1,0 +1,46 @@
+//! A whole league through Slurm, from its first shard to its result.
+
+use std::ffi::OsString;
+
+use super::{Array, Shards, Task};
+use crate::error::Result;
+use crate::record::{Conclusion, Header};
+use crate::report;
+use crate::run::Audience;
+
+/// `options` are the user's, for sbatch.
+pub fn play(
+    header: &Header,
+    mut audience: Audience,
+    shards: u64,
+    task: &Task,
+    options: &[OsString],
+) -> Result<Conclusion> {
+    if let Some(conclusion) = audience.conclusion() {
+        return Ok(conclusion.clone());
+    }
+    // Begun now, so that --resume can refuse a league that has changed since.
+    (audience.recorder.iter_mut()).try_for_each(|it| it.begin(header))?;
+
+    let bar = report::progress_bar(header.games, "games");
+    let show = |games| bar.set_position(games);
+    let note = |note: &str| bar.suspend(|| report::note(note));
+    let mut array = Array::open(header, shards, &show, &note)?;
+    let records = match array.play(task, options) {
+        // After a mistyped option, the mended command should start afresh.
+        Err(error) if !array.was_ever_submitted() => {
+            array.clear();
+            if !audience.has_earlier_games() {
+                (audience.recorder.iter_mut()).try_for_each(|it| it.keep(0, 0))?;
+            }
+            return Err(error);
+        }
+        records => records?,
+    };
+    bar.finish_and_clear();
+
+    let shards = Shards::gather(&records)?;
+    let conclusion = audience.attend(|played, sink| shards.merge(played, sink))?;
+    array.clear();
+    Ok(conclusion)
+}

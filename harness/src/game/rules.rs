@@ -1,0 +1,248 @@
+//! What is fixed about a game. A record holds all of it, so none of it needs the game to be there.
+
+use std::fmt;
+use std::ops::RangeInclusive;
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+use xadmin_rules::{Format, Options, Rulebook};
+
+use super::{Call, Description, OptionProblem, TABLE_SIZE};
+
+#[derive(Clone, Serialize, Deserialize)]
+#[serde(into = "Recorded", try_from = "Recorded")]
+pub enum Rules {
+    Compiled(&'static dyn Rulebook),
+    Plugin {
+        /// The game as the user named it.
+        written: String,
+        description: Arc<Description>,
+    },
+}
+
+/// Who meets whom in one round of a league: with two at a table every ordered pair, and with more
+/// each run of neighbours in a shuffled circle.
+#[derive(Clone, Debug, PartialEq)]
+pub struct League {
+    pub table_size: usize,
+    /// Complete sets of options. Each table is played under every one.
+    pub variants: Vec<Options>,
+}
+
+impl Rules {
+    pub fn name(&self) -> &str {
+        match self {
+            Rules::Compiled(rulebook) => rulebook.name(),
+            Rules::Plugin { description, .. } => &description.name,
+        }
+    }
+
+    /// What to write after `--game`.
+    pub fn written(&self) -> &str {
+        match self {
+            Rules::Compiled(rulebook) => rulebook.name(),
+            Rules::Plugin { written, .. } => written,
+        }
+    }
+
+    pub fn rulebook(&self) -> Option<&'static dyn Rulebook> {
+        match self {
+            Rules::Compiled(rulebook) => Some(*rulebook),
+            Rules::Plugin { .. } => None,
+        }
+    }
+
+    pub fn description(&self) -> Option<&Description> {
+        match self {
+            Rules::Compiled(_) => None,
+            Rules::Plugin { description, .. } => Some(description),
+        }
+    }
+
+    /// How many may sit at one table.
+    pub fn seats(&self) -> RangeInclusive<usize> {
+        match self {
+            Rules::Compiled(rulebook) => rulebook.seats(),
+            Rules::Plugin { description, .. } => description.seats[0]..=description.seats[1],
+        }
+    }
+
+    /// The first is the default.
+    pub fn formats(&self) -> &'static [Format] {
+        match self {
+            Rules::Compiled(rulebook) => rulebook.formats(),
+            Rules::Plugin { description, .. } if description.knockout.is_some() => {
+                &[Format::Knockout, Format::Single, Format::League]
+            }
+            Rules::Plugin { .. } => &[Format::League, Format::Single],
+        }
+    }
+
+    pub fn has_scores(&self) -> bool {
+        self.description().is_some()
+    }
+
+    pub fn harnesses(&self) -> Vec<&str> {
+        match self {
+            Rules::Compiled(rulebook) => rulebook.harnesses().iter().map(|it| it.name).collect(),
+            Rules::Plugin { description, .. } => {
+                description.harnesses.iter().map(String::as_str).collect()
+            }
+        }
+    }
+
+    /// How many ranks of each game of a knockout go on.
+    pub fn ranks_that_go_on(&self) -> usize {
+        match self {
+            Rules::Compiled(rulebook) => rulebook.ranks_that_go_on(),
+            Rules::Plugin { description, .. } => {
+                description.knockout.as_ref().map_or(1, |it| it.ranks)
+            }
+        }
+    }
+
+    /// What every player is told as a knockout begins.
+    pub fn opening_call(&self) -> Option<Call> {
+        let (name, arguments) = self.description()?.knockout.as_ref()?.opening.as_ref()?;
+        Some(Call::informing(name.clone(), arguments))
+    }
+
+    /// What a player is told when a knockout or a single game is over for it.
+    pub fn closing_call(&self, won: bool) -> Option<Call> {
+        match self {
+            Rules::Compiled(rulebook) => {
+                (rulebook.has_farewell()).then(|| xadmin_rules::Call::end_of_tournament(won).into())
+            }
+            Rules::Plugin { description, .. } => {
+                let name = description.knockout.as_ref()?.closing.clone()?;
+                Some(Call::informing(name, [won]))
+            }
+        }
+    }
+
+    /// The keys that a configuration's `options` may hold.
+    pub fn option_keys(&self) -> Vec<&str> {
+        match self {
+            Rules::Compiled(rulebook) => rulebook.option_keys().to_vec(),
+            Rules::Plugin { description, .. } => {
+                let keys = description.options.keys().map(String::as_str);
+                keys.chain(description.takes_table_size().then_some(TABLE_SIZE))
+                    .collect()
+            }
+        }
+    }
+
+    /// Checks the user's options, whose keys are known, and fills in their defaults.
+    pub fn options(
+        &self,
+        given: &Options,
+        format: Format,
+        players: usize,
+    ) -> Result<Options, OptionProblem> {
+        match self {
+            Rules::Compiled(rulebook) => (rulebook.options(given, format, players))
+                .map_err(|error| OptionProblem::new(error.key, error.message)),
+            Rules::Plugin { description, .. } => description.options(given, format, players),
+        }
+    }
+
+    /// The options that players may know. What a variant sets may be private, so it is left out.
+    pub fn public_options(&self, options: &Options) -> Options {
+        match self {
+            Rules::Compiled(rulebook) => rulebook.public_options(options),
+            Rules::Plugin { description, .. } => {
+                let mut public = options.clone();
+                public.retain(|key, _| !description.variants.iter().any(|it| it.contains_key(key)));
+                public
+            }
+        }
+    }
+
+    /// The same game with other variants. A compiled-in game's cannot change.
+    pub fn with_variants(mut self, variants: Vec<Options>) -> Rules {
+        if let Rules::Plugin { description, .. } = &mut self {
+            Arc::make_mut(description).variants = variants;
+        }
+        self
+    }
+
+    /// The same game, with variants that leave alone the options that the user has set.
+    pub fn keeping(self, given: &Options) -> Rules {
+        let mut variants = Vec::new();
+        for variant in self.description().iter().flat_map(|it| &it.variants) {
+            let mut rest = variant.clone();
+            rest.retain(|key, _| !given.contains_key(key));
+            if rest.len() == variant.len() || !variants.contains(&rest) {
+                variants.push(rest);
+            }
+        }
+        self.with_variants(variants)
+    }
+
+    /// One round of a league, given its checked options.
+    pub fn league(&self, options: &Options) -> League {
+        let (table_size, variants) = match self {
+            Rules::Compiled(rulebook) => match rulebook.league(options) {
+                xadmin_rules::League::Circle { table_size } => (table_size, vec![options.clone()]),
+                xadmin_rules::League::Pairs { variants } => (2, variants),
+            },
+            Rules::Plugin { description, .. } => {
+                let size = options.get(TABLE_SIZE).and_then(|it| description.size(it));
+                (
+                    size.unwrap_or(description.seats[0]),
+                    description.vary(options),
+                )
+            }
+        };
+        League {
+            table_size,
+            variants,
+        }
+    }
+}
+
+/// The keys that stand for the rules in a record's configuration.
+#[derive(Serialize, Deserialize)]
+struct Recorded {
+    game: String,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    description: Option<Description>,
+}
+
+impl From<Rules> for Recorded {
+    fn from(rules: Rules) -> Recorded {
+        Recorded {
+            game: rules.written().to_owned(),
+            description: rules.description().cloned(),
+        }
+    }
+}
+
+impl TryFrom<Recorded> for Rules {
+    type Error = String;
+
+    fn try_from(Recorded { game, description }: Recorded) -> Result<Rules, String> {
+        let Some(description) = description else {
+            let rulebook = xadmin_rules::rulebook(&game);
+            return (rulebook.map(Rules::Compiled))
+                .ok_or_else(|| format!("there is no game called {game:?}"));
+        };
+        description.check()?;
+        Ok(Rules::Plugin {
+            written: game,
+            description: Arc::new(description),
+        })
+    }
+}
+
+impl PartialEq for Rules {
+    fn eq(&self, other: &Rules) -> bool {
+        (self.written(), self.description()) == (other.written(), other.description())
+    }
+}
+
+impl fmt::Debug for Rules {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.written())
+    }
+}

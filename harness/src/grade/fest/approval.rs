@@ -1,0 +1,63 @@
+//! What a team's test may ask of the oracle. No file of a team's choosing is ever run.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use crate::config::Config;
+use crate::game::Game;
+use crate::grade::json::{Document, Json};
+use crate::loader::{self, Finder, Search, Strategy, house_players};
+
+/// Checks a test before it is read as a configuration, which would load any game that it names.
+pub fn approve_settings(input: &Document, game: &Game) -> Result<(), String> {
+    let is_ours = |name: &Json| {
+        let names = [game.name(), game.rules.written()];
+        matches!(name, Json::String(name) if names.contains(&name.as_str()))
+    };
+    match &input.values[..] {
+        [Json::Array(_)] => Ok(()),
+        // A course with a list of its own strategies has a contract, which has no settings.
+        [config @ Json::Object(_)] if course_strategies(game).is_none() => {
+            if config.get("limits").is_some() {
+                Err("a test in a fest cannot set limits".to_owned())
+            } else if !config.get("game").is_none_or(is_ours) {
+                Err(format!("the game of this fest is {:?}", game.name()))
+            } else {
+                Ok(())
+            }
+        }
+        _ => Err("a test in a fest is an array of players, with no other settings".to_owned()),
+    }
+}
+
+/// Every path counts by its name alone.
+pub fn approve_strategies(config: &Config, search: &Search) -> Result<Vec<Arc<Strategy>>, String> {
+    let mut house = house_players(&config.game);
+    if let Some(names) = course_strategies(&config.game) {
+        house.retain(|(name, _)| names.contains(&name.as_str()));
+    }
+    let offered = search
+        .plugins
+        .iter()
+        .flat_map(|it| loader::plugin_files(it));
+    let offered: Vec<_> = offered.filter_map(|it| it.canonicalize().ok()).collect();
+    let is_approved = |strategy: &Arc<Strategy>| {
+        offered.iter().any(|it| Some(&**it) == strategy.path())
+            || house.iter().any(|(_, it)| it.origin == strategy.origin)
+    };
+    let mut finder = Finder::new(search, &config.game);
+    let find = |written: &str| {
+        let name = loader::stem(Path::new(&written.replace('\\', "/")));
+        let found = finder.find(&name).ok().map(|found| found.strategy);
+        found.filter(is_approved).ok_or_else(|| {
+            let known = Vec::from_iter(house.iter().map(|it| &*it.0)).join(", ");
+            format!("{written:?} is not one of the fest's strategies, such as {known}")
+        })
+    };
+    let players = config.plan.players.iter();
+    players.map(|it| &*it.strategy).map(find).collect()
+}
+
+fn course_strategies(game: &Game) -> Option<&'static [&'static str]> {
+    game.rules.rulebook()?.course_strategies()
+}

@@ -1,0 +1,176 @@
+//! Turns what a user wrote as a `game` into the file that holds its rules.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use crate::loader::find::unix_path;
+use crate::loader::{Kind, Search, has_shebang, stem};
+use crate::{bundled, text};
+
+/// What the rules may be called in a game's folder.
+const RULES_FILES: [&str; 3] = ["game.py", "game.so", "game"];
+
+#[derive(Clone, Debug)]
+pub struct GameFile {
+    /// That of its folder, or of the lone file.
+    pub name: String,
+    pub kind: Kind,
+    /// The rules, by the path that the user would write.
+    pub shown: PathBuf,
+    /// This and the folder are absolute, with no links in them.
+    pub rules: PathBuf,
+    pub folder: Option<PathBuf>,
+    pub(super) bundled: Option<&'static str>,
+}
+
+pub enum Place {
+    Disk(GameFile),
+    Bundled(&'static str),
+}
+
+/// Where the game is, and what follows its colon. The error says why it is nowhere.
+pub fn locate<'a>(written: &'a str, search: &Search) -> Result<(Place, Option<&'a str>), String> {
+    let (name, argument) = match written.split_once(':') {
+        Some((name, argument)) if existing(written, search).is_none() => (name, Some(argument)),
+        _ => (written, None),
+    };
+    let is_path = name.contains(['/', '\\']) || Kind::by_extension(name.as_ref()).is_some();
+    let offered = || search.plugins.iter().flat_map(|folder| games_in(folder));
+    let place = if !is_path && let Some(file) = offered().find(|it| it.name == name) {
+        Place::Disk(file)
+    } else if let Some(bundled) = bundled::games().find(|&it| it == name) {
+        if xadmin_rules::rulebook(bundled).is_some() {
+            return Err(format!("{name} takes nothing after a colon"));
+        }
+        Place::Bundled(bundled)
+    } else if let Some(path) = existing(name, search).or_else(|| unready(name, search)) {
+        Place::Disk(GameFile::at(&path)?)
+    } else if is_path {
+        return Err(format!("there is no game at {:?}", text::clip(name, 200)));
+    } else {
+        let mut names: Vec<_> = offered().map(|it| it.name).collect();
+        names.extend(bundled::games().map(str::to_owned));
+        names.sort();
+        names.dedup();
+        let advice = text::advice(name, &Vec::from_iter(names.iter().map(String::as_str)));
+        return Err(format!("unknown game {:?}{advice}", text::clip(name, 60)));
+    };
+    Ok((place, argument))
+}
+
+/// It is looked for as a strategy's path is.
+fn existing(written: &str, search: &Search) -> Option<PathBuf> {
+    let paths = [PathBuf::from(written), unix_path(written)];
+    let candidates = paths
+        .into_iter()
+        .flat_map(|it| [search.folder.join(&it), it]);
+    candidates
+        .filter(|_| !written.is_empty())
+        .find(|it| it.exists())
+}
+
+/// A folder of this name in a plugins folder, which is no game yet, so that the error can say why.
+fn unready(name: &str, search: &Search) -> Option<PathBuf> {
+    let mut folders = search.plugins.iter().map(|folder| folder.join(name));
+    folders.find(|it| it.is_dir() && !name.is_empty())
+}
+
+/// The file or folder beside the configuration that an argument such as `course.envs.tag` names.
+pub fn local_module(argument: &str, search: &Search) -> Option<PathBuf> {
+    let (name, _) = argument
+        .split_once(['.', ':', '('])
+        .unwrap_or((argument, ""));
+    if !name.chars().all(|c| c.is_alphanumeric() || c == '_') {
+        return None;
+    }
+    let found = existing(&format!("{name}.py"), search).or_else(|| existing(name, search));
+    found?.canonicalize().ok()
+}
+
+/// The games in a plugins folder, sorted: its game folders, and Python files with a class `Game`.
+pub fn games_in(folder: &Path) -> Vec<GameFile> {
+    let defines_game = |path: &Path| {
+        let source = text::read_file(path).unwrap_or_default();
+        let has = |class: &str| {
+            let mut rests = source.lines().filter_map(|it| it.strip_prefix(class));
+            rests.any(|rest| rest.starts_with([':', '(']))
+        };
+        // A strategy may well have a class of that name too.
+        has("class Game") && !has("class Player")
+    };
+    let entries = fs::read_dir(folder).into_iter().flatten().flatten();
+    let paths = entries.map(|entry| entry.path()).filter(|path| {
+        let is_script = path.is_file() && Kind::by_extension(path) == Some(Kind::Python);
+        !stem(path).is_empty() && (path.is_dir() || is_script && defines_game(path))
+    });
+    let mut games: Vec<_> = paths.filter_map(|path| GameFile::at(&path).ok()).collect();
+    games.sort_by_key(|game| (game.name.clone(), game.folder.is_none()));
+    games
+}
+
+impl GameFile {
+    pub(super) fn at(path: &Path) -> Result<GameFile, String> {
+        let real = |path: &Path| {
+            let real = path.canonicalize();
+            real.map_err(|cause| format!("cannot read {}: {cause}", path.display()))
+        };
+        let is_rules_file = RULES_FILES.iter().any(|name| path.ends_with(name));
+        // `nim/game.py` is the game in `nim`, with its kit and its house players.
+        let (shown, folder) = match path.parent() {
+            _ if path.is_dir() => (rules_in(path)?, Some(real(path)?)),
+            Some(parent) if is_rules_file && has_parts(parent) => {
+                (path.to_owned(), Some(real(&parent.join("."))?))
+            }
+            _ => (path.to_owned(), None),
+        };
+        let kind = Kind::of(&shown).filter(|_| shown.is_file());
+        let kind = kind.ok_or_else(|| match has_shebang(&shown) {
+            true => format!("{} is not executable; run chmod +x on it", shown.display()),
+            false => format!(
+                "{} is not a Python file (.py), a library (.so) or executable",
+                shown.display()
+            ),
+        })?;
+        // A link in a plugins folder goes by its own name.
+        let named = path.file_name().filter(|_| path.is_dir());
+        let name = match named.or(folder.as_deref().and_then(Path::file_name)) {
+            Some(name) => name.to_string_lossy().into_owned(),
+            None => stem(path),
+        };
+        Ok(GameFile {
+            name,
+            kind,
+            rules: real(&shown)?,
+            shown: shown.components().collect(),
+            folder,
+            bundled: None,
+        })
+    }
+}
+
+fn has_parts(folder: &Path) -> bool {
+    ["kit", "strategies", "template"]
+        .iter()
+        .any(|part| folder.join(part).is_dir())
+}
+
+fn rules_in(folder: &Path) -> Result<PathBuf, String> {
+    let files = RULES_FILES.map(|name| folder.join(name));
+    let present = Vec::from_iter(files.iter().filter(|it| it.is_file() || it.is_symlink()));
+    let shown = folder.display();
+    match present[..] {
+        [only] if only.exists() => Ok(only.clone()),
+        [link] => Err(format!(
+            "{} leads to no file; build the game",
+            link.display()
+        )),
+        [one, other, ..] => Err(format!(
+            "the rules could be {} or {}; remove one, or name the file",
+            one.display(),
+            other.display()
+        )),
+        [] => Err(format!(
+            "{shown} is no game: it has no game.py, game.so or executable called game"
+        )),
+    }
+}

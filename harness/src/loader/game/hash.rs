@@ -1,0 +1,47 @@
+//! The hash by which a record knows that its game's rules have changed.
+
+use std::fs::File;
+use std::io;
+
+use sha2::{Digest, Sha256};
+use walkdir::{DirEntry, WalkDir};
+
+use crate::game::Game;
+
+/// Folders at the top that hold no rules.
+const OTHER_FOLDERS: [&str; 5] = ["strategies", "template", "tests", "target", "venv"];
+/// What runs and people leave in a game's folder.
+const OTHER_EXTENSIONS: [&str; 5] = ["md", "html", "jsonl", "log", "out"];
+
+/// SHA-256, in hexadecimal, of each file's name and bytes. Empty for a compiled-in game.
+pub fn rules_hash(game: &Game) -> String {
+    if game.home.private.is_empty() {
+        return String::new();
+    }
+    let mut hasher = Sha256::new();
+    for root in &game.home.private {
+        let walk = WalkDir::new(root).sort_by_file_name().into_iter();
+        let entries = walk.filter_entry(|entry| entry.depth() == 0 || !is_other(entry));
+        for entry in entries.flatten().filter(|entry| entry.path().is_file()) {
+            let mut contents = Sha256::new();
+            // A file that cannot be read counts as empty, as it is to the game.
+            let _ = File::open(entry.path()).and_then(|mut it| io::copy(&mut it, &mut contents));
+            let name = entry.path().strip_prefix(root).unwrap_or(entry.path());
+            hasher.update(Sha256::digest(name.as_os_str().as_encoded_bytes()));
+            hasher.update(contents.finalize());
+        }
+    }
+    hex::encode(hasher.finalize())
+}
+
+fn is_other(entry: &DirEntry) -> bool {
+    let (name, at_top) = (entry.file_name().to_string_lossy(), entry.depth() == 1);
+    if name.starts_with('.') || name == "__pycache__" {
+        return true;
+    }
+    if entry.file_type().is_dir() {
+        return at_top && (OTHER_FOLDERS.contains(&&*name) || name.starts_with("xadmin-shards-"));
+    }
+    let extension = name.rsplit_once('.').map_or("", |(_, extension)| extension);
+    OTHER_EXTENSIONS.contains(&extension) || at_top && extension == "json"
+}

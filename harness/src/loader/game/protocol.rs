@@ -1,0 +1,377 @@
+//! One game of a plugin, over the line protocol of `docs/game-reference.md`. Nothing that the
+//! plugin says is trusted, and no mistake of its own is passed on to a player.
+
+use std::collections::VecDeque;
+use std::sync::Arc;
+
+use serde_json::{Map, Number, Value, json};
+use xadmin_rules::{Options, Seat, Violation};
+
+use super::pool::Process;
+use crate::error::{Bug, Error, Result};
+use crate::game::{Call, Description, Match, Outcome, Request, same_value};
+use crate::text;
+
+/// A game that has made this many calls to its players is taken never to end.
+const MAX_CALLS: u32 = 100_000;
+/// These three keep a game's line of the record within what a reader accepts.
+const MAX_MOVE_BYTES: usize = 64 << 10;
+const MAX_GAME_BYTES: usize = 48 << 20;
+const MAX_MOVE_DEPTH: usize = 32;
+const MAX_SCORE: f64 = 1e100;
+const SHOWN_CHARACTERS: usize = 2000;
+
+pub struct HostedMatch {
+    process: Process,
+    description: Arc<Description>,
+    /// Those of this turn that have not been answered, with what each seat is shown.
+    waiting: VecDeque<(Request, Value)>,
+    turn: u32,
+    calls: u32,
+    /// By seat.
+    ejected: Vec<bool>,
+    /// By seat, how many more bytes of moves it may make.
+    allowances: Vec<usize>,
+    /// The seat and the move that were played last.
+    last_move: Option<(Seat, Value)>,
+    outcome: Option<Outcome>,
+}
+
+/// The reason in `{"illegal": …}`.
+pub fn refusal(reply: &Value) -> Option<String> {
+    Some(text::clip(reply["illegal"].as_str()?, SHOWN_CHARACTERS))
+}
+
+impl HostedMatch {
+    pub fn start(
+        mut process: Process,
+        options: &Options,
+        seats: usize,
+        seed: u64,
+    ) -> Result<HostedMatch> {
+        let description = process.pool.description.clone();
+        let mut own = options.clone();
+        own.retain(|key, _| description.options.contains_key(key));
+        let doing = || "as it started".to_owned();
+        let reply = process.ask("start", (seats, &own, seed));
+        let reply = reply.map_err(|error| error.during(doing))?;
+        if let Some(why) = refusal(&reply) {
+            let (name, options) = (&description.name, text::show(&own.into()));
+            return Err(Error::input(format!(
+                "{name} refuses a game of {seats} with the options {options}: {why}"
+            )));
+        } else if !reply.is_null() {
+            return Err(process.misspoke("start", &reply).during(doing));
+        }
+        Ok(HostedMatch {
+            process,
+            description,
+            waiting: VecDeque::new(),
+            turn: 0,
+            calls: 0,
+            ejected: vec![false; seats],
+            allowances: vec![MAX_GAME_BYTES / seats.max(1); seats],
+            last_move: None,
+            outcome: None,
+        })
+    }
+
+    fn honest_seats(&self) -> Vec<Seat> {
+        Vec::from_iter((0..self.ejected.len()).filter(|&seat| !self.ejected[seat]))
+    }
+
+    /// Whether a fault has ended the game, though its turn may still have to be finished.
+    fn is_cut_short(&self) -> bool {
+        match self.description.ejects {
+            true => !self.ejected.contains(&false),
+            false => self.ejected.contains(&true),
+        }
+    }
+
+    /// Asks who acts next, or else learns the outcome.
+    fn advance(&mut self) -> Result<()> {
+        if self.is_cut_short() {
+            let tied = Some(self.honest_seats()).filter(|seats| !seats.is_empty());
+            self.outcome = Some(Outcome {
+                ranks: Vec::from_iter(tied),
+                ..Outcome::default()
+            });
+            return Ok(());
+        }
+        let mut reply = self.process.ask("next", [(); 0])?;
+        if let Some(scores) = reply.get("scores") {
+            let scores = self.read_scores(scores)?;
+            self.outcome = Some(Outcome::by_score(self.honest_seats(), scores));
+            return Ok(());
+        }
+        let turns = reply.get_mut("turns").and_then(Value::as_array_mut);
+        let Some(turns) = turns.filter(|it| !it.is_empty()).map(std::mem::take) else {
+            return Err(self.process.misspoke("next", &reply));
+        };
+        let next_turn = self.turn + 1;
+        for turn in turns {
+            let waiting = self.read_turn(turn, next_turn)?;
+            self.waiting.push_back(waiting);
+        }
+        Ok(())
+    }
+
+    fn read_scores(&mut self, scores: &Value) -> Result<Vec<Number>> {
+        let seats = self.ejected.len();
+        let is_sound = |score: &Number| score.as_f64().is_some_and(|it| it.abs() <= MAX_SCORE);
+        match serde_json::from_value::<Vec<Number>>(scores.clone()) {
+            Ok(scores) if scores.len() == seats && scores.iter().all(is_sound) => Ok(scores),
+            _ => {
+                let shown = text::show(scores);
+                let why = format!("its scores are {shown}, not a number for each of {seats} seats");
+                Err(self.process.blame(Bug::Broke, "scores", why))
+            }
+        }
+    }
+
+    fn read_turn(&mut self, turn: Value, next_turn: u32) -> Result<(Request, Value)> {
+        let Value::Object(mut turn) = turn else {
+            return Err(self.process.misspoke("next", &json!({"turns": [turn]})));
+        };
+        let seat = self.read_seat(turn.get("seat").unwrap_or_default())?;
+        let legal = turn.remove("legal").unwrap_or_default();
+        let own_call = turn
+            .remove("call")
+            .map(serde_json::from_value::<(String, Vec<Value>)>);
+        let (mut call, shown) = match (own_call, turn.remove("view"), &legal) {
+            (Some(Ok((name, arguments))), _, Value::Null | Value::Array(_)) => {
+                let call = match self.description.informing.contains(&name) {
+                    true => Call::informing(name, &arguments),
+                    false => Call::new(name, &arguments),
+                };
+                (call, Value::from(arguments))
+            }
+            (None, Some(view), Value::Null | Value::Array(_)) => {
+                (Call::new("take-turn", (&view, &legal)), view)
+            }
+            _ => {
+                let why = format!(
+                    "the turn of seat {seat} needs a \"view\", or a \"call\" that is [name, \
+                     [arguments]], and its \"legal\" must be a list"
+                );
+                return Err(self.process.blame(Bug::Broke, "call", why));
+            }
+        };
+        // So far only an informing call has its replies listed.
+        if call.legal.is_none() {
+            self.turn = next_turn;
+            if let Value::Array(legal) = legal {
+                if legal.is_empty() {
+                    let why = format!(
+                        "seat {seat} is to move but has no legal move; \
+                         skip its turn, or list a move that passes"
+                    );
+                    return Err(self.process.blame(Bug::Broke, "legal", why));
+                }
+                call.legal = Some(legal.into());
+            }
+        }
+        let turn = self.turn;
+        Ok((Request { seat, turn, call }, shown))
+    }
+
+    fn read_seat(&mut self, named: &Value) -> Result<Seat> {
+        self.calls += 1;
+        let seats = self.ejected.len();
+        let (bug, why) = match (0..seats).find(|seat| named == seat) {
+            None => {
+                let (named, last) = (text::show(named), seats - 1);
+                let why = format!("it asks seat {named} to move, and the seats are 0 to {last}");
+                (Bug::Broke, why)
+            }
+            Some(seat) if self.ejected[seat] => {
+                let why = format!("it asks seat {seat} to move after ejecting it");
+                (Bug::Broke, why)
+            }
+            Some(seat) if self.waiting.iter().any(|it| it.0.seat == seat) => {
+                let why = format!("it asks seat {seat} to move twice in one turn");
+                (Bug::Broke, why)
+            }
+            Some(_) if self.calls > MAX_CALLS => {
+                let why = "it has not ended after 100,000 calls to its players".to_owned();
+                (Bug::Endless, why)
+            }
+            Some(seat) => return Ok(seat),
+        };
+        Err(self.process.blame(bug, "to_move", why))
+    }
+
+    /// Refuses what the game need not see. Otherwise gives the move's place among the legal ones.
+    fn vet(&mut self, request: &Request, reply: &Value) -> Result<Option<usize>, Violation> {
+        let shown = || text::show(reply);
+        let informs = (self.description.informing.iter()).any(|it| it == request.call.name());
+        if informs && reply != "void" {
+            let reason = format!(r#"the reply must be "void", not {}"#, shown());
+            return Err(Violation::Malformed(reason));
+        }
+        let mut index = None;
+        if let Some(legal) = request.call.legal.as_deref().filter(|_| !informs) {
+            index = legal.iter().position(|it| same_value(it, reply));
+            if index.is_none() {
+                let legal = text::clip(&json!(legal).to_string(), SHOWN_CHARACTERS);
+                let reason = format!("{} is not among the legal moves: {legal}", shown());
+                return Err(Violation::Illegal(reason));
+            }
+        }
+        let (bytes, allowance) = (reply.to_string().len(), &mut self.allowances[request.seat]);
+        let excess = if depth(reply) > MAX_MOVE_DEPTH {
+            format!("is nested more than {MAX_MOVE_DEPTH} deep")
+        } else if bytes > MAX_MOVE_BYTES {
+            format!("is over the limit of {} KB", MAX_MOVE_BYTES >> 10)
+        } else if bytes > *allowance {
+            format!(
+                "takes its moves past their share of {} MB",
+                MAX_GAME_BYTES >> 20
+            )
+        } else {
+            *allowance -= bytes;
+            return Ok(index);
+        };
+        Err(Violation::Malformed(format!("the reply {excess}")))
+    }
+
+    fn play(&mut self, request: &Request, reply: &Value) -> Result<Result<(), Violation>> {
+        let index = match self.vet(request, reply) {
+            Ok(index) => index,
+            Err(violation) => return Ok(Err(violation)),
+        };
+        let listed = request.call.legal.as_deref();
+        let own = listed
+            .zip(index)
+            .map_or(reply, |(legal, index)| &legal[index]);
+        if self.is_cut_short() {
+            // All that is left to learn is whether this is a cheater too. The game cannot be blamed
+            // for failing in a turn that lacks another seat's move.
+            let asked = listed
+                .is_none()
+                .then(|| self.process.ask("play", (request.seat, own, ())));
+            let why = asked.and_then(|it| refusal(&it.ok()?));
+            return Ok(why.map_or(Ok(()), |why| Err(illegal(reply, &why))));
+        }
+        let answer = self.process.ask("play", (request.seat, own, index))?;
+        match refusal(&answer) {
+            Some(why) if listed.is_some() => {
+                let why = format!("it refused a move that it had listed as legal: {why}");
+                Err(self.process.blame(Bug::RefusedListed, "play", why))
+            }
+            Some(why) => Ok(Err(illegal(reply, &why))),
+            None if answer.is_null() => Ok(Ok(())),
+            None => Err(self.process.misspoke("play", &answer)),
+        }
+    }
+
+    /// Says when something happened that no one move brought about.
+    fn moment(&self) -> String {
+        match &self.last_move {
+            Some((seat, last)) => format!(
+                "in turn {}, after the move {} of seat {seat}",
+                self.turn,
+                text::show(last)
+            ),
+            None => "before the first move".to_owned(),
+        }
+    }
+}
+
+impl Match for HostedMatch {
+    fn request(&mut self) -> Result<Option<Request>> {
+        if self.waiting.is_empty() && self.outcome.is_none() {
+            let advanced = self.advance();
+            advanced.map_err(|error| error.during(|| self.moment()))?;
+        }
+        Ok(self.waiting.front().map(|(request, _)| request.clone()))
+    }
+
+    fn answer(&mut self, reply: &Value) -> Result<Result<(), Violation>> {
+        let Some(request) = self.request()? else {
+            return Ok(Err(Violation::Illegal("the game is over".to_owned())));
+        };
+        let (seat, turn) = (request.seat, request.turn);
+        let doing = || {
+            format!(
+                "in turn {turn}, playing the move {} of seat {seat}",
+                text::show(reply)
+            )
+        };
+        let played = self.play(&request, reply).map_err(|it| it.during(doing))?;
+        if played.is_ok() {
+            self.waiting.pop_front();
+            self.last_move = Some((seat, reply.clone()));
+        }
+        Ok(played)
+    }
+
+    fn eject(&mut self) -> Result<()> {
+        let Some(Request { seat, turn, .. }) = self.request()? else {
+            return Ok(());
+        };
+        self.waiting.pop_front();
+        self.ejected[seat] = true;
+        if self.is_cut_short() {
+            return Ok(());
+        }
+        let ejected = match self.process.ask("eject", [seat]) {
+            Ok(reply) if !reply.is_null() => Err(self.process.misspoke("eject", &reply)),
+            other => other.map(drop),
+        };
+        ejected.map_err(|error| error.during(|| format!("in turn {turn}, ejecting seat {seat}")))
+    }
+
+    fn outcome(&self) -> Outcome {
+        self.outcome.clone().unwrap_or_default()
+    }
+
+    /// A drawing comes in lines or tags, so that a page can store only those that change.
+    fn frame(&mut self) -> Result<Value> {
+        let mut frame = Map::new();
+        if let Some((_, shown)) = self.waiting.front() {
+            let view = text::clip(&shown.to_string(), SHOWN_CHARACTERS);
+            frame.insert("view".to_owned(), view.into());
+        }
+        if self.description.draws {
+            let drawing = match self.process.ask("draw", [(); 0]) {
+                Ok(Value::String(drawing)) => Ok(drawing),
+                Ok(other) => {
+                    let why = format!("its drawing is {}, not a string", text::show(&other));
+                    Err(self.process.blame(Bug::Broke, "draw", why))
+                }
+                Err(error) => Err(error),
+            };
+            let drawing =
+                drawing.map_err(|it| it.during(|| format!("drawing {}", self.moment())))?;
+            let pieces = drawing.split_inclusive(['\n', '>']);
+            frame.insert("drawing".to_owned(), pieces.collect());
+        }
+        Ok(frame.into())
+    }
+
+    fn summary(&self, names: &[&str]) -> Map<String, Value> {
+        let scores = self.outcome().scores;
+        let by_name = (!scores.is_empty()).then(|| names.iter().copied().zip(scores).collect());
+        Map::from_iter(by_name.map(|scores| ("scores".to_owned(), scores)))
+    }
+
+    fn ending(&self, seat: Seat) -> Option<String> {
+        Some(format!(
+            "scored {}",
+            self.outcome.as_ref()?.scores.get(seat)?
+        ))
+    }
+}
+
+fn illegal(reply: &Value, why: &str) -> Violation {
+    Violation::Illegal(format!("{}: {why}", text::show(reply)))
+}
+
+fn depth(value: &Value) -> usize {
+    match value {
+        Value::Array(items) => 1 + items.iter().map(depth).max().unwrap_or(0),
+        Value::Object(members) => 1 + members.values().map(depth).max().unwrap_or(0),
+        _ => 0,
+    }
+}

@@ -1,0 +1,53 @@
+//! Mean scores, in a game that has scores.
+
+use super::round;
+use crate::game::Outcome;
+
+/// So that two means that differ only in how they were summed are equal.
+const PLACES: u32 = 6;
+
+#[derive(Clone, Debug)]
+pub struct Points {
+    by_player: Vec<Sum>,
+    /// Of all the scores that were fairly made. A forfeit counts as this.
+    lowest: Option<f64>,
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+struct Sum {
+    total: f64,
+    scores: u64,
+    forfeits: u64,
+}
+
+impl Points {
+    pub fn new(players: usize) -> Points {
+        Points {
+            by_player: vec![Sum::default(); players],
+            lowest: None,
+        }
+    }
+
+    /// A game that a fault cut short counts only for the cheaters.
+    pub fn add(&mut self, players: &[usize], outcome: &Outcome, count: u64) {
+        for (seat, &player) in players.iter().enumerate() {
+            let sum = &mut self.by_player[player];
+            if !outcome.ranks.iter().any(|rank| rank.contains(&seat)) {
+                sum.forfeits += count;
+            } else if let Some(score) = outcome.scores.get(seat).and_then(|it| it.as_f64()) {
+                sum.total += score * count as f64;
+                sum.scores += count;
+                self.lowest = Some(self.lowest.map_or(score, |lowest| lowest.min(score)));
+            }
+        }
+    }
+
+    pub fn mean(&self, player: usize) -> Option<f64> {
+        let sum = self.by_player[player];
+        let (total, games) = (
+            sum.total + self.lowest? * sum.forfeits as f64,
+            sum.scores + sum.forfeits,
+        );
+        (games > 0).then(|| round(total / games as f64, PLACES))
+    }
+}
