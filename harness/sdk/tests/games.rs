@@ -53,7 +53,7 @@ impl Game for Auction {
     }
 
     fn scores(&self) -> Vec<f64> {
-        self.bids.map(f64::from).into()
+        self.bids.map(|bid| f64::from(bid) / 2.0).into()
     }
 }
 
@@ -132,7 +132,7 @@ fn a_game_speaks_the_line_protocol() {
     let script = r#"
         ["start",[2,{"floor":-1},7]] -> {"illegal":"floor cannot be -1: invalid value: integer `-1`, expected u8"}
         ["next",[]] -> error: no game has started
-        ["start",[2,{"floor":2},7]] -> null
+        ["start",[2,{"floor":3},7]] -> null
         ["next",[]] -> {"turns":[{"seat":0,"call":["hello",[0]]}]}
         ["play",[0,"void",null]] -> null
         ["next",[]] -> {"turns":[{"seat":0,"call":["bid",[0]],"legal":[2,4]}]}
@@ -141,8 +141,8 @@ fn a_game_speaks_the_line_protocol() {
         ["play",[1,1,null]] -> {"illegal":"too low"}
         ["play",[1,"void",null]] -> {"illegal":"\"void\" is not a move: invalid type: string \"void\", expected u8"}
         ["eject",[1]] -> null
-        ["draw",[]] -> "[4, 2]"
-        ["next",[]] -> {"scores":[4.0,2.0]}
+        ["draw",[]] -> "[4, 3]"
+        ["next",[]] -> {"scores":[2,1.5]}
         ["start",[2,{"floor":2},7]] -> null
         ["next",[]] -> {"turns":[{"seat":0,"call":["hello",[0]]}]}
         ["play",[0,2,null]] -> {"illegal":"the reply must be \"void\""}

@@ -31,7 +31,7 @@ enum Asked<M> {
 #[serde(rename_all = "lowercase")]
 enum Next<V, M> {
     Turns(Vec<Turn<V, M>>),
-    Scores(Vec<f64>),
+    Scores(Vec<Value>),
 }
 
 #[derive(Serialize)]
@@ -61,7 +61,9 @@ impl<G: Game> Exported<G> {
             legal: (description.legal.as_ref()).and_then(|legal| legal(game, seat)),
         };
         let next = match game.to_move() {
-            seats if seats.is_empty() => Next::Scores(game.scores()),
+            seats if seats.is_empty() => {
+                Next::Scores(game.scores().into_iter().map(score).collect())
+            }
             seats => Next::Turns(seats.into_iter().map(turn).collect()),
         };
         let reply = write_reply(&next);
@@ -151,6 +153,14 @@ impl<G: Game> Responder for Exported<G> {
             }
             _ => Err(format!("this game has no call {name:?}")),
         }
+    }
+}
+
+/// A whole score is shown as 3 and not 3.0, as most games in other languages would give it.
+fn score(score: f64) -> Value {
+    match score as i32 {
+        whole if f64::from(whole) == score => whole.into(),
+        _ => score.into(),
     }
 }
 
