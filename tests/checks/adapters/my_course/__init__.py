@@ -1,0 +1,1 @@
+"""A course's own environments, with the habits that such code has."""
