@@ -26,3 +26,13 @@ holds "first['name'] == 'lookahead' and first['interval'][0] > second['interval'
  {"name": "lookahead", "strategy": "lookahead"}, {"name": "first-s", "strategy": "first-s"},
  {"name": "second-s", "strategy": "second-s"}, {"name": "third-s", "strategy": "third-s"}]}
 END
+
+# Each Connect Four player beats the one before it.
+weaker=random
+for stronger in easy plugins/connect-four/template/python/strategy.py medium hard; do
+    holds "first['name'] == '$stronger' and first['score'] > 0.6 and not second['forfeits']" <<END
+{"game": "connect-four", "rounds": 4, "players": [
+ {"name": "$weaker", "strategy": "$weaker"}, {"name": "$stronger", "strategy": "$stronger"}]}
+END
+    weaker=$stronger
+done
