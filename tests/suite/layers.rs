@@ -61,3 +61,28 @@ fn imports_run_one_way() {
     assert!(seen > 100, "only {seen} imports were found");
     assert_eq!(wrong, [""; 0]);
 }
+
+#[test]
+fn only_the_courses_name_a_game() {
+    // Such as `connect-four`, `connect_four` or `Connect Four`.
+    let plain = |text: &str| text.to_lowercase().replace(['-', '_'], " ");
+    let games = Vec::from_iter(xadmin::bundled::games().map(plain));
+    let engine = [
+        "harness/src",
+        "harness/python/xadmin_host",
+        "harness/game/src",
+    ];
+    let files = engine.iter().flat_map(|it| WalkDir::new(in_checkout(it)));
+    let (mut seen, mut wrong) = (0, Vec::new());
+    for path in files.map(|entry| entry.unwrap().into_path()) {
+        let is_course = path.starts_with(in_checkout("harness/src/courses"));
+        let Some(text) = fs::read_to_string(&path).ok().filter(|_| !is_course) else {
+            continue;
+        };
+        seen += 1;
+        let named = games.iter().filter(|game| plain(&text).contains(*game));
+        wrong.extend(named.map(|game| format!("{} names {game}", path.display())));
+    }
+    assert!(seen > 100 && games.len() > 2, "{seen} files and {games:?}");
+    assert_eq!(wrong, [""; 0]);
+}

@@ -3,6 +3,7 @@
 mod author;
 mod clock;
 mod cluster;
+mod games;
 mod grade;
 mod input;
 mod layers;

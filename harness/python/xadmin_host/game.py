@@ -21,6 +21,7 @@ from xadmin_host.imports import Seeder
 
 # Half of the least time that the harness allows a game.
 SLOW_SECONDS = 5
+METHODS = ("to_move", "view", "call", "legal", "play", "eject", "scores", "draw")
 MAY_BE_TOO_LARGE = re.compile(r"\d{19}")
 
 
@@ -44,24 +45,25 @@ class GameAdapter:
         self.rules: Any = vars(module).get("Game")
         if not isinstance(self.rules, type):
             raise Unfit(f"{self.file} has no class called Game")
-        for name in ["to_move", "call" if self.has("call") else "view", "play", "scores"]:
-            if not self.has(name):
+        # Found through the class, since an instance may well have a list called `scores`.
+        self.methods = {
+            name: inspect.getattr_static(self.rules, name)
+            for name in METHODS
+            if callable(getattr(self.rules, name, None))
+        }
+        for name in ["to_move", "call" if "call" in self.methods else "view", "play", "scores"]:
+            if name not in self.methods:
                 raise Unfit(f"class Game has no method {name}")
         self.informing = names(self.attribute("informing", ()))
         self.harnesses = self.attribute("harnesses", {})
-
-    def has(self, method: str) -> bool:
-        return callable(getattr(self.rules, method, None))
 
     def attribute(self, name: str, default: object = None) -> Any:
         value = getattr(self.rules, name, None)
         return default if value is None or callable(value) else value
 
     def run(self, method: str, *arguments: object) -> Any:
-        """Goes through the class, since an instance may well have a list called `scores`."""
         self.method = method
-        found = inspect.getattr_static(self.rules, method)
-        return found.__get__(self.game, self.rules)(*arguments)
+        return self.methods[method].__get__(self.game, self.rules)(*arguments)
 
     def introduce(self) -> dict[str, str | None]:
         return {}
@@ -87,9 +89,9 @@ class GameAdapter:
             "seats": [seats[0], seats[-1]] if isinstance(seats, range) and seats else seats,
             "informing": self.informing,
             "harnesses": list(self.harnesses),
-            "lists_moves": self.has("legal"),
-            "draws": self.has("draw"),
-            "ejects": self.has("eject"),
+            "lists_moves": "legal" in self.methods,
+            "draws": "draw" in self.methods,
+            "ejects": "eject" in self.methods,
         }
         return as_json(description, "the game's options and variants")
 
@@ -125,7 +127,7 @@ class GameAdapter:
         text = f'{{"seat":{as_json(seat, "what to_move() gave")}'
         if not hasattr(seat, "__index__") or isinstance(seat, bool):
             raise Unfit(f"to_move() gave {seat!r} as a seat; seats are numbered from 0")
-        if self.has("call"):
+        if "call" in self.methods:
             call = self.run("call", seat)
             if not (
                 isinstance(call, (list, tuple))
@@ -139,7 +141,7 @@ class GameAdapter:
                 return text + "}"
         else:
             text += f',"view":{as_json(self.run("view", seat), f"what view({seat}) gave")}'
-        legal = self.listed("legal", seat) if self.has("legal") else None
+        legal = self.listed("legal", seat) if "legal" in self.methods else None
         if legal is not None:
             self.offered[seat] = legal
             text += f',"legal":{as_json(legal, f"what legal({seat}) gave")}'

@@ -77,6 +77,11 @@ impl Description {
         description.check().map(|()| description)
     }
 
+    /// Whether this call, within a game, only informs.
+    pub fn informs(&self, call: &str) -> bool {
+        self.informing.iter().any(|name| name == call)
+    }
+
     pub(super) fn check(&self) -> Result<(), String> {
         let [fewest, most] = self.seats;
         if !(SEATS.contains(&fewest) && SEATS.contains(&most) && fewest <= most) {

@@ -106,7 +106,8 @@ impl Entry {
         let permissions = Permissions {
             readable: &self.readable,
             memory_mb: self.limits.memory_mb,
-            may_fork: strategy.kind == Kind::Program,
+            // A game is staff's own code, and may lean on a solver or a library that runs commands.
+            may_fork: strategy.kind == Kind::Program || self.is_game,
         };
         let supervisor = self.loader.supervisor()?;
         let mut child = supervisor.spawn(&self.runtime, &permissions, &task, attached)?;

@@ -101,13 +101,14 @@ impl Reader {
                 lines.error("a tournament record is UTF-8 and this is not; convert it back")
             );
         }
+        let is_plugin = first["start"]["config"]["description"].is_object();
         match first["start"]["version"].as_u64() {
             None => {
                 return Err(lines.error(
                     "this is not a tournament record; `xadmin run --record FILE` writes one",
                 ));
             }
-            Some(version) if version > u64::from(VERSION) => {
+            Some(version) if version > u64::from(if is_plugin { VERSION } else { 1 }) => {
                 return Err(lines.error(&format!(
                     "this record has version {version}, which needs a newer xadmin"
                 )));

@@ -14,10 +14,20 @@ const NAMES: [&str; 4] = [
     "melburnia-league",
     "melburnia-single",
 ];
+const VERSION_2: [&str; 2] = ["bids-knockout", "bids-league"];
 
 pub fn fixture(file: &str) -> String {
-    let path = in_checkout("tests/records/v1").join(file);
-    path.to_str().unwrap().to_owned()
+    let is_second = VERSION_2.iter().any(|name| file.starts_with(name));
+    let folder = if is_second {
+        "tests/records/v2"
+    } else {
+        "tests/records/v1"
+    };
+    in_checkout(folder).join(file).to_str().unwrap().to_owned()
+}
+
+fn every_name() -> impl Iterator<Item = &'static str> {
+    NAMES.into_iter().chain(VERSION_2)
 }
 
 fn result(name: &str) -> Value {
@@ -48,8 +58,8 @@ fn version_1_is_read_and_follows_the_rules() {
 }
 
 #[test]
-fn version_1_faults_are_reproduced() {
-    for name in NAMES {
+fn faults_are_reproduced() {
+    for name in every_name() {
         let ran = Folder::new().xadmin(&["replay", &fixture(&format!("{name}.jsonl"))]);
         let summary: Value = serde_json::from_str(&ran.exits(1).stdout).unwrap();
         assert_eq!(summary["strategy_changed"], false, "{name}");
@@ -60,30 +70,46 @@ fn version_1_faults_are_reproduced() {
 }
 
 #[test]
-fn version_1_configurations_still_give_their_results() {
-    for name in NAMES {
+fn configurations_still_give_their_results() {
+    for name in every_name() {
         let ran = Folder::new().xadmin(&["run", &fixture(&format!("{name}.json"))]);
         assert_eq!(ran.json(), result(name), "{name}");
     }
 }
 
 #[test]
-fn version_1_leagues_are_merged() {
-    for name in ["tsuro-league", "melburnia-league"] {
+fn leagues_are_merged() {
+    for name in ["tsuro-league", "melburnia-league", "bids-league"] {
         let ran = Folder::new().xadmin(&["merge", &fixture(&format!("{name}.jsonl"))]);
         assert_eq!(ran.json(), result(name), "{name}");
     }
 }
 
 #[test]
-fn version_1_is_viewed() {
+fn unfinished_records_are_resumed() {
     let folder = Folder::new();
-    for name in NAMES {
+    for name in every_name() {
+        let whole = fs::read_to_string(fixture(&format!("{name}.jsonl"))).unwrap();
+        folder.write(
+            "r.jsonl",
+            String::from_iter(whole.split_inclusive('\n').take(2)),
+        );
+        let config = fixture(&format!("{name}.json"));
+        let ran = folder.xadmin(&["run", &config, "--record", "r.jsonl", "--resume"]);
+        assert_eq!(ran.json(), result(name), "{name}");
+    }
+}
+
+#[test]
+fn records_are_viewed() {
+    let folder = Folder::new();
+    for name in every_name() {
         let (record, page) = (fixture(&format!("{name}.jsonl")), format!("{name}.html"));
-        folder.xadmin(&["view", &record, "-o", &page]).succeeds();
+        let ran = folder.xadmin(&["view", &record, "-o", &page]);
+        assert!(!ran.succeeds().stderr.contains("note:"), "{}", ran.stderr);
         let page = folder.read(&page);
         assert!(
-            page.contains("giving up") || page.contains("forging a tile"),
+            page.contains("giving up") || page.contains("forging a"),
             "{name}"
         );
     }

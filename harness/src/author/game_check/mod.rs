@@ -20,6 +20,8 @@ use crate::tournament::Table;
 
 /// How many of the random games the later steps look into.
 const KEPT_GAMES: usize = 20;
+/// About how many calls each of those steps may spend, for each random game up to a hundred.
+const CALLS_PER_GAME: usize = 80;
 
 pub struct GameCheck<'a> {
     pub games: Games<'a>,
@@ -47,6 +49,8 @@ struct Bench {
     lineup: Lineup,
     /// Each size of table under each variant.
     settings: Vec<(usize, Options)>,
+    /// In calls, so that a long game is not checked for ever.
+    budget: usize,
     seed: u64,
 }
 
@@ -129,6 +133,7 @@ impl GameCheck<'_> {
             game,
             house,
             settings,
+            budget: CALLS_PER_GAME * self.count.min(100) as usize,
             seed: self.seed,
         })
     }

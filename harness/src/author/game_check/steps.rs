@@ -12,8 +12,6 @@ use crate::game::{Call, Request};
 use crate::record::{GameRecord, retrace};
 use crate::text::{self, count, describe_fault};
 
-/// About how many calls each step may spend, so that a long game is not checked for ever.
-const BUDGET: usize = 8000;
 /// A game costs at least as much as this many calls, since its players must be started.
 const LEAST_COST: usize = 40;
 const MOVES_TRIED: usize = 6;
@@ -134,7 +132,7 @@ impl Bench {
             })?;
             end.frame().map_err(|error| error.in_game(record.number))?;
             positions += 1;
-            if positions > BUDGET / 8 {
+            if positions > self.budget / 8 {
                 break;
             }
         }
@@ -190,7 +188,7 @@ impl Bench {
 
     fn informs(&self, call: &Call) -> bool {
         let description = self.game.rules.description();
-        description.is_some_and(|it| it.informing.iter().any(|name| name == call.name()))
+        description.is_some_and(|it| it.informs(call.name()))
     }
 
     fn requests(&self, record: &GameRecord) -> Result<Vec<Request>> {
@@ -222,7 +220,7 @@ impl Bench {
             points.extend(requests.map(|(at, request)| Point { game, at, request }));
             longest = longest.max(record.moves.len());
         }
-        let affordable = (BUDGET / (longest * games)).max(1);
+        let affordable = (self.budget / (longest * games)).max(1);
         let chosen = BTreeSet::from_iter(places(points.len(), affordable));
         let points = points
             .into_iter()

@@ -4,6 +4,7 @@ mod find;
 mod hash;
 mod pool;
 mod protocol;
+mod vetting;
 
 use std::path::Path;
 use std::sync::Arc;

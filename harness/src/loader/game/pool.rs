@@ -93,9 +93,9 @@ impl Pool {
                 Err(Failure::Error(error)) => return Err(error),
                 Err(Failure::Fault(fault)) => {
                     let log = hosted.log();
-                    let place = file.place(fault.line);
+                    let place = fault.line.map(|_| file.place(fault.line) + ": ");
                     let why = text::describe_cause(&Fault { log, ..fault });
-                    return Err(Error::input(format!("{place}: {why}")));
+                    return Err(Error::input(place.unwrap_or_default() + &why));
                 }
             };
         Ok(Pool {

@@ -8,16 +8,13 @@ use serde_json::{Map, Number, Value, json};
 use xadmin_rules::{Options, Seat, Violation};
 
 use super::pool::Process;
+use super::vetting::Vetting;
 use crate::error::{Bug, Error, Result};
-use crate::game::{Call, Description, Match, Outcome, Request, same_value};
+use crate::game::{Call, Description, Match, Outcome, Request};
 use crate::text;
 
 /// A game that has made this many calls to its players is taken never to end.
 const MAX_CALLS: u32 = 100_000;
-/// These three keep a game's line of the record within what a reader accepts.
-const MAX_MOVE_BYTES: usize = 64 << 10;
-const MAX_GAME_BYTES: usize = 48 << 20;
-const MAX_MOVE_DEPTH: usize = 32;
 const MAX_SCORE: f64 = 1e100;
 const SHOWN_CHARACTERS: usize = 2000;
 
@@ -30,8 +27,7 @@ pub struct HostedMatch {
     calls: u32,
     /// By seat.
     ejected: Vec<bool>,
-    /// By seat, how many more bytes of moves it may make.
-    allowances: Vec<usize>,
+    vetting: Vetting,
     /// The seat and the move that were played last.
     last_move: Option<(Seat, Value)>,
     outcome: Option<Outcome>,
@@ -70,7 +66,7 @@ impl HostedMatch {
             turn: 0,
             calls: 0,
             ejected: vec![false; seats],
-            allowances: vec![MAX_GAME_BYTES / seats.max(1); seats],
+            vetting: Vetting::new(seats),
             last_move: None,
             outcome: None,
         })
@@ -140,7 +136,7 @@ impl HostedMatch {
             .map(serde_json::from_value::<(String, Vec<Value>)>);
         let (mut call, shown) = match (own_call, turn.remove("view"), &legal) {
             (Some(Ok((name, arguments))), _, Value::Null | Value::Array(_)) => {
-                let call = match self.description.informing.contains(&name) {
+                let call = match self.description.informs(&name) {
                     true => Call::informing(name, &arguments),
                     false => Call::new(name, &arguments),
                 };
@@ -201,42 +197,9 @@ impl HostedMatch {
         Err(self.process.blame(bug, "to_move", why))
     }
 
-    /// Refuses what the game need not see. Otherwise gives the move's place among the legal ones.
-    fn vet(&mut self, request: &Request, reply: &Value) -> Result<Option<usize>, Violation> {
-        let shown = || text::show(reply);
-        let informs = (self.description.informing.iter()).any(|it| it == request.call.name());
-        if informs && reply != "void" {
-            let reason = format!(r#"the reply must be "void", not {}"#, shown());
-            return Err(Violation::Malformed(reason));
-        }
-        let mut index = None;
-        if let Some(legal) = request.call.legal.as_deref().filter(|_| !informs) {
-            index = legal.iter().position(|it| same_value(it, reply));
-            if index.is_none() {
-                let legal = text::clip(&json!(legal).to_string(), SHOWN_CHARACTERS);
-                let reason = format!("{} is not among the legal moves: {legal}", shown());
-                return Err(Violation::Illegal(reason));
-            }
-        }
-        let (bytes, allowance) = (reply.to_string().len(), &mut self.allowances[request.seat]);
-        let excess = if depth(reply) > MAX_MOVE_DEPTH {
-            format!("is nested more than {MAX_MOVE_DEPTH} deep")
-        } else if bytes > MAX_MOVE_BYTES {
-            format!("is over the limit of {} KB", MAX_MOVE_BYTES >> 10)
-        } else if bytes > *allowance {
-            format!(
-                "takes its moves past their share of {} MB",
-                MAX_GAME_BYTES >> 20
-            )
-        } else {
-            *allowance -= bytes;
-            return Ok(index);
-        };
-        Err(Violation::Malformed(format!("the reply {excess}")))
-    }
-
     fn play(&mut self, request: &Request, reply: &Value) -> Result<Result<(), Violation>> {
-        let index = match self.vet(request, reply) {
+        let informs = self.description.informs(request.call.name());
+        let index = match self.vetting.vet(request, informs, reply) {
             Ok(index) => index,
             Err(violation) => return Ok(Err(violation)),
         };
@@ -366,12 +329,4 @@ impl Match for HostedMatch {
 
 fn illegal(reply: &Value, why: &str) -> Violation {
     Violation::Illegal(format!("{}: {why}", text::show(reply)))
-}
-
-fn depth(value: &Value) -> usize {
-    match value {
-        Value::Array(items) => 1 + items.iter().map(depth).max().unwrap_or(0),
-        Value::Object(members) => 1 + members.values().map(depth).max().unwrap_or(0),
-        _ => 0,
-    }
 }

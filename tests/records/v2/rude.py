@@ -1,0 +1,3 @@
+class Player:
+    def start(self, flag):
+        raise ValueError("giving up")

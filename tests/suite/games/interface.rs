@@ -1,0 +1,323 @@
+//! What each part of the interface for plugin games promises.
+
+use serde_json::{Value, json};
+
+use super::nim::{LEGAL, config, nim, player, recorded, with, write_nim};
+use crate::support::Folder;
+
+/// Both name a number at once, and each scores its own.
+const BIDS: &str = "def to_move(self):\n    return [0, 1] if self.left else []\n\
+    def play(self, seat, move):\n    \
+        if move not in (1, 2, 3): raise Illegal('bid one to three')\n    \
+        if seat == 0: self.first = move\n    \
+        else: self.bids, self.left = [self.first, move], 0\n\
+    def scores(self):\n    return self.bids";
+
+fn column(result: &Value, key: &str) -> Value {
+    let standings = result["standings"].as_array().unwrap();
+    standings.iter().map(|it| it[key].clone()).collect()
+}
+
+fn bidders(more: &str) -> Folder {
+    let folder = nim(more);
+    folder.write("three.py", player("return 3"));
+    folder.write("bad.py", player("return 9"));
+    folder
+}
+
+#[test]
+fn a_fault_ends_the_game_once_its_turn_is_finished() {
+    let folder = bidders(BIDS);
+    let result = |strategies: &[&str]| folder.play(&config("single", strategies), &[]).json();
+    let scores = json!({"a": 1, "b": 3});
+    assert_eq!(
+        result(&["one", "three.py"]),
+        json!({"winners": [["b"], ["a"]], "scores": scores})
+    );
+    // The second bid finds no first one, which is not held against the game.
+    assert_eq!(
+        result(&["bad.py", "one"]),
+        json!({"winners": [["b"]], "cheaters": ["a"]})
+    );
+    assert_eq!(
+        result(&["bad.py", "bad.py"]),
+        json!({"winners": [], "cheaters": ["a", "b"]})
+    );
+}
+
+#[test]
+fn with_eject_the_others_play_on_and_without_it_they_tie() {
+    let single = config("single", &["bad.py", "one", "one"]);
+    let tied = bidders("seats = 3").play(&single, &[]).json();
+    assert_eq!(tied, json!({"winners": [["b", "c"]], "cheaters": ["a"]}));
+    let skips = "seats = 3\ndef eject(self, seat):\n    self.turn = 1\n\
+                 def to_move(self):\n    return [self.turn or 1] if self.left else []";
+    let played = bidders(skips).play(&single, &[]).json();
+    assert_eq!(played["winners"], json!([["b"], ["c"]]));
+    assert_eq!(played["scores"], json!({"a": 0, "b": 1, "c": 0}));
+}
+
+#[test]
+fn points_count_a_forfeit_as_the_lowest_score_and_leave_out_the_unfinished_game() {
+    let folder = bidders(&BIDS.replace(
+        "return self.bids",
+        "return [10 * it for it in self.bids[::-1]]",
+    ));
+    folder.write("two.py", player("return 2"));
+    let league = config("league", &["three.py", "two.py", "one", "bad.py"]);
+    let result = folder
+        .play(&with(league, json!({"rank_by": "points"})), &[])
+        .json();
+    assert_eq!(column(&result, "name"), json!(["c", "b", "a", "d"]));
+    assert_eq!(column(&result, "points"), json!([25.0, 20.0, 15.0, 10.0]));
+
+    let unscored = with(
+        config("league", &["bad.py", "one"]),
+        json!({"rank_by": "points"}),
+    );
+    let result = folder.play(&unscored, &[]).json();
+    assert_eq!(column(&result, "name"), json!(["b", "a"]));
+    assert_eq!(column(&result, "points"), json!([null, null]));
+}
+
+#[test]
+fn a_listed_move_is_matched_as_json_and_played_as_the_games_own() {
+    let folder = nim(
+        "def legal(self, seat):\n    return [(1, {'a': 1, 'b': 2}), True]\n\
+        def play(self, seat, move):\n    assert type(move) is tuple and type(move[0]) is int; self.left = 0",
+    );
+    folder.write("float.py", player("return [1.0, {'b': 2, 'a': 1}]"));
+    let result = folder
+        .play(&config("single", &["float.py", "one"]), &[])
+        .json();
+    assert!(result.get("cheaters").is_none());
+    (folder.play(&config("single", &["one", "one"]), &[]))
+        .says(r#"1 is not among the legal moves: [[1,{"a":1,"b":2}],true]"#);
+}
+
+#[test]
+fn arguments_reach_a_python_player_as_they_are() {
+    let folder = nim("def call(self, seat):\n    return 'take-turn', [{'x': 1}, 'red']");
+    folder.write(
+        "strict.py",
+        player("assert (view, legal) == ({'x': 1}, 'red'); return 1"),
+    );
+    let ran = folder.play(&config("single", &["strict.py", "strict.py"]), &[]);
+    assert_eq!(ran.succeeds().stderr, "");
+}
+
+#[test]
+fn a_number_that_arrives_in_pieces_is_one_move() {
+    let folder = nim(
+        "def play(self, seat, move):\n    self.left, self.move = 0, move\n\
+                      def scores(self):\n    return [self.move, 0]",
+    );
+    folder.write_executable(
+        "slow",
+        "#!/bin/sh\nread call; printf 1; sleep 0.2; echo 2; read call",
+    );
+    let result = folder
+        .play(&config("single", &["./slow", "one"]), &[])
+        .json();
+    assert_eq!(result["scores"]["a"], 12);
+}
+
+#[test]
+fn a_move_that_no_record_could_hold_is_the_players_fault() {
+    let folder = nim("def play(self, seat, move):\n    self.left -= 1");
+    let deep = format!(
+        "#!/bin/sh\nread call; echo '{}{}'; read call",
+        "[".repeat(125),
+        "]".repeat(125)
+    );
+    folder.write_executable("deep", deep);
+    folder.write("long.py", player("return 'x' * 70000"));
+    let ran = folder.play(
+        &config("league", &["./deep", "long.py"]),
+        &["--record", "r.jsonl"],
+    );
+    ran.succeeds()
+        .says("nested more than 32 deep")
+        .says("over the limit of 64 KB");
+    folder.xadmin(&["view", "r.jsonl"]).succeeds();
+}
+
+#[test]
+fn a_league_covers_every_variant_at_any_size_of_table() {
+    let variants = "seats = (2, 3)\nvariants = [{'stones': it} for it in range(1, 7)]";
+    let folder = nim(&format!("{variants}\n{LEGAL}"));
+    let stones = |more: Value| {
+        let _ = std::fs::remove_file(folder.join("r.jsonl"));
+        let league = with(config("league", &["random"; 3]), more);
+        folder.play(&league, &["--record", "r.jsonl"]).succeeds();
+        let games = recorded(&folder);
+        let count = |stones| {
+            games
+                .iter()
+                .filter(|it| it["options"]["stones"] == stones)
+                .count()
+        };
+        (
+            games[0]["players"].as_array().unwrap().len(),
+            [1, 2, 3, 4, 5, 6].map(count),
+        )
+    };
+    assert_eq!(stones(json!({})), (3, [3; 6]));
+    assert_eq!(stones(json!({"options": {"table_size": 2}})), (2, [6; 6]));
+    assert_eq!(
+        stones(json!({"options": {"stones": 2}})),
+        (3, [0, 3, 0, 0, 0, 0])
+    );
+    assert_eq!(
+        stones(json!({"variants": [{"stones": 1}, {"stones": 6}]})),
+        (3, [3, 0, 0, 0, 0, 3])
+    );
+}
+
+#[test]
+fn a_check_of_a_strategy_reaches_every_variant() {
+    for unlucky in 1..=6 {
+        let folder = nim(&format!(
+            "variants = [{{'stones': it}} for it in range(1, 7)]\n{LEGAL}\n\
+             def __init__(self, seats, options, rng):\n    \
+                 self.left, self.turn, self.count, self.first = 2, 0, 2, options['stones']\n\
+             def view(self, seat):\n    return self.first"
+        ));
+        folder.write(
+            "mine.py",
+            player(&format!("return 1 // (view != {unlucky})")),
+        );
+        folder
+            .xadmin(&["check", "mine.py", "--game", "./nim", "--games", "12"])
+            .exits(1);
+    }
+}
+
+#[test]
+fn a_mistake_in_the_settings_is_named_with_its_line() {
+    let folder = nim("def __init__(self, seats, options, rng):\n    raise Illegal('too few')");
+    for (more, words) in [
+        (
+            json!({"options": {"stone": 1}}),
+            "config.json:15: unknown key \"stone\" in the options of nim",
+        ),
+        (
+            json!({"options": {"stones": "1"}}),
+            "stones must be a number, not \"1\"",
+        ),
+        (
+            json!({"variants": [{"stone": 1}]}),
+            "did you mean \"stones\"?",
+        ),
+        (json!({"rank_by": "point"}), "did you mean \"points\"?"),
+        (
+            json!({"format": "knockout"}),
+            "nim has no knockout; use league or single",
+        ),
+        (
+            json!({"format": "single", "rank_by": "points"}),
+            "is for a league",
+        ),
+        (
+            json!({"game": "melburnia", "variants": [{}]}),
+            "is for a plugin game",
+        ),
+        (
+            json!({}),
+            "nim refuses a game of 2 with the options {\"stones\":7}: too few",
+        ),
+    ] {
+        let league = with(config("league", &["one", "one"]), more);
+        folder.play(&league, &[]).exits(2).says(words);
+    }
+}
+
+#[test]
+fn a_knockout_opens_gives_byes_in_turn_and_closes() {
+    let rules = "knockout = {'ranks': 1, 'opening': ('start', [True]), 'closing': 'end'}";
+    let folder = nim(rules);
+    let failing = |method| {
+        format!(
+            "{}    def {method}(self, flag):\n        1 / 0\n",
+            player("return 1")
+        )
+    };
+    folder.write("rude.py", failing("start"));
+    folder.write("sore.py", failing("end"));
+    let knockout = config(
+        "knockout",
+        &["one", "rude.py", "one", "one", "one", "sore.py"],
+    );
+    let ran = folder.play(&knockout, &["--record", "r.jsonl"]);
+    ran.says("\"b\" before the first game, call start");
+    assert_eq!(
+        ran.json(),
+        json!({"winners": [["a"], ["d"]], "cheaters": ["b"]})
+    );
+    let tables = Value::from_iter(recorded(&folder).iter().map(|it| it["players"].clone()));
+    assert_eq!(tables, json!([[0, 2], [3, 4], [0, 5], [0, 3]]));
+    let replayed = folder.xadmin(&["replay", "r.jsonl", "--output", "table"]);
+    assert!(
+        replayed
+            .exits(1)
+            .stdout
+            .starts_with("before the first game: the fault is reproduced")
+    );
+
+    let ran = folder.play(&config("knockout", &["sore.py", "one"]), &[]);
+    assert_eq!(
+        ran.says("call end").json(),
+        json!({"winners": [["b"]], "cheaters": ["a"]})
+    );
+}
+
+#[test]
+fn the_kit_is_shared_and_the_rules_have_their_folder() {
+    let folder = nim("import sizes, helper\noptions = {'stones': int(open('pile.txt').read())}");
+    folder.write("nim/pile.txt", "2");
+    folder.write("nim/helper.py", "");
+    folder.write("nim/kit/sizes.py", "MOST = 2");
+    let turn = "import sizes; from kit import sizes as same; \
+                open(xadmin.setup['kit'] + '/sizes.py'); return min(sizes.MOST, same.MOST)";
+    folder.write("mine.py", player(turn));
+    let result = folder
+        .play(&config("single", &["mine.py", "one"]), &[])
+        .json();
+    assert_eq!(result["scores"], json!({"a": 1, "b": 0}));
+}
+
+#[test]
+fn changed_rules_are_refused_by_resume_and_merge_but_not_by_view() {
+    let folder = nim("");
+    let league = config("league", &["one", "one"]);
+    let shard = |index: u8| {
+        let (shard, record) = (format!("{index}/2"), format!("nim/{index}.jsonl"));
+        folder.play(
+            &league,
+            &["--shard", &shard, "--record", &record, "--resume"],
+        )
+    };
+    shard(1).succeeds();
+    folder.write("nim/result.json", "{}");
+    shard(1).succeeds();
+    write_nim(&folder, "# edited");
+    shard(1).exits(2).says("the rules of ./nim have changed");
+    shard(2).succeeds();
+    let merged = folder.xadmin(&["merge", "nim/1.jsonl", "nim/2.jsonl"]);
+    merged.exits(2).says("the rules of ./nim have changed");
+
+    folder
+        .xadmin(&["view", "nim/1.jsonl"])
+        .succeeds()
+        .says("hash has changed");
+    std::fs::remove_file(folder.join("nim/game.py")).unwrap();
+    let viewed = folder.xadmin(&["view", "nim/1.jsonl"]);
+    viewed
+        .succeeds()
+        .says("showing moves without the game's drawing");
+    assert!(
+        folder
+            .read("nim/1.html")
+            .contains("the game's rules could not be loaded")
+    );
+}

@@ -1,0 +1,6 @@
+//! Plugin games.
+
+mod faults;
+mod interface;
+mod nim;
+mod secrets;
