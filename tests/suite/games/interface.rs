@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use super::nim::{LEGAL, config, nim, player, recorded, with, write_nim};
-use crate::support::Folder;
+use crate::support::{Folder, in_checkout};
 
 /// Both name a number at once, and each scores its own.
 const BIDS: &str = "def to_move(self):\n    return [0, 1] if self.left else []\n\
@@ -320,4 +320,24 @@ fn changed_rules_are_refused_by_resume_and_merge_but_not_by_view() {
             .read("nim/1.html")
             .contains("the game's rules could not be loaded")
     );
+}
+
+#[test]
+fn the_games_in_the_manual_pass_the_check() {
+    let pages = ["README.md", "docs/games.md"].map(|it| std::fs::read_to_string(in_checkout(it)));
+    let pages = pages.map(Result::unwrap).concat();
+    let blocks = pages
+        .split("```python\n")
+        .skip(1)
+        .filter_map(|it| it.split("```").next());
+    let games = Vec::from_iter(blocks.filter(|block| block.contains("class Game")));
+    assert_eq!(games.len(), 3);
+    for game in games {
+        let folder = Folder::new();
+        folder.write("it/game.py", game);
+        let report = folder
+            .xadmin(&["game", "check", "./it", "--games", "3"])
+            .json();
+        assert_eq!(report["steps"][1]["status"], "passed", "{report:#}");
+    }
 }
