@@ -10,9 +10,12 @@ tar -C "$WORK/package/bin" --strip-components=1 -xzf "$(harness/package.sh 2>/de
 # This one is built from a source that is then removed. A debug build shows that as well, far sooner.
 NAME=xadmin-check-$$
 git clone --quiet "$ROOT" "$WORK/$NAME"
-cargo install --quiet --locked --debug --git "file://$WORK/$NAME" --root "$WORK/git" \
-    --target-dir "${CARGO_TARGET_DIR:-$ROOT/target}"
-rm -rf "${WORK:?}/$NAME" "${CARGO_HOME:-$HOME/.cargo}"/git/{checkouts,db}/"$NAME"-*
+mkdir -p "$WORK/target/debug"
+for compiled in .fingerprint build deps; do
+    [ ! -d "$BUILDS/debug/$compiled" ] || cp -a "$BUILDS/debug/$compiled" "$WORK/target/debug"
+done
+cargo install --quiet --locked --debug --git "file://$WORK/$NAME" --root "$WORK/git" --target-dir "$WORK/target"
+rm -rf "${WORK:?}/$NAME" "$WORK/target" "${CARGO_HOME:-$HOME/.cargo}"/git/{checkouts,db}/"$NAME"-*
 
 cd "$WORK"
 for way in path git package; do

@@ -3,10 +3,11 @@
 set -euo pipefail
 cd "$(dirname "${BASH_SOURCE[0]}")/../../.."
 ROOT=$PWD
+BUILDS=${CARGO_TARGET_DIR:-$ROOT/target}
 
 if [ -z "${XADMIN:-}" ]; then
     cargo build --release --locked --quiet
-    XADMIN=$ROOT/target/release/xadmin
+    XADMIN=$BUILDS/release/xadmin
 fi
 export XADMIN
 WORK=$(mktemp -d)
