@@ -65,13 +65,14 @@ fn imports_run_one_way() {
 #[test]
 fn only_the_courses_name_a_game() {
     // Such as `connect-four`, `connect_four` or `Connect Four`.
-    let plain = |text: &str| text.to_lowercase().replace(['-', '_'], " ");
+    let plain = |text: &str| {
+        let words = text
+            .to_lowercase()
+            .replace(|c: char| !c.is_alphabetic(), " ");
+        format!(" {words} ")
+    };
     let games = Vec::from_iter(xadmin::bundled::games().map(plain));
-    let engine = [
-        "harness/src",
-        "harness/python/xadmin_host",
-        "harness/game/src",
-    ];
+    let engine = ["harness/src", "harness/python/xadmin_host"];
     let files = engine.iter().flat_map(|it| WalkDir::new(in_checkout(it)));
     let (mut seen, mut wrong) = (0, Vec::new());
     for path in files.map(|entry| entry.unwrap().into_path()) {

@@ -34,7 +34,8 @@ pub fn house_players(game: &Game) -> Vec<(String, Arc<Strategy>)> {
         let files = plugin_files(&folder.join("strategies"));
         house.extend(files.iter().filter_map(|file| {
             let origin = Origin::File(file.canonicalize().ok()?);
-            Some((stem(file), Strategy::new(Kind::of(file)?, origin)))
+            let name = stem(file).replace('_', "-");
+            Some((name, Strategy::new(Kind::of(file)?, origin)))
         }));
     }
     let lists_moves = game.rules.description().is_some_and(|it| it.lists_moves);

@@ -50,8 +50,8 @@ fn with_eject_the_others_play_on_and_without_it_they_tie() {
     let single = config("single", &["bad.py", "one", "one"]);
     let tied = bidders("seats = 3").play(&single, &[]).json();
     assert_eq!(tied, json!({"winners": [["b", "c"]], "cheaters": ["a"]}));
-    let skips = "seats = 3\ndef eject(self, seat):\n    self.turn = 1\n\
-                 def to_move(self):\n    return [self.turn or 1] if self.left else []";
+    let skips = "seats, first = 3, 0\ndef eject(self, seat):\n    self.first = 1\n\
+                 def to_move(self):\n    return [self.turn or self.first] if self.left else []";
     let played = bidders(skips).play(&single, &[]).json();
     assert_eq!(played["winners"], json!([["b"], ["c"]]));
     assert_eq!(played["scores"], json!({"a": 0, "b": 1, "c": 0}));

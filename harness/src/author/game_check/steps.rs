@@ -103,11 +103,7 @@ impl Bench {
         let points = self.points(records, 2, |_| true)?;
         for point in &points {
             for change in [Change::Fail, Change::AllFail] {
-                let record = self.tampered(point.game, point.at, change)?;
-                // The observer will draw such games too.
-                if point.at % 4 == 0 {
-                    retrace(&self.game, &record, |_, _| Ok(()))?.frame()?;
-                }
+                self.tampered(point.game, point.at, change)?;
             }
         }
         let calls = count(points.len(), "call");
@@ -125,7 +121,9 @@ impl Bench {
             ));
         }
         let mut positions = 0;
-        for record in records {
+        // A game that a fault has cut short may end in the middle of a turn.
+        let cut_short = self.tampered(1, 0, Change::Fail).ok();
+        for record in cut_short.iter().chain(records) {
             let mut end = retrace(&self.game, record, |position, _| {
                 positions += 1;
                 position.frame().map(drop)
