@@ -27,6 +27,7 @@ pub mod remote;
 pub mod replay;
 pub mod report;
 pub mod run;
+pub mod save;
 pub mod sync;
 pub mod text;
 pub mod tournament;

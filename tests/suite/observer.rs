@@ -195,6 +195,21 @@ fn the_page_goes_beside_the_record_and_replaces_only_a_page() {
     piped.exits(2).says("name the page with -o");
 }
 
+/// A limit on the size of files stands in for the disk.
+#[test]
+fn a_full_disk_leaves_the_earlier_page_whole() {
+    let (folder, _) = recorded(&league(1));
+    folder.xadmin(&["view", "t.jsonl"]).succeeds();
+    let files = || std::fs::read_dir(folder.path()).unwrap().count();
+    let before = (folder.read("t.html"), files());
+    let mut command = process::Command::new("sh");
+    let script = r#"trap "" XFSZ; ulimit -f 8; exec "$0" view t.jsonl"#;
+    command.args(["-c", script, env!("CARGO_BIN_EXE_xadmin")]);
+    command.current_dir(folder.path());
+    run(command, "").exits(3).says("cannot write t.html");
+    assert_eq!((folder.read("t.html"), files()), before);
+}
+
 #[test]
 fn a_torn_shard_shows_what_it_has() {
     let folder = Folder::new();

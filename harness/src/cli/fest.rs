@@ -11,8 +11,8 @@ use crate::error::{Blame, Error, Result};
 use crate::grade::fest::{self, Fest, Results, Standings, Team, TeamSandbox};
 use crate::grade::{self, Examinee};
 use crate::process::Supervisor;
-use crate::report;
 use crate::tournament::Workers;
+use crate::{report, save};
 
 #[derive(clap::Args, Debug)]
 pub struct Args {
@@ -56,7 +56,7 @@ pub fn run(args: Args) -> Result<Exit> {
             grade::spare_tests(&report, &team.pairs)?;
         }
     }
-    (files.clone().chain(args.feedback_file(&teams[0]))).try_for_each(|it| grade::prepare(&it))?;
+    (files.clone().chain(args.feedback_file(&teams[0]))).try_for_each(|it| save::prepare(&it))?;
     let folders = teams.iter().map(|team| team.folder.clone());
     let hidden: Vec<_> = folders.chain(files).chain(args.feedback.clone()).collect();
 
@@ -103,14 +103,14 @@ impl Args {
 
     fn write_files(&self, teams: &[Team], results: &Results, standings: &Standings) -> Result<()> {
         if let Some(path) = &self.json {
-            grade::save(path, &format!("{}\n", serde_json::json!(standings)))?;
+            save::write(path, &format!("{}\n", serde_json::json!(standings)))?;
         }
         if let Some(path) = &self.csv {
-            grade::save(path, &standings.csv()?)?;
+            save::write(path, &standings.csv()?)?;
         }
         for (index, team) in teams.iter().enumerate() {
             if let Some(path) = self.feedback_file(team) {
-                grade::save(&path, &results.feedback(index))?;
+                save::write(&path, &results.feedback(index))?;
             }
         }
         Ok(())

@@ -18,7 +18,7 @@ use crate::grade::{
 use crate::loader::Games;
 use crate::process::Supervisor;
 use crate::record::Limits;
-use crate::report;
+use crate::{report, save};
 
 #[derive(clap::Args, Debug)]
 pub struct Args {
@@ -126,7 +126,7 @@ pub fn run(args: Args) -> Result<Exit> {
     marking.check(&pairs)?;
     args.reports()
         .try_for_each(|path| grade::spare_tests(path, &pairs))?;
-    args.reports().try_for_each(|path| grade::prepare(path))?;
+    args.reports().try_for_each(|path| save::prepare(path))?;
 
     let mut secrets = grade::one_output_per_folder(&pairs);
     secrets.extend(args.reports().cloned());
@@ -155,13 +155,13 @@ pub fn run(args: Args) -> Result<Exit> {
     bar.finish_and_clear();
 
     if let Some(path) = &args.gradescope {
-        grade::save(
+        save::write(
             path,
             &grade::gradescope(&summary, &marking, start.elapsed()),
         )?;
     }
     if let Some(path) = &args.junit {
-        grade::save(path, &grade::junit(&summary, &marking, start.elapsed())?)?;
+        save::write(path, &grade::junit(&summary, &marking, start.elapsed())?)?;
     }
     narrator.conclude(&summary)?;
     Ok(Exit::of_check(summary.all_passed()))

@@ -1,7 +1,5 @@
 //! `xadmin view`.
 
-use std::fs::File;
-use std::io::Write;
 use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
@@ -9,11 +7,11 @@ use std::time::Duration;
 use clap::builder::RangedU64ValueParser;
 
 use crate::args::{Exit, Finding, Hosting, Plugins, watch};
-use crate::error::{Blame, Result};
+use crate::error::Result;
 use crate::loader::Games;
 use crate::observer::{self, Choice, Drawer, MOST_GAMES, Observer};
 use crate::record::Reader;
-use crate::{report, run};
+use crate::{report, run, save};
 
 #[derive(clap::Args, Debug)]
 pub struct Args {
@@ -72,9 +70,8 @@ pub fn run(args: Args) -> Result<Exit> {
     match destination {
         None => report::print(page.trim_end())?,
         Some(path) => {
-            let doing = format!("cannot write {}", path.display());
-            let mut file = File::create(&path).blame_input(&doing)?;
-            file.write_all(page.as_bytes()).blame_machine(&doing)?;
+            save::check(&path)?;
+            save::write(&path, &page)?;
             report::tell(&format!(
                 "wrote {}, which holds {statement}",
                 path.display()

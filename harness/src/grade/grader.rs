@@ -7,8 +7,9 @@ use serde::{Serialize, Serializer};
 
 use super::json::Document;
 use super::verdict::Answer;
-use super::{Examinee, Harness, Judgement, Oracle, Pair, Verdict, save};
+use super::{Examinee, Harness, Judgement, Oracle, Pair, Verdict};
 use crate::error::Result;
+use crate::save;
 use crate::tournament::Workers;
 
 pub struct Grader<'a> {
@@ -223,6 +224,6 @@ fn write(pair: &Pair, old: Option<Document>, new: Document) -> Result<Option<Ble
         Blessing::Created
     };
     let end = if new.values.is_empty() { "" } else { "\n" };
-    save::save(&pair.expected, &[new.text.trim_end(), end].concat())?;
+    save::write(&pair.expected, &[new.text.trim_end(), end].concat())?;
     Ok(Some(blessing))
 }

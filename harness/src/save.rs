@@ -11,18 +11,25 @@ use crate::error::{Blame, Result};
 
 /// Makes the folder for a report and tries it, so that a long run does not end in a bad path.
 pub fn prepare(path: &Path) -> Result<()> {
+    let made = fs::create_dir_all(folder_of(path));
+    made.blame_input(format_args!("cannot write {}", path.display()))?;
+    check(path)
+}
+
+/// Whether [`write()`] could write there, given room on the disk.
+pub fn check(path: &Path) -> Result<()> {
     let tried = if path.is_dir() {
         Err(io::ErrorKind::IsADirectory.into())
     } else if is_special(path) {
         Ok(())
     } else {
-        fs::create_dir_all(folder_of(path)).and_then(|()| draft_beside(path).map(drop))
+        draft_beside(path).map(drop)
     };
     tried.blame_input(format_args!("cannot write {}", path.display()))
 }
 
 /// A link is followed, and the file keeps its permissions.
-pub fn save(path: &Path, contents: &str) -> Result<()> {
+pub fn write(path: &Path, contents: &str) -> Result<()> {
     let saved = if is_special(path) {
         fs::write(path, contents)
     } else {
@@ -32,7 +39,7 @@ pub fn save(path: &Path, contents: &str) -> Result<()> {
 }
 
 /// Such as `/dev/stdout`, which must not be replaced.
-pub(super) fn is_special(path: &Path) -> bool {
+pub fn is_special(path: &Path) -> bool {
     path.metadata().is_ok_and(|file| !file.is_file())
 }
 
