@@ -1,5 +1,6 @@
 //! `xadmin view` and `--watch`, short of a browser: `tests/checks/observer.sh` has that.
 
+use std::collections::BTreeSet;
 use std::io::{BufRead, BufReader, Read, Write};
 use std::net::{TcpListener, TcpStream};
 use std::process::{self, Child, ChildStderr, Stdio};
@@ -127,9 +128,74 @@ fn games_are_chosen_by_number_player_and_limit() {
     assert_eq!(pair["selection"], r#"4 games with "a" and "c""#);
 
     let sample = view(&folder, &["--max-games", "3"]);
-    assert_eq!(held(&sample), [1, 6, 11]);
-    assert_eq!(sample["selection"], "3 of the 12 games: an even sample");
+    assert_eq!(held(&sample).len(), 3);
+    let statement = sample["selection"].as_str().unwrap();
+    assert!(statement.starts_with("3 of the 12 games: "), "{statement}");
     assert!(held(&view(&folder, &["--max-games", "0"])).is_empty());
+}
+
+/// Each loser and the player to whom it lost, in games of two without faults.
+fn losses<'a>(games: impl Iterator<Item = &'a GameRecord>) -> Vec<[usize; 2]> {
+    let decided = games.filter(|it| it.outcome.ranks.len() == 2);
+    let pairs = decided.map(|it| [1, 0].map(|place| it.players[it.outcome.ranks[place][0]]));
+    pairs.collect()
+}
+
+#[test]
+fn a_page_holds_a_loss_of_each_player_to_each_rival() {
+    let players = players(&["seeker", "random", "constant", "random"]);
+    let (folder, _) = recorded(&json!({"game": "melburnia", "max_games": 240, "players": players}));
+    let games = games(&folder);
+    let shown = |flags: &[&str]| {
+        let held = held(&view(&folder, flags));
+        losses(games.iter().filter(|it| held.contains(&it.number)))
+    };
+    let all = losses(games.iter());
+    let pairs = BTreeSet::from_iter(all.clone());
+    assert!(pairs.len() > 6);
+    let room = pairs.len().to_string();
+    assert_eq!(BTreeSet::from_iter(shown(&["--max-games", &room])), pairs);
+
+    // With less room, every player is served before any has a second.
+    let losers = BTreeSet::from_iter(shown(&["--max-games=4"]).iter().map(|it| it[0]));
+    assert_eq!(losers.len(), 4);
+
+    let own = |losses: &[[usize; 2]]| losses.iter().filter(|it| it[0] == 0).count();
+    assert!((1..=50).contains(&own(&all)));
+    assert_eq!(own(&shown(&["--player=a"])), own(&all));
+    assert_eq!(held(&view(&folder, &[])).len(), 100);
+}
+
+#[test]
+fn a_players_page_has_no_other_players_path_traceback_or_output() {
+    let folder = Folder::new();
+    folder.write("secret-path.py", NOISY);
+    folder.write("own-path.py", NOISY.replace("secret", "own"));
+    let players = players(&["own-path.py", "secret-path.py", "constant"]);
+    let config = json!({"game": "melburnia", "max_games": 12, "players": players});
+    folder.play(&config, &["--record", "t.jsonl"]).succeeds();
+    let drawer = Drawer::new(Ok(Game::compiled(
+        xadmin_rules::rulebook("melburnia").unwrap(),
+    )));
+    let handed = data_of(&observer::own_page(&folder.join("t.jsonl"), &drawer, "a").unwrap());
+    assert!(handed["record"].is_null());
+    for data in [
+        handed,
+        view(&folder, &["--player=a"]),
+        view(&folder, &["--player=a", "--player=b"]),
+    ] {
+        let text = data.to_string();
+        assert!(
+            ["own-path", "own-log", "own-reason"]
+                .iter()
+                .all(|it| text.contains(it))
+        );
+        assert!(!text.contains("secret-"));
+        assert_eq!(
+            data["overview"]["faults"][1]["first"]["phrase"],
+            "raised an error"
+        );
+    }
 }
 
 #[test]
@@ -349,6 +415,31 @@ fn a_server_gives_what_the_page_would_hold_and_only_to_loopback_names() {
         eventually("it stops", || served.child.try_wait().unwrap().is_some());
         assert!(served.child.wait().unwrap().success());
     }
+}
+
+#[test]
+fn a_served_record_is_followed_until_it_is_damaged() {
+    let (folder, _) = recorded(&league(6));
+    let record = folder.read("t.jsonl");
+    let ends = Vec::from_iter(record.match_indices('\n').map(|(place, _)| place + 1));
+    let mut file = std::fs::File::create(folder.join("t.jsonl")).unwrap();
+    write!(file, "{}", &record[..ends[2] + 30]).unwrap();
+    let mut served = Served::start(folder.command(&["view", "t.jsonl", "--serve"]));
+    assert_eq!(served.json("/overview.json")["played"], 2);
+    assert!(served.json("/overview.json?after=2").is_null());
+
+    write!(file, "{}", &record[ends[2] + 30..ends[5]]).unwrap();
+    assert_eq!(served.json("/overview.json?after=2")["played"], 5);
+    assert!(!served.json("/game.json?number=3").is_null());
+    assert_eq!(served.json("/games.json?before=4")[0]["number"], 3);
+
+    writeln!(file, "damage").unwrap();
+    assert_eq!(served.json("/overview.json?after=5")["stopped"], true);
+    let mut note = String::new();
+    while !note.contains("no further") {
+        note = served.line_after("");
+    }
+    assert!(note.contains("t.jsonl:7: the record is damaged"), "{note}");
 }
 
 #[test]

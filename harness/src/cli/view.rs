@@ -23,13 +23,13 @@ pub struct Args {
     /// Hold these games, such as 7,20-30, 900- or all
     #[arg(long, value_name = "LIST", value_delimiter = ',', value_parser = parse_range)]
     games: Vec<RangeInclusive<u64>>,
-    /// Hold only games with this player; give it twice for the games between two
+    /// Make this player's own page, without others' paths or tracebacks; give it twice for its games with one rival
     #[arg(long, value_name = "NAME")]
     player: Vec<String>,
-    /// Hold no more games than this [default: 100, or the limit of 2000 with --games]
+    /// Hold no more games than this [default: up to 500, or the limit of 2000 with --games]
     #[arg(long, value_name = "N", value_parser = RangedU64ValueParser::<usize>::new().range(0..=MOST_GAMES as u64))]
     max_games: Option<usize>,
-    /// Write no page, but serve one on loopback that opens any game
+    /// Write no page, but serve one on loopback that opens any game and follows the record
     #[arg(long, conflicts_with_all = ["output", "games", "player", "max_games"])]
     serve: bool,
     /// The port for --serve [default: any free one]
@@ -66,15 +66,19 @@ pub fn run(args: Args) -> Result<Exit> {
         players: &args.player,
         max_games: args.max_games,
     };
-    let (page, statement) = observer::make_page(&args.record, reader, &Drawer::new(game), choice)?;
+    let page = observer::make_page(Some(&args.record), reader, &Drawer::new(game), &choice)?;
+    if !page.is_finished {
+        report::note("the record is unfinished, so the page shows the tournament so far");
+    }
     match destination {
-        None => report::print(page.trim_end())?,
+        None => report::print(page.html.trim_end())?,
         Some(path) => {
             save::check(&path)?;
-            save::write(&path, &page)?;
+            save::write(&path, &page.html)?;
             report::tell(&format!(
-                "wrote {}, which holds {statement}",
-                path.display()
+                "wrote {}, which holds {}",
+                path.display(),
+                page.statement
             ));
         }
     }

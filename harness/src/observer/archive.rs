@@ -5,6 +5,7 @@ use std::io;
 use std::ops::Range;
 use std::os::unix::fs::FileExt;
 
+use super::places::Places;
 use crate::record::{Event, GameRecord};
 
 /// A temporary file starts again at this size, which bounds the index too.
@@ -18,7 +19,7 @@ pub struct Archive {
 
 struct Entry {
     number: u64,
-    players: Box<[usize]>,
+    places: Places,
     bytes: Range<u64>,
 }
 
@@ -35,7 +36,7 @@ impl Archive {
     pub fn index(&mut self, game: &GameRecord, bytes: Range<u64>) {
         self.entries.push(Entry {
             number: game.number,
-            players: game.players.as_slice().into(),
+            places: Places::of(game),
             bytes,
         });
     }
@@ -61,11 +62,14 @@ impl Archive {
         found.map(|entry| self.read(entry)).transpose()
     }
 
-    /// Up to `limit` games that have all of `players`, the latest first.
-    pub fn latest(&self, players: &[usize], limit: usize) -> io::Result<Vec<GameRecord>> {
-        let has_all = |entry: &&Entry| players.iter().all(|it| entry.players.contains(it));
-        let found = self.entries.iter().rev().filter(has_all).take(limit);
-        found.map(|entry| self.read(entry)).collect()
+    /// Up to `limit` games whose numbers and places are wanted, the latest first.
+    pub fn latest(
+        &self,
+        limit: usize,
+        is_wanted: impl Fn(u64, &Places) -> bool,
+    ) -> io::Result<Vec<GameRecord>> {
+        let found = (self.entries.iter().rev()).filter(|it| is_wanted(it.number, &it.places));
+        found.take(limit).map(|entry| self.read(entry)).collect()
     }
 
     fn read(&self, entry: &Entry) -> io::Result<GameRecord> {

@@ -5,40 +5,54 @@ use std::io::Read;
 use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 
-use super::{Drawer, OPENING, Selection, Summary, Wanted};
+use serde_json::{Value, json};
+
+use super::selection::{Selection, Wanted};
+use super::{Detail, Drawer, OPENING, Summary, listing, playbacks};
 use crate::error::{Error, Result};
 use crate::record::{Event, Plan, Reader};
-use crate::{report, text};
-
-pub const MOST_GAMES: usize = 2000;
-const USUAL_GAMES: usize = 100;
+use crate::text;
 
 /// Which of a record's games a page is to hold. An empty list leaves nothing out.
 pub struct Choice<'a> {
     pub games: &'a [RangeInclusive<u64>],
+    /// The page is the first one's own: of the others it has no path, traceback or output.
     pub players: &'a [String],
     pub max_games: Option<usize>,
 }
 
-/// The page, and which games it holds.
+pub struct Page {
+    pub html: String,
+    /// Which games it holds, such as `12 games with "a"`.
+    pub statement: String,
+    pub is_finished: bool,
+}
+
+/// A page to hand to one player's author, who does not have the record.
+pub fn own_page(record: &Path, drawer: &Drawer, player: &str) -> Result<String> {
+    let choice = Choice {
+        games: &[],
+        players: &[player.to_owned()],
+        max_games: None,
+    };
+    Ok(make_page(None, Reader::open(record)?, drawer, &choice)?.html)
+}
+
+/// If the `record` is named, the page gives the commands that get its other games.
 pub fn make_page(
-    record: &Path,
+    record: Option<&Path>,
     reader: Reader,
     drawer: &Drawer,
-    choice: Choice,
-) -> Result<(String, String)> {
+    choice: &Choice,
+) -> Result<Page> {
     let plan = reader.header.config.clone();
     let players = choice.players.iter().map(|name| player_index(&plan, name));
-    let players = players.collect::<Result<Vec<_>>>()?;
-    let usual = if choice.games.is_empty() {
-        USUAL_GAMES
-    } else {
-        MOST_GAMES
-    };
+    let mut players = players.collect::<Result<Vec<_>>>()?;
+    players.dedup();
     let wanted = Wanted {
         numbers: choice.games.to_vec(),
         players: players.clone(),
-        limit: choice.max_games.unwrap_or(usual),
+        limit: choice.max_games,
     };
     let mut summary = Summary::new(reader.header.clone());
     let mut selection = Selection::new(&plan, wanted);
@@ -49,19 +63,29 @@ pub fn make_page(
             selection.offer(game);
         }
     }
-    if selection.matched() == 0 && !(choice.games.is_empty() && players.is_empty()) {
+    // A player that had no game still has a page, which may say why.
+    if selection.matched() == 0 && (!choice.games.is_empty() || players.len() > 1) {
         return Err(Error::input(format!(
             "no game matches --games and --player; the record has {}",
             text::count(summary.overview.played(), "game")
         )));
     }
-    if !summary.overview.is_finished() {
-        report::note("the record is unfinished, so the page shows the tournament so far");
-    }
-    let name = record.file_name().unwrap_or_default().to_string_lossy();
-    let statement = selection.statement();
-    let page = super::recorded(&plan, drawer, summary.to_json(&players), selection, &name)?;
-    Ok((page, statement))
+    let (statement, next_game) = (selection.statement(), selection.next_number());
+    let games = selection.into_games();
+    let data = json!({
+        "overview": summary.to_json(&players),
+        "record": record.and_then(Path::file_name).map(|it| it.to_string_lossy()),
+        "featured": players,
+        "selection": statement,
+        "nextGame": next_game,
+        "listed": Value::from_iter(games.iter().map(listing)),
+        "playbacks": playbacks(&plan, drawer, &games, Detail::for_first(&players))?,
+    });
+    Ok(Page {
+        html: super::html(super::compiled(&plan), &data),
+        statement,
+        is_finished: summary.overview.is_finished(),
+    })
 }
 
 fn player_index(plan: &Plan, name: &str) -> Result<usize> {

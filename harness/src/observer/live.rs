@@ -15,6 +15,7 @@ use crate::error::{Blame, Error, Result};
 use crate::game::{Game, Rules};
 use crate::http::{self, Request, Response};
 use crate::record::{Event, Reader, Sink};
+use crate::report;
 use crate::sync::lock;
 
 const LISTED_GAMES: usize = 100;
@@ -33,6 +34,8 @@ struct State {
     summary: Option<Summary>,
     archive: Archive,
     events: u64,
+    /// The record that is served, for as long as it may grow.
+    record: Option<Reader>,
     /// No more events will come, though the tournament may be unfinished.
     stopped: bool,
     /// When a page last asked for news.
@@ -44,15 +47,12 @@ impl Observer {
     pub fn live(game: &Game) -> Result<Observer> {
         let file =
             tempfile::tempfile().blame_machine("cannot make a temporary file for --watch")?;
-        Ok(Observer::new(
-            &game.rules,
-            Ok(game.clone()),
-            Archive::new(file),
-            None,
-        ))
+        let state = State::new(Archive::new(file));
+        Ok(Observer::new(&game.rules, Ok(game.clone()), state))
     }
 
-    pub fn of_record(path: &Path, mut reader: Reader, game: Result<Game>) -> Result<Observer> {
+    /// For a record, which may still be growing.
+    pub fn of_record(path: &Path, reader: Reader, game: Result<Game>) -> Result<Observer> {
         if !path.is_file() {
             return Err(Error::input(format!(
                 "{} must be a regular file to be served",
@@ -60,38 +60,17 @@ impl Observer {
             )));
         }
         let file = File::open(path).blame_input(format_args!("cannot read {}", path.display()))?;
-        let (mut summary, mut archive) = (Summary::new(reader.header.clone()), Archive::new(file));
-        let mut start = reader.offset();
-        while let Some(event) = reader.next().transpose()? {
-            if let Event::Game(game) = &event {
-                archive.index(game, start..reader.offset());
-            }
-            summary.add(&event);
-            start = reader.offset();
-        }
-        Ok(Observer::new(
-            &reader.header.config.rules,
-            game,
-            archive,
-            Some(summary),
-        ))
+        let rules = reader.header.config.rules.clone();
+        let mut state = State::new(Archive::new(file));
+        state.summary = Some(Summary::new(reader.header.clone()));
+        state.record = Some(reader);
+        state.read_on()?;
+        Ok(Observer::new(&rules, game, state))
     }
 
-    fn new(
-        rules: &Rules,
-        game: Result<Game>,
-        archive: Archive,
-        recorded: Option<Summary>,
-    ) -> Observer {
-        let state = Arc::new(Mutex::new(State {
-            stopped: recorded.is_some(),
-            summary: recorded,
-            archive,
-            events: 0,
-            followed: None,
-        }));
+    fn new(rules: &Rules, game: Result<Game>, state: State) -> Observer {
         Observer {
-            state,
+            state: Arc::new(Mutex::new(state)),
             drawer: Arc::new(Drawer::new(game)),
             compiled: rules.rulebook().map(Rulebook::name),
         }
@@ -143,7 +122,12 @@ impl Observer {
     fn overview(&self, seen: Option<u64>) -> Value {
         let mut state = lock(&self.state);
         state.followed = Some(Instant::now());
-        let (events, stopped) = (state.events, state.stopped);
+        if let Err(error) = state.read_on() {
+            report::note(&format!("the page follows the record no further: {error}"));
+            state.stopped = true;
+            state.events += 1;
+        }
+        let (events, stopped, is_record) = (state.events, state.stopped, state.record.is_some());
         let Some(summary) = state
             .summary
             .as_ref()
@@ -157,13 +141,20 @@ impl Observer {
         let mut overview = summary.to_json(&[]);
         overview["events"] = events.into();
         overview["stopped"] = stopped.into();
+        overview["isRecord"] = is_record.into();
         overview
     }
 
     fn listing(&self, request: &Request) -> Result<Value> {
         let named = request.query.iter().filter(|(key, _)| key == "player");
         let players: Vec<usize> = named.filter_map(|(_, index)| index.parse().ok()).collect();
-        let games = lock(&self.state).archive.latest(&players, LISTED_GAMES);
+        let only_lost = request.parameter("lost").is_some();
+        let before = request.parameter("before").and_then(|it| it.parse().ok());
+        let games = (lock(&self.state).archive).latest(LISTED_GAMES, |number, places| {
+            number < before.unwrap_or(u64::MAX)
+                && places.has_all(&players)
+                && (!only_lost || places.is_loss(&players))
+        });
         let games = games.blame_machine("cannot read the games")?;
         Ok(games.iter().map(super::listing).collect())
     }
@@ -180,6 +171,40 @@ impl Observer {
         let plan = summary.overview.header().config.clone();
         drop(state);
         super::playbacks(&plan, &self.drawer, &[game], Detail::Full)
+    }
+}
+
+impl State {
+    fn new(archive: Archive) -> State {
+        State {
+            summary: None,
+            archive,
+            events: 0,
+            record: None,
+            stopped: false,
+            followed: None,
+        }
+    }
+
+    /// Takes in whatever the record has gained. After its end or an error, it is read no more.
+    fn read_on(&mut self) -> Result<()> {
+        let (Some(mut reader), Some(summary)) = (self.record.take(), &mut self.summary) else {
+            return Ok(());
+        };
+        let mut start = reader.offset();
+        while let Some(event) = reader.next().transpose()? {
+            if let Event::Game(game) = &event {
+                self.archive.index(game, start..reader.offset());
+            }
+            summary.add(&event);
+            self.events += 1;
+            start = reader.offset();
+        }
+        if !summary.overview.is_finished() {
+            reader.await_more()?;
+            self.record = Some(reader);
+        }
+        Ok(())
     }
 }
 

@@ -2,9 +2,11 @@
 //! rules made, and has no rules of its own.
 
 mod archive;
+mod faults;
 mod file;
 mod live;
 mod overview;
+mod places;
 mod playback;
 mod pool;
 mod selection;
@@ -13,11 +15,11 @@ mod summary;
 use serde_json::{Value, json};
 use xadmin_rules::Rulebook;
 
-pub use file::{Choice, MOST_GAMES, destination, make_page};
+pub use file::{Choice, Page, destination, make_page, own_page};
 pub use live::Observer;
 pub use overview::{LeagueTable, Overview};
 pub use playback::{Detail, Drawer, listing, playbacks};
-pub use selection::{Selection, Wanted};
+pub use selection::MOST_GAMES;
 pub use summary::Summary;
 
 use crate::bundled;
@@ -42,36 +44,17 @@ const PARTS: &str = concat!(
 
 const VIEWS: &str = concat!(
     include_str!("script/game.js"),
+    include_str!("script/faults.js"),
+    include_str!("script/listing.js"),
     include_str!("script/knockout.js"),
     include_str!("script/league.js"),
     include_str!("script/tournament.js"),
+    include_str!("script/live.js"),
     include_str!("script/main.js"),
 );
 
 /// How every page starts, so that one can be told from a user's own file.
 pub const OPENING: &str = "<!doctype html>\n<!-- xadmin observer -->\n";
-
-/// A record's page, with the games that were selected. `record` is the name to show in commands.
-pub fn recorded(
-    plan: &Plan,
-    drawer: &Drawer,
-    overview: Value,
-    selection: Selection,
-    record: &str,
-) -> Result<String> {
-    let statement = selection.statement();
-    let games = selection.into_games();
-    Ok(html(
-        compiled(plan),
-        &json!({
-            "overview": overview,
-            "record": record,
-            "selection": statement,
-            "listed": Value::from_iter(games.iter().map(listing)),
-            "playbacks": playbacks(plan, drawer, &games, Detail::Full)?,
-        }),
-    ))
-}
 
 /// The page that asks its server for news and for games. `overview` is null before the start.
 fn live(compiled: Option<&str>, overview: Value) -> String {

@@ -1,27 +1,23 @@
 //! What the tournament observer shows. Its size depends on the players, and not on the games.
 
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::{HashMap, HashSet};
 
 use serde_json::{Value, json};
-use xadmin_rules::{Fault, FaultKind, Seat};
+use xadmin_rules::Seat;
 
-use super::playback::{self, Detail};
-use crate::game::Call;
+use super::Detail;
+use super::faults::Faults;
 use crate::record::{Conclusion, Event, GameRecord, Header, Meeting, Ranking, Standings};
-use crate::text;
 
 /// The head-to-head grid covers this many of the best players.
 const GRID_PLAYERS: usize = 300;
-/// The whole of a reason is with its game.
-const REASON_CHARACTERS: usize = 500;
 
 #[derive(Clone)]
 pub struct Overview {
     header: Header,
     played: u64,
     rounds: Vec<Round>,
-    /// Each player's first fault of each kind, and how many it had.
-    faults: BTreeMap<(usize, FaultKind), (Value, u64)>,
+    faults: Faults,
     ranking: Option<Ranking>,
     finished: bool,
 }
@@ -34,15 +30,9 @@ struct Round {
 }
 
 /// A league's figures, which are worked out elsewhere.
-pub struct LeagueTable<'a> {
+pub struct LeagueTable {
     pub standings: Standings,
     pub meetings: Vec<Meeting>,
-    /// Players whose meetings are wanted even if they are not in the grid.
-    pub featured: &'a [usize],
-}
-
-fn outside_games(fault: &Fault, call: Option<Call>) -> Value {
-    playback::fault(fault, call.as_ref().map_or("", Call::name), Detail::Full)
 }
 
 impl Overview {
@@ -51,7 +41,7 @@ impl Overview {
             header,
             played: 0,
             rounds: Vec::new(),
-            faults: BTreeMap::new(),
+            faults: Faults::default(),
             ranking: None,
             finished: false,
         }
@@ -78,13 +68,12 @@ impl Overview {
             }),
             Event::Game(game) => self.add_game(game),
             Event::Greeting { player, fault } => {
-                let mut shown = outside_games(fault, self.header.config.rules.opening_call());
-                shown["opening"] = true.into();
-                self.add_fault(*player, fault.kind, || shown);
+                let call = self.header.config.rules.opening_call();
+                self.faults.add_outside(*player, fault, call, true);
             }
             Event::Farewell { player, fault } => {
-                let shown = outside_games(fault, self.header.config.rules.closing_call(true));
-                self.add_fault(*player, fault.kind, || shown);
+                let call = self.header.config.rules.closing_call(true);
+                self.faults.add_outside(*player, fault, call, false);
             }
             Event::End(conclusion) => {
                 self.finished = true;
@@ -102,71 +91,78 @@ impl Overview {
         {
             round.games.push((game.number, game.outcome.ranks.clone()));
         }
-        for ejection in &game.ejections {
-            let Fault { kind, reason, .. } = &ejection.fault;
-            self.add_fault(game.players[ejection.seat], *kind, || {
-                let mut shown = playback::fault(&ejection.fault, &ejection.call, Detail::Public);
-                shown["reason"] = text::clip(reason, REASON_CHARACTERS).into();
-                shown["at"] =
-                    json!({"game": game.number, "turn": ejection.turn, "seat": ejection.seat + 1});
-                shown
-            });
-        }
+        self.faults.add_game(game);
     }
 
-    fn add_fault(&mut self, player: usize, kind: FaultKind, describe: impl FnOnce() -> Value) {
-        let entry = self.faults.entry((player, kind));
-        entry.or_insert_with(|| (describe(), 0)).1 += 1;
-    }
-
-    pub fn to_json(&self, league: Option<LeagueTable>) -> Value {
+    /// `featured` players are compared with all their rivals, however large the league. If there
+    /// are any, the page is for the first, and tells it no other player's path or traceback.
+    pub fn to_json(&self, league: Option<&LeagueTable>, featured: &[usize]) -> Value {
         let Header { config, shard, .. } = &self.header;
         let planned = self.header.games.map(|games| match shard {
             Some(shard) => games.saturating_sub(shard.index - 1).div_ceil(shard.count),
             None => games,
         });
-        let faults = self.faults.iter().map(|((player, _), (first, count))| {
-            json!({"player": player, "count": count, "first": first})
-        });
+        let detail = Detail::for_first(featured);
+        let players =
+            config
+                .players
+                .iter()
+                .enumerate()
+                .map(|(index, player)| match detail.about(index) {
+                    Detail::Full => json!(player),
+                    _ => json!({"name": player.name}),
+                });
+        let in_grid = league.map(|league| self.in_grid(league));
+        let is_compared = |player: usize, rival: usize| {
+            let is_in_grid = |it: &HashSet<usize>| it.contains(&player) && it.contains(&rival);
+            featured.contains(&player)
+                || featured.contains(&rival)
+                || in_grid.as_ref().is_none_or(is_in_grid)
+        };
         let rounds = self.rounds.iter();
         json!({
             "game": config.rules.name(),
-        "rankBy": config.rank_by,
-        "ranksThatGoOn": config.rules.ranks_that_go_on(),
+            "rankBy": config.rank_by,
+            "ranksThatGoOn": config.rules.ranks_that_go_on(),
             "format": config.format,
             "options": config.options,
-            "players": config.players,
+            "players": Value::from_iter(players),
             "shard": shard,
             "planned": planned,
             "played": self.played,
             "finished": self.finished,
             "rounds": Value::from_iter(rounds.map(|it| json!({"tables": it.tables, "games": it.games}))),
-            "faults": Value::from_iter(faults),
+            "faults": self.faults.to_json(detail, is_compared),
             "winners": self.ranking.as_ref().map(|it| &it.winners),
-            "league": league.map(|league| self.league(&league)),
+            "league": league.map(|league| league.to_json(is_compared)),
         })
     }
 
-    /// `meetings` has for each player a flat run of rival, ahead, level and behind.
-    fn league(&self, league: &LeagueTable) -> Value {
+    fn in_grid(&self, league: &LeagueTable) -> HashSet<usize> {
         let players = &self.header.config.players;
         let indices: HashMap<&str, usize> = players.iter().map(|it| &*it.name).zip(0..).collect();
         let best = league.standings.standings.iter().take(GRID_PLAYERS);
-        let in_grid: HashSet<usize> = best
-            .filter_map(|it| indices.get(&*it.name))
+        best.filter_map(|it| indices.get(&*it.name))
             .copied()
-            .collect();
-        let mut meetings = vec![Vec::new(); players.len()];
-        for it in &league.meetings {
-            if league.featured.contains(&it.player)
-                || (in_grid.contains(&it.player) && in_grid.contains(&it.rival))
-            {
-                meetings[it.player].extend([it.rival as u64, it.ahead, it.level, it.behind]);
-            }
+            .collect()
+    }
+}
+
+impl LeagueTable {
+    /// `meetings` has for each player a flat run of rival, ahead, level and behind.
+    fn to_json(&self, is_compared: impl Fn(usize, usize) -> bool) -> Value {
+        let standings = &self.standings.standings;
+        let mut meetings = vec![Vec::new(); standings.len()];
+        for it in self
+            .meetings
+            .iter()
+            .filter(|it| is_compared(it.player, it.rival))
+        {
+            meetings[it.player].extend([it.rival as u64, it.ahead, it.level, it.behind]);
         }
         json!({
-            "standings": league.standings.standings,
-            "inGrid": in_grid.len(),
+            "standings": standings,
+            "inGrid": standings.len().min(GRID_PLAYERS),
             "meetings": meetings,
         })
     }

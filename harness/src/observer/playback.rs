@@ -27,6 +27,24 @@ pub enum Detail {
     Full,
     /// Nothing that the player wrote, printed or replied.
     Public,
+    /// `Full` for this player, and `Public` for the others.
+    Own(usize),
+}
+
+impl Detail {
+    /// For a page about `players`: it is the first one's own, or else the staff's.
+    pub(super) fn for_first(players: &[usize]) -> Detail {
+        players.first().map_or(Detail::Full, |&it| Detail::Own(it))
+    }
+
+    /// `Full` or `Public`.
+    pub(super) fn about(self, player: usize) -> Detail {
+        match self {
+            Detail::Own(owner) if owner == player => Detail::Full,
+            Detail::Own(_) => Detail::Public,
+            same => same,
+        }
+    }
 }
 
 /// `{"pool": […], "games": {number: its playback's place in the pool}}`.
@@ -105,6 +123,7 @@ impl Drawer {
         };
         let mut finished = retrace(game, record, |position, Step { request, result }| {
             if is_shown(result) {
+                let detail = detail.about(record.players[request.seat]);
                 let mut step = step(request.turn as usize, request.seat, result, detail);
                 step["changes"] = advance(position.frame()?);
                 // A compiled-in game's frames hold its moves.
@@ -128,9 +147,14 @@ fn bare_steps(game: &GameRecord, detail: Detail) -> Vec<Value> {
     let mut results = Vec::from_iter(game.ejections.iter().map(|it| (it.after, it.seat, Err(it))));
     results.extend(moves.filter(|&(_, _, result)| is_shown(result)));
     results.sort_by_key(|&(place, ..)| place);
-    let steps = (1..)
-        .zip(results)
-        .map(|(turn, (_, seat, it))| step(turn, seat, it, detail));
+    let steps = (1..).zip(results).map(|(turn, (_, seat, result))| {
+        let mut step = step(turn, seat, result, detail.about(game.players[seat]));
+        // A link to a fault names the turn that the rules counted.
+        if let Err(ejection) = result {
+            step["fault"]["turn"] = ejection.turn.into();
+        }
+        step
+    });
     steps
         .chain([json!({"turn": "end", "changes": {}})])
         .collect()
@@ -150,8 +174,11 @@ fn step(turn: usize, seat: usize, result: Result<&Value, &Ejection>, detail: Det
     step
 }
 
-fn ejection(ejection: &Ejection, detail: Detail) -> Value {
+pub(super) fn ejection(ejection: &Ejection, detail: Detail) -> Value {
     let mut shown = fault(&ejection.fault, &ejection.call, detail);
+    if ejection.forced {
+        shown["forced"] = true.into();
+    }
     if detail == Detail::Full {
         shown["reply"] = ejection.reply.as_ref().map(Value::to_string).into();
     }

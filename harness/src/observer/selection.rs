@@ -1,75 +1,144 @@
-//! Which games a page holds, chosen in one pass and in bounded memory.
+//! Which games a page holds, chosen in one pass and without keeping the others.
 
 use std::collections::{BTreeMap, HashSet};
 use std::ops::RangeInclusive;
 
 use xadmin_rules::{FaultKind, Format};
 
+use super::places::Places;
 use crate::record::{GameRecord, Plan};
 use crate::text;
 
+pub const MOST_GAMES: usize = 2000;
+/// Unless the user says otherwise, a page holds no more than this.
+const USUAL_LIMIT: usize = 500;
+/// A league's page is filled up to this with games that show nothing in particular.
+const USUAL_SAMPLE: usize = 100;
 /// Multiples of 2^64 over the golden ratio spread evenly, and keep in step with no schedule.
 const GOLDEN: u64 = 0x9e37_79b9_7f4a_7c15;
 
 /// What the user asked for. An empty list leaves nothing out.
 pub struct Wanted {
     pub numbers: Vec<RangeInclusive<u64>>,
-    /// A game must have all of these.
+    /// A game must have all of these. The page is for the first.
     pub players: Vec<usize>,
-    pub limit: usize,
+    pub limit: Option<usize>,
+}
+
+/// Why a game is held, the best reason first.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Reason {
+    /// It has a player's first fault of some kind. These take up to half of the room.
+    Fault,
+    /// It is a loss for a player who had this many held before it, so that all are served in turn.
+    Loss(usize),
+    /// It fills the page. The least number is the most wanted.
+    Rest(u64),
 }
 
 pub struct Selection<'a> {
     plan: &'a Plan,
     wanted: Wanted,
+    limit: usize,
+    /// How far games with no better reason fill the page.
+    sample: usize,
     matched: u64,
-    shown_faults: HashSet<(usize, FaultKind)>,
-    /// Games with a player's first fault of some kind. They take up to half of the room.
-    faulty: Vec<GameRecord>,
-    /// The rest, the most wanted first.
-    others: BTreeMap<u64, GameRecord>,
-}
-
-impl Wanted {
-    fn matches(&self, game: &GameRecord) -> bool {
-        (self.numbers.is_empty() || self.numbers.iter().any(|it| it.contains(&game.number)))
-            && self.players.iter().all(|it| game.players.contains(it))
-    }
+    last_number: u64,
+    shown_faults: HashSet<(usize, FaultKind, bool)>,
+    faulty: usize,
+    /// Each loser, and a rival to whom it lost.
+    shown_losses: HashSet<(usize, usize)>,
+    /// By player, how many games were taken for its losses.
+    losses: Vec<usize>,
+    /// The most wanted first.
+    held: BTreeMap<(Reason, u64), GameRecord>,
 }
 
 impl<'a> Selection<'a> {
     pub fn new(plan: &'a Plan, wanted: Wanted) -> Selection<'a> {
+        let by_number = (!wanted.numbers.is_empty()).then_some(MOST_GAMES);
+        let (limit, sample) = match (wanted.limit.or(by_number), plan.format) {
+            (Some(limit), _) => (limit, limit),
+            (None, Format::League) => (USUAL_LIMIT, USUAL_SAMPLE),
+            (None, Format::Knockout | Format::Single) => (USUAL_LIMIT, USUAL_LIMIT),
+        };
         Selection {
             plan,
             wanted,
+            limit,
+            sample,
             matched: 0,
+            last_number: 0,
             shown_faults: HashSet::new(),
-            faulty: Vec::new(),
-            others: BTreeMap::new(),
+            faulty: 0,
+            shown_losses: HashSet::new(),
+            losses: vec![0; plan.players.len()],
+            held: BTreeMap::new(),
         }
     }
 
     pub fn offer(&mut self, game: GameRecord) {
-        if !self.wanted.matches(&game) {
+        self.last_number = game.number;
+        let (places, numbers) = (Places::of(&game), &self.wanted.numbers);
+        let is_numbered = numbers.is_empty() || numbers.iter().any(|it| it.contains(&game.number));
+        if !is_numbered || !places.has_all(&self.wanted.players) {
             return;
         }
         self.matched += 1;
+        let rest = Reason::Rest(match self.plan.format {
+            Format::League => (self.matched - 1).wrapping_mul(GOLDEN),
+            Format::Knockout | Format::Single => u64::MAX - self.matched,
+        });
+        let (fault, loss) = (self.note_faults(&game), self.note_losses(&game, &places));
+        let reason = fault.or(loss).unwrap_or(rest);
+        self.held.insert((reason, self.matched), game);
+        let room = match self.held.last_key_value() {
+            Some(((Reason::Rest(_), _), _)) => self.sample,
+            _ => self.limit,
+        };
+        if self.held.len() > room {
+            self.held.pop_last();
+        }
+    }
+
+    /// Whether the page is to show this player's faults and losses.
+    fn is_for(&self, player: usize) -> bool {
+        self.wanted.players.first().is_none_or(|&it| it == player)
+    }
+
+    fn note_faults(&mut self, game: &GameRecord) -> Option<Reason> {
         let known = self.shown_faults.len();
-        let faults = game.ejections.iter();
-        self.shown_faults
-            .extend(faults.map(|it| (game.players[it.seat], it.fault.kind)));
-        if self.shown_faults.len() > known && self.faulty.len() < self.wanted.limit / 2 {
-            self.faulty.push(game);
-        } else {
-            let order = match self.plan.format {
-                Format::League => (self.matched - 1).wrapping_mul(GOLDEN),
-                Format::Knockout | Format::Single => u64::MAX - self.matched,
-            };
-            self.others.insert(order, game);
+        for ejection in &game.ejections {
+            let player = game.players[ejection.seat];
+            if self.is_for(player) {
+                (self.shown_faults).insert((player, ejection.fault.kind, ejection.forced));
+            }
         }
-        if self.held() > self.wanted.limit {
-            self.others.pop_last();
+        let is_taken = self.shown_faults.len() > known && self.faulty < self.limit / 2;
+        self.faulty += usize::from(is_taken);
+        is_taken.then_some(Reason::Fault)
+    }
+
+    /// Each player's first loss to each rival is wanted. So are more, in a page for that player.
+    fn note_losses(&mut self, game: &GameRecord, places: &Places) -> Option<Reason> {
+        if self.plan.format != Format::League {
+            return None;
         }
+        let mut fewest = None;
+        for &loser in &game.players {
+            if !self.is_for(loser) {
+                continue;
+            }
+            let known = self.shown_losses.len();
+            (self.shown_losses).extend(places.ahead_of(loser).map(|rival| (loser, rival)));
+            let taken = self.losses[loser];
+            let is_extra = taken < self.sample / 2 && places.is_loss(&self.wanted.players);
+            if self.shown_losses.len() > known || is_extra {
+                self.losses[loser] += 1;
+                fewest = Some(taken.min(fewest.unwrap_or(taken)));
+            }
+        }
+        fewest.map(Reason::Loss)
     }
 
     /// How many of the games offered were asked for.
@@ -77,8 +146,10 @@ impl<'a> Selection<'a> {
         self.matched
     }
 
-    fn held(&self) -> usize {
-        self.faulty.len() + self.others.len()
+    /// The number after those that were asked for, or 1 if there is no such game.
+    pub fn next_number(&self) -> u64 {
+        let last = self.wanted.numbers.iter().map(|it| *it.end()).max();
+        last.filter(|&it| it < self.last_number).unwrap_or(0) + 1
     }
 
     /// Such as `200 of the 9800 games with "a": …`.
@@ -94,26 +165,30 @@ impl<'a> Selection<'a> {
         if !names.is_empty() {
             games += &format!(" with {}", names.join(" and "));
         }
-        if self.held() as u64 == self.matched {
+        let held = self.held.len();
+        if held as u64 == self.matched {
             return games;
         }
+        let reasons = self.held.keys();
+        let losses = reasons.filter(|it| matches!(it.0, Reason::Loss(_))).count();
         let rest = match self.plan.format {
-            Format::League => "an even sample",
-            Format::Knockout | Format::Single => "the latest",
+            Format::League => "evenly spread",
+            Format::Knockout | Format::Single => "from the end",
         };
-        let how = match self.faulty.len() {
-            0 => rest.to_owned(),
-            faulty => {
-                format!("{faulty} with a player's first fault of a kind, and {rest} of the rest")
-            }
-        };
-        format!("{} of the {games}: {how}", self.held())
+        let parts = [
+            (self.faulty, "with a player's first fault of a kind"),
+            (losses, "to show losses to each rival"),
+            (held - self.faulty - losses, rest),
+        ];
+        let parts = parts.iter().filter(|(count, _)| *count > 0);
+        let parts = Vec::from_iter(parts.map(|(count, why)| format!("{count} {why}")));
+        let colon = if parts.is_empty() { "" } else { ": " };
+        format!("{held} of the {games}{colon}{}", parts.join(", "))
     }
 
     /// By number.
     pub fn into_games(self) -> Vec<GameRecord> {
-        let mut games = self.faulty;
-        games.extend(self.others.into_values());
+        let mut games = Vec::from_iter(self.held.into_values());
         games.sort_by_key(|game| game.number);
         games
     }

@@ -29,13 +29,12 @@ impl Summary {
         }
     }
 
-    /// `featured` players have all their meetings listed, however large the league.
+    /// See [`Overview::to_json`].
     pub fn to_json(&self, featured: &[usize]) -> Value {
-        self.overview
-            .to_json(self.tally.as_ref().map(|tally| LeagueTable {
-                standings: tournament::standings(&self.overview.header().config, tally),
-                meetings: tally.meetings(),
-                featured,
-            }))
+        let league = self.tally.as_ref().map(|tally| LeagueTable {
+            standings: tournament::standings(&self.overview.header().config, tally),
+            meetings: tally.meetings(),
+        });
+        self.overview.to_json(league.as_ref(), featured)
     }
 }

@@ -1,7 +1,7 @@
 //! The record on disk: JSON Lines, only ever appended to, so that a crash can tear only the last.
 
 use std::fs::{File, OpenOptions, TryLockError};
-use std::io::{BufRead, BufReader, Read, Write};
+use std::io::{BufRead, BufReader, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 
 use serde_json::Value;
@@ -124,6 +124,15 @@ impl Reader {
     /// Where the next event starts: the length of all that has been read whole.
     pub fn offset(&self) -> u64 {
         self.lines.offset
+    }
+
+    /// Once there are no more events, makes ready to read any that are written later. A torn last
+    /// line is then read again from its start.
+    pub fn await_more(&mut self) -> Result<()> {
+        let lines = &mut self.lines;
+        lines.number -= 1;
+        let moved = lines.file.seek(SeekFrom::Start(lines.offset)).map(drop);
+        moved.blame_input(format_args!("cannot read {}", lines.path.display()))
     }
 
     /// Whether the latest event had its line break.

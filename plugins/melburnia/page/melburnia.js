@@ -28,6 +28,13 @@ DRAWINGS.melburnia = {
   },
 };
 
+/** Made once, so that it keeps its state from step to step. */
+const EVERY_DIGIT = html(
+  "label.note.digits",
+  html("input", { type: "checkbox", "data-key": "digits" }),
+  " Show every digit",
+);
+
 const seatColour = (seat) => DRAWINGS.melburnia.colour(null, seat);
 const seatToken = (seat) => token(seat, seatColour(seat));
 const owners = (frame, column) =>
@@ -48,7 +55,8 @@ function matrix(frame, pending) {
     const row = frame.rows.find(isHere) ?? pending.find(isHere);
     const cell = (_, column) => {
       const value = row?.values[column];
-      return html(`td.num${tint(column)}`, { title: value }, row && brief(value));
+      const digits = row && [html("span.brief", brief(value)), html("span.exact", value)];
+      return html(`td.num${tint(column)}`, digits);
     };
     const flags = {
       second: seat > 0,
@@ -76,7 +84,7 @@ function matrix(frame, pending) {
     range(frame.turns).map((turn) => frame.seats.map((_, seat) => line(turn + 1, seat))),
   ];
   const head = html("thead", html("tr", html("th.num", "Turn"), frame.columns.map(heading)));
-  return html("section.card", html("table.matrix", head, html("tbody", body)));
+  return html("section.card", html("table.matrix", head, html("tbody", body)), EVERY_DIGIT);
 }
 
 function goal(playback, frame, seat) {

@@ -11,7 +11,7 @@ DRAWINGS.tsuro = {
     const { fault } = step;
     const move = fault ? refusedMove(frame, fault) : after?.last;
     const seats = frame.seats.map((seat, index) =>
-      tsuroSeat(playback.names[index], seat, index, frame),
+      tsuroSeat(playback, seat, index, frame),
     );
     const hand = frame.hand.length > 0 && tsuroHand(playback, step, frame, move, after);
     return [
@@ -34,17 +34,18 @@ function refusedMove(frame, fault) {
   return onBoard && frame.hand.length > 0 ? { x, y, index: list(chosen)[0] } : null;
 }
 
-function tsuroSeat(name, { colour, state, round }, seat, frame) {
+function tsuroSeat({ names, forced }, { colour, state, round }, seat, frame) {
   const acting = seat === frame.acting;
   const gone = state === "fell" || state === "ejected";
   const when = round ? `in turn ${round}` : "at the start";
+  const isForced = state === "ejected" && forced?.includes(seat);
   return html(
     `div.seat${classes({ acting, gone })}`,
-    who(name, seat, colour),
+    who(names[seat], seat, colour),
     html("span.note", colour),
     html(
-      state === "ejected" ? "span.bad" : "span",
-      acting ? "▸ acts" : gone ? `${state} ${when}` : state,
+      state === "ejected" ? `span.${faultTone({ forced: isForced })}` : "span",
+      acting ? "▸ acts" : gone ? `${isForced ? "stuck" : state} ${when}` : state,
     ),
   );
 }

@@ -4,6 +4,7 @@ import json
 import os
 import random
 import subprocess
+from functools import cache
 from pathlib import Path
 
 XADMIN = os.environ["XADMIN"]
@@ -27,6 +28,24 @@ class Player:
         return {name: 0.25 for name in data}
 """
 
+UNGRACIOUS = """
+from xadmin import tsuro
+
+class Player:
+    def playing_as(self, colour):
+        self.colour = colour
+
+    def initial(self, entries, *hand):
+        return (hand[0], 0), *tsuro.Board(entries).starts()[0]
+
+    def take_turn(self, entries, *hand):
+        return tsuro.Board(entries).legal_moves(self.colour, hand)[0]
+
+    def end_of_tournament(self, won):
+        raise ValueError
+"""
+
+CLASS = [f"comp90001-semester-two-student-{number}" for number in range(12)]
 
 REFUSED = ["[[2, 0], 'C', 5, 5]", "[7, 'C', 99, {'x': 1}]", "{'a': '<b>'}", "None", "1 / 0"]
 
@@ -38,9 +57,19 @@ def entrants(names, strategies):
     ]
 
 
-def view(name):
-    subprocess.run([XADMIN, "view", f"{name}.jsonl"], check=True, capture_output=True)
-    return Path(f"{name}.html").resolve().as_uri()
+def view(name, *flags, output=None):
+    page = Path(f"{output or name}.html")
+    command = [XADMIN, "view", f"{name}.jsonl", "-o", page, *flags]
+    subprocess.run(command, check=True, capture_output=True)
+    return page.resolve().as_uri()
+
+
+def is_behind(game, player, rival):
+    """Both played, and `player` was ejected or ranked after `rival`."""
+    ranks = game["outcome"]["ranks"]
+    places = {game["players"][seat]: place for place, rank in enumerate(ranks) for seat in rank}
+    together = {player, rival} <= set(game["players"])
+    return together and (player not in places or places[player] > places.get(rival, len(ranks)))
 
 
 class Played:
@@ -55,15 +84,35 @@ class Played:
         self.url = view(name)
 
 
+@cache
 def knockout():
     names = HOSTILE + ["bilby", "dingo", "galah", "koala"]
     return Played("knockout", entrants(names, ["second-s", "third-s", "first-s"]))
 
 
+@cache
 def league():
     Path("failing.py").write_text(FAILING)
     players = entrants(HOSTILE[:5], ["seeker", "random", "constant", "random", "failing.py"])
     return Played("league", {"game": "melburnia", "max_games": 40, "players": players})
+
+
+@cache
+def classroom():
+    players = entrants(CLASS, ["seeker", "random", "random"])
+    return Played("class", {"game": "melburnia", "max_games": 528, "players": players})
+
+
+@cache
+def long_rivalry():
+    players = entrants("ab", ["random", "constant"])
+    config = {"game": "melburnia", "rounds": 6, "max_games": 520, "players": players}
+    return Played("rivalry", config)
+
+
+def ungracious_finalists():
+    Path("ungracious.py").write_text(UNGRACIOUS)
+    return Played("ungracious", entrants("abcdef", ["ungracious.py"]))
 
 
 def refused_replies():

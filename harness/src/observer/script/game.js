@@ -1,6 +1,7 @@
 // Walks one game's history. A step shows the position in which a player acts, and what it chose.
 
 const MILLISECONDS_A_STEP = 900;
+const PRESSED_BY_SPACE = "button, summary, [type=checkbox]";
 const ICONS = {
   first: "M2 2h2.5v12H2zM14 2v12L5 8z",
   back: "M11 1.5L4 8l7 6.5 1.5-1.7L7.3 8l5.2-4.8z",
@@ -45,16 +46,13 @@ class GameView {
     this.caption = html("output");
     this.stage = html(`div.stage.${playback.plugin ? "plugin" : playback.game}`);
     const controls = html("div.controls", Object.values(this.buttons), this.slider, this.caption);
-    this.content = [controls, this.stage, this.footer()];
+    this.footer = html("div.keys.note");
+    this.content = [controls, this.stage, this.footer];
     this.show(this.find(wanted));
   }
 
   button(name, label, key) {
-    const click = (event) => {
-      // After a mouse click, space should play and not press this again.
-      if (event.detail > 0) event.currentTarget.blur();
-      this.actions[key]();
-    };
+    const click = this.actions[key];
     return html(
       `button.${name}`,
       { type: "button", title: label, "aria-label": label, click },
@@ -62,27 +60,36 @@ class GameView {
     );
   }
 
-  footer() {
+  /** Only the footer changes as a tournament goes on. */
+  draw() {
     const [before, after] = neighbours(this.playback.number);
-    return html(
-      "div.keys.note",
+    repaint(this.footer, [
       html("span.wide", "← → step · Home and End jump · space plays"),
       before && html("a", { href: address({ game: before }) }, `‹ Game ${before}`),
       after && html("a", { href: address({ game: after }) }, `Game ${after} ›`),
-    );
+    ]);
   }
 
   /** The step that an address names: that seat's in the turn, else the turn's first, else the first. */
   find(wanted) {
     const { steps } = this.playback;
-    const inTurn = range(steps.length).filter(
-      (at) => String(steps[at].turn) === wanted.get("turn"),
-    );
-    return inTurn.find((at) => String(steps[at].seat + 1) === wanted.get("seat")) ?? inTurn[0] ?? 0;
+    const isTurn = (it) => String(it?.turn) === wanted.get("turn");
+    const isSeat = (at) => String(steps[at].seat + 1) === wanted.get("seat");
+    // Where steps only count the moves, a fault still knows its true turn.
+    const faulty = range(steps.length).find((at) => isTurn(steps[at].fault) && isSeat(at));
+    const inTurn = range(steps.length).filter((at) => isTurn(steps[at]));
+    return faulty ?? inTurn.find(isSeat) ?? inTurn[0] ?? 0;
+  }
+
+  /** After a mouse click, space should play and not press the same thing again. */
+  click(event) {
+    if (event.detail > 0 && document.activeElement.matches(PRESSED_BY_SPACE)) {
+      document.activeElement.blur();
+    }
   }
 
   key(event) {
-    const pressesButton = event.key === " " && event.target.closest("button");
+    const pressesButton = event.key === " " && event.target.closest(PRESSED_BY_SPACE);
     if (pressesButton || !Object.hasOwn(this.actions, event.key)) return;
     event.preventDefault();
     this.actions[event.key]();
@@ -147,11 +154,11 @@ class GameView {
   }
 
   fault({ seat, fault }) {
-    const title = html("h2", this.seated(seat), html("span.bad", ` ${fault.phrase}`));
+    const title = html("h2", this.seated(seat), " ", faultPhrase(fault));
     return html(
-      "section.card.fault",
+      `section.card.fault${classes({ forced: fault.forced })}`,
       title,
-      html("p.note", `Ejected ${faultPlace(fault)}.`),
+      html("p.note", fault.forced ? `A forced loss. ${FORCED}` : `Ejected ${faultPlace(fault)}.`),
       faultDetails(fault),
     );
   }
@@ -165,7 +172,7 @@ class GameView {
         "p",
         this.seated(seat),
         " ",
-        html("a.bad", { href }, fault.phrase),
+        html("a", { href }, faultPhrase(fault)),
         ` ${faultPlace(fault)}`,
       );
     };

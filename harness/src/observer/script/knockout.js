@@ -35,7 +35,7 @@ function progress({ players, rounds: played, winners, faults, ranksThatGoOn = 1 
 
 function standing(overview, player) {
   const { fault, place, reached } = player;
-  if (fault) return html("span.bad", "✕ ejected");
+  if (fault) return ejectedText("span", fault);
   if (place !== undefined) return html("strong.good", `${ordinal(place + 1)} place`);
   if (reached === undefined) return "waiting";
   if (overview.finished || reached < overview.rounds.length - 1) {
@@ -77,7 +77,7 @@ function bracketTable(view, { round, place, number, ranks, seats }) {
       html("span.place", ranks && !ejected ? ordinal(rankOf(seat) + 1) : "–"),
       nameLink(player.name),
       age(player),
-      ejected && html("span.fate.bad", "✕ ejected"),
+      ejected && ejectedText("span.fate", player.fault),
       on && html("span.fate.good", goesOn ? "goes on →" : "★ wins"),
     );
   };
@@ -141,7 +141,7 @@ function knockoutSections(view) {
   const row = (it) => [
     it.index + 1,
     nameLink(it.name),
-    nameText(it.strategy),
+    it.strategy && nameText(it.strategy),
     standing(view.overview, it),
     html("div.names", it.tables.map(link)),
   ];
@@ -154,9 +154,10 @@ function knockoutSections(view) {
     "Age is the order of entry: #1 is the oldest. Older players sit and act first.",
   );
   return [
-    !view.player && knockoutLead(view, all, rounds),
+    view.player ? gamesCard(view) : knockoutLead(view, all, rounds),
     rounds.length > 0 && card("Bracket", html("div.bracket", rounds.map(round))),
-    cheaters(view),
+    faultCards(view),
     card("Players", players, ages),
+    !view.player && gamesCard(view),
   ];
 }

@@ -18,7 +18,7 @@ function standingsCard(view, standings) {
       role: "img",
       "aria-label": `${signed(from)} to ${signed(to)}`,
     });
-  const axis = html("div.axis", html("span.wide", signed(low)), html("span.wide", signed(high)));
+  const axis = html("div.axis", html("span", signed(low)), html("span", signed(high)));
   const byPoints = view.overview.rankBy === "points";
   const hasPoints = byPoints || standings.some((it) => it.points !== undefined);
   // The figure that decides the ranks comes first, in bold.
@@ -29,14 +29,22 @@ function standingsCard(view, standings) {
   if (byPoints) figures.reverse();
   const counts = ["Games", "Wins", "Draws", "Losses", "Forfeits"];
   const columns = new Map([
-    ["Rank", ".num"],
-    ["Player", ""],
+    ["Rank", ".num.rank"],
+    ["Player", ".lead"],
     ...figures.map(([heading], at) => [at === 0 && hasPoints ? `${heading} ▾` : heading, ".num"]),
     [axis, ".bar"],
     ["Rating", ".num"],
     ["95% interval", ".num.muted"],
-    ...counts.map((it) => [it, ".num"]),
+    ...counts.map((it) => [it, ".num.tally"]),
   ]);
+  const forced = new Map();
+  for (const { player, count: times, first } of view.overview.faults) {
+    if (first.forced) forced.set(player, (forced.get(player) ?? 0) + times);
+  }
+  const forfeits = ({ name, forfeits: all }) => {
+    const times = forced.get(view.indices.get(name));
+    return [grouped(all), times && html("span.note", ` (${grouped(times)} forced)`)];
+  };
   const row = (it) => [
     it.rank,
     nameLink(it.name),
@@ -44,13 +52,14 @@ function standingsCard(view, standings) {
     ...(it.games > 0
       ? [bar(it), signed(it.rating), it.interval.map((end) => signed(end)).join(" to ")]
       : [null, "–", "–"]),
-    ...counts.map((key) => grouped(it[key.toLowerCase()])),
+    ...counts.slice(0, -1).map((key) => grouped(it[key.toLowerCase()])),
+    forfeits(it),
   ];
   const found = standings.filter((it) => view.matches(it.name));
   return card(
-    view.overview.finished ? "Standings" : "Standings so far",
+    ["Standings", !view.overview.finished && " so far", view.rival && ", against all rivals"],
     view.some("standings", found, 500, (shown) =>
-      table("table.standings", columns, shown.map(row)),
+      table("table.standings.stacked", columns, shown.map(row)),
     ),
     html(
       "p.note",
@@ -75,10 +84,12 @@ function meetingsOf(league, player) {
 function shareLink(player, rival, { ahead, level, behind, share }) {
   const style = `--hue: var(${share < 0.5 ? "--warm" : "--accent"}); --depth: ${percent(Math.abs(share - 0.5))}`;
   const title = `${player} against ${rival}: ${ahead} ahead, ${level} level, ${behind} behind`;
+  const tally = html("small", [ahead, level, behind].join("–"));
   return html(
     "a.share",
     { href: address({ player, rival }), style, title },
-    Math.round(100 * share),
+    html("span", Math.round(100 * share)),
+    tally,
   );
 }
 
@@ -129,7 +140,11 @@ function gridCard(view, league) {
     "Head to head",
     html("div.row", rowMenu, columnMenu),
     html("div.scroll", html("table.versus", html("thead", head), html("tbody", rows.map(line)))),
-    html("p.note", "The row's score against the column, in %. Choose one for its games."),
+    html(
+      "p.note",
+      "The row's score against the column, in %, over how often it was ahead–level–behind. ",
+      "Choose one for its games.",
+    ),
     best.length < league.standings.length &&
       html("p.note", `The grid covers the best ${best.length} players.`),
   );
@@ -142,14 +157,24 @@ function rivalsCard(view, league) {
     .filter(({ name, meeting }) => meeting && (!view.rival || name === view.rival));
   const columns = new Map([
     ["Against", ""],
-    ...["Score, %", "Ahead", "Level", "Behind"].map((it) => [it, ".num"]),
+    ["Score, %", ".num"],
+    ...["Ahead", "Level", "Behind"].map((it) => [it, ".num.wide"]),
+    ["A lost game", ".num"],
   ]);
+  const loss = (rival) => {
+    const pair = [view.players[0], view.indices.get(rival)];
+    const isLoss = (game) => game.players.includes(pair[1]) && resultOf(game, pair) === "lost";
+    const game = view.losses.find(isLoss);
+    if (game) return gameLink(game.number);
+    return !view.rival && html("a", { href: address({ player: view.player, rival }) }, "Find one");
+  };
   const row = ({ name, meeting }) => [
     nameLink(name),
     shareLink(view.player, name, meeting),
     meeting.ahead,
     meeting.level,
     meeting.behind,
+    meeting.behind > 0 && loss(name),
   ];
   const partial = league.inGrid < league.standings.length;
   return card(
@@ -158,7 +183,7 @@ function rivalsCard(view, league) {
     partial &&
       html(
         "p.note",
-        `Only meetings among the best ${league.inGrid}, unless --player named this player.`,
+        `Only meetings among the best ${league.inGrid}, and those of a player that --player named.`,
       ),
   );
 }
@@ -172,22 +197,22 @@ function conditionsCard(view, standings) {
     html("span.denied", `/ ${rate(rates?.denied)}`),
   ];
   const row = (it) => [nameLink(it.name), ...names.map((name) => cell(it.conditions?.[name]))];
-  const columns = new Map([["Player", ""], ...names.map((it) => [it, ".num"])]);
+  const columns = new Map([["Player", ".lead"], ...names.map((it) => [it, ".num"])]);
   const found = standings.filter((it) => view.matches(it.name));
   return card(
     "Conditions",
-    view.some("conditions", found, 20, (shown) => table("table", columns, shown.map(row))),
+    view.some("conditions", found, 20, (shown) => table("table.stacked", columns, shown.map(row))),
     html("p.note", "How often it met each condition / denied it to its opponent, in %."),
   );
 }
 
+/** The narrower the view, the sooner come its games. */
 function leagueSections(view) {
   const { league } = view.overview;
-  const versus = view.player ? rivalsCard(view, league) : gridCard(view, league);
-  return [
-    standingsCard(view, league.standings),
-    versus,
-    conditionsCard(view, league.standings),
-    cheaters(view),
-  ];
+  const standings = standingsCard(view, league.standings);
+  const [games, faults] = [gamesCard(view), faultCards(view)];
+  if (view.rival) return [rivalsCard(view, league), games, faults, standings];
+  const conditions = conditionsCard(view, league.standings);
+  if (view.player) return [standings, games, faults, rivalsCard(view, league), conditions];
+  return [standings, gridCard(view, league), conditions, faults, games];
 }

@@ -1,14 +1,18 @@
-// Shows what the address names, and follows a live tournament.
+// Shows what the address names.
 
-const POLL_MILLISECONDS = 700;
 const element = (id) => document.getElementById(id);
 
 let view = null;
 /** Counts the addresses visited, so that a slow answer for an earlier one is dropped. */
 let visits = 0;
-let pointerIsDown = false;
 
 const message = (title, ...text) => ({ content: card(title, html("p", text)) });
+
+/** A page that was made for one player, or for two, opens at them. */
+function usualAddress() {
+  const [player, rival] = (DATA.featured ?? []).map((it) => DATA.overview.players[it].name);
+  return player === undefined ? "" : address({ player, ...(rival !== undefined && { rival }) });
+}
 
 function wantedGame(wanted) {
   if (DATA.only !== undefined) return DATA.only;
@@ -28,15 +32,15 @@ async function gameView(number, wanted) {
     );
   }
   if (playback) return new GameView(playback, wanted);
-  if (DATA.live)
-    return message(`Game ${number} is not here`, "It has not been played, or is no longer kept.");
+  if (DATA.live) {
+    const waiting = isOver() ? "" : " It opens here as soon as it has been played.";
+    const absent = `It has not been played, or is no longer kept.${waiting}`;
+    return { ...message(`Game ${number} is not here`, absent), isWaiting: true };
+  }
   if (!DATA.overview.shard && (number < 1 || number > DATA.overview.played))
     return message(`There is no game ${number}`, `The record has ${count(DATA.overview.played, "game")}.`);
-  const others = DATA.listed.length < DATA.overview.played && [
-    " For others, ",
-    howToGet(`--games ${number}`),
-  ];
-  return message(`Game ${number} is not in this page`, `It holds ${DATA.selection}.`, others);
+  const others = DATA.listed.length < DATA.overview.played && howToGet(`--games ${number}`);
+  return message(`Game ${number} is not in this page`, `It holds ${DATA.selection}. `, others);
 }
 
 function crumbs(number) {
@@ -50,13 +54,15 @@ function crumbs(number) {
 
 async function route() {
   const visit = ++visits;
-  const wanted = new URLSearchParams(location.hash.slice(1));
+  const wanted = new URLSearchParams((location.hash || usualAddress()).slice(1));
   const number = wantedGame(wanted);
   let next;
-  if (DATA.live && !DATA.overview) next = message("Waiting", "The tournament is about to start.");
+  if (DATA.live && !DATA.overview)
+    next = { ...message("Waiting", "The tournament is about to start."), isWaiting: true };
   else next = number === null ? new TournamentView(wanted) : await gameView(number, wanted);
-  await next.refresh?.();
+  await next.load?.();
   if (visit !== visits) return;
+  next.draw?.();
 
   view?.leave?.();
   view = next;
@@ -73,48 +79,6 @@ async function route() {
   document.title = titles.reverse().join(" · ");
 }
 
-function showStatus(connected) {
-  const finished = DATA.overview?.finished;
-  const following = connected ? "● Live" : "Connection lost";
-  const text = finished
-    ? "Finished"
-    : DATA.live && !DATA.overview?.stopped
-      ? following
-      : "Unfinished";
-  const status = fill(element("status"), text);
-  status.className = `tag ${finished ? "muted" : text === "● Live" ? "good" : "bad"}`;
-  status.hidden = DATA.only !== undefined;
-}
-
-/** A repaint now would swallow a click, close a menu or drop a selection. */
-const isBusy = () =>
-  pointerIsDown || document.querySelector("select:focus:hover") || !getSelection().isCollapsed;
-
-async function follow() {
-  const isOver = () => DATA.overview?.finished || DATA.overview?.stopped;
-  let [isStale, wasLost] = [false, false];
-  while (!isOver()) {
-    const began = performance.now();
-    const news = await ask(`overview.json?after=${DATA.overview?.events ?? 0}`).catch(() => false);
-    // Whoever answers now may be running another tournament.
-    if (wasLost && news !== false) return location.reload();
-    wasLost = news === false;
-    if (news) {
-      const isFirst = !DATA.overview;
-      [DATA.overview, isStale] = [news, true];
-      if (isFirst) await route();
-    }
-    if (isStale && (isOver() || !isBusy())) {
-      await view?.refresh?.();
-      isStale = false;
-    }
-    showStatus(!wasLost);
-    // Rating a large league takes time from its games, so a slow answer earns a longer rest.
-    const rest = wasLost ? 3000 : Math.max(POLL_MILLISECONDS, 4 * (performance.now() - began));
-    await new Promise((resolve) => setTimeout(resolve, rest));
-  }
-}
-
 element("theme").addEventListener("click", (event) => {
   const { dataset } = document.documentElement;
   const isDark = dataset.theme
@@ -126,12 +90,7 @@ element("theme").addEventListener("click", (event) => {
 addEventListener("keydown", (event) => {
   if (!(event.altKey || event.ctrlKey || event.metaKey)) view?.key?.(event);
 });
-for (const type of ["pointerdown", "pointerup", "pointercancel", "blur"]) {
-  addEventListener(
-    type,
-    (event) => (pointerIsDown = event.type === "pointerdown" && event.button === 0),
-  );
-}
+addEventListener("click", (event) => view?.click?.(event));
 addEventListener("hashchange", route);
-showStatus(true);
+showStatus();
 route().then(() => DATA.live && follow());

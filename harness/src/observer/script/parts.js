@@ -31,24 +31,29 @@ function token(seat, colour) {
   );
 }
 
-const nameText = (name) => html("bdi.name", { title: name }, name);
+const nameText = (name) => html("bdi.name", name);
 const nameLink = (name) =>
-  html("a.name", { href: address({ player: name }), title: name, dir: "auto" }, name);
+  html("a.name", { href: address({ player: name }), dir: "auto" }, name);
+const gameLink = (number) => html("a", { href: address({ game: number }) }, `Game ${number}`);
 const who = (name, seat, colour) => html("span.who", token(seat, colour), nameText(name));
 const card = (title, ...content) => html("section.card", html("h2", title), content);
 const meter = (share, label) =>
   html("div.meter", { style: `--value: ${percent(share)}`, role: "img", "aria-label": label });
 
-/** `columns` maps each heading to its cells' classes. A row is a list of the cells' contents. */
+/**
+ * `columns` maps each heading to its cells' classes. A row is a list of the cells' contents.
+ * Each cell knows its heading, which a `.stacked` table shows beside it on a narrow screen.
+ */
 function table(spec, columns, rows) {
   const kinds = [...columns.values()];
+  const labels = [...columns.keys()].map((it) => (typeof it === "string" ? it : null));
   const headings = [...columns].map(([heading, kind]) =>
     html(`th${kind}`, { scope: "col" }, heading),
   );
   const body = rows.map((cells) =>
     html(
       "tr",
-      cells.map((cell, at) => html(`td${kinds[at]}`, [cell])),
+      cells.map((cell, at) => html(`td${kinds[at]}`, { "data-label": labels[at] }, [cell])),
     ),
   );
   return html("div.scroll", html(spec, html("thead", html("tr", headings)), html("tbody", body)));
@@ -80,13 +85,23 @@ function faultDetails(fault) {
   ];
 }
 
+/** A forced loss counts as an ejection, but no player could have avoided it. */
+const faultTone = ({ forced }) => (forced ? "warm" : "bad");
+const faultPhrase = (fault) =>
+  html(`span.${faultTone(fault)}`, fault.forced ? "had no legal move" : fault.phrase);
+const ejectedText = (spec, fault) =>
+  html(`${spec}.${faultTone(fault)}`, fault.forced ? "no legal move" : "✕ ejected");
+const FORCED = "Any reply would have lost there, so this is not cheating.";
+
 const faultPlace = (fault) =>
   `in ${fault.call}${fault.line == null ? "" : `, at line ${fault.line}`}`;
 
 /** How to get games that this page does not hold. `flags` picks them. */
 function howToGet(flags) {
+  if (DATA.record === null) return null;
   const command = (rest) => html("code", `xadmin view ${shellWord(DATA.record)} ${rest}`);
-  return [command(flags), " writes a page with them, and ", command("--serve"), " opens any game."];
+  const serve = command("--serve");
+  return ["For others, ", command(flags), " writes a page with them, and ", serve, " opens any game."];
 }
 
 const shellWord = (word) =>

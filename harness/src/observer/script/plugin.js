@@ -92,13 +92,13 @@ class PluginDrawing {
 
   seats({ playback, step, at }) {
     const earlier = playback.steps.slice(0, at + 1);
-    const ejected = new Set(earlier.filter((it) => it.fault).map((it) => it.seat));
+    const ejected = new Map(earlier.filter((it) => it.fault).map((it) => [it.seat, it.fault]));
     const line = (name, seat) => {
       const [acting, gone] = [seat === step.seat, ejected.has(seat)];
       return html(
         `div.seat${classes({ acting, gone })}`,
         who(name, seat, this.colour()),
-        gone ? html("span.bad", "ejected") : html("span", acting && "▸ acts"),
+        gone ? ejectedText("span", ejected.get(seat)) : html("span", acting && "▸ acts"),
       );
     };
     return html("section.card", { "aria-label": "Players" }, playback.names.map(line));
@@ -117,7 +117,7 @@ class PluginDrawing {
         start + place,
         html("span.note", turn),
         who(playback.names[seat], seat, this.colour()),
-        fault ? html("span.bad", fault.phrase) : html("code", move),
+        fault ? faultPhrase(fault) : html("code", move),
       );
     const earlier = start > 0 && jump(start - 1, `‹ ${count(start, "earlier move")}`);
     const lines = playback.steps.slice(start, end).map(line);

@@ -1,6 +1,8 @@
 // Where the data comes from: this page, or the server of a live one.
 
 const DATA = JSON.parse(document.getElementById("data").textContent);
+/** How many games live.rs lists at once. */
+const SERVED_GAMES = 100;
 
 async function ask(path) {
   const response = await fetch(path, { cache: "no-store" });
@@ -53,10 +55,17 @@ async function loadPlayback(number) {
   return { ...playback, frameAt: framesOf(playback.steps) };
 }
 
-/** The games that can be opened and have all of these players. A server gives only its latest. */
-async function loadListing(players) {
-  if (DATA.live) return ask(`games.json?${players.map((it) => `player=${it}`).join("&")}`);
-  return DATA.listed.filter((game) => players.every((it) => game.players.includes(it)));
+/** The games of a written page that have all of these players. */
+const heldGames = (players) =>
+  DATA.listed.filter((game) => players.every((it) => game.players.includes(it)));
+
+/** The games with these players that can be opened. A server gives its latest `before` a number. */
+async function loadListing(players, { lost, before }) {
+  if (!DATA.live) return heldGames(players).filter((it) => !lost || resultOf(it, players) === "lost");
+  const query = new URLSearchParams(players.map((it) => ["player", it]));
+  if (lost) query.set("lost", "");
+  if (before) query.set("before", before);
+  return ask(`games.json?${query}`);
 }
 
 /** The numbers of the games before and after this one, where there are any. */

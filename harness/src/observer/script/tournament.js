@@ -9,13 +9,20 @@ class TournamentView {
     this.indices = new Map(this.overview.players.map(({ name }, index) => [name, index]));
     const known = (key) => (this.indices.has(wanted.get(key)) ? wanted.get(key) : null);
     this.player = known("player");
-    this.rival = this.player && known("rival");
+    this.rival = this.player && known("rival") !== this.player ? known("rival") : null;
+    /** Their indices. */
+    this.players = this.named().map((name) => this.indices.get(name));
     this.search = "";
     /** What the user has unfolded or picked, so that it outlasts a repaint. */
     this.choices = new Map();
+    /** Which games are listed: only those that the player `lost`, and those `before` a number. */
+    this.filter = { lost: false };
+    /** Whether the user chose that. */
+    this.isFiltered = false;
     this.games = [];
+    this.losses = [];
     this.summary = html("div");
-    this.sections = html("div");
+    this.sections = html("div.sections");
     this.content = [html("div.row.heading", this.summary, this.tools()), this.sections];
   }
 
@@ -83,13 +90,26 @@ class TournamentView {
     return [draw(items.slice(0, shown)), items.length > shown && more];
   }
 
-  /** Catches up with `DATA.overview`. */
-  async refresh() {
-    this.overview = DATA.overview;
-    const players = this.named().map((name) => this.indices.get(name));
-    // Once a server has gone, the last list is still worth showing.
-    this.games = await loadListing(players).catch(() => this.games);
+  async filterGames(filter) {
+    this.filter = filter;
+    this.isFiltered = true;
+    await this.load();
     this.draw();
+  }
+
+  /** Catches up with `DATA.overview`, for the next `draw`. */
+  async load() {
+    const { players, filter } = this;
+    try {
+      const losses = this.player ? await loadListing(players, { lost: true }) : [];
+      // A player's losses come first, if it has any.
+      if (!this.isFiltered) filter.lost = losses.length > 0;
+      const games = filter.lost && !filter.before ? losses : await loadListing(players, filter);
+      if (filter === this.filter) Object.assign(this, { losses, games });
+    } catch {
+      // Once a server has gone, the last list is still worth showing.
+    }
+    this.overview = DATA.overview;
   }
 
   draw() {
@@ -112,93 +132,6 @@ class TournamentView {
       html("p.muted", facts.join(" · ")),
       planned && !finished ? meter(played / planned, "Games played") : null,
     ]);
-    repaint(this.sections, [
-      overview.league ? leagueSections(this) : knockoutSections(this),
-      gamesCard(this),
-    ]);
+    repaint(this.sections, overview.league ? leagueSections(this) : knockoutSections(this));
   }
-}
-
-function cheaters(view) {
-  const { players, faults, league } = view.overview;
-  const found = faults.filter((it) => view.matches(players[it.player].name));
-  const entry = ({ player, count: times, first }) => {
-    const { at } = first;
-    const turn = at?.turn > 0 ? `, turn ${at.turn}` : "";
-    const place = at
-      ? html("a", { href: address(at) }, `game ${at.game}${turn}`)
-      : first.opening
-        ? "before the first game"
-        : "after its last game";
-    const often = times > 1 ? ` in ${count(times, "game")}, first` : "";
-    const line = html(
-      "p",
-      html("strong", nameLink(players[player].name)),
-      html("span.bad", ` ${first.phrase}`),
-      `${often} ${faultPlace(first)}: `,
-      place,
-    );
-    return html("div.cheater", line, faultDetails(first));
-  };
-  const title = league ? "Forfeits" : `Cheaters: ${grouped(found.length)}`;
-  return (
-    found.length > 0 &&
-    card(
-      title,
-      view.some("cheaters", found, 10, (shown) => shown.map(entry)),
-    )
-  );
-}
-
-function gamesCard(view) {
-  const name = (game, seat) => view.overview.players[game.players[seat]].name;
-  const result = (game) => {
-    const seat = (place, mark) => (it) => {
-      const goal = game.goals?.[it];
-      const condition = goal && html("span.note", ` ${goal.name} ${goal.met ? "✓" : "✕"}`);
-      const score = place !== null && seatScore(game, it);
-      return html(place === 0 ? "strong" : "span", mark, nameText(name(game, it)), condition, score);
-    };
-    const ranked = game.ranks.map((rank, place) =>
-      rank.map((it) =>
-        seat(place, html("span.note", `${rank.length > 1 ? "=" : ""}${ordinal(place + 1)} `))(it),
-      ),
-    );
-    const ejected = range(game.players.length).filter((it) => !game.ranks.flat().includes(it));
-    return html(
-      "div.names",
-      ranked,
-      ejected.map((it) => seat(null, html("span.note.bad", "ejected "))(it)),
-    );
-  };
-  const columns = new Map([
-    ["Game", ".game"],
-    ["Round", ".game.wide"],
-    ["Result", ""],
-  ]);
-  const row = (game) => [
-    html("a", { href: address({ game: game.number }) }, `Game ${game.number}`),
-    game.round,
-    result(game),
-  ];
-  const found = view.games.filter((game) =>
-    game.players.some((_, seat) => view.matches(name(game, seat))),
-  );
-  const flags =
-    view
-      .named()
-      .map((it) => `--player=${shellWord(it)}`)
-      .join(" ") || "--games 1-50";
-  const statement = DATA.live
-    ? "The latest games. Any other opens by its number."
-    : [
-        `This page holds ${DATA.selection}. `,
-        DATA.listed.length < view.overview.played && ["For others, ", howToGet(flags)],
-      ];
-  return card(
-    "Games",
-    html("p.note.selection", statement),
-    found.length > 0 &&
-      view.some("games", found, 20, (shown) => table("table.games", columns, shown.map(row))),
-  );
 }

@@ -1,0 +1,41 @@
+//! Who finished behind whom in one game.
+
+use crate::record::GameRecord;
+
+/// The place of a player that was ejected. As in the standings, it lost even to another such.
+const EJECTED: usize = usize::MAX;
+
+/// Each player of a game, and its place from 0, the best.
+pub struct Places(Box<[(usize, usize)]>);
+
+impl Places {
+    pub fn of(game: &GameRecord) -> Places {
+        let ranks = &game.outcome.ranks;
+        let place = |seat| ranks.iter().position(|rank| rank.contains(&seat));
+        let places = (0..).map(|seat| place(seat).unwrap_or(EJECTED));
+        Places(game.players.iter().copied().zip(places).collect())
+    }
+
+    pub fn has_all(&self, players: &[usize]) -> bool {
+        let played = |player: &usize| self.0.iter().any(|(it, _)| it == player);
+        players.iter().all(played)
+    }
+
+    /// The players to whom `loser` lost.
+    pub fn ahead_of(&self, loser: usize) -> impl Iterator<Item = usize> {
+        let own = self.0.iter().find(|&&(it, _)| it == loser);
+        let is_ahead = move |&&(rival, place): &&(usize, usize)| {
+            rival != loser && own.is_some_and(|&(_, own)| own == EJECTED || place < own)
+        };
+        self.0.iter().filter(is_ahead).map(|&(rival, _)| rival)
+    }
+
+    /// Whether the first of `players` lost to the second, or to anyone if there is no second.
+    pub fn is_loss(&self, players: &[usize]) -> bool {
+        match *players {
+            [] => false,
+            [loser] => self.ahead_of(loser).next().is_some(),
+            [loser, rival, ..] => self.ahead_of(loser).any(|it| it == rival),
+        }
+    }
+}

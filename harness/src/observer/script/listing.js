@@ -1,0 +1,123 @@
+// The list of a tournament's games, and the way to those that a page does not hold.
+
+/** A command that this page suggests writes a page with no more games than this. */
+const SUGGESTED_GAMES = 500;
+
+/** From 0, the best. A player that was ejected is behind all others. */
+function placeIn(game, player) {
+  const place = game.ranks.findIndex((rank) => rank.includes(game.players.indexOf(player)));
+  return place < 0 ? Infinity : place;
+}
+
+/** How the first of `players` did against the second, or else against the whole table. */
+function resultOf(game, [player, rival]) {
+  const rivals = rival === undefined ? game.players.filter((it) => it !== player) : [rival];
+  const own = placeIn(game, player);
+  const best = Math.min(...rivals.map((it) => placeIn(game, it)));
+  return own === Infinity || own > best ? "lost" : own < best ? "won" : "drew";
+}
+
+/** How many games had all of `players`; for a pair that the grid leaves out, at most how many. */
+function gamesWith({ league, played, players: all, rounds }, players) {
+  const [player, rival] = players;
+  if (player === undefined) return played;
+  if (!league) {
+    const tables = rounds.flatMap((it) => it.tables.slice(0, it.games.length));
+    return tables.filter((table) => players.every((it) => table.includes(it))).length;
+  }
+  const meeting = meetingsOf(league, player).get(rival);
+  if (meeting) return meeting.ahead + meeting.level + meeting.behind;
+  if (rival !== undefined && league.inGrid === all.length) return 0;
+  return league.standings.find((it) => it.name === all[player].name).games;
+}
+
+/** How to get the games with `players` that this page does not hold, if there are any. */
+function otherGames(overview, players) {
+  const total = gamesWith(overview, players);
+  if (heldGames(players).length >= total) return null;
+  const { nextGame } = DATA;
+  const numbers = total > SUGGESTED_GAMES ? `${nextGame}-${nextGame + SUGGESTED_GAMES - 1}` : "all";
+  const names = players.map((it) => `--player=${shellWord(overview.players[it].name)}`);
+  return howToGet([...names, `--games ${numbers}`].join(" "));
+}
+
+function resultLine(view, game) {
+  const seated = (tag, mark, seat, score) => {
+    const goal = game.goals?.[seat];
+    const condition = goal && html("span.note", ` ${goal.name} ${goal.met ? "✓" : "✕"}`);
+    const { name } = view.overview.players[game.players[seat]];
+    return html(tag, mark, nameText(name), condition, score);
+  };
+  const ranked = game.ranks.map((rank, place) =>
+    rank.map((seat) => {
+      const mark = html("span.note", `${rank.length > 1 ? "=" : ""}${ordinal(place + 1)} `);
+      return seated(place === 0 ? "strong" : "span", mark, seat, seatScore(game, seat));
+    }),
+  );
+  const ejected = range(game.players.length)
+    .filter((seat) => !game.ranks.flat().includes(seat))
+    .map((seat) => {
+      const mark = ejectedText("span.note", { forced: game.forced?.includes(seat) });
+      return seated("span", [mark, " "], seat);
+    });
+  return html("div.names", ranked, ejected);
+}
+
+function gamesTable(view, games) {
+  const columns = new Map([
+    ["Game", ".game"],
+    ["Round", ".game.wide"],
+    ["Result", ""],
+  ]);
+  const mark = (game) => {
+    const result = resultOf(game, view.players);
+    return html(`span.tag.${{ won: "good", drew: "muted", lost: "bad" }[result]}`, result);
+  };
+  const row = (game) => [
+    [gameLink(game.number), view.player && mark(game)],
+    game.round,
+    resultLine(view, game),
+  ];
+  return table("table.games", columns, games.map(row));
+}
+
+function gamesCard(view) {
+  const { overview, players, filter } = view;
+  const button = (label, wanted, pressed) => {
+    const click = () => view.filterGames(wanted);
+    const attributes = { type: "button", "data-key": label, "aria-pressed": pressed, click };
+    return html("button", attributes, label);
+  };
+  const results = html(
+    "div.row.filter",
+    button("Lost", { lost: true }, filter.lost),
+    button("All", { lost: false }, !filter.lost),
+  );
+  const few = view.player ? 10 : 20;
+  const isUnfolded = (view.choices.get("games") ?? few) >= SERVED_GAMES;
+  const pages = html(
+    "div.row.more",
+    filter.before && button("‹ Latest games", { lost: filter.lost }),
+    DATA.live &&
+      isUnfolded &&
+      view.games.length === SERVED_GAMES &&
+      button("Earlier games ›", { lost: filter.lost, before: view.games.at(-1).number }),
+  );
+  const found = view.games.filter((game) =>
+    game.players.some((it) => view.matches(overview.players[it].name)),
+  );
+  const others = !DATA.live && otherGames(overview, view.player ? players : DATA.featured);
+  const statement = DATA.live
+    ? "The latest games come first. Any game opens by its number."
+    : [`This page holds ${DATA.selection}. `, others];
+  const none = `No ${filter.before ? "earlier " : ""}${filter.lost ? "lost " : ""}game is here.`;
+  return card(
+    "Games",
+    view.player && results,
+    found.length > 0
+      ? view.some("games", found, few, (shown) => gamesTable(view, shown))
+      : html("p.muted", none),
+    pages.hasChildNodes() && pages,
+    html("p.note.selection", statement),
+  );
+}

@@ -1,0 +1,28 @@
+"""What the checks share: addresses, screen sizes and screenshots."""
+
+import sys
+from pathlib import Path
+from urllib.parse import urlencode
+
+DESKTOP, PHONE = {"width": 1366, "height": 768}, {"width": 390, "height": 844}
+SMALL_PHONE = {"width": 360, "height": 740}
+
+# A grid of many players must scroll, and so may a drawing made of text.
+CUT_OFF = """() => [...document.querySelectorAll(".name, td, .scroll:not(pre, :has(.versus))")]
+    .filter((it) => it.scrollWidth > it.clientWidth + 1)
+    .map((it) => it.outerHTML.slice(0, 200))"""
+
+
+def fragment(**fields):
+    return "#" + urlencode(fields)
+
+
+def fits_every_screen(page, name):
+    """Nothing of what is on show is cut off. Keeps screenshots in both themes."""
+    for size in SMALL_PHONE, PHONE, DESKTOP:
+        page.set_viewport_size(size)
+        for scheme in ("light", "dark") if size is not SMALL_PHONE else ():
+            page.emulate_media(color_scheme=scheme)
+            page.screenshot(path=Path(sys.argv[1], f"{name}-{size['width']}-{scheme}.png"))
+        assert page.evaluate("document.documentElement.scrollWidth") <= size["width"], name
+        assert page.evaluate(CUT_OFF) == [], (name, size, page.evaluate(CUT_OFF))
