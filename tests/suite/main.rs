@@ -1,6 +1,7 @@
 //! Tests of the real binary, run as a user would run it.
 
 mod author;
+mod bundled_games;
 mod clock;
 mod cluster;
 mod games;
