@@ -8,7 +8,7 @@ use crate::args::{Exit, Finding, GameChoice, GameOptions, Hosting, Jobs, Limitin
 use crate::author::check::{self, Check, Report};
 use crate::config::Config;
 use crate::error::Result;
-use crate::game::TABLE_SIZE;
+use crate::game::{Game, TABLE_SIZE};
 use crate::loader::{Games, Loader, Settings};
 use crate::report;
 
@@ -69,5 +69,11 @@ pub fn run(args: Args) -> Result<Exit> {
     let report = Report::new(&args.strategy, game.name(), kind, check.run()?);
     bar.finish_and_clear();
     args.output.print(&report, Report::table)?;
+    if !report.loaded() && game.rules == Game::default().rules {
+        let game = game.name();
+        report::note(&format!(
+            "it was tried as a player of {game}; --game names another game"
+        ));
+    }
     Ok(Exit::of_check(report.passed))
 }

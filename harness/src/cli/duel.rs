@@ -31,7 +31,7 @@ pub struct Args {
     #[arg(long, value_name = "B", default_value_t = Hypotheses::DEFAULT.beta)]
     beta: f64,
     /// Stop undecided after this many games
-    #[arg(long, value_name = "N", default_value_t = 20_000)]
+    #[arg(long, alias = "games", value_name = "N", default_value_t = 20_000)]
     max_games: u64,
     /// The seed from which every game's is derived
     #[arg(long, value_name = "N", default_value_t = 0)]

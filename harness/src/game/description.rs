@@ -68,8 +68,12 @@ impl Description {
                 _ => value.clone(),
             };
             // Read alone, so that an error can name its key.
-            Description::deserialize(Value::from_iter([(key, value.clone())]))
-                .map_err(|cause| format!("{key} cannot be {}: {cause}", text::show(&given[key])))?;
+            if let Err(cause) = Description::deserialize(Value::from_iter([(key, value.clone())])) {
+                return Err(match key.as_str() {
+                    "seats" => bad_seats(),
+                    _ => format!("{key} cannot be {}: {cause}", text::show(&given[key])),
+                });
+            }
             keys.insert(key.clone(), value);
         }
         let description = Description::deserialize(Value::from(keys));
@@ -85,10 +89,7 @@ impl Description {
     pub(super) fn check(&self) -> Result<(), String> {
         let [fewest, most] = self.seats;
         if !(SEATS.contains(&fewest) && SEATS.contains(&most) && fewest <= most) {
-            let (least, greatest) = SEATS.into_inner();
-            return Err(format!(
-                "seats must be a number from {least} to {greatest}, or two such numbers in order"
-            ));
+            return Err(bad_seats());
         }
         if self.knockout.as_ref().is_some_and(|it| it.ranks == 0) {
             return Err("at least one rank must go on in its knockout".to_owned());
@@ -101,4 +102,11 @@ impl Description {
             None => Ok(()),
         }
     }
+}
+
+fn bad_seats() -> String {
+    let (least, greatest) = SEATS.into_inner();
+    format!(
+        "seats must be a number from {least} to {greatest}, or the fewest and the most, as (2, 4)"
+    )
 }

@@ -19,7 +19,11 @@ impl Header {
         let rules = [self, other].map(|header| &header.config.rules);
         if rules[0].written() == rules[1].written() {
             if self.game_hash != other.game_hash {
-                return Some(format!("the rules of {} have changed", rules[0].written()));
+                return Some(format!(
+                    "the rules of {} have changed: one of its files was edited, added or removed, \
+                     so undo that or begin a new record",
+                    rules[0].written()
+                ));
             }
             let [ours, theirs] = rules.map(|it| it.description().map(|it| &it.variants));
             if ours != theirs && self.config.options == other.config.options {

@@ -152,6 +152,7 @@ fn a_game_that_cannot_be_found_or_loaded_is_bad_input() {
         ("def broken(:", "nim/game.py:17: SyntaxError"),
         ("import nowhere", "nim/game.py:17: ModuleNotFoundError"),
         ("seats = 1", "seats must be a number from 2 to 100"),
+        ("seats = [2, 3, 4]", "the fewest and the most, as (2, 4)"),
         ("scores = None", "class Game has no method scores"),
         (
             "variants = [{'size': 1}]",
@@ -183,6 +184,7 @@ fn the_check_finds_each_kind_of_bug_at_its_step() {
     for (step, more) in [
         ("load", "seats = 0"),
         ("games", "def scores(self):\n    return []"),
+        ("games", "def legal(self, seat):\n    pass"),
         ("views", "def view(self, seat):\n    return self.rng"),
         ("seed", counter),
         ("moves", "def legal(self, seat):\n    return [1, 4]"),

@@ -298,8 +298,12 @@ fn changed_rules_are_refused_by_resume_and_merge_but_not_by_view() {
         )
     };
     shard(1).succeeds();
-    folder.write("nim/result.json", "{}");
+    folder.write("nim/result.json", &shard(1).stdout);
+    folder.write("nim/league.json", league.to_string());
     shard(1).succeeds();
+    folder.write("nim/piles.json", "[7]");
+    shard(1).exits(2).says("the rules of ./nim have changed");
+    std::fs::remove_file(folder.join("nim/piles.json")).unwrap();
     write_nim(&folder, "# edited");
     shard(1).exits(2).says("the rules of ./nim have changed");
     shard(2).succeeds();

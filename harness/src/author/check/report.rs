@@ -54,6 +54,12 @@ impl Report {
         }
     }
 
+    pub fn loaded(&self) -> bool {
+        self.steps
+            .first()
+            .is_some_and(|step| step.status != Status::Failed)
+    }
+
     pub fn table(&self) -> String {
         steps_table(&self.strategy, &self.steps)
     }

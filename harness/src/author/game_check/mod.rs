@@ -89,6 +89,15 @@ impl GameCheck<'_> {
                 return Ok(steps);
             }
         };
+        // Games that a player's fault cut short show little of the rules.
+        let faults = records
+            .iter()
+            .map(|it| it.ejections.iter().find(|it| !it.forced));
+        if let Some([first, ..]) = Option::<Vec<_>>::from_iter(faults).as_deref() {
+            let why = bench.house_fault(&bench.house[0].0, &first.fault);
+            steps.push(Step::new("games", Status::Failed, why));
+            return Ok(steps);
+        }
         let played = format!(
             "{} between copies of {} ended",
             count(self.count, "game"),

@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 
 use serde_json::{Value, json};
+use xadmin_rules::{Fault, FaultKind};
 
 use super::tamper::Change;
 use super::{Bench, judged};
@@ -149,10 +150,7 @@ impl Bench {
                 } else {
                     &self.house[0].0
                 };
-                return Ok((
-                    Status::Failed,
-                    format!("{name} {}", describe_fault(&ejection.fault)),
-                ));
+                return Ok((Status::Failed, self.house_fault(name, &ejection.fault)));
             }
         }
         let names = Vec::from_iter(self.house[1..].iter().map(|(name, _)| &**name));
@@ -160,6 +158,22 @@ impl Bench {
             Status::Passed,
             format!("a game each without a fault: {}", names.join(", ")),
         ))
+    }
+
+    pub(super) fn house_fault(&self, name: &str, fault: &Fault) -> String {
+        let reminder = match self.game.rules.description() {
+            _ if fault.kind == FaultKind::Load => {
+                "\nof the game's folder, a house player can read only itself and kit/"
+            }
+            Some(description) if !description.lists_moves => {
+                "\nthe game has no `legal`, so its players get no list of moves"
+            }
+            _ => "",
+        };
+        format!(
+            "the house player {name} {}{reminder}",
+            describe_fault(fault)
+        )
     }
 
     /// All that can be tried of a game that nobody can play: its first call.

@@ -2,11 +2,14 @@
 
 use std::fs::File;
 use std::io;
+use std::path::Path;
 
+use serde_json::Value;
 use sha2::{Digest, Sha256};
 use walkdir::{DirEntry, WalkDir};
 
 use crate::game::Game;
+use crate::text;
 
 /// Folders at the top that hold no rules.
 const OTHER_FOLDERS: [&str; 5] = ["strategies", "template", "tests", "target", "venv"];
@@ -43,5 +46,19 @@ fn is_other(entry: &DirEntry) -> bool {
         return at_top && (OTHER_FOLDERS.contains(&&*name) || name.starts_with("xadmin-shards-"));
     }
     let extension = name.rsplit_once('.').map_or("", |(_, extension)| extension);
-    OTHER_EXTENSIONS.contains(&extension) || at_top && extension == "json"
+    OTHER_EXTENSIONS.contains(&extension)
+        || at_top && extension == "json" && is_of_a_run(entry.path())
+}
+
+/// Whether a JSON file is a configuration or a result, or is still empty, as `> result.json` is.
+fn is_of_a_run(file: &Path) -> bool {
+    let json = text::read_file(file);
+    let Ok(value) = serde_json::from_str::<Value>(json.as_deref().unwrap_or_default()) else {
+        return json.is_ok_and(|json| json.is_empty());
+    };
+    let players = value.get("players").unwrap_or(&value);
+    players[0].get("name").is_some() && players[0].get("strategy").is_some()
+        || ["standings", "winners"]
+            .iter()
+            .any(|&key| value[key].is_array())
 }
