@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from random import Random
-from typing import Any, ClassVar
+from typing import Any
 
 import drawing
 import oracles
@@ -13,9 +13,9 @@ from fish_rules import COLOURS, Action, Position, penguins_each
 
 class Game:
     seats = (2, 4)
-    options: ClassVar = {"rows": 5, "columns": 5, "fish": 2}
+    options = {"rows": 5, "columns": 5, "fish": 2}
     informing = ("playing-as", "playing-with")
-    knockout: ClassVar = {"ranks": 1, "opening": ("start", [True]), "closing": "end"}
+    knockout = {"ranks": 1, "opening": ("start", [True]), "closing": "end"}
     harnesses = oracles.HARNESSES
 
     def __init__(self, seats: int, options: dict[str, Any], rng: Random) -> None:

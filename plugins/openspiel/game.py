@@ -75,7 +75,7 @@ PARAMETERS, SEATS = find(ARGUMENT)
 class Game:
     name = f"openspiel:{ARGUMENT}"
     seats = SEATS
-    options = {"tensors": False}  # noqa: RUF012
+    options = {"tensors": False}
 
     def __init__(self, seats: int, options: dict[str, Any], rng: random.Random) -> None:
         # Some games keep a generator or an observer between plays, so each play loads its own.
