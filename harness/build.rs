@@ -18,6 +18,7 @@ fn main() -> Result<()> {
         "harness/python",
         "harness/rules",
         "harness/sdk",
+        "harness/src/author/project/templates",
         "Cargo.lock",
     ] {
         println!("cargo::rerun-if-changed={watched}");

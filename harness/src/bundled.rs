@@ -40,12 +40,13 @@ pub fn files_of(folder: &'static Dir) -> Vec<File> {
     files
 }
 
-fn is_leftover(folder: Option<&OsStr>) -> bool {
+/// Whether a folder of this name is one that tools make.
+pub fn is_leftover(folder: Option<&OsStr>) -> bool {
     folder.is_some_and(|name| name == "__pycache__" || name == "target")
 }
 
 /// Writes `files` under `folder`.
-pub fn unpack(files: &[File], folder: &Path) -> io::Result<()> {
+pub fn unpack(files: &[(&Path, &[u8])], folder: &Path) -> io::Result<()> {
     files.iter().try_for_each(|(path, bytes)| {
         let path = folder.join(path);
         fs::create_dir_all(path.parent().unwrap_or(folder))?;

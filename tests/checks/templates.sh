@@ -1,6 +1,7 @@
 #!/usr/bin/env bash
-# Each template of `xadmin new` builds and plays by the commands that it prints, plugins built for
-# the first ABI still load, and programs in Node, Java and the shell play in the sandbox.
+# Each template of `xadmin new` and `xadmin game new` builds and plays by the commands that it
+# prints, strategies written for the first SDK and plugins built for the first ABI still play, and
+# programs in Node, Java and the shell play in the sandbox.
 source "$(dirname "$0")/lib/setup.sh"
 need make make
 need node nodejs
@@ -20,14 +21,22 @@ passes() {
     grep -q '^ok  *determinism' report || fail "xadmin check $* stopped early: $(cat report)"
 }
 
-# template NAME GAME LANGUAGE: leaves its league's standings, without the name, in GAME.LANGUAGE.
-template() {
-    xadmin new "$1" --game "$2" --lang "$3" | sed -n 's/^  //p' >commands
-    [ "$3" != rust ] || ln -s "$TARGET" "$1/target"
+# follow FOLDER: runs the commands that were printed for a new project.
+follow() {
+    sed -n 's/^  //p' printed >commands
+    [ ! -e "$1/Cargo.toml" ] || ln -s "$TARGET" "$1/target"
     CFLAGS='-O2 -std=c99 -Wall -Wextra -pedantic -Werror' bash -e commands >output 2>errors ||
-        fail "the $2 template in $3: $(cat output errors)"
-    ! grep -i '^warning' errors || fail "the $2 template in $3 builds with warnings"
-    grep -q '"passed":true' output || fail "the $2 template in $3 was not checked"
+        fail "$1: $(cat commands output errors)"
+    ! grep -i '^warning' errors || fail "$1 builds with warnings"
+    grep -q '"passed":true' output || fail "$1 was not checked"
+}
+
+# template NAME GAME LANGUAGE [SOURCE]: leaves its league's standings, without the name, in
+# GAME.LANGUAGE. SOURCE replaces the file that a student would edit.
+template() {
+    xadmin new "$1" --game "$2" --lang "$3" >printed
+    [ $# = 3 ] || cp "$4" "$(sed -n 's/^Your .* is \(.*\)\. Play .*/\1/p' printed)"
+    follow "$1"
     xadmin run "$1/league.json" 2>/dev/null | sed "s/\"$1\"/\"mine\"/g" >"$2.$3"
     echo "templates: $2 in $3 builds and plays, as $1"
 }
@@ -43,10 +52,22 @@ for game in tsuro melburnia; do
         cmp "$game.python" "$game.$language" || fail "$game plays differently in $language"
     done
 done
-# Names that mean something to Rust or Cargo.
-for name in type serde xadmin-sdk; do
-    template "$name" melburnia rust
+
+# The Rust projects from here on have names that mean something to Rust or Cargo.
+RELEASED=$ROOT/tests/strategies/released
+template released tsuro python "$RELEASED/strategy.py"
+template type tsuro rust "$RELEASED/lib.rs"
+cmp tsuro.python tsuro.rust || fail "the strategies for the first release play differently"
+
+for made in pig:python serde:rust; do
+    xadmin game new "${made%:*}" --lang "${made#*:}" >printed
+    follow "${made%:*}"
+    passes mine/mine.py --game "./${made%:*}"
+    rm -r mine
+    echo "templates: a game in ${made#*:} builds and plays"
 done
+template general ./serde c
+template xadmin-sdk ./pig rust
 
 FROZEN=$ROOT/tests/strategies/frozen-abi
 cp -r "$FROZEN" frozen

@@ -1,11 +1,8 @@
 //! Strategies that loop, crash, flood and lie. Each is ejected, and the tournament finishes.
 
-use std::path::Path;
-use std::process::Command;
-
 use serde_json::{Value, json};
 
-use crate::support::{Folder, Ran, XADMIN, in_checkout, players, run};
+use crate::support::{Folder, Ran, example, in_checkout, players};
 
 const CALLS: [&str; 5] = [
     "playing-as",
@@ -184,15 +181,7 @@ fn common_mistakes_get_advice() {
 
 #[test]
 fn a_panic_is_reported_with_its_place() {
-    // A plain `cargo test` has built it already, but one that names this test has not.
-    let library = Path::new(XADMIN).with_file_name("examples/libpanics.so");
-    let mut cargo = Command::new(env!("CARGO"));
-    cargo
-        .args(["build", "--example", "panics"])
-        .args((!cfg!(debug_assertions)).then_some("--release"));
-    if !library.exists() {
-        run(cargo, "").succeeds();
-    }
+    let library = example("panics");
     let ran = against_two(&Folder::new(), library.to_str().unwrap(), json!({}));
     assert_ejected(&ran, "no idea where to start");
     ran.says("panics.rs:14");

@@ -34,7 +34,7 @@ fn recorded(config: &Value) -> (Folder, Value) {
     (folder, result)
 }
 
-fn data_of(page: &str) -> Value {
+pub fn data_of(page: &str) -> Value {
     let (_, rest) = page.split_once(r#"type="application/json">"#).unwrap();
     serde_json::from_str(rest.split_once("</script>").unwrap().0).unwrap()
 }
@@ -68,7 +68,7 @@ fn unpool(pool: &Value, place: &Value) -> Value {
     keys.into_iter().zip(items).collect()
 }
 
-fn steps(playbacks: &Value, number: u64) -> Vec<Value> {
+pub fn steps(playbacks: &Value, number: u64) -> Vec<Value> {
     let playback = unpool(&playbacks["pool"], &playbacks["games"][number.to_string()]);
     playback["steps"].as_array().unwrap().clone()
 }
@@ -332,14 +332,14 @@ fn a_public_page_says_only_the_kind_and_line_of_a_fault() {
     );
 }
 
-struct Served {
+pub struct Served {
     child: Child,
     stderr: BufReader<ChildStderr>,
     address: String,
 }
 
 impl Served {
-    fn start(mut command: process::Command) -> Served {
+    pub fn start(mut command: process::Command) -> Served {
         let command = command.stdout(Stdio::null()).stderr(Stdio::piped());
         let mut child = command.spawn().unwrap();
         let mut served = Served {
@@ -351,7 +351,7 @@ impl Served {
         served
     }
 
-    fn line_after(&mut self, start: &str) -> String {
+    pub fn line_after(&mut self, start: &str) -> String {
         let mut lines = (&mut self.stderr).lines().map(Result::unwrap);
         lines
             .find_map(|line| Some(line.strip_prefix(start)?.to_owned()))
@@ -366,7 +366,7 @@ impl Served {
         answer
     }
 
-    fn json(&self, path: &str) -> Value {
+    pub fn json(&self, path: &str) -> Value {
         let answer = self.get(path, &self.address);
         serde_json::from_str(answer.split_once("\r\n\r\n").unwrap().1).unwrap()
     }

@@ -20,6 +20,20 @@ pub fn in_checkout(path: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join(path)
 }
 
+/// A library that Cargo builds as an example.
+pub fn example(name: &str) -> PathBuf {
+    let library = Path::new(XADMIN).with_file_name(format!("examples/lib{name}.so"));
+    // A plain `cargo test` has built it already, but one that names a test has not.
+    if !library.exists() {
+        let mut cargo = Command::new(env!("CARGO"));
+        cargo
+            .args(["build", "--example", name])
+            .args((!cfg!(debug_assertions)).then_some("--release"));
+        run(cargo, "").succeeds();
+    }
+    library
+}
+
 pub struct Folder(TempDir);
 
 /// A finished run.
@@ -75,6 +89,17 @@ impl Folder {
             .arg(self.join(name));
         run(cc, source).succeeds();
         self.join(name)
+    }
+
+    /// Builds a C project of `xadmin new`, with no need of `make`.
+    pub fn build_c(&self, project: &str) -> PathBuf {
+        let library = self.join(&format!("{project}/lib{project}.so"));
+        let mut shell = Command::new("sh");
+        let script = r#"cc -shared -fPIC -Wall -Wextra -Werror -o "$0" *.c -lm"#;
+        shell.args(["-c", script]).arg(&library);
+        shell.current_dir(self.join(project));
+        run(shell, "").succeeds();
+        library
     }
 
     /// `xadmin ARGUMENTS`, to be run in this folder.

@@ -7,4 +7,3 @@ pub mod game_check;
 pub mod games;
 pub mod probe;
 pub mod project;
-mod sdk;

@@ -7,6 +7,7 @@ use clap::value_parser;
 use crate::args::{Exit, Finding, GameOptions, Hosting, Output, Plugins};
 use crate::author::game_check::{GameCheck, GameReport};
 use crate::author::games::GameList;
+use crate::author::project::{GameLanguage, Project};
 use crate::error::{Error, Result};
 use crate::grade::{self, Harness};
 use crate::loader::{Games, Loader, Settings};
@@ -20,6 +21,14 @@ pub struct Args {
 
 #[derive(clap::Subcommand, Debug)]
 enum Command {
+    /// Start a game: small working rules, a house player and a league
+    New {
+        /// The name of the game, and of the folder to make for it
+        name: String,
+        /// The language to write it in
+        #[arg(long, value_name = "LANGUAGE", ignore_case = true)]
+        lang: GameLanguage,
+    },
     /// Vet a game step by step
     Check(CheckArgs),
     /// Show each game that can be named
@@ -67,6 +76,7 @@ struct CheckArgs {
 
 pub fn run(args: Args) -> Result<Exit> {
     match args.command {
+        Command::New { name, lang } => return super::new::start(&Project::game(&name, lang)?),
         Command::Check(args) => return check(args),
         Command::List { plugins, output } => {
             let search = &Finding::from(plugins).search(Path::new(""))?;

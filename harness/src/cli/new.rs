@@ -1,9 +1,12 @@
 //! `xadmin new`.
 
-use crate::args::Exit;
-use crate::args::GameChoice;
+use std::path::Path;
+
+use crate::args::{Exit, Finding, GameChoice, Hosting, Plugins};
 use crate::author::project::{Language, Project};
 use crate::error::Result;
+use crate::loader::Games;
+use crate::record::Limits;
 use crate::report;
 
 #[derive(clap::Args, Debug)]
@@ -15,11 +18,22 @@ pub struct Args {
     /// The language to write it in
     #[arg(long, value_name = "LANGUAGE", ignore_case = true)]
     lang: Language,
+    #[command(flatten)]
+    plugins: Plugins,
+    #[command(flatten)]
+    hosting: Hosting,
 }
 
 pub fn run(args: Args) -> Result<Exit> {
-    let project = Project::new(&args.name, &args.game.game, args.lang)?;
+    let search = &Finding::from(args.plugins).search(Path::new(""))?;
+    let loader = &args.hosting.game_loader()?;
+    let game = Games { loader, search }.load(&args.game.game, Limits::default())?;
+    start(&Project::strategy(&args.name, &game, args.lang)?)
+}
+
+/// Writes the project, and says what to do next.
+pub(super) fn start(project: &Project) -> Result<Exit> {
     project.write()?;
-    report::print(&project.next_steps())?;
+    report::print(&project.next_steps)?;
     Ok(Exit::Done)
 }

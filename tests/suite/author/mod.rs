@@ -3,6 +3,7 @@
 mod check;
 mod list;
 mod new;
+mod new_games;
 
 const FROZEN_C: &str = include_str!("../../strategies/frozen-abi/frozen.c");
 const SHELL_BOT: &str = include_str!("../../strategies/programs/shell-bot");

@@ -1,9 +1,8 @@
 use std::fs;
-use std::process::Command;
 
 use serde_json::{Value, json};
 
-use crate::support::{Folder, run};
+use crate::support::Folder;
 
 /// Makes and builds a strategy in a language that needs no cargo, and returns its path.
 fn start(folder: &Folder, name: &str, game: &str, language: &str) -> String {
@@ -12,16 +11,11 @@ fn start(folder: &Folder, name: &str, game: &str, language: &str) -> String {
     if language == "python" {
         return format!("{name}/{name}.py");
     }
-    compile(folder, name, game)
+    compile(folder, name)
 }
 
-fn compile(folder: &Folder, name: &str, game: &str) -> String {
-    let mut cc = Command::new("cc");
-    cc.args(["-shared", "-fPIC", "-Wall", "-Wextra", "-Werror", "-o"])
-        .args([&format!("lib{name}.so"), "strategy.c", &format!("{game}.c")])
-        .arg("-lm")
-        .current_dir(folder.join(name));
-    run(cc, "").succeeds();
+fn compile(folder: &Folder, name: &str) -> String {
+    folder.build_c(name);
     format!("{name}/lib{name}.so")
 }
 
@@ -74,7 +68,7 @@ fn the_c_template_lets_the_referee_name_a_nan() {
         "game": "melburnia",
         "format": "single",
         "options": {"columns": ["A", "B", "C", "D", "E"]},
-        "players": crate::support::players(&[&compile(&folder, "mine", "melburnia"), "random"]),
+        "players": crate::support::players(&[&compile(&folder, "mine"), "random"]),
     });
     folder.play(&config, &[]).says(r#"has NaN in column "B""#);
 }

@@ -1,4 +1,4 @@
 //! Leagues in shards.
 
 mod merge;
-mod slurm;
+pub mod slurm;

@@ -31,11 +31,15 @@ const SCANCEL: &str = "#!/bin/sh\necho \"$*\" >>scancel.calls\nrm -f queue\n";
 /// Leaves the job waiting in the queue.
 const PENDING: &str = r#"echo "$job Priority" >queue; before=continue"#;
 
-fn cluster() -> Folder {
-    let folder = Folder::new();
+pub fn install(folder: &Folder) {
     for (name, script) in [("sbatch", SBATCH), ("squeue", SQUEUE), ("scancel", SCANCEL)] {
         folder.write_executable(&format!("bin/{name}"), script);
     }
+}
+
+fn cluster() -> Folder {
+    let folder = Folder::new();
+    install(&folder);
     folder
 }
 
@@ -50,7 +54,7 @@ fn command(folder: &Folder, arguments: &[&str]) -> Command {
     command
 }
 
-fn submit(folder: &Folder, flags: &[&str]) -> Ran {
+pub fn submit(folder: &Folder, flags: &[&str]) -> Ran {
     let arguments = [&["config.json", "--record=r.jsonl"], flags].concat();
     run(command(folder, &arguments), "")
 }

@@ -3,4 +3,5 @@
 mod faults;
 mod interface;
 mod nim;
+mod same;
 mod secrets;

@@ -1,4 +1,4 @@
-//! The SDK's source, embedded so that a new Rust strategy builds with no checkout.
+//! The SDK's source, embedded so that a new Rust project builds with no checkout.
 
 use std::path::Path;
 
@@ -22,10 +22,10 @@ static CRATES: [(&str, Dir); 3] = [
     ),
 ];
 
-/// Gives a new strategy the versions that xadmin was built with. Cargo drops those it does not need.
-pub const LOCK_FILE: &str = include_str!("../../../Cargo.lock");
+/// Gives a new project the versions that xadmin was built with. Cargo drops those it does not need.
+pub const LOCK_FILE: &str = include_str!("../../../../Cargo.lock");
 
-pub const C_HEADER: &str = include_str!("../../sdk/xadmin.h");
+pub const C_HEADER: &str = include_str!("../../../sdk/xadmin.h");
 
 /// The SDK and the crates that it needs: each file's path in the checkout, and its text.
 pub fn sources() -> Vec<(String, String)> {

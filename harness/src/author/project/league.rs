@@ -1,0 +1,92 @@
+//! The league in which a new strategy meets the house.
+
+use std::env;
+use std::path::Path;
+
+use serde::Deserialize;
+use serde_json::{Map, Value, json};
+
+use crate::error::{Blame, Result};
+use crate::game::Game;
+use crate::loader::house_players;
+use crate::text;
+
+/// What it is called in a project, and in a game's `template/` folder.
+pub const FILE: &str = "league.json";
+const ROUNDS: u32 = 5;
+
+/// What a game's `template/league.json` changes.
+#[derive(Default, Deserialize)]
+#[serde(expecting = "an object")]
+struct Changes {
+    /// The house players that take part. By default they all do.
+    house: Option<Vec<String>>,
+    /// Any keys of a configuration.
+    #[serde(flatten)]
+    keys: Map<String, Value>,
+}
+
+/// Names for a game that lead to it with no plugins folder.
+pub struct Address {
+    pub from_here: String,
+    /// From a folder in the working directory.
+    from_project: String,
+}
+
+impl Address {
+    pub fn of(game: &Game) -> Address {
+        let written = game.rules.written();
+        let on_disk = game.home.private.first();
+        let Some(place) = on_disk.filter(|_| game.home.bundled.is_none()) else {
+            return Address {
+                from_here: written.to_owned(),
+                from_project: written.to_owned(),
+            };
+        };
+        let colon = written.find(':').filter(|_| !Path::new(written).exists());
+        let argument = colon.map_or("", |colon| &written[colon..]);
+        // A game under the working directory may well be moved together with the project.
+        let relative = env::current_dir()
+            .ok()
+            .and_then(|here| place.strip_prefix(here).ok());
+        let from = |start: &str| match relative {
+            Some(relative) => format!("{start}/{}{argument}", relative.display()),
+            None => format!("{}{argument}", place.display()),
+        };
+        Address {
+            from_here: from("."),
+            from_project: from(".."),
+        }
+    }
+}
+
+/// The league's text. `own` is the new player's name and strategy.
+pub fn write(
+    game: &Game,
+    address: &Address,
+    own: (&str, &str),
+    changes: Option<&[u8]>,
+) -> Result<String> {
+    let origin = "the game's template/league.json";
+    let read = |bytes| serde_json::from_str(&text::read(bytes, origin)?).blame_input(origin);
+    let Changes { house, keys } = changes.map(read).transpose()?.unwrap_or_default();
+    let house = house.unwrap_or_else(|| house_players(game).into_iter().map(|it| it.0).collect());
+    let mut league = json!({"game": address.from_project, "format": "league", "rounds": ROUNDS});
+    for (key, value) in keys {
+        league[key] = value;
+    }
+    league["players"] = players(own, &house, *game.rules.seats().start());
+    Ok(format!("{league:#}\n"))
+}
+
+/// The new player and the house, with copies of the last if a table needs more.
+fn players((name, strategy): (&str, &str), house: &[String], fewest: usize) -> Value {
+    // No strategy's name has a space, so none is the same as a house player's.
+    let mut players = vec![(name.to_owned(), strategy)];
+    players.extend(house.iter().map(|it| (format!("house {it}"), it.as_str())));
+    let (name, strategy) = players[house.len()].clone();
+    let copies = (2..).map(|copy| (format!("{name} {copy}"), strategy));
+    players.extend(copies.take(fewest.saturating_sub(players.len())));
+    let player = |(name, strategy)| json!({"name": name, "strategy": strategy});
+    players.into_iter().map(player).collect()
+}

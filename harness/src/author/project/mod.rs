@@ -1,0 +1,163 @@
+//! The folders that `xadmin new` and `xadmin game new` write.
+
+mod game;
+mod league;
+mod sdk;
+mod strategy;
+
+use std::collections::BTreeMap;
+use std::fs;
+use std::io::{self, ErrorKind};
+use std::os::unix::fs::symlink;
+use std::path::{Path, PathBuf};
+
+use include_dir::{Dir, include_dir};
+
+pub use game::GameLanguage;
+pub use strategy::Language;
+
+use crate::error::{Blame, Error, Result};
+use crate::{bundled, text};
+
+const LONGEST_NAME: usize = 64;
+
+static TEMPLATES: Dir = include_dir!("$CARGO_MANIFEST_DIR/harness/src/author/project/templates");
+
+/// What each file holds, by its path within some folder.
+type Files = BTreeMap<PathBuf, Vec<u8>>;
+
+pub struct Project {
+    name: String,
+    files: Files,
+    /// A link to make, and the file that it leads to.
+    link: Option<(&'static str, String)>,
+    /// What to do next. Each indented line is a command.
+    pub next_steps: String,
+}
+
+/// How a project's source becomes what xadmin loads.
+struct Build {
+    /// Run from outside the folder. A script needs none.
+    command: Option<String>,
+    /// A path within the folder.
+    product: String,
+}
+
+impl Project {
+    /// `noun` is what is being named.
+    fn empty(name: &str, noun: &str) -> Result<Project> {
+        check_name(name).map_err(|cause| bad_name(name, noun, &cause))?;
+        Ok(Project {
+            name: name.to_owned(),
+            files: Files::new(),
+            link: None,
+            next_steps: String::new(),
+        })
+    }
+
+    /// Adds a file, unless the template has one of its own.
+    fn supply(&mut self, path: &str, text: &str) {
+        self.files.entry(path.into()).or_insert_with(|| text.into());
+    }
+
+    /// As `supply`, and then fills in each blank.
+    fn supply_filled(&mut self, path: &str, text: &str, blanks: &[(&str, &str)]) {
+        let bytes = self.files.entry(path.into()).or_insert_with(|| text.into());
+        let text = String::from_utf8_lossy(bytes).into_owned();
+        let fill = |text: String, &(blank, value): &(&str, &str)| text.replace(blank, value);
+        *bytes = blanks.iter().fold(text, fill).into();
+    }
+
+    /// Adds what builds `src/lib.rs`, with a copy of the SDK in `sdk_folder`.
+    fn add_cargo(&mut self, noun: &str, sdk_folder: &str) -> Build {
+        let name = self.name.clone();
+        let library = name.to_lowercase().replace('-', "_");
+        let blanks = [
+            ("@PACKAGE@", &*format!("{noun}-{name}")),
+            ("@CRATE@", &library),
+            ("@SDK@", &format!("{sdk_folder}/harness/sdk")),
+        ];
+        let manifest = include_str!("templates/build/Cargo.toml.in");
+        self.supply_filled("Cargo.toml", manifest, &blanks);
+        self.supply("Cargo.lock", sdk::LOCK_FILE);
+        self.supply(".gitignore", "/target\n");
+        for (path, text) in sdk::sources() {
+            self.supply(&format!("{sdk_folder}/{path}"), &text);
+        }
+        Build {
+            // Other files name the library, so a target folder that the user has set must not move it.
+            command: Some(format!(
+                "cargo build --release --manifest-path {name}/Cargo.toml --target-dir {name}/target"
+            )),
+            product: format!("target/release/lib{library}.so"),
+        }
+    }
+
+    /// Makes its folder in the working directory: all of it, or nothing.
+    pub fn write(&self) -> Result<()> {
+        let folder = Path::new(&self.name);
+        match fs::create_dir(folder) {
+            Err(cause) if cause.kind() == ErrorKind::AlreadyExists => Err(Error::input(format!(
+                "{} exists already, and is left as it is; choose another name",
+                self.name
+            ))),
+            made => made.blame_input(format_args!("cannot make the folder {}", self.name)),
+        }?;
+        let written = self.write_in(folder);
+        if written.is_err() {
+            let _ = fs::remove_dir_all(folder);
+        }
+        written.blame_machine(format_args!("cannot write in {}", self.name))
+    }
+
+    fn write_in(&self, folder: &Path) -> io::Result<()> {
+        let files = self.files.iter().map(|(path, bytes)| (&**path, &**bytes));
+        bundled::unpack(&Vec::from_iter(files), folder)?;
+        (self.link.iter()).try_for_each(|(link, file)| symlink(file, folder.join(link)))
+    }
+}
+
+impl Build {
+    /// The command as a line of the next steps, or nothing.
+    fn step(&self) -> String {
+        (self.command.iter().map(|it| format!("  {it}\n"))).collect()
+    }
+}
+
+/// The files under a folder of `templates/`.
+fn own_template(folder: &str) -> Files {
+    owned(
+        TEMPLATES
+            .get_dir(folder)
+            .map(bundled::files_of)
+            .unwrap_or_default(),
+    )
+}
+
+fn owned(files: Vec<bundled::File>) -> Files {
+    (files
+        .into_iter()
+        .map(|(path, bytes)| (path.into(), bytes.into())))
+    .collect()
+}
+
+/// A name becomes a folder, a file, a crate and a word in commands, all without quoting.
+fn check_name(name: &str) -> Result<(), String> {
+    let is_allowed = |c: char| c.is_ascii_alphanumeric() || c == '-' || c == '_';
+    Err(if name.contains('/') {
+        "it is a path; go to the folder that should hold it, and give only a name".to_owned()
+    } else if let Some(other) = name.chars().find(|&c| !is_allowed(c)) {
+        format!("it has {other:?}; use only A to Z, a to z, digits, - and _")
+    } else if !name.starts_with(|c: char| c.is_ascii_alphanumeric()) {
+        "it must start with a letter or a digit".to_owned()
+    } else if name.len() > LONGEST_NAME {
+        format!("it has more than {LONGEST_NAME} characters")
+    } else {
+        return Ok(());
+    })
+}
+
+fn bad_name(name: &str, noun: &str, cause: &str) -> Error {
+    let shown = text::clip(name, 80);
+    Error::input(format!("{shown:?} cannot be a {noun}'s name: {cause}"))
+}

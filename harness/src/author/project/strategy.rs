@@ -1,0 +1,122 @@
+//! A new strategy: its game's template, what builds it, and a league to play it in.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use clap::ValueEnum;
+use walkdir::WalkDir;
+
+use super::league::{self, Address};
+use super::{Build, Files, Project, bad_name, own_template, owned, sdk};
+use crate::bundled;
+use crate::error::{Blame, Result};
+use crate::game::Game;
+
+const NOUN: &str = "strategy";
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
+pub enum Language {
+    Rust,
+    Python,
+    C,
+}
+
+impl Language {
+    /// Its folder among the templates, and the file there that an author edits.
+    fn template(self) -> (&'static str, &'static str) {
+        match self {
+            Language::Rust => ("rust", "src/lib.rs"),
+            Language::Python => ("python", "strategy.py"),
+            Language::C => ("c", "strategy.c"),
+        }
+    }
+}
+
+impl Project {
+    pub fn strategy(name: &str, game: &Game, language: Language) -> Result<Project> {
+        let mut project = Project::empty(name, NOUN)?;
+        let (folder, source) = language.template();
+        let templates = templates(game)?;
+        let own = templates.iter().filter_map(|(path, bytes)| {
+            Some((path.strip_prefix(folder).ok()?.to_owned(), bytes.clone()))
+        });
+        if !templates.contains_key(&Path::new(folder).join(source)) {
+            project.files = own_template(&format!("strategy/{folder}"));
+        }
+        project.files.extend(own);
+
+        let build = match language {
+            Language::Rust => project.add_cargo(NOUN, "xadmin"),
+            Language::Python => project.name_script(source, game)?,
+            Language::C => project.add_makefile(),
+        };
+        let (address, product) = (Address::of(game), &build.product);
+        let changes = templates.get(Path::new(league::FILE));
+        let league = league::write(game, &address, (name, product), changes.map(|it| &**it))?;
+        project.files.insert(league::FILE.into(), league.into());
+        project.next_steps = format!(
+            "Your {} strategy is {name}/{}. Play it against the house:\n\n\
+             {}  xadmin run {name}/league.json\n\n\
+             When you have changed it, vet it:\n\n  \
+             xadmin check {name}/{product} --game {}",
+            crate::text::printable(game.name()),
+            build.command.as_ref().map_or(&**product, |_| source),
+            build.step(),
+            shlex::try_quote(&address.from_here).blame_input("the game's name")?,
+        );
+        Ok(project)
+    }
+
+    /// Renames the template's script after the project.
+    fn name_script(&mut self, source: &str, game: &Game) -> Result<Build> {
+        let product = format!("{}.py", self.name);
+        let script = self.files.remove(Path::new(source)).unwrap_or_default();
+        let is_in_kit = game.kit().is_some_and(|kit| kit.join(&product).exists());
+        if is_in_kit || self.files.insert(product.clone().into(), script).is_some() {
+            let cause = "the game gives its players a module of that name";
+            return Err(bad_name(&self.name, NOUN, cause));
+        }
+        Ok(Build {
+            command: None,
+            product,
+        })
+    }
+
+    fn add_makefile(&mut self) -> Build {
+        let product = format!("lib{}.so", self.name);
+        let makefile = include_str!("templates/build/Makefile.in");
+        self.supply_filled("Makefile", makefile, &[("@LIBRARY@", &product)]);
+        self.supply("xadmin.h", sdk::C_HEADER);
+        self.supply(".gitignore", "*.so\n");
+        Build {
+            command: Some(format!("make -C {}", self.name)),
+            product,
+        }
+    }
+}
+
+/// All that is in the game's `template/` folder.
+fn templates(game: &Game) -> Result<Files> {
+    if let Some(name) = game.home.bundled {
+        return Ok(owned(bundled::files(format!("{name}/template"))));
+    }
+    let folder = game.home.folder.as_ref().map(|it| it.join("template"));
+    let Some(folder) = folder.filter(|it| it.is_dir()) else {
+        return Ok(Files::new());
+    };
+    let mut files = Files::new();
+    let walk = WalkDir::new(&folder).follow_links(true).into_iter();
+    for entry in walk.filter_entry(|it| !bundled::is_leftover(Some(it.file_name()))) {
+        let entry = entry.blame_input("cannot read the game's template")?;
+        if entry.file_type().is_file() {
+            let path = entry.path();
+            let bytes =
+                fs::read(path).blame_input(format_args!("cannot read {}", path.display()))?;
+            files.insert(
+                PathBuf::from_iter(path.iter().skip(folder.iter().count())),
+                bytes,
+            );
+        }
+    }
+    Ok(files)
+}
