@@ -1,11 +1,13 @@
 //! What the time limits charge for. The margins are wide, so a busy machine changes no outcome.
 
-use std::process::{Child, Command};
+use std::process::{Child, Command, Stdio};
+use std::thread::sleep;
+use std::time::Duration;
 
 use serde_json::json;
 
 use crate::misbehaviour::{against_two, assert_ejected, assert_survives, python_that};
-use crate::support::{Folder, XADMIN, players, run};
+use crate::support::{Folder, XADMIN, eventually, players, run};
 
 fn burn(seconds: f64) -> String {
     format!("end = time.thread_time() + {seconds}\nwhile time.thread_time() < end: pass")
@@ -139,4 +141,50 @@ fn loading_has_its_own_limit() {
             "loading went over the limit of 0.5 s",
         );
     }
+}
+
+#[test]
+fn a_program_that_spins_before_its_first_call_is_frozen_during_a_slow_one() {
+    let folder = Folder::new();
+    // It replies with whether it stood still for a second, and that is refused and so shown.
+    let ticker = "#!/usr/bin/env python3\nimport os, select, time\n\
+                  born = int(open('/proc/self/stat').read().split()[21]) / 100\n\
+                  ticks = [born, time.clock_gettime(time.CLOCK_BOOTTIME)]\n\
+                  while not select.select([0], [], [], 0.001)[0]:\n\
+                  \x20   ticks.append(time.clock_gettime(time.CLOCK_BOOTTIME))\n\
+                  ticks.append(time.clock_gettime(time.CLOCK_BOOTTIME))\n\
+                  print(str(max(b - a for a, b in zip(ticks, ticks[1:])) > 2).lower(), flush=True)\n\
+                  time.sleep(99)";
+    folder.write_executable("ticker", ticker);
+    let slow = python_that(&folder, "playing-as", "time.sleep(2.5)");
+    let ran = folder.play(&players(&[slow, "./ticker", "second-s"]), &[]);
+    ran.says("ejected: \"b\"").says("true");
+}
+
+#[test]
+fn a_pause_is_not_charged() {
+    let folder = Folder::new();
+    // It needs 1.2 s of its 2 s after the pause of 1.8 s.
+    let patient =
+        "open('began', 'w')\nwhile not os.path.exists('go'): time.sleep(0.01)\ntime.sleep(1.2)";
+    let strategy = python_that(&folder, "others", patient);
+    let config = json!({"limits": {"call_seconds": 2}, "players": players(&[strategy, "second-s", "third-s"])});
+    folder.write("config.json", config.to_string());
+    let mut command = folder.command(&["run", "config.json", "--no-sandbox"]);
+    let harness = command.stdout(Stdio::piped()).spawn().unwrap();
+    let signal = |name| {
+        let mut kill = Command::new("sh");
+        kill.args(["-c", &format!("kill -{name} {}", harness.id())]);
+        run(kill, "").succeeds();
+    };
+    eventually("the call begins", || folder.join("began").exists());
+    signal("STOP");
+    sleep(Duration::from_millis(1800));
+    folder.write("go", "");
+    signal("CONT");
+    let result = String::from_utf8(harness.wait_with_output().unwrap().stdout).unwrap();
+    assert!(
+        result.contains("winners") && !result.contains("cheaters"),
+        "{result}"
+    );
 }

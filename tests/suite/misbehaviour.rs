@@ -152,13 +152,13 @@ fn a_c_function_may_share_its_name_with_one_in_the_c_library() {
 fn common_mistakes_get_advice() {
     let folder = Folder::new();
     let mistakes = [
-        ("open('weights.txt')", "with_name"),
+        ("open('mine.py')", "with_name"),
         (
             "open(__file__ + '.log', 'w')",
             "writes only in its working directory",
         ),
         ("os.fork()", "no processes"),
-        ("bytes(2 << 30)", "at 1024 MB"),
+        ("b'x' * (2 << 30)", "memory cap of 1024 MB"),
         ("raise OSError(os.getcwd())", "OSError: $TMPDIR"),
         ("return zip()", "\"<zip>\""),
     ];

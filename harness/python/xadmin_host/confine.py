@@ -35,7 +35,10 @@ def apply(order: dict[str, Any], ruleset: int | None) -> None:
     if not HAS_CTYPES:
         raise OSError("this Python has no ctypes, which the sandbox needs; use another --python")
     os.chdir(order["folder"])
-    os.environ["HOME"] = os.environ["TMPDIR"] = order["folder"]
+    for name, value in order["environment"]:
+        os.environ[name] = value
+    # The kernel would forget the right to read this folder if nothing held it open.
+    os.open("/proc/self", os.O_PATH)
     if ruleset is not None:
         check(libc.syscall(SYS_LANDLOCK_RESTRICT_SELF, ruleset, 0))
         os.close(ruleset)

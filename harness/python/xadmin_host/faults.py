@@ -6,31 +6,30 @@ import linecache
 import os
 import sys
 import traceback
-from errno import EPERM
+from errno import EACCES, ENOENT
 from typing import Any
+
+from xadmin_host.imports import can_open
 
 HOST_FOLDER = os.path.dirname(__file__)
 SHOWN_FRAMES = 8
 
 WRITING = "In the sandbox a strategy writes only in its working directory."
 READING = (
-    "It reads the files beside it, but not other entrants,"
-    " nor a folder without __init__.py unless --allow-read grants it."
+    "The sandbox hides that from it."
+    " --allow-read PATH opens any file or folder but an answer or a rival."
 )
 ALONE = "A submitted player is one file, alone, and can import only what is installed."
-OUT_OF_MEMORY = (
-    "can't start new thread",
-    "not allowed to raise maximum limit",
-    "failed to map segment from shared object",
-)
 SCRATCH = (
     "The working directory is an empty scratch folder."
     " For a file beside the strategy, use pathlib.Path(__file__).with_name(NAME)."
 )
 OTHER_RULES = (
-    "The sandbox allows threads, but no processes, multiprocessing, shared memory, network"
-    " or changes to a file's mode."
+    "The sandbox allows a script threads, but no processes, no network, and no change to other"
+    " files than its own. A program may start processes, and --no-sandbox lifts all of this."
 )
+# Libraries for the network wrap these in errors of their own.
+REFUSALS = ("Operation not permitted", "name resolution")
 
 
 class Unfit(Exception):
@@ -77,7 +76,7 @@ def describe(
         parts += traceback.format_list(frames[-SHOWN_FRAMES:])
     if isinstance(error, SyntaxError):
         parts += traceback.format_exception_only(type(error), error)[:-1]
-    parts.append(advice(error, bool(task["path"]), sandbox))
+    parts.append(advice(error, task["path"], sandbox))
     return {"reason": "".join(parts).rstrip(), "line": line}
 
 
@@ -91,10 +90,10 @@ def headline(error: BaseException) -> str:
     return f"{type(error).__name__}: {message[:500]}" if message else type(error).__name__
 
 
-def advice(error: BaseException, has_file: bool, sandbox: dict[str, Any] | None) -> str:
+def advice(error: BaseException, path: str, sandbox: dict[str, Any] | None) -> str:
     """A strategy with no file came over the network, from an author who has no say in our flags."""
     if isinstance(error, ModuleNotFoundError):
-        if not has_file:
+        if not path:
             return ALONE
         return (
             f"The interpreter {sys.executable} has no package {error.name!r}: "
@@ -102,15 +101,13 @@ def advice(error: BaseException, has_file: bool, sandbox: dict[str, Any] | None)
         )
     if not sandbox:
         return ""
-    if isinstance(error, OSError) and isinstance(error.filename, str) and error.errno != EPERM:
-        if isinstance(error, PermissionError):
-            return f"{WRITING} {READING if has_file else ALONE}"
-        if isinstance(error, FileNotFoundError) and not os.path.isabs(error.filename):
-            return SCRATCH if has_file else ALONE
-    if isinstance(error, PermissionError):
-        return OTHER_RULES
-    if isinstance(error, MemoryError) or headline(error).endswith(OUT_OF_MEMORY):
-        return (
-            f"The sandbox caps memory, stacks included, at {sandbox['memory_mb']} MB (memory_mb)."
-        )
-    return ""
+    if isinstance(error, OSError) and isinstance(error.filename, str):
+        file = error.filename
+        if error.errno == EACCES and not os.path.realpath(file).startswith(sandbox["folder"]):
+            is_hidden = os.path.exists(file) and not can_open(file)
+            return (READING if path else ALONE) if is_hidden else WRITING
+        if error.errno == ENOENT and not os.path.isabs(file):
+            if not path:
+                return ALONE
+            return SCRATCH if os.path.exists(os.path.join(os.path.dirname(path), file)) else ""
+    return OTHER_RULES if any(words in headline(error) for words in REFUSALS) else ""

@@ -14,6 +14,7 @@ use xadmin_rules::{GAMES, Options};
 
 use crate::error::{Blame, Error, Result};
 use crate::loader::{Loader, Search, Settings};
+use crate::process::Allowance;
 use crate::record::{Conclusion, Limits, Plan};
 use crate::{process, report};
 
@@ -95,6 +96,15 @@ pub struct Hosting {
     /// Let sandboxed code read this file or folder too
     #[arg(long, value_name = "PATH")]
     pub allow_read: Vec<PathBuf>,
+    /// Give other people's code this environment variable: yours, or one with this value
+    #[arg(long, value_name = "NAME[=VALUE]", value_parser = variable)]
+    pub env: Vec<(String, String)>,
+    /// The most that a sandboxed player or program may keep in its scratch folder [default: 512]
+    #[arg(long, value_name = "MB", value_parser = value_parser!(u64).range(1..=1 << 30))]
+    scratch_mb: Option<u64>,
+    /// The most threads and processes that it may have at once [default: 512]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(1..=2000))]
+    max_threads: Option<u64>,
     /// Run other people's code with all your rights
     #[arg(long)]
     pub no_sandbox: bool,
@@ -117,12 +127,37 @@ impl Hosting {
     /// Also says which guards this kernel lacks, so call it once.
     pub fn settings(&self) -> Result<Settings> {
         let settings = self.checked()?;
-        if !self.no_sandbox {
-            process::missing_guards()
-                .iter()
-                .for_each(|guard| report::note(&format!("this kernel lacks {guard}")));
-        }
+        self.missing_guards().iter().for_each(|it| report::note(it));
         Ok(settings)
+    }
+
+    /// A sentence for each guard that this kernel lacks.
+    pub fn missing_guards(&self) -> Vec<String> {
+        let missing = (!self.no_sandbox).then(process::missing_guards);
+        let told = |guard| format!("this kernel lacks {guard}");
+        missing.into_iter().flatten().map(told).collect()
+    }
+
+    pub fn allowance(&self) -> Allowance {
+        let usual = Allowance::default();
+        Allowance {
+            environment: self.env.clone(),
+            scratch_mb: self.scratch_mb.unwrap_or(usual.scratch_mb),
+            threads: self.max_threads.unwrap_or(usual.threads),
+        }
+    }
+
+    /// What the user lets sandboxed code read, by name or as a folder of libraries.
+    pub fn granted(&self) -> Vec<PathBuf> {
+        let lists = self
+            .env
+            .iter()
+            .filter(|(name, _)| name == "LD_LIBRARY_PATH");
+        let folders = lists.flat_map(|(_, list)| env::split_paths(list));
+        (folders
+            .filter(|it| it.is_absolute())
+            .chain(self.allow_read.clone()))
+        .collect()
     }
 
     fn checked(&self) -> Result<Settings> {
@@ -138,10 +173,24 @@ impl Hosting {
         Ok(Settings {
             python: self.python.clone().or_else(variable),
             no_sandbox: self.no_sandbox,
-            allow_read: self.allow_read.clone(),
+            allowance: self.allowance(),
+            allow_read: self.granted(),
             ..Settings::default()
         })
     }
+}
+
+fn variable(written: &str) -> Result<(String, String), String> {
+    let (name, value) = written.split_once('=').unzip();
+    let name = name.unwrap_or(written);
+    if name.is_empty() {
+        return Err("write NAME or NAME=VALUE".to_owned());
+    }
+    let ours = || env::var(name).map_err(|cause| format!("{cause}; write {name}=VALUE"));
+    Ok((
+        name.to_owned(),
+        value.map_or_else(ours, |it| Ok(it.to_owned()))?,
+    ))
 }
 
 /// A configuration's `limits`, for commands that have no configuration file.
@@ -153,7 +202,7 @@ pub struct Limiting {
     /// A player's time to load
     #[arg(long, value_name = "S", value_parser = seconds, default_value_t = Limits::default().load_seconds)]
     load_seconds: f64,
-    /// The memory of each of a player's processes
+    /// The memory that a player's processes may use together
     #[arg(long, value_name = "MB", value_parser = value_parser!(u64).range(Limits::MEMORY_MB), default_value_t = Limits::default().memory_mb)]
     memory_mb: u64,
 }

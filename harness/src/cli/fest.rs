@@ -63,8 +63,8 @@ pub fn run(args: Args) -> Result<Exit> {
     let (testing, finding) = (&args.testing, Finding::from(args.plugins.clone()));
     let oracle = testing.oracle(&finding, hidden.clone())?.for_fest();
     let secrets = grade::secrets(hidden.iter().chain(&oracle.game.home.private));
-    let supervisor = Supervisor::start(!testing.hosting.no_sandbox)?;
-    let granted = &testing.hosting.allow_read;
+    let supervisor = Supervisor::start(!testing.hosting.no_sandbox, &testing.hosting.allowance())?;
+    let granted = &testing.hosting.granted();
     // A named oracle is fed the teams' tests, which may name files, so it is sandboxed too.
     let reference = (!args.oracle.is_empty()).then(|| -> Result<Examinee> {
         let here = env::current_dir().blame_input("cannot find the working folder")?;
@@ -108,9 +108,10 @@ impl Args {
         if let Some(path) = &self.csv {
             save::write(path, &standings.csv()?)?;
         }
+        let notes = grade::footnotes(&self.testing.hosting.missing_guards());
         for (index, team) in teams.iter().enumerate() {
             if let Some(path) = self.feedback_file(team) {
-                save::write(&path, &results.feedback(index))?;
+                save::write(&path, &(results.feedback(index) + &notes))?;
             }
         }
         Ok(())

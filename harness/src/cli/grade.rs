@@ -131,7 +131,8 @@ pub fn run(args: Args) -> Result<Exit> {
     let mut secrets = grade::one_output_per_folder(&pairs);
     secrets.extend(args.reports().cloned());
     let oracle = args.testing.oracle(&args.finding, secrets)?;
-    let supervisor = (!args.command.is_empty()).then(|| Supervisor::start(args.sandbox));
+    let supervisor = (!args.command.is_empty())
+        .then(|| Supervisor::start(args.sandbox, &args.testing.hosting.allowance()));
     let supervisor = supervisor.transpose()?;
     let program = supervisor
         .as_ref()
@@ -154,14 +155,18 @@ pub fn run(args: Args) -> Result<Exit> {
     })?;
     bar.finish_and_clear();
 
+    let notes = args.testing.hosting.missing_guards();
     if let Some(path) = &args.gradescope {
         save::write(
             path,
-            &grade::gradescope(&summary, &marking, start.elapsed()),
+            &grade::gradescope(&summary, &marking, &notes, start.elapsed()),
         )?;
     }
     if let Some(path) = &args.junit {
-        save::write(path, &grade::junit(&summary, &marking, start.elapsed())?)?;
+        save::write(
+            path,
+            &grade::junit(&summary, &marking, &notes, start.elapsed())?,
+        )?;
     }
     narrator.conclude(&summary)?;
     Ok(Exit::of_check(summary.all_passed()))
@@ -192,7 +197,7 @@ impl Args {
         if !self.sandbox {
             return Ok(program);
         }
-        let mut granted = self.testing.hosting.allow_read.clone();
+        let mut granted = self.testing.hosting.granted();
         granted.extend(self.directory.clone());
         let answers = pairs.iter().map(|it| &it.expected).chain(self.reports());
         let secrets = grade::secrets(answers.chain(&oracle.game.home.private));

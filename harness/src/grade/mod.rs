@@ -20,6 +20,6 @@ pub use harness::Harness;
 pub use oracle::Oracle;
 pub use pairs::{Pair, find_pairs, one_output_per_folder, spare_tests};
 pub use program::{Caps, Examinee, secrets};
-pub use reports::{Marking, Rule, Visibility, gradescope, junit};
+pub use reports::{Marking, Rule, Visibility, footnotes, gradescope, junit};
 pub use stream::serve_harness;
 pub use verdict::{Judgement, Verdict};

@@ -14,7 +14,7 @@ use crate::process::{self, Ending, Job, Program, Readable, Secrets, Supervisor};
 use crate::text;
 
 pub(super) const CUT_SHORT: &str = "stopped, because the budget for the whole run was used up";
-const DENIAL_HINT: &str = "the sandbox may have kept a file from it: --allow-read PATH lets it read one, and it can write only to $TMPDIR";
+const MEMORY_FLAG: &str = "--memory";
 const SHOWN_LOG_LINES: usize = 12;
 
 /// What one run of a program may use.
@@ -106,7 +106,7 @@ impl<'a> Examinee<'a> {
     }
 
     pub(super) fn answer(&self, input: &Document, deadline: Option<Instant>) -> Result<Answer> {
-        let finished = self.supervisor.run(&Job {
+        let job = Job {
             program: self.program.clone(),
             input: input.text.as_bytes(),
             limit: self.caps.time,
@@ -114,7 +114,14 @@ impl<'a> Examinee<'a> {
             max_output_bytes: self.caps.output_mb << 20,
             readable: &self.readable,
             memory_mb: self.caps.memory_mb,
-        })?;
+        };
+        let finished = self.supervisor.run(&job)?;
+        // What xadmin stopped, it has explained already.
+        let complaint = match &finished.end {
+            process::RunEnd::Ended(_) => Some(finished.log.clone()),
+            process::RunEnd::Unstarted(cause) => Some(cause.clone()),
+            _ => None,
+        };
         let mut background = Vec::new();
         let output = match finished.end {
             process::RunEnd::Ended(ending @ Ending::Exited(0)) => {
@@ -128,17 +135,14 @@ impl<'a> Examinee<'a> {
                 Err(self.failure(other))
             }
         };
-        let log: Vec<_> = finished.log.lines().collect();
-        let end = log[log.len().saturating_sub(SHOWN_LOG_LINES)..]
-            .iter()
-            .copied();
-        background.extend(headed("the end of its standard error:", end.map(quoted)));
-        if let Err(failure) = &output
-            && failure.verdict == Verdict::Crashed
-            && self.supervisor.is_sandboxed()
-            && (tells_of_denial(&finished.log) || tells_of_denial(&failure.message))
-        {
-            background.push(DENIAL_HINT.to_owned());
+        background.extend(headed(
+            "the end of its standard error:",
+            end_of(&finished.log),
+        ));
+        if output.is_err() && self.supervisor.is_sandboxed() {
+            let folder = Path::new(self.program.folder.as_deref().unwrap_or_default());
+            let advice = |said: String| job.permissions().advice(&said, folder, true, MEMORY_FLAG);
+            background.extend(complaint.and_then(advice));
         }
         Ok(Answer {
             background,
@@ -150,6 +154,9 @@ impl<'a> Examinee<'a> {
         match end {
             process::RunEnd::Ended(ending) => {
                 Verdict::Crashed.because(format!("the program {ending}"))
+            }
+            process::RunEnd::Exceeded(excess) => {
+                Verdict::Crashed.because(format!("the program {}", excess.describe(MEMORY_FLAG)))
             }
             process::RunEnd::Unstarted(cause) => Verdict::Crashed.because(cause),
             process::RunEnd::Overran(overrun) => Verdict::TimedOut.because(overrun.to_string()),
@@ -172,17 +179,15 @@ fn read_output(bytes: Vec<u8>) -> Result<Document, Judgement> {
         .map_err(|cause| Verdict::InvalidOutput.because(format!("the output is not JSON: {cause}")))
 }
 
-/// As C, Python, Node and Java put it.
-fn tells_of_denial(log: &str) -> bool {
-    let log = log.to_ascii_lowercase();
-    [
-        "permission denied",
-        "permissionerror",
-        "eacces",
-        "accessdenied",
-    ]
-    .iter()
-    .any(|it| log.contains(it))
+/// The last lines, after the one with the cause if a long stack has followed that.
+fn end_of(log: &str) -> impl Iterator<Item = String> {
+    let lines: Vec<_> = log.lines().map(str::trim_end).collect();
+    let end = &lines[lines.len().saturating_sub(SHOWN_LOG_LINES)..];
+    let earlier = process::cause_line(log).filter(|cause| !end.contains(cause));
+    let shown = earlier.into_iter().flat_map(|cause| [cause, "…"]);
+    (shown.chain(end.iter().copied()).map(quoted))
+        .collect::<Vec<_>>()
+        .into_iter()
 }
 
 fn quoted(line: &str) -> String {

@@ -88,7 +88,20 @@ impl Marking<'_> {
     }
 }
 
-pub fn gradescope(summary: &Summary, marking: &Marking, time: Duration) -> String {
+/// Lines to put after a report's own words. A missing guard must be said wherever marks are read.
+pub fn footnotes(notes: &[String]) -> String {
+    notes
+        .iter()
+        .map(|note| format!("\nNote: {note}."))
+        .collect()
+}
+
+pub fn gradescope(
+    summary: &Summary,
+    marking: &Marking,
+    notes: &[String],
+    time: Duration,
+) -> String {
     let entry = |test: &Graded| {
         let ((score, max_score), passed) = (marking.score(test), test.judgement.passed());
         json!({
@@ -110,7 +123,7 @@ pub fn gradescope(summary: &Summary, marking: &Marking, time: Duration) -> Strin
     let results = json!({
         "score": (score * 1e6).round() / 1e6,
         "execution_time": time.as_secs_f64().ceil() as u64,
-        "output": format!("Passed {passed} of {}.", text::count(visible().count(), "visible test")),
+        "output": format!("Passed {passed} of {}.{}", text::count(visible().count(), "visible test"), footnotes(notes)),
         "output_format": "text",
         "test_output_format": "text",
         "test_name_format": "text",
@@ -119,7 +132,12 @@ pub fn gradescope(summary: &Summary, marking: &Marking, time: Duration) -> Strin
     format!("{results:#}\n")
 }
 
-pub fn junit(summary: &Summary, marking: &Marking, time: Duration) -> Result<String> {
+pub fn junit(
+    summary: &Summary,
+    marking: &Marking,
+    notes: &[String],
+    time: Duration,
+) -> Result<String> {
     let mut suite = TestSuite::new("xadmin grade");
     for test in &summary.tests {
         let mut case = TestCase::new(for_xml(&text::printable(&test.name)), status(test));
@@ -130,6 +148,9 @@ pub fn junit(summary: &Summary, marking: &Marking, time: Duration) -> Result<Str
         suite.add_test_case(case);
     }
     suite.set_time(time);
+    if !notes.is_empty() {
+        suite.set_system_err(footnotes(notes).trim_start());
+    }
     let mut report = Report::new("xadmin");
     report.set_time(time).add_test_suite(suite);
     report.to_string().blame_machine("cannot write JUnit XML")

@@ -9,7 +9,9 @@ use xadmin_rules::{Fault, FaultKind};
 
 use super::{Failure, Kind, Loader, Origin, Setup, Strategy};
 use crate::error::{Blame, Error, Result};
-use crate::process::{Child, Permissions, Program, Readable, Runtime, Secrets, Task};
+use crate::process::{
+    Child, MEMORY_SETTING, Permissions, Program, Readable, Runtime, Secrets, Task,
+};
 use crate::record::Limits;
 
 pub(super) struct Entry {
@@ -74,6 +76,24 @@ impl Entry {
         Ok(self)
     }
 
+    fn permissions(&self) -> Permissions<'_> {
+        Permissions {
+            readable: &self.readable,
+            memory_mb: self.limits.memory_mb,
+            // A game is staff's own code, and may lean on a solver or a library that runs commands.
+            may_fork: self.strategy.kind == Kind::Program || self.is_game,
+        }
+    }
+
+    /// How the sandbox caused a failure after which this was `said`, if it did. Python's host tells that itself.
+    pub fn advice(&self, said: &str) -> Option<String> {
+        if self.loader.settings().no_sandbox || self.strategy.kind == Kind::Python {
+            return None;
+        }
+        let folder = (self.folder.as_deref()).or(self.strategy.path()?.parent())?;
+        (self.permissions()).advice(said, folder, self.folder.is_some(), MEMORY_SETTING)
+    }
+
     /// A confined child that has been told what to load.
     pub fn spawn(&self, setup: &Setup) -> Result<Child, Failure> {
         let strategy = &*self.strategy;
@@ -103,14 +123,8 @@ impl Entry {
                 ..Program::new(path)
             }))?,
         };
-        let permissions = Permissions {
-            readable: &self.readable,
-            memory_mb: self.limits.memory_mb,
-            // A game is staff's own code, and may lean on a solver or a library that runs commands.
-            may_fork: strategy.kind == Kind::Program || self.is_game,
-        };
         let supervisor = self.loader.supervisor()?;
-        let mut child = supervisor.spawn(&self.runtime, &permissions, &task, attached)?;
+        let mut child = supervisor.spawn(&self.runtime, &self.permissions(), &task, attached)?;
         following.iter().for_each(|bytes| child.send_bytes(bytes));
         child.log().echo = self.loader.settings().echo;
         Ok(child)

@@ -18,6 +18,7 @@ use crate::text;
 const MAX_CODE_BYTES: usize = 256 << 20;
 /// What a library that plays any game gives as its game's name.
 const ANY_GAME: &str = "*";
+const UNFLUSHED: &str = "if it did reply, it must flush its output after each reply, and end a number with a line break";
 
 pub struct Hosted {
     child: Option<Child>,
@@ -46,7 +47,8 @@ impl Hosted {
             spares: None,
             entry: entry.clone(),
         };
-        if let Err(failure) = player.load(setup) {
+        if let Err(mut failure) = player.load(setup) {
+            player.advise(&mut failure);
             player.failure = Some(player.while_loading(failure));
         }
         player
@@ -82,11 +84,8 @@ impl Hosted {
             return Err(failure.clone());
         }
         let mut reply = self.ask(line, limit, max_bytes);
-        if let Err(Failure::Fault(fault)) = &mut reply
-            && self.entry.strategy.kind == Kind::Program
-        {
-            let sandboxed = !self.entry.loader.settings().no_sandbox;
-            fault.reason += advice_for_program(fault.kind, &self.log(), sandboxed);
+        if let Err(failure) = &mut reply {
+            self.advise(failure);
         }
         match (&mut reply, &self.suspicion) {
             (Ok(reply), Some(_)) if reply != "void" => self.suspicion = None,
@@ -156,7 +155,13 @@ impl Hosted {
             .child
             .as_mut()
             .expect("a player without a process has failed, and is not asked");
-        let reply = child.receive(limit, max_bytes)?;
+        let is_program = self.entry.strategy.kind == Kind::Program;
+        let reply = child.receive(limit, max_bytes).map_err(|stop| match stop {
+            Stop::Overran(overrun) if is_program && overrun.was_idle() => {
+                Fault::new(FaultKind::Timeout, format!("{overrun}\n{UNFLUSHED}")).into()
+            }
+            stop => Failure::from(stop),
+        })?;
         child.rest();
         let Some(fault) = reply.get(FAULT_KEY).and_then(reported_fault) else {
             return Ok(reply);
@@ -166,6 +171,16 @@ impl Hosted {
         }
         let reason = child.repeatable(&fault.reason);
         Err(Fault { reason, ..fault }.into())
+    }
+
+    fn advise(&mut self, failure: &mut Failure) {
+        if let Failure::Fault(fault) = failure
+            && fault.kind != FaultKind::Timeout
+            && let said = format!("{}\n{}", self.log(), fault.reason)
+            && let Some(advice) = self.entry.advice(&said)
+        {
+            fault.reason += &format!("\n{advice}");
+        }
     }
 
     fn while_loading(&mut self, failure: Failure) -> Failure {
@@ -237,23 +252,6 @@ fn reported_fault(report: &Value) -> Option<Fault> {
     })
 }
 
-/// A program has no host to explain its faults, so this guesses at the two commonest causes.
-fn advice_for_program(kind: FaultKind, log: &str, sandboxed: bool) -> &'static str {
-    let refusals = [
-        "Permission denied",
-        "not permitted",
-        "EACCES",
-        "ClassNotFound",
-    ];
-    if kind == FaultKind::Timeout {
-        "\nif it did reply, it must flush its output after each reply, and end a number with a line break"
-    } else if sandboxed && refusals.iter().any(|words| log.contains(words)) {
-        "\nin the sandbox it reads the files beside it, but a subfolder only with --allow-read"
-    } else {
-        ""
-    }
-}
-
 impl From<Stop> for Failure {
     fn from(stop: Stop) -> Failure {
         let kind = match stop {
@@ -261,7 +259,7 @@ impl From<Stop> for Failure {
             Stop::Overran(_) => FaultKind::Timeout,
             Stop::Garbage(_) => FaultKind::Malformed,
             Stop::Ended(ending) if ending.is_kill() => FaultKind::Killed,
-            Stop::Ended(_) | Stop::HungUp => FaultKind::Crash,
+            Stop::Ended(_) | Stop::HungUp | Stop::Exceeded(_) => FaultKind::Crash,
         };
         Fault::new(kind, stop.to_string()).into()
     }

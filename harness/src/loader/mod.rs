@@ -25,7 +25,7 @@ pub use player::{Failure, Introduction, LoadTrouble, Player, Roster, Setup};
 pub use strategy::{Kind, Origin, Strategy, has_shebang};
 
 use crate::error::Result;
-use crate::process::{self, Supervisor};
+use crate::process::{self, Allowance, Supervisor};
 use python::Interpreter;
 
 /// Never returns if this process was started to launch strategies. Call it first in `main`.
@@ -38,6 +38,7 @@ pub struct Settings {
     /// By default, the `python3` on `PATH`.
     pub python: Option<PathBuf>,
     pub no_sandbox: bool,
+    pub allowance: Allowance,
     /// More that strategies may read.
     pub allow_read: Vec<PathBuf>,
     /// What they may not read even when it lies beside them. Entrants are added to this.
@@ -73,13 +74,13 @@ impl Loader {
     }
 
     fn supervisor(&self) -> Result<&Supervisor> {
-        let start = || Supervisor::start(!self.settings().no_sandbox);
+        let start = || Supervisor::start(!self.settings().no_sandbox, &self.settings().allowance);
         (self.0.supervisor.get_or_init(start).as_ref()).map_err(Clone::clone)
     }
 
     fn python(&self) -> Result<&Interpreter> {
         let folder = self.supervisor()?.folder();
-        let find = || Interpreter::find(self.settings().python.as_deref(), folder);
+        let find = || Interpreter::find(self.settings(), folder);
         (self.0.python.get_or_init(find).as_ref()).map_err(Clone::clone)
     }
 }

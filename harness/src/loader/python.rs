@@ -12,6 +12,7 @@ use serde_json::{Value, json};
 use wait_timeout::ChildExt;
 use xadmin_rules::{GAMES, PythonCalls, Rulebook};
 
+use super::Settings;
 use super::script::Script;
 use crate::error::{Blame, Error, Result};
 use crate::game::Rules;
@@ -42,8 +43,8 @@ pub struct Interpreter {
 }
 
 impl Interpreter {
-    pub fn find(chosen: Option<&Path>, private_folder: &Path) -> Result<Interpreter> {
-        let name = chosen.unwrap_or("python3".as_ref());
+    pub fn find(settings: &Settings, private_folder: &Path) -> Result<Interpreter> {
+        let name = settings.python.as_deref().unwrap_or("python3".as_ref());
         let program = find_on_path(name).or_else(|| find_on_path(name.join("bin/python")));
         let program = program.ok_or_else(|| {
             Error::machine(format!(
@@ -52,7 +53,7 @@ impl Interpreter {
             ))
         })?;
         let doing = format!("cannot use {} as Python", program.display());
-        let mut interpreter = probe(&program).blame_machine(&doing)?;
+        let mut interpreter = probe(&program, settings).blame_machine(&doing)?;
         if let (major, minor) = interpreter.version
             && (major, minor) < (3, 8)
         {
@@ -153,12 +154,13 @@ pub fn calls(rules: &Rules) -> Value {
     })
 }
 
-fn probe(program: &Path) -> Result<Interpreter, Box<dyn std::error::Error>> {
+fn probe(program: &Path, settings: &Settings) -> Result<Interpreter, Box<dyn std::error::Error>> {
     // A file, unlike a pipe, cannot fill up while we wait.
     let mut output = tempfile::tempfile()?;
     let mut command = Command::new(program);
     command
         .args(["-c", PROBE])
+        .envs(settings.allowance.environment.clone())
         .stdin(Stdio::null())
         .stdout(output.try_clone()?)
         .stderr(output.try_clone()?);

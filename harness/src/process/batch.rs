@@ -1,12 +1,14 @@
 //! Runs a program from start to end on a given input, as grading does.
 
-use std::io::{self, Read};
+use std::io::{self, BufRead, BufReader};
 use std::net::Shutdown;
 use std::os::fd::AsFd;
 use std::os::unix::net::UnixStream;
 use std::time::{Duration, Instant};
 
-use super::{Child, Permissions, Program, Readable, RunEnd, Runtime, Supervisor, Task};
+use super::caps::{self, Role};
+use super::sandbox::check_reach;
+use super::{Child, Ending, Permissions, Program, Readable, RunEnd, Runtime, Supervisor, Task};
 use crate::error::{Blame, Result};
 
 const DEADLINE_CHECK: Duration = Duration::from_millis(50);
@@ -32,28 +34,60 @@ pub struct Finished {
     pub log: String,
 }
 
-impl Supervisor {
-    /// Whatever the program started has ended too when this returns.
-    pub fn run(&self, job: &Job) -> Result<Finished> {
-        let (report, theirs) = UnixStream::pair().blame_machine("cannot make a socket")?;
-        let permissions = Permissions {
-            readable: job.readable,
-            memory_mb: job.memory_mb,
+impl Job<'_> {
+    pub fn permissions(&self) -> Permissions<'_> {
+        Permissions {
+            readable: self.readable,
+            memory_mb: self.memory_mb,
             may_fork: true,
+        }
+    }
+}
+
+impl Supervisor {
+    /// Whatever the program started has ended too when this returns. A run that the machine may
+    /// have spoiled is made again.
+    pub fn run(&self, job: &Job) -> Result<Finished> {
+        if let Some(folder) = job.program.folder.as_ref().filter(|_| self.is_sandboxed()) {
+            check_reach(folder.as_ref(), false)?;
+        }
+        let attempt = || match self.run_once(job)? {
+            Finished {
+                end: RunEnd::Ended(ending),
+                ..
+            } if ending.is_kill() => self.run_once(job),
+            finished => Ok(finished),
         };
+        let succeeded = RunEnd::Ended(Ending::Exited(0));
+        caps::despite_shortages(attempt, |finished| finished.end != succeeded)
+    }
+
+    fn run_once(&self, job: &Job) -> Result<Finished> {
+        let (report, theirs) = UnixStream::pair().blame_machine("cannot make a socket")?;
         let task = Task::Keep {
             program: job.program.clone(),
             limit: job.limit,
         };
         let task = serde_json::to_string(&task).blame_machine("cannot describe the program")?;
-        let mut keeper = self.spawn(&Runtime::Native, &permissions, &task, Some(theirs.as_fd()))?;
+        let (permissions, attached) = (job.permissions(), Some(theirs.as_fd()));
+        let mut keeper = self.spawn_as(
+            Role::Keeper,
+            &Runtime::Native,
+            &permissions,
+            &task,
+            attached,
+        )?;
         drop(theirs);
         let finished = collect(&mut keeper, job, &report).blame_machine("lost the graded program");
-        keeper.end().and(finished)
+        let finished = keeper.end().and(finished)?;
+        if let RunEnd::Overran(overrun) = finished.end {
+            overrun.unless_machines()?;
+        }
+        Ok(finished)
     }
 }
 
-fn collect(keeper: &mut Child, job: &Job, mut report: &UnixStream) -> io::Result<Finished> {
+fn collect(keeper: &mut Child, job: &Job, report: &UnixStream) -> io::Result<Finished> {
     keeper.pipes.send_last(job.input);
     let mut output = Vec::new();
     let mut keep = |bytes: &[u8]| {
@@ -64,36 +98,38 @@ fn collect(keeper: &mut Child, job: &Job, mut report: &UnixStream) -> io::Result
     // A quick program's first bytes arrive with the line in which its keeper says that it is ready.
     let early = keeper.inbox.take_rest();
     let mut flooded = keep(early.strip_prefix(b"\n").unwrap_or(&early));
-    let mut reported = false;
-    // The keeper ends every writer before it reports, so the output then runs to its end.
-    while !reported || keeper.pipes.can_reply() {
-        let awaited = (!reported).then(|| report.as_fd());
+    let (mut text, mut has_tidied) = (String::new(), false);
+    // The keeper ends every writer before it closes its socket, so the output then runs to its end.
+    while !has_tidied || keeper.pipes.can_reply() {
+        let awaited = (!has_tidied).then(|| report.as_fd());
         let activity = keeper
             .pipes
             .pump(DEADLINE_CHECK, awaited, |bytes| flooded = keep(bytes))?;
-        if reported && !activity.replied {
+        if has_tidied && !activity.replied {
             break;
         }
-        reported |= activity.other;
-        if flooded
-            || job
-                .deadline
-                .is_some_and(|deadline| Instant::now() >= deadline)
-        {
+        if activity.other {
+            has_tidied = BufReader::new(report).read_line(&mut text)? == 0;
+            if !has_tidied {
+                keeper.audit();
+            }
+        }
+        let is_late = (job.deadline).is_some_and(|deadline| Instant::now() >= deadline);
+        if activity.other || flooded || is_late {
             let _ = report.shutdown(Shutdown::Write);
         }
     }
-    let mut text = String::new();
-    report.read_to_string(&mut text)?;
-    let end = match serde_json::from_str(&text) {
+    let end = match (keeper.excess(), serde_json::from_str(&text)) {
+        (Some(excess), _) => RunEnd::Exceeded(excess),
         _ if flooded => RunEnd::Flooded,
-        Ok(end) => end,
-        Err(_) => return Err(io::Error::other("its keeper was killed")),
+        (_, Ok(end)) => end,
+        (_, Err(_)) => return Err(io::Error::other("its keeper was killed")),
     };
     output.truncate(job.max_output_bytes);
+    let log = keeper.log().tail();
     Ok(Finished {
         end,
         output,
-        log: keeper.log().tail(),
+        log: keeper.repeatable(&log),
     })
 }

@@ -2,27 +2,31 @@
 
 use std::os::fd::{AsFd, BorrowedFd};
 use std::sync::Arc;
-use std::time::Duration;
+use std::thread;
+use std::time::{Duration, Instant};
 
-use nix::sys::signal::Signal;
+use nix::sys::signal::{Signal, killpg};
 use nix::unistd::Pid;
 use serde_json::Value;
 
+use super::caps::{self, Account, Caps, Role, Vigil};
 use super::clock::Clock;
 use super::launcher::Launcher;
 use super::log::Log;
 use super::pipes::Pipes;
 use super::procfs::Process;
 use super::sandbox::Scratch;
-use super::{Ending, Garbage, Inbox, Overrun, cores, idle};
+use super::{Ending, Excess, FAULT_KEY, Garbage, Inbox, Overrun, cores, idle};
 use crate::error::{Blame, Error, Result};
 
 /// How long a child that has closed its replies has to exit with a status of its own.
 const GRACE: Duration = Duration::from_secs(1);
 const GRACE_CHECK: Duration = Duration::from_millis(1);
+/// After its calls have taken this long together, it is measured before a reply counts.
+const BETWEEN_AUDITS: Duration = Duration::from_millis(10);
 
 pub struct Child {
-    pid: Pid,
+    pub(super) pid: Pid,
     launcher: Arc<Launcher>,
     /// Whether it may have started processes of its own.
     has_group: bool,
@@ -31,14 +35,18 @@ pub struct Child {
     pub(super) pipes: Pipes,
     pub(super) inbox: Inbox,
     ending: Option<Result<Ending>>,
-    /// Dropped after the process has ended.
+    /// Dropped when the process has ended.
     scratch: Option<Scratch>,
+    /// Only a sandboxed child has one.
+    account: Option<Arc<Account>>,
+    unaudited: Duration,
 }
 
 /// Why no reply came. The child has been ended.
 #[derive(Debug)]
 pub enum Stop {
     Overran(Overrun),
+    Exceeded(Excess),
     Garbage(Garbage),
     Ended(Ending),
     /// It closed its replies but went on running.
@@ -50,19 +58,24 @@ impl Child {
     pub(super) fn spawn(
         launcher: Arc<Launcher>,
         attached: &[BorrowedFd],
-        has_group: bool,
-        scratch: Option<Scratch>,
+        role: Role,
+        confined: Option<(Scratch, Caps)>,
     ) -> Result<Child> {
         let (pipes, theirs) = Pipes::new().blame_machine("cannot make a pipe")?;
+        let pid = launcher.spawn(&[&theirs.each_ref().map(AsFd::as_fd), attached].concat())?;
+        let account =
+            (confined.as_ref()).map(|(it, caps)| Account::open(pid, role, it.path(), *caps));
         Ok(Child {
-            pid: launcher.spawn(&[&theirs.each_ref().map(AsFd::as_fd), attached].concat())?,
+            pid,
             launcher,
-            has_group,
+            has_group: role != Role::Alone,
             core: cores::current_core(),
             pipes,
             inbox: Inbox::default(),
             ending: None,
-            scratch,
+            scratch: confined.map(|(scratch, _)| scratch),
+            account,
+            unaudited: Duration::ZERO,
         })
     }
 
@@ -72,11 +85,7 @@ impl Child {
 
     /// `text` without the path of its scratch folder, which differs from run to run.
     pub fn repeatable(&self, text: &str) -> String {
-        match self
-            .scratch
-            .as_ref()
-            .and_then(|scratch| scratch.path().to_str())
-        {
+        match (self.account.as_ref()).and_then(|account| account.scratch().to_str()) {
             Some(path) => text.replace(path, "$TMPDIR"),
             None => text.to_owned(),
         }
@@ -94,9 +103,8 @@ impl Child {
 
     /// Waits for the next value, for at most `limit` by the fair clock.
     pub fn receive(&mut self, limit: Duration, max_bytes: usize) -> Result<Value, Stop> {
-        self.wait_until(limit, |child| {
-            child.inbox.take(max_bytes).map_err(Stop::Garbage)
-        })
+        let take = |child: &mut Child| child.inbox.take(max_bytes).map_err(Stop::Garbage);
+        self.wait_until(limit, take, |reply| reply.get(FAULT_KEY).is_some())
     }
 
     /// The start of anything that it has written since its last reply.
@@ -107,15 +115,17 @@ impl Child {
 
     /// Waits until the child has read all that was sent: the sign that a program has started up.
     pub fn wait_until_read(&mut self, limit: Duration) -> Result<(), Stop> {
-        self.wait_until(limit, |child| {
+        let has_read = |child: &mut Child| {
             Ok((!child.inbox.is_empty() || child.pipes.has_read_everything()).then_some(()))
-        })
+        };
+        self.wait_until(limit, has_read, |()| false)
     }
 
     fn wait_until<T>(
         &mut self,
         limit: Duration,
         arrived: impl Fn(&mut Child) -> Result<Option<T>, Stop>,
+        is_fault: impl Fn(&T) -> bool,
     ) -> Result<T, Stop> {
         idle::leave(self.pid);
         // A knockout's player follows its next game to that game's core.
@@ -125,12 +135,36 @@ impl Child {
             let _ = cores::pin(self.pid, &[core]);
         }
         self.pipes.flush();
-        let result = self.watch(limit, arrived);
+        let vigil = Vigil::start();
+        let mut result = self.watch(limit, arrived);
+        let has_failed = result.as_ref().map_or(true, is_fault);
+        self.unaudited += vigil.elapsed();
+        if has_failed || self.unaudited > BETWEEN_AUDITS {
+            self.audit();
+        } else if caps::is_cramped() {
+            caps::glance();
+        }
+        if let Some(excess) = self.excess() {
+            result = Err(Stop::Exceeded(excess));
+        } else if has_failed && let Err(shortage) = vigil.check(true) {
+            result = Err(Stop::Machine(shortage));
+        }
         if result.is_ok() {
             return result;
         }
         // If the launcher has gone, then whatever happened to the child was not its own doing.
         self.end().map_err(Stop::Machine).and(result)
+    }
+
+    /// Measures it and the machine now, and kills it if it is over a cap.
+    pub(super) fn audit(&mut self) {
+        self.unaudited = Duration::ZERO;
+        caps::glance();
+        self.account.iter().for_each(|account| account.audit());
+    }
+
+    pub(super) fn excess(&self) -> Option<Excess> {
+        self.account.as_ref()?.excess()
     }
 
     fn watch<T>(
@@ -149,7 +183,8 @@ impl Child {
                 return Err(self.last_words());
             }
             if let Some(overrun) = overrun {
-                return Err(Stop::Overran(overrun));
+                let overrun = Overrun::unless_machines(overrun);
+                return Err(overrun.map_or_else(Stop::Machine, Stop::Overran));
             }
             let patience = clock.until_look();
             if patience.is_zero() {
@@ -186,20 +221,29 @@ impl Child {
             }
             let _ = self.pipes.pump(GRACE_CHECK, None, |_| {});
         }
+        self.audit();
         self.end().map_or_else(Stop::Machine, Stop::Ended)
     }
 
     /// Kills it and its group, unless that is done already, and says how it ended.
     pub fn end(&mut self) -> Result<Ending> {
-        let ending = self.ending.get_or_insert_with(|| {
-            idle::leave(self.pid);
-            // A launcher that has stopped took its children with it, and their numbers are free.
-            if !self.launcher.is_broken() {
-                idle::signal_group(self.pid, Signal::SIGKILL);
-            }
-            self.launcher.reap(self.pid)
-        });
-        ending.clone()
+        if let Some(ending) = &self.ending {
+            return ending.clone();
+        }
+        idle::leave(self.pid);
+        self.account.iter().for_each(|account| account.close());
+        // A launcher that has stopped took its children with it, and their numbers are free.
+        if !self.launcher.is_broken() {
+            idle::signal_group(self.pid, Signal::SIGKILL);
+        }
+        let ending = self.ending.insert(self.launcher.reap(self.pid)).clone();
+        // Others may need what it held before their game is over.
+        let start = Instant::now();
+        while caps::has_run_short() && killpg(self.pid, None).is_ok() && start.elapsed() < GRACE {
+            thread::sleep(GRACE_CHECK);
+        }
+        self.scratch = None;
+        ending
     }
 }
 
@@ -213,6 +257,7 @@ impl std::fmt::Display for Stop {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         match self {
             Stop::Overran(overrun) => overrun.fmt(f),
+            Stop::Exceeded(excess) => excess.fmt(f),
             Stop::Garbage(garbage) => garbage.fmt(f),
             Stop::Ended(ending) => write!(f, "its process {ending}"),
             Stop::HungUp => f.write_str("it closed the pipe for its replies"),

@@ -4,18 +4,22 @@ use std::collections::HashMap;
 use std::fmt::{self, Display};
 use std::time::{Duration, Instant};
 
-use nix::unistd::Pid;
+use nix::unistd::{Pid, getpgid};
 use serde::{Deserialize, Serialize};
 
-use super::procfs::Process;
+use super::procfs::{self, Process};
+use crate::error::Error;
 
 /// Calls quicker than this never touch `/proc`.
 const FIRST_LOOK: Duration = Duration::from_millis(20);
 const BETWEEN_LOOKS: Duration = Duration::from_millis(100);
-/// However busy the machine, wall time stops at this many times the limit.
+/// Wall time stops at this many times the limit, unless one thread has been kept from a core.
 const WALL_CAP: u32 = 4;
-/// A look that comes this late means that we were suspended, and the process perhaps with us.
-const SUSPENSION: Duration = Duration::from_secs(2);
+/// A process that is kept from one for this many times the limit cannot be judged at all.
+const STARVED: u32 = 40;
+const STARVED_AT_LEAST: Duration = Duration::from_secs(60);
+/// A look that comes this late means that we were paused, and the process perhaps with us.
+const PAUSE: Duration = Duration::from_millis(100);
 const MAX_THREADS: usize = 2048;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -28,6 +32,22 @@ pub enum Overrun {
     },
     /// So many threads and processes that it is ended before its time.
     Crowd,
+    /// The machine's doing, and never a fault.
+    Starved,
+}
+
+impl Overrun {
+    /// Whether it spent most of its time waiting for something other than a core.
+    pub fn was_idle(self) -> bool {
+        matches!(self, Overrun::Time { limit, cpu, .. } if cpu < limit / 2)
+    }
+
+    pub(super) fn unless_machines(self) -> Result<Overrun, Error> {
+        match self {
+            Overrun::Starved => Err(Error::machine(self.to_string())),
+            _ => Ok(self),
+        }
+    }
 }
 
 pub struct Clock {
@@ -42,6 +62,8 @@ pub struct Clock {
     threads: HashMap<Pid, Duration>,
     /// How long some thread has wanted a core.
     runnable: Duration,
+    /// The same, counting between two looks only the thread that wanted one most.
+    neediest: Duration,
 }
 
 impl Clock {
@@ -56,6 +78,7 @@ impl Clock {
             first_cpu: None,
             threads: HashMap::new(),
             runnable: Duration::ZERO,
+            neediest: Duration::ZERO,
         }
     }
 
@@ -65,9 +88,10 @@ impl Clock {
     }
 
     pub fn look(&mut self) -> Result<(), Overrun> {
-        let lateness = self.start.elapsed().saturating_sub(self.next_look);
-        if lateness > SUSPENSION {
-            self.start += lateness;
+        let mut wall = self.start.elapsed();
+        if wall > self.next_look + PAUSE {
+            self.start += wall - self.last_look;
+            wall = self.last_look;
         }
         let processes = self.processes();
         if processes
@@ -79,7 +103,6 @@ impl Clock {
             return Err(Overrun::Crowd);
         }
         let threads: HashMap<_, _> = processes.iter().flat_map(Process::runnable_times).collect();
-        let wall = self.start.elapsed();
         if self.first_cpu.is_some() {
             let gain = |(thread, now): (&Pid, &Duration)| {
                 now.saturating_sub(self.threads.get(thread).copied().unwrap_or_default())
@@ -91,7 +114,9 @@ impl Clock {
                 .map(gain)
                 .sum::<Duration>()
                 .min(wall.saturating_sub(self.last_look));
-            self.runnable += threads.iter().map(gain).fold(together, Duration::max);
+            let most = threads.iter().map(gain).max().unwrap_or_default();
+            self.runnable += together.max(most);
+            self.neediest += most;
         }
         (self.threads, self.last_look) = (threads, wall);
 
@@ -100,8 +125,11 @@ impl Clock {
         // Taking off the CPU time of all threads gives no credit for waiting behind its own.
         let waiting = self.runnable.saturating_sub(cpu);
         let charged = wall.saturating_sub(waiting).max(cpu);
-        let left = (self.limit.saturating_sub(charged))
-            .min(self.limit.saturating_mul(WALL_CAP).saturating_sub(wall));
+        let mut left = self.limit.saturating_sub(charged);
+        // Many threads that wake together wait for each other, and that must not go on for ever.
+        if self.neediest < wall / 2 {
+            left = left.min(self.limit.saturating_mul(WALL_CAP).saturating_sub(wall));
+        }
         if left.is_zero() {
             return Err(Overrun::Time {
                 limit: self.limit,
@@ -109,6 +137,9 @@ impl Clock {
                 cpu,
                 waiting,
             });
+        }
+        if wall > self.limit.saturating_mul(STARVED).max(STARVED_AT_LEAST) {
+            return Err(Overrun::Starved);
         }
         self.next_look = wall + left.min(BETWEEN_LOOKS);
         Ok(())
@@ -118,8 +149,9 @@ impl Clock {
         if !self.has_group {
             return Process::read(self.leader).into_iter().collect();
         }
-        Process::all()
-            .filter(|it| it.pid == self.leader || it.group == self.leader)
+        procfs::all()
+            .filter(|&it| it == self.leader || getpgid(Some(it)) == Ok(self.leader))
+            .filter_map(Process::read)
             .collect()
     }
 }
@@ -128,6 +160,10 @@ impl Display for Overrun {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Overrun::Crowd => write!(f, "over the limit of {MAX_THREADS} threads and processes"),
+            Overrun::Starved => f.write_str(
+                "the machine is so busy that a program hardly ran, so it cannot be timed; \
+                 lower --jobs, or try again later",
+            ),
             Overrun::Time {
                 limit,
                 wall,

@@ -44,7 +44,7 @@ impl Display for Ending {
             Signal::SIGBUS => " (bus error)",
             Signal::SIGFPE => " (arithmetic error)",
             Signal::SIGILL => " (illegal instruction)",
-            Signal::SIGXFSZ => " (a file grew past the sandbox's cap)",
+            Signal::SIGXFSZ => " (a file grew past the limit on its size)",
             _ => "",
         };
         write!(f, "died of signal {signal}{meaning}")

@@ -11,7 +11,7 @@ use nix::errno::Errno;
 use nix::sys::prctl;
 use nix::sys::signal::Signal;
 use nix::sys::socket::{ControlMessageOwned, MsgFlags, recvmsg};
-use nix::unistd::{ForkResult, Pid, dup2_stderr, dup2_stdin, dup2_stdout, fork, setpgid};
+use nix::unistd::{ForkResult, Pid, dup2_stderr, dup2_stdin, dup2_stdout, fork, setpgid, setsid};
 
 use super::launcher::{COPY, REAP};
 use super::sandbox::{Confinement, ConfinementOrder};
@@ -54,7 +54,7 @@ pub fn serve(mut socket: UnixStream, host: LibraryHost) -> io::Result<()> {
     Ok(())
 }
 
-fn receive(socket: &UnixStream) -> io::Result<Option<(u8, i32, Vec<OwnedFd>)>> {
+pub fn receive(socket: &UnixStream) -> io::Result<Option<(u8, i32, Vec<OwnedFd>)>> {
     let mut request = [0; 5];
     let mut space = nix::cmsg_space!([RawFd; 8]);
     let mut buffers = [IoSliceMut::new(&mut request)];
@@ -87,8 +87,6 @@ fn start_child(operation: u8, files: Vec<OwnedFd>, host: LibraryHost) -> io::Res
     if operation == COPY {
         return serve(next()?.into(), host);
     }
-    // An outer sandbox may refuse this, and then its own group holds us.
-    let _ = setpgid(Pid::from_raw(0), Pid::from_raw(0));
     let mut wire = Wire::new(next()?, next()?);
     let log = next()?;
     dup2_stdout(&log)?;
@@ -103,6 +101,11 @@ fn start_child(operation: u8, files: Vec<OwnedFd>, host: LibraryHost) -> io::Res
         .transpose()?;
     let mut confinement = order.map(|order| Confinement { order, ruleset });
     let task: Task = wire.read_json()?;
+    // An outer sandbox may ignore these, and then its own group holds us.
+    let _ = match task {
+        Task::Keep { .. } => setsid().map(drop),
+        _ => setpgid(Pid::from_raw(0), Pid::from_raw(0)),
+    };
     // A keeper stays outside, where the program that it watches cannot reach it.
     if let Some(confinement) = confinement.take_if(|_| !matches!(task, Task::Keep { .. }))
         && let Err(cause) = confinement.apply()

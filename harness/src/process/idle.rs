@@ -13,7 +13,13 @@ use crate::sync::lock;
 static IDLE: Mutex<BTreeMap<Pid, bool>> = Mutex::new(BTreeMap::new());
 
 pub fn enter(player: Pid) {
-    lock(&IDLE).insert(player, false);
+    // On a machine that has run short, whatever is taken must be taken in the taker's own call.
+    let freeze = super::caps::has_run_short();
+    let mut idle = lock(&IDLE);
+    if freeze {
+        signal_group(player, Signal::SIGSTOP);
+    }
+    *idle.entry(player).or_default() |= freeze;
 }
 
 pub fn leave(player: Pid) {

@@ -1,7 +1,7 @@
-//! A keeper runs one graded program: it waits for it under the fair clock, ends whatever the
-//! program left behind, and reports.
+//! A keeper runs one graded program: it waits for it under the fair clock, reports, and ends
+//! whatever the program left behind.
 
-use std::io::{self, Read};
+use std::io::{self, Read, Write};
 use std::os::unix::net::UnixStream;
 use std::os::unix::process::CommandExt;
 use std::process::Child;
@@ -15,12 +15,13 @@ use wait_timeout::ChildExt;
 
 use super::clock::Clock;
 use super::sandbox::Confinement;
-use super::{Ending, Overrun, Program, Wire, idle, warden};
+use super::{Ending, Excess, Overrun, Program, Wire, idle, warden};
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum RunEnd {
     Ended(Ending),
     Overran(Overrun),
+    Exceeded(Excess),
     /// It printed more than the job allows.
     Flooded,
     /// The job's deadline came first.
@@ -29,21 +30,32 @@ pub enum RunEnd {
     Unstarted(String),
 }
 
-/// The harness cancels the program by closing its side of `harness` for writing.
+/// The harness closes its side of `harness` for writing to cancel the program, or else when it has
+/// had the report and has measured what is left.
 pub fn keep(
     program: &Program,
     limit: Duration,
     confinement: Option<Confinement>,
     wire: Wire,
-    harness: UnixStream,
+    mut harness: UnixStream,
 ) -> io::Result<()> {
     let _ = prctl::set_name(c"xadmin-keeper");
     prctl::set_child_subreaper(true)?;
-    harness.set_nonblocking(true)?;
+    let end = match start(program, confinement, wire) {
+        Ok(mut child) => watch(&mut child, limit, &harness)?,
+        Err(cause) => RunEnd::Unstarted(program.explain(&cause)),
+    };
+    harness.write_all(format!("{}\n", serde_json::to_string(&end)?).as_bytes())?;
+    harness.set_nonblocking(false)?;
+    let _ = harness.read(&mut [0]);
+    warden::end_descendants();
+    Ok(())
+}
+
+fn start(program: &Program, confinement: Option<Confinement>, wire: Wire) -> io::Result<Child> {
     let mut command = program.command(&wire)?;
-    drop(wire);
     if let Some(confinement) = &confinement {
-        command.envs(confinement.environment());
+        command.envs(confinement.order.environment.clone());
     }
     let stays = program.folder.is_some();
     let prepare = move || {
@@ -54,18 +66,12 @@ pub fn keep(
             .map_or(Ok(()), |confinement| confinement.restrict(stays))
     };
     // SAFETY: a keeper has one thread, so anything may run between its fork and the exec.
-    let started = unsafe { command.pre_exec(prepare) }.spawn();
-    drop(command);
-    let end = match started {
-        Ok(mut child) => watch(&mut child, limit, &harness)?,
-        Err(cause) => RunEnd::Unstarted(program.explain(&cause)),
-    };
-    warden::end_descendants();
-    Ok(serde_json::to_writer(harness, &end)?)
+    unsafe { command.pre_exec(prepare) }.spawn()
 }
 
 fn watch(child: &mut Child, limit: Duration, mut harness: &UnixStream) -> io::Result<RunEnd> {
     let pid = Pid::from_raw(child.id() as i32);
+    harness.set_nonblocking(true)?;
     let mut clock = Clock::start(pid, true, limit);
     let end = loop {
         if let Some(status) = child.wait_timeout(clock.until_look())? {

@@ -99,20 +99,20 @@ impl Launcher {
     }
 
     fn exchange(&self, operation: u8, number: i32, files: &[BorrowedFd]) -> io::Result<i32> {
-        let files: Vec<_> = files.iter().map(AsRawFd::as_raw_fd).collect();
-        let rights = [ControlMessage::ScmRights(&files)];
-        let rights = if files.is_empty() { &[][..] } else { &rights };
-        let (operation, number) = ([operation], number.to_le_bytes());
-        let request = [IoSlice::new(&operation), IoSlice::new(&number)];
-        sendmsg::<()>(
-            self.socket.as_raw_fd(),
-            &request,
-            rights,
-            MsgFlags::MSG_NOSIGNAL,
-            None,
-        )?;
+        send(&self.socket, operation, number, files)?;
         let mut answer = [0; 4];
         (&self.socket).read_exact(&mut answer)?;
         Ok(i32::from_le_bytes(answer))
     }
+}
+
+pub fn send(socket: impl AsFd, operation: u8, number: i32, files: &[BorrowedFd]) -> io::Result<()> {
+    let files: Vec<_> = files.iter().map(AsRawFd::as_raw_fd).collect();
+    let rights = [ControlMessage::ScmRights(&files)];
+    let rights = if files.is_empty() { &[][..] } else { &rights };
+    let (operation, number) = ([operation], number.to_le_bytes());
+    let request = [IoSlice::new(&operation), IoSlice::new(&number)];
+    let socket = socket.as_fd().as_raw_fd();
+    sendmsg::<()>(socket, &request, rights, MsgFlags::MSG_NOSIGNAL, None)?;
+    Ok(())
 }

@@ -5,14 +5,15 @@ use std::os::fd::{AsFd, BorrowedFd};
 
 use nix::fcntl::{FcntlArg, OFlag, fcntl};
 
-const KEPT_BYTES: usize = 2000;
+/// Enough to hold the cause that comes before a long stack.
+const KEPT_BYTES: usize = 32 << 10;
+const SHOWN_BYTES: usize = 2000;
 /// A pipe's capacity, so that one read empties it.
 const READ_BYTES: u64 = 64 << 10;
 
 pub struct Log {
     pipe: Option<PipeReader>,
     tail: Vec<u8>,
-    cut: bool,
     /// Whether to copy everything to our own standard error.
     pub echo: bool,
 }
@@ -23,7 +24,6 @@ impl Log {
         Ok(Log {
             pipe: Some(pipe),
             tail: Vec::new(),
-            cut: false,
             echo: false,
         })
     }
@@ -48,19 +48,36 @@ impl Log {
         self.tail.extend(&fresh[from..]);
         let excess = self.tail.len().saturating_sub(KEPT_BYTES);
         self.tail.drain(..excess);
-        self.cut |= from + excess > 0;
     }
 
-    /// The end of what was printed since the last `clear`.
+    /// The end of what was printed since the last `clear`, after the cause if that came earlier.
     pub fn tail(&mut self) -> String {
         self.drain();
-        let mark = if self.cut { "…" } else { "" };
-        format!("{mark}{}", String::from_utf8_lossy(&self.tail).trim_end())
+        let whole = String::from_utf8_lossy(&self.tail);
+        let from = whole.ceil_char_boundary(whole.len().saturating_sub(SHOWN_BYTES));
+        let end = whole[from..].trim_end();
+        match cause_line(&whole).filter(|cause| !end.contains(cause)) {
+            Some(cause) => format!("{}\n…{end}", crate::text::clip(cause, 300)),
+            None if from > 0 => format!("…{end}"),
+            None => end.to_owned(),
+        }
     }
 
     pub fn clear(&mut self) {
         self.drain();
         self.tail.clear();
-        self.cut = false;
     }
+}
+
+/// The line in which a program that failed says why: its last complaint that is not part of a stack.
+pub fn cause_line(log: &str) -> Option<&str> {
+    const COMPLAINTS: &str = "error,exception,panic:,fatal,denied,not permitted,cannot,can't,\
+                              could not,unable,no such,not found,failed";
+    log.lines().map(str::trim_end).rfind(|line| {
+        let is_frame = line.starts_with(|it: char| it.is_whitespace() || it.is_ascii_digit());
+        let line = line.to_ascii_lowercase();
+        let complains = COMPLAINTS.split(',').any(|words| line.contains(words));
+        // C++ indents its exception's message.
+        line.starts_with("  what():") || complains && !is_frame && !line.contains("warning")
+    })
 }

@@ -6,6 +6,7 @@
 //! ```
 
 mod batch;
+mod caps;
 mod child;
 mod clock;
 mod cores;
@@ -27,6 +28,7 @@ mod warden;
 mod wire;
 
 pub use batch::{Finished, Job};
+pub use caps::{Excess, MEMORY_SETTING, despite_shortages};
 pub use child::{Child, Stop};
 pub use clock::Overrun;
 pub use cores::{Cores, available_cores, current_core};
@@ -34,9 +36,11 @@ pub use ending::Ending;
 pub use inbox::{Garbage, Inbox, MAX_REPLY_BYTES};
 pub use interrupt::{exit_on_interrupt, on_interrupt, wait_if_interrupted};
 pub use keeper::RunEnd;
+pub use log::cause_line;
 pub use program::{Program, Task, find_on_path, is_executable};
 pub use resources::{FILES_PER_CHILD, raise_open_file_limit, reserve_open_files, sealed_file};
-pub use sandbox::{Guard, Permissions, Readable, Secrets, is_personal, missing_guards};
+pub use sandbox::stranger::hand_over;
+pub use sandbox::{Allowance, Guard, Permissions, Readable, Secrets, is_personal, missing_guards};
 pub use supervisor::{Runtime, Supervisor};
 pub use warden::serve_if_warden;
 pub use wire::{FAULT_KEY, Wire};

@@ -9,6 +9,7 @@ use nix::fcntl::{FcntlArg, OFlag, fcntl};
 use nix::poll::{PollFd, PollFlags, PollTimeout, poll};
 
 use super::log::Log;
+use super::sandbox::stranger::hand_over_pipe;
 
 pub struct Pipes {
     calls: Option<PipeWriter>,
@@ -31,6 +32,9 @@ impl Pipes {
         let (replies, their_replies) = io::pipe()?;
         let (log, their_log) = io::pipe()?;
         fcntl(&calls, FcntlArg::F_SETFL(OFlag::O_NONBLOCK))?;
+        [calls.as_fd(), replies.as_fd(), log.as_fd()]
+            .into_iter()
+            .for_each(hand_over_pipe);
         let ours = Pipes {
             calls: Some(calls),
             unsent: Vec::new(),

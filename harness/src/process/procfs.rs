@@ -11,7 +11,6 @@ const TICK: Duration = Duration::from_millis(10);
 pub struct Process {
     pub pid: Pid,
     pub parent: Pid,
-    pub group: Pid,
     pub threads: usize,
     /// Used by all its threads, and by the children that it has waited for.
     pub cpu: Duration,
@@ -31,15 +30,10 @@ impl Process {
         Some(Process {
             pid,
             parent: Pid::from_raw(field(4)? as i32),
-            group: Pid::from_raw(field(5)? as i32),
             threads: field(20)? as usize,
             cpu: (14..=17).filter_map(field).map(|ticks| TICK * ticks).sum(),
             zombie: *fields.first()? == "Z",
         })
-    }
-
-    pub fn all() -> impl Iterator<Item = Process> {
-        numbered_entries("/proc").filter_map(Process::read)
     }
 
     /// A main thread that ends before the others shows as a zombie too, hence the count.
@@ -59,6 +53,37 @@ impl Process {
             Some((thread, Duration::from_nanos(times.sum())))
         })
     }
+}
+
+/// A file of `Name: number` lines about a process. Sizes are in kB.
+pub struct Figures(String);
+
+impl Figures {
+    pub fn read(pid: Pid, file: &str) -> Figures {
+        let bytes = fs::read(format!("/proc/{pid}/{file}")).unwrap_or_default();
+        Figures(String::from_utf8_lossy(&bytes).into_owned())
+    }
+
+    pub fn get(&self, name: &str) -> Option<u64> {
+        let mut lines = self.0.lines();
+        let rest = lines.find_map(|line| line.strip_prefix(name)?.strip_prefix(':'))?;
+        rest.split_whitespace().next()?.parse().ok()
+    }
+
+    pub fn sum(&self, names: &[&str]) -> Option<u64> {
+        names.iter().map(|name| self.get(name)).sum()
+    }
+}
+
+pub fn all() -> impl Iterator<Item = Pid> {
+    numbered_entries("/proc")
+}
+
+/// Every user's; 0 if the kernel does not say. See proc_loadavg(5).
+pub fn machine_threads() -> u64 {
+    let load = fs::read_to_string("/proc/loadavg").unwrap_or_default();
+    let total = load.split([' ', '/']).nth(4);
+    total.and_then(|total| total.parse().ok()).unwrap_or(0)
 }
 
 pub fn numbered_entries(folder: &str) -> impl Iterator<Item = Pid> + use<> {

@@ -2,7 +2,8 @@
 
 use std::env;
 use std::ffi::{OsStr, OsString};
-use std::io;
+use std::fs::File;
+use std::io::{self, Read};
 use std::os::fd::OwnedFd;
 use std::os::unix::process::CommandExt;
 use std::path::{Path, PathBuf};
@@ -14,6 +15,7 @@ use serde::{Deserialize, Serialize};
 use xadmin_rules::FaultKind;
 
 use super::Wire;
+use super::sandbox::stranger;
 
 #[derive(Debug, Serialize, Deserialize)]
 pub enum Task {
@@ -49,7 +51,7 @@ impl Program {
 
     pub(super) fn command(&self, wire: &Wire) -> io::Result<Command> {
         let (calls, replies) = wire.pipes()?;
-        let mut command = Command::new(&self.path);
+        let mut command = self.starter()?;
         command
             .args(&self.arguments)
             .envs(self.environment.clone())
@@ -61,30 +63,60 @@ impl Program {
         Ok(command)
     }
 
+    /// The kernel would take a Windows line ending for part of the interpreter's name.
+    fn starter(&self) -> io::Result<Command> {
+        let line = shebang(self.path.as_ref()).filter(|line| line.ends_with('\r'));
+        let Some(line) = line.as_deref().map(str::trim) else {
+            return Ok(Command::new(&self.path));
+        };
+        if line.split_whitespace().any(|word| word.ends_with("sh")) {
+            return Err(io::Error::other(
+                "it has Windows line endings (CRLF), which a shell cannot read; save it with LF",
+            ));
+        }
+        let (interpreter, argument) = line.split_once([' ', '\t']).unzip();
+        let mut command = Command::new(interpreter.unwrap_or(line));
+        command.args(argument.map(str::trim)).arg(&self.path);
+        Ok(command)
+    }
+
     pub(super) fn replace_this_process(
         &self,
         mut wire: Wire,
         stdin: Option<OwnedFd>,
     ) -> io::Result<()> {
-        let mut command = self.command(&wire)?;
-        if let Some(stdin) = stdin {
-            command.stdin(stdin);
-        }
-        wire.write_fault(FaultKind::Load, &self.explain(&command.exec()))
+        let cause = match (self.command(&wire), stdin) {
+            (Ok(mut command), Some(stdin)) => command.stdin(stdin).exec(),
+            (Ok(mut command), None) => command.exec(),
+            (Err(cause), _) => cause,
+        };
+        wire.write_fault(FaultKind::Load, &self.explain(&cause))
     }
 
     /// Why it would not start. "Not found" for a file that exists is about its `#!` line.
     pub(super) fn explain(&self, cause: &io::Error) -> String {
         let path = Path::new(&self.path);
         let name = path.file_name().unwrap_or(&self.path).display();
-        if cause.kind() == io::ErrorKind::NotFound && path.exists() {
-            return format!(
-                "cannot start {name}: the interpreter on its #! line is missing, \
-                 or the file has Windows line endings"
-            );
+        let line = shebang(path).unwrap_or_default();
+        match (cause.kind(), line.split_whitespace().next()) {
+            (io::ErrorKind::NotFound, Some(interpreter)) => format!(
+                "cannot start {name}: the interpreter on its #! line is missing: {interpreter}"
+            ),
+            (io::ErrorKind::PermissionDenied, Some(interpreter)) => {
+                format!("cannot start {name} with {interpreter}: {cause}")
+            }
+            _ => format!("cannot start {name}: {cause}"),
         }
-        format!("cannot start {name}: {cause}")
     }
+}
+
+/// The rest of the first line, if the file starts with `#!`.
+pub(super) fn shebang(program: &Path) -> Option<String> {
+    let mut start = Vec::new();
+    let file = File::open(program).ok()?;
+    file.take(256).read_to_end(&mut start).ok()?;
+    let line = start.strip_prefix(b"#!")?.split(|&it| it == b'\n').next()?;
+    Some(String::from_utf8_lossy(line).into_owned())
 }
 
 pub fn is_executable(path: &Path) -> bool {
@@ -92,14 +124,16 @@ pub fn is_executable(path: &Path) -> bool {
 }
 
 /// The executable that a shell would run for `name`, as an absolute path with its links kept.
+/// Where children run as another user, one that they can reach is preferred.
 pub fn find_on_path(name: impl AsRef<OsStr>) -> Option<PathBuf> {
     let name = Path::new(name.as_ref());
     let found = if name.as_os_str().as_encoded_bytes().contains(&b'/') {
         Some(name.to_owned()).filter(|path| is_executable(path))
     } else {
-        env::split_paths(&env::var_os("PATH")?)
-            .map(|it| it.join(name))
-            .find(|it| is_executable(it))
+        let all = env::var_os("PATH")?;
+        let found =
+            || (env::split_paths(&all).map(|it| it.join(name))).filter(|it| is_executable(it));
+        (found().find(|it| !stranger::is_shut_out(it))).or_else(|| found().next())
     };
     std::path::absolute(found?).ok()
 }

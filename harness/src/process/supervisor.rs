@@ -1,21 +1,25 @@
 //! Owns the warden and the launchers, and starts confined children from them.
 
 use std::collections::HashMap;
-use std::env;
 use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
+use std::os::unix::net::UnixStream;
 use std::os::unix::process::CommandExt;
 use std::path::{Path, PathBuf};
-use std::process::{self, Command, Stdio};
+use std::process::{self, Command};
 use std::sync::{Arc, Mutex};
+use std::thread;
 use std::time::Duration;
 
+use nix::unistd::getuid;
 use serde_json::Value;
 use wait_timeout::ChildExt;
 
+use super::caps::{self, Caps, Role};
 use super::launcher::Launcher;
-use super::sandbox::{self, Scratch, SpareFolders};
+use super::sandbox::{self, Guards, Ruleset, Scratch, SpareFolders, broker, environment, stranger};
 use super::{
-    Child, MAX_REPLY_BYTES, Permissions, Program, Stop, Task, current_core, on_interrupt, warden,
+    Allowance, Child, MAX_REPLY_BYTES, Permissions, Program, Stop, Task, current_core, forker,
+    on_interrupt, warden,
 };
 use crate::error::{Blame, Error, Result};
 use crate::sync::lock;
@@ -23,22 +27,6 @@ use crate::sync::lock;
 /// For our own code to start up, which is no strategy's doing.
 const START_LIMIT: Duration = Duration::from_secs(120);
 const SHUTDOWN_LIMIT: Duration = Duration::from_secs(10);
-
-/// All that a sandboxed process learns of our environment: where its tools and libraries are.
-const INHERITED: [&str; 5] = [
-    "PATH",
-    "LD_LIBRARY_PATH",
-    "JAVA_HOME",
-    "PYENV_VERSION",
-    "TZ",
-];
-/// For repeatable runs, and because two BLAS threads can hang under a memory cap.
-const FIXED: [(&str, &str); 4] = [
-    ("PYTHONHASHSEED", "0"),
-    ("OMP_NUM_THREADS", "1"),
-    ("OPENBLAS_NUM_THREADS", "1"),
-    ("MKL_NUM_THREADS", "1"),
-];
 
 /// Which launcher a child is forked from.
 #[derive(Clone, Debug)]
@@ -53,6 +41,7 @@ pub enum Runtime {
 
 pub struct Supervisor {
     sandboxed: bool,
+    allowance: Allowance,
     folder: PathBuf,
     spare_folders: SpareFolders,
     warden: Arc<Warden>,
@@ -68,30 +57,27 @@ struct Warden {
 
 impl Supervisor {
     /// Starts this very binary as the warden; its `main` must call `serve_if_warden`.
-    pub fn start(sandboxed: bool) -> Result<Supervisor> {
+    pub fn start(sandboxed: bool, allowance: &Allowance) -> Result<Supervisor> {
         super::raise_open_file_limit();
-        let folder = sandbox::make_scratch_root()?;
+        let folder = sandbox::make_scratch_root(sandboxed)?;
         let (native, theirs) = Launcher::pair()?;
+        let (to_broker, from_launcher) =
+            UnixStream::pair().blame_machine("cannot make a socket")?;
         let mut command = Command::new("/proc/self/exe");
         command
             .arg0("xadmin")
             .arg(warden::ARGUMENT)
             .arg(folder.path());
         if sandboxed {
-            command
-                .arg(warden::SANDBOX)
-                .env_clear()
-                .env("LANG", "C.UTF-8");
-            command.envs(
-                INHERITED
-                    .iter()
-                    .filter_map(|name| Some((name, env::var_os(name)?))),
-            );
+            sandbox::check_reach(folder.path(), true)?;
+            command.arg(serde_json::json!(Guards::here()).to_string());
+            start_threads(from_launcher, folder.path(), allowance)
+                .blame_machine("cannot start a thread")?;
         }
+        environment::set_common(&mut command, sandboxed, &allowance.environment);
         command
-            .envs(FIXED)
             .stdin(OwnedFd::from(theirs))
-            .stdout(Stdio::null());
+            .stdout(OwnedFd::from(to_broker));
         let process = Mutex::new(command.spawn().blame_machine("cannot start the launcher")?);
         let warden = Arc::new(Warden {
             native: Arc::new(native),
@@ -101,6 +87,7 @@ impl Supervisor {
         on_interrupt(move || weak.upgrade().iter().for_each(|warden| warden.shut_down()));
         Ok(Supervisor {
             sandboxed,
+            allowance: allowance.clone(),
             folder: folder.keep(),
             spare_folders: SpareFolders::default(),
             warden,
@@ -126,43 +113,86 @@ impl Supervisor {
         task: &str,
         attached: Option<BorrowedFd>,
     ) -> Result<Child> {
-        let attempt = || self.spawn_once(runtime, permissions, task, attached);
-        // The machine may have killed the child, or its launcher, which is then started again.
-        attempt().or_else(|_| attempt())
+        let role = match permissions.may_fork || !self.sandboxed {
+            true => Role::Leader,
+            false => Role::Alone,
+        };
+        let child = self.spawn_as(role, runtime, permissions, task, attached)?;
+        // A program runs from now on, and must not starve a rival before its own first call.
+        child.rest();
+        Ok(child)
     }
 
-    fn spawn_once(
+    pub(super) fn spawn_as(
         &self,
+        role: Role,
         runtime: &Runtime,
         permissions: &Permissions,
         task: &str,
         attached: Option<BorrowedFd>,
     ) -> Result<Child> {
+        let attempt = || {
+            let mut child = match self.sandboxed {
+                true => self.fork_confined(role, runtime, permissions, attached)?,
+                false => fork_free(self.launcher(runtime)?, role, attached)?,
+            };
+            child.send(task);
+            expect_ready(&mut child, "cannot set up a strategy's process")?;
+            Ok(child)
+        };
+        // The machine may have killed the child, or its launcher, which is then started again.
+        attempt().or_else(|_: Error| attempt())
+    }
+
+    fn fork_confined(
+        &self,
+        role: Role,
+        runtime: &Runtime,
+        permissions: &Permissions,
+        attached: Option<BorrowedFd>,
+    ) -> Result<Child> {
+        // A script's text is sent to it, so it can play where Landlock's grants are ignored.
+        let opens_itself = matches!(runtime, Runtime::Native);
+        (permissions.readable.own()).try_for_each(|it| sandbox::check_reach(it, opens_itself))?;
         // A process that a program started may still be dying, and writing, after the program has.
         let spares = (!permissions.may_fork).then_some(&self.spare_folders);
-        let scratch = self
-            .sandboxed
-            .then(|| Scratch::new(&self.folder, spares))
-            .transpose()?;
-        let confinement = scratch
+        let scratch = Scratch::new(&self.folder, spares)?;
+        let order = permissions.order(scratch.path(), &self.allowance);
+
+        let doing = "cannot build the sandbox";
+        let build = || {
+            Ruleset::new(
+                Guards::here().landlock,
+                permissions.readable,
+                scratch.path(),
+            )
+        };
+        let mut ruleset = order
+            .landlock
+            .then(build)
+            .transpose()
+            .blame_machine(doing)?;
+        let descriptor = ruleset
             .as_ref()
-            .map(|scratch| permissions.confinement(scratch))
-            .transpose()?;
-        let ruleset = confinement
-            .as_ref()
-            .and_then(|it| it.ruleset.as_ref())
-            .map(AsFd::as_fd);
-        let attached: Vec<_> = ruleset.into_iter().chain(attached).collect();
+            .map(Ruleset::descriptor)
+            .transpose()
+            .blame_machine(doing)?;
+        let attached: Vec<_> = descriptor.iter().map(AsFd::as_fd).chain(attached).collect();
+        let caps = Caps {
+            memory_mb: permissions.memory_mb,
+            scratch_mb: self.allowance.scratch_mb,
+            threads: self.allowance.threads,
+        };
         let mut child = Child::spawn(
             self.launcher(runtime)?,
             &attached,
-            permissions.may_fork || !self.sandboxed,
-            scratch,
+            role,
+            Some((scratch, caps)),
         )?;
-        let order = serde_json::to_string(&confinement.as_ref().map(|it| &it.order));
-        child.send(&order.blame_machine("cannot describe the sandbox")?);
-        child.send(task);
-        expect_ready(&mut child, "cannot set up a strategy's process")?;
+        if let Some(ruleset) = &mut ruleset {
+            ruleset.let_see_itself(child.pid).blame_machine(doing)?;
+        }
+        child.send(&serde_json::to_string(&order).blame_machine(doing)?);
         Ok(child)
     }
 
@@ -202,9 +232,15 @@ impl Supervisor {
             return Ok(launcher.clone());
         }
         let (launcher, theirs) = Launcher::pair()?;
-        let mut child = Child::spawn(self.warden.native.clone(), &[theirs.as_fd()], false, None)?;
+        if self.sandboxed {
+            sandbox::check_reach(program.path.as_ref(), false)?;
+        }
+        let mut child = fork_free(
+            self.warden.native.clone(),
+            Role::Alone,
+            Some(theirs.as_fd()),
+        )?;
         let doing = format!("cannot start {}", program.path.display());
-        child.send("null");
         child.send(&serde_json::to_string(&Task::Launch(program.clone())).blame_machine(&doing)?);
         // Once before it becomes the program, and once from the program.
         expect_ready(&mut child, &doing)?;
@@ -213,6 +249,32 @@ impl Supervisor {
         hosted.insert(name, (launcher.clone(), child));
         Ok(launcher)
     }
+}
+
+/// The threads that watch the caps and answer the broker's calls.
+fn start_threads(
+    launcher: UnixStream,
+    folder: &Path,
+    allowance: &Allowance,
+) -> std::io::Result<()> {
+    let user = match Guards::here().stranger {
+        true => stranger::NOBODY,
+        false => getuid().as_raw(),
+    };
+    caps::start(folder.parent().unwrap_or(folder), user, allowance)?;
+    thread::Builder::new().spawn(move || {
+        if let Ok(Some((_, _, listeners))) = forker::receive(&launcher) {
+            listeners.iter().for_each(broker::serve);
+        }
+    })?;
+    Ok(())
+}
+
+/// A child that is told of no sandbox.
+fn fork_free(launcher: Arc<Launcher>, role: Role, attached: Option<BorrowedFd>) -> Result<Child> {
+    let mut child = Child::spawn(launcher, attached.as_slice(), role, None)?;
+    child.send("null");
+    Ok(child)
 }
 
 fn expect_ready(child: &mut Child, doing: &str) -> Result<()> {

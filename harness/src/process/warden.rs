@@ -11,20 +11,22 @@ use std::path::Path;
 
 use nix::errno::Errno;
 use nix::sys::prctl;
-use nix::sys::signal::{SigSet, Signal};
+use nix::sys::signal::{SigHandler, SigSet, Signal, signal};
 use nix::unistd::{ForkResult, Pid, fork, getpid, setsid};
 
 use super::forker::{self, LibraryHost};
 use super::procfs::{self, Process};
-use super::{idle, sandbox};
+use super::sandbox::{self, Guards};
+use super::{idle, launcher};
 
-/// The hidden first argument. The folder to remove at the end follows, then [`SANDBOX`] if wanted.
+/// The hidden first argument. The folder to remove at the end follows, then the sandbox's
+/// [`Guards`] in JSON if one is wanted. The broker's listener is sent back on standard output.
 pub const ARGUMENT: &str = "--warden";
-pub const SANDBOX: &str = "sandbox";
 
 /// Becomes the warden, and never returns, if this process was started as one.
 /// Call it first in `main`, before any thread exists.
 pub fn serve_if_warden(host: LibraryHost) {
+    hear_of_children();
     let mut arguments = env::args_os().skip(1);
     if arguments.next().is_none_or(|first| first != ARGUMENT) {
         return;
@@ -32,8 +34,9 @@ pub fn serve_if_warden(host: LibraryHost) {
     let Some(folder) = arguments.next() else {
         return;
     };
-    let sandboxed = arguments.next().is_some_and(|word| word == SANDBOX);
-    let result = watch(sandboxed, host);
+    let guards = arguments.next();
+    let guards = guards.map(|guards| serde_json::from_slice(guards.as_encoded_bytes()));
+    let result = (guards.transpose().map_err(Into::into)).and_then(|guards| watch(guards, host));
     end_descendants();
     if Path::new(&folder)
         .file_name()
@@ -47,7 +50,14 @@ pub fn serve_if_warden(host: LibraryHost) {
     forker::exit(i32::from(result.is_err()));
 }
 
-fn watch(sandboxed: bool, host: LibraryHost) -> Result<(), Box<dyn std::error::Error>> {
+/// Whatever started us may have left signals blocked, or `SIGCHLD` ignored, which breaks all waiting.
+fn hear_of_children() {
+    // SAFETY: the default action runs no code of ours.
+    let _ = unsafe { signal(Signal::SIGCHLD, SigHandler::SigDfl) };
+    let _ = SigSet::empty().thread_set_mask();
+}
+
+fn watch(guards: Option<Guards>, host: LibraryHost) -> Result<(), Box<dyn std::error::Error>> {
     // Away from the terminal, whose Ctrl-C is for the harness. An outer sandbox may refuse this.
     let _ = setsid();
     let _ = prctl::set_name(c"xadmin-warden");
@@ -56,14 +66,7 @@ fn watch(sandboxed: bool, host: LibraryHost) -> Result<(), Box<dyn std::error::E
     // SAFETY: this process has one thread, so the child may do anything that the parent could.
     let ForkResult::Parent { child: launcher } = (unsafe { fork() })? else {
         let _ = prctl::set_name(c"xadmin-launcher");
-        let served = (|| {
-            if sandboxed {
-                sandbox::confine_launcher()?;
-            }
-            let socket = UnixStream::from(std::io::stdin().as_fd().try_clone_to_owned()?);
-            forker::empty_stdin()?;
-            forker::serve(socket, host)
-        })();
+        let served = launch(guards, host);
         if let Err(cause) = &served {
             eprintln!("error: the launcher failed: {cause}");
         }
@@ -75,6 +78,17 @@ fn watch(sandboxed: bool, host: LibraryHost) -> Result<(), Box<dyn std::error::E
     SigSet::from_iter([Signal::SIGINT, Signal::SIGTERM, Signal::SIGHUP]).thread_block()?;
     while wait_for_any(0).is_ok_and(|ended| ended != Some(launcher)) {}
     Ok(())
+}
+
+fn launch(guards: Option<Guards>, host: LibraryHost) -> Result<(), Box<dyn std::error::Error>> {
+    if let Some(guards) = guards
+        && let Some(listener) = sandbox::confine_launcher(guards)?
+    {
+        launcher::send(std::io::stdout(), 0, 0, &[listener.as_fd()])?;
+    }
+    let socket = UnixStream::from(std::io::stdin().as_fd().try_clone_to_owned()?);
+    forker::empty_stdin()?;
+    Ok(forker::serve(socket, host)?)
 }
 
 /// Whatever the user's shell left open is not for strategies.
@@ -93,7 +107,8 @@ pub(super) fn end_descendants() {
             Err(_) => return,
             Ok(Some(_)) => {}
             Ok(None) => {
-                for child in Process::all().filter(|process| process.parent == getpid()) {
+                let all = procfs::all().filter_map(Process::read);
+                for child in all.filter(|process| process.parent == getpid()) {
                     idle::signal_group(child.pid, Signal::SIGKILL);
                 }
                 let _ = wait_for_any(0);

@@ -7,7 +7,7 @@ use crate::error::{Error, Result};
 use crate::game::{Game, Match};
 use crate::loader::{Player, Roster, Setup};
 use crate::record::GameRecord;
-use crate::referee;
+use crate::{process, referee};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Table {
@@ -38,7 +38,7 @@ impl Table {
     }
 
     /// Plays it with fresh players. If one is killed from outside, which may be the machine's
-    /// doing, the game is played once more before it counts.
+    /// doing, the game is played once more before it counts. So it is if the machine ran short.
     pub fn play(&self, game: &Game, roster: &dyn Roster) -> Result<GameRecord> {
         let attempt = || {
             let seats = self.players.iter().zip(&self.player_seeds);
@@ -48,6 +48,8 @@ impl Table {
             let mut players = players.collect::<Result<Vec<_>>>()?;
             Ok(self.play_with(game, &mut players)?.0)
         };
+        let has_ejection = |record: &GameRecord| !record.ejections.is_empty();
+        let attempt = || process::despite_shortages(attempt, has_ejection);
         let record = attempt()?;
         let killed = record
             .ejections

@@ -1,19 +1,20 @@
 //! The part of the sandbox that a child applies to itself. `confine.py` does the same for Python.
 
 use std::env;
+use std::fs::File;
 use std::io;
 use std::os::fd::{AsRawFd, OwnedFd};
 
 use nix::errno::Errno;
 use serde::{Deserialize, Serialize};
 
-use super::bpf;
+use super::filters;
 
 #[derive(Debug, Serialize, Deserialize)]
 pub struct ConfinementOrder {
     /// The scratch folder.
     pub folder: String,
-    pub memory_mb: u64,
+    pub environment: Vec<(String, String)>,
     /// Each resource's number, with its soft and hard limit.
     pub limits: Vec<(u32, u64, u64)>,
     /// Whether a Landlock ruleset is attached.
@@ -30,23 +31,13 @@ pub struct Confinement {
 impl Confinement {
     /// Confines this process, which must have one thread.
     pub fn apply(self) -> io::Result<()> {
-        for (name, value) in self.environment() {
+        for (name, value) in &self.order.environment {
             // SAFETY: no other thread exists to read the environment meanwhile.
             unsafe { env::set_var(name, value) };
         }
+        // The kernel would forget the right to read this folder if nothing held it open.
+        std::mem::forget(File::open("/proc/self")?);
         self.restrict(false)
-    }
-
-    pub fn environment(&self) -> [(&'static str, String); 3] {
-        let folder = &self.order.folder;
-        // A JVM sizes its heap by the machine's memory, and ignores TMPDIR.
-        let heap = self.order.memory_mb / 2;
-        let java = format!("-Xms8m -Xmx{heap}m -XX:-UsePerfData \"-Djava.io.tmpdir={folder}\"");
-        [
-            ("HOME", folder.clone()),
-            ("TMPDIR", folder.clone()),
-            ("JAVA_TOOL_OPTIONS", java),
-        ]
     }
 
     /// All but the environment. Moves to the scratch folder unless the process is to `stay`.
@@ -61,7 +52,7 @@ impl Confinement {
                 libc::syscall(libc::SYS_landlock_restrict_self, ruleset.as_raw_fd(), 0)
             })?;
         }
-        bpf::apply_encoded(&self.order.filter)?;
+        filters::apply_encoded(&self.order.filter)?;
         for &(resource, rlim_cur, rlim_max) in &self.order.limits {
             // SAFETY: the pointer is to a valid `rlimit`, which is only read.
             Errno::result(unsafe {

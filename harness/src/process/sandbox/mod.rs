@@ -3,26 +3,56 @@
 //! What is the same for everyone is applied once, to the launcher, and inherited. The rest is
 //! built here for each child, which applies it to itself before it is given any strategy.
 
-mod bpf;
+mod advice;
+pub(super) mod broker;
 mod confinement;
+pub(super) mod environment;
+mod filters;
+mod guards;
+mod held;
 mod readable;
 mod ruleset;
 mod scratch;
+pub(super) mod stranger;
 mod syscalls;
 
-use std::{fmt, io};
+use std::collections::BTreeSet;
+use std::fs::{self, File};
+use std::os::fd::OwnedFd;
+use std::path::{Path, PathBuf};
+use std::sync::Mutex;
 
 use caps::{CapSet, Capability};
 use nix::sys::prctl;
 use nix::sys::resource::{Resource, getrlimit};
 
 pub use confinement::{Confinement, ConfinementOrder};
+pub use guards::{Guard, Guards, missing_guards};
 pub use readable::{Readable, Secrets, is_personal};
+pub use ruleset::Ruleset;
 pub use scratch::{Scratch, SpareFolders, make_scratch_root, remove_scratch};
 
-use crate::error::{Blame, Result};
+use crate::error::{Error, Result};
+use crate::sync::lock;
 
-const MAX_FILE_BYTES: u64 = 64 << 20;
+/// What every child of one supervisor is allowed.
+#[derive(Clone, Debug)]
+pub struct Allowance {
+    pub environment: environment::Variables,
+    pub scratch_mb: u64,
+    /// Threads and processes together.
+    pub threads: u64,
+}
+
+impl Default for Allowance {
+    fn default() -> Allowance {
+        Allowance {
+            environment: Vec::new(),
+            scratch_mb: 512,
+            threads: 512,
+        }
+    }
+}
 
 /// What one child is allowed.
 pub struct Permissions<'a> {
@@ -33,25 +63,20 @@ pub struct Permissions<'a> {
 }
 
 impl Permissions<'_> {
-    pub(super) fn confinement(&self, scratch: &Scratch) -> Result<Confinement> {
-        let doing = "cannot build the sandbox";
-        let ruleset = ruleset::build(self.readable, scratch.path()).blame_machine(doing)?;
-        let memory = self.memory_mb.saturating_mul(1 << 20);
-        let order = ConfinementOrder {
-            folder: scratch.path().to_string_lossy().into_owned(),
-            memory_mb: self.memory_mb,
+    pub(super) fn order(&self, scratch: &Path, allowance: &Allowance) -> ConfinementOrder {
+        let chosen = &allowance.environment;
+        ConfinementOrder {
+            folder: scratch.to_string_lossy().into_owned(),
+            environment: environment::own(scratch, self.memory_mb, self.may_fork, chosen),
             limits: vec![
-                // Not the address space, which a JVM reserves by the gigabyte without using it.
-                lowered(Resource::RLIMIT_DATA, memory),
-                lowered(Resource::RLIMIT_STACK, memory),
-                lowered(Resource::RLIMIT_FSIZE, MAX_FILE_BYTES),
+                // Just past the cap, so that one endless file is stopped and seen to be over it.
+                lowered(Resource::RLIMIT_FSIZE, (allowance.scratch_mb + 1) << 20),
                 // The kernel takes 1 to mean "not even to a crash reporter", which 0 does not.
                 lowered(Resource::RLIMIT_CORE, 1),
             ],
-            landlock: ruleset.is_some(),
-            filter: syscalls::child_filter(self.may_fork).to_owned(),
-        };
-        Ok(Confinement { order, ruleset })
+            landlock: Guards::here().landlock > 0,
+            filter: filters::for_child(self.may_fork).to_owned(),
+        }
     }
 }
 
@@ -61,63 +86,55 @@ fn lowered(resource: Resource, cap: u64) -> (u32, u64, u64) {
     (resource as u32, soft.min(cap), hard.min(cap))
 }
 
+/// Makes sure that a child can read `path`, so that none is blamed if not.
+/// Landlock is asked too, if the path is `granted` whole.
+pub(super) fn check_reach(path: &Path, granted: bool) -> Result<()> {
+    static REACHED: Mutex<BTreeSet<PathBuf>> = Mutex::new(BTreeSet::new());
+    if lock(&REACHED).contains(path) {
+        return Ok(());
+    }
+    let (version, shown) = (Guards::here().landlock, path.display());
+    if stranger::is_shut_out(path) {
+        return Err(Error::machine(format!(
+            "this kernel lacks Landlock, so other people's code runs as the user nobody, who cannot \
+             read {shown}; open it and the folders above it (chmod o+rX), move it, or pass --no-sandbox"
+        )));
+    }
+    let opens = || File::open(path).is_ok();
+    let is_granted = || !ruleset::try_out(version, Some(path)) || opens();
+    if granted && version > 0 && opens() && !guards::goes_through(is_granted) {
+        return Err(Error::machine(format!(
+            "the sandbox cannot be given {shown}, because its file system ignores Landlock's \
+             grants, as WSL's /mnt/c and Docker Desktop's shared folders do; \
+             move it to a Linux file system, or pass --no-sandbox"
+        )));
+    }
+    lock(&REACHED).insert(path.to_owned());
+    Ok(())
+}
+
 /// Run once, in the native launcher. Every other launcher and child descends from it.
-pub(super) fn confine_launcher() -> io::Result<()> {
+/// Returns what the broker is to listen on.
+pub(super) fn confine_launcher(
+    guards: Guards,
+) -> Result<Option<OwnedFd>, Box<dyn std::error::Error>> {
+    // If memory runs out all the same, the kernel kills the largest child and nothing of the user's.
+    let _ = fs::write("/proc/self/oom_score_adj", "500");
     prctl::set_no_new_privs()?;
+    if guards.stranger {
+        stranger::become_one()?;
+    }
     // Root keeps only its right to read other users' files, which Landlock then bounds.
-    let mut kept = caps::read(None, CapSet::Permitted).map_err(io::Error::other)?;
-    kept.retain(|&capability| capability == Capability::CAP_DAC_READ_SEARCH);
+    // Docker's root has that only as part of a wider right.
+    let permitted = caps::read(None, CapSet::Permitted)?;
+    let wider = (guards.landlock > 0).then_some(Capability::CAP_DAC_OVERRIDE);
+    let rights = [Capability::CAP_DAC_READ_SEARCH].into_iter().chain(wider);
+    let kept = rights.filter(|it| permitted.contains(it)).take(1).collect();
     for set in [CapSet::Effective, CapSet::Permitted] {
-        caps::set(None, set, &kept).map_err(io::Error::other)?;
+        caps::set(None, set, &kept)?;
     }
-    syscalls::apply_launcher_filters()
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Guard {
-    Landlock,
-    Truncation,
-    Signals,
-    Seccomp,
-}
-
-impl Guard {
-    /// Whether there is no sandbox to speak of without it.
-    pub fn is_essential(self) -> bool {
-        matches!(self, Guard::Landlock | Guard::Seccomp)
+    if !guards.seccomp {
+        return Ok(None);
     }
-}
-
-/// Follows "this kernel lacks".
-impl fmt::Display for Guard {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (guard, danger) = match self {
-            Guard::Landlock => (
-                "Landlock (Linux 5.13)",
-                "use your files and signal your processes",
-            ),
-            Guard::Truncation => (
-                "Landlock's guard on truncation (Linux 6.2)",
-                "empty files that they can read",
-            ),
-            Guard::Signals => (
-                "Landlock's guard on signals (Linux 6.12)",
-                "signal your processes",
-            ),
-            Guard::Seccomp => ("seccomp", "use the network and start processes"),
-        };
-        write!(f, "{guard}, so strategies can {danger}")
-    }
-}
-
-/// The guards that this kernel lacks.
-pub fn missing_guards() -> Vec<Guard> {
-    let mut missing = match ruleset::landlock_version() {
-        ..=0 => vec![Guard::Landlock],
-        1..=2 => vec![Guard::Truncation, Guard::Signals],
-        3..=5 => vec![Guard::Signals],
-        _ => Vec::new(),
-    };
-    missing.extend((!syscalls::is_supported()).then_some(Guard::Seccomp));
-    missing
+    filters::apply_to_launcher(guards)
 }

@@ -3,18 +3,20 @@
 
 use std::collections::{BTreeSet, HashSet};
 use std::env;
-use std::fs::{self, File};
-use std::io::Read;
+use std::ffi::OsStr;
+use std::fs;
 use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 
 use crate::process::find_on_path;
+use crate::process::program::shebang;
 
 /// `/etc` is listed file by file because root could otherwise read its keys and passwords.
 const SYSTEM: &str = "/usr /lib /lib32 /lib64 /bin /sbin /nix/store \
     /etc/ld.so.cache /etc/localtime /etc/passwd /etc/group /etc/nsswitch.conf /etc/os-release \
     /etc/hostname /etc/hosts /etc/mime.types /etc/ssl/openssl.cnf /etc/fonts \
-    /dev/zero /dev/random /dev/urandom /proc/cpuinfo /proc/meminfo /sys/devices/system/cpu";
+    /dev/zero /dev/random /dev/urandom /proc/cpuinfo /proc/meminfo /proc/stat /proc/loadavg \
+    /proc/uptime /proc/version /sys/devices/system /sys/fs/cgroup /sys/kernel/mm";
 
 /// A program does not say which of these its script will start, so it may use them all.
 const INTERPRETERS: &str =
@@ -75,6 +77,8 @@ impl Secrets {
 pub struct Readable {
     paths: BTreeSet<PathBuf>,
     listable: BTreeSet<PathBuf>,
+    /// The files without which it cannot start.
+    own: BTreeSet<PathBuf>,
 }
 
 impl Readable {
@@ -83,12 +87,29 @@ impl Readable {
         SYSTEM
             .split_whitespace()
             .for_each(|path| readable.add_tree(path.as_ref(), secrets));
+        readable.add_libraries(&env::var_os("LD_LIBRARY_PATH").unwrap_or_default(), secrets);
         readable
+    }
+
+    /// The libraries in a list of folders. A folder that is not just for them keeps its other files.
+    fn add_libraries(&mut self, folders: &OsStr, secrets: &Secrets) {
+        let folders = env::split_paths(folders).filter(|folder| folder.is_absolute());
+        for folder in folders.filter_map(|folder| folder.canonicalize().ok()) {
+            if folder.ends_with("lib") || folder.ends_with("lib64") {
+                self.add_tree(&folder, secrets);
+            } else {
+                self.add_entries(&folder, secrets, |path, file| {
+                    let name = path.file_name().unwrap_or_default().to_string_lossy();
+                    file.is_file() && (name.ends_with(".so") || name.contains(".so."))
+                });
+            }
+        }
     }
 
     /// One file, secret or not: a strategy reads itself.
     pub fn add_own(&mut self, file: &Path) {
         self.paths.extend(file.canonicalize());
+        self.own.extend(file.canonicalize());
     }
 
     /// A file, or a folder with all under it but the secrets.
@@ -124,18 +145,12 @@ impl Readable {
 
     /// What a program needs to start: `/proc`, and the installations of its possible interpreters.
     pub fn add_interpreters(&mut self, program: &Path, secrets: &Secrets) {
-        for path in [
-            "/proc",
-            "/sys/fs/cgroup",
-            "/sys/kernel/mm/transparent_hugepage",
-        ] {
-            self.add_tree(path.as_ref(), secrets);
-        }
+        self.add_tree("/proc".as_ref(), secrets);
         // Debian keeps each language's settings in /etc.
         self.add_entries("/etc".as_ref(), secrets, |path, _| names_a_language(path));
         self.listable.remove(Path::new("/etc"));
         // Any other word would let a submission ask to read a program of its choice.
-        let shebang = shebang(program);
+        let shebang = shebang(program).unwrap_or_default();
         let own = shebang
             .split_whitespace()
             .filter(|word| names_a_language(word.as_ref()));
@@ -143,6 +158,20 @@ impl Readable {
         let java = env::var_os("JAVA_HOME").map(|home| Path::new(&home).join("bin/java"));
         for interpreter in names.filter_map(find_on_path).chain(java) {
             self.add_installation(&interpreter, secrets);
+        }
+        // A repository keeps one set of packages at its top, for the programs in all its folders.
+        let program = program.canonicalize().unwrap_or_default();
+        for above in program
+            .ancestors()
+            .skip(1)
+            .take_while(|it| !is_personal(it))
+        {
+            let real = |name| Some(above.join(name)).filter(|it| !it.is_symlink());
+            let venvs = [".venv", "venv"].into_iter().filter_map(real);
+            for venv in venvs.filter(|it| it.join("pyvenv.cfg").exists()) {
+                self.add_installation(&venv.join("bin/python"), secrets);
+            }
+            (real("node_modules").iter()).for_each(|packages| self.add_tree(packages, secrets));
         }
     }
 
@@ -203,6 +232,16 @@ impl Readable {
         }
     }
 
+    /// Whether `path`, which has no links in it, can be opened.
+    pub(super) fn covers(&self, path: &Path) -> bool {
+        let is_dir = path.is_dir();
+        (path.ancestors()).any(|it| self.paths.contains(it) || is_dir && self.listable.contains(it))
+    }
+
+    pub(in crate::process) fn own(&self) -> impl Iterator<Item = &PathBuf> {
+        self.own.iter()
+    }
+
     pub(super) fn paths(&self) -> impl Iterator<Item = &PathBuf> {
         self.paths.iter()
     }
@@ -231,17 +270,4 @@ fn is_expected_output(path: &Path) -> bool {
 pub fn is_personal(folder: &Path) -> bool {
     let home = env::home_dir().and_then(|home| home.canonicalize().ok());
     folder.parent().is_none() || home.is_some_and(|home| home.starts_with(folder))
-}
-
-/// The words after `#!`, if the file starts with that.
-fn shebang(program: &Path) -> String {
-    let mut start = Vec::new();
-    let _ = File::open(program).map(|file| file.take(256).read_to_end(&mut start));
-    let start = String::from_utf8_lossy(&start);
-    start
-        .lines()
-        .next()
-        .and_then(|line| line.strip_prefix("#!"))
-        .unwrap_or_default()
-        .to_owned()
 }

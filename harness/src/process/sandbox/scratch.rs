@@ -1,17 +1,20 @@
 //! The private folders in which children may write.
 
 use std::fs::{self, Permissions};
-use std::os::unix::fs::PermissionsExt;
+use std::os::unix::fs::{PermissionsExt, lchown};
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, Mutex};
 
+use nix::unistd::geteuid;
 use tempfile::TempDir;
 
+use super::broker::Own;
+use super::{Guards, stranger};
 use crate::error::{Blame, Result};
 use crate::sync::lock;
 
-pub fn make_scratch_root() -> Result<TempDir> {
+pub fn make_scratch_root(sandboxed: bool) -> Result<TempDir> {
     let parent = std::env::temp_dir();
     let doing = format!(
         "cannot make a folder in {} (set TMPDIR to another)",
@@ -22,7 +25,11 @@ pub fn make_scratch_root() -> Result<TempDir> {
     builder
         .prefix("xadmin-")
         .permissions(Permissions::from_mode(0o700));
-    builder.tempdir_in(parent).blame_machine(doing)
+    let root = builder.tempdir_in(parent).blame_machine(&doing)?;
+    if sandboxed && Guards::here().stranger {
+        fs::set_permissions(&root, Permissions::from_mode(0o711)).blame_machine(doing)?;
+    }
+    Ok(root)
 }
 
 /// Folders that their children left empty. Using one again spares two writes to the disk's journal.
@@ -42,7 +49,8 @@ impl Scratch {
             .filter(|path| path.exists());
         let make = || -> Result<PathBuf> {
             let path = root.join(NEXT.fetch_add(1, Ordering::Relaxed).to_string());
-            fs::create_dir(&path).blame_machine(format_args!("cannot make {}", path.display()))?;
+            (fs::create_dir(&path).and_then(|()| stranger::hand_over(&path)))
+                .blame_machine(format_args!("cannot make {}", path.display()))?;
             Ok(path)
         };
         Ok(Scratch {
@@ -72,6 +80,10 @@ pub fn remove_scratch(root: &Path) {
     if fs::remove_dir(root).is_ok() {
         return;
     }
+    // Other children may run as the user that owns it, and must not lead root astray meanwhile.
+    if geteuid().is_root() && lchown(root, Some(0), Some(0)).is_ok() {
+        let _ = fs::set_permissions(root, Permissions::from_mode(0o700));
+    }
     // Each folder is moved up beside the others, so that no path grows and nothing recurses.
     let mut pending = vec![root.to_owned()];
     let mut moved = 0u64;
@@ -92,8 +104,8 @@ pub fn remove_scratch(root: &Path) {
             }
             moved += 1;
             let place = root.join(format!(".removing-{}-{moved}", std::process::id()));
-            let _ = fs::set_permissions(&path, Permissions::from_mode(0o700));
-            if fs::rename(&path, &place).is_ok() {
+            let _ = Own::open(&path, root, false).and_then(|own| own.set_mode(0));
+            if fs::rename(&path, &place).is_ok() && fs::remove_file(&place).is_err() {
                 pending.push(place);
             }
         }

@@ -1,117 +1,15 @@
 //! Each guard, against files, listeners and processes that the test makes, with a control that
-//! succeeds under `--no-sandbox`. `tests/checks/sandbox.sh` runs these as root and as nobody.
+//! succeeds under `--no-sandbox`.
 
-use std::env;
 use std::net::{TcpListener, UdpSocket};
 use std::os::unix::fs::symlink;
 use std::os::unix::net::{UnixDatagram, UnixListener};
 use std::process::{Child, Command};
 
 use serde_json::json;
-use xadmin::process::{Guard, missing_guards};
 
-use crate::support::{Folder, XADMIN, players, run};
-
-/// An unprivileged run is given a copy that it can reach.
-fn binary() -> Command {
-    Command::new(env::var_os("XADMIN_UNDER_TEST").unwrap_or(XADMIN.into()))
-}
-
-/// Linux before 6.12 does not, and there `tests/checks/sandbox.sh` fails.
-fn guards_signals() -> bool {
-    !missing_guards().contains(&Guard::Signals)
-}
-
-/// A home folder with a class's strategies in `class/`.
-struct Home(Folder);
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-enum Kind {
-    Script,
-    Program,
-}
-
-const BOTH: [Kind; 2] = [Kind::Script, Kind::Program];
-
-impl Home {
-    fn new() -> Home {
-        let folder = Folder::new();
-        for file in [
-            "diary.txt",
-            "class/notes.txt",
-            "class/layout.json",
-            "class/.token",
-            "class/1-out.json",
-            "class/private/key",
-        ] {
-            folder.write(file, "text");
-        }
-        folder.write("class/rival.py", "class Player: pass");
-        Home(folder)
-    }
-
-    /// What standard error says of `strategy`, which is always ejected so that its log is shown.
-    fn play(&self, strategy: &str, flags: &[&str]) -> String {
-        let players = json!([{"name": "probe", "strategy": strategy}, {"name": "rival", "strategy": "rival.py"}]);
-        self.0.write(
-            "class/config.json",
-            json!({"limits": {"memory_mb": 256}, "players": players}).to_string(),
-        );
-        let mut command = binary();
-        command
-            .args(["run", "class/config.json"])
-            .args(flags)
-            .current_dir(self.0.path());
-        command
-            .env("HOME", self.0.path())
-            .env("API_TOKEN", "secret");
-        run(command, "").succeeds().stderr.clone()
-    }
-
-    /// Whether the Python `statements`, run as the strategy loads, go through.
-    fn permits(&self, kind: Kind, statements: &str, flags: &[&str]) -> bool {
-        let source = format!(
-            "#!/usr/bin/env python3\nimport ctypes, mmap, os, resource, socket, subprocess, sys, threading\n\
-             home = {:?}\ntry:\n    {}\n    print('probe: permitted', file=sys.stderr)\n\
-             except (OSError, MemoryError, KeyError) as error:\n    print('probe: refused', error, file=sys.stderr)\n",
-            self.0.path(),
-            statements.replace('\n', "\n    ")
-        );
-        let name = if kind == Kind::Script {
-            "probe.py"
-        } else {
-            "probe"
-        };
-        self.0.write_executable(&format!("class/{name}"), source);
-        let said = self.play(&format!("./{name}"), flags);
-        assert!(said.contains("| probe: "), "{said}");
-        said.contains("| probe: permitted")
-    }
-
-    #[track_caller]
-    fn guards(&self, kinds: &[Kind], statements: &str) {
-        for &kind in kinds {
-            assert!(
-                !self.permits(kind, statements, &[]),
-                "{kind:?} got away with {statements}"
-            );
-            assert!(
-                self.permits(kind, statements, &["--no-sandbox"]),
-                "{kind:?}: the control failed: {statements}"
-            );
-        }
-    }
-
-    #[track_caller]
-    fn allows(&self, statements: &str, flags: &[&str]) {
-        for kind in BOTH {
-            assert!(
-                self.permits(kind, statements, flags),
-                "{kind:?} was refused {statements}"
-            );
-        }
-    }
-}
+use super::{BOTH, Home, Kind, binary, guards_signals};
+use crate::support::{Folder, players, run};
 
 /// A process of ours for a strategy to aim at.
 struct Bystander(Child);
@@ -178,6 +76,14 @@ fn it_writes_only_to_its_scratch_folder() {
         "os.truncate({}, 0)",
         "os.chmod({}, 0o666)",
         "os.utime({}, (0, 0))",
+        "os.chown({}, -1, -1)",
+        "os.fchmod(os.open({}, os.O_RDONLY), 0o666)",
+        "os.utime(os.open({}, os.O_RDONLY))",
+        "os.chmod(f'/proc/self/fd/{os.open({}, os.O_PATH)}', 0o666)",
+        "os.chmod(os.path.relpath({}), 0o666)",
+        "name = str(os.getpid()); os.symlink({}, name); os.chmod(name, 0o666)",
+        "name = str(os.getpid()); os.link({}, name); os.chmod(name, 0o666)",
+        "os.open({}, os.O_RDWR | os.O_NOFOLLOW)",
     ] {
         home.guards(&BOTH, &change.replace("{}", notes));
     }
@@ -198,19 +104,20 @@ fn nothing_is_left_in_the_scratch_folder_for_the_next_player() {
 }
 
 #[test]
-fn file_size_is_capped() {
-    Home::new().guards(
-        &BOTH,
-        "with open('big', 'wb') as file: file.seek(65 << 20); file.write(b'x')",
-    );
-}
-
-#[test]
-fn memory_is_capped() {
+fn it_cannot_reach_anyone_elses_shared_memory() {
     let home = Home::new();
-    home.allows("bytes(100 << 20)", &[]);
-    home.guards(&BOTH, "bytes(300 << 20)");
-    home.guards(&BOTH, "mmap.mmap(-1, 300 << 20)");
+    let ours = tempfile::NamedTempFile::new_in("/dev/shm").unwrap();
+    let path = ours.path();
+    home.guards(&BOTH, &format!("open({path:?}).read()"));
+    home.guards(
+        &BOTH,
+        &format!("os.open({path:?}, os.O_RDWR | os.O_NOFOLLOW)"),
+    );
+    home.guards(&BOTH, "os.listdir('/dev/shm')");
+    let by_a_link = "os.symlink(home + '/diary.txt', '.shm-x')\n\
+                     os.open('/dev/shm/x', os.O_RDWR | os.O_NOFOLLOW)";
+    assert!(!home.permits(Kind::Script, by_a_link, &[]));
+    home.guards(&[Kind::Script], &format!("os.unlink({path:?})"));
 }
 
 #[test]
@@ -258,6 +165,14 @@ fn it_cannot_touch_other_processes() {
         &format!("resource.prlimit({pid}, resource.RLIMIT_CORE, (0, 0))"),
     );
     home.guards(
+        &[Kind::Script],
+        &format!("open('/proc/{pid}/cmdline').read()"),
+    );
+    home.guards(
+        &BOTH,
+        &format!("os.sched_setaffinity({pid}, os.sched_getaffinity(0))"),
+    );
+    home.guards(
         &BOTH,
         &format!("os.setpriority(os.PRIO_PROCESS, {pid}, 19)"),
     );
@@ -270,6 +185,12 @@ fn it_cannot_trace() {
         &BOTH,
         "if ctypes.CDLL(None).ptrace(0, 0, 0, 0): raise OSError",
     );
+    let bystander = Bystander(Command::new("sleep").arg("999").spawn().unwrap());
+    let attach = format!(
+        "if ctypes.CDLL(None).ptrace(16, {}, 0, 0): raise OSError",
+        bystander.0.id()
+    );
+    assert!(!Home::new().permits(Kind::Program, &attach, &[]));
 }
 
 #[test]
@@ -294,7 +215,8 @@ fn a_script_starts_threads_but_not_processes() {
     assert!(home.permits(Kind::Program, "subprocess.run(['true'])", &[]));
     home.guards(
         &[Kind::Program],
-        "subprocess.run(['true'], start_new_session=True)",
+        "child = subprocess.Popen(['true'], start_new_session=True)\n\
+         if os.getpgid(child.pid) == os.getpgid(0): raise OSError",
     );
 }
 
@@ -311,9 +233,9 @@ fn a_library_is_confined_before_its_initialisers_run() {
         __attribute__((constructor)) static void probe(void) {
             int child = fork();
             if (child == 0) _exit(0);
-            printf("fork %d, read %d, socket %d, signal %d, token %d, memory %d\n", child > 0,
+            printf("fork %d, read %d, socket %d, signal %d, token %d\n", child > 0,
                    open("HOME/diary.txt", O_RDONLY) >= 0, socket(AF_INET, SOCK_DGRAM, 0) >= 0,
-                   kill(getppid(), 0) == 0, !!getenv("API_TOKEN"), !!malloc(300 << 20));
+                   kill(getppid(), 0) == 0, !!getenv("API_TOKEN"));
         }"#;
     home.0.compile_library(
         "class/probe.so",
@@ -321,7 +243,7 @@ fn a_library_is_confined_before_its_initialisers_run() {
     );
     let outcome = |each: u8| {
         format!(
-            "fork {each}, read {each}, socket {each}, signal {}, token {each}, memory {each}",
+            "fork {each}, read {each}, socket {each}, signal {}, token {each}",
             each | u8::from(!guards_signals())
         )
     };
@@ -346,45 +268,6 @@ fn a_redirected_configuration_is_a_secret_too() {
         .output()
         .unwrap();
     assert!(String::from_utf8_lossy(&output.stderr).contains("PermissionError"));
-}
-
-#[test]
-fn a_kernel_without_landlock_is_mentioned_once_and_play_goes_on() {
-    let folder = Folder::new();
-    // Preloaded, this makes Landlock's first call fail as it does on an old kernel.
-    let old_kernel = r#"
-        #include <errno.h>
-        #include <linux/filter.h>
-        #include <linux/seccomp.h>
-        #include <sys/prctl.h>
-        __attribute__((constructor)) static void hide_landlock(void) {
-            struct sock_filter code[] = {
-                BPF_STMT(BPF_LD | BPF_W | BPF_ABS, 0),
-                BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, 444, 0, 1),
-                BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ERRNO | ENOSYS),
-                BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ALLOW),
-            };
-            struct sock_fprog program = {4, code};
-            prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0);
-            prctl(PR_SET_SECCOMP, SECCOMP_MODE_FILTER, &program);
-        }"#;
-    folder.write("forks.py", "import os\nos.fork()");
-    let mut command = binary();
-    command
-        .current_dir(folder.path())
-        .env("LD_PRELOAD", folder.compile_library("old.so", old_kernel));
-    let ran = run(
-        command,
-        players(&["third-py", "second-s", "forks.py"]).to_string(),
-    );
-    assert_eq!(ran.json()["cheaters"], json!(["c"]));
-    assert_eq!(
-        ran.says("PermissionError")
-            .stderr
-            .matches("this kernel lacks Landlock")
-            .count(),
-        1
-    );
 }
 
 #[test]

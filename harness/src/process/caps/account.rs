@@ -1,0 +1,136 @@
+//! One child's account: its caps, and whether it has gone over one.
+
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex};
+use std::time::{Duration, Instant};
+
+use nix::sys::signal::{Signal, killpg};
+use nix::time::ClockId;
+use nix::unistd::{Pid, getpgid};
+
+use super::usage::Usage;
+use super::{ACCOUNTS, BETWEEN_ROUNDS, Excess, account_of, room};
+use crate::process::procfs;
+use crate::sync::lock;
+
+#[derive(Clone, Copy, Debug)]
+pub struct Caps {
+    pub memory_mb: u64,
+    pub scratch_mb: u64,
+    pub threads: u64,
+}
+
+/// What a child is to the processes that are counted.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Role {
+    Alone,
+    Leader,
+    Keeper,
+}
+
+pub struct Account {
+    pub(super) leader: Pid,
+    /// Whether it may have started processes, which means searching for them.
+    pub(super) has_group: bool,
+    /// A keeper is ours, and is neither counted nor killed.
+    is_kept: bool,
+    scratch: PathBuf,
+    caps: Caps,
+    opened: Instant,
+    state: Mutex<State>,
+}
+
+#[derive(Default)]
+struct State {
+    /// Once it is closed, its number may be someone else's.
+    is_closed: bool,
+    /// The CPU time at the last measurement. What has not run since has taken nothing more.
+    measured_at: Option<Duration>,
+    usage: Usage,
+    excess: Option<Excess>,
+}
+
+impl Account {
+    pub fn open(leader: Pid, role: Role, scratch: &Path, caps: Caps) -> Arc<Account> {
+        let account = Arc::new(Account {
+            leader,
+            has_group: role != Role::Alone,
+            is_kept: role == Role::Keeper,
+            scratch: scratch.to_owned(),
+            caps,
+            opened: Instant::now(),
+            state: Mutex::default(),
+        });
+        lock(&ACCOUNTS).insert(leader, account.clone());
+        account
+    }
+
+    /// Call before the child is waited for.
+    pub fn close(&self) {
+        lock(&self.state).is_closed = true;
+        lock(&ACCOUNTS).remove(&self.leader);
+    }
+
+    pub fn scratch(&self) -> &Path {
+        &self.scratch
+    }
+
+    pub fn excess(&self) -> Option<Excess> {
+        lock(&self.state).excess
+    }
+
+    pub(super) fn is_settled(&self) -> bool {
+        self.opened.elapsed() > BETWEEN_ROUNDS / 2
+    }
+
+    /// Measures it now, and kills it if it is over a cap.
+    pub fn audit(&self) {
+        let is_ours = |&it: &Pid| account_of(it).is_some_and(|it| it.leader == self.leader);
+        let group = self.has_group.then(|| procfs::all().filter(is_ours));
+        self.audit_group(group.into_iter().flatten().collect());
+    }
+
+    pub(super) fn audit_group(&self, mut processes: Vec<Pid>) {
+        let mut state = lock(&self.state);
+        if state.is_closed {
+            return;
+        }
+        processes.retain(|&process| process != self.leader);
+        processes.extend((!self.is_kept).then_some(self.leader));
+        let cpu = Some(processes.iter().filter_map(|&it| cpu_time(it)).sum());
+        if state.measured_at != cpu || cpu == Some(Duration::ZERO) {
+            state.usage = Usage::measure(&processes, &self.scratch, self.caps);
+            state.measured_at = cpu;
+        }
+        state.excess = state.excess.or(self.judge(state.usage));
+        if state.excess.is_some() {
+            room::note_culprit();
+            let group = processes.iter().find_map(|&it| getpgid(Some(it)).ok());
+            let group = if self.is_kept {
+                group
+            } else {
+                Some(self.leader)
+            };
+            let _ = group.map(|group| killpg(group, Signal::SIGKILL));
+        }
+    }
+
+    fn judge(&self, usage: Usage) -> Option<Excess> {
+        let caps = self.caps;
+        if usage.memory_bytes > caps.memory_mb << 20 {
+            let cap_mb = caps.memory_mb;
+            Some(Excess::Memory { cap_mb })
+        } else if usage.scratch_bytes > caps.scratch_mb << 20 {
+            let cap_mb = caps.scratch_mb;
+            Some(Excess::Scratch { cap_mb })
+        } else if usage.threads > caps.threads {
+            Some(Excess::Threads { cap: caps.threads })
+        } else {
+            room::judge(usage)
+        }
+    }
+}
+
+fn cpu_time(process: Pid) -> Option<Duration> {
+    Some(ClockId::pid_cpu_clock_id(process).ok()?.now().ok()?.into())
+}

@@ -1,0 +1,94 @@
+//! What a shortage of disk or of process slots may have spoiled is done again, or stops the run.
+
+use std::cell::Cell;
+use std::sync::{PoisonError, RwLock};
+use std::thread;
+use std::time::{Duration, Instant};
+
+use super::{investigate, room};
+use crate::error::{Error, Result};
+
+/// How long the machine has to find room again.
+const PATIENCE: Duration = Duration::from_secs(10);
+const BETWEEN_TRIES: Duration = Duration::from_millis(250);
+
+/// Shared by first attempts. A second runs alone, so that what spoiled the first cannot spoil it.
+static TURN: RwLock<()> = RwLock::new(());
+
+thread_local! {
+    static HAS_TURN: Cell<bool> = const { Cell::new(false) };
+}
+
+/// Watches the machine from the moment that it is made.
+pub struct Vigil(Instant);
+
+impl Vigil {
+    pub fn start() -> Vigil {
+        Vigil(Instant::now())
+    }
+
+    /// An error if the machine has run short. Only `after_failure` is it sure to notice.
+    pub fn check(&self, after_failure: bool) -> Result<()> {
+        if after_failure {
+            investigate();
+        }
+        match room::history().last_shortage {
+            Some((when, shortage)) if when >= self.0 => Err(shortage.error()),
+            _ => Ok(()),
+        }
+    }
+
+    pub fn elapsed(&self) -> Duration {
+        self.0.elapsed()
+    }
+
+    fn has_culprit(&self) -> bool {
+        room::history().last_culprit >= Some(self.0)
+    }
+}
+
+/// The outcome of an `attempt` that no shortage decided. `has_failure` says whether anyone failed.
+pub fn despite_shortages<T>(
+    attempt: impl Fn() -> Result<T>,
+    has_failure: impl Fn(&T) -> bool,
+) -> Result<T> {
+    if HAS_TURN.replace(true) {
+        return attempt();
+    }
+    let is_suspect = |outcome: &Result<T>| match outcome {
+        Ok(done) => has_failure(done),
+        Err(error) => matches!(error, Error::Machine(_)),
+    };
+    let outcome = among_others(&attempt, is_suspect).unwrap_or_else(|| alone(&attempt, is_suspect));
+    HAS_TURN.set(false);
+    outcome
+}
+
+fn among_others<T>(attempt: impl Fn() -> T, is_suspect: impl Fn(&T) -> bool) -> Option<T> {
+    let _turn = TURN.read().unwrap_or_else(PoisonError::into_inner);
+    let vigil = Vigil::start();
+    let outcome = attempt();
+    vigil.check(is_suspect(&outcome)).ok().map(|()| outcome)
+}
+
+fn alone<T>(attempt: impl Fn() -> Result<T>, is_suspect: impl Fn(&Result<T>) -> bool) -> Result<T> {
+    let _turn = TURN.write().unwrap_or_else(PoisonError::into_inner);
+    let start = Instant::now();
+    loop {
+        let vigil = Vigil::start();
+        let outcome = attempt();
+        let error = match is_suspect(&outcome).then(|| vigil.check(true)) {
+            Some(Err(error)) if !vigil.has_culprit() => error,
+            _ => return outcome,
+        };
+        loop {
+            if start.elapsed() > PATIENCE {
+                return Err(error);
+            }
+            thread::sleep(BETWEEN_TRIES);
+            if room::probe().is_none() {
+                break;
+            }
+        }
+    }
+}

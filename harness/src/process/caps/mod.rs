@@ -1,0 +1,92 @@
+//! Caps on what one child's processes use in all: memory, scratch space and threads.
+//!
+//! Without root the kernel caps none of these totals, so we measure them. A thread looks at every
+//! child that has run since its last look, and a child is looked at again before a slow reply counts.
+
+mod account;
+mod again;
+mod excess;
+mod room;
+mod slots;
+mod usage;
+
+use std::collections::BTreeMap;
+use std::io;
+use std::path::Path;
+use std::sync::{Arc, Mutex};
+use std::thread;
+use std::time::Duration;
+
+use nix::time::ClockId;
+use nix::unistd::{Pid, getpgid, getsid};
+
+pub use account::{Account, Caps, Role};
+pub use again::{Vigil, despite_shortages};
+pub use excess::{Excess, MEMORY_SETTING};
+pub(super) use room::{has_run_short, is_cramped};
+
+use super::{Allowance, procfs};
+use crate::sync::lock;
+
+/// A core fills about 40 MB of memory in this time.
+const BETWEEN_ROUNDS: Duration = Duration::from_millis(20);
+/// After a costly round we rest this many times as long, up to the longest rest.
+const REST_FACTOR: u32 = 20;
+const LONGEST_REST: Duration = Duration::from_millis(250);
+
+/// By the number of each child, which is also that of its process group.
+static ACCOUNTS: Mutex<BTreeMap<Pid, Arc<Account>>> = Mutex::new(BTreeMap::new());
+
+/// Starts the rounds, unless that is done. Scratch folders are made in `place`, by `user`.
+pub(super) fn start(place: &Path, user: u32, allowance: &Allowance) -> io::Result<()> {
+    if room::survey(place, user, allowance) {
+        thread::Builder::new().spawn(go_round)?;
+    }
+    Ok(())
+}
+
+fn go_round() {
+    let spent = || (ClockId::CLOCK_THREAD_CPUTIME_ID.now()).map_or(Duration::ZERO, Duration::from);
+    let mut rest = BETWEEN_ROUNDS;
+    loop {
+        thread::sleep(rest);
+        let before = spent();
+        audit_all(room::sample().is_some());
+        rest = (spent().saturating_sub(before) * REST_FACTOR).clamp(BETWEEN_ROUNDS, LONGEST_REST);
+    }
+}
+
+/// A cheap look at the machine. If it is short of something, finds who has taken it.
+pub(super) fn glance() {
+    if room::sample().is_some() {
+        audit_all(true);
+    }
+}
+
+/// As [`glance`], but sure to notice. For when something has failed.
+pub(super) fn investigate() {
+    if room::probe().is_some() {
+        audit_all(true);
+    }
+}
+
+fn audit_all(is_short: bool) {
+    let accounts: Vec<_> = lock(&ACCOUNTS).values().cloned().collect();
+    let mut groups: BTreeMap<Pid, Vec<Pid>> = BTreeMap::new();
+    if accounts.iter().any(|account| account.has_group) {
+        for process in procfs::all() {
+            let owner = account_of(process).map(|account| account.leader);
+            (owner.into_iter()).for_each(|owner| groups.entry(owner).or_default().push(process));
+        }
+    }
+    // Most children have ended by the next round, and so cost nothing.
+    for account in accounts.iter().filter(|it| is_short || it.is_settled()) {
+        account.audit_group(groups.remove(&account.leader).unwrap_or_default());
+    }
+}
+
+/// Whose process or thread this is. A graded program has a group of its own, in its keeper's session.
+pub(super) fn account_of(process: Pid) -> Option<Arc<Account>> {
+    let find = |leader: nix::Result<Pid>| lock(&ACCOUNTS).get(&leader.ok()?).cloned();
+    find(getpgid(Some(process))).or_else(|| find(getsid(Some(process))))
+}

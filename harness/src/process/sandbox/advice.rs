@@ -1,0 +1,127 @@
+//! Whether the sandbox caused a program's failure, going by the line in which the program gives
+//! its cause. A hint that is not the cause is worse than none, so each needs its evidence.
+
+use std::path::Path;
+
+use super::{Guards, Permissions, stranger};
+use crate::process::log::cause_line;
+
+/// As C, Python, Node, Java, Go and Rust put these, in lower case.
+const DENIED: [&str; 4] = [
+    "permission denied",
+    "permissiondenied",
+    "eacces",
+    "accessdenied",
+];
+const REFUSED: [&str; 5] = [
+    "operation not permitted",
+    "eperm",
+    "name resolution",
+    "eai_again",
+    "unknownhost",
+];
+const NOT_FOUND: [&str; 3] = ["no such file", "nosuchfile", "enoent"];
+const FULL_HEAP: [&str; 3] = [
+    "java heap space",
+    "gc overhead limit",
+    "javascript heap out of memory",
+];
+const NO_CLASS: [&str; 2] = ["classnotfound", "noclassdeffound"];
+const NO_LIBRARY: &str = "cannot open shared object file";
+
+impl Permissions<'_> {
+    /// `log` is the end of what a failed program printed. Its files are in `folder`, where it may
+    /// have `started`. `memory_setting` is what lifts its memory cap.
+    pub fn advice(
+        &self,
+        log: &str,
+        folder: &Path,
+        started: bool,
+        memory_setting: &str,
+    ) -> Option<String> {
+        let cause = cause_line(log)?;
+        let lower_case = cause.to_ascii_lowercase();
+        let says = |phrases: &[&str]| phrases.iter().any(|it| lower_case.contains(it));
+        let mut named = paths_in(cause).map(|word| (word, folder.join(word)));
+
+        if says(&FULL_HEAP) {
+            let cap = self.memory_mb;
+            return Some(format!(
+                "unless it chose one itself, its heap's size comes from the memory cap of {cap} MB; \
+                 {memory_setting} raises that"
+            ));
+        }
+        let mut meant = (named.clone()).filter(|(word, _)| started || word.starts_with('/'));
+        if let Some((word, _)) = meant.find(|(_, path)| self.hides(path)) {
+            return Some(match Guards::here().stranger {
+                true => format!("it runs as the user nobody, who cannot read {word}"),
+                false => format!(
+                    "the sandbox hides {word}; --allow-read PATH opens any file or folder \
+                     but an answer or a rival"
+                ),
+            });
+        }
+        if says(&NOT_FOUND)
+            && !started
+            && let Some((word, _)) = named.find(|it| !it.0.starts_with('/') && it.1.is_file())
+        {
+            return Some(format!(
+                "its working directory is an empty scratch folder, and {word} lies beside the program"
+            ));
+        }
+        if says(&DENIED) && !is_about_an_execute_bit(cause, folder) {
+            return Some(
+                "in the sandbox it can write only in $TMPDIR, \
+                 and reads other folders than its own only with --allow-read PATH"
+                    .to_owned(),
+            );
+        }
+        if (says(&NO_CLASS) || says(&[NO_LIBRARY])) && self.hides_a_folder_in(folder) {
+            return Some(
+                "the sandbox hides the folders beside it; --allow-read PATH lets it read one"
+                    .to_owned(),
+            );
+        }
+        says(&REFUSED).then(|| {
+            let processes = if self.may_fork { "" } else { " no new process," };
+            format!(
+                "the sandbox allows no network,{processes} and no change to other files or processes \
+                 than its own; code that you trust can run without it"
+            )
+        })
+    }
+
+    fn hides(&self, path: &Path) -> bool {
+        // What we find in these is our own.
+        let is_ours = path.starts_with("/dev") || path.starts_with("/proc");
+        let is_ungranted = || {
+            path.canonicalize()
+                .is_ok_and(|it| !self.readable.covers(&it))
+        };
+        !is_ours && (Guards::here().landlock > 0 && is_ungranted() || stranger::is_shut_out(path))
+    }
+
+    fn hides_a_folder_in(&self, folder: &Path) -> bool {
+        let mut entries = folder.read_dir().into_iter().flatten().flatten();
+        entries.any(|it| it.path().is_dir() && self.hides(&it.path()))
+    }
+}
+
+/// The words that could name a file.
+fn paths_in(line: &str) -> impl DoubleEndedIterator<Item = &str> + Clone {
+    let quoted = ['\'', '"'].into_iter().flat_map(|mark| line.split(mark));
+    let words = line.split(|it: char| it.is_whitespace() || "'\"`‘’()[],".contains(it));
+    (words.chain(quoted))
+        .map(|word| word.trim_end_matches([':', '.']))
+        .filter(|word| word.contains(['/', '.']) && word.contains(char::is_alphanumeric))
+}
+
+/// A shell says "./main: Permission denied" of a program that lacks one, in any sandbox or none.
+fn is_about_an_execute_bit(cause: &str, folder: &Path) -> bool {
+    let subject = cause.strip_suffix(": Permission denied");
+    let subject = subject.and_then(|before| before.rsplit(": ").next());
+    subject.is_some_and(|name| {
+        let path = folder.join(name);
+        name.contains('/') && path.is_file() && !crate::process::is_executable(&path)
+    })
+}

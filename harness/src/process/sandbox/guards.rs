@@ -1,0 +1,127 @@
+//! Which guards this machine has. Each is tried, because kernels claim some that they then refuse.
+
+use std::fmt;
+use std::fs::{self, File};
+use std::sync::LazyLock;
+use std::thread;
+
+use nix::unistd::geteuid;
+use serde::{Deserialize, Serialize};
+
+use super::{filters, ruleset, stranger};
+
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct Guards {
+    /// The newest version of Landlock that works; 0 without it.
+    pub landlock: i32,
+    pub seccomp: bool,
+    /// Whether children run as another user, in place of Landlock.
+    pub stranger: bool,
+}
+
+impl Guards {
+    pub fn here() -> Guards {
+        static HERE: LazyLock<Guards> = LazyLock::new(Guards::probe);
+        *HERE
+    }
+
+    fn probe() -> Guards {
+        let confines = |&version: &i32| {
+            goes_through(|| ruleset::try_out(version, None) && File::open("/dev/zero").is_err())
+        };
+        let versions = 1..=ruleset::claimed_version();
+        let landlock = versions.rev().find(confines).unwrap_or(0);
+        Guards {
+            landlock,
+            seccomp: goes_through(filters::try_out),
+            stranger: landlock == 0 && geteuid().is_root() && goes_through(stranger::try_out),
+        }
+    }
+
+    pub fn truncation(self) -> bool {
+        self.landlock >= 3
+    }
+
+    pub fn signals(self) -> bool {
+        self.landlock >= 6
+    }
+
+    pub fn unix_sockets(self) -> bool {
+        self.landlock >= 9
+    }
+}
+
+/// Runs `trial` on a thread of its own, which takes with it whatever rights the trial gave up.
+/// A machine with no thread to spare has not shown that it lacks a guard.
+pub fn goes_through(trial: impl FnOnce() -> bool + Send) -> bool {
+    thread::scope(
+        |scope| match thread::Builder::new().spawn_scoped(scope, trial) {
+            Ok(thread) => thread.join().unwrap_or(false),
+            Err(_) => true,
+        },
+    )
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Guard {
+    Landlock,
+    Truncation,
+    Signals,
+    Seccomp,
+    FairClock,
+}
+
+impl Guard {
+    /// Whether there is no sandbox to speak of without it.
+    pub fn is_essential(self) -> bool {
+        matches!(self, Guard::Landlock | Guard::Seccomp)
+    }
+}
+
+/// Follows "this kernel lacks".
+impl fmt::Display for Guard {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Guard::Landlock if Guards::here().stranger => {
+                "Landlock (Linux 5.13), so sandboxed code runs as the user nobody, \
+                 and can use whatever files are open to that user"
+            }
+            Guard::Landlock => {
+                "Landlock (Linux 5.13), so strategies can use your files and signal your processes"
+            }
+            Guard::Truncation => {
+                "Landlock's guard on truncation (Linux 6.2), \
+                 so strategies can empty files that they can read"
+            }
+            Guard::Signals => {
+                "Landlock's guard on signals (Linux 6.12), so strategies can signal your processes"
+            }
+            Guard::Seccomp => "seccomp, so strategies can use the network and start processes",
+            Guard::FairClock => {
+                "the scheduler's statistics (schedstat), so time limits go by the wall clock, \
+                 and a busy machine can make a strategy run out of time"
+            }
+        })
+    }
+}
+
+/// The guards that this kernel lacks.
+pub fn missing_guards() -> Vec<Guard> {
+    let here = Guards::here();
+    let has_landlock = here.landlock > 0;
+    [
+        (Guard::Landlock, !has_landlock),
+        (Guard::Truncation, has_landlock && !here.truncation()),
+        (Guard::Signals, has_landlock && !here.signals()),
+        (Guard::Seccomp, !here.seccomp),
+        (Guard::FairClock, !counts_waiting()),
+    ]
+    .into_iter()
+    .filter_map(|(guard, missing)| missing.then_some(guard))
+    .collect()
+}
+
+/// A kernel that has the file but keeps no count fills it with zeros.
+fn counts_waiting() -> bool {
+    fs::read_to_string("/proc/self/schedstat").is_ok_and(|counts| counts.trim() != "0 0 0")
+}

@@ -1,0 +1,198 @@
+//! Other machines, imitated by a preloaded library that makes system calls fail for xadmin.
+
+use std::fs::{self, Permissions};
+use std::os::unix::fs::{MetadataExt, PermissionsExt, chown};
+use std::process::Command;
+
+use serde_json::{Value, json};
+
+use super::{binary, grading, python, xadmin};
+use crate::support::{Folder, Ran, players, run};
+
+const LANDLOCK: (&str, &str) = ("SYS_landlock_create_ruleset", "ENOSYS");
+
+/// C that makes one call fail, for this process and all that it starts.
+fn without((call, error): (&str, &str)) -> String {
+    format!(
+        "#include <linux/filter.h>\n#include <linux/seccomp.h>\n#include <sys/prctl.h>
+        __attribute__((constructor)) static void refuse(void) {{
+            struct sock_filter code[] = {{
+                BPF_STMT(BPF_LD | BPF_W | BPF_ABS, 0),
+                BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, {call}, 0, 1),
+                BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ERRNO | {error}),
+                BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ALLOW),
+            }};
+            struct sock_fprog program = {{4, code}};
+            prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0);
+            prctl(PR_SET_SECCOMP, SECCOMP_MODE_FILTER, &program);
+        }}"
+    )
+}
+
+/// C that runs `statements` before each `syscall(number, a, b, …)`.
+fn intercepting(statements: &str) -> String {
+    format!(
+        "long syscall(long number, long a, long b, long c, long d, long e, long f) {{
+            {statements}
+            long (*real)(long, ...) = dlsym(RTLD_NEXT, \"syscall\");
+            return real(number, a, b, c, d, e, f);
+        }}"
+    )
+}
+
+fn on(machine: &str, mut command: Command, stdin: impl ToString) -> Ran {
+    let headers = [
+        "dlfcn",
+        "errno",
+        "signal",
+        "stdio",
+        "stdlib",
+        "string",
+        "sys/syscall",
+    ];
+    let headers = headers.map(|it| format!("#include <{it}.h>\n")).concat();
+    let folder = Folder::new();
+    let library = folder.compile_library(
+        "machine.so",
+        &format!("#define _GNU_SOURCE\n{headers}{machine}"),
+    );
+    command.env("LD_PRELOAD", library);
+    run(command, stdin.to_string())
+}
+
+/// Two sound players, and one that forks as it loads.
+fn with_a_forker(machine: &str) -> Ran {
+    let folder = Folder::new();
+    folder.write(
+        "forks.py",
+        "import os\nos.fork() or os._exit(0)\nraise Exception('forked')",
+    );
+    let ran = on(
+        machine,
+        xadmin(&folder, "run -"),
+        players(&["third-py", "second-s", "forks.py"]),
+    );
+    assert_eq!(ran.json()["cheaters"], json!(["c"]));
+    ran
+}
+
+fn is_root() -> bool {
+    fs::metadata("/proc/self").unwrap().uid() == 0
+}
+
+#[test]
+fn a_kernel_without_landlock_is_mentioned_once_and_play_goes_on() {
+    let ran = with_a_forker(&without(LANDLOCK));
+    let said = &ran.says("PermissionError").stderr;
+    assert_eq!(said.matches("this kernel lacks Landlock").count(), 1);
+}
+
+#[test]
+fn a_kernel_that_refuses_seccomp_is_mentioned_and_play_goes_on() {
+    let ran = with_a_forker(&without(("SYS_seccomp", "EPERM")));
+    ran.says("this kernel lacks seccomp")
+        .says("Exception: forked");
+}
+
+#[test]
+fn a_kernel_that_refuses_the_signal_scope_that_it_claims_keeps_its_other_guards() {
+    let machine = intercepting(
+        "if (number == SYS_landlock_create_ruleset && b >= 24 && ((long *)a)[2] & 2) return errno = EINVAL, -1;",
+    );
+    let folder = Folder::new();
+    let script = "#!/bin/sh\ncat ../tests/1-out.json";
+    let ran = on(
+        &machine,
+        grading(&folder, script, "--sandbox --junit junit.xml"),
+        "",
+    );
+    ran.exits(1).says("Permission denied");
+    assert!(folder.read("junit.xml").contains("guard on signals"));
+}
+
+#[test]
+fn a_kernel_without_schedstat_is_mentioned() {
+    let machine = "int open64(const char *path, int flags, int mode) {
+        int (*real)(const char *, int, ...) = dlsym(RTLD_NEXT, \"open64\");
+        return strstr(path, \"/schedstat\") ? (errno = ENOENT, -1) : real(path, flags, mode);
+    }";
+    with_a_forker(machine).says("time limits go by the wall clock");
+}
+
+#[test]
+fn a_mount_that_ignores_grants_stops_the_run_and_blames_nobody() {
+    let machine = intercepting(
+        r#"char link[64], *path;
+        if (number == SYS_landlock_add_rule && sprintf(link, "/proc/self/fd/%d", ((int *)c)[2])
+            && (path = realpath(link, 0)) && strstr(path, "/team")) return 0;"#,
+    );
+    let folder = Folder::new();
+    let ran = on(
+        &machine,
+        grading(&folder, "#!/bin/sh\ncat", "--sandbox"),
+        "",
+    );
+    ran.exits(3).says("ignores Landlock's grants");
+}
+
+#[test]
+fn sigchld_may_be_ignored_or_blocked() {
+    for statements in [
+        "signal(SIGCHLD, SIG_IGN);",
+        "sigset_t all; sigfillset(&all); sigprocmask(SIG_BLOCK, &all, 0);",
+    ] {
+        let machine = format!(
+            "__attribute__((constructor)) static void start(void) {{ unsetenv(\"LD_PRELOAD\"); {statements} }}"
+        );
+        with_a_forker(&machine);
+        let folder = Folder::new();
+        let unblocked =
+            python("import signal; assert not signal.pthread_sigmask(signal.SIG_BLOCK, [])");
+        on(&machine, grading(&folder, &unblocked, "--sandbox"), "").succeeds();
+    }
+}
+
+#[test]
+fn without_landlock_root_runs_programs_as_nobody_and_the_reports_say_so() {
+    let (folder, machine) = (Folder::new(), without(LANDLOCK));
+    let graded = |script: &str| {
+        let command = grading(&folder, script, "--sandbox --gradescope results.json");
+        fs::set_permissions(folder.join("tests"), Permissions::from_mode(0o700)).unwrap();
+        on(&machine, command, "")
+    };
+    graded("#!/bin/sh\ncat /dev/stdin >$TMPDIR/x; chmod 400 $TMPDIR/x; cat $TMPDIR/x").succeeds();
+    let results: Value = serde_json::from_str(&folder.read("results.json")).unwrap();
+    let note = results["output"].as_str().unwrap();
+    assert!(note.contains("this kernel lacks Landlock"));
+    assert_eq!(note.contains("as the user nobody"), is_root());
+    // Any other user can only be warned, which makes the control.
+    for script in [
+        "cat ../tests/1-out.json",
+        "echo >../results.json && cat",
+        "kill -0 $TESTER && cat",
+    ] {
+        let script = script.replace("$TESTER", &std::process::id().to_string());
+        graded(&format!("#!/bin/sh\n{script}")).exits(is_root().into());
+    }
+    fs::set_permissions(folder.join("team"), Permissions::from_mode(0o700)).unwrap();
+    let shut = graded("#!/bin/sh\ncat");
+    shut.exits(if is_root() { 3 } else { 0 });
+    assert_eq!(shut.stderr.contains("chmod o+rX"), is_root());
+}
+
+#[test]
+#[ignore = "needs root; tests/checks/sandbox.sh runs it"]
+fn dockers_root_reads_another_users_folder_but_still_cannot_write_there() {
+    let folder = Folder::new();
+    for (script, status) in [("cat ./main >/dev/null && cat", 0), ("echo >new && cat", 1)] {
+        let plain = grading(&folder, &format!("#!/bin/sh\n{script}"), "--sandbox");
+        chown(folder.join("team"), Some(1234), Some(1234)).unwrap();
+        fs::set_permissions(folder.join("team"), Permissions::from_mode(0o750)).unwrap();
+        let mut docker = Command::new("setpriv");
+        docker
+            .arg("--bounding-set=-dac_read_search")
+            .arg(binary().get_program());
+        docker.args(plain.get_args()).current_dir(folder.path());
+        run(docker, "").exits(status);
+    }
+}
