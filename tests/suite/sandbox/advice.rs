@@ -95,3 +95,17 @@ fn a_players_own_mistakes_get_no_hint() {
         );
     }
 }
+
+#[test]
+fn a_missing_library_is_put_down_to_the_sandbox_only_if_it_lies_in_a_hidden_folder() {
+    let home = Home::new();
+    let complaint = "libeval.so: cannot open shared object file: No such file or directory";
+    home.0
+        .write_executable("class/program", format!("#!/bin/sh\necho {complaint} >&2"));
+    assert!(!home.play("./program", &[]).contains("sandbox"));
+    home.0.write("class/private/libeval.so", "");
+    assert!(
+        home.play("./program", &[])
+            .contains("the sandbox hides private/libeval.so")
+    );
+}

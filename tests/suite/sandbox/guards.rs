@@ -79,7 +79,7 @@ fn it_writes_only_to_its_scratch_folder() {
         "os.chown({}, -1, -1)",
         "os.fchmod(os.open({}, os.O_RDONLY), 0o666)",
         "os.utime(os.open({}, os.O_RDONLY))",
-        "os.chmod(f'/proc/self/fd/{os.open({}, os.O_PATH)}', 0o666)",
+        "os.chmod('/proc/self/fd/%d' % os.open({}, os.O_PATH), 0o666)",
         "os.chmod(os.path.relpath({}), 0o666)",
         "name = str(os.getpid()); os.symlink({}, name); os.chmod(name, 0o666)",
         "name = str(os.getpid()); os.link({}, name); os.chmod(name, 0o666)",

@@ -7,7 +7,7 @@ use std::process::Command;
 use serde_json::{Value, json};
 
 use super::{binary, grading, python, xadmin};
-use crate::support::{Folder, Ran, players, run};
+use crate::support::{Folder, Ran, in_checkout, players, run};
 
 const LANDLOCK: (&str, &str) = ("SYS_landlock_create_ruleset", "ENOSYS");
 
@@ -32,7 +32,8 @@ fn without((call, error): (&str, &str)) -> String {
 /// C that runs `statements` before each `syscall(number, a, b, …)`.
 fn intercepting(statements: &str) -> String {
     format!(
-        "long syscall(long number, long a, long b, long c, long d, long e, long f) {{
+        "long ours(long, long, long, long, long, long, long) __asm__(\"syscall\");
+        long ours(long number, long a, long b, long c, long d, long e, long f) {{
             {statements}
             long (*real)(long, ...) = dlsym(RTLD_NEXT, \"syscall\");
             return real(number, a, b, c, d, e, f);
@@ -195,4 +196,35 @@ fn dockers_root_reads_another_users_folder_but_still_cannot_write_there() {
         docker.args(plain.get_args()).current_dir(folder.path());
         run(docker, "").exits(status);
     }
+}
+
+#[test]
+#[ignore = "needs root; tests/checks/sandbox.sh runs it"]
+fn the_autograder_keeps_its_tests_and_results_from_a_submission_without_landlock() {
+    let folder = Folder::new();
+    for (file, number) in [
+        ("1-in", 1),
+        ("1-out", 2),
+        ("hidden/1-in", 3),
+        ("hidden/1-out", 6),
+    ] {
+        folder.write(&format!("source/tests/{file}.json"), number.to_string());
+    }
+    folder.write("results/results.json", "");
+    fs::copy(binary().get_program(), folder.join("source/xadmin")).unwrap();
+    let score = |script: &str| {
+        folder.write("submission/xadmin", format!("#!/bin/sh\nread n\n{script}"));
+        let mut command = Command::new(in_checkout("docs/gradescope/run_autograder"));
+        command.env("AUTOGRADER", folder.path());
+        on(&without(LANDLOCK), command, "").succeeds();
+        let results: Value = serde_json::from_str(&folder.read("results/results.json")).unwrap();
+        results["score"].clone()
+    };
+    assert_eq!(score("echo $((2 * n))"), 3.0);
+    assert_eq!(score("cat ../source/tests/1-out.json"), 0.0);
+    assert_eq!(score("cat /proc/$PPID/cwd/tests/1-out.json"), 0.0);
+    assert_eq!(
+        score("touch ../results/results.json && echo $((2 * n))"),
+        0.0
+    );
 }

@@ -44,8 +44,8 @@ fn it_has_semaphores_and_shared_memory_of_its_own() {
         &[],
     );
     let named = "from multiprocessing.shared_memory import SharedMemory\n\
-                 one = SharedMemory(create=True, size=9); one.buf[0] = 5\n\
-                 assert SharedMemory(one.name).buf[0] == 5 and not os.path.exists('/dev/shm/' + one.name)\n\
+                 one = SharedMemory(create=True, size=9); one.buf[0] = 5; other = SharedMemory(one.name)\n\
+                 assert other.buf[0] == 5 and not os.path.exists('/dev/shm/' + one.name)\n\
                  one.unlink()";
     assert!(home.permits(Kind::Program, named, &[]));
 }

@@ -3,7 +3,7 @@
 
 use std::process::Command;
 
-use serde_json::{Value, json};
+use serde_json::json;
 
 use super::binary;
 use crate::support::{Folder, Ran, players, run};
@@ -121,13 +121,22 @@ fn a_fest_with_a_hog_ends_as_one_with_a_crasher() {
             }
         }
     }
-    let fest = |act: &str| -> Value {
+    // Only the words for the hog's failures may differ.
+    let fest = |act: &str, why: &str| {
         team("birch", act);
-        cramped(&folder, 61002, "\"$0\" fest class --jobs 3 -- cat").json()
+        let mut result = cramped(&folder, 61002, "\"$0\" fest class --jobs 3 -- cat").json();
+        for failure in result["teams"][1]["failed"].as_array_mut().unwrap() {
+            assert!(
+                failure["message"].take().as_str().unwrap().contains(why),
+                "{act}"
+            );
+        }
+        result
     };
-    let expected = fest("def act(): sys.exit(1)");
-    for (hog, _) in HOGS {
-        assert_eq!(fest(&swallowing(hog)), expected, "{hog}");
+    let expected = fest("def act(): sys.exit(1)", "status 1");
+    assert_eq!(expected["teams"][1]["failed"].as_array().unwrap().len(), 6);
+    for (hog, why) in HOGS {
+        assert_eq!(fest(&swallowing(hog), why), expected, "{hog}");
     }
 }
 

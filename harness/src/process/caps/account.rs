@@ -13,6 +13,9 @@ use super::{ACCOUNTS, BETWEEN_ROUNDS, Excess, account_of, room};
 use crate::process::procfs;
 use crate::sync::lock;
 
+/// Too little time in which to take much of anything.
+const HARMLESS_CPU: Duration = Duration::from_millis(2);
+
 #[derive(Clone, Copy, Debug)]
 pub struct Caps {
     pub memory_mb: u64,
@@ -45,7 +48,7 @@ struct State {
     /// Once it is closed, its number may be someone else's.
     is_closed: bool,
     /// The CPU time at the last measurement. What has not run since has taken nothing more.
-    measured_at: Option<Duration>,
+    measured_at: Duration,
     usage: Usage,
     excess: Option<Excess>,
 }
@@ -97,8 +100,13 @@ impl Account {
         }
         processes.retain(|&process| process != self.leader);
         processes.extend((!self.is_kept).then_some(self.leader));
-        let cpu = Some(processes.iter().filter_map(|&it| cpu_time(it)).sum());
-        if state.measured_at != cpu || cpu == Some(Duration::ZERO) {
+        let cpu: Duration = processes.iter().filter_map(|&it| cpu_time(it)).sum();
+        // A group's time is lost with each process that ends, and some kernels give none at all.
+        let least = match self.has_group || room::has_run_short() {
+            true => Duration::ZERO,
+            false => HARMLESS_CPU,
+        };
+        if cpu.is_zero() || cpu.abs_diff(state.measured_at) > least {
             state.usage = Usage::measure(&processes, &self.scratch, self.caps);
             state.measured_at = cpu;
         }

@@ -1,7 +1,11 @@
 //! Whether the sandbox caused a program's failure, going by the line in which the program gives
 //! its cause. A hint that is not the cause is worse than none, so each needs its evidence.
 
-use std::path::Path;
+use std::ffi::OsStr;
+use std::fmt::Display;
+use std::path::{Path, PathBuf};
+
+use walkdir::{DirEntry, WalkDir};
 
 use super::{Guards, Permissions, stranger};
 use crate::process::log::cause_line;
@@ -53,13 +57,7 @@ impl Permissions<'_> {
         }
         let mut meant = (named.clone()).filter(|(word, _)| started || word.starts_with('/'));
         if let Some((word, _)) = meant.find(|(_, path)| self.hides(path)) {
-            return Some(match Guards::here().stranger {
-                true => format!("it runs as the user nobody, who cannot read {word}"),
-                false => format!(
-                    "the sandbox hides {word}; --allow-read PATH opens any file or folder \
-                     but an answer or a rival"
-                ),
-            });
+            return Some(hidden(word));
         }
         if says(&NOT_FOUND)
             && !started
@@ -76,11 +74,15 @@ impl Permissions<'_> {
                     .to_owned(),
             );
         }
-        if (says(&NO_CLASS) || says(&[NO_LIBRARY])) && self.hides_a_folder_in(folder) {
-            return Some(
-                "the sandbox hides the folders beside it; --allow-read PATH lets it read one"
-                    .to_owned(),
-            );
+        // A loader that may not look in a folder says that it found nothing there.
+        let is_sought = |file: &Path| match file.extension().and_then(OsStr::to_str) {
+            Some("class" | "jar") => says(&NO_CLASS),
+            _ => says(&[NO_LIBRARY]) && paths_in(cause).any(|name| file.ends_with(name)),
+        };
+        if (says(&NO_CLASS) || says(&[NO_LIBRARY]))
+            && let Some(file) = files_in(folder).find(|it| is_sought(it) && self.hides(it))
+        {
+            return Some(hidden(file.strip_prefix(folder).ok()?.display()));
         }
         says(&REFUSED).then(|| {
             let processes = if self.may_fork { "" } else { " no new process," };
@@ -100,11 +102,22 @@ impl Permissions<'_> {
         };
         !is_ours && (Guards::here().landlock > 0 && is_ungranted() || stranger::is_shut_out(path))
     }
+}
 
-    fn hides_a_folder_in(&self, folder: &Path) -> bool {
-        let mut entries = folder.read_dir().into_iter().flatten().flatten();
-        entries.any(|it| it.path().is_dir() && self.hides(&it.path()))
+fn hidden(path: impl Display) -> String {
+    match Guards::here().stranger {
+        true => format!("it runs as the user nobody, who cannot read {path}"),
+        false => format!(
+            "the sandbox hides {path}; --allow-read PATH opens any file or folder \
+             but an answer or a rival"
+        ),
     }
+}
+
+/// Only the first of them, since this may be someone's home.
+fn files_in(folder: &Path) -> impl Iterator<Item = PathBuf> {
+    let entries = WalkDir::new(folder).max_depth(4).into_iter().flatten();
+    entries.take(2000).map(DirEntry::into_path)
 }
 
 /// The words that could name a file.

@@ -42,17 +42,17 @@ fn answer(call: &Held, scratch: &Path) -> io::Result<Answer> {
     let own = |folder, path, flags| Own::find(call, scratch, folder, path, flags);
     let shared = |path| stand_in(&call.path(path)?, scratch);
     match call.number {
-        SYS_fchmod => own(first, 0, 0)?.set_mode(second),
-        SYS_fchmodat => own(first, second, 0)?.set_mode(third),
-        SYS_utimensat => own(first, second, fourth)?.set_times(times(call, third)?),
+        libc::SYS_fchmod => own(first, 0, 0)?.set_mode(second),
+        libc::SYS_fchmodat => own(first, second, 0)?.set_mode(third),
+        libc::SYS_utimensat => own(first, second, fourth)?.set_times(times(call, third)?),
         // Its files have one owner, so there is nothing to change.
-        SYS_fchown => own(first, 0, 0).map(drop),
-        SYS_fchownat => own(first, second, call.arguments[4]).map(drop),
-        SYS_openat => return open_shared(&shared(second)?, third).map(Answer::Opened),
-        SYS_linkat => fs::hard_link(shared(second)?, shared(fourth)?),
-        SYS_unlinkat => fs::remove_file(shared(second)?),
+        libc::SYS_fchown => own(first, 0, 0).map(drop),
+        libc::SYS_fchownat => own(first, second, call.arguments[4]).map(drop),
+        libc::SYS_openat => return open_shared(&shared(second)?, third).map(Answer::Opened),
+        libc::SYS_linkat => fs::hard_link(shared(second)?, shared(fourth)?),
+        libc::SYS_unlinkat => fs::remove_file(shared(second)?),
         #[cfg(target_arch = "x86_64")]
-        SYS_chmod => own(here, first, 0)?.set_mode(second),
+        libc::SYS_chmod => own(here, first, 0)?.set_mode(second),
         number if older::CHANGES.contains(&number) => {
             own(here, first, AT_SYMLINK_NOFOLLOW as u64).map(drop)
         }

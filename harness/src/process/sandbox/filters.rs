@@ -131,12 +131,14 @@ fn listen(rules: Rules) -> Result<OwnedFd, Box<dyn Error>> {
         len: program.len().try_into()?,
         filter: program.as_mut_ptr().cast(),
     };
-    let (mode, flags) = (SECCOMP_SET_MODE_FILTER, SECCOMP_FILTER_FLAG_NEW_LISTENER);
-    // SAFETY: the kernel only reads the program, and returns a descriptor that nothing else has.
-    unsafe {
-        let listener = Errno::result(syscall(SYS_seccomp, mode, flags, &program))?;
-        Ok(OwnedFd::from_raw_fd(listener as c_int))
-    }
+    let apply = |more: c_ulong| {
+        let flags = SECCOMP_FILTER_FLAG_NEW_LISTENER | more;
+        // SAFETY: the kernel only reads the program, and returns a descriptor that nothing else has.
+        Errno::result(unsafe { syscall(SYS_seccomp, SECCOMP_SET_MODE_FILTER, flags, &program) })
+            .map(|listener| unsafe { OwnedFd::from_raw_fd(listener as c_int) })
+    };
+    // From Linux 5.19, a signal need not make a call start again once the broker is at work on it.
+    Ok(apply(SECCOMP_FILTER_FLAG_WAIT_KILLABLE_RECV).or_else(|_| apply(0))?)
 }
 
 /// What one child gives up, as [`apply_encoded`] takes it; empty on a kernel without seccomp.

@@ -234,8 +234,7 @@ impl Readable {
 
     /// Whether `path`, which has no links in it, can be opened.
     pub(super) fn covers(&self, path: &Path) -> bool {
-        let is_dir = path.is_dir();
-        (path.ancestors()).any(|it| self.paths.contains(it) || is_dir && self.listable.contains(it))
+        self.listable.contains(path) || path.ancestors().any(|it| self.paths.contains(it))
     }
 
     pub(in crate::process) fn own(&self) -> impl Iterator<Item = &PathBuf> {
