@@ -44,7 +44,8 @@ impl<'a> Examinee<'a> {
         let (name, arguments) = (command.split_first()).ok_or(Error::input("name a program"))?;
         let is_path = name.as_encoded_bytes().contains(&b'/');
         let (beside, shown) = (folder.join(name), name.display());
-        let found = process::find_on_path(if is_path { beside.as_os_str() } else { name });
+        let sought = if is_path { beside.as_os_str() } else { name };
+        let found = process::find_for_child(sought, supervisor.is_sandboxed());
         let path = found.ok_or_else(|| {
             Error::input(match (is_path, beside.is_file()) {
                 (true, true) => format!("{shown} is not executable (chmod +x)"),

@@ -16,7 +16,7 @@ use super::Settings;
 use super::script::Script;
 use crate::error::{Blame, Error, Result};
 use crate::game::Rules;
-use crate::process::{Program, Readable, Runtime, Secrets, find_on_path, is_personal};
+use crate::process::{Program, Readable, Runtime, Secrets, find_for_child, is_personal};
 use crate::{bundled, text};
 
 static HOST: Dir = include_dir!("$CARGO_MANIFEST_DIR/harness/python");
@@ -45,7 +45,8 @@ pub struct Interpreter {
 impl Interpreter {
     pub fn find(settings: &Settings, private_folder: &Path) -> Result<Interpreter> {
         let name = settings.python.as_deref().unwrap_or("python3".as_ref());
-        let program = find_on_path(name).or_else(|| find_on_path(name.join("bin/python")));
+        let find = |name: &Path| find_for_child(name, !settings.no_sandbox);
+        let program = find(name).or_else(|| find(&name.join("bin/python")));
         let program = program.ok_or_else(|| {
             Error::machine(format!(
                 "a Python strategy needs an interpreter, and {} was not found; name one with --python or XADMIN_PYTHON",

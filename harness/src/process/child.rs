@@ -22,8 +22,6 @@ use crate::error::{Blame, Error, Result};
 /// How long a child that has closed its replies has to exit with a status of its own.
 const GRACE: Duration = Duration::from_secs(1);
 const GRACE_CHECK: Duration = Duration::from_millis(1);
-/// After its calls have taken this long together, it is measured before a reply counts.
-const BETWEEN_AUDITS: Duration = Duration::from_millis(10);
 
 pub struct Child {
     pub(super) pid: Pid,
@@ -39,7 +37,8 @@ pub struct Child {
     scratch: Option<Scratch>,
     /// Only a sandboxed child has one.
     account: Option<Arc<Account>>,
-    unaudited: Duration,
+    /// After its calls have taken this long, it is measured before a reply counts.
+    until_audit: Duration,
 }
 
 /// Why no reply came. The child has been ended.
@@ -75,7 +74,7 @@ impl Child {
             ending: None,
             scratch: confined.map(|(scratch, _)| scratch),
             account,
-            unaudited: Duration::ZERO,
+            until_audit: caps::rest_after(Duration::ZERO),
         })
     }
 
@@ -138,8 +137,8 @@ impl Child {
         let vigil = Vigil::start();
         let mut result = self.watch(limit, arrived);
         let has_failed = result.as_ref().map_or(true, is_fault);
-        self.unaudited += vigil.elapsed();
-        if has_failed || self.unaudited > BETWEEN_AUDITS {
+        self.until_audit = self.until_audit.saturating_sub(vigil.elapsed());
+        if has_failed || self.until_audit.is_zero() {
             self.audit();
         } else if caps::is_cramped() {
             caps::glance();
@@ -158,9 +157,10 @@ impl Child {
 
     /// Measures it and the machine now, and kills it if it is over a cap.
     pub(super) fn audit(&mut self) {
-        self.unaudited = Duration::ZERO;
+        let start = Instant::now();
         caps::glance();
         self.account.iter().for_each(|account| account.audit());
+        self.until_audit = caps::rest_after(start.elapsed());
     }
 
     pub(super) fn excess(&self) -> Option<Excess> {

@@ -37,7 +37,7 @@ pub use inbox::{Garbage, Inbox, MAX_REPLY_BYTES};
 pub use interrupt::{exit_on_interrupt, on_interrupt, wait_if_interrupted};
 pub use keeper::RunEnd;
 pub use log::cause_line;
-pub use program::{Program, Task, find_on_path, is_executable};
+pub use program::{Program, Task, find_for_child, find_on_path, is_executable};
 pub use resources::{FILES_PER_CHILD, raise_open_file_limit, reserve_open_files, sealed_file};
 pub use sandbox::stranger::hand_over;
 pub use sandbox::{Allowance, Guard, Permissions, Readable, Secrets, is_personal, missing_guards};

@@ -124,16 +124,28 @@ pub fn is_executable(path: &Path) -> bool {
 }
 
 /// The executable that a shell would run for `name`, as an absolute path with its links kept.
-/// Where children run as another user, one that they can reach is preferred.
 pub fn find_on_path(name: impl AsRef<OsStr>) -> Option<PathBuf> {
-    let name = Path::new(name.as_ref());
-    let found = if name.as_os_str().as_encoded_bytes().contains(&b'/') {
-        Some(name.to_owned()).filter(|path| is_executable(path))
-    } else {
-        let all = env::var_os("PATH")?;
-        let found =
-            || (env::split_paths(&all).map(|it| it.join(name))).filter(|it| is_executable(it));
-        (found().find(|it| !stranger::is_shut_out(it))).or_else(|| found().next())
+    executables(name.as_ref()).into_iter().next()
+}
+
+/// The same for a child. One that runs as another user passes over what it cannot reach, as its
+/// own shell would.
+pub fn find_for_child(name: impl AsRef<OsStr>, sandboxed: bool) -> Option<PathBuf> {
+    let found = executables(name.as_ref());
+    let reachable = found
+        .iter()
+        .find(|it| !sandboxed || !stranger::is_shut_out(it));
+    reachable.or(found.first()).cloned()
+}
+
+fn executables(name: &OsStr) -> Vec<PathBuf> {
+    let places = match (name.as_encoded_bytes().contains(&b'/'), env::var_os("PATH")) {
+        (true, _) => vec![name.into()],
+        (false, Some(all)) => env::split_paths(&all).map(|it| it.join(name)).collect(),
+        (false, None) => Vec::new(),
     };
-    std::path::absolute(found?).ok()
+    let found = places.into_iter().filter(|it| is_executable(it));
+    found
+        .filter_map(|it| std::path::absolute(it).ok())
+        .collect()
 }

@@ -30,7 +30,6 @@ use crate::sync::lock;
 
 /// A core fills about 40 MB of memory in this time.
 const BETWEEN_ROUNDS: Duration = Duration::from_millis(20);
-/// After a costly round we rest this many times as long, up to the longest rest.
 const REST_FACTOR: u32 = 20;
 const LONGEST_REST: Duration = Duration::from_millis(250);
 
@@ -52,8 +51,13 @@ fn go_round() {
         thread::sleep(rest);
         let before = spent();
         audit_all(room::sample().is_some());
-        rest = (spent().saturating_sub(before) * REST_FACTOR).clamp(BETWEEN_ROUNDS, LONGEST_REST);
+        rest = rest_after(spent().saturating_sub(before));
     }
+}
+
+/// How long to wait after a look that had this `cost`, so that looking stays a small part of a run.
+pub(super) fn rest_after(cost: Duration) -> Duration {
+    (cost * REST_FACTOR).clamp(BETWEEN_ROUNDS, LONGEST_REST)
 }
 
 /// A cheap look at the machine. If it is short of something, finds who has taken it.

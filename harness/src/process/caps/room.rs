@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Mutex, OnceLock};
 use std::thread;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use nix::sys::statvfs::statvfs;
 use nix::unistd::geteuid;
@@ -20,6 +20,8 @@ use crate::sync::lock;
 /// The machine is short when it has under a quarter of what it had at the start, within these.
 const SHORT_BYTES: (u64, u64) = (1 << 20, 64 << 20);
 const SHORT_SLOTS: (u64, u64) = (24, 64);
+/// For this long after a shortage, children are watched more closely, and at a cost.
+const WARY: Duration = Duration::from_secs(60);
 
 static ROOM: OnceLock<Room> = OnceLock::new();
 static HAS_RUN_SHORT: AtomicBool = AtomicBool::new(false);
@@ -103,8 +105,9 @@ pub fn probe() -> Option<Shortage> {
 fn record(shortage: Option<Shortage>) -> Option<Shortage> {
     let mut history = lock(&HISTORY);
     history.now = shortage;
-    history.last_shortage = Some((Instant::now(), shortage?));
-    HAS_RUN_SHORT.store(true, Ordering::Relaxed);
+    history.last_shortage = (shortage.map(|it| (Instant::now(), it))).or(history.last_shortage);
+    let is_recent = (history.last_shortage).is_some_and(|(when, _)| when.elapsed() < WARY);
+    HAS_RUN_SHORT.store(is_recent, Ordering::Relaxed);
     shortage
 }
 
