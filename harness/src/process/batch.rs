@@ -58,8 +58,10 @@ impl Supervisor {
             } if ending.is_kill() => self.run_once(job),
             finished => Ok(finished),
         };
-        let succeeded = RunEnd::Ended(Ending::Exited(0));
-        caps::despite_shortages(attempt, |finished| finished.end != succeeded)
+        caps::despite_shortages(attempt, |finished| match finished.end {
+            RunEnd::Ended(ending) => ending != Ending::Exited(0),
+            _ => matches!(finished.end, RunEnd::Unstarted(_)),
+        })
     }
 
     fn run_once(&self, job: &Job) -> Result<Finished> {

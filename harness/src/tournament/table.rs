@@ -48,13 +48,13 @@ impl Table {
             let mut players = players.collect::<Result<Vec<_>>>()?;
             Ok(self.play_with(game, &mut players)?.0)
         };
-        let has_ejection = |record: &GameRecord| !record.ejections.is_empty();
-        let attempt = || process::despite_shortages(attempt, has_ejection);
+        let has = |record: &GameRecord, kinds: &[FaultKind]| {
+            (record.ejections.iter()).any(|ejection| kinds.contains(&ejection.fault.kind))
+        };
+        let crashes = [FaultKind::Load, FaultKind::Exception, FaultKind::Crash];
+        let attempt = || process::despite_shortages(attempt, |record| has(record, &crashes));
         let record = attempt()?;
-        let killed = record
-            .ejections
-            .iter()
-            .any(|ejection| ejection.fault.kind == FaultKind::Killed);
+        let killed = has(&record, &[FaultKind::Killed]);
         if killed { attempt() } else { Ok(record) }
     }
 

@@ -136,7 +136,10 @@ fn a_fest_with_a_hog_ends_as_one_with_a_crasher() {
     let expected = fest("def act(): sys.exit(1)", "status 1");
     assert_eq!(expected["teams"][1]["failed"].as_array().unwrap().len(), 6);
     for (hog, why) in HOGS {
-        assert_eq!(fest(&swallowing(hog), why), expected, "{hog}");
+        let holds = swallowing(hog) + "    time.sleep(1)";
+        assert_eq!(fest(&holds, why), expected, "{hog}");
+        let fleeting = swallowing(hog) + "    os._exit(1)";
+        assert_eq!(fest(&fleeting, ""), expected, "{hog}");
     }
 }
 

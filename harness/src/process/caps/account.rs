@@ -90,10 +90,10 @@ impl Account {
     pub fn audit(&self) {
         let is_ours = |&it: &Pid| account_of(it).is_some_and(|it| it.leader == self.leader);
         let group = self.has_group.then(|| procfs::all().filter(is_ours));
-        self.audit_group(group.into_iter().flatten().collect());
+        self.audit_group(group.into_iter().flatten().collect(), true);
     }
 
-    pub(super) fn audit_group(&self, mut processes: Vec<Pid>) {
+    pub(super) fn audit_group(&self, mut processes: Vec<Pid>, exactly: bool) {
         let mut state = lock(&self.state);
         if state.is_closed {
             return;
@@ -102,7 +102,7 @@ impl Account {
         processes.extend((!self.is_kept).then_some(self.leader));
         let cpu: Duration = processes.iter().filter_map(|&it| cpu_time(it)).sum();
         // A group's time is lost with each process that ends, and some kernels give none at all.
-        let least = match self.has_group || room::has_run_short() {
+        let least = match exactly || self.has_group {
             true => Duration::ZERO,
             false => HARMLESS_CPU,
         };

@@ -47,7 +47,8 @@ impl Vigil {
     }
 }
 
-/// The outcome of an `attempt` that no shortage decided. `has_failure` says whether anyone failed.
+/// The outcome of an `attempt` that no shortage decided. `has_failure` says whether anyone
+/// failed in a way that one could cause.
 pub fn despite_shortages<T>(
     attempt: impl Fn() -> Result<T>,
     has_failure: impl Fn(&T) -> bool,
@@ -68,7 +69,10 @@ fn among_others<T>(attempt: impl Fn() -> T, is_suspect: impl Fn(&T) -> bool) -> 
     let _turn = TURN.read().unwrap_or_else(PoisonError::into_inner);
     let vigil = Vigil::start();
     let outcome = attempt();
-    vigil.check(is_suspect(&outcome)).ok().map(|()| outcome)
+    let is_suspect = is_suspect(&outcome);
+    // On a small machine, another child can take everything and give it back between two looks.
+    let is_sound = !(is_suspect && room::is_cramped()) && vigil.check(is_suspect).is_ok();
+    is_sound.then_some(outcome)
 }
 
 fn alone<T>(attempt: impl Fn() -> Result<T>, is_suspect: impl Fn(&Result<T>) -> bool) -> Result<T> {

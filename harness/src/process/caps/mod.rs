@@ -85,7 +85,7 @@ fn audit_all(is_short: bool) {
     }
     // Most children have ended by the next round, and so cost nothing.
     for account in accounts.iter().filter(|it| is_short || it.is_settled()) {
-        account.audit_group(groups.remove(&account.leader).unwrap_or_default());
+        account.audit_group(groups.remove(&account.leader).unwrap_or_default(), is_short);
     }
 }
 
