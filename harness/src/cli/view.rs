@@ -26,7 +26,7 @@ pub struct Args {
     /// Make this player's own page, without others' paths or tracebacks; give it twice for its games with one rival
     #[arg(long, value_name = "NAME")]
     player: Vec<String>,
-    /// Hold no more games than this [default: up to 500, or the limit of 2000 with --games]
+    /// Hold no more games than this [default: 100 to 500, or the limit of 2000 with --games]
     #[arg(long, value_name = "N", value_parser = RangedU64ValueParser::<usize>::new().range(0..=MOST_GAMES as u64))]
     max_games: Option<usize>,
     /// Write no page, but serve one on loopback that opens any game and follows the record

@@ -65,6 +65,7 @@ pub fn playbacks(
 
 /// What a list of games shows of one.
 pub fn listing(game: &GameRecord) -> Value {
+    let forced = game.ejections.iter().filter(|it| it.forced);
     json!({
         "number": game.number,
         "round": game.round,
@@ -72,6 +73,7 @@ pub fn listing(game: &GameRecord) -> Value {
         "ranks": game.outcome.ranks,
         "goals": game.outcome.goals,
         "scores": game.outcome.scores,
+        "forced": Value::from_iter(forced.map(|it| it.seat)),
     })
 }
 

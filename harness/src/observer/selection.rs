@@ -10,8 +10,9 @@ use crate::record::{GameRecord, Plan};
 use crate::text;
 
 pub const MOST_GAMES: usize = 2000;
-/// Unless the user says otherwise, a page holds no more than this.
-const USUAL_LIMIT: usize = 500;
+/// Unless the user says otherwise, a page's games have about this many seats in all. A game at a
+/// larger table shows more losses, and takes more room and time.
+const USUAL_SEATS: usize = 1000;
 /// A league's page is filled up to this with games that show nothing in particular.
 const USUAL_SAMPLE: usize = 100;
 /// Multiples of 2^64 over the golden ratio spread evenly, and keep in step with no schedule.
@@ -57,10 +58,12 @@ pub struct Selection<'a> {
 impl<'a> Selection<'a> {
     pub fn new(plan: &'a Plan, wanted: Wanted) -> Selection<'a> {
         let by_number = (!wanted.numbers.is_empty()).then_some(MOST_GAMES);
+        let seats = plan.rules.league(&plan.options).table_size;
+        let usual = (USUAL_SEATS / seats.max(2)).max(USUAL_SAMPLE);
         let (limit, sample) = match (wanted.limit.or(by_number), plan.format) {
             (Some(limit), _) => (limit, limit),
-            (None, Format::League) => (USUAL_LIMIT, USUAL_SAMPLE),
-            (None, Format::Knockout | Format::Single) => (USUAL_LIMIT, USUAL_LIMIT),
+            (None, Format::League) => (usual, USUAL_SAMPLE),
+            (None, Format::Knockout | Format::Single) => (usual, usual),
         };
         Selection {
             plan,

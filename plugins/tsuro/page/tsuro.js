@@ -38,7 +38,7 @@ function tsuroSeat({ names, forced }, { colour, state, round }, seat, frame) {
   const acting = seat === frame.acting;
   const gone = state === "fell" || state === "ejected";
   const when = round ? `in turn ${round}` : "at the start";
-  const isForced = state === "ejected" && forced?.includes(seat);
+  const isForced = state === "ejected" && forced.includes(seat);
   return html(
     `div.seat${classes({ acting, gone })}`,
     who(names[seat], seat, colour),

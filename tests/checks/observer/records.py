@@ -100,13 +100,13 @@ def league():
 @cache
 def classroom():
     players = entrants(CLASS, ["seeker", "random", "random"])
-    return Played("class", {"game": "melburnia", "max_games": 528, "players": players})
+    return Played("class", {"game": "melburnia", "max_games": 264, "players": players})
 
 
 @cache
 def long_rivalry():
     players = entrants("ab", ["random", "constant"])
-    config = {"game": "melburnia", "rounds": 6, "max_games": 520, "players": players}
+    config = {"game": "melburnia", "rounds": 3, "max_games": 220, "players": players}
     return Played("rivalry", config)
 
 

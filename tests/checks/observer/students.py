@@ -24,12 +24,11 @@ def a_name_leads_to_a_loss_to_each_rival_in_two_clicks(page):
         for rival, link in rows:
             lost = [it for it in played.games if records.is_behind(it, player, names.index(rival))]
             assert link in ([f"Game {it['number']}" for it in lost] or [""]), (name, rival, link)
-        first = page.locator(".games a").first
-        expect(first).to_be_in_viewport()
-        first.click()
-        page.get_by_label("Last step").click()
-        expect(page.locator(".outcome")).to_be_visible()
-        assert name not in page.locator(".outcome .names").first.locator(".name").all_inner_texts()
+    first = page.locator(".games a").first
+    expect(first).to_be_in_viewport()
+    first.click()
+    page.get_by_label("Last step").click()
+    expect(page.locator(".outcome .names").last.locator(".name")).to_have_text(name)
     page.goto(played.url + "#tournament")
     fits_every_screen(page, "class")
 
@@ -72,7 +71,7 @@ def the_command_for_other_games_reaches_them_all(page):
         page.get_by_role("button", name="Show all").click()
         seen.update(page.locator(".games a").all_text_contents())
         flags = shlex.split(page.locator(".selection code").first.text_content())[3:]
-    assert len(seen) == len(played.games) > 500
+    assert len(seen) == len(played.games) > 200
 
 
 def a_students_page_opens_at_its_name_and_keeps_others_secrets(page):

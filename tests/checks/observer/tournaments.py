@@ -68,14 +68,15 @@ def every_view_fits_its_screen(page):
 def large_tournaments_open(page):
     page.goto(records.large_league(players=400, games=100_000))
     expect(page.locator(".standings tbody tr")).to_have_count(400)
-    expect(page.locator(".selection")).to_contain_text("500 of the 100000 games")
+    expect(page.locator(".selection")).to_contain_text("200 of the 100000 games")
     page.get_by_label("Columns").select_option(index=14)
     names = page.locator(".standings .name").all_text_contents()
     expect(page.locator(".versus thead .name")).to_have_text(names[280:300])
     page.get_by_label("Game number").fill("99999")
     page.keyboard.press("Enter")
     expect(page.get_by_text("xadmin view large-league.jsonl --games 99999")).to_be_visible()
-    assert Path("large-league.html").stat().st_size < 2_000_000
+    # Every game here has a forfeit, so each pair of the grid has forfeits as well as results.
+    assert Path("large-league.html").stat().st_size < 3_000_000
 
     page.goto(records.large_knockout(players=10_000))
     expect(page.locator("#status")).to_have_text("Unfinished")

@@ -5,66 +5,88 @@ const GRID_SPAN = 20;
 
 const signed = (number, places = 1) => number.toFixed(places).replace("-", "−");
 
-function standingsCard(view, standings) {
+/** The columns that draw ratings on one scale. A column is its heading, classes and cell. */
+function ratingColumns(standings) {
   const ends = standings.filter((it) => it.games > 0).flatMap((it) => it.interval);
   const [low, high] = [
     ends.reduce((a, b) => Math.min(a, b), -1),
     ends.reduce((a, b) => Math.max(a, b), 1),
   ];
   const along = (rating) => percent((rating - low) / (high - low));
-  const bar = ({ rating, interval: [from, to] }) =>
+  const span = ({ interval: [from, to] }) => `${signed(from)} to ${signed(to)}`;
+  const bar = (it) =>
     html("div.interval", {
-      style: `--low: ${along(from)}; --mid: ${along(rating)}; --high: ${along(to)}; --zero: ${along(0)}`,
+      style: `--low: ${along(it.interval[0])}; --mid: ${along(it.rating)}; --high: ${along(it.interval[1])}; --zero: ${along(0)}`,
       role: "img",
-      "aria-label": `${signed(from)} to ${signed(to)}`,
+      "aria-label": span(it),
     });
   const axis = html("div.axis", html("span", signed(low)), html("span", signed(high)));
-  const byPoints = view.overview.rankBy === "points";
-  const hasPoints = byPoints || standings.some((it) => it.points !== undefined);
-  // The figure that decides the ranks comes first, in bold.
-  const figures = [
-    ["Score", (it) => it.score.toFixed(3)],
-    ...(hasPoints ? [["Points", (it) => (it.points == null ? "–" : signed(it.points, 3))]] : []),
+  return [
+    [axis, ".bar", (it) => it.games > 0 && bar(it)],
+    ["Rating", ".num", (it) => (it.games > 0 ? signed(it.rating) : "–")],
+    ["95% interval", ".num.muted", (it) => (it.games > 0 ? span(it) : "–")],
   ];
-  if (byPoints) figures.reverse();
-  const counts = ["Games", "Wins", "Draws", "Losses", "Forfeits"];
-  const columns = new Map([
-    ["Rank", ".num.rank"],
-    ["Player", ".lead"],
-    ...figures.map(([heading], at) => [at === 0 && hasPoints ? `${heading} ▾` : heading, ".num"]),
-    [axis, ".bar"],
-    ["Rating", ".num"],
-    ["95% interval", ".num.muted"],
-    ...counts.map((it) => [it, ".num.tally"]),
-  ]);
-  const forced = new Map();
-  for (const { player, count: times, first } of view.overview.faults) {
-    if (first.forced) forced.set(player, (forced.get(player) ?? 0) + times);
+}
+
+/** Score, and points if the game has any. The figure that decides the ranks comes first, in bold. */
+function figureColumns({ rankBy, league }) {
+  const figures = [["Score", (it) => it.score.toFixed(3)]];
+  if (league.standings.some((it) => it.points !== undefined)) {
+    figures.push(["Points", (it) => (it.points === null ? "–" : signed(it.points, 3))]);
   }
-  const forfeits = ({ name, forfeits: all }) => {
-    const times = forced.get(view.indices.get(name));
-    return [grouped(all), times && html("span.note", ` (${grouped(times)} forced)`)];
-  };
-  const row = (it) => [
-    it.rank,
-    nameLink(it.name),
-    ...figures.map(([, figure], at) => html(at === 0 ? "strong" : "span", figure(it))),
-    ...(it.games > 0
-      ? [bar(it), signed(it.rating), it.interval.map((end) => signed(end)).join(" to ")]
-      : [null, "–", "–"]),
-    ...counts.slice(0, -1).map((key) => grouped(it[key.toLowerCase()])),
-    forfeits(it),
+  if (rankBy === "points") figures.reverse();
+  return figures.map(([heading, figure], at) => [
+    at === 0 && figures.length > 1 ? `${heading} ▾` : heading,
+    ".num",
+    (it) => html(at === 0 ? "strong" : "span", figure(it)),
+  ]);
+}
+
+/** `places` has the best and worst that each could have. A very large league has none. */
+function settledColumns({ standings, places }) {
+  if (!places) return [];
+  const possible = new Map(standings.map((it, at) => [it, places[at]]));
+  const cell = ([best, worst]) =>
+    best === worst ? html("span.good", "yes") : html("span.muted", `no: ${best} to ${worst}`);
+  return [["Settled", ".num", (it) => cell(possible.get(it))]];
+}
+
+function tallyColumns({ faults, players }) {
+  const forced = new Map();
+  for (const { player, count: times } of faults.filter((it) => it.first.forced)) {
+    forced.set(players[player].name, (forced.get(players[player].name) ?? 0) + times);
+  }
+  const forfeits = (it) => [
+    grouped(it.forfeits),
+    forced.has(it.name) && html("span.note", ` (${grouped(forced.get(it.name))} forced)`),
   ];
+  const plain = (key) => [capital(key), ".num.tally", (it) => grouped(it[key])];
+  return [...["games", "wins", "draws", "losses"].map(plain), ["Forfeits", ".num.tally", forfeits]];
+}
+
+function standingsCard(view, standings) {
+  const { overview } = view;
+  const figures = figureColumns(overview);
+  const columns = [
+    ["Rank", ".num.rank", (it) => it.rank],
+    ["Player", ".lead", (it) => nameLink(it.name)],
+    ...figures,
+    ...settledColumns(overview.league),
+    ...ratingColumns(standings),
+    ...tallyColumns(overview),
+  ];
+  const row = (it) => columns.map(([, , cell]) => cell(it));
   const found = standings.filter((it) => view.matches(it.name));
   return card(
-    ["Standings", !view.overview.finished && " so far", view.rival && ", against all rivals"],
+    ["Standings", !overview.finished && " so far", view.rival && ", against all rivals"],
     view.some("standings", found, 500, (shown) =>
-      table("table.standings.stacked", columns, shown.map(row)),
+      table("table.standings.stacked", new Map(columns), shown.map(row)),
     ),
     html(
       "p.note",
-      `Ranks go by ${figures[0][0].toLowerCase()}. `,
-      hasPoints && "Points are the mean of a player's scores in the game itself. ",
+      `Ranks go by ${overview.rankBy}. `,
+      overview.league.places && "With more games, a place that is not settled could be any in its range. ",
+      figures.length > 1 && "Points are the mean of a player's scores in the game itself. ",
       "Score is the share of table-mates beaten; a draw counts half. ",
       "Ratings are on the Elo scale; the line marks the mean, 0.",
     ),

@@ -1,7 +1,7 @@
 // The list of a tournament's games, and the way to those that a page does not hold.
 
 /** A command that this page suggests writes a page with no more games than this. */
-const SUGGESTED_GAMES = 500;
+const SUGGESTED_GAMES = 200;
 
 /** From 0, the best. A player that was ejected is behind all others. */
 function placeIn(game, player) {
@@ -57,7 +57,7 @@ function resultLine(view, game) {
   const ejected = range(game.players.length)
     .filter((seat) => !game.ranks.flat().includes(seat))
     .map((seat) => {
-      const mark = ejectedText("span.note", { forced: game.forced?.includes(seat) });
+      const mark = ejectedText("span.note", { forced: game.forced.includes(seat) });
       return seated("span", [mark, " "], seat);
     });
   return html("div.names", ranked, ejected);

@@ -74,7 +74,12 @@ class PluginDrawing {
     if (!source.startsWith("<svg")) return show(text());
     const image = html("img", {
       alt: "The game's drawing of this position",
-      load: () => show(image),
+      load: () => {
+        // Its backing then reaches no further than the picture does.
+        const ratio = image.naturalWidth / image.naturalHeight;
+        if (ratio > 0) image.style.setProperty("--ratio", ratio);
+        show(image);
+      },
       error: () => show(html("p.bad", "The game's drawing is not valid SVG. Its text is:"), text()),
       src: imageAddress(source),
     });
