@@ -21,6 +21,8 @@ use crate::error::{Blame, Error, Result};
 
 /// How long a child that has closed its replies has to exit with a status of its own.
 const GRACE: Duration = Duration::from_secs(1);
+/// How long the processes that it started have to go, once they are killed.
+const CLEARING: Duration = Duration::from_secs(5);
 const GRACE_CHECK: Duration = Duration::from_millis(1);
 
 pub struct Child {
@@ -239,7 +241,8 @@ impl Child {
         let ending = self.ending.insert(self.launcher.reap(self.pid)).clone();
         // Others may need what it held before their game is over.
         let start = Instant::now();
-        while caps::has_run_short() && killpg(self.pid, None).is_ok() && start.elapsed() < GRACE {
+        while caps::has_run_short() && killpg(self.pid, None).is_ok() && start.elapsed() < CLEARING
+        {
             thread::sleep(GRACE_CHECK);
         }
         self.scratch = None;

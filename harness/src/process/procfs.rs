@@ -79,11 +79,13 @@ pub fn all() -> impl Iterator<Item = Pid> {
     numbered_entries("/proc")
 }
 
-/// Every user's; 0 if the kernel does not say. See proc_loadavg(5).
-pub fn machine_threads() -> u64 {
-    let load = fs::read_to_string("/proc/loadavg").unwrap_or_default();
-    let total = load.split([' ', '/']).nth(4);
-    total.and_then(|total| total.parse().ok()).unwrap_or(0)
+/// How many threads every user has together, and the number that the newest was given.
+/// See proc_loadavg(5).
+pub fn machine_threads() -> Option<(u64, u64)> {
+    let load = fs::read_to_string("/proc/loadavg").ok()?;
+    let mut figures = load.trim().split([' ', '/']).skip(4);
+    let mut next = || figures.next()?.parse().ok().filter(|&figure| figure > 0);
+    next().zip(next())
 }
 
 pub fn numbered_entries(folder: &str) -> impl Iterator<Item = Pid> + use<> {

@@ -77,16 +77,18 @@ fn among_others<T>(attempt: impl Fn() -> T, is_suspect: impl Fn(&T) -> bool) -> 
 
 fn alone<T>(attempt: impl Fn() -> Result<T>, is_suspect: impl Fn(&Result<T>) -> bool) -> Result<T> {
     let _turn = TURN.write().unwrap_or_else(PoisonError::into_inner);
-    let start = Instant::now();
+    let mut first_failure = None;
     loop {
         let vigil = Vigil::start();
         let outcome = attempt();
         let error = match is_suspect(&outcome).then(|| vigil.check(true)) {
-            Some(Err(error)) if !vigil.has_culprit() => error,
+            // The failure of the one that caused the shortage is a result.
+            Some(Err(error)) if outcome.is_err() || !vigil.has_culprit() => error,
             _ => return outcome,
         };
+        let since = first_failure.get_or_insert_with(Instant::now);
         loop {
-            if start.elapsed() > PATIENCE {
+            if since.elapsed() > PATIENCE {
                 return Err(error);
             }
             thread::sleep(BETWEEN_TRIES);

@@ -12,17 +12,24 @@ use crate::process::procfs::{self, Process};
 use crate::sync::lock;
 
 /// So many threads from the user's limit, a count is trusted for this long.
-const FAR: u64 = 128;
+const FAR: u64 = 64;
 const RECOUNT: Duration = Duration::from_secs(1);
 
 /// The limits on threads: the user's, which does not bind root, and those of control groups.
 pub struct Slots {
     user: u32,
     user_limit: Option<u64>,
-    /// When the user's threads were counted, how many they were, and how many the machine had.
-    count: Mutex<Option<(Instant, u64, u64)>>,
+    count: Mutex<Option<Count>>,
     /// The file that holds each limited group's count, with the limit.
     groups: Vec<(PathBuf, u64)>,
+}
+
+#[derive(Clone, Copy)]
+struct Count {
+    when: Instant,
+    used: u64,
+    /// The number of the machine's newest thread then.
+    newest: u64,
 }
 
 impl Slots {
@@ -57,23 +64,26 @@ impl Slots {
         in_groups.chain(of_user).min().unwrap_or(u64::MAX)
     }
 
-    /// Counting is slow, so far from the limit the machine's new threads are taken for the user's.
+    /// Counting is slow, so far from the limit every new thread is taken to be the user's, and alive.
     fn used(&self, limit: u64) -> u64 {
-        let (mut count, total) = (lock(&self.count), procfs::machine_threads());
-        if let Some((when, used, total_then)) = *count {
-            let estimate = (used + total).saturating_sub(total_then);
-            let is_far = |used| used + FAR < limit;
-            let is_recent = when.elapsed() < RECOUNT;
-            if total > 0 && is_far(total) || is_recent && (is_far(estimate) || total == total_then)
-            {
-                return estimate;
-            }
+        let (mut count, machine) = (lock(&self.count), procfs::machine_threads());
+        let since_count = |(_, newest): (u64, u64)| {
+            let count = count.filter(|it| it.when.elapsed() < RECOUNT)?;
+            Some(count.used + newest.checked_sub(count.newest)?)
+        };
+        let bounds = [
+            machine.map(|(total, _)| total),
+            machine.and_then(since_count),
+        ];
+        if let Some(bound) = bounds.into_iter().flatten().find(|it| it + FAR < limit) {
+            return bound;
         }
         let is_users =
             |it: &_| fs::metadata(format!("/proc/{it}")).is_ok_and(|it| it.uid() == self.user);
         let processes = procfs::all().filter(is_users).filter_map(Process::read);
         let used = processes.map(|it| it.threads as u64).sum();
-        *count = Some((Instant::now(), used, total));
+        let when = Instant::now();
+        *count = machine.map(|(_, newest)| Count { when, used, newest });
         used
     }
 }
