@@ -2,8 +2,9 @@
 //! succeeds under `--no-sandbox`.
 
 use std::net::{TcpListener, UdpSocket};
+use std::os::linux::net::SocketAddrExt;
 use std::os::unix::fs::symlink;
-use std::os::unix::net::{UnixDatagram, UnixListener};
+use std::os::unix::net::{SocketAddr, UnixDatagram, UnixListener};
 use std::process::{Child, Command};
 
 use serde_json::json;
@@ -148,6 +149,13 @@ fn it_has_no_network() {
         &BOTH,
         "socket.socketpair(type=socket.SOCK_DGRAM)[0].sendto(b'x', home + '/datagram')",
     );
+    home.guards(
+        &BOTH,
+        "socket.socket(socket.AF_UNIX, socket.SOCK_DGRAM).sendto(b'x', home + '/datagram')",
+    );
+    let name = SocketAddr::from_abstract_name(home.0.path().to_str().unwrap()).unwrap();
+    let _nameless = UnixListener::bind_addr(&name).unwrap();
+    home.guards(&BOTH, "socket.socket(socket.AF_UNIX).connect('\\0' + home)");
 }
 
 #[test]
