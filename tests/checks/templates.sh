@@ -8,7 +8,9 @@ need node nodejs
 need javac default-jdk-headless
 
 # Every crate here builds in one folder, so that their dependencies are compiled once.
-TARGET=$ROOT/target/templates
+TARGET=$BUILDS/templates
+# What matters here is that they build and play, and optimising them would take minutes.
+export CARGO_PROFILE_RELEASE_OPT_LEVEL=0
 mkdir -p "$TARGET" "$WORK/bin"
 cp "$XADMIN" "$WORK/bin/xadmin"
 PATH=$WORK/bin:$PATH

@@ -9,7 +9,9 @@ use crate::support::{Folder, Ran};
 fn blames_the_game(folder: &Folder, words: &[&str]) {
     let ran = folder.play(&config("single", &["one", "one"]), &[]);
     ran.exits(3).says("the game is at fault, and no player");
-    words.iter().for_each(|words| drop(ran.says(words)));
+    for words in words {
+        ran.says(words);
+    }
     assert!(ran.stdout.is_empty() && !ran.stderr.contains("ejected:"));
 }
 
