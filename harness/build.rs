@@ -45,9 +45,14 @@ fn main() -> Result<()> {
             } else {
                 continue;
             };
+            let mut modules = files_under(&path.join("src"))?;
+            modules.retain(|it| *it != source);
+            let modules =
+                String::from_iter(modules.iter().map(|it| format!("include_str!({it:?}), ")));
             table += &format!(
                 "Bundled {{ game: {:?}, name: {:?}, kind: Kind::{kind}, \
-                 bytes: include_bytes!({file:?}), source: include_str!({source:?}) }},\n",
+                 bytes: include_bytes!({file:?}), source: include_str!({source:?}), \
+                 modules: &[{modules}] }},\n",
                 stem(game),
                 stem(&path).replace('_', "-"),
             );
@@ -85,6 +90,15 @@ fn entries(folder: &Path) -> Result<Vec<PathBuf>> {
     let mut paths = paths.collect::<Result<Vec<_>>>()?;
     paths.sort();
     Ok(paths)
+}
+
+fn files_under(path: &Path) -> Result<Vec<PathBuf>> {
+    if !path.is_dir() {
+        let is_source = path.extension().is_some_and(|end| end == "rs");
+        return Ok(Vec::from_iter(is_source.then(|| path.to_owned())));
+    }
+    let inner = entries(path)?.into_iter().map(|it| files_under(&it));
+    Ok(inner.collect::<Result<Vec<_>>>()?.concat())
 }
 
 fn package_name(folder: &Path) -> Option<String> {

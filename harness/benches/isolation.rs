@@ -30,7 +30,7 @@ pub fn call(bench: &mut Bench) {
     let (loader, search) = (&Loader::new(Settings::default()), &Search::default());
     let json = players(["second-s"; 5]).to_string();
     let config = Config::parse(&json, "", Games { loader, search }, &game).unwrap();
-    let run = Run::prepare(config, search).unwrap();
+    let run = Run::prepare(config, Games { loader, search }).unwrap();
     let (plan, lineup) = (&run.plan, run.lineup(loader, 1, false).unwrap());
 
     let ours = || {

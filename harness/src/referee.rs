@@ -47,6 +47,7 @@ pub fn play<'a>(game: &mut dyn Match, players: &mut [Box<dyn Player + 'a>]) -> R
             }
         }
     }
+    players.iter().try_for_each(|player| player.confirm())?;
     Ok(Played {
         moves,
         ejections,
@@ -68,10 +69,10 @@ pub fn judge(
         Err(Failure::Fault(fault)) => (fault, None),
         Err(Failure::Error(error)) => return Err(error),
     };
+    fault.log = player.log();
     if let Some(hint) = game.hint(&fault) {
         fault.reason = format!("{}\n{hint}", fault.reason);
     }
-    fault.log = player.log();
     Ok(Err(Refusal { fault, reply }))
 }
 

@@ -1,5 +1,6 @@
 //! Sets up a run of a configuration: its strategies, their processes, its record and its audience.
 
+use std::collections::BTreeMap;
 use std::path::Path;
 use std::sync::Arc;
 
@@ -8,12 +9,12 @@ use xadmin_rules::Format;
 use crate::config::Config;
 use crate::error::{Error, Result};
 use crate::game::Game;
-use crate::loader::{Games, Lineup, Loader, Missing, Roster, Search, Strategy, rules_hash};
+use crate::loader::{Games, Lineup, Loader, Missing, Roster, Strategy, rules_hash};
 use crate::process::{FILES_PER_CHILD, reserve_open_files};
 use crate::record::{self, Conclusion, Event, Header, Plan, Reader, Recorder, Resumed, Sink};
 use crate::report::{self, Commentary};
 use crate::text;
-use crate::tournament::{self, Played, Runner, Workers};
+use crate::tournament::{self, Played, Runner, Workers, stats::Tally};
 
 /// When processes are reused, how many may wait for each job.
 const SPARES_PER_JOB: usize = 16;
@@ -30,8 +31,8 @@ pub struct Run {
 
 impl Run {
     /// Finds the strategies, and tells the user what they should know about how.
-    pub fn prepare(config: Config, search: &Search) -> Result<Run> {
-        let entrants = config.entrants(search)?;
+    pub fn prepare(config: Config, source: Games) -> Result<Run> {
+        let entrants = config.entrants(source)??;
         entrants.notes.iter().for_each(|note| report::note(note));
         Ok(Run::new(config, entrants.strategies))
     }
@@ -45,8 +46,14 @@ impl Run {
     }
 
     /// The first event, with the hashes that a record needs.
-    pub fn hashed_header(&self) -> Result<Header> {
+    pub fn hashed_header(&self, loader: &Loader) -> Result<Header> {
+        loader.hold(&self.game, &self.strategies)?;
+        let mut helper_hashes = Vec::from_iter(self.strategies.iter().map(|it| it.helper_hash()));
+        if helper_hashes.iter().all(String::is_empty) {
+            helper_hashes.clear();
+        }
         Ok(Header {
+            helper_hashes,
             hashes: self.strategies.iter().map(|it| it.hash()).collect(),
             game_hash: rules_hash(&self.game),
             ..tournament::header(&self.plan)?
@@ -135,9 +142,9 @@ impl<'a> Audience<'a> {
     }
 
     /// Goes on with a record of the tournament that `header` describes, or begins it.
-    pub fn resuming(record: &Path, header: &Header) -> Result<Audience<'a>> {
+    pub fn resuming(record: &Path, header: &Header, game: &Game) -> Result<Audience<'a>> {
         let mut audience = Audience::default();
-        match record::resume(record, header)? {
+        match record::resume(record, header, game)? {
             Resumed::Finished(conclusion) => {
                 audience.earlier = Some(Box::new(Reader::open(record)?));
                 audience.finished = Some(conclusion);
@@ -154,9 +161,8 @@ impl<'a> Audience<'a> {
         Audience { watcher, ..self }
     }
 
-    /// The result, if the record is finished already.
-    pub fn conclusion(&self) -> Option<&Conclusion> {
-        self.finished.as_ref()
+    pub fn is_finished(&self) -> bool {
+        self.finished.is_some()
     }
 
     pub fn has_earlier_games(&self) -> bool {
@@ -169,18 +175,66 @@ impl<'a> Audience<'a> {
         mut self,
         play: impl FnOnce(Played, &mut dyn Sink) -> Result<Conclusion>,
     ) -> Result<Conclusion> {
-        if let Some(conclusion) = self.finished {
-            if let (Some(watcher), Some(mut reader)) = (self.watcher, self.earlier) {
-                watcher.event(&Event::Start(reader.header.clone()))?;
-                reader.try_for_each(|event| watcher.event(&event?))?;
-            }
-            return Ok(conclusion);
-        }
-        let mut commentary = Commentary::default();
+        let mut forced = Forced::default();
         let mut sinks: Vec<&mut dyn Sink> = self.recorder.iter_mut().map(|it| it as _).collect();
-        sinks.push(&mut commentary);
+        let mut commentary = self.finished.is_none().then(Commentary::default);
+        sinks.extend(commentary.iter_mut().map(|it| it as _));
+        sinks.push(&mut forced);
         sinks.extend(self.watcher.map(|it| it as _));
-        let mut played = self.earlier.into_iter().flat_map(|reader| reader.games());
-        play(&mut played, &mut sinks)
+        let mut conclusion = match (self.finished, self.earlier) {
+            (Some(conclusion), Some(reader)) => retell(*reader, conclusion, &mut sinks)?,
+            (_, earlier) => {
+                let mut played = earlier.into_iter().flat_map(|reader| reader.games());
+                play(&mut played, &mut sinks)?
+            }
+        };
+        conclusion.note_forced(&forced.counts);
+        Ok(conclusion)
+    }
+}
+
+/// Tells a finished record's events. A league's standings are worked out again, since tables show
+/// more of them than a record holds.
+fn retell(reader: Reader, recorded: Conclusion, sink: &mut dyn Sink) -> Result<Conclusion> {
+    let header = reader.header.clone();
+    sink.event(&Event::Start(header.clone()))?;
+    let mut tally = Tally::of(&header.config);
+    for event in reader {
+        let event = event?;
+        if let Event::Game(game) = &event {
+            tally.add(&game.players, &game.outcome);
+        }
+        sink.event(&event)?;
+    }
+    Ok(match recorded {
+        Conclusion::Standings(_) => {
+            Conclusion::Standings(tournament::standings(&header.config, &tally))
+        }
+        ranking => ranking,
+    })
+}
+
+/// Counts, by name, the ejections of players that had no legal move.
+#[derive(Default)]
+struct Forced {
+    names: Vec<String>,
+    counts: BTreeMap<String, u64>,
+}
+
+impl Sink for Forced {
+    fn event(&mut self, event: &Event) -> Result<()> {
+        match event {
+            Event::Start(header) => {
+                self.names = Vec::from_iter(header.config.players.iter().map(|it| it.name.clone()));
+            }
+            Event::Game(game) => {
+                for ejection in game.ejections.iter().filter(|it| it.forced) {
+                    let name = &self.names[game.players[ejection.seat]];
+                    *self.counts.entry(name.clone()).or_default() += 1;
+                }
+            }
+            _ => {}
+        }
+        Ok(())
     }
 }

@@ -4,6 +4,7 @@ mod author;
 mod bundled_games;
 mod clock;
 mod cluster;
+mod folders;
 mod games;
 mod grade;
 mod input;

@@ -342,3 +342,13 @@ fn a_faulty_strategy_loses_only_its_own_connection() {
         json!({"winners": [["c"]], "cheaters": ["a", "b"]})
     );
 }
+
+#[test]
+fn a_wait_that_the_courses_clients_would_not_bear_gets_a_warning() {
+    let folder = Folder::new();
+    let (server, port) = server(&folder, &names("a b", 100.0), &["--wait", "600"]);
+    let _first = connect(&port, "\"void\"");
+    server.await_words("clients give up after 10 s of silence");
+    let _second = connect(&port, "\"void\"");
+    assert_eq!(server.finish().json(), json!({"winners": [["a", "b"]]}));
+}

@@ -140,7 +140,7 @@ fn a_duel_refuses_a_strategy_that_does_not_load() {
     folder
         .xadmin(&["duel", "random", "new"])
         .exits(2)
-        .says("is a folder; did you mean new/new.py?");
+        .says("it holds new.py");
 }
 
 #[test]

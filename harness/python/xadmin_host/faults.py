@@ -55,18 +55,19 @@ def describe(
 ) -> Any:
     """The reason for `error`, and the line of the file at which it arose, or else `suspect`."""
     name = task["name"]
+    file = task["path"] or name
     if isinstance(error, Unfit):
         return {"reason": str(error), "line": suspect}
-    linecache.cache[name] = (len(source), None, source.splitlines(keepends=True), name)
+    linecache.cache[file] = (len(source), None, source.splitlines(keepends=True), file)
     frames = [
         frame
         for frame in traceback.extract_tb(error.__traceback__)
         if not frame.filename.startswith((HOST_FOLDER, "<frozen"))
     ]
-    lines = [frame.lineno for frame in frames if frame.filename == name]
-    if isinstance(error, SyntaxError) and error.filename == name:
+    lines = [frame.lineno for frame in frames if frame.filename == file]
+    if isinstance(error, SyntaxError) and error.filename == file:
         lines.append(error.lineno)
-        error.text = error.text or linecache.getline(name, error.lineno or 0)
+        error.text = error.text or linecache.getline(file, error.lineno or 0)
     line = lines[-1] if lines else suspect
 
     where = f" ({name}, line {line})" if line else ""
@@ -77,7 +78,10 @@ def describe(
     if isinstance(error, SyntaxError):
         parts += traceback.format_exception_only(type(error), error)[:-1]
     parts.append(advice(error, task["path"], sandbox))
-    return {"reason": "".join(parts).rstrip(), "line": line}
+    reason = "".join(parts).rstrip()
+    if task["path"] and not task["folder"]:
+        reason = reason.replace(f'File "{os.path.dirname(file)}/', 'File "')
+    return {"reason": reason, "line": line}
 
 
 def headline(error: BaseException) -> str:

@@ -11,7 +11,7 @@ from typing import Any, Protocol
 import xadmin
 
 from xadmin_host import faults
-from xadmin_host.imports import Beside, Seeder
+from xadmin_host.imports import Beside, Seeder, make_way_for
 from xadmin_host.player import PlayerAdapter
 from xadmin_host.wire import Wire, encode
 
@@ -30,9 +30,17 @@ class Adapter(Protocol):
         """The line to blame for an error that arose in none of the file's own."""
 
 
+def moved(code: CodeType, file: str) -> CodeType:
+    """The code as if it had been compiled from `file`. Each game has its own copy of a folder."""
+    if code.co_filename == file:
+        return code
+    inner = (moved(it, file) if isinstance(it, CodeType) else it for it in code.co_consts)
+    return code.replace(co_filename=file, co_consts=tuple(inner))
+
+
 class Host:
-    """`task` holds the file's `name` and `path`, the `sizes` of the code and source to come, and
-    the game's `calls`."""
+    """`task` holds the file's `name` and `path`, the `folder` to start in, the `sizes` of the code
+    and source to come, the names of its own `modules`, and the game's `kit` and `calls`."""
 
     adapter: Adapter | None = None
 
@@ -41,7 +49,8 @@ class Host:
         self.task = task
         self.code, self.source = map(wire.read_bytes, task["sizes"])
         self.sandbox = sandbox
-        self.beside = Beside(task["path"], task["kit"])
+        self.file = task["path"] or task["name"]
+        self.beside = Beside(task["path"], task["folder"], task["kit"])
         self.seeder = Seeder()
 
     def serve(self) -> None:
@@ -50,6 +59,8 @@ class Host:
         except BaseException as error:
             self.report("load", error)
             return
+        if self.task["folder"]:
+            os.chdir(self.task["folder"])
         if self.beside.folders:
             sys.meta_path.insert(0, self.beside)
             sys.path.extend(self.beside.folders)
@@ -73,10 +84,10 @@ class Host:
         """Compiling costs more than a game, so the harness keeps the result for later children."""
         code: CodeType
         if self.code:
-            code = marshal.loads(self.code)
+            code = moved(marshal.loads(self.code), self.file)
             self.wire.write({})
         else:
-            code = compile(self.source.decode(), self.task["name"], "exec", dont_inherit=True)
+            code = compile(self.source.decode(), self.file, "exec", dont_inherit=True)
             self.wire.write({"code": marshal.dumps(code).hex()})
         return code
 
@@ -86,7 +97,9 @@ class Host:
         xadmin.setup.clear()
         xadmin.setup.update(setup)
         module = sys.modules[MODULE_NAME] = ModuleType(MODULE_NAME)
-        module.__file__ = self.task["path"] or self.task["name"]
+        module.__file__ = self.file
+        # A pickle that the file made as a script looks for its classes there.
+        sys.modules["__main__"] = module
         sys.argv[:] = [module.__file__]
         self.seeder.reseed(setup["seed"])
         if setup.get("role") == "game":
@@ -94,8 +107,10 @@ class Host:
             from xadmin_host.game import GameAdapter
 
             os.chdir(os.path.dirname(module.__file__))
+            make_way_for(self.task["modules"])
             self.adapter = GameAdapter(code, module, self.seeder)
         else:
+            make_way_for(self.task["modules"])
             self.adapter = PlayerAdapter(code, module, self.task["calls"])
         return self.adapter.introduce()
 

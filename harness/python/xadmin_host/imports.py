@@ -10,15 +10,26 @@ from importlib.util import spec_from_file_location
 from types import ModuleType
 from typing import Any
 
+# Any Python has loaded these before a script begins, and we supply the last two.
+FIXED = {"abc", "codecs", "encodings", "io", "os", "site", "stat", "xadmin", "xadmin_host"}
+
+
+def make_way_for(modules: list[str]) -> None:
+    """Forgets any namesakes that we have loaded, so that a file's own modules win, as in a script."""
+    for module in modules:
+        if module in sys.modules and module not in FIXED and module not in sys.builtin_module_names:
+            for name in [name for name in sys.modules if name.split(".")[0] == module]:
+                del sys.modules[name]
+
 
 class Beside:
     """Finds modules in the strategy's folder and in the game's kit, without listing either, which
     the sandbox may forbid."""
 
-    def __init__(self, strategy: str, kit: str | None) -> None:
+    def __init__(self, strategy: str, top: str | None, kit: str | None) -> None:
         self.strategy = strategy
         self.kit = kit
-        self.folders = [folder for folder in (os.path.dirname(strategy), kit) if folder]
+        self.folders = [folder for folder in (os.path.dirname(strategy), top, kit) if folder]
         self.found: list[str] = []
 
     def find_spec(self, name: str, path: object, target: object = None) -> ModuleSpec | None:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from types import CodeType, ModuleType
 from typing import Any
 
@@ -17,7 +18,7 @@ class PlayerAdapter:
     def __init__(self, code: CodeType, module: ModuleType, calls: dict[str, Any]) -> None:
         exec(code, vars(module))
         if not callable(vars(module).get("Player")):
-            raise Unfit(f"{code.co_filename} has no class called Player")
+            raise Unfit(f"{os.path.basename(code.co_filename)} has no class called Player")
         self.player = module.Player()
         self.calls = calls
 

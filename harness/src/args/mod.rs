@@ -15,7 +15,7 @@ use xadmin_rules::{GAMES, Options};
 use crate::error::{Blame, Error, Result};
 use crate::loader::{Loader, Search, Settings};
 use crate::process::Allowance;
-use crate::record::{Conclusion, Limits, Plan};
+use crate::record::{Conclusion, Entrant, Limits, Plan};
 use crate::{process, report};
 
 /// How a command that did its job ends.
@@ -84,6 +84,27 @@ impl Finding {
             plugins,
             by_name: self.by_name,
         })
+    }
+}
+
+/// A player's `entry` and `build`, for commands that have no configuration file.
+#[derive(clap::Args, Clone, Debug, Default)]
+pub struct Opening {
+    /// The file to play in a folder or zip [default: its only one]
+    #[arg(long, value_name = "FILE")]
+    pub entry: Option<String>,
+    /// Run this in a copy of the folder or zip first, in the sandbox
+    #[arg(long, value_name = "COMMAND")]
+    pub build: Option<String>,
+}
+
+impl Opening {
+    pub fn entrant(&self, name: &str, strategy: &str) -> Entrant {
+        Entrant {
+            entry: self.entry.clone(),
+            build: self.build.clone(),
+            ..Entrant::new(name, strategy)
+        }
     }
 }
 

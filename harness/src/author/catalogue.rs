@@ -12,7 +12,9 @@ use super::probe::Probe;
 use crate::error::{Error, Result};
 use crate::game::Game;
 use crate::loader::{BUNDLED, Finder, Games, Kind, Loader, Origin, Strategy};
-use crate::loader::{has_shebang, house_players, plugin_files, stem};
+use crate::loader::{
+    Snapshot, has_shebang, house_players, is_folder_or_zip, plugin_files, plugin_folders, stem,
+};
 use crate::process::available_cores;
 use crate::record::Limits;
 use crate::report::{Align, Grid};
@@ -82,12 +84,16 @@ impl Catalogue {
         let folders: Vec<_> = (search.plugins.iter())
             .filter(|folder| folder.canonicalize().is_ok_and(|real| seen.insert(real)))
             .collect();
-        let mut files: Vec<_> = folders.iter().flat_map(|it| plugin_files(it)).collect();
+        let mut files: Vec<_> = folders
+            .iter()
+            .flat_map(|it| [plugin_files(it), plugin_folders(it)])
+            .flatten()
+            .collect();
         files.retain(|file| offered.iter().all(|game| game.shown != *file));
         let examined = examine_all(&files, &games, loader, limits, progress)?;
 
         let mut finders =
-            Vec::from_iter(games.iter().map(|it| (it.name(), Finder::new(search, it))));
+            Vec::from_iter(games.iter().map(|it| (it.name(), Finder::new(source, it))));
         let mut strategies = Vec::new();
         let mut add = |mut entry: Entry, file: Option<&Path>| {
             let is_its_game = |game: &str| entry.game.as_deref() == Some(game);
@@ -167,12 +173,19 @@ impl Entry {
     fn examine(file: &Path, games: &[Game], loader: &Loader, limits: Limits) -> Result<Vec<Entry>> {
         let path = file.canonicalize().unwrap_or_else(|_| file.to_owned());
         let kind = Kind::of(file).unwrap_or(Kind::Program);
-        let strategy = Arc::new(Strategy::new(kind, Origin::File(path)));
+        let strategy = Arc::new(match is_folder_or_zip(file) {
+            true => Strategy::from_snapshot(Arc::new(Snapshot::take(loader, file)?), None)?,
+            false => Strategy::new(kind, Origin::File(path)),
+        });
+        let of_file = |game, broken| Entry {
+            kind: strategy.kind,
+            ..Entry::of_file(file, game, broken)
+        };
         let (mut working, mut faults, mut claim) = (Vec::new(), Vec::new(), None);
         for game in games {
             let (probe, game) = (Probe::plain(loader, game, &strategy, limits)?, game.name());
             match probe.fault.as_ref().filter(|_| !probe.knows_the_game()) {
-                None => working.push(Entry::of_file(file, Some(game), None)),
+                None => working.push(of_file(Some(game), None)),
                 Some(fault) => faults.push((game, describe_fault(fault))),
             }
             if probe.hung_while_loading() {
@@ -196,13 +209,13 @@ impl Entry {
                     format!("{reason}\n  in {game} it {fault}")
                 }),
         };
-        Ok(vec![Entry::of_file(file, claim, Some(reason))])
+        Ok(vec![of_file(claim, Some(reason))])
     }
 
     /// Asks the finder itself, so that the list cannot disagree with a tournament.
     fn check_name(&mut self, finder: &mut Finder, file: Option<&Path>) {
         let own = file.and_then(|file| file.canonicalize().ok());
-        (self.status, self.reason) = match finder.find(&self.name) {
+        (self.status, self.reason) = match finder.locate(&self.name) {
             Ok(found) if found.strategy.path() == own.as_deref() => return,
             Ok(found) => {
                 let other = found

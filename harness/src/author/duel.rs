@@ -6,7 +6,7 @@ use super::probe::Probe;
 use crate::config::Config;
 use crate::error::{Error, Result};
 use crate::game::Game;
-use crate::loader::{Loader, Search, usual_house_player};
+use crate::loader::{Games, usual_house_player};
 use crate::record::Entrant;
 use crate::report::Commentary;
 use crate::run::Run;
@@ -40,21 +40,18 @@ impl Duel<'_> {
                 })?;
             seats.push(("house", house));
         }
-        let entrant = |(name, strategy): (&str, String)| Entrant {
-            name: name.to_owned(),
-            strategy,
-        };
+        let entrant = |(name, strategy): (&str, String)| Entrant::new(name, strategy);
         Config::league(game, options, seats.into_iter().map(entrant).collect())
     }
 
     pub fn play(
         config: Config,
         test: SequentialTest,
-        (loader, search): (&Loader, &Search),
+        source: Games,
         jobs: usize,
     ) -> Result<DuelReport> {
-        let run = Run::prepare(config, search)?;
-        let lineup = run.lineup(loader, jobs, false)?;
+        let run = Run::prepare(config, source)?;
+        let lineup = run.lineup(source.loader, jobs, false)?;
         // Beating a strategy that never loaded says nothing about strength.
         for (index, entrant) in run.plan.players.iter().enumerate() {
             let probe = Probe::new(&lineup, index, &run.game, &run.plan.options)?;

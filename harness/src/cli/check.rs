@@ -4,7 +4,9 @@ use std::path::Path;
 
 use clap::value_parser;
 
-use crate::args::{Exit, Finding, GameChoice, GameOptions, Hosting, Jobs, Limiting, Output};
+use crate::args::{
+    Exit, Finding, GameChoice, GameOptions, Hosting, Jobs, Limiting, Opening, Output,
+};
 use crate::author::check::{self, Check, Report};
 use crate::config::Config;
 use crate::error::Result;
@@ -16,6 +18,8 @@ use crate::report;
 pub struct Args {
     /// A path, or a name that `xadmin list` shows
     strategy: String,
+    #[command(flatten)]
+    opening: Opening,
     #[command(flatten)]
     game: GameChoice,
     #[command(flatten)]
@@ -51,7 +55,11 @@ pub fn run(args: Args) -> Result<Exit> {
     let (limits, given) = (args.limiting.limits(), args.options.parse()?);
     let game = Games { loader, search }.load(&args.game.game, limits)?;
     let Config { plan, game, .. } = Config::full_table(game, &given)?;
-    let strategy = check::find(&args.strategy, &game, search)?;
+    let strategy = check::find(
+        &args.opening.entrant("", &args.strategy),
+        &game,
+        Games { loader, search },
+    )?;
     let kind = strategy.kind;
     let bar = report::progress_bar(Some(args.games), "games");
     let check = Check {

@@ -2,10 +2,12 @@
 
 use std::path::Path;
 
-use crate::args::{Exit, Finding, GameChoice, GameOptions, Hosting, Jobs, Limiting, Output};
+use crate::args::{
+    Exit, Finding, GameChoice, GameOptions, Hosting, Jobs, Limiting, Opening, Output,
+};
 use crate::author::duel::Duel;
 use crate::error::Result;
-use crate::loader::{Games, Loader, Settings};
+use crate::loader::{Games, Loader, Settings, is_folder_or_zip};
 use crate::tournament::stats::{Hypotheses, SequentialTest};
 
 #[derive(clap::Args, Debug)]
@@ -14,6 +16,8 @@ pub struct Args {
     new: String,
     /// The strategy that it is measured against
     old: String,
+    #[command(flatten)]
+    opening: Opening,
     #[command(flatten)]
     game: GameChoice,
     #[command(flatten)]
@@ -67,9 +71,16 @@ pub fn run(args: Args) -> Result<Exit> {
         house: args.house.as_deref(),
     };
     let mut config = duel.config(game, &args.options.parse()?)?;
+    for player in &mut config.plan.players[..2] {
+        // Either may be a lone file, or a house player.
+        let path = search.existing(&player.strategy);
+        if path.is_some_and(|it| is_folder_or_zip(&it)) {
+            *player = args.opening.entrant(&player.name, &player.strategy);
+        }
+    }
     config.plan.max_games = Some(args.max_games);
     (config.plan.seed, config.plan.limits) = (args.seed, limits);
-    let result = Duel::play(config, test, (loader, search), args.jobs.count())?;
+    let result = Duel::play(config, test, Games { loader, search }, args.jobs.count())?;
     args.output.print(&result, |result| duel.summary(result))?;
     Ok(Exit::Done)
 }

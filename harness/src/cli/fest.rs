@@ -28,6 +28,9 @@ pub struct Args {
     /// Reject tests with more players than this (the course allows 20)
     #[arg(long, value_name = "N", default_value = "200")]
     max_players: usize,
+    /// Give programs each input as its author wrote it, and not one value a line
+    #[arg(long)]
+    exact_input: bool,
     /// Write the result as JSON too
     #[arg(long, value_name = "FILE")]
     json: Option<PathBuf>,
@@ -79,6 +82,7 @@ pub fn run(args: Args) -> Result<Exit> {
         reference: reference.as_ref(),
         harness: testing.harness(&oracle)?,
         max_players: args.max_players,
+        exact_input: args.exact_input,
         workers: Workers {
             jobs: testing.jobs.count(),
             pinned: false,

@@ -51,12 +51,15 @@ pub fn run(args: Args) -> Result<Exit> {
     });
     let record = (&*args.record, &header);
     let game = run::recorded_game(record, args.rules.as_deref(), Games { loader, search })?;
-    let strategy = match &args.strategy {
-        Some(written) => replay::find_strategy(written, &game, search)?,
-        None => replay::recorded_strategy(record, history.player, &game, search)?,
-    };
-    let recorded_hash = &header.hashes[history.player];
-    let changed = !recorded_hash.is_empty() && *recorded_hash != strategy.hash();
+    let wanted = (history.player, args.strategy.as_deref());
+    let strategy = replay::recorded_strategy(record, wanted, &game, Games { loader, search })?;
+    loader.hold(&game, std::slice::from_ref(&strategy))?;
+    let (hash, helpers) = (
+        &header.hashes[history.player],
+        header.helper_hashes.get(history.player),
+    );
+    let changed = !hash.is_empty() && *hash != strategy.hash()
+        || helpers.is_some_and(|it| !it.is_empty() && *it != strategy.helper_hash());
     if changed {
         report::note("this is not the strategy that was recorded: its hash has changed");
     }

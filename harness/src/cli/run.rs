@@ -9,7 +9,7 @@ use crate::args::{Exit, Finding, Hosting, Jobs, Output, Style, watch};
 use crate::config::Config;
 use crate::error::{Error, Result};
 use crate::game::Game;
-use crate::loader::Games;
+use crate::loader::{Games, Loader};
 use crate::record::{Header, Shard};
 use crate::run::{Audience, Run};
 use crate::tournament::{self, Workers};
@@ -72,12 +72,18 @@ pub fn run(args: Args) -> Result<Exit> {
     let loader = &args.common.hosting.loader(args.secrets())?;
     let mut config = Config::parse(&json, &origin, Games { loader, search }, &Game::default())?;
     config.plan.seed = args.common.seed.unwrap_or(config.plan.seed);
-    let run = Run::prepare(config, search)?;
-    let header = args.header(&run, folder)?;
+    let run = Run::prepare(config, Games { loader, search })?;
+    let header = args.header(&run, loader, folder)?;
 
     if let Some(shards) = args.cluster.shards() {
         let (task, options) = (args.cluster.task(&args, json)?, &args.cluster.sbatch);
-        let conclusion = cluster::play(&header, args.audience(&header)?, shards, &task, options)?;
+        let conclusion = cluster::play(
+            &header,
+            args.audience(&header, &run.game)?,
+            shards,
+            &task,
+            options,
+        )?;
         args.output.print_conclusion(&conclusion, &run.plan)?;
         return Ok(Exit::Done);
     }
@@ -85,7 +91,9 @@ pub fn run(args: Args) -> Result<Exit> {
     let jobs = args.common.jobs.count();
     let lineup = run.lineup(loader, jobs, args.reuse_processes)?;
     let runner = run.runner(&lineup, Workers::for_games(jobs));
-    let audience = args.audience(&header)?.watched_by(watcher.as_mut());
+    let audience = args
+        .audience(&header, &run.game)?
+        .watched_by(watcher.as_mut());
     let conclusion = audience.attend(|played, sink| runner.run(&header, played, sink))?;
     drop(lineup);
     args.output.print_conclusion(&conclusion, &run.plan)?;
@@ -103,7 +111,7 @@ impl Args {
         self.record.iter().cloned().chain([config]).collect()
     }
 
-    fn header(&self, run: &Run, folder: &Path) -> Result<Header> {
+    fn header(&self, run: &Run, loader: &Loader, folder: &Path) -> Result<Header> {
         let is_clustered = self.cluster.shards().is_some();
         if (self.shard.is_some() || is_clustered) && run.plan.format != Format::League {
             return Err(Error::input(format!(
@@ -112,7 +120,7 @@ impl Args {
             )));
         }
         let header = match self.record.is_some() || self.watching.is_wanted() || is_clustered {
-            true => run.hashed_header()?,
+            true => run.hashed_header(loader)?,
             false => tournament::header(&run.plan)?,
         };
         Ok(Header {
@@ -122,9 +130,9 @@ impl Args {
         })
     }
 
-    fn audience<'a>(&self, header: &Header) -> Result<Audience<'a>> {
+    fn audience<'a>(&self, header: &Header, game: &Game) -> Result<Audience<'a>> {
         match self.record.as_deref() {
-            Some(record) if self.resume => Audience::resuming(record, header),
+            Some(record) if self.resume => Audience::resuming(record, header, game),
             record => Audience::recording(record),
         }
     }

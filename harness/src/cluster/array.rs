@@ -1,6 +1,6 @@
 //! Sees a league's shards through Slurm: submits them, and again those that are lost.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::ffi::OsString;
 use std::fs::{self, File, TryLockError};
 use std::path::{Path, PathBuf};
@@ -19,8 +19,10 @@ use crate::sync::lock;
 
 /// A shard is given up after this many submissions in a row that add no game to it.
 const FRUITLESS_TRIES: u32 = 3;
-/// Looks grow rarer as the job grows older, to spare the controller and the file server.
+/// Looks grow rarer as the job grows older, to spare the file server.
 const PAUSES: [Duration; 2] = [Duration::from_millis(100), Duration::from_secs(10)];
+/// The controller serves the whole cluster, so it is asked more rarely still.
+const QUESTION_PAUSES: [Duration; 2] = [Duration::from_secs(1), Duration::from_secs(30)];
 /// How long squeue may keep failing, as it does while a controller restarts.
 const SILENCE: Duration = Duration::from_secs(300);
 const ORDINARY_WAITS: [&str; 5] = [
@@ -41,6 +43,8 @@ pub struct Array<'a> {
     /// Given the number of games played.
     show: &'a dyn Fn(u64),
     note: &'a dyn Fn(&str),
+    /// Each with the shards that were played without it.
+    missing_guards: BTreeMap<String, BTreeSet<u64>>,
     _lock: File,
 }
 
@@ -82,18 +86,47 @@ impl<'a> Array<'a> {
             job,
             show,
             note,
+            missing_guards: BTreeMap::new(),
             _lock: file,
         })
     }
 
     /// Returns the shards' records once all are finished. `options` are the user's, for sbatch.
     pub fn play(&mut self, task: &Task, options: &[OsString]) -> Result<Vec<PathBuf>> {
+        let played = self.see_through(task, options);
+        self.gather_missing_guards();
+        for (guard, shards) in &self.missing_guards {
+            let (plural, shards) = (
+                if shards.len() > 1 { "s" } else { "" },
+                ranges(shards.iter().map(|&it| (it, it))),
+            );
+            (self.note)(&format!(
+                "in shard{plural} {shards}, the node's kernel lacks {guard}"
+            ));
+        }
+        played
+    }
+
+    /// A shard's log lasts only until it is submitted again.
+    fn gather_missing_guards(&mut self) {
+        for shard in &self.shards {
+            for guard in self.folder.missing_guards(shard.index) {
+                self.missing_guards
+                    .entry(guard)
+                    .or_default()
+                    .insert(shard.index);
+            }
+        }
+    }
+
+    fn see_through(&mut self, task: &Task, options: &[OsString]) -> Result<Vec<PathBuf>> {
         let script = task.write(&self.folder, self.shards.len() as u64)?;
         self.await_earlier_job()?;
         let mut fruitless = vec![0; self.shards.len()];
         let mut verb = "submitted";
         while self.unfinished().next().is_some() {
             let before: Vec<_> = self.shards.iter().map(|shard| shard.games).collect();
+            self.gather_missing_guards();
             let job = self.submit(&script, task, options, verb)?;
             self.follow(&job, true)?;
             for shard in self.unfinished() {
@@ -184,19 +217,26 @@ impl<'a> Array<'a> {
     fn follow(&mut self, job: &Job, is_ours: bool) -> Result<()> {
         let (began, mut heard) = (Instant::now(), Instant::now());
         let mut told = BTreeSet::from(ORDINARY_WAITS.map(str::to_owned));
+        let mut next_question = began;
         loop {
             thread::sleep((began.elapsed() / 10).clamp(PAUSES[0], PAUSES[1]));
             // Asked first, so that the files are read after the last task has ended.
-            let tasks = job.live_tasks(&self.folder.name);
+            let tasks = (Instant::now() >= next_question).then(|| {
+                let [least, most] = QUESTION_PAUSES;
+                next_question = Instant::now() + began.elapsed().clamp(least, most);
+                job.live_tasks(&self.folder.name)
+            });
             self.update()?;
             // An earlier run's input may have been mended since.
             if is_ours {
                 self.check_input()?;
             }
-            if self.unfinished().next().is_none() || tasks.as_ref().is_ok_and(Vec::is_empty) {
+            let has_ended = matches!(&tasks, Some(Ok(tasks)) if tasks.is_empty());
+            if self.unfinished().next().is_none() || has_ended {
                 *lock(&self.job) = None;
                 return Ok(());
             }
+            let Some(tasks) = tasks else { continue };
             let news = match tasks {
                 Ok(reasons) => {
                     heard = Instant::now();

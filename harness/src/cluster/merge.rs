@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use xadmin_rules::Format;
 
 use super::ranges;
-use crate::error::{Error, Result};
+use crate::error::{Blame, Error, Result};
 use crate::process::reserve_open_files;
 use crate::record::{Conclusion, Event, Header, Reader, Shard, Sink};
 use crate::text;
@@ -203,7 +203,9 @@ fn inspect(path: &Path, shard: Shard, schedule: &Schedule) -> Result<State> {
     };
     let mut numbers = shard.numbers(schedule.games());
     let (mut games, mut end) = (0, None);
-    for event in Reader::open(path)? {
+    let reader = Reader::open(path)?;
+    let rules = reader.header.config.rules.clone();
+    for event in reader {
         match event? {
             Event::Game(game) => {
                 if numbers.next() != Some(game.number)
@@ -211,6 +213,7 @@ fn inspect(path: &Path, shard: Shard, schedule: &Schedule) -> Result<State> {
                 {
                     return damaged(format!("game {} is out of place", game.number));
                 }
+                game.verify(&rules, None).blame_input(path.display())?;
                 games += 1;
             }
             Event::End(conclusion) => match numbers.next() {

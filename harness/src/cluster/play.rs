@@ -3,7 +3,7 @@
 use std::ffi::OsString;
 
 use super::{Array, Shards, Task};
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::record::{Conclusion, Header};
 use crate::report;
 use crate::run::Audience;
@@ -16,8 +16,8 @@ pub fn play(
     task: &Task,
     options: &[OsString],
 ) -> Result<Conclusion> {
-    if let Some(conclusion) = audience.conclusion() {
-        return Ok(conclusion.clone());
+    if audience.is_finished() {
+        return audience.attend(|_, _| Err(Error::machine("a finished league is not played")));
     }
     // Begun now, so that --resume can refuse a league that has changed since.
     (audience.recorder.iter_mut()).try_for_each(|it| it.begin(header))?;

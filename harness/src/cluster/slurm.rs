@@ -31,6 +31,7 @@ pub(super) fn check_installed() -> Result<()> {
 impl Job {
     pub fn submit(options: &[OsString], script: &Path) -> Result<Job> {
         let mut sbatch = Command::new("sbatch");
+        let options = options.iter().filter_map(without_quiet);
         let said = output(sbatch.args(options).arg("--parsable").arg(script))?;
         said.lines().rev().find_map(Job::parse).ok_or_else(|| {
             let said = text::clip(said.trim(), 200);
@@ -51,7 +52,8 @@ impl Job {
     pub fn live_tasks(&self, name: &str) -> Result<Vec<String>> {
         let mut squeue = self.command("squeue");
         let name = format!("--name={name}");
-        let queue = output(squeue.args(["--noheader", "--all", "--format=%F %r", &name]))?;
+        let user = format!("--user={}", nix::unistd::getuid());
+        let queue = output(squeue.args(["--noheader", "--all", "--format=%F %r", &user, &name]))?;
         let id = format!("{} ", self.id);
         let reasons = queue.lines().filter_map(|line| line.strip_prefix(&id));
         Ok(reasons.map(str::to_owned).collect())
@@ -80,6 +82,18 @@ impl fmt::Display for Job {
         write!(f, "{}", self.id)?;
         self.cluster.iter().try_for_each(|it| write!(f, ";{it}"))
     }
+}
+
+/// A quiet sbatch keeps the job's id to itself. We show nothing else that it says.
+fn without_quiet(option: &OsString) -> Option<OsString> {
+    let Some(word) = option.to_str() else {
+        return Some(option.clone());
+    };
+    // A long option may be cut short, and short ones that take no value may be run together.
+    let is_long = word.starts_with("--qu") && "--quiet".starts_with(word);
+    let rest = word[1..].trim_start_matches(['H', 'O', 'Q', 's', 'v', 'W']);
+    let kept = word[..word.len() - rest.len()].replace('Q', "") + rest;
+    (!is_long && kept != "-").then(|| kept.into())
 }
 
 fn output(command: &mut Command) -> Result<String> {

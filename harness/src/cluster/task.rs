@@ -82,6 +82,16 @@ impl Folder {
         }
     }
 
+    /// What the shard said of the guards that its node lacks.
+    pub fn missing_guards(&self, shard: u64) -> Vec<String> {
+        let log = fs::read(self.join(&format!("{shard}.log"))).unwrap_or_default();
+        let log = String::from_utf8_lossy(&log);
+        let notes = log
+            .lines()
+            .filter_map(|it| it.strip_prefix("note: this kernel lacks "));
+        notes.map(str::to_owned).collect()
+    }
+
     /// The shard's own error, or else the end of what it and Slurm wrote.
     pub fn last_words(&self, shard: u64) -> String {
         let read = |kind: &str| -> io::Result<String> {

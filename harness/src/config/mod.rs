@@ -10,7 +10,7 @@ use xadmin_rules::{Format, Options};
 
 use crate::error::{Error, Result};
 use crate::game::Game;
-use crate::loader::{Finder, Games, Remark, Search, Strategy};
+use crate::loader::{Finder, Games, Remark, Strategy};
 use crate::record::{Entrant, Plan};
 use crate::text;
 
@@ -86,31 +86,31 @@ impl Config {
     }
 
     /// Refuses with every strategy that is missing and every name that is used twice.
-    pub fn entrants(&self, search: &Search) -> Result<Entrants, Problems> {
+    pub fn entrants(&self, source: Games) -> Result<Result<Entrants, Problems>> {
         let mut problems = self.repeated_names();
-        let mut finder = Finder::new(search, &self.game);
+        let players = Vec::from_iter(&self.plan.players);
+        let found = Finder::new(source, &self.game).find_each(&players);
         let (mut strategies, mut remarks) = (Vec::new(), Vec::new());
-        for (player, &[_, line]) in self.plan.players.iter().zip(&self.lines) {
-            if player.strategy.is_empty() {
-                problems.push((
-                    line,
-                    format!("player {:?} has no \"strategy\"", player.name),
-                ));
-                continue;
-            }
-            match finder.find(&player.strategy) {
+        for ((player, &[_, line]), found) in players.iter().zip(&self.lines).zip(found) {
+            let name = &player.name;
+            match found {
+                _ if player.strategy.is_empty() => {
+                    problems.push((line, format!("player {name:?} has no \"strategy\"")));
+                }
                 Ok(found) => {
                     strategies.push(found.strategy);
                     remarks.extend(found.remarks);
                 }
-                Err(cause) => problems.push((line, format!("player {:?}: {cause}", player.name))),
+                Err(Error::Input(cause)) => {
+                    problems.push((line, format!("player {name:?}: {cause}")))
+                }
+                Err(error) => return Err(error),
             }
         }
-        self.refuse(problems)?;
-        Ok(Entrants {
+        Ok(self.refuse(problems).map(|()| Entrants {
             strategies,
             notes: Remark::notes(remarks),
-        })
+        }))
     }
 
     /// For a tournament whose players are remote, and so have no strategies here.

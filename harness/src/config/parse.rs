@@ -119,7 +119,7 @@ fn players(list: Node) -> Result<Vec<(Entrant, [usize; 2])>> {
 
 /// A missing strategy is left empty, because a TCP server needs only names.
 fn player(item: Node) -> Result<(Entrant, [usize; 2])> {
-    let members = item.members("a player", &["name", "strategy"])?;
+    let members = item.members("a player", &["name", "strategy", "entry", "build"])?;
     let name_node = members
         .get("name")
         .ok_or_else(|| item.error("this player has no \"name\""))?;
@@ -130,22 +130,25 @@ fn player(item: Node) -> Result<(Entrant, [usize; 2])> {
             &format!("1 to {MAX_NAME_CHARACTERS} characters"),
         ));
     }
-    let strategy_node = members.get("strategy");
-    let strategy = strategy_node
-        .map(|node| node.string("\"strategy\""))
-        .transpose()?
-        .unwrap_or_default();
-    let strategy_node = strategy_node.unwrap_or(item);
-    if strategy.len() > MAX_STRATEGY_BYTES {
-        return Err(strategy_node.mismatch(
-            "\"strategy\"",
-            &format!("at most {MAX_STRATEGY_BYTES} bytes"),
-        ));
-    }
-    Ok((
-        Entrant { name, strategy },
-        [name_node.line(), strategy_node.line()],
-    ))
+    let text = |key: &str| {
+        let (Some(node), what) = (members.get(key), format!("{key:?}")) else {
+            return Ok(None);
+        };
+        match node.string(&what)? {
+            text if text.len() > MAX_STRATEGY_BYTES => {
+                Err(node.mismatch(&what, &format!("at most {MAX_STRATEGY_BYTES} bytes")))
+            }
+            text => Ok(Some(text).filter(|it| !it.is_empty())),
+        }
+    };
+    let entrant = Entrant {
+        name,
+        strategy: text("strategy")?.unwrap_or_default(),
+        entry: text("entry")?,
+        build: text("build")?,
+    };
+    let strategy_line = members.get("strategy").unwrap_or(item).line();
+    Ok((entrant, [name_node.line(), strategy_line]))
 }
 
 fn format(node: Node, rules: &Rules) -> Result<Format> {

@@ -46,6 +46,11 @@ pub trait Backend: Send + Sync {
 
     /// The inner error says what is wrong with the last value that was read.
     fn run_harness(&self, job: HarnessJob) -> Result<Result<(), String>>;
+
+    /// An error if its files have changed. A look that is not `thorough` is quick.
+    fn confirm(&self, _thorough: bool) -> Result<()> {
+        Ok(())
+    }
 }
 
 pub struct HarnessJob<'a> {
@@ -115,6 +120,10 @@ impl Game {
 
     pub fn start(&self, options: &Options, seats: usize, seed: u64) -> Result<Box<dyn Match>> {
         self.backend.start(options, seats, seed)
+    }
+
+    pub fn confirm(&self, thorough: bool) -> Result<()> {
+        self.backend.confirm(thorough)
     }
 
     pub fn run_harness(&self, job: HarnessJob) -> Result<Result<(), String>> {

@@ -103,12 +103,20 @@ impl Oracle {
         if self.strict {
             approve_settings(input, &self.game).map_err(refuse)?;
         }
-        let config = self.config(pair, input)?;
+        let (config, loader) = (self.config(pair, input)?, &self.loader);
         let strategies = if self.strict {
             config.check_names().map_err(first_problem_first)?;
-            approve_strategies(&config, &self.search).map_err(refuse)?
+            approve_strategies(
+                &config,
+                Games {
+                    loader,
+                    search: &self.search,
+                },
+            )
+            .map_err(refuse)?
         } else {
-            let entrants = config.entrants(&self.search.from(pair.folder()));
+            let search = &self.search.from(pair.folder());
+            let entrants = config.entrants(Games { loader, search })?;
             entrants.map_err(first_problem_first)?.strategies
         };
         let own = Instant::now() + self.limit * WALL_FACTOR;

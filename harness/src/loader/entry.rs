@@ -7,8 +7,11 @@ use std::sync::Arc;
 use serde_json::{Value, json};
 use xadmin_rules::{Fault, FaultKind};
 
+use super::held::{module_names, paths_in};
+use super::workplace::Private;
 use super::{Failure, Kind, Loader, Origin, Setup, Strategy};
 use crate::error::{Blame, Error, Result};
+use crate::game::Game;
 use crate::process::{
     Child, MEMORY_SETTING, Permissions, Program, Readable, Runtime, Secrets, Task,
 };
@@ -24,12 +27,30 @@ pub(super) struct Entry {
     pub is_game: bool,
     /// Where a program starts, if not in its scratch folder.
     pub folder: Option<PathBuf>,
-    kit: Option<PathBuf>,
+    /// Whose files must not change under a player, if it is not itself the game.
+    pub game: Option<Game>,
+    kit: Option<Arc<Kit>>,
     runtime: Runtime,
 }
 
+/// The folder that a game shares with its players.
+pub(super) struct Kit {
+    folder: PathBuf,
+    modules: Vec<String>,
+}
+
+/// A child, with the folder that was made for it.
+pub(super) type Started = (Child, Option<Private>);
+
+impl Kit {
+    pub fn at(folder: PathBuf) -> Arc<Kit> {
+        let modules = module_names(paths_in(&folder));
+        Arc::new(Kit { folder, modules })
+    }
+}
+
 impl Entry {
-    /// `readable` is what it shares with others of its kind in its folder.
+    /// `strategy` is held. `readable` is what it shares with others of its kind in its folder.
     pub fn new(
         loader: &Loader,
         strategy: &Arc<Strategy>,
@@ -37,11 +58,21 @@ impl Entry {
         mut readable: Readable,
         secrets: &Secrets,
     ) -> Entry {
-        if let Some(path) = strategy.path() {
-            readable.add_own(path);
-            if strategy.kind == Kind::Program {
-                readable.add_interpreters(path, secrets);
+        let own = match &strategy.origin {
+            Origin::File(path) => Some((&**path, path.clone())),
+            Origin::Folder { snapshot, entry } => {
+                Some((snapshot.folder(), snapshot.folder().join(entry)))
             }
+            _ => None,
+        };
+        if let Some((own, entry)) = own {
+            readable.add_own(own);
+            if strategy.kind == Kind::Program {
+                readable.add_interpreters(&entry, secrets);
+            }
+        }
+        if let Some(libraries) = &strategy.held().libraries {
+            readable.add_tree(libraries, secrets);
         }
         Entry {
             loader: loader.clone(),
@@ -51,13 +82,15 @@ impl Entry {
             calls: Arc::default(),
             is_game: false,
             folder: None,
+            game: None,
             kit: None,
             runtime: Runtime::Native,
         }
     }
 
-    pub fn share_kit(&mut self, kit: Option<PathBuf>) {
-        kit.iter().for_each(|kit| self.readable.add_own(kit));
+    pub fn share_kit(&mut self, kit: Option<Arc<Kit>>) {
+        kit.iter()
+            .for_each(|kit| self.readable.add_own(&kit.folder));
         self.kit = kit;
     }
 
@@ -76,8 +109,9 @@ impl Entry {
         Ok(self)
     }
 
-    fn permissions(&self) -> Permissions<'_> {
+    fn permissions<'a>(&'a self, home: Option<&'a Path>) -> Permissions<'a> {
         Permissions {
+            home,
             readable: &self.readable,
             memory_mb: self.limits.memory_mb,
             // A game is staff's own code, and may lean on a solver or a library that runs commands.
@@ -90,25 +124,66 @@ impl Entry {
         if self.loader.settings().no_sandbox || self.strategy.kind == Kind::Python {
             return None;
         }
-        let folder = (self.folder.as_deref()).or(self.strategy.path()?.parent())?;
-        (self.permissions()).advice(said, folder, self.folder.is_some(), MEMORY_SETTING)
+        let start = match &self.strategy.origin {
+            Origin::File(_) => self.folder.as_deref(),
+            Origin::Folder { snapshot, .. } => Some(snapshot.folder()),
+            _ => return None,
+        };
+        let folder = start.or_else(|| self.strategy.path()?.parent())?;
+        (self.permissions(None)).advice(said, folder, start.is_some(), MEMORY_SETTING)
+    }
+
+    /// An error if a file that it or its game needs is not as it was when the run began.
+    pub fn confirm(&self, thorough: bool) -> Result<()> {
+        self.strategy.held().watch.confirm(thorough)?;
+        self.game.as_ref().map_or(Ok(()), |it| it.confirm(thorough))
+    }
+
+    /// A fresh folder with its own files in it, if it has any.
+    fn home(&self) -> Result<Option<Private>> {
+        let layout = &self.strategy.held().layout;
+        if layout.is_empty() || self.is_game {
+            return Ok(None);
+        }
+        let home = Private::new(&self.loader)?;
+        layout
+            .furnish(&home)
+            .or_else(|error| self.confirm(true).and(Err(error)))?;
+        Ok(Some(home))
     }
 
     /// A confined child that has been told what to load.
-    pub fn spawn(&self, setup: &Setup) -> Result<Child, Failure> {
-        let strategy = &*self.strategy;
+    pub fn spawn(&self, setup: &Setup) -> Result<Started, Failure> {
+        let (strategy, held) = (&*self.strategy, self.strategy.held());
+        let unloadable = |why: &str| Fault::new(FaultKind::Load, why);
         let native =
             |task: Task| serde_json::to_string(&task).blame_machine("cannot describe a strategy");
+        let private = self.home()?;
+        let home = private.as_ref().map(Private::path);
+        let (file, own_folder) = match &strategy.origin {
+            Origin::File(path) => (path.clone(), None),
+            Origin::Folder { entry, .. } => (home.unwrap_or(entry).join(entry), home),
+            _ => (PathBuf::new(), None),
+        };
         let (mut attached, mut following) = (None, [&[][..]; 2]);
         let task = match (&strategy.origin, strategy.kind) {
+            (Origin::Unloadable { why, .. }, _) => return Err(unloadable(why).into()),
             (Origin::Random, _) | (_, Kind::BuiltIn) => {
                 return Err(Error::machine("a built-in player has no process").into());
             }
             (Origin::Text { .. }, _) | (_, Kind::Python) => {
-                let script = strategy
-                    .script()
-                    .map_err(|why| Fault::new(FaultKind::Load, why))?;
-                let (task, parts) = script.task(self.kit.as_deref(), &self.calls);
+                let kit = self.kit.as_deref();
+                let modules = held
+                    .modules
+                    .iter()
+                    .chain(kit.iter().flat_map(|it| &it.modules));
+                let (task, parts) = strategy.script().map_err(unloadable)?.task(json!({
+                    "path": file.to_string_lossy(),
+                    "folder": own_folder.map(Path::to_string_lossy),
+                    "kit": kit.map(|it| it.folder.to_string_lossy()),
+                    "modules": Vec::from_iter(modules),
+                    "calls": *self.calls,
+                }));
                 following = parts;
                 task
             }
@@ -116,28 +191,37 @@ impl Entry {
                 attached = Some(strategy.bundled_library(bundled)?.as_fd());
                 native(Task::AttachedLibrary)?
             }
-            (Origin::File(path), Kind::Library) => native(Task::Library(path.into()))?,
-            (Origin::File(path), Kind::Program) => native(Task::Become(Program {
+            (_, Kind::Library) if held.library.is_some() => {
+                attached = held.library.as_ref().map(AsFd::as_fd);
+                native(Task::AttachedLibrary)?
+            }
+            (_, Kind::Library) => native(Task::Library {
+                path: file.into(),
+                folder: own_folder.map(Into::into),
+            })?,
+            (_, Kind::Program) => native(Task::Become(Program {
                 environment: vec![("XADMIN_SETUP".to_owned(), json!(setup).to_string())],
-                folder: self.folder.clone().map(Into::into),
-                ..Program::new(path)
+                folder: own_folder.or(self.folder.as_deref()).map(Into::into),
+                ..Program::new(file)
             }))?,
         };
         let supervisor = self.loader.supervisor()?;
-        let mut child = supervisor.spawn(&self.runtime, &self.permissions(), &task, attached)?;
+        let mut child =
+            supervisor.spawn(&self.runtime, &self.permissions(home), &task, attached)?;
         following.iter().for_each(|bytes| child.send_bytes(bytes));
         child.log().echo = self.loader.settings().echo;
-        Ok(child)
+        Ok((child, private))
     }
 }
 
 impl Loader {
     /// These paths, and those that the settings keep from everyone.
-    pub(super) fn secrets<'a>(&'a self, paths: impl Iterator<Item = &'a Path>) -> Secrets {
+    pub(super) fn secrets<'a>(&'a self, paths: impl Iterator<Item = &'a Path>) -> Result<Secrets> {
         let mut secrets = Secrets::default();
+        secrets.add(self.copies()?);
         let kept = self.settings().secrets.iter().map(AsRef::as_ref);
         paths.chain(kept).for_each(|path| secrets.add(path));
-        secrets
+        Ok(secrets)
     }
 
     /// What all files of one kind in one folder may read.

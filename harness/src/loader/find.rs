@@ -1,14 +1,17 @@
-//! Turns what a user wrote as a `strategy` into a file or a house player.
+//! Turns what a user wrote as a `strategy` into a file, a folder or a house player.
 
 use std::collections::HashMap;
-use std::env;
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use super::folders::{Recipe, open_all, plugin_folders};
+use super::names::{plain_name, plugin_files, same_name, spellings, stem, unix_path};
 use super::strategy::has_shebang;
-use super::{BUNDLED, Kind, Origin, Strategy, house_players};
+use super::{BUNDLED, Games, Kind, Loader, Origin, Strategy, house_players, is_folder_or_zip};
+use crate::error::{Error, Result};
 use crate::game::Game;
+use crate::record::Entrant;
 use crate::text;
 
 /// Source files that the course's tests name, and that nothing here can run.
@@ -16,8 +19,8 @@ const SOURCE_EXTENSIONS: &str = "rkt ss scm java class jar kt scala clj js mjs t
     c cc cpp h swift ex exs erl lua php pl jl dart lisp pp";
 
 /// What to do about a path that is no strategy.
-pub const PLAYABLE: &str = "name a built library (.so), a Python file (.py) \
-    or an executable (chmod +x; a script needs a #! line)";
+pub const PLAYABLE: &str = "name a built library (.so), a Python file (.py), \
+    an executable (chmod +x; a script needs a #! line), or a folder or zip that holds one";
 
 /// Where strategies are looked for.
 #[derive(Clone, Debug, Default)]
@@ -38,6 +41,15 @@ impl Search {
             ..self.clone()
         }
     }
+
+    /// What `written` names, if it is a path.
+    pub fn existing(&self, written: &str) -> Option<PathBuf> {
+        let paths = [PathBuf::from(written), unix_path(written)];
+        let candidates = paths.into_iter().flat_map(|it| [self.folder.join(&it), it]);
+        candidates
+            .filter(|_| !written.is_empty())
+            .find(|it| it.exists())
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -55,26 +67,72 @@ pub enum Remark {
 
 /// Finds the strategies of one game. Entrants that name the same one share it.
 pub struct Finder<'a> {
+    loader: &'a Loader,
     search: &'a Search,
     game: &'a Game,
     house: Vec<(String, Arc<Strategy>)>,
-    plugin_files: Option<Vec<Vec<PathBuf>>>,
+    /// For each plugins folder, its files and then its folders and zips.
+    offered: Option<Vec<Offered>>,
     found: HashMap<String, Result<Found, String>>,
 }
 
+/// Paths by their names, as [`plain_name`] gives those.
+type Offered = HashMap<String, Vec<PathBuf>>;
+
 impl<'a> Finder<'a> {
-    pub fn new(search: &'a Search, game: &'a Game) -> Finder<'a> {
+    pub fn new(Games { loader, search }: Games<'a>, game: &'a Game) -> Finder<'a> {
         Finder {
+            loader,
             search,
             game,
             house: house_players(game),
-            plugin_files: None,
+            offered: None,
             found: HashMap::new(),
         }
     }
 
-    /// The error says why not, with a suggestion if there is one.
-    pub fn find(&mut self, written: &str) -> Result<Found, String> {
+    /// An error in the input says why not, with a suggestion if there is one.
+    pub fn find(&mut self, entrant: &Entrant) -> Result<Found> {
+        self.find_each(&[entrant]).remove(0)
+    }
+
+    /// Folders are copied, and built, side by side.
+    pub fn find_each(&mut self, entrants: &[&Entrant]) -> Vec<Result<Found>> {
+        let located = entrants.iter().map(|entrant| {
+            let written = &entrant.strategy;
+            // Only a build can make a strategy of source code.
+            let source = entrant
+                .build
+                .as_ref()
+                .and_then(|_| self.search.existing(written));
+            let found = match source.filter(|it| it.is_file()) {
+                Some(file) => unopened(&file),
+                None => self.locate(written),
+            };
+            let found = found.map_err(Error::Input)?;
+            Ok((Recipe::of(entrant, &found.strategy)?, found))
+        });
+        let located: Vec<Result<_>> = located.collect();
+        let recipes = located.iter().flatten().flat_map(|it| it.0.clone());
+        let paths = located
+            .iter()
+            .flatten()
+            .filter_map(|it| it.1.strategy.path());
+        let opened = open_all(
+            self.loader,
+            self.game,
+            recipes,
+            &paths.map(Into::into).collect(),
+        );
+        let finish = |(recipe, found): (Option<Recipe>, Found)| {
+            let strategy = recipe.map_or(Ok(found.strategy), |it| opened[&it].clone())?;
+            Ok(Found { strategy, ..found })
+        };
+        located.into_iter().map(|it| finish(it?)).collect()
+    }
+
+    /// Where a name or a path leads. A folder is not opened, so its strategy cannot be played.
+    pub fn locate(&mut self, written: &str) -> Result<Found, String> {
         if let Some(found) = self.found.get(written) {
             return found.clone();
         }
@@ -84,10 +142,8 @@ impl<'a> Finder<'a> {
     }
 
     fn look_for(&mut self, written: &str) -> Result<Found, String> {
-        let path = unix_path(written);
-        let candidates =
-            [PathBuf::from(written), path.clone()].map(|it| [self.search.folder.join(&it), it]);
-        let existing = candidates.iter().flatten().find(|it| it.exists());
+        let (path, existing) = (unix_path(written), self.search.existing(written));
+        let existing = existing.as_ref();
         let extension = path
             .extension()
             .unwrap_or_default()
@@ -98,7 +154,9 @@ impl<'a> Finder<'a> {
             .any(|it| it == extension);
         let is_loadable = Kind::by_extension(&path).is_some();
 
-        if !is_source && !is_loadable && !written.contains(['/', '\\']) {
+        let is_path =
+            written.contains(['/', '\\']) || extension == "zip" || written.starts_with('.');
+        if !is_source && !is_loadable && !is_path {
             return match (self.by_name(written)?, existing) {
                 (Some(found), _) => Ok(found),
                 (None, Some(file)) => from_file(file),
@@ -106,8 +164,8 @@ impl<'a> Finder<'a> {
             };
         }
         // A Windows disk makes every file executable, so source counts as a program only with `#!`.
-        if let Some(file) =
-            existing.filter(|it| !is_source || has_shebang(it) && Kind::of(it).is_some())
+        if let Some(file) = existing
+            .filter(|it| !is_source || it.is_dir() || has_shebang(it) && Kind::of(it).is_some())
         {
             return from_file(file);
         }
@@ -145,8 +203,11 @@ impl<'a> Finder<'a> {
 
     fn by_name(&mut self, name: &str) -> Result<Option<Found>, String> {
         let house = self.house.iter().find(|it| same_name(&it.0, name)).cloned();
-        for files in self.plugin_files() {
-            let mut matches = files.iter().filter(|file| same_name(&stem(file), name));
+        for offered in self.offered() {
+            let mut matches =
+                Vec::from_iter(spellings(name).filter_map(|it| offered.get(&it)).flatten());
+            matches.sort();
+            let mut matches = matches.into_iter();
             match (matches.next(), matches.next()) {
                 (None, _) => {}
                 (Some(file), None) => {
@@ -173,14 +234,21 @@ impl<'a> Finder<'a> {
         }))
     }
 
-    fn plugin_files(&mut self) -> &[Vec<PathBuf>] {
-        self.plugin_files.get_or_insert_with(|| {
-            self.search
-                .plugins
-                .iter()
-                .map(|it| plugin_files(it))
-                .collect()
-        })
+    fn offered(&mut self) -> &[Offered] {
+        let by_name = |paths: Vec<PathBuf>| {
+            let mut offered = Offered::new();
+            for path in paths {
+                offered
+                    .entry(plain_name(&stem(&path)))
+                    .or_default()
+                    .push(path);
+            }
+            offered
+        };
+        let folders = self.search.plugins.iter();
+        let lists = folders.flat_map(|it| [plugin_files(it), plugin_folders(it)]);
+        self.offered
+            .get_or_insert_with(|| lists.map(by_name).collect())
     }
 
     fn unknown(&mut self, name: &str) -> String {
@@ -198,14 +266,23 @@ impl<'a> Finder<'a> {
             .flat_map(fs::read_dir)
             .flatten()
             .flatten();
-        if let Some(Err(why)) = everything
-            .find(|it| it.file_name() == name)
-            .map(|it| from_file(&it.path()))
+        if let Some(Err(why)) =
+            everything
+                .find(|it| it.file_name() == name)
+                .map(|it| match it.path().is_dir() {
+                    true => Err(format!(
+                        "{} is a game, or has no entry; give its path to learn which",
+                        it.path().display()
+                    )),
+                    false => from_file(&it.path()),
+                })
         {
             return why;
         }
         let mut names: Vec<String> = self.house.iter().map(|it| it.0.clone()).collect();
-        names.extend(self.plugin_files().iter().flatten().map(|file| stem(file)));
+        let mut offered = Vec::from_iter(self.offered().iter().flat_map(HashMap::values).flatten());
+        offered.sort();
+        names.extend(offered.into_iter().map(|file| stem(file)));
         let mut advice = text::suggestion(name, names.iter().map(String::as_str));
         if advice.is_empty() {
             let flag = (game.description())
@@ -235,81 +312,27 @@ impl<'a> Finder<'a> {
     }
 }
 
-/// The files in `folder` that could be strategies, sorted.
-pub fn plugin_files(folder: &Path) -> Vec<PathBuf> {
-    let paths = fs::read_dir(folder)
-        .into_iter()
-        .flatten()
-        .flatten()
-        .map(|entry| entry.path());
-    let visible = |path: &PathBuf| !stem(path).is_empty() && path.is_file();
-    let mut files: Vec<_> = paths
-        .filter(|path| visible(path) && Kind::of(path).is_some())
-        .collect();
-    files.sort();
-    files
-}
-
-/// The name that a file in a plugins folder goes by: `libmine.so.1` is `mine`.
-pub fn stem(file: &Path) -> String {
-    let name = file.file_name().unwrap_or_default().to_string_lossy();
-    match name
-        .rsplit_once(".so")
-        .filter(|_| Kind::by_extension(file) == Some(Kind::Library))
-    {
-        _ if name.starts_with('.') => String::new(),
-        Some((stem, _)) => stem.strip_prefix("lib").unwrap_or(stem).to_owned(),
-        None => file
-            .file_stem()
-            .unwrap_or_default()
-            .to_string_lossy()
-            .into_owned(),
-    }
-}
-
-/// Ignores case, `-`, `_` and a `lib` prefix.
-fn same_name(one: &str, other: &str) -> bool {
-    let [one, other] = [one, other].map(|name| name.to_lowercase().replace(['-', '_'], ""));
-    one == other
-        || one.strip_prefix("lib") == Some(&other)
-        || other.strip_prefix("lib") == Some(&one)
-}
-
-/// Reads `\` as `/`, even where JSON took `\t` in `bots\third.py` for an escape, and `~` as home.
-pub(super) fn unix_path(written: &str) -> PathBuf {
-    let escapes = [
-        ('\\', "/"),
-        ('\t', "/t"),
-        ('\n', "/n"),
-        ('\r', "/r"),
-        ('\x08', "/b"),
-        ('\x0c', "/f"),
-    ];
-    let path = escapes.iter().fold(written.to_owned(), |path, (from, to)| {
-        path.replace(*from, to)
-    });
-    match (path.strip_prefix("~/"), env::home_dir()) {
-        (Some(rest), Some(home)) => home.join(rest),
-        _ => path.into(),
-    }
-}
-
 fn from_file(file: &Path) -> Result<Found, String> {
     let shown = file.display();
-    if file.is_dir() {
-        return Err(match &plugin_files(file)[..] {
-            [only] => format!("{shown} is a folder; did you mean {}?", only.display()),
-            _ => format!("{shown} is a folder; {PLAYABLE}"),
-        });
+    if is_folder_or_zip(file) {
+        return unopened(file);
     } else if !file.is_file() {
         return Err(format!("{shown} is not a file"));
     }
     let kind = Kind::of(file).ok_or_else(|| {
         format!("{shown} is not a library (.so), a Python file (.py) or executable (chmod +x)")
     })?;
-    let path = file
-        .canonicalize()
-        .map_err(|cause| format!("cannot read {shown}: {cause}"))?;
+    found_at(file, kind)
+}
+
+/// Its kind is known only once it has been opened.
+fn unopened(path: &Path) -> Result<Found, String> {
+    found_at(path, Kind::Program)
+}
+
+fn found_at(file: &Path, kind: Kind) -> Result<Found, String> {
+    let path = (file.canonicalize())
+        .map_err(|cause| format!("cannot read {}: {cause}", file.display()))?;
     Ok(Found {
         strategy: Arc::new(Strategy::new(kind, Origin::File(path))),
         remarks: Vec::new(),

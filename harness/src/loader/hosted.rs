@@ -6,10 +6,12 @@ use std::time::Duration;
 use serde_json::{Value, json};
 use xadmin_rules::{Fault, FaultKind};
 
-use super::entry::Entry;
+use super::entry::{Entry, Started};
 use super::library::ABI_KEY;
 use super::lineup::Spares;
-use super::{Failure, Introduction, Kind, LoadTrouble, Player, Setup};
+use super::workplace::Private;
+use super::{Failure, Introduction, Kind, LoadTrouble, Origin, Player, Setup};
+use crate::error::Result;
 use crate::game::Call;
 use crate::process::{Child, FAULT_KEY, MAX_REPLY_BYTES, Stop};
 use crate::text;
@@ -22,6 +24,8 @@ const UNFLUSHED: &str = "if it did reply, it must flush its output after each re
 
 pub struct Hosted {
     child: Option<Child>,
+    /// Its working directory, if that began with files in it.
+    home: Option<Private>,
     /// Once set, the answer to every call.
     failure: Option<Failure>,
     /// A program is loaded once it has read its first call.
@@ -37,9 +41,11 @@ pub struct Hosted {
 
 impl Hosted {
     /// Loads the file, unless `used` is a process that has it already, and creates a player.
-    pub(super) fn start(entry: &Arc<Entry>, setup: &Setup, used: Option<Child>) -> Hosted {
+    pub(super) fn start(entry: &Arc<Entry>, setup: &Setup, used: Option<Started>) -> Hosted {
+        let (child, home) = used.unzip();
         let mut player = Hosted {
-            child: used,
+            child,
+            home: home.flatten(),
             failure: None,
             starting: false,
             introduction: Introduction::default(),
@@ -108,7 +114,9 @@ impl Hosted {
         let entry = self.entry.clone();
         let (strategy, limit) = (&entry.strategy, entry.limits.load());
         if self.child.is_none() {
-            self.child = Some(entry.spawn(setup)?);
+            entry.confirm(false)?;
+            let (child, home) = entry.spawn(setup)?;
+            (self.child, self.home) = (Some(child), home);
             if strategy.kind == Kind::Program {
                 self.starting = true;
                 return Ok(());
@@ -169,11 +177,28 @@ impl Hosted {
         if reply[ABI_KEY] == true {
             self.introduction.trouble = Some(LoadTrouble::Abi);
         }
-        let reason = child.repeatable(&fault.reason);
+        let reason = self.repeatable(&fault.reason);
         Err(Fault { reason, ..fault }.into())
     }
 
+    /// `text` without the paths that differ from run to run.
+    fn repeatable(&self, text: &str) -> String {
+        let mut text = text.to_owned();
+        if let (Origin::Folder { snapshot, .. }, Some(home)) =
+            (&self.entry.strategy.origin, &self.home)
+        {
+            text = home.shorten(&snapshot.shorten(&text));
+        }
+        self.child
+            .as_ref()
+            .map_or(text.clone(), |it| it.repeatable(&text))
+    }
+
+    /// Adds what the sandbox had to do with a failure. One that follows a change to its files is not its own.
     fn advise(&mut self, failure: &mut Failure) {
+        if let Err(change) = self.entry.confirm(true) {
+            *failure = change.into();
+        }
         if let Failure::Fault(fault) = failure
             && fault.kind != FaultKind::Timeout
             && let said = format!("{}\n{}", self.log(), fault.reason)
@@ -214,7 +239,11 @@ impl Player for Hosted {
             return String::new();
         };
         let tail = child.log().tail();
-        child.repeatable(&tail)
+        self.repeatable(&tail)
+    }
+
+    fn confirm(&self) -> Result<()> {
+        self.entry.confirm(false)
     }
 
     fn introduction(&self) -> Introduction {
@@ -236,7 +265,7 @@ impl Drop for Hosted {
         if let Some((spares, index)) = self.spares.take()
             && let Some(child) = self.child.take().filter(|_| self.failure.is_none())
         {
-            spares.keep(index, child);
+            spares.keep(index, (child, self.home.take()));
         }
     }
 }

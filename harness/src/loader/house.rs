@@ -20,6 +20,8 @@ pub struct Bundled {
     pub(super) bytes: &'static [u8],
     /// What a record hashes: a library's bytes differ from one compiler to the next.
     pub(super) source: &'static str,
+    /// The rest of a library's source.
+    pub(super) modules: &'static [&'static str],
 }
 
 pub static BUNDLED: &[Bundled] = include!(concat!(env!("OUT_DIR"), "/bundled.rs"));

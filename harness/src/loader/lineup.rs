@@ -1,15 +1,14 @@
 //! The strategies of one tournament, and the processes that wait between their games.
 
 use std::collections::{HashMap, VecDeque};
-use std::path::Path;
 use std::sync::{Arc, Mutex};
 
-use super::entry::Entry;
+use super::entry::{Entry, Kit, Started};
 use super::house::Random;
-use super::{Failure, Hosted, Kind, Loader, Player, Roster, Setup, Strategy, python};
+use super::{Failure, Hosted, Kind, Loader, Origin, Player, Roster, Setup, Strategy, python};
 use crate::error::Result;
 use crate::game::Game;
-use crate::process::{Child, current_core};
+use crate::process::current_core;
 use crate::record::Limits;
 use crate::sync::lock;
 
@@ -29,7 +28,7 @@ pub(super) struct Spares {
 struct Spare {
     index: usize,
     core: Option<usize>,
-    child: Child,
+    started: Started,
 }
 
 impl Lineup {
@@ -40,10 +39,11 @@ impl Lineup {
         strategies: &[Arc<Strategy>],
         limits: Limits,
     ) -> Result<Lineup> {
-        loader.supervisor()?;
-        let entrants = strategies.iter().filter_map(|strategy| strategy.path());
-        let secrets = loader.secrets(entrants.chain(game.home.private.iter().map(AsRef::as_ref)));
-        let (kit, calls) = (game.kit(), Arc::new(python::calls(&game.rules)));
+        let secrets = loader.hold(game, strategies)?;
+        let (kit, calls) = (
+            game.kit().map(Kit::at),
+            Arc::new(python::calls(&game.rules)),
+        );
 
         let mut by_strategy = HashMap::new();
         let mut by_folder = HashMap::new();
@@ -53,12 +53,16 @@ impl Lineup {
                 entries.push(Arc::clone(entry));
                 continue;
             }
-            let place = (strategy.path().and_then(Path::parent), strategy.kind.name());
+            let beside = match &strategy.origin {
+                Origin::File(path) => path.parent(),
+                _ => None,
+            };
+            let place = (beside, strategy.kind.name());
             let readable = by_folder
                 .entry(place)
                 .or_insert_with(|| loader.readable(strategy.kind, place.0, &secrets));
             let mut entry = Entry::new(loader, strategy, limits, readable.clone()?, &secrets);
-            entry.calls = calls.clone();
+            (entry.calls, entry.game) = (calls.clone(), Some(game.clone()));
             entry.share_kit(kit.clone());
             let entry = Arc::new(entry.launched(&secrets)?);
             by_strategy.insert(Arc::as_ptr(strategy), entry.clone());
@@ -111,23 +115,23 @@ impl Roster for Lineup {
 }
 
 impl Spares {
-    fn take(&self, index: usize) -> Option<Child> {
+    fn take(&self, index: usize) -> Option<Started> {
         let mut waiting = lock(&self.waiting);
         let at = waiting
             .iter()
             .rposition(|it| (it.index, it.core) == (index, current_core()))?;
-        let mut child = waiting.remove(at)?.child;
+        let (mut child, home) = waiting.remove(at)?.started;
         child.log().clear();
-        Some(child)
+        Some((child, home))
     }
 
     /// Takes back a healthy process, and ends the oldest if there are too many.
-    pub(super) fn keep(&self, index: usize, child: Child) {
+    pub(super) fn keep(&self, index: usize, started: Started) {
         let mut waiting = lock(&self.waiting);
         waiting.push_back(Spare {
             index,
             core: current_core(),
-            child,
+            started,
         });
         let oldest = (waiting.len() > self.limit).then(|| waiting.pop_front());
         drop(waiting);

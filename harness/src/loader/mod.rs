@@ -1,30 +1,42 @@
 //! From a name to a running player or game. `loader.md` is the tour.
 
+mod beside;
 mod entry;
 mod find;
+mod folders;
 mod game;
+mod held;
 mod hosted;
 mod house;
 #[allow(unsafe_code, reason = "it loads and calls libraries")]
 mod library;
 mod lineup;
+mod names;
 mod player;
 mod python;
 mod script;
+mod snapshot;
 mod strategy;
+mod watch;
+mod workplace;
 
-use std::path::PathBuf;
+use std::fs::{self, Permissions};
+use std::os::unix::fs::PermissionsExt;
+use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
-pub use find::{Finder, Found, PLAYABLE, Remark, Search, plugin_files, stem};
+pub use find::{Finder, Found, PLAYABLE, Remark, Search};
+pub use folders::plugin_folders;
 pub use game::{GameFile, Games, Missing, rules_hash};
 pub use hosted::Hosted;
 pub use house::{BUNDLED, Bundled, house_players, usual_house_player};
 pub use lineup::Lineup;
+pub use names::{plugin_files, stem};
 pub use player::{Failure, Introduction, LoadTrouble, Player, Roster, Setup};
+pub use snapshot::{BUILD_LIMIT, Bounds, Snapshot, is_folder_or_zip};
 pub use strategy::{Kind, Origin, Strategy, has_shebang};
 
-use crate::error::Result;
+use crate::error::{Blame, Result};
 use crate::process::{self, Allowance, Supervisor};
 use python::Interpreter;
 
@@ -58,6 +70,7 @@ struct Shared {
     settings: Settings,
     supervisor: OnceLock<Result<Supervisor>>,
     python: OnceLock<Result<Interpreter>>,
+    copies: OnceLock<Result<PathBuf>>,
 }
 
 impl Loader {
@@ -66,6 +79,7 @@ impl Loader {
             settings,
             supervisor: OnceLock::new(),
             python: OnceLock::new(),
+            copies: OnceLock::new(),
         }))
     }
 
@@ -76,6 +90,18 @@ impl Loader {
     fn supervisor(&self) -> Result<&Supervisor> {
         let start = || Supervisor::start(!self.settings().no_sandbox, &self.settings().allowance);
         (self.0.supervisor.get_or_init(start).as_ref()).map_err(Clone::clone)
+    }
+
+    /// Where private copies of strategies are made. Nobody else may list it.
+    fn copies(&self) -> Result<&Path> {
+        let make = || {
+            let folder = self.supervisor()?.folder().join("copies");
+            fs::create_dir(&folder)
+                .and_then(|()| fs::set_permissions(&folder, Permissions::from_mode(0o711)))
+                .blame_machine(format_args!("cannot make {}", folder.display()))?;
+            Ok(folder)
+        };
+        (self.0.copies.get_or_init(make).as_deref()).map_err(Clone::clone)
     }
 
     fn python(&self) -> Result<&Interpreter> {

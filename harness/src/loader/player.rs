@@ -18,6 +18,11 @@ pub trait Player: Send {
         String::new()
     }
 
+    /// An error if its files have changed since the run began, so that its game cannot count.
+    fn confirm(&self) -> Result<()> {
+        Ok(())
+    }
+
     /// What has come to light in loading it. A program shows nothing until it is called.
     fn introduction(&self) -> Introduction {
         Introduction::default()
@@ -38,6 +43,10 @@ impl<P: Player + ?Sized> Player for &mut P {
 
     fn log(&mut self) -> String {
         (**self).log()
+    }
+
+    fn confirm(&self) -> Result<()> {
+        (**self).confirm()
     }
 }
 

@@ -1,6 +1,5 @@
 //! A Python strategy, as it is sent to each child.
 
-use std::path::Path;
 use std::sync::OnceLock;
 
 use serde_json::{Value, json};
@@ -19,15 +18,13 @@ const PRELOADS: [Preload; 2] = [
 #[derive(Debug)]
 pub struct Script {
     name: String,
-    /// Empty when there is no file.
-    path: String,
     source: String,
     code: OnceLock<Vec<u8>>,
     pub preload: Preload,
 }
 
 impl Script {
-    pub fn new(name: &str, path: &str, bytes: &[u8]) -> Script {
+    pub fn new(name: &str, bytes: &[u8]) -> Script {
         // A stray byte is most often in a comment, where it does no harm.
         let (source, _) = text::decode_loosely(bytes);
         let imports = |word| {
@@ -37,7 +34,6 @@ impl Script {
         };
         Script {
             name: name.to_owned(),
-            path: path.to_owned(),
             preload: PRELOADS
                 .into_iter()
                 .find(|&(word, _)| imports(word))
@@ -47,19 +43,15 @@ impl Script {
         }
     }
 
-    /// The line that tells a confined child what to load, and the bytecode and source that follow
+    /// Completes the line that tells a child what to load, and gives the bytecode and source that follow
     /// it. They go raw because each copy made in decoding them would cost a fresh child page faults.
-    pub fn task(&self, kit: Option<&Path>, calls: &Value) -> (String, [&[u8]; 2]) {
+    pub fn task(&self, mut task: Value) -> (String, [&[u8]; 2]) {
         let parts = [
             self.code.get().map_or(&[][..], Vec::as_slice),
             self.source.as_bytes(),
         ];
-        let task = json!({
-"name": self.name,
-"path": self.path,
-"kit": kit.map(Path::to_string_lossy),
-"calls": calls,
-"sizes": parts.map(<[u8]>::len)});
+        task["name"] = json!(self.name);
+        task["sizes"] = json!(parts.map(<[u8]>::len));
         (task.to_string(), parts)
     }
 

@@ -20,6 +20,8 @@ pub struct Archive {
 struct Entry {
     number: u64,
     places: Places,
+    /// For each ejection, what the file does not hold.
+    forced: Box<[bool]>,
     bytes: Range<u64>,
 }
 
@@ -37,6 +39,7 @@ impl Archive {
         self.entries.push(Entry {
             number: game.number,
             places: Places::of(game),
+            forced: game.ejections.iter().map(|it| it.forced).collect(),
             bytes,
         });
     }
@@ -76,7 +79,12 @@ impl Archive {
         let mut line = vec![0; (entry.bytes.end - entry.bytes.start) as usize];
         self.file.read_exact_at(&mut line, entry.bytes.start)?;
         match serde_json::from_slice(&line) {
-            Ok(Event::Game(game)) if game.number == entry.number => Ok(game),
+            Ok(Event::Game(mut game)) if game.number == entry.number => {
+                for (ejection, &forced) in game.ejections.iter_mut().zip(&entry.forced) {
+                    ejection.forced = forced;
+                }
+                Ok(game)
+            }
             _ => Err(io::Error::other("the file has changed")),
         }
     }

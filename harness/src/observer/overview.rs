@@ -162,6 +162,7 @@ impl LeagueTable {
         }
         json!({
             "standings": standings,
+            "places": Option::<Vec<_>>::from_iter(standings.iter().map(|it| it.places)),
             "inGrid": standings.len().min(GRID_PLAYERS),
             "meetings": meetings,
         })

@@ -4,6 +4,7 @@ use std::io::{self, BufRead, BufReader};
 use std::net::Shutdown;
 use std::os::fd::AsFd;
 use std::os::unix::net::UnixStream;
+use std::path::Path;
 use std::time::{Duration, Instant};
 
 use super::caps::{self, Role};
@@ -40,6 +41,7 @@ impl Job<'_> {
             readable: self.readable,
             memory_mb: self.memory_mb,
             may_fork: true,
+            home: None,
         }
     }
 }
@@ -48,14 +50,19 @@ impl Supervisor {
     /// Whatever the program started has ended too when this returns. A run that the machine may
     /// have spoiled is made again.
     pub fn run(&self, job: &Job) -> Result<Finished> {
+        self.run_in(job, None)
+    }
+
+    /// The same, and what the program writes in `home` stays there.
+    pub fn run_in(&self, job: &Job, home: Option<&Path>) -> Result<Finished> {
         if let Some(folder) = job.program.folder.as_ref().filter(|_| self.is_sandboxed()) {
             check_reach(folder.as_ref(), false)?;
         }
-        let attempt = || match self.run_once(job)? {
+        let attempt = || match self.run_once(job, home)? {
             Finished {
                 end: RunEnd::Ended(ending),
                 ..
-            } if ending.is_kill() => self.run_once(job),
+            } if ending.is_kill() => self.run_once(job, home),
             finished => Ok(finished),
         };
         caps::despite_shortages(attempt, |finished| match finished.end {
@@ -64,14 +71,18 @@ impl Supervisor {
         })
     }
 
-    fn run_once(&self, job: &Job) -> Result<Finished> {
+    fn run_once(&self, job: &Job, home: Option<&Path>) -> Result<Finished> {
         let (report, theirs) = UnixStream::pair().blame_machine("cannot make a socket")?;
         let task = Task::Keep {
             program: job.program.clone(),
             limit: job.limit,
         };
         let task = serde_json::to_string(&task).blame_machine("cannot describe the program")?;
-        let (permissions, attached) = (job.permissions(), Some(theirs.as_fd()));
+        let permissions = Permissions {
+            home,
+            ..job.permissions()
+        };
+        let attached = Some(theirs.as_fd());
         let mut keeper = self.spawn_as(
             Role::Keeper,
             &Runtime::Native,

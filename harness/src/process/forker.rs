@@ -116,7 +116,10 @@ fn start_child(operation: u8, files: Vec<OwnedFd>, host: LibraryHost) -> io::Res
 
     let _ = prctl::set_name(c"xadmin-player");
     match task {
-        Task::Library(path) => host(path.as_ref(), wire),
+        Task::Library { path, folder } => {
+            folder.map_or(Ok(()), std::env::set_current_dir)?;
+            host(path.as_ref(), wire)
+        }
         Task::AttachedLibrary => {
             let library = next()?;
             host(

@@ -8,6 +8,7 @@ use crate::text;
 
 /// The most that a player's reply may hold.
 pub const MAX_REPLY_BYTES: usize = 1 << 20;
+const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();
 
 #[derive(Debug, Default)]
 pub struct Inbox {
@@ -47,6 +48,13 @@ impl Inbox {
 
     /// The next whole value, if one has arrived.
     pub fn take(&mut self, limit: usize) -> Result<Option<Value>, Garbage> {
+        // Some runtimes begin their output, or each write, with a byte-order mark.
+        let rest = self.bytes.trim_ascii_start();
+        if let Some(after) = rest.strip_prefix(BYTE_ORDER_MARK) {
+            self.bytes.drain(..self.bytes.len() - after.len());
+        } else if BYTE_ORDER_MARK.starts_with(rest) && self.bytes.len() <= limit {
+            return Ok(None);
+        }
         let mut values = serde_json::Deserializer::from_slice(&self.bytes).into_iter();
         match (!self.unfinished).then(|| values.next()).flatten() {
             // More of its digits may be on their way.
@@ -62,7 +70,12 @@ impl Inbox {
             }
             Some(Err(cause)) if !cause.is_eof() => Err(Garbage::NotJson {
                 start: self.glimpse(),
-                cause: text::json_cause(&cause),
+                cause: match self.bytes.starts_with(b"\xff\xfe")
+                    || self.bytes.starts_with(b"\xfe\xff")
+                {
+                    true => "it has the byte-order mark of UTF-16; write UTF-8".to_owned(),
+                    false => text::json_cause(&cause),
+                },
             }),
             _ if self.bytes.len() > limit => Err(Garbage::TooLong { limit }),
             _ => {
@@ -95,7 +108,7 @@ mod tests {
     fn values_may_arrive_a_byte_at_a_time_with_any_separator() {
         let mut inbox = Inbox::default();
         let mut values = Vec::new();
-        for byte in "\"vöid\"[1,\n -9.5e1] {\"a\":true}\n12 -3.5\n".bytes() {
+        for byte in "\u{feff}\"vöid\"[1,\n -9.5e1] \u{feff}{\"a\":true}\n12 -3.5\n".bytes() {
             inbox.push(&[byte]);
             values.extend(inbox.take(100).unwrap());
         }

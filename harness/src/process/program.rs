@@ -19,8 +19,11 @@ use super::sandbox::stranger;
 
 #[derive(Debug, Serialize, Deserialize)]
 pub enum Task {
-    /// Host the library at this path.
-    Library(OsString),
+    /// Host the library at this path, in this folder if it has one of its own.
+    Library {
+        path: OsString,
+        folder: Option<OsString>,
+    },
     /// Host the library in the attached file.
     AttachedLibrary,
     /// Become a program whose standard input and output are the calls and replies.

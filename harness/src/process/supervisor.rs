@@ -156,7 +156,10 @@ impl Supervisor {
         (permissions.readable.own()).try_for_each(|it| sandbox::check_reach(it, opens_itself))?;
         // A process that a program started may still be dying, and writing, after the program has.
         let spares = (!permissions.may_fork).then_some(&self.spare_folders);
-        let scratch = Scratch::new(&self.folder, spares)?;
+        let scratch = match permissions.home {
+            Some(home) => Scratch::borrowed(home),
+            None => Scratch::new(&self.folder, spares)?,
+        };
         let order = permissions.order(scratch.path(), &self.allowance);
 
         let doing = "cannot build the sandbox";

@@ -46,14 +46,14 @@ impl Header {
             };
             return Some(format!("the configuration differs in {key:?}{values}"));
         }
-        let players = self
-            .config
-            .players
-            .iter()
-            .zip(self.hashes.iter().zip(&other.hashes));
-        let changed = players.filter(|(_, (ours, theirs))| ours != theirs);
-        let changed: Vec<_> = changed
-            .map(|(it, _)| format!("{:?} ({})", it.name, it.strategy))
+        let is_changed = |player: usize| {
+            let helpers = [self, other].map(|it| it.helper_hashes.get(player));
+            self.hashes[player] != other.hashes[player]
+                || matches!(helpers, [Some(ours), Some(theirs)] if ours != theirs)
+        };
+        let players = self.config.players.iter().enumerate();
+        let changed: Vec<_> = (players.filter(|&(player, _)| is_changed(player)))
+            .map(|(_, it)| format!("{:?} ({})", it.name, it.strategy))
             .collect();
         (!changed.is_empty()).then(|| {
             format!(

@@ -68,6 +68,10 @@ pub struct Header {
     pub config: Plan,
     /// The SHA-256 of each player's strategy; empty for a remote player.
     pub hashes: Vec<String>,
+    /// For each player, that of the code which its own leaves out, such as a module beside it.
+    /// The list is empty if no player has any, and in the records of early releases.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub helper_hashes: Vec<String>,
     /// The SHA-256 of a plugin game's files.
     #[serde(default, skip_serializing_if = "String::is_empty")]
     pub game_hash: String,
@@ -87,6 +91,7 @@ impl Header {
         Header {
             version: plan.rules.description().map_or(1, |_| VERSION),
             hashes: vec![String::new(); plan.players.len()],
+            helper_hashes: Vec::new(),
             config: plan,
             game_hash: String::new(),
             folder: String::new(),
@@ -157,6 +162,7 @@ pub struct Ejection {
     pub reply: Option<Value>,
     pub fault: Fault,
     /// Whether the call had no legal reply, so that any player would have lost there.
+    /// A record does not hold this: its reader works it out again.
     #[serde(skip)]
     pub forced: bool,
 }

@@ -153,11 +153,14 @@ impl Reader {
             if self.lines.line.trim_ascii().is_empty() {
                 continue;
             }
-            let event = self.lines.event()?;
+            let mut event = self.lines.event()?;
             if !event.fits(&self.header) {
                 return Err(self
                     .lines
                     .error("the record is damaged: this event does not fit its tournament"));
+            }
+            if let Event::Game(game) = &mut event {
+                game.find_forced(&self.header.config.rules);
             }
             return Ok(Some(event));
         }

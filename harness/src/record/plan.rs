@@ -41,6 +41,22 @@ pub struct Entrant {
     pub name: String,
     /// As the user wrote it.
     pub strategy: String,
+    /// Which file of a folder or zip is played.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub entry: Option<String>,
+    /// The shell command that builds a folder or zip.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub build: Option<String>,
+}
+
+impl Entrant {
+    pub fn new(name: impl Into<String>, strategy: impl Into<String>) -> Entrant {
+        Entrant {
+            name: name.into(),
+            strategy: strategy.into(),
+            ..Entrant::default()
+        }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]

@@ -21,6 +21,9 @@ pub struct Ranking {
     /// What a single game adds of its own.
     #[serde(flatten)]
     pub summary: Map<String, Value>,
+    /// The cheaters that had no legal move. This is for tables, and not part of the JSON.
+    #[serde(skip)]
+    pub forced: Vec<String>,
 }
 
 /// The result of a league.
@@ -52,6 +55,23 @@ pub struct Standing {
     /// By victory condition, in games that have them.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub conditions: BTreeMap<String, ConditionRates>,
+    /// In how many of its forfeits it had no legal move. This and the next are not part of the JSON.
+    #[serde(skip)]
+    pub forced: u64,
+    /// The best and the worst place that it could have. Its place is settled if they are the same.
+    #[serde(skip)]
+    pub places: Option<[usize; 2]>,
+}
+
+impl Conclusion {
+    /// Takes note of how often each player, by name, had no legal move.
+    pub fn note_forced(&mut self, counts: &BTreeMap<String, u64>) {
+        match self {
+            Conclusion::Ranking(ranking) => ranking.forced = counts.keys().cloned().collect(),
+            Conclusion::Standings(league) => (league.standings.iter_mut())
+                .for_each(|it| it.forced = counts.get(&it.name).copied().unwrap_or(0)),
+        }
+    }
 }
 
 /// Tells a key that is `null` from one that is absent.

@@ -6,6 +6,7 @@ use xadmin_rules::Format;
 
 use super::{Conclusion, Event, Header, Reader, Recorder, Shard};
 use crate::error::{Error, Result};
+use crate::game::Game;
 
 pub enum Resumed {
     /// Nothing is left to play.
@@ -17,8 +18,8 @@ pub enum Resumed {
     },
 }
 
-/// A missing record is simply begun. One of another tournament is refused, and left as it is.
-pub fn resume(path: &Path, header: &Header) -> Result<Resumed> {
+/// A missing record is simply begun. One that is damaged, or of another tournament, is refused, and left as it is.
+pub fn resume(path: &Path, header: &Header, game: &Game) -> Result<Resumed> {
     let mut recorder = Recorder::open(path)?;
     if recorder.is_unstarted()? {
         recorder.keep(0, 0)?;
@@ -48,6 +49,16 @@ pub fn resume(path: &Path, header: &Header) -> Result<Resumed> {
             // Written again, so that the file gets its last byte.
             Event::End(_) if !reader.is_at_line_start() => {}
             Event::End(conclusion) => return Ok(Resumed::Finished(conclusion)),
+            Event::Game(played) => {
+                let verified = played.verify(&header.config.rules, Some(game));
+                verified.map_err(|error| match error {
+                    Error::Input(why) => {
+                        Error::input(format!("cannot resume {}: {why}", path.display()))
+                    }
+                    other => other,
+                })?;
+                events += 1;
+            }
             _ => events += 1,
         }
     }

@@ -4,7 +4,7 @@ use serde_json::Value;
 
 use super::{Ejection, GameRecord};
 use crate::error::{Error, Result};
-use crate::game::{Game, Match, Request};
+use crate::game::{Game, Match, Outcome, Request, Rules};
 
 /// One recorded call, and what came of it.
 pub struct Step<'a> {
@@ -30,6 +30,46 @@ pub fn retrace<'a>(
         )),
         other => other.in_game(record.number),
     })
+}
+
+impl GameRecord {
+    /// Refuses ranks that do not follow from the moves. Without its `game`, a plugin's can be held
+    /// only to their scores.
+    pub fn verify(&self, rules: &Rules, game: Option<&Game>) -> Result<()> {
+        let compiled = rules.rulebook().map(Game::compiled);
+        match game.or(compiled.as_ref()) {
+            Some(game) => retrace(game, self, |_, _| Ok(())).map(drop),
+            None if self.ranks_follow_scores() => Ok(()),
+            None => Err(Error::input(format!(
+                "game {} of the record is damaged: its ranks do not follow from its scores",
+                self.number
+            ))),
+        }
+    }
+
+    fn ranks_follow_scores(&self) -> bool {
+        let Outcome { ranks, scores, .. } = &self.outcome;
+        // In a game that was cut short, nobody has a score, and all tie.
+        let score = |seat: &usize| scores.get(*seat).and_then(|it| it.as_f64());
+        let is_tie = |rank: &Vec<usize>| rank.iter().all(|seat| score(seat) == score(&rank[0]));
+        ranks.iter().all(is_tie) && ranks.is_sorted_by(|a, b| score(&a[0]) > score(&b[0]))
+    }
+
+    /// Marks the ejections of players that had no legal move, which only a built-in game can have.
+    pub(super) fn find_forced(&mut self, rules: &Rules) {
+        let Some(rulebook) = rules.rulebook().filter(|_| !self.ejections.is_empty()) else {
+            return;
+        };
+        let mut forced = Vec::new();
+        // Whoever needs the game to be sound will find any damage.
+        let _ = follow(&Game::compiled(rulebook), self, |position, step| {
+            forced.extend(step.result.is_err().then(|| position.is_dead_end()));
+            Ok(())
+        });
+        for (ejection, forced) in self.ejections.iter_mut().zip(forced) {
+            ejection.forced = forced;
+        }
+    }
 }
 
 fn follow<'a>(

@@ -38,14 +38,28 @@ impl Lobby {
     }
 
     /// One connection for each of the first players, until all have one or `wait` is over.
-    /// From then until the process ends, newcomers are turned away.
-    pub fn admit(self, players: &[Entrant], wait: Duration) -> Result<Vec<Connection>> {
-        let deadline = Instant::now() + wait;
+    /// From then until the process ends, newcomers are turned away. The `warning` is given if the
+    /// first has waited for that long.
+    pub fn admit(
+        self,
+        players: &[Entrant],
+        wait: Duration,
+        (patience, warning): (Duration, &str),
+    ) -> Result<Vec<Connection>> {
+        let (deadline, mut alarm) = (Instant::now() + wait, None);
         let mut connections = Vec::new();
         for (player, number) in players.iter().zip(1..) {
-            let Some((connection, peer)) = self.accept(Some(deadline))? else {
+            let mut arrival = self.accept(Some(alarm.unwrap_or(deadline)))?;
+            if arrival.is_none() && alarm.take().is_some() {
+                report::note(warning);
+                arrival = self.accept(Some(deadline))?;
+            }
+            let Some((connection, peer)) = arrival else {
                 break;
             };
+            if connections.is_empty() {
+                alarm = Some(Instant::now() + patience).filter(|&it| it < deadline);
+            }
             connections.push(connection);
             report::tell(&format!(
                 "connected: {:?} from {peer} ({number} of {})",

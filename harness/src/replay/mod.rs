@@ -7,5 +7,5 @@ mod summary;
 
 pub use compare::replay;
 pub use history::History;
-pub use strategy::{find_strategy, recorded_strategy};
+pub use strategy::recorded_strategy;
 pub use summary::Summary;

@@ -5,34 +5,40 @@ use std::sync::Arc;
 
 use crate::error::{Error, Result};
 use crate::game::Game;
-use crate::loader::{Finder, Remark, Search, Strategy};
-use crate::record::Header;
+use crate::loader::{Finder, Games, Remark, Search, Strategy, is_folder_or_zip};
+use crate::record::{Entrant, Header};
 use crate::report;
 
-/// The one that is `written`, as a path from the working directory or as a name.
-pub fn find_strategy(written: &str, game: &Game, search: &Search) -> Result<Arc<Strategy>> {
-    let found = Finder::new(search, game).find(written);
-    let found = found.map_err(Error::input)?;
-    let notes = Remark::notes(found.remarks);
-    notes.iter().for_each(|note| report::note(note));
-    Ok(found.strategy)
-}
-
-/// The one that `player` had in the record at this path.
+/// The one that `player` had in the record at this path, or the one that is `named` in its place.
+/// A folder that is named is opened as the recorded one was.
 pub fn recorded_strategy(
     (record, header): (&Path, &Header),
-    player: usize,
+    (player, named): (usize, Option<&str>),
     game: &Game,
-    search: &Search,
+    Games { loader, search }: Games,
 ) -> Result<Arc<Strategy>> {
-    let written = &header.config.players[player].strategy;
-    if written.is_empty() {
+    let find = |entrant: &Entrant, search: &Search| {
+        let found = Finder::new(Games { loader, search }, game).find(entrant)?;
+        let notes = Remark::notes(found.remarks);
+        notes.iter().for_each(|note| report::note(note));
+        Ok(found.strategy)
+    };
+    let recorded = &header.config.players[player];
+    if let Some(named) = named {
+        let is_folder = search
+            .existing(named)
+            .is_some_and(|it| is_folder_or_zip(&it));
+        let mut entrant = is_folder.then(|| recorded.clone()).unwrap_or_default();
+        entrant.strategy = named.to_owned();
+        return find(&entrant, search);
+    } else if recorded.strategy.is_empty() {
         return Err(Error::input(
             "the record does not say where that player's strategy is; name it with --strategy",
         ));
     }
-    let found = header.look_around(record, |folder| {
-        find_strategy(written, game, &search.from(folder))
-    });
-    found.map_err(|error| Error::input(format!("{error}\nsay where it is with --strategy")))
+    let found = header.look_around(record, |folder| find(recorded, &search.from(folder)));
+    found.map_err(|error| match error {
+        Error::Input(why) => Error::input(format!("{why}\nsay where it is with --strategy")),
+        other => other,
+    })
 }

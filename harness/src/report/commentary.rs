@@ -12,11 +12,13 @@ use crate::text::{self, describe_fault};
 
 /// In a league, a player's faults of one kind are only counted after this many.
 const SHOWN_PER_KIND: u64 = 2;
+const FORCED: &str = "had no legal move";
 
 #[derive(Default)]
 pub struct Commentary {
     running: Option<(Plan, ProgressBar)>,
-    faults: BTreeMap<(usize, FaultKind), u64>,
+    /// By player and kind. A forced loss has no kind.
+    faults: BTreeMap<(usize, Option<FaultKind>), u64>,
 }
 
 /// A bar with the time left, or a counter when the total is unknown. Drawn only on a terminal.
@@ -48,8 +50,17 @@ pub fn describe_ejection(plan: &Plan, game: &GameRecord, ejection: &Ejection) ->
         game.number,
         game.round,
         text::printable(&ejection.call),
-        describe_fault(&ejection.fault)
+        describe_loss(ejection)
     )
+}
+
+fn describe_loss(Ejection { fault, forced, .. }: &Ejection) -> String {
+    let forced_loss = format!("{FORCED}, so the loss was forced and is no cheating");
+    match (forced, fault.kind) {
+        (false, _) => describe_fault(fault),
+        (true, FaultKind::Illegal) => format!("{forced_loss}: {}", text::describe_cause(fault)),
+        (true, _) => format!("{forced_loss}; it then {}", describe_fault(fault)),
+    }
 }
 
 /// For a call that opens or closes the tournament.
@@ -82,7 +93,7 @@ impl Commentary {
             super::note(&format!(
                 "{:?} {} in {more}",
                 plan.name(player),
-                kind.phrase()
+                kind.map_or(FORCED, FaultKind::phrase)
             ));
         }
     }
@@ -95,9 +106,10 @@ impl Sink for Commentary {
             (Event::Game(game), Some((plan, bar))) => {
                 bar.inc(1);
                 for ejection in &game.ejections {
+                    let kind = (!ejection.forced).then_some(ejection.fault.kind);
                     let count = self
                         .faults
-                        .entry((game.players[ejection.seat], ejection.fault.kind))
+                        .entry((game.players[ejection.seat], kind))
                         .or_default();
                     *count += u64::from(plan.format == Format::League);
                     if *count <= SHOWN_PER_KIND {

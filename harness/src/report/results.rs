@@ -34,7 +34,10 @@ fn places(ranking: &Ranking, remarks: &[(String, String)]) -> String {
         .iter()
         .zip(1..)
         .map(|(names, place)| (place.to_string(), names));
-    for (place, names) in ranks.chain([("cheater".to_owned(), &ranking.cheaters)]) {
+    let (forced, cheaters): (Vec<_>, _) = (ranking.cheaters.iter().cloned())
+        .partition(|name| ranking.forced.binary_search(name).is_ok());
+    let unranked = [("no legal move", &forced), ("cheater", &cheaters)];
+    for (place, names) in ranks.chain(unranked.map(|(label, names)| (label.to_owned(), names))) {
         for name in names {
             let player = match remarks.iter().find(|it| it.0 == *name) {
                 Some((_, remark)) => format!("{name} ({remark})"),
@@ -60,6 +63,7 @@ fn summary(columns: &[(String, Vec<String>)]) -> Option<String> {
 }
 
 fn league(standings: &Standings, plan: &Plan) -> String {
+    let has_places = standings.standings.iter().any(|it| it.places.is_some());
     let numbers = [
         "Games",
         "Wins",
@@ -74,11 +78,19 @@ fn league(standings: &Standings, plan: &Plan) -> String {
         [("Rank", Right), ("Player", Left)]
             .into_iter()
             .chain(numbers.map(|it| (it, Right)))
-            .chain(plan.rules.has_scores().then_some(("Points", Right))),
+            .chain(plan.rules.has_scores().then_some(("Points", Right)))
+            .chain(has_places.then_some(("Settled", Left))),
     );
     for it in &standings.standings {
-        let counts =
+        let mut counts =
             [it.games, it.wins, it.draws, it.losses, it.forfeits].map(|count| count.to_string());
+        if let ([.., forfeits], forced @ 1..) = (&mut counts, it.forced) {
+            *forfeits += &format!(" ({forced} forced)");
+        }
+        let settled = it.places.map(|[best, worst]| match best == worst {
+            true => "yes".to_owned(),
+            false => format!("no: {best} to {worst}"),
+        });
         let [low, high] = it.interval;
         let figures = [
             format!("{:.3}", it.score),
@@ -93,15 +105,20 @@ fn league(standings: &Standings, plan: &Plan) -> String {
                 .chain(
                     it.points
                         .map(|mean| mean.map_or("-".to_owned(), |it| format!("{it:.3}"))),
-                ),
+                )
+                .chain(settled),
         );
     }
     let order = match plan.rank_by {
         RankBy::Score => "",
         RankBy::Points => ", ranked by points",
     };
+    let forced = match standings.standings.iter().any(|it| it.forced > 0) {
+        true => "\nIn a forced forfeit the player had no legal move, which is no cheating.",
+        false => "",
+    };
     format!(
-        "{}\n{}{order}",
+        "{}\n{}{order}{forced}",
         grid.render(),
         text::count(standings.games, "game")
     )

@@ -94,6 +94,7 @@ pub fn run(runner: &Runner, sink: &mut dyn Sink) -> Result<Ranking> {
         .filter(|rank| !rank.is_empty())
         .map(|rank| sorted_names(&indices(rank)));
     Ok(Ranking {
+        forced: Vec::new(),
         winners: winners.collect(),
         cheaters: sorted_names(&cheaters),
         summary,

@@ -190,8 +190,8 @@ fn bad_arguments_are_refused() {
     folder.write("mine/random.c", "");
     folder.write("new/new.py", "");
     for (arguments, words) in [
-        ("new", "new is a folder; did you mean new/new.py?"),
-        ("mine", "name a built library"),
+        ("new", "it holds new.py"),
+        ("mine", "it has no entry"),
         ("mine/random.c", "name a built library"),
         ("secnd-s", "did you mean \"second-s\""),
         ("seeker", "plays melburnia, not tsuro"),

@@ -248,3 +248,49 @@ fn trouble_with_sbatch_is_explained() {
     folder.write("hooks", "");
     submit(&folder, &[]).succeeds();
 }
+
+#[test]
+fn a_folder_plays_on_the_nodes_even_with_the_record_in_it() {
+    let folder = cluster();
+    folder.write("ash/level.txt", "1");
+    let turn = "return dict.fromkeys(data, int(open('built.txt').read()))";
+    folder.write(
+        "ash/bot.py",
+        format!("class Player:\n    def take_turn(self, data, _):\n        {turn}"),
+    );
+    let mut players = players(&["ash", "constant"]);
+    players[0]["build"] = "cp level.txt built.txt".into();
+    let config = json!({"game": "melburnia", "max_games": 3, "players": players});
+    let whole = Unbroken::play(&folder, &config, &[]);
+    assert!(!whole.record.contains("ejections"));
+    let ran = run(
+        command(&folder, &["config.json", "--record=ash/r.jsonl"]),
+        "",
+    );
+    whole.is_matched_by(&ran, &folder, "ash/r.jsonl");
+}
+
+#[test]
+fn a_nodes_missing_guard_is_told_and_slurm_is_asked_politely() {
+    let folder = cluster();
+    folder.write("config.json", league(1).to_string());
+    folder.write_executable("bin/squeue", "#!/bin/sh\necho \"$*\" >>squeue.calls\n");
+    let note = "note: this kernel lacks a made-up guard";
+    folder.write(
+        "hooks",
+        format!("after='[ $task = 1 ] || echo {note} >>$folder/$task.log'"),
+    );
+    let ran = submit(
+        &folder,
+        &["--sbatch=--quiet", "--sbatch=-Q", "--sbatch=-QpQ"],
+    );
+    ran.succeeds()
+        .says("in shards 2-3, the node's kernel lacks a made-up guard");
+    assert!(
+        folder
+            .read("sbatch.calls")
+            .contains("--no-requeue -pQ --job-name")
+    );
+    let user = format!("--user={} ", nix::unistd::getuid());
+    assert!(folder.read("squeue.calls").contains(&user));
+}

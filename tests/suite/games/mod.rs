@@ -2,6 +2,6 @@
 
 mod faults;
 mod interface;
-mod nim;
+pub mod nim;
 mod same;
 mod secrets;

@@ -136,13 +136,20 @@ fn every_program_gets_one_layout_whoever_wrote_the_test_first() {
     let folder = Folder::new();
     let value = r#"{"a": 1, "b": [2]}"#;
     pair(&folder, "class/a/1", "{\"b\":\n[2.0],\n\"a\":1}", value);
-    pair(&folder, "class/b/1", value, value);
+    pair(&folder, "class/b/1", format!("{value}\n"), value);
     let script =
         format!("#!/bin/sh\nread -r line && [ \"$line\" = '{value}' ] && echo \"$line\"\n");
     folder.write_executable("class/b/xadmin", script);
-    let result = xadmin(&folder, "fest class --timeout 60 -- head -n1").json();
+    let ran = xadmin(&folder, "fest class --timeout 60 -- head -n1");
+    let result = ran
+        .says("--exact-input gives each input as it was written")
+        .json();
     assert_eq!(result["tests"], 1);
     assert_eq!(result["matrix"], json!([[0, 0], [1, 1]]));
+
+    let result = xadmin(&folder, "fest class --timeout 60 --exact-input -- cat").json();
+    assert_eq!(result["tests"], 2);
+    assert_eq!(result["matrix"], json!([[0, 0], [0, 1]]));
 }
 
 #[test]

@@ -1,5 +1,6 @@
 //! Records: going on with them, replaying them, and reading those of earlier releases.
 
+mod doubts;
 mod fixtures;
 mod replay;
 mod resume;

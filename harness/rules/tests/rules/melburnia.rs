@@ -182,8 +182,14 @@ fn a_forfeit_ends_the_game_after_both_calls() {
 
 #[test]
 fn a_failure_on_the_empty_matrix_mentions_2018() {
-    let hint = |game: &dyn Game, kind| game.hint(&Fault::new(kind, ""));
+    let hint =
+        |game: &dyn Game, kind| game.hint(&Fault::new(kind, "IndexError: list index out of range"));
     let mut game = sums("handout");
+    let unrelated = "KeyError: 'A'\n    return data[empty]";
+    assert_eq!(
+        game.hint(&Fault::new(FaultKind::Exception, unrelated)),
+        None
+    );
     assert!(hint(&*game, FaultKind::Exception).unwrap().contains("2018"));
     assert_eq!(hint(&*game, FaultKind::Load), None);
     assert_eq!(hint(&*game, FaultKind::Illegal), None);

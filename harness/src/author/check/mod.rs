@@ -15,9 +15,9 @@ use xadmin_sdk::abi;
 use super::probe::{Probe, SUBJECT};
 use crate::error::{Error, Result};
 use crate::game::Game;
-use crate::loader::{Finder, Kind, Lineup, LoadTrouble, Loader, PLAYABLE, Remark, Search};
+use crate::loader::{Finder, Games, Kind, Lineup, LoadTrouble, Loader, PLAYABLE, Remark};
 use crate::loader::{Strategy, usual_house_player};
-use crate::record::Limits;
+use crate::record::{Entrant, Limits};
 use crate::text::describe_fault;
 use crate::tournament::Workers;
 use findings::Findings;
@@ -47,9 +47,8 @@ pub struct Check<'a> {
 }
 
 /// The strategy that its author has named.
-pub fn find(written: &str, game: &Game, search: &Search) -> Result<Arc<Strategy>> {
-    let found = Finder::new(search, game).find(written);
-    let found = found.map_err(Error::input)?;
+pub fn find(entrant: &Entrant, game: &Game, source: Games) -> Result<Arc<Strategy>> {
+    let (written, found) = (&entrant.strategy, Finder::new(source, game).find(entrant)?);
     // A tournament plays `random.c` as the bundled `random`, but that is not what its author means.
     let by_stem = |remark: &Remark| matches!(remark, Remark::ByStem { .. });
     if found.remarks.iter().any(by_stem) && Path::new(written).exists() {

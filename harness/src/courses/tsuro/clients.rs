@@ -15,7 +15,7 @@ use super::{DEFAULT_HOST, DEFAULT_PORT};
 use crate::args::Exit;
 use crate::args::{Finding, Hosting};
 use crate::error::{Blame, Error, Result};
-use crate::loader::{Lineup, Player, Roster, Setup};
+use crate::loader::{Games, Lineup, Player, Roster, Setup};
 use crate::process::{FILES_PER_CHILD, available_cores, reserve_open_files};
 use crate::record::Plan;
 use crate::remote::Connection;
@@ -51,7 +51,10 @@ pub struct Args {
 pub fn run(args: Args) -> Result<Exit> {
     let addresses = resolve(&args.host, args.port)?;
     let config = read_config(args.seed)?;
-    let run = Run::prepare(config, &args.finding.search(Path::new(""))?)?;
+    // The configuration gives away the seed, if standard input is a file that lies beside them.
+    let loader = &args.hosting.loader(vec!["/dev/stdin".into()])?;
+    let search = &args.finding.search(Path::new(""))?;
+    let run = Run::prepare(config, Games { loader, search })?;
     let (plan, count) = (&run.plan, run.plan.players.len());
     let jobs = available_cores().min(count);
     reserve_open_files(
@@ -59,9 +62,7 @@ pub fn run(args: Args) -> Result<Exit> {
         &format!("connecting {}", text::count(count, "player")),
     )?;
 
-    // The configuration gives away the seed, if standard input is a file that lies beside them.
-    let loader = args.hosting.loader(vec!["/dev/stdin".into()])?;
-    let lineup = Lineup::new(&loader, &run.game, &run.strategies, plan.limits)?;
+    let lineup = Lineup::new(loader, &run.game, &run.strategies, plan.limits)?;
     // A server allows no time for loading, so it is done first.
     let players = load(&run, &lineup, jobs)?;
     let broken = thread::scope(|scope| {

@@ -23,6 +23,12 @@ use crate::run::Audience;
 use crate::text;
 use crate::tournament::{self, Runner, Workers};
 
+const IMPATIENCE: (Duration, &str) = (
+    Duration::from_secs(5),
+    "the first player has waited 5 s for the rest. The course's own clients give up after 10 s of \
+     silence, or 30 s in all, and would then be ejected as cheaters. For those, start the clients \
+     together, and give a --wait that ends within 10 s of the first",
+);
 const SHOWN_ABSENTEES: usize = 20;
 
 #[derive(clap::Args, Debug)]
@@ -70,7 +76,7 @@ pub fn run(args: Args) -> Result<Exit> {
         lobby.address,
         args.wait.as_secs_f64()
     ));
-    let connections = lobby.admit(&plan.players, args.wait)?;
+    let connections = lobby.admit(&plan.players, args.wait, IMPATIENCE)?;
     leave_out_absentees(&mut plan, connections.len())?;
 
     let runner = Runner {

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use crate::config::Config;
 use crate::game::Game;
 use crate::grade::json::{Document, Json};
-use crate::loader::{self, Finder, Search, Strategy, house_players};
+use crate::loader::{self, Finder, Games, Strategy, house_players};
 
 /// Checks a test before it is read as a configuration, which would load any game that it names.
 pub fn approve_settings(input: &Document, game: &Game) -> Result<(), String> {
@@ -31,12 +31,13 @@ pub fn approve_settings(input: &Document, game: &Game) -> Result<(), String> {
 }
 
 /// Every path counts by its name alone.
-pub fn approve_strategies(config: &Config, search: &Search) -> Result<Vec<Arc<Strategy>>, String> {
+pub fn approve_strategies(config: &Config, source: Games) -> Result<Vec<Arc<Strategy>>, String> {
     let mut house = house_players(&config.game);
     if let Some(names) = course_strategies(&config.game) {
         house.retain(|(name, _)| names.contains(&name.as_str()));
     }
-    let offered = search
+    let offered = source
+        .search
         .plugins
         .iter()
         .flat_map(|it| loader::plugin_files(it));
@@ -45,10 +46,10 @@ pub fn approve_strategies(config: &Config, search: &Search) -> Result<Vec<Arc<St
         offered.iter().any(|it| Some(&**it) == strategy.path())
             || house.iter().any(|(_, it)| it.origin == strategy.origin)
     };
-    let mut finder = Finder::new(search, &config.game);
+    let mut finder = Finder::new(source, &config.game);
     let find = |written: &str| {
         let name = loader::stem(Path::new(&written.replace('\\', "/")));
-        let found = finder.find(&name).ok().map(|found| found.strategy);
+        let found = finder.locate(&name).ok().map(|found| found.strategy);
         found.filter(is_approved).ok_or_else(|| {
             let known = Vec::from_iter(house.iter().map(|it| &*it.0)).join(", ");
             format!("{written:?} is not one of the fest's strategies, such as {known}")

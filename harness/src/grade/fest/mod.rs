@@ -33,6 +33,8 @@ pub struct Fest<'a> {
     pub reference: Option<&'a Examinee<'a>>,
     pub harness: Option<Harness>,
     pub max_players: usize,
+    /// Whether programs get each input as it was written, and not in the fixed layout.
+    pub exact_input: bool,
     pub workers: Workers,
 }
 
@@ -47,6 +49,12 @@ impl<'a> Fest<'a> {
     /// Each job takes one team at a time, so a program that hangs holds up only that job.
     pub fn run(&self) -> Result<Results<'a>> {
         let vetted = self.vet()?;
+        if vetted.tests.iter().any(|it| it.had_other_lines) {
+            report::note(
+                "some tests break their lines in their own way, but programs get one value a line; \
+                 --exact-input gives each input as it was written",
+            );
+        }
         let programs = self.teams.iter().filter(|it| it.program.is_ok()).count();
         let bar = report::progress_bar(Some((programs * vetted.tests.len()) as u64), "runs");
         let mut runs = Vec::new();

@@ -18,8 +18,10 @@ pub struct Test {
     /// That of its first copy.
     pub name: String,
     pub authors: Vec<usize>,
-    /// In the fixed layout, so that it does not matter whose copy came first.
+    /// As a rule in the fixed layout, so that it does not matter whose copy came first.
     pub input: Document,
+    /// Whether the fixed layout moved the line breaks of any copy.
+    pub had_other_lines: bool,
     pub expected: Document,
     pub story: Vec<String>,
 }
@@ -55,10 +57,13 @@ impl Fest<'_> {
             match checked {
                 Err(rejection) => vetted.rejections.push(rejection),
                 Ok(test) => {
-                    let values = (test.input.values.clone(), test.expected.values.clone());
+                    let values = (test.input.text.clone(), test.expected.values.clone());
                     let index = *known.entry(values).or_insert(vetted.tests.len());
                     match vetted.tests.get_mut(index) {
-                        Some(first) => first.authors.extend(test.authors),
+                        Some(first) => {
+                            first.authors.extend(test.authors);
+                            first.had_other_lines |= test.had_other_lines;
+                        }
                         None => vetted.tests.push(test),
                     }
                 }
@@ -90,7 +95,10 @@ impl Fest<'_> {
             );
             return Ok(Err(Verdict::BrokenTest.because(why)));
         }
-        let fixed = input.in_fixed_layout();
+        let fixed = match self.exact_input {
+            true => input.clone(),
+            false => input.in_fixed_layout(),
+        };
         let (answer, story) = match self.reference {
             Some(program) => (program.answer(&fixed, None)?, Vec::new()),
             None => {
@@ -113,6 +121,8 @@ impl Fest<'_> {
             Verdict::Passed => Ok(Test {
                 name: pair.name.clone(),
                 authors: vec![author],
+                had_other_lines: fixed.text.trim().lines().count()
+                    != input.text.trim().lines().count(),
                 input: fixed,
                 expected,
                 story,

@@ -3,7 +3,6 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use crate::loader::find::unix_path;
 use crate::loader::{Kind, Search, has_shebang, stem};
 use crate::{bundled, text};
 
@@ -31,7 +30,7 @@ pub enum Place {
 /// Where the game is, and what follows its colon. The error says why it is nowhere.
 pub fn locate<'a>(written: &'a str, search: &Search) -> Result<(Place, Option<&'a str>), String> {
     let (name, argument) = match written.split_once(':') {
-        Some((name, argument)) if existing(written, search).is_none() => (name, Some(argument)),
+        Some((name, argument)) if search.existing(written).is_none() => (name, Some(argument)),
         _ => (written, None),
     };
     let is_path = name.contains(['/', '\\']) || Kind::by_extension(name.as_ref()).is_some();
@@ -43,7 +42,7 @@ pub fn locate<'a>(written: &'a str, search: &Search) -> Result<(Place, Option<&'
             return Err(format!("{name} takes nothing after a colon"));
         }
         Place::Bundled(bundled)
-    } else if let Some(path) = existing(name, search).or_else(|| unready(name, search)) {
+    } else if let Some(path) = search.existing(name).or_else(|| unready(name, search)) {
         Place::Disk(GameFile::at(&path)?)
     } else if is_path {
         return Err(format!("there is no game at {:?}", text::clip(name, 200)));
@@ -56,17 +55,6 @@ pub fn locate<'a>(written: &'a str, search: &Search) -> Result<(Place, Option<&'
         return Err(format!("unknown game {:?}{advice}", text::clip(name, 60)));
     };
     Ok((place, argument))
-}
-
-/// It is looked for as a strategy's path is.
-fn existing(written: &str, search: &Search) -> Option<PathBuf> {
-    let paths = [PathBuf::from(written), unix_path(written)];
-    let candidates = paths
-        .into_iter()
-        .flat_map(|it| [search.folder.join(&it), it]);
-    candidates
-        .filter(|_| !written.is_empty())
-        .find(|it| it.exists())
 }
 
 /// A folder of this name in a plugins folder, which is no game yet, so that the error can say why.
@@ -83,7 +71,9 @@ pub fn local_module(argument: &str, search: &Search) -> Option<PathBuf> {
     if !name.chars().all(|c| c.is_alphanumeric() || c == '_') {
         return None;
     }
-    let found = existing(&format!("{name}.py"), search).or_else(|| existing(name, search));
+    let found = search
+        .existing(&format!("{name}.py"))
+        .or_else(|| search.existing(name));
     found?.canonicalize().ok()
 }
 
@@ -109,7 +99,7 @@ pub fn games_in(folder: &Path) -> Vec<GameFile> {
 }
 
 impl GameFile {
-    pub(super) fn at(path: &Path) -> Result<GameFile, String> {
+    pub(in crate::loader) fn at(path: &Path) -> Result<GameFile, String> {
         let real = |path: &Path| {
             let real = path.canonicalize();
             real.map_err(|cause| format!("cannot read {}: {cause}", path.display()))

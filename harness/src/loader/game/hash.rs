@@ -12,7 +12,7 @@ use crate::game::Game;
 use crate::text;
 
 /// Folders at the top that hold no rules.
-const OTHER_FOLDERS: [&str; 5] = ["strategies", "template", "tests", "target", "venv"];
+pub const OTHER_FOLDERS: [&str; 5] = ["strategies", "template", "tests", "target", "venv"];
 /// What runs and people leave in a game's folder.
 const OTHER_EXTENSIONS: [&str; 5] = ["md", "html", "jsonl", "log", "out"];
 

@@ -12,6 +12,7 @@ use std::sync::Arc;
 use tempfile::TempDir;
 
 pub use find::GameFile;
+pub(super) use hash::OTHER_FOLDERS;
 pub use hash::rules_hash;
 
 use super::{Loader, Search};

@@ -13,7 +13,7 @@ use super::GameFile;
 use super::protocol::{HostedMatch, refusal};
 use crate::error::{Bug, Error, GameFault, Result};
 use crate::game::{Backend, Description, HarnessJob, Match};
-use crate::loader::entry::Entry;
+use crate::loader::entry::{Entry, Kit};
 use crate::loader::{Failure, Hosted, Kind, Loader, Origin, Player, Setup, Strategy};
 use crate::record::Limits;
 use crate::sync::lock;
@@ -62,15 +62,15 @@ impl Pool {
             memory_mb: players.memory_mb.max(LEAST.memory_mb),
         };
         let strategy = Arc::new(Strategy::new(file.kind, Origin::File(file.rules.clone())));
-        let secrets = loader.secrets(std::iter::empty());
+        let kit = (file.folder.iter().map(|it| it.join("kit"))).find(|it| it.is_dir());
+        let secrets = loader.hold_game(&strategy, kit.iter().chain(&local))?;
         let beside = file.rules.parent().filter(|_| file.folder.is_none());
         let readable = loader.readable(file.kind, beside, &secrets)?;
         let mut entry = Entry::new(loader, &strategy, limits, readable, &secrets);
         for path in file.folder.iter().chain(&local) {
             entry.readable.add_own(path);
         }
-        let kit = (file.folder.iter().map(|it| it.join("kit"))).find(|it| it.is_dir());
-        entry.share_kit(kit.clone());
+        entry.share_kit(kit.clone().map(Kit::at));
         entry.is_game = true;
         entry.folder = file.folder.clone().or(beside.map(Into::into));
 
@@ -128,8 +128,13 @@ impl GameFile {
 
 impl Backend for Arc<Pool> {
     fn start(&self, options: &Options, seats: usize, seed: u64) -> Result<Box<dyn Match>> {
+        self.confirm(false)?;
         let started = HostedMatch::start(self.take(), options, seats, seed)?;
         Ok(Box::new(started))
+    }
+
+    fn confirm(&self, thorough: bool) -> Result<()> {
+        self.entry.confirm(thorough)
     }
 
     fn run_harness(&self, job: HarnessJob) -> Result<Result<(), String>> {

@@ -2,6 +2,7 @@
 
 mod plain_c;
 mod stable;
+mod unwind;
 
 use std::error::Error;
 use std::fs::File;
@@ -43,6 +44,12 @@ trait Plugin {
 
 /// Replies with the library's identity, then to each `{"create": setup}` and each call.
 pub fn host(path: &Path, mut wire: Wire) -> io::Result<()> {
+    let mut served = Ok(());
+    unwind::uncaught(&mut || served = serve(path, &mut wire));
+    served
+}
+
+fn serve(path: &Path, wire: &mut Wire) -> io::Result<()> {
     unbuffer_c_output();
     let opened = open(path).and_then(|plugin| Ok((check_identity(&plugin.identify())?, plugin)));
     let (identity, mut plugin) = match opened {
@@ -69,16 +76,18 @@ pub fn host(path: &Path, mut wire: Wire) -> io::Result<()> {
         match plugin.call(&line) {
             Err(reason) => wire.write_fault(FaultKind::Exception, &reason)?,
             // Half a value would otherwise leave the harness waiting for the rest.
-            Ok(reply) => match serde_json::from_str::<IgnoredAny>(&reply) {
-                Ok(_) => wire.write_line(&reply)?,
-                Err(cause) => {
-                    let garbage = Garbage::NotJson {
-                        start: text::clip(&reply, 80),
-                        cause: text::json_cause(&cause),
-                    };
-                    wire.write_fault(FaultKind::Malformed, &garbage.to_string())?;
+            Ok(reply) => {
+                match serde_json::from_str::<IgnoredAny>(reply.trim_start_matches('\u{feff}')) {
+                    Ok(_) => wire.write_line(&reply)?,
+                    Err(cause) => {
+                        let garbage = Garbage::NotJson {
+                            start: text::clip(&reply, 80),
+                            cause: text::json_cause(&cause),
+                        };
+                        wire.write_fault(FaultKind::Malformed, &garbage.to_string())?;
+                    }
                 }
-            },
+            }
         }
     }
     Ok(())

@@ -7,11 +7,12 @@ use libloading::Library;
 
 use super::Plugin;
 
+/// The functions may be written in C++, and throw.
 struct PlainC {
-    identify: unsafe extern "C" fn() -> *const c_char,
-    create: unsafe extern "C" fn(*const c_char) -> *mut c_void,
-    call: unsafe extern "C" fn(*mut c_void, *const c_char) -> *const c_char,
-    drop: unsafe extern "C" fn(*mut c_void),
+    identify: unsafe extern "C-unwind" fn() -> *const c_char,
+    create: unsafe extern "C-unwind" fn(*const c_char) -> *mut c_void,
+    call: unsafe extern "C-unwind" fn(*mut c_void, *const c_char) -> *const c_char,
+    drop: unsafe extern "C-unwind" fn(*mut c_void),
     player: *mut c_void,
 }
 

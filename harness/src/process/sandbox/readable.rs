@@ -52,21 +52,24 @@ impl Secrets {
 
     /// Whether a secret lies directly in `folder`.
     pub fn lie_in(&self, folder: &Path) -> bool {
-        let folder = folder.canonicalize().ok();
-        self.paths
-            .iter()
-            .any(|secret| secret.parent() == folder.as_deref())
+        let Ok(folder) = folder.canonicalize() else {
+            return false;
+        };
+        let after = self.paths.range(folder.clone()..);
+        (after.take_while(|secret| secret.starts_with(&folder)))
+            .any(|secret| secret.parent() == Some(&folder))
     }
 
     /// Whether `path`, which has no links in it, is a secret or a folder above one.
-    fn lie_under(&self, path: &Path) -> bool {
+    pub fn lie_under(&self, path: &Path) -> bool {
         let mut from_path = self.paths.range(path.to_owned()..);
         from_path
             .next()
             .is_some_and(|secret| secret.starts_with(path))
     }
 
-    fn cover(&self, path: &Path, file: &fs::Metadata) -> bool {
+    /// Whether `path`, which has no links in it, is itself a secret.
+    pub fn cover(&self, path: &Path, file: &fs::Metadata) -> bool {
         self.paths.contains(path)
             || self.inodes.contains(&(file.dev(), file.ino()))
             || is_expected_output(path)

@@ -39,6 +39,7 @@ pub type SpareFolders = Arc<Mutex<Vec<PathBuf>>>;
 pub struct Scratch {
     path: PathBuf,
     spares: Option<SpareFolders>,
+    is_borrowed: bool,
 }
 
 impl Scratch {
@@ -56,7 +57,17 @@ impl Scratch {
         Ok(Scratch {
             path: spare.map_or_else(make, Ok)?,
             spares: spares.cloned(),
+            is_borrowed: false,
         })
+    }
+
+    /// One that is left to its owner.
+    pub fn borrowed(path: &Path) -> Scratch {
+        Scratch {
+            path: path.to_owned(),
+            spares: None,
+            is_borrowed: true,
+        }
     }
 
     pub fn path(&self) -> &Path {
@@ -69,6 +80,7 @@ impl Drop for Scratch {
         let is_empty =
             || fs::read_dir(&self.path).is_ok_and(|mut entries| entries.next().is_none());
         match &self.spares {
+            _ if self.is_borrowed => {}
             Some(spares) if is_empty() => lock(spares).push(std::mem::take(&mut self.path)),
             _ => remove_scratch(&self.path),
         }

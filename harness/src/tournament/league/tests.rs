@@ -11,6 +11,7 @@ pub fn plan(players: usize, rounds: u32, max_games: Option<u64>) -> Plan {
     let entrant = |index| Entrant {
         name: format!("p{index}"),
         strategy: "random".into(),
+        ..Entrant::default()
     };
     Plan {
         rounds,

@@ -10,7 +10,7 @@ const EXACT_PLAYERS: usize = 300;
 
 /// The noise of one win and one loss between equals, added to what each player has shown:
 /// a run of equal results does not prove that no other can happen.
-const UNSEEN_NOISE: f64 = 0.5;
+pub(super) const UNSEEN_NOISE: f64 = 0.5;
 
 /// The variance of each strength less the mean of those that have `played`.
 pub(super) fn variances(
@@ -88,7 +88,7 @@ fn local(results: &Results, strengths: &[f64], information: &Information) -> Vec
 }
 
 /// Each player's share of a game's points, less the share that the ratings expect.
-fn surprises(result: &[Placing], strengths: &[f64]) -> Vec<f64> {
+pub(super) fn surprises(result: &[Placing], strengths: &[f64]) -> Vec<f64> {
     let mut surprises = vec![0.0; result.len()];
     for ([a, b], points, weight) in comparisons(result) {
         let lead = strengths[result[a].player] - strengths[result[b].player];

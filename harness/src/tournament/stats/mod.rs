@@ -1,6 +1,7 @@
 //! Standings, ratings and the sequential test of a duel. `docs/leagues.md` gives the methods.
 
 mod interval;
+mod places;
 mod points;
 mod rating;
 mod sequential;

@@ -16,6 +16,7 @@ pub struct Points {
 #[derive(Clone, Copy, Debug, Default)]
 struct Sum {
     total: f64,
+    squares: f64,
     scores: u64,
     forfeits: u64,
 }
@@ -36,10 +37,20 @@ impl Points {
                 sum.forfeits += count;
             } else if let Some(score) = outcome.scores.get(seat).and_then(|it| it.as_f64()) {
                 sum.total += score * count as f64;
+                sum.squares += score * score * count as f64;
                 sum.scores += count;
                 self.lowest = Some(self.lowest.map_or(score, |lowest| lowest.min(score)));
             }
         }
+    }
+
+    /// The mean, and its standard error. One game tells nothing of that.
+    pub fn estimate(&self, player: usize) -> Option<(f64, f64)> {
+        let (sum, mean) = (self.by_player[player], self.mean(player)?);
+        let games = (sum.scores + sum.forfeits) as f64;
+        let squares = sum.squares + self.lowest?.powi(2) * sum.forfeits as f64;
+        let spread = (squares / games - mean * mean).max(0.0);
+        (games > 1.0).then(|| (mean, (spread / (games - 1.0)).sqrt()))
     }
 
     pub fn mean(&self, player: usize) -> Option<f64> {

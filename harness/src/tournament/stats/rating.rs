@@ -6,13 +6,14 @@ use super::tally::{Placing, Results};
 use super::{ELO, Finish, expected, interval, round};
 
 /// How many standard errors a 95% interval reaches on each side.
-const Z_95: f64 = 1.959_963_984_540_054;
+pub(super) const Z_95: f64 = 1.959_963_984_540_054;
 
 /// The fit ends when no strength would move by this much: far below the 0.1 Elo reported.
 const TOLERANCE: f64 = 1e-8;
 const MAX_STEPS: usize = 500;
 
 pub(super) struct Rating {
+    pub strength: f64,
     pub elo: f64,
     pub interval: [f64; 2],
 }
@@ -51,6 +52,7 @@ pub(super) fn rate(players: usize, results: &Results) -> Vec<Rating> {
             let reach = (ELO * Z_95 * variances[player].sqrt()).max(0.051);
             let elo = ELO * centred;
             Rating {
+                strength: strengths[player],
                 elo: round(elo, 1),
                 interval: [round(elo - reach, 1), round(elo + reach, 1)],
             }

@@ -3,6 +3,7 @@
 use std::cmp::Ordering;
 use std::collections::BTreeMap;
 
+use super::places::{MOST_PLAYERS, Merits};
 use super::points::Points;
 use super::{Finish, rating, share};
 use crate::game::Outcome;
@@ -106,6 +107,7 @@ impl Tally {
     /// The best come first. Equals share a rank, and keep the players' order.
     pub fn standings(&self, names: &[&str]) -> Standings {
         let ratings = rating::rate(self.totals.len(), &self.results);
+        let merits = (names.len() <= MOST_PLAYERS).then(|| self.merits(&ratings));
         let compare = |a: usize, b: usize| self.compare(a, b);
         let mut order: Vec<usize> = (0..self.totals.len()).collect();
         order.sort_by(|&a, &b| compare(b, a));
@@ -127,12 +129,27 @@ impl Tally {
                 conditions: (totals.conditions.iter())
                     .map(|(name, condition)| (name.clone(), condition.rates()))
                     .collect(),
+                forced: 0,
+                places: merits.as_ref().map(|it| it.places(player)),
             }
         };
         Standings {
             games: self.games,
             standings: order.iter().map(standing).collect(),
         }
+    }
+
+    fn merits(&self, ratings: &[rating::Rating]) -> Merits {
+        let games = Vec::from_iter(self.totals.iter().map(|it| it.games() as f64));
+        if let (RankBy::Points, Some(points)) = (self.rank_by, &self.points) {
+            let estimates = Vec::from_iter((0..games.len()).map(|it| points.estimate(it)));
+            return Merits::of_points(&self.results, &games, &estimates);
+        }
+        let score = |(totals, &games): (&Totals, &f64)| {
+            (games > 0.0).then(|| totals.points as f64 / GAME_POINTS as f64 / games)
+        };
+        let scores = self.totals.iter().zip(&games).map(score).collect();
+        Merits::of_scores(&self.results, ratings, &games, scores)
     }
 
     fn compare(&self, one: usize, other: usize) -> Ordering {

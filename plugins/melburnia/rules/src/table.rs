@@ -58,6 +58,33 @@ impl Table {
     }
 }
 
+/// What the usual languages say of the last, the largest or the mean of no numbers.
+const SIGNS_OF_NO_ROWS: [&str; 23] = [
+    "IndexError",
+    "index out of",
+    "IndexOutOfBounds",
+    "NoSuchElement",
+    "size() (which is 0)",
+    "empty",
+    "zero-size",
+    "length 0",
+    "at least one",
+    "at least two",
+    "at least 2",
+    "not enough values",
+    "StopIteration",
+    "on a `None`",
+    "subtract with overflow",
+    "of undefined",
+    "by zero",
+    "SIGFPE",
+    "NaN",
+    ":nan",
+    "-nan",
+    "Infinity",
+    "has null",
+];
+
 impl Game for Table {
     fn request(&self) -> Option<Request> {
         let seat = self.seat?;
@@ -133,10 +160,15 @@ impl Game for Table {
             fault.kind,
             FaultKind::Load | FaultKind::Killed | FaultKind::Illegal | FaultKind::Timeout
         );
-        (!unrelated && self.matrix.rows.is_empty()).then(|| {
-            "under the handout rules every column is empty in turn 1; if that is the cause, it \
+        // The rest of the reason may quote source code.
+        let said = [fault.reason.lines().next().unwrap_or_default(), &fault.log];
+        let is_sign = |sign: &&str| said.iter().any(|it| it.contains(sign));
+        (!unrelated && self.matrix.rows.is_empty() && SIGNS_OF_NO_ROWS.iter().any(is_sign)).then(
+            || {
+                "under the handout rules every column is empty in turn 1; if that is the cause, it \
              must allow for that, or needs the option \"rules\": \"2018\", which opens with zeros"
-                .to_owned()
-        })
+                    .to_owned()
+            },
+        )
     }
 }

@@ -160,3 +160,40 @@ fn the_order_of_games_changes_nothing() {
         .sum();
     assert!(total.abs() <= 6.0 * 0.05, "ratings are centred on 0");
 }
+
+#[test]
+fn an_entrant_that_forfeits_every_game_unsettles_no_place() {
+    let places = |broken: usize| {
+        let mut tally = Tally::new(4 + broken);
+        // b and c are equals, and each other gap is clear.
+        for (a, b, wins) in [
+            (0, 1, 120),
+            (0, 2, 120),
+            (0, 3, 140),
+            (1, 2, 101),
+            (1, 3, 120),
+            (2, 3, 120),
+        ] {
+            tally.add_many(&[a, b], &outcome(&[&[0], &[1]]), wins);
+            tally.add_many(&[a, b], &outcome(&[&[1], &[0]]), 200 - wins);
+        }
+        for player in 0..4 * broken {
+            tally.add_many(&[player, 4], &outcome(&[&[0]]), 200);
+        }
+        let standings = tally.standings(&NAMES).standings;
+        Vec::from_iter(standings.iter().map(|it| it.places.unwrap()))
+    };
+    assert_eq!(places(0), [[1, 1], [2, 3], [2, 3], [4, 4]]);
+    assert_eq!(places(1), [[1, 1], [2, 3], [2, 3], [4, 4], [5, 5]]);
+}
+
+#[test]
+fn equals_are_told_apart_in_about_one_league_of_twenty() {
+    let mut rng = Rng::new(1);
+    let is_settled = |_: &u32| {
+        let wins = (0..98).filter(|_| rng.unit() < 0.5).count() as u64;
+        head_to_head(2, [wins, 0, 98 - wins])[0].places == Some([1, 1])
+    };
+    let wrong = (0..1000).filter(is_settled).count();
+    assert!((30..=70).contains(&wrong), "{wrong}");
+}

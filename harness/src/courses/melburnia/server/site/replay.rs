@@ -64,10 +64,7 @@ impl Shown {
 
 /// As much of a configuration as one game needs. The seed is not the server's.
 fn plan_for(names: Vec<String>) -> Plan {
-    let entrant = |name| Entrant {
-        name,
-        strategy: String::new(),
-    };
+    let entrant = |name| Entrant::new(name, "");
     let players = names.into_iter().map(entrant).collect();
     Plan::league(Rules::Compiled(&Melburnia), Options::new(), players)
 }

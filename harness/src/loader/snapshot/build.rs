@@ -1,0 +1,104 @@
+//! Runs an entrant's own build command.
+
+use std::path::Path;
+use std::time::Duration;
+
+use super::Snapshot;
+use crate::error::{Error, Result};
+use crate::loader::workplace::{Layout, Private};
+use crate::loader::{Kind, Loader};
+use crate::process::{Ending, Finished, Job, Program, RunEnd, Secrets, find_on_path};
+use crate::text;
+
+pub const BUILD_LIMIT: Duration = Duration::from_secs(300);
+const MEMORY_MB: u64 = 4096;
+const SHELL: &str = "/bin/sh";
+/// Those on `PATH` can read the rest of their installations.
+const TOOLS: [&str; 9] = [
+    "cc", "gcc", "g++", "clang", "make", "cmake", "go", "javac", "cargo",
+];
+const SHOWN_LINES: usize = 20;
+
+impl Snapshot {
+    /// A copy in which the shell has run `command`, in the sandbox.
+    pub fn build(&self, loader: &Loader, command: &str, limit: Duration) -> Result<Snapshot> {
+        let secrets = loader.secrets(self.source().into_iter())?;
+        self.build_apart(loader, command, limit, &secrets)
+    }
+
+    /// The same, where the build cannot read the `secrets`, whatever the user has granted.
+    pub(in crate::loader) fn build_apart(
+        &self,
+        loader: &Loader,
+        command: &str,
+        limit: Duration,
+        secrets: &Secrets,
+    ) -> Result<Snapshot> {
+        // The copy stays where it was built, because a build may write its own path into a file.
+        let holder = Private::new(loader)?;
+        let folder = holder.path().join("files");
+        Layout::whole(&self.folder, "files".as_ref()).furnish(&holder)?;
+
+        let mut readable = loader.readable(Kind::Program, None, secrets)?;
+        readable.add_interpreters(SHELL.as_ref(), secrets);
+        for tool in TOOLS.into_iter().filter_map(find_on_path) {
+            readable.add_installation(&tool, secrets);
+            readable.add_installation(&tool.canonicalize().unwrap_or(tool), secrets);
+        }
+        // All that it prints goes to the log, which keeps the end.
+        let script = format!("exec >&2; {command}");
+        let job = Job {
+            program: Program {
+                arguments: vec!["-c".into(), script.into()],
+                folder: Some(folder.clone().into()),
+                ..Program::new(SHELL)
+            },
+            input: &[],
+            limit,
+            deadline: None,
+            max_output_bytes: 0,
+            readable: &readable,
+            memory_mb: MEMORY_MB,
+        };
+        let supervisor = loader.supervisor()?;
+        let finished = supervisor.run_in(&job, Some(holder.path()))?;
+        let built = Snapshot {
+            holder,
+            folder,
+            facts: self.facts.clone(),
+        };
+        let Some(mut why) = failure(&finished, &built.folder) else {
+            return Ok(built);
+        };
+        let advice = (job.permissions()).advice(&finished.log, &built.folder, true, "nothing");
+        why.extend(
+            advice
+                .filter(|_| supervisor.is_sandboxed())
+                .map(|it| format!("\n{it}")),
+        );
+        Err(Error::Input(
+            built.shorten(&why).replace("$TMPDIR/files/", ""),
+        ))
+    }
+}
+
+fn failure(finished: &Finished, folder: &Path) -> Option<String> {
+    let is_intact = folder.symlink_metadata().is_ok_and(|it| it.is_dir());
+    let how = match &finished.end {
+        RunEnd::Ended(Ending::Exited(0)) if is_intact => return None,
+        RunEnd::Ended(Ending::Exited(0)) => "it removed its own folder".to_owned(),
+        RunEnd::Ended(ending) => ending.to_string(),
+        RunEnd::Overran(overrun) => format!("it went {overrun}"),
+        RunEnd::Exceeded(excess) => excess.to_string(),
+        RunEnd::Unstarted(why) => why.clone(),
+        RunEnd::Flooded | RunEnd::Cancelled => "it was stopped".to_owned(),
+    };
+    let lines = Vec::from_iter(finished.log.lines());
+    let end = lines[lines.len().saturating_sub(SHOWN_LINES)..].iter();
+    let end = Vec::from_iter(end.map(|line| text::clip(line, 300))).join("\n");
+    Some(
+        format!("its build failed: {how}\n{end}")
+            .trim_end()
+            .to_owned(),
+    )
+}

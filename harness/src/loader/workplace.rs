@@ -1,0 +1,155 @@
+//! The folder in which a player starts, with its own files already in it.
+
+use std::fs::{self, File, Permissions};
+use std::io;
+use std::os::unix::fs::{PermissionsExt, symlink};
+use std::path::{Path, PathBuf};
+
+use walkdir::WalkDir;
+
+use super::Loader;
+use crate::error::{Blame, Result};
+use crate::process::{hand_over, remove_scratch};
+
+/// Each game pays for a copy, so what does not fit these is linked, and can only be read.
+const COPIED_BYTES: u64 = 16 << 20;
+const COPIED_ENTRIES: usize = 500;
+
+/// A folder that no child can read unless it is given it. It is removed when this is dropped.
+#[derive(Debug)]
+pub struct Private(PathBuf);
+
+/// How to fill a folder: each path in it, parents first, with what is to be there.
+#[derive(Debug, Default)]
+pub struct Layout(Vec<(PathBuf, Step)>);
+
+#[derive(Debug)]
+enum Step {
+    Folder,
+    Copy { from: PathBuf, bytes: u64 },
+    Link(PathBuf),
+}
+
+impl Private {
+    pub fn new(loader: &Loader) -> Result<Private> {
+        let parent = loader.copies()?;
+        let doing = format!("cannot make a folder in {}", parent.display());
+        let made = tempfile::Builder::new()
+            .prefix("")
+            .rand_bytes(12)
+            .tempdir_in(parent);
+        let folder = Private(made.blame_machine(&doing)?.keep());
+        fs::set_permissions(&folder.0, Permissions::from_mode(0o755)).blame_machine(doing)?;
+        Ok(folder)
+    }
+
+    pub fn path(&self) -> &Path {
+        &self.0
+    }
+
+    /// `text` without this folder's path, which differs from run to run.
+    pub fn shorten(&self, text: &str) -> String {
+        shorten(text, &self.0)
+    }
+}
+
+impl Drop for Private {
+    fn drop(&mut self) {
+        remove_scratch(&self.0);
+    }
+}
+
+/// `text` as it would be if `folder` were written as the working directory.
+pub fn shorten(text: &str, folder: &Path) -> String {
+    let folder = folder.to_string_lossy();
+    text.replace(&format!("{folder}/"), "")
+        .replace(&*folder, ".")
+}
+
+impl Layout {
+    /// A full copy of `tree`, to be called `name`.
+    pub fn whole(tree: &Path, name: &Path) -> Layout {
+        let walk = WalkDir::new(tree)
+            .follow_root_links(false)
+            .sort_by_file_name();
+        let steps = walk.into_iter().flatten().filter_map(|entry| {
+            let (found, from) = (entry.metadata().ok()?, entry.path().to_owned());
+            let path = PathBuf::from_iter(name.iter().chain(from.strip_prefix(tree).ok()?));
+            let step = if found.is_dir() {
+                Step::Folder
+            } else if found.is_file() {
+                let bytes = found.len();
+                Step::Copy { from, bytes }
+            } else {
+                Step::Link(fs::read_link(from).ok()?)
+            };
+            Some((path, step))
+        });
+        Layout(steps.collect())
+    }
+
+    /// These files and folders, side by side. The smallest are copied, and take no more than a
+    /// quarter of the scratch space.
+    pub fn of(trees: impl Iterator<Item = PathBuf>, scratch_mb: u64) -> Layout {
+        let mut trees = Vec::from_iter(trees.filter_map(|tree| {
+            let name = PathBuf::from(tree.file_name()?);
+            Some((Layout::whole(&tree, &name).0, name, tree))
+        }));
+        trees.sort_by(|a, b| (a.0.len(), &a.1).cmp(&(b.0.len(), &b.1)));
+        let mut steps = Vec::new();
+        for (whole, name, tree) in trees {
+            if whole.len() == 1 || steps.len() + whole.len() <= COPIED_ENTRIES {
+                steps.extend(whole);
+            } else {
+                steps.push((name, Step::Link(tree)));
+            }
+        }
+        let mut copies = Vec::from_iter(steps.iter_mut().filter_map(|(_, step)| match *step {
+            Step::Copy { bytes, .. } => Some((bytes, step)),
+            _ => None,
+        }));
+        copies.sort_by_key(|&(bytes, _)| bytes);
+        let (mut total, most) = (0, COPIED_BYTES.min(scratch_mb << 18));
+        for (bytes, step) in copies {
+            total += bytes;
+            if total > most
+                && let Step::Copy { from, .. } = step
+            {
+                *step = Step::Link(std::mem::take(from));
+            }
+        }
+        Layout(steps)
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    pub fn furnish(&self, folder: &Private) -> Result<()> {
+        let place = |(path, step): &(PathBuf, Step)| {
+            let path = folder.0.join(path);
+            match step {
+                Step::Folder => fs::create_dir(&path)?,
+                Step::Copy { from, .. } => copy(from, &path)?,
+                Step::Link(target) => symlink(target, &path)?,
+            }
+            hand_over(&path)
+        };
+        let placed = self.0.iter().try_for_each(place);
+        (placed.and_then(|()| hand_over(&folder.0))).blame_machine(format_args!(
+            "cannot copy a strategy's files into {} (set TMPDIR to another)",
+            std::env::temp_dir().display()
+        ))
+    }
+}
+
+/// A file that cannot be opened is linked, so that its owner meets the error itself.
+fn copy(from: &Path, to: &Path) -> io::Result<()> {
+    let Ok(mut source) = File::open(from) else {
+        return symlink(from, to);
+    };
+    let (found, mut copy) = (source.metadata()?, File::create_new(to)?);
+    io::copy(&mut source, &mut copy)?;
+    copy.set_permissions(Permissions::from_mode(found.permissions().mode() & 0o755))?;
+    copy.set_modified(found.modified()?)
+}

@@ -1,0 +1,81 @@
+//! Which places a player could have. Only differences between two players count, so a third that
+//! wins or loses every game changes little, whatever it does to the ratings' intervals.
+
+use super::interval::{UNSEEN_NOISE, surprises};
+use super::rating::{Rating, Z_95};
+use super::tally::Results;
+
+/// The cost is the square of the number of players.
+pub(super) const MOST_PLAYERS: usize = 1000;
+
+/// What players are ranked by.
+pub(super) struct Merits {
+    /// `None` for a player of which too little is known.
+    pub means: Vec<Option<f64>>,
+    pub covariances: Vec<Vec<f64>>,
+}
+
+impl Merits {
+    /// A game's noise is what the ratings do not explain. `games` and `scores` are by player.
+    pub fn of_scores(
+        results: &Results,
+        ratings: &[Rating],
+        games: &[f64],
+        scores: Vec<Option<f64>>,
+    ) -> Merits {
+        let strengths = Vec::from_iter(ratings.iter().map(|it| it.strength));
+        let mut covariances = vec![vec![0.0; games.len()]; games.len()];
+        for (player, row) in covariances.iter_mut().enumerate() {
+            row[player] = UNSEEN_NOISE / games[player].max(1.0).powi(2);
+        }
+        for (result, &count) in results {
+            let surprises = surprises(result, &strengths);
+            for (a, first) in result.iter().map(|it| it.player).zip(&surprises) {
+                for (b, second) in result.iter().map(|it| it.player).zip(&surprises) {
+                    covariances[a][b] += count as f64 * first * second / (games[a] * games[b]);
+                }
+            }
+        }
+        Merits {
+            means: scores,
+            covariances,
+        }
+    }
+
+    /// From each mean and its standard error. In the games that two share, one's gain is taken to
+    /// be the other's loss, which is the worst case.
+    pub fn of_points(results: &Results, games: &[f64], points: &[Option<(f64, f64)>]) -> Merits {
+        let error = |player: usize| points[player].map_or(0.0, |it| it.1);
+        let mut covariances = vec![vec![0.0; games.len()]; games.len()];
+        for (result, &count) in results {
+            for a in result.iter().map(|it| it.player) {
+                for b in result.iter().map(|it| it.player) {
+                    let share = count as f64 / (games[a] * games[b]).sqrt();
+                    covariances[a][b] += if a == b { share } else { -share } * error(a) * error(b);
+                }
+            }
+        }
+        let means = points.iter().map(|it| it.map(|(mean, _)| mean)).collect();
+        Merits { means, covariances }
+    }
+
+    /// Its best place is behind all that surely beat it, and its worst ahead of all that it surely beats.
+    pub fn places(&self, player: usize) -> [usize; 2] {
+        let all = 0..self.means.len();
+        let above = all
+            .clone()
+            .filter(|&it| self.surely_leads(it, player))
+            .count();
+        let below = all.filter(|&it| self.surely_leads(player, it)).count();
+        [1 + above, self.means.len() - below]
+    }
+
+    fn surely_leads(&self, a: usize, b: usize) -> bool {
+        let (Some(first), Some(second), noise) = (self.means[a], self.means[b], &self.covariances)
+        else {
+            return false;
+        };
+        let variance = noise[a][a] + noise[b][b] - 2.0 * noise[a][b];
+        first - second > Z_95 * variance.max(0.0).sqrt()
+    }
+}

@@ -1,0 +1,126 @@
+//! Folders and zips as strategies, the files beside a lone one, and changes in mid-run.
+
+mod beside;
+mod changes;
+mod playing;
+mod zips;
+
+use std::process::Command;
+
+use serde_json::{Value, json};
+
+use crate::support::{Folder, Ran, players, run};
+
+/// A Melburnia player that runs `top` as it loads, and then always plays `level`.
+fn script(top: &str, level: &str) -> String {
+    format!(
+        "{top}\nclass Player:\n    def take_turn(self, data, victory):\n        \
+         return dict.fromkeys(data, {level})\n"
+    )
+}
+
+/// The same in the shell, where `level` is a word that it works out once.
+fn program(level: &str) -> String {
+    format!(
+        r#"#!/bin/sh
+v={level} || exit
+while read -r call; do
+    row=$(echo "$call" | sed "s/^[^{{]*//; s/}}.*/}}/; s/\[[^]]*]/$v/g")
+    echo "$row"
+done
+"#
+    )
+}
+
+/// The same in C, after `top`, where `level` is an `int`.
+fn library(top: &str, level: &str) -> String {
+    format!(
+        r#"#include <stdio.h>
+#include <string.h>
+{top}
+static char reply[999];
+const char *xadmin_identify(void) {{ return "{{\"abi\":1,\"game\":\"melburnia\"}}"; }}
+void *xadmin_create(const char *setup) {{ return reply; }}
+void xadmin_drop(void *player) {{}}
+const char *xadmin_call(void *player, const char *call) {{
+    int v = {level};
+    char *end = reply;
+    for (const char *at = strchr(call, '{{'); at[-1] != '}}'; at++) {{
+        if (*at == '[') at = strchr(at, ']'), end += sprintf(end, "%d", v);
+        else end += sprintf(end, "%c", *at);
+    }}
+    return reply;
+}}
+"#
+    )
+}
+
+/// A league of `games` between `a`, which is `player` without its name, and `b`.
+fn league(mut player: Value, rival: &str, games: u64) -> Value {
+    let mut players = players(&["", rival]);
+    player["name"] = "a".into();
+    players[0] = player;
+    json!({"game": "melburnia", "max_games": games, "players": players})
+}
+
+fn events(folder: &Folder) -> Vec<Value> {
+    let record = folder.read("r.jsonl");
+    (record.lines().map(|it| serde_json::from_str(it).unwrap())).collect()
+}
+
+/// Plays afresh into `r.jsonl`.
+fn record(folder: &Folder, config: &Value, flags: &[&str]) -> Ran {
+    let _ = std::fs::remove_file(folder.join("r.jsonl"));
+    folder.play(config, &[&["--record=r.jsonl"], flags].concat())
+}
+
+/// The first number that `a` played in each game of `r.jsonl`.
+fn levels(folder: &Folder) -> Vec<Option<f64>> {
+    let level = |game: &Value| {
+        let seat = usize::from(game["players"][1] == 0);
+        let mut moves = game["moves"].as_array().unwrap().iter();
+        moves.find(|it| it[0] == seat)?[1]
+            .as_object()?
+            .values()
+            .next()?
+            .as_f64()
+    };
+    let events = events(folder);
+    events
+        .iter()
+        .filter_map(|it| it.get("game"))
+        .map(level)
+        .collect()
+}
+
+#[track_caller]
+fn plays(folder: &Folder, player: Value, flags: &[&str], level: f64) {
+    let ran = record(folder, &league(player, "constant", 3), flags);
+    assert_eq!(
+        levels_after(folder, &ran),
+        [Some(level); 3],
+        "{}",
+        ran.stderr
+    );
+}
+
+#[track_caller]
+fn levels_after(folder: &Folder, ran: &Ran) -> Vec<Option<f64>> {
+    ran.succeeds();
+    levels(folder)
+}
+
+fn named(strategy: &str) -> Value {
+    json!({ "strategy": strategy })
+}
+
+fn attempt(folder: &Folder, player: Value) -> Ran {
+    record(folder, &league(player, "constant", 1), &[])
+}
+
+#[track_caller]
+fn shell(folder: &Folder, script: &str) {
+    let mut shell = Command::new("sh");
+    shell.args(["-ec", script]).current_dir(folder.path());
+    run(shell, "").succeeds();
+}
