@@ -3,6 +3,7 @@
 
 mod bench;
 mod isolation;
+mod mark;
 mod python;
 mod scale;
 
@@ -10,7 +11,7 @@ use bench::Bench;
 
 type Group = (&'static str, fn(&mut Bench));
 
-const GROUPS: [Group; 7] = [
+const GROUPS: [Group; 8] = [
     ("call", isolation::call),
     ("knockout", isolation::knockout),
     ("grade", isolation::grade),
@@ -18,6 +19,7 @@ const GROUPS: [Group; 7] = [
     ("jobs", scale::jobs),
     ("growth", scale::growth),
     ("memory", python::memory),
+    ("mark", mark::class),
 ];
 
 fn main() {

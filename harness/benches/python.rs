@@ -98,7 +98,7 @@ pub fn memory(bench: &mut Bench) {
 }
 
 /// A process and its descendants, with each shared page counted once, and their page tables.
-fn family_megabytes(root: u32) -> f64 {
+pub fn family_megabytes(root: u32) -> f64 {
     let pids = fs::read_dir("/proc")
         .unwrap()
         .flatten()

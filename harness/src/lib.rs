@@ -9,6 +9,7 @@
 pub mod args;
 pub mod author;
 pub mod bundled;
+pub mod class;
 pub mod cli;
 pub mod cluster;
 pub mod config;
@@ -18,6 +19,7 @@ pub mod game;
 pub mod grade;
 pub mod http;
 pub mod loader;
+pub mod mark;
 pub mod observer;
 #[allow(unsafe_code, reason = "it forks, and makes system calls")]
 pub mod process;

@@ -70,6 +70,14 @@ pub fn decode_loosely(bytes: &[u8]) -> (String, bool) {
     (text.into_owned(), !had_errors)
 }
 
+/// A file's name or path. Bytes that are not UTF-8 are escaped, so that names stay distinct.
+pub fn name_of(path: &[u8]) -> String {
+    let chunks = path.utf8_chunks();
+    chunks
+        .map(|chunk| format!("{}{}", chunk.valid(), chunk.invalid().escape_ascii()))
+        .collect()
+}
+
 /// The number, from 1, of the line on which `before` ends.
 pub fn line_after(before: &[u8]) -> usize {
     1 + before.iter().filter(|&&byte| byte == b'\n').count()

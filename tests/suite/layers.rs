@@ -13,7 +13,7 @@ const LAYERS: [&str; 12] = [
     "args",
     "mark server",
     "grade author cluster replay remote",
-    "run observer",
+    "run observer class",
     "report config tournament",
     "referee",
     "loader",

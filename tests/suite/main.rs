@@ -10,6 +10,7 @@ mod grade;
 mod input;
 mod layers;
 mod lifetime;
+mod mark;
 mod misbehaviour;
 mod observer;
 mod records;

@@ -1,5 +1,6 @@
 //! Arguments that several commands share.
 
+mod sheet;
 pub mod watch;
 
 use std::env;
@@ -12,10 +13,12 @@ use serde::Serialize;
 use serde_json::{Value, json};
 use xadmin_rules::{GAMES, Options};
 
+pub use sheet::SheetOutput;
+
 use crate::error::{Blame, Error, Result};
 use crate::loader::{Loader, Search, Settings};
 use crate::process::Allowance;
-use crate::record::{Conclusion, Entrant, Limits, Plan};
+use crate::record::{Entrant, Limits};
 use crate::{process, report};
 
 /// How a command that did its job ends.
@@ -288,10 +291,6 @@ impl Output {
             Style::Json => report::print(&json!(result).to_string()),
             Style::Table => report::print(&table(result)),
         }
-    }
-
-    pub fn print_conclusion(self, conclusion: &Conclusion, plan: &Plan) -> Result<()> {
-        self.print(conclusion, |it| report::conclusion_table(it, plan))
     }
 }
 

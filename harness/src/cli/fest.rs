@@ -7,17 +7,19 @@ use std::path::PathBuf;
 use super::grade::{Testing, tell_of_skipped};
 use crate::args::Exit;
 use crate::args::{Finding, Plugins};
+use crate::class::{Class, Layout};
 use crate::error::{Blame, Error, Result};
 use crate::grade::fest::{self, Fest, Results, Standings, Team, TeamSandbox};
 use crate::grade::{self, Examinee};
+use crate::loader::is_folder_or_zip;
 use crate::process::Supervisor;
 use crate::tournament::Workers;
 use crate::{report, save};
 
 #[derive(clap::Args, Debug)]
 pub struct Args {
-    /// A folder in which each subfolder is a team, with a program and tests
-    #[arg(value_name = "DIR")]
+    /// A folder or zip of teams, plain or as Canvas, Moodle or Gradescope exports it
+    #[arg(value_name = "HAND_INS")]
     folder: PathBuf,
     /// The program that decides which tests are right [default: xadmin itself]
     #[arg(value_name = "ORACLE", last = true)]
@@ -47,11 +49,15 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<Exit> {
-    let teams = fest::find_teams(
-        &args.folder,
-        args.program.as_deref(),
-        args.feedback.as_deref(),
-    )?;
+    let copier = &args.testing.hosting.game_loader()?;
+    let class = Class::read(copier, &args.folder, args.feedback.as_slice())?;
+    let teams = fest::find_teams(&class, copier, args.program.as_deref())?;
+    if teams.is_empty() {
+        let folder = args.folder.display();
+        return Err(Error::input(format!(
+            "there are no teams: {folder} has no subfolders or zips"
+        )));
+    }
     let files = args.json.iter().chain(&args.csv).cloned();
     for team in &teams {
         tell_of_skipped(&team.skipped);
@@ -61,6 +67,16 @@ pub fn run(args: Args) -> Result<Exit> {
     }
     (files.clone().chain(args.feedback_file(&teams[0]))).try_for_each(|it| save::prepare(&it))?;
     let folders = teams.iter().map(|team| team.folder.clone());
+    // What a team's folder was copied from is as secret as the copy.
+    let is_copied = class.layout != Layout::Plain || args.folder.is_file();
+    let zips = class
+        .hand_ins
+        .iter()
+        .filter_map(|it| Some(it.path()?.to_owned()));
+    let sources = zips
+        .filter(|it| is_folder_or_zip(it))
+        .chain(is_copied.then(|| args.folder.clone()));
+    let folders = folders.filter(|it| it.is_dir()).chain(sources);
     let hidden: Vec<_> = folders.chain(files).chain(args.feedback.clone()).collect();
 
     let (testing, finding) = (&args.testing, Finding::from(args.plugins.clone()));

@@ -4,7 +4,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use crate::args::Exit;
-use crate::args::Output;
+use crate::args::SheetOutput;
 use crate::cluster::Shards;
 use crate::error::{Error, Result};
 use crate::report;
@@ -19,7 +19,7 @@ pub struct Args {
     #[arg(long, short = 'o', value_name = "FILE")]
     record: Option<PathBuf>,
     #[command(flatten)]
-    output: Output,
+    output: SheetOutput,
 }
 
 pub fn run(args: Args) -> Result<Exit> {

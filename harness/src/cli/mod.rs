@@ -5,7 +5,9 @@ mod duel;
 mod fest;
 mod game;
 mod grade;
+mod guests;
 mod list;
+mod mark;
 mod merge;
 mod new;
 mod replay;
@@ -61,6 +63,8 @@ enum Command {
     Grade(grade::Args),
     /// Run every team's tests against every team's program
     Fest(fest::Args),
+    /// Mark a class, from the downloaded zip to the gradebook
+    Mark(mark::Args),
     /// Write a page on which to step through a recorded tournament
     View(view::Args),
     /// Put a recorded game's calls to a strategy again
@@ -102,6 +106,7 @@ fn dispatch(cli: Cli) -> Result<Exit> {
         Some(Command::Duel(args)) => duel::run(args),
         Some(Command::Grade(args)) => grade::run(args),
         Some(Command::Fest(args)) => fest::run(args),
+        Some(Command::Mark(args)) => mark::run(args),
         Some(Command::View(args)) => view::run(args),
         Some(Command::Replay(args)) => replay::run(args),
         Some(Command::Merge(args)) => merge::run(args),

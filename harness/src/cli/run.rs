@@ -4,8 +4,8 @@ use std::path::{Path, PathBuf};
 
 use xadmin_rules::Format;
 
-use super::slurm;
-use crate::args::{Exit, Finding, Hosting, Jobs, Output, Style, watch};
+use super::{guests, slurm};
+use crate::args::{Exit, Finding, Hosting, Jobs, SheetOutput, watch};
 use crate::config::Config;
 use crate::error::{Error, Result};
 use crate::game::Game;
@@ -35,7 +35,9 @@ pub struct Args {
     #[command(flatten)]
     pub common: Piped,
     #[command(flatten)]
-    pub output: Output,
+    pub output: SheetOutput,
+    #[command(flatten)]
+    pub guests: guests::Args,
     /// Write every game to this file, for view, replay, merge and --resume
     #[arg(long, value_name = "FILE")]
     pub record: Option<PathBuf>,
@@ -58,9 +60,7 @@ pub fn run_piped(common: Piped) -> Result<Exit> {
     run(Args {
         config: "-".into(),
         common,
-        output: Output {
-            output: Some(Style::Json),
-        },
+        output: SheetOutput::JSON,
         ..Args::default()
     })
 }
@@ -70,9 +70,18 @@ pub fn run(args: Args) -> Result<Exit> {
     let folder = args.config.parent().unwrap_or(Path::new(""));
     let search = &args.common.finding.search(folder)?;
     let loader = &args.common.hosting.loader(args.secrets())?;
-    let mut config = Config::parse(&json, &origin, Games { loader, search }, &Game::default())?;
+    let (games, class) = (
+        Games { loader, search },
+        args.guests.read(loader, &args.secrets())?,
+    );
+    let guests = class.as_ref().map_or(0, |it| it.hand_ins.len());
+    let mut config = Config::parse_with_guests(&json, &origin, games, &Game::default(), guests)?;
     config.plan.seed = args.common.seed.unwrap_or(config.plan.seed);
-    let run = Run::prepare(config, Games { loader, search })?;
+    let mut run = Run::prepare(config, games)?;
+    if let Some(class) = class {
+        args.guests
+            .enter(&class, &mut run, loader, args.common.jobs.count())?;
+    }
     let header = args.header(&run, loader, folder)?;
 
     if let Some(shards) = args.cluster.shards() {
@@ -102,13 +111,14 @@ pub fn run(args: Args) -> Result<Exit> {
 }
 
 impl Args {
-    /// Both give away the seed, and so the other players' secrets.
+    /// The record and the configuration give away the seed, and so the other players' secrets.
     fn secrets(&self) -> Vec<PathBuf> {
         let config = match self.config == Path::new("-") {
             true => "/dev/stdin".into(),
             false => self.config.clone(),
         };
-        self.record.iter().cloned().chain([config]).collect()
+        let others = self.record.iter().chain(&self.guests.class);
+        others.cloned().chain([config]).collect()
     }
 
     fn header(&self, run: &Run, loader: &Loader, folder: &Path) -> Result<Header> {

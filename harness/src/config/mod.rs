@@ -1,6 +1,6 @@
 //! Reads a tournament's configuration, and finds its strategies.
 
-mod node;
+pub mod node;
 mod parse;
 
 use std::collections::HashMap;
@@ -48,8 +48,19 @@ impl From<Problems> for Error {
 impl Config {
     /// `origin` is what errors call it, and `usual` is its game unless it names one.
     pub fn parse(json: &str, origin: &str, games: Games, usual: &Game) -> Result<Config> {
+        Config::parse_with_guests(json, origin, games, usual, 0)
+    }
+
+    /// As [`Config::parse`], for a tournament that this many more players will join.
+    pub fn parse_with_guests(
+        json: &str,
+        origin: &str,
+        games: Games,
+        usual: &Game,
+        guests: usize,
+    ) -> Result<Config> {
         let source = node::Source::new(origin, json);
-        let (plan, game, lines) = parse::plan(source.root()?, games, usual)?;
+        let (plan, game, lines) = parse::plan(source.root()?, games, usual, guests)?;
         Ok(Config {
             plan,
             game,

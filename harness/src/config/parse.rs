@@ -27,8 +27,13 @@ const KEYS: [&str; 10] = [
 const LIMIT_KEYS: [&str; 3] = ["call_seconds", "load_seconds", "memory_mb"];
 
 /// The plan, its game, and the lines of each player's name and strategy. `usual` is the game
-/// unless the configuration names one.
-pub fn plan(root: Node, games: Games, usual: &Game) -> Result<(Plan, Game, Vec<[usize; 2]>)> {
+/// unless the configuration names one, and `guests` more players will join those that it lists.
+pub fn plan(
+    root: Node,
+    games: Games,
+    usual: &Game,
+    guests: usize,
+) -> Result<(Plan, Game, Vec<[usize; 2]>)> {
     let members = (!root.is_array())
         .then(|| root.members_above("the configuration", &KEYS, home_of))
         .transpose()?;
@@ -38,19 +43,24 @@ pub fn plan(root: Node, games: Games, usual: &Game) -> Result<(Plan, Game, Vec<[
     } else {
         get("players")
     };
-    let list = list.ok_or_else(|| root.error("the configuration has no \"players\""))?;
-    let (players, lines): (Vec<_>, _) = players(list)?.into_iter().unzip();
+    let listed = match list {
+        Some(list) => players(list, guests)?,
+        None if guests > 0 => Vec::new(),
+        None => return Err(root.error("the configuration has no \"players\"")),
+    };
+    let (players, lines): (Vec<_>, _) = listed.into_iter().unzip();
+    let count = players.len() + guests;
 
     let limits = get("limits").map_or(Ok(Limits::default()), limits)?;
     let mut game =
         get("game").map_or(Ok(usual.clone()), |node| game(node, games, usual, limits))?;
     let rules = game.rules.clone();
     let format = get("format").map_or(Ok(rules.formats()[0]), |node| format(node, &rules))?;
-    check_count(list, players.len(), &rules, format)?;
+    check_count(list.unwrap_or(root), count, &rules, format)?;
     for key in ["variants", "rank_by"] {
         check_for_league(key, get(key), &rules, format)?;
     }
-    let (given, options) = options(root, get("options"), &rules, format, players.len())?;
+    let (given, options) = options(root, get("options"), &rules, format, count)?;
     game.rules = match get("variants") {
         Some(node) => rules.clone().with_variants(variants(node, &rules)?),
         None => rules.keeping(&given),
@@ -106,9 +116,9 @@ fn check_for_league(key: &str, node: Option<Node>, rules: &Rules, format: Format
     }
 }
 
-fn players(list: Node) -> Result<Vec<(Entrant, [usize; 2])>> {
+fn players(list: Node, guests: usize) -> Result<Vec<(Entrant, [usize; 2])>> {
     let items = list.items("\"players\"")?;
-    match items.len() {
+    match items.len() + guests {
         0 => Err(list.error("there are no players")),
         count if count > MAX_PLAYERS => {
             Err(list.error(format_args!("{count} players is over the limit of 10,000")))

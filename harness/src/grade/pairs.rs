@@ -13,7 +13,7 @@ use super::json::Document;
 use super::names::{self, ENDINGS};
 use super::{Judgement, Verdict};
 use crate::error::{Blame, Error, Result};
-use crate::text;
+use crate::text::{self, name_of};
 
 /// Either file may be missing.
 #[derive(Clone, Debug)]
@@ -24,6 +24,8 @@ pub struct Pair {
     pub expected: PathBuf,
     /// Set when this stands for a folder that could not be searched, and may hold tests.
     obstacle: Option<String>,
+    /// Strings of the input, and what the program gets in place of each.
+    replacements: Vec<(String, String)>,
 }
 
 #[derive(Default)]
@@ -156,6 +158,7 @@ impl Pair {
             input,
             expected,
             obstacle: None,
+            replacements: Vec::new(),
         })
     }
 
@@ -188,11 +191,27 @@ impl Pair {
             input: folder.to_owned(),
             expected: folder.to_owned(),
             obstacle: Some(format!("cannot search this folder: {cause}")),
+            replacements: Vec::new(),
         }
     }
 
     pub fn folder(&self) -> &Path {
         self.input.parent().unwrap_or(Path::new(""))
+    }
+
+    /// The same test, with each of these strings replaced in its input.
+    pub fn replacing(&self, replacements: &[(String, String)]) -> Pair {
+        Pair {
+            replacements: replacements.to_vec(),
+            ..self.clone()
+        }
+    }
+
+    /// Of the input and the expected output, or why the test is broken.
+    pub fn texts(&self) -> Result<[String; 2], String> {
+        let text =
+            |file: Result<Document, Judgement>| file.map(|it| it.text).map_err(|it| it.message);
+        Ok([text(self.read_input())?, text(self.read_expected())?])
     }
 
     /// What messages call the input.
@@ -201,28 +220,23 @@ impl Pair {
     }
 
     pub(super) fn read_input(&self) -> Result<Document, Judgement> {
-        let input = self.obstacle.clone().map_or_else(|| read(&self.input), Err);
+        let input = self
+            .obstacle
+            .clone()
+            .map_or_else(|| read(&self.input, &self.replacements), Err);
         input.map_err(|cause| Verdict::BrokenTest.because(cause))
     }
 
     pub(super) fn read_expected(&self) -> Result<Document, Judgement> {
-        read(&self.expected).map_err(|cause| Verdict::BrokenTest.because(cause))
+        read(&self.expected, &[]).map_err(|cause| Verdict::BrokenTest.because(cause))
     }
-}
-
-/// Bytes that are not UTF-8 are escaped and not replaced, so that names stay distinct.
-pub(super) fn name_of(path: &[u8]) -> String {
-    let chunks = path.utf8_chunks();
-    chunks
-        .map(|chunk| format!("{}{}", chunk.valid(), chunk.invalid().escape_ascii()))
-        .collect()
 }
 
 fn file_name(path: &Path) -> String {
     name_of(path.file_name().unwrap_or_default().as_bytes())
 }
 
-fn read(path: &Path) -> Result<Document, String> {
+fn read(path: &Path, replacements: &[(String, String)]) -> Result<Document, String> {
     let name = file_name(path);
     let unreadable = |cause: std::io::Error| match cause.kind() {
         ErrorKind::NotFound => format!("{name} is missing"),
@@ -234,5 +248,6 @@ fn read(path: &Path) -> Result<Document, String> {
     }
     let file = fs::File::open(path).map_err(unreadable)?;
     let text = text::read(file, &name).map_err(|error| error.to_string())?;
+    let text = (replacements.iter()).fold(text, |text, (from, to)| text.replace(from, to));
     Document::parse(text).map_err(|cause| format!("{name} is not JSON: {cause}"))
 }

@@ -83,6 +83,11 @@ impl Loader {
         }))
     }
 
+    /// The interpreter that runs Python strategies.
+    pub fn python_executable(&self) -> Result<PathBuf> {
+        Ok(self.python()?.executable.clone())
+    }
+
     fn settings(&self) -> &Settings {
         &self.0.settings
     }

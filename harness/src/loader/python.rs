@@ -34,7 +34,7 @@ const PROBE_LIMIT: Duration = Duration::from_secs(60);
 #[derive(Debug, Deserialize)]
 pub struct Interpreter {
     version: (u32, u32),
-    executable: PathBuf,
+    pub executable: PathBuf,
     path: Vec<PathBuf>,
     prefixes: Vec<PathBuf>,
     /// Where the host's own modules are written out.

@@ -76,6 +76,21 @@ pub fn public_game(
     ))
 }
 
+/// Some games for one player's author, with no tournament around them. `#game=N` chooses one.
+pub fn own_games(
+    plan: &Plan,
+    drawer: &Drawer,
+    games: &[GameRecord],
+    player: usize,
+) -> Result<String> {
+    let playbacks = playbacks(plan, drawer, games, Detail::Own(player))?;
+    let first = games.first().map(|game| game.number);
+    Ok(html(
+        compiled(plan),
+        &json!({"only": first, "playbacks": playbacks}),
+    ))
+}
+
 fn compiled(plan: &Plan) -> Option<&'static str> {
     plan.rules.rulebook().map(Rulebook::name)
 }

@@ -9,7 +9,7 @@ use std::io::{self, Write};
 
 pub use commentary::{Commentary, describe_ejection, progress_bar};
 pub use grid::{Align, Grid};
-pub use results::conclusion_table;
+pub use results::{conclusion_sheet, conclusion_table};
 pub use sheet::spreadsheet;
 
 use crate::error::{Error, Result};

@@ -6,6 +6,7 @@ use xadmin_rules::Explanation;
 
 use super::Align::{Left, Right};
 use super::Grid;
+use crate::error::Result;
 use crate::record::{Conclusion, Plan, RankBy, Ranking, Standings};
 use crate::text;
 
@@ -25,27 +26,62 @@ pub fn conclusion_table(conclusion: &Conclusion, plan: &Plan) -> String {
         .join("\n\n")
 }
 
+/// For a spreadsheet: a league's standings under their names in JSON, or else each player's place.
+pub fn conclusion_sheet(conclusion: &Conclusion, plan: &Plan) -> Result<String> {
+    let words = |line: &str| Vec::from_iter(line.split(' ').map(str::to_owned));
+    let mut rows = Vec::new();
+    match conclusion {
+        Conclusion::Ranking(ranking) => {
+            rows.push(words("place name"));
+            rows.extend(placed(ranking).map(|(place, name)| vec![place, name.clone()]));
+        }
+        Conclusion::Standings(standings) => {
+            let mut headings =
+                words("rank name games wins draws losses forfeits score rating low high");
+            headings.extend(plan.rules.has_scores().then(|| "points".to_owned()));
+            rows.push(headings);
+            for it in &standings.standings {
+                let mut row = vec![it.rank.to_string(), it.name.clone()];
+                row.extend(
+                    [it.games, it.wins, it.draws, it.losses, it.forfeits].map(|it| it.to_string()),
+                );
+                row.extend(
+                    [it.score, it.rating, it.interval[0], it.interval[1]].map(|it| it.to_string()),
+                );
+                row.extend(
+                    it.points
+                        .map(|mean| mean.map(|it| it.to_string()).unwrap_or_default()),
+                );
+                rows.push(row);
+            }
+        }
+    }
+    super::spreadsheet(rows)
+}
+
+/// Each player's place, or why it has none, and its name.
+fn placed(ranking: &Ranking) -> impl Iterator<Item = (String, &String)> {
+    let ranks = (ranking.winners.iter().zip(1..)).map(|(names, place)| (place.to_string(), names));
+    let ranked = ranks.flat_map(|(place, names)| names.iter().map(move |it| (place.clone(), it)));
+    let (forced, cheaters): (Vec<_>, _) =
+        (ranking.cheaters.iter()).partition(|name| ranking.forced.binary_search(name).is_ok());
+    let unranked = [("no legal move", forced), ("cheater", cheaters)].into_iter();
+    ranked.chain(
+        unranked.flat_map(|(why, names)| names.into_iter().map(move |it| (why.to_owned(), it))),
+    )
+}
+
 fn places(ranking: &Ranking, remarks: &[(String, String)]) -> String {
     let scores = ranking.summary.get("scores");
     let headings = [("Place", Right), ("Player", Left)].into_iter();
     let mut grid = Grid::new(headings.chain(scores.map(|_| ("Score", Right))));
-    let ranks = ranking
-        .winners
-        .iter()
-        .zip(1..)
-        .map(|(names, place)| (place.to_string(), names));
-    let (forced, cheaters): (Vec<_>, _) = (ranking.cheaters.iter().cloned())
-        .partition(|name| ranking.forced.binary_search(name).is_ok());
-    let unranked = [("no legal move", &forced), ("cheater", &cheaters)];
-    for (place, names) in ranks.chain(unranked.map(|(label, names)| (label.to_owned(), names))) {
-        for name in names {
-            let player = match remarks.iter().find(|it| it.0 == *name) {
-                Some((_, remark)) => format!("{name} ({remark})"),
-                None => name.clone(),
-            };
-            let score = scores.map(|scores| scores[name].to_string());
-            grid.row([place.clone(), player].into_iter().chain(score));
-        }
+    for (place, name) in placed(ranking) {
+        let player = match remarks.iter().find(|it| it.0 == *name) {
+            Some((_, remark)) => format!("{name} ({remark})"),
+            None => name.clone(),
+        };
+        let score = scores.map(|scores| scores[name].to_string());
+        grid.row([place, player].into_iter().chain(score));
     }
     grid.render()
 }

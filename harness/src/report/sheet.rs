@@ -16,7 +16,14 @@ where
 }
 
 /// Puts `'` before whatever would start a formula, also where `;` is taken to end a cell.
+/// A negative number stays a number.
 fn inert(cell: &str) -> String {
+    let is_figure = cell
+        .bytes()
+        .all(|it| it.is_ascii_digit() || b"-.".contains(&it));
+    if is_figure && cell.parse::<f64>().is_ok() {
+        return cell.to_owned();
+    }
     let guard = |part: &str| {
         let start = part.trim_start_matches(|c: char| c.is_whitespace() || c == '"');
         let is_formula = start.starts_with(['=', '+', '-', '@', '＝', '＋', '－', '＠']);
@@ -31,7 +38,7 @@ mod tests {
 
     #[test]
     fn no_cell_starts_a_formula() {
-        let sheet = spreadsheet([["=1+1", " @x", "a;-b", "a-b"]]);
-        assert_eq!(sheet.unwrap(), "'=1+1,' @x,a;'-b,a-b\n");
+        let sheet = spreadsheet([["=1+1", " @x", "a;-b", "a-b", "-1.5", "-1-1"]]);
+        assert_eq!(sheet.unwrap(), "'=1+1,' @x,a;'-b,a-b,-1.5,'-1-1\n");
     }
 }

@@ -8,7 +8,7 @@ use std::time::Duration;
 use xadmin_rules::Format;
 
 use super::{DEFAULT_HOST, DEFAULT_PORT, check_plan};
-use crate::args::Output;
+use crate::args::SheetOutput;
 use crate::args::{Exit, watch};
 use crate::config::Config;
 use crate::error::{Error, Result};
@@ -50,7 +50,7 @@ pub struct Args {
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
     #[command(flatten)]
-    output: Output,
+    output: SheetOutput,
     /// Write every game to this file, for view and replay
     #[arg(long, value_name = "FILE")]
     record: Option<PathBuf>,

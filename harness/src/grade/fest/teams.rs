@@ -5,9 +5,12 @@ use std::fs;
 use std::io::Read;
 use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
-use crate::error::{Blame, Error, Result};
+use crate::class::{Class, Layout, own_trouble};
+use crate::error::Result;
 use crate::grade::{Caps, Examinee, Pair, pairs, program};
+use crate::loader::{Loader, Snapshot, is_folder_or_zip};
 use crate::process::{Program, Readable, Secrets, Supervisor, is_executable};
 use crate::text;
 
@@ -23,9 +26,22 @@ pub struct Team {
     pub pairs: Vec<Pair>,
     /// Files that look like tests but are not, each with the reason.
     pub skipped: Vec<String>,
+    /// Keeps the folder, if that is a copy.
+    _copy: Option<Arc<Snapshot>>,
 }
 
 impl Team {
+    fn without_files(name: String, why: String) -> Team {
+        Team {
+            name,
+            folder: PathBuf::new(),
+            program: Err(why),
+            pairs: Vec::new(),
+            skipped: Vec::new(),
+            _copy: None,
+        }
+    }
+
     /// Its program's path within its folder, unless that is the usual one.
     pub(super) fn unusual_program(&self) -> Option<&Path> {
         let path = self.program.as_ref().ok()?.strip_prefix(&self.folder).ok();
@@ -33,30 +49,40 @@ impl Team {
     }
 }
 
-/// Every subfolder of `root` but hidden ones and `except`. `program` is a path within each.
-pub fn find_teams(root: &Path, program: Option<&Path>, except: Option<&Path>) -> Result<Vec<Team>> {
-    let doing = format!("cannot read {}", root.display());
-    let except = except.and_then(|it| it.canonicalize().ok());
-    let mut folders = Vec::new();
-    for entry in fs::read_dir(root).blame_input(&doing)? {
-        let entry = entry.blame_input(&doing)?;
-        let name = pairs::name_of(entry.file_name().as_bytes());
-        let folder = entry.path().canonicalize().ok().filter(|it| it.is_dir());
-        if !name.starts_with('.') && name != "__MACOSX" && folder != except {
-            folders.extend(folder.map(|folder| (name, folder)));
+/// A team for each folder or zip of a plain class, and for each hand-in of an export. A plain
+/// folder is used where it lies, in place of a zip of the same name. `program` is a path within each.
+pub fn find_teams(class: &Class, loader: &Loader, program: Option<&Path>) -> Result<Vec<Team>> {
+    let (mut folders, mut copies, mut teams) = (Vec::new(), Vec::new(), Vec::new());
+    for (hand_in, name) in class.hand_ins.iter().zip(class.names([])) {
+        let name = name.replace('/', "_");
+        let plain = hand_in.path().filter(|_| class.layout == Layout::Plain);
+        if let Some(folder) = plain
+            .and_then(|it| it.canonicalize().ok())
+            .filter(|it| it.is_dir())
+        {
+            folders.push((name, folder));
+        } else if plain.is_none_or(|it| is_folder_or_zip(it) && !it.with_extension("").is_dir()) {
+            match own_trouble(hand_in.copy(loader))? {
+                Ok(copy) => {
+                    folders.push((name, copy.folder().to_owned()));
+                    copies.push(Arc::new(copy));
+                }
+                Err(why) => teams.push(Team::without_files(name, why)),
+            }
         }
     }
-    if folders.is_empty() {
-        let root = root.display();
-        return Err(Error::input(format!(
-            "there are no teams: {root} has no subfolders"
-        )));
-    }
-    folders.sort_by(|(one, _), (other, _)| natord::compare(one, other).then(one.cmp(other)));
     let team = |(name, folder): &(String, PathBuf)| {
         let is_a_rivals = |file: &Path| {
             !file.starts_with(folder) && folders.iter().any(|(_, rival)| file.starts_with(rival))
         };
+        let copy = copies.iter().find(|it| it.folder() == folder).cloned();
+        // Copying passes over a folder that holds everything, and `program` may begin with that.
+        let wrapper = copy.as_ref().and_then(|it| it.wrapper());
+        let program = program.map(|path| {
+            wrapper
+                .and_then(|it| path.strip_prefix(it).ok())
+                .unwrap_or(path)
+        });
         let program = find_program(folder, program).and_then(|path| match path.canonicalize() {
             Ok(file) if is_a_rivals(&file) => Err("its program is a link to a rival's".to_owned()),
             _ => Ok(path),
@@ -65,7 +91,7 @@ pub fn find_teams(root: &Path, program: Option<&Path>, except: Option<&Path>) ->
             mut pairs,
             mut skipped,
         } = pairs::search(folder, false, &mut HashSet::new());
-        let prefix = pairs::name_of(folder.as_os_str().as_bytes());
+        let prefix = text::name_of(folder.as_os_str().as_bytes());
         for text in pairs.iter_mut().map(|it| &mut it.name).chain(&mut skipped) {
             *text = text.replacen(&prefix, name, 1);
         }
@@ -75,9 +101,14 @@ pub fn find_teams(root: &Path, program: Option<&Path>, except: Option<&Path>) ->
             program,
             pairs,
             skipped,
+            _copy: copy,
         }
     };
-    Ok(folders.iter().map(team).collect())
+    teams.extend(folders.iter().map(team));
+    teams.sort_by(|one, other| {
+        natord::compare(&one.name, &other.name).then(one.name.cmp(&other.name))
+    });
+    Ok(teams)
 }
 
 fn find_program(folder: &Path, named: Option<&Path>) -> Result<PathBuf, String> {

@@ -15,7 +15,8 @@ function usualAddress() {
 }
 
 function wantedGame(wanted) {
-  if (DATA.only !== undefined) return DATA.only;
+  if (DATA.only !== undefined)
+    return Object.hasOwn(DATA.playbacks.games, wanted.get("game")) ? Number(wanted.get("game")) : DATA.only;
   if (/^\d{1,15}$/.test(wanted.get("game"))) return Number(wanted.get("game"));
   const isWholeStory = DATA.overview?.format === "single" && DATA.listed?.length === 1;
   return isWholeStory && location.hash === "" ? DATA.listed[0].number : null;
@@ -46,7 +47,10 @@ async function gameView(number, wanted) {
 function crumbs(number) {
   const { playback, player } = view;
   if (DATA.only !== undefined)
-    return [html("a", { href: DATA.leaderboard }, "Leaderboard"), playback.names.join(" against ")];
+    return [
+      DATA.leaderboard ? html("a", { href: DATA.leaderboard }, "Leaderboard") : `Game ${number}`,
+      playback.names.join(" against "),
+    ];
   if (!DATA.overview || (number === null && !player)) return ["xadmin observer"];
   const home = html("a", { href: "#tournament" }, tournamentTitle(DATA.overview));
   return [home, player ?? `Game ${number}${playback ? `, round ${playback.round}` : ""}`];

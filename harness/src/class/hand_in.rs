@@ -1,0 +1,140 @@
+//! One hand-in, and the sealed copy of it that is built and run.
+
+use std::cmp::Ordering;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use super::{entries, has_extension, is_zip};
+use crate::error::{Error, Result};
+use crate::loader::{BUILD_LIMIT, Loader, Snapshot, Strategy};
+use crate::text;
+
+/// What students send beside the zip that holds their code.
+const DOCUMENTS: &str = "pdf doc docx odt rtf txt md html";
+/// How many zips deep the code may be.
+const MOST_NESTING: usize = 2;
+
+#[derive(Clone, Debug)]
+pub struct Student {
+    pub id: String,
+    pub name: String,
+}
+
+#[derive(Debug)]
+pub struct HandIn {
+    /// At least one. All of a group get its mark.
+    pub students: Vec<Student>,
+    pub late: bool,
+    /// For a marker.
+    pub notes: Vec<String>,
+    pub(super) files: Files,
+}
+
+#[derive(Debug)]
+pub(super) enum Files {
+    /// A file, a folder or a zip.
+    Whole(PathBuf),
+    /// The name that the student gave each file, and where it is.
+    Loose(Vec<(PathBuf, PathBuf)>),
+}
+
+/// Sets a hand-in's own trouble, which costs only itself, apart from the machine's.
+pub fn own_trouble<T>(result: Result<T>) -> Result<Result<T, String>> {
+    match result {
+        Err(Error::Input(why)) => Ok(Err(why)),
+        other => other.map(Ok),
+    }
+}
+
+impl Student {
+    pub(super) fn order(&self, other: &Student) -> Ordering {
+        natord::compare(&self.id, &other.id).then(self.id.cmp(&other.id))
+    }
+}
+
+impl HandIn {
+    pub(super) fn new(students: Vec<Student>, files: Files) -> HandIn {
+        HandIn {
+            students,
+            late: false,
+            notes: Vec::new(),
+            files,
+        }
+    }
+
+    /// A folder keeps its whole name, which may be `ash.oak`.
+    pub(super) fn plain(name: &str, path: PathBuf) -> HandIn {
+        let stem = name.rsplit_once('.').filter(|_| !path.is_dir());
+        let id = stem.map_or(name, |(stem, _)| stem).to_owned();
+        let name = id.clone();
+        HandIn::new(vec![Student { id, name }], Files::Whole(path))
+    }
+
+    /// That of its first student.
+    pub fn id(&self) -> &str {
+        &self.students[0].id
+    }
+
+    pub(super) fn name(&self) -> String {
+        let names = Vec::from_iter(self.students.iter().map(|it| &*it.name));
+        text::clip(&names.join(" & "), 100)
+    }
+
+    /// Where it is, unless it came as loose files.
+    pub fn path(&self) -> Option<&Path> {
+        match &self.files {
+            Files::Whole(path) => Some(path),
+            Files::Loose(_) => None,
+        }
+    }
+
+    /// A private copy. An input error is the hand-in's own.
+    pub fn copy(&self, loader: &Loader) -> Result<Snapshot> {
+        let mut copy = match &self.files {
+            Files::Whole(path) => Snapshot::take(loader, path)?,
+            Files::Loose(files) => Snapshot::gather(loader, files)?,
+        };
+        for _ in 0..MOST_NESTING {
+            let mut found = entries(copy.folder())?;
+            found.retain(|(_, path)| !has_extension(path, DOCUMENTS));
+            match &found[..] {
+                [(_, only)] if is_zip(only) => copy = Snapshot::take(loader, only)?,
+                _ => break,
+            }
+        }
+        if copy.is_empty() {
+            return Err(Error::input("the hand-in is empty"));
+        }
+        Ok(copy)
+    }
+
+    /// What a copy calls the file that staff have `written`. A lone file of the same kind will
+    /// do, since `ash.py` cannot also be called `player.py`.
+    pub fn name_for(copy: &Snapshot, written: &str) -> String {
+        let lone =
+            HandIn::lone_file(copy).filter(|it| it.extension() == Path::new(written).extension());
+        let name = lone.as_ref().and_then(|it| it.file_name()?.to_str());
+        name.unwrap_or(written).to_owned()
+    }
+
+    /// The file of a copy that holds nothing else.
+    pub fn lone_file(copy: &Snapshot) -> Option<PathBuf> {
+        let [(_, only)] = <[_; 1]>::try_from(entries(copy.folder()).ok()?).ok()?;
+        only.is_file().then_some(only)
+    }
+
+    /// As a player of a tournament. An input error is the hand-in's own.
+    pub fn strategy(
+        &self,
+        loader: &Loader,
+        entry: Option<&str>,
+        build: Option<&str>,
+    ) -> Result<Strategy> {
+        let mut copy = self.copy(loader)?;
+        if let Some(command) = build {
+            copy = copy.build(loader, command, BUILD_LIMIT)?;
+        }
+        let entry = entry.map(|it| HandIn::name_for(&copy, it));
+        Strategy::from_snapshot(Arc::new(copy), entry.as_deref())
+    }
+}

@@ -1,0 +1,151 @@
+//! A class's hand-ins, from a plain folder or as Canvas, Moodle and Gradescope export them.
+
+mod gradescope;
+mod hand_in;
+mod layout;
+mod sorting;
+
+use std::collections::HashSet;
+use std::fs;
+use std::path::{Path, PathBuf};
+
+pub use hand_in::{HandIn, Student, own_trouble};
+
+use crate::error::{Blame, Error, Result};
+use crate::loader::{Bounds, Loader, Snapshot};
+
+/// Wide enough that one large hand-in meets its own limit, and not the class's.
+const BOUNDS: Bounds = Bounds {
+    megabytes: 32_768,
+    files: 2_000_000,
+};
+/// What desktops and tools leave in a folder, besides hidden files.
+const LITTER: [&str; 4] = ["__MACOSX", "__pycache__", "Thumbs.db", "desktop.ini"];
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Layout {
+    Plain,
+    Canvas,
+    Moodle,
+    Gradescope,
+}
+
+pub struct Class {
+    pub layout: Layout,
+    /// In the natural order of their ids, no two of which are the same.
+    pub hand_ins: Vec<HandIn>,
+    /// Holds the hand-ins, if the class came as a zip.
+    _unpacked: Option<Snapshot>,
+}
+
+impl Class {
+    /// `path` is a folder or a zip. What is at the paths in `except` is nobody's hand-in.
+    pub fn read(loader: &Loader, path: &Path, except: &[PathBuf]) -> Result<Class> {
+        let shown = path.display();
+        let is_folder = (path
+            .metadata()
+            .blame_input(format_args!("cannot read {shown}"))?)
+        .is_dir();
+        if !is_folder && !is_zip(path) {
+            return Err(Error::input(format!(
+                "{shown} is neither a folder of hand-ins nor a zip of them"
+            )));
+        }
+        let unpacked = (!is_folder).then(|| Snapshot::take_within(loader, path, BOUNDS));
+        let unpacked = own_trouble(unpacked.transpose())?;
+        let unpacked = unpacked.blame_input(format_args!("cannot read {shown}"))?;
+        let root = unpacked.as_ref().map_or(path, Snapshot::folder);
+        // Unpacking passes over a folder that stands alone, even the only student's.
+        let wrapper = unpacked.as_ref().and_then(|it| it.wrapper()?.to_str());
+        let mut found = match wrapper.filter(|it| layout::moodle(it).is_some()) {
+            Some(name) => vec![(name.to_owned(), root.to_owned())],
+            None => entries(root)?,
+        };
+        if let [(_, only)] = &found[..]
+            && only.join(gradescope::METADATA).is_file()
+        {
+            found = entries(only)?;
+        }
+        let except = Vec::from_iter(except.iter().flat_map(|it| it.canonicalize()));
+        found.retain(|(_, path)| !path.canonicalize().is_ok_and(|it| except.contains(&it)));
+
+        let (layout, hand_ins) = sorting::into_hand_ins(found)?;
+        if hand_ins.is_empty() {
+            return Err(Error::input(format!("there are no hand-ins in {shown}")));
+        }
+        Ok(Class {
+            layout,
+            hand_ins,
+            _unpacked: unpacked,
+        })
+    }
+
+    /// The one hand-in that is this file, folder or zip.
+    pub fn of_one(path: &Path) -> Result<Class> {
+        let real = path.canonicalize();
+        let real = real.blame_input(format_args!("cannot read {}", path.display()))?;
+        let name = path
+            .file_name()
+            .or(real.file_name())
+            .unwrap_or("hand-in".as_ref());
+        Ok(Class {
+            layout: Layout::Plain,
+            hand_ins: vec![HandIn::plain(&name.to_string_lossy(), path.to_owned())],
+            _unpacked: None,
+        })
+    }
+
+    /// Each with the index of their hand-in, in the natural order of their ids.
+    pub fn students(&self) -> impl Iterator<Item = (usize, &Student)> {
+        let all = (self.hand_ins.iter().enumerate())
+            .flat_map(|(index, it)| it.students.iter().map(move |student| (index, student)));
+        let mut all = Vec::from_iter(all);
+        all.sort_by(|(_, one), (_, other)| one.order(other));
+        all.into_iter()
+    }
+
+    /// What to call each hand-in in a table. No two are alike, and none is among those `taken`.
+    pub fn names<'a>(&self, taken: impl IntoIterator<Item = &'a str>) -> Vec<String> {
+        let mut taken: HashSet<String> = taken.into_iter().map(str::to_owned).collect();
+        let name = |it: &HandIn| match self.layout {
+            Layout::Plain => it.id().to_owned(),
+            _ => it.name(),
+        };
+        let plain = Vec::from_iter(self.hand_ins.iter().map(name));
+        let distinct = |(hand_in, name): (&HandIn, &String)| {
+            let mut chosen = name.clone();
+            let mut is_shared = plain.iter().filter(|&it| it == name).count() > 1;
+            while is_shared || !taken.insert(chosen.clone()) {
+                chosen = format!("{chosen} ({})", hand_in.id());
+                is_shared = false;
+            }
+            chosen
+        };
+        self.hand_ins.iter().zip(&plain).map(distinct).collect()
+    }
+}
+
+/// The name and path of each thing in a folder, in order, without litter.
+fn entries(folder: &Path) -> Result<Vec<(String, PathBuf)>> {
+    let doing = format!("cannot read {}", folder.display());
+    let mut found = Vec::new();
+    for entry in fs::read_dir(folder).blame_input(&doing)? {
+        let entry = entry.blame_input(&doing)?;
+        let name = crate::text::name_of(entry.file_name().as_encoded_bytes());
+        if !name.starts_with('.') && !LITTER.contains(&&*name) {
+            found.push((name, entry.path()));
+        }
+    }
+    found.sort();
+    Ok(found)
+}
+
+fn is_zip(path: &Path) -> bool {
+    has_extension(path, "zip") && path.is_file()
+}
+
+/// `extensions` are separated by spaces.
+pub fn has_extension(path: &Path, extensions: &str) -> bool {
+    let own = path.extension().unwrap_or_default();
+    extensions.split(' ').any(|it| own.eq_ignore_ascii_case(it))
+}

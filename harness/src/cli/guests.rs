@@ -1,0 +1,75 @@
+//! `xadmin run --class`.
+
+use std::ops::ControlFlow;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use crate::class::{Class, HandIn, own_trouble};
+use crate::error::Result;
+use crate::loader::{Loader, Strategy};
+use crate::record::Entrant;
+use crate::report;
+use crate::run::Run;
+use crate::tournament::Workers;
+
+#[derive(clap::Args, Clone, Debug, Default)]
+#[group(id = "guests")]
+pub struct Args {
+    /// Add each hand-in of this folder or zip to the players
+    #[arg(long, value_name = "HAND_INS")]
+    pub class: Option<PathBuf>,
+    /// The file that plays, within each hand-in [default: its only one]
+    #[arg(long, value_name = "FILE", requires = "class")]
+    entry: Option<String>,
+    /// Build each hand-in first, with this shell command
+    #[arg(long, value_name = "COMMAND", requires = "class")]
+    build: Option<String>,
+}
+
+impl Args {
+    /// The files in `except` are the run's own, and may lie among the hand-ins.
+    pub fn read(&self, loader: &Loader, except: &[PathBuf]) -> Result<Option<Class>> {
+        (self
+            .class
+            .as_ref()
+            .map(|it| Class::read(loader, it, except)))
+        .transpose()
+    }
+
+    /// A hand-in with nothing to play is entered too, and forfeits its games.
+    pub fn enter(&self, class: &Class, run: &mut Run, loader: &Loader, jobs: usize) -> Result<()> {
+        let names = class.names(run.plan.players.iter().map(|it| &*it.name));
+        let bar = report::progress_bar(Some(names.len() as u64), "hand-ins");
+        let prepare = |(hand_in, name): (&HandIn, String)| {
+            let strategy = hand_in.strategy(loader, self.entry.as_deref(), self.build.as_deref());
+            let strategy = own_trouble(strategy)?;
+            let trouble = strategy.as_ref().err().and_then(|why| why.lines().next());
+            let notes = hand_in.notes.iter().map(String::as_str).chain(trouble);
+            let notes = Vec::from_iter(notes.map(|note| format!("{name}: {note}")));
+            let path = hand_in
+                .path()
+                .and_then(|it| Some(self.class.as_ref()?.join(it.file_name()?)));
+            let entrant = Entrant {
+                strategy: path.map_or(hand_in.id().to_owned(), |it| {
+                    it.to_string_lossy().into_owned()
+                }),
+                entry: self.entry.clone(),
+                build: self.build.clone(),
+                name,
+            };
+            Ok((
+                entrant,
+                strategy.unwrap_or_else(|why| Strategy::unloadable(&why, "")),
+                notes,
+            ))
+        };
+        let (hand_ins, pinned) = (class.hand_ins.iter().zip(names), false);
+        Workers { jobs, pinned }.run(hand_ins, prepare, |(entrant, strategy, notes)| {
+            bar.inc(1);
+            bar.suspend(|| notes.iter().for_each(|note| report::note(note)));
+            run.plan.players.push(entrant);
+            run.strategies.push(Arc::new(strategy));
+            Ok(ControlFlow::Continue(()))
+        })
+    }
+}

@@ -1,0 +1,124 @@
+//! A `league` part. It is recorded as it is played, so that an interrupted one goes on.
+
+use std::ops::ControlFlow;
+
+use serde_json::json;
+
+use super::arena::{Arena, Field};
+use super::assignment::Part;
+use super::cache::Cache;
+use super::experience::Experience;
+use super::outcome::{Outcome, Played};
+use super::work::Work;
+use crate::class::{Class, own_trouble};
+use crate::config::Config;
+use crate::error::{Error, Result};
+use crate::loader::Games;
+use crate::record::{Conclusion, Event};
+use crate::run::Audience;
+use crate::tournament::{self, Runner, Workers};
+
+impl Arena {
+    /// An outcome for each of `works`, which are the class's hand-ins.
+    pub fn league(
+        &self,
+        part: &Part,
+        class: &Class,
+        works: &[Work],
+        cache: &Cache,
+        jobs: usize,
+    ) -> Result<Vec<Outcome>> {
+        let names = class.names(self.run.plan.players.iter().map(|it| &*it.name));
+        let keys = works
+            .iter()
+            .map(|it| json!([it.key(part), it.has_failed_to_build()]));
+        let (slot, key) = (
+            json!([part.name]),
+            json!([self.digest, names, Vec::from_iter(keys)]),
+        );
+        if let Some(kept) = cache.get(&slot, &key) {
+            return Ok(kept);
+        }
+        let (mut outcomes, mut guests, mut playing) = (Vec::new(), Vec::new(), Vec::new());
+        let (workers, seat) = (
+            Workers {
+                jobs,
+                pinned: false,
+            },
+            |work| self.lineup(part, work),
+        );
+        workers.run(works.iter(), seat, |lineup| {
+            playing.extend(lineup.is_ok().then_some(outcomes.len()));
+            outcomes.push(Outcome::Absent(
+                lineup.as_ref().err().cloned().unwrap_or_default(),
+            ));
+            guests.extend(lineup.ok());
+            Ok(ControlFlow::Continue(()))
+        })?;
+        let (json, origin, search, loader) = &self.source;
+        let games = Games { loader, search };
+        let config = Config::parse_with_guests(json, origin, games, &self.run.game, guests.len());
+        let plan = config.map(|it| {
+            self.joined(
+                &it.plan,
+                Vec::from_iter(playing.iter().map(|&it| names[it].clone())),
+            )
+        });
+        // With the whole class it was sound, so all that can be wrong is that too few are left.
+        let header = plan.and_then(|plan| tournament::header(&plan));
+        let Ok(header) = own_trouble(header)? else {
+            playing
+                .iter()
+                .for_each(|&it| outcomes[it] = Outcome::Played(Played::unopposed(playing.len())));
+            return Ok(outcomes);
+        };
+
+        let (plan, hosts) = (&header.config, self.hosts());
+        let mut experiences = Vec::from_iter((hosts..plan.players.len()).map(Experience::new));
+        let mut watcher = |event: &Event| {
+            let Event::Game(game) = event else {
+                return Ok(());
+            };
+            let guests = game.players.iter().filter_map(|it| it.checked_sub(hosts));
+            guests.for_each(|guest| experiences[guest].add(game));
+            self.check_house(game)
+        };
+        let runner = Runner {
+            plan,
+            game: &self.run.game,
+            roster: &Field {
+                arena: self,
+                guests,
+            },
+            workers: Workers::for_games(jobs),
+        };
+        let audience = Audience::resuming(
+            &cache.record(&slot, &json!([key, playing]))?,
+            &header,
+            &self.run.game,
+        )?;
+        let audience = audience.watched_by(Some(&mut watcher));
+        let Conclusion::Standings(table) =
+            audience.attend(|played, sink| runner.run(&header, played, sink))?
+        else {
+            return Err(Error::machine("the league's record has no standings"));
+        };
+
+        let is_guest = |name: &str| !self.run.plan.players.iter().any(|it| it.name == name);
+        let table = Vec::from_iter(table.standings.iter().filter(|it| is_guest(&it.name)));
+        for (guest, (experience, &index)) in experiences.into_iter().zip(&playing).enumerate() {
+            let own = table
+                .iter()
+                .find(|it| it.name == names[index] && it.games > 0);
+            let own = own.ok_or(Error::input("a hand-in gets no game; raise \"max_games\""))?;
+            let ahead = table.iter().filter(|it| it.rank < own.rank).count();
+            let seen = self.as_seen_by(plan, hosts + guest);
+            outcomes[index] = Outcome::Played(Played {
+                position: Some([ahead + 1, table.len()]),
+                ..experience.tell(&seen, &self.drawer, own, &works[index])?
+            });
+        }
+        cache.put(&slot, &key, &outcomes)?;
+        Ok(outcomes)
+    }
+}

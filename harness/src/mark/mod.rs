@@ -1,0 +1,215 @@
+//! Marks a class against an assignment file. `docs/marking.md` is the manual.
+
+mod arena;
+mod assignment;
+mod cache;
+mod exam;
+mod experience;
+mod feedback;
+mod gradebook;
+mod league;
+mod outcome;
+mod overrides;
+mod sheet;
+mod work;
+
+use std::ops::ControlFlow;
+use std::path::{Path, PathBuf};
+
+use serde_json::json;
+
+pub use assignment::Assignment;
+pub use feedback::Feedback;
+pub use gradebook::{Columns, Gradebook};
+pub use sheet::{Sheet, figure};
+
+use crate::class::{Class, HandIn};
+use crate::error::{Error, Result};
+use crate::loader::{Games, Loader, Search, Settings};
+use crate::report;
+use crate::tournament::Workers;
+use arena::Arena;
+use assignment::{Kind, Part};
+use cache::Cache;
+use exam::Exam;
+use outcome::Outcome;
+use work::{Host, Work};
+
+/// Whose marking this is, which decides the parts that are left out.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Occasion {
+    Class,
+    /// One hand-in, with no league.
+    Autograder,
+    /// The same, on a machine that need not have what is hidden from students.
+    OwnCheck,
+}
+
+/// An assignment whose tests, games and house players have all been found sound.
+pub struct Marker<'a> {
+    assignment: &'a Assignment,
+    tasks: Vec<(&'a Part, Task)>,
+    host: Host,
+    jobs: usize,
+}
+
+enum Task {
+    Tests(Exam),
+    Gauntlet(Arena),
+    League(Arena),
+}
+
+/// What came of one hand-in.
+struct Marked {
+    /// By task.
+    outcomes: Vec<Outcome>,
+    /// Equal for hand-ins with the same files.
+    likeness: Option<String>,
+    notes: Vec<String>,
+}
+
+/// What a marking is done with.
+pub struct Means<'a> {
+    pub loader: &'a Loader,
+    /// Those of the loader.
+    pub settings: &'a Settings,
+    pub search: &'a Search,
+    /// What a graded program must not read, even where `--allow-read` reaches.
+    pub private: Vec<PathBuf>,
+    pub jobs: usize,
+}
+
+impl<'a> Marker<'a> {
+    /// Finds the staff's own mistakes, before any of them can cost a student.
+    pub fn new(
+        assignment: &'a Assignment,
+        class: &Class,
+        occasion: Occasion,
+        means: Means,
+    ) -> Result<Marker<'a>> {
+        if occasion == Occasion::Class {
+            overrides::check_ids(assignment, class)?;
+        }
+        let (folder, mut tasks) = (assignment.folder(), Vec::new());
+        let games = Games {
+            loader: means.loader,
+            search: means.search,
+        };
+        for part in &assignment.parts {
+            let path = folder.join(&part.path);
+            let left_out = match part.kind {
+                Kind::League(_) if occasion != Occasion::Class => "it needs the whole class",
+                _ if occasion == Occasion::OwnCheck && part.is_hidden && !path.exists() => {
+                    "it is hidden"
+                }
+                _ => "",
+            };
+            if !left_out.is_empty() {
+                report::note(&format!("the part {:?} is left out: {left_out}", part.name));
+                continue;
+            }
+            let arena = |joining| Arena::open(&path, games, joining, means.jobs);
+            let task = match &part.kind {
+                Kind::Tests(tests) => {
+                    Exam::new(assignment, part, tests, occasion, games).map(Task::Tests)
+                }
+                Kind::Gauntlet(_) => arena(1).map(Task::Gauntlet),
+                Kind::League(_) => arena(class.hand_ins.len()).map(Task::League),
+            };
+            tasks.push((part, task.map_err(|error| blame(part, error))?));
+        }
+        if tasks.is_empty() {
+            return Err(Error::input("no part is left to mark"));
+        }
+        let mut private = means.private;
+        private.extend(assignment.parts.iter().map(|it| folder.join(&it.path)));
+        Ok(Marker {
+            assignment,
+            tasks,
+            host: Host::new(means.loader.clone(), means.settings.clone(), private),
+            jobs: means.jobs,
+        })
+    }
+
+    pub fn most_points(&self) -> f64 {
+        self.tasks.iter().map(|(part, _)| part.most_points()).sum()
+    }
+
+    /// Each result is kept in the folder `cache` as soon as it is known.
+    pub fn mark<'c>(&'c self, class: &'c Class, cache: &Path) -> Result<Sheet<'c>> {
+        let cache = &Cache::open(cache, &self.host.flags())?;
+        // Each job takes one hand-in at a time, so one that hangs holds up only that job.
+        let jobs_each = (self.jobs / class.hand_ins.len()).max(1);
+        let workers = Workers {
+            jobs: self.jobs,
+            pinned: jobs_each == 1,
+        };
+        let has_league = self.tasks.iter().any(|it| matches!(it.1, Task::League(_)));
+        let (mut works, mut marked, mut played) = (Vec::new(), Vec::new(), 0);
+        let bar = report::progress_bar(Some(class.hand_ins.len() as u64), "hand-ins");
+        let mark = |hand_in: &'c HandIn| {
+            let work = Work::new(hand_in, self.assignment, &self.host)?;
+            let (marked, is_fresh) = self.mark_alone(&work, cache, jobs_each)?;
+            bar.inc(1);
+            Ok((has_league.then_some(work), marked, is_fresh))
+        };
+        workers.run(class.hand_ins.iter(), mark, |(work, one, is_fresh)| {
+            works.extend(work);
+            marked.push(one);
+            played += usize::from(is_fresh);
+            Ok(ControlFlow::Continue(()))
+        })?;
+        bar.finish_and_clear();
+
+        for (index, (part, task)) in self.tasks.iter().enumerate() {
+            if let Task::League(arena) = task {
+                let outcomes = arena.league(part, class, &works, cache, self.jobs);
+                for (one, outcome) in marked
+                    .iter_mut()
+                    .zip(outcomes.map_err(|it| blame(part, it))?)
+                {
+                    one.outcomes.insert(index, outcome);
+                }
+            }
+        }
+        Ok(Sheet::new(class, &self.tasks, marked, played))
+    }
+
+    /// The parts that need no classmate, and whether any had to be run.
+    fn mark_alone(&self, work: &Work, cache: &Cache, jobs: usize) -> Result<(Marked, bool)> {
+        let (mut outcomes, mut is_fresh) = (Vec::new(), false);
+        for (part, task) in &self.tasks {
+            let (digest, run): (_, &dyn Fn() -> Result<Outcome>) = match task {
+                Task::Tests(exam) => (&exam.digest, &move || exam.sit(part, work, jobs)),
+                Task::Gauntlet(arena) => (&arena.digest, &move || arena.gauntlet(part, work, jobs)),
+                Task::League(_) => continue,
+            };
+            let slot = json!([part.name, work.hand_in.id()]);
+            let key = json!([digest, work.key(part)]);
+            if let Some(kept) = cache.get(&slot, &key) {
+                outcomes.push(kept);
+                continue;
+            }
+            let outcome = run().map_err(|error| blame(part, error))?;
+            // A build is tried again, since what it lacked may have been installed.
+            if !matches!(outcome, Outcome::Absent(_)) {
+                cache.put(&slot, &key, &outcome)?;
+                is_fresh = true;
+            }
+            outcomes.push(outcome);
+        }
+        let marked = Marked {
+            outcomes,
+            likeness: work.likeness(),
+            notes: work.notes(),
+        };
+        Ok((marked, is_fresh))
+    }
+}
+
+fn blame(part: &Part, error: Error) -> Error {
+    match error {
+        Error::Input(cause) => part.error(cause),
+        other => other,
+    }
+}

@@ -1,0 +1,161 @@
+//! A hand-in while it is being marked: its copy, its build, and what staff have changed for it.
+
+use std::fs::File;
+use std::io;
+use std::path::PathBuf;
+use std::sync::{Arc, OnceLock};
+
+use serde_json::{Value, json};
+use sha2::{Digest, Sha256};
+
+use super::assignment::{Assignment, Part};
+use super::overrides::Override;
+use crate::class::{HandIn, own_trouble};
+use crate::error::{Error, Result};
+use crate::loader::{BUILD_LIMIT, Loader, Settings, Snapshot, Strategy};
+use crate::process::Supervisor;
+
+/// What starts a hand-in's code. One with an environment of its own has a host of its own.
+#[derive(Clone)]
+pub struct Host {
+    pub loader: Loader,
+    pub settings: Settings,
+    /// What a graded program must not read.
+    pub private: Vec<PathBuf>,
+    supervisor: Arc<OnceLock<Result<Supervisor>>>,
+}
+
+pub struct Work<'a> {
+    pub hand_in: &'a HandIn,
+    pub host: Host,
+    pub changes: Override,
+    build: Option<String>,
+    source: Result<Arc<Snapshot>, String>,
+    /// Made only if something is left to run.
+    built: OnceLock<Result<Arc<Snapshot>>>,
+}
+
+impl Host {
+    pub fn new(loader: Loader, settings: Settings, private: Vec<PathBuf>) -> Host {
+        Host {
+            loader,
+            settings,
+            private,
+            supervisor: Arc::default(),
+        }
+    }
+
+    /// For graded programs.
+    pub fn supervisor(&self) -> Result<&Supervisor> {
+        let start = || Supervisor::start(!self.settings.no_sandbox, &self.settings.allowance);
+        (self.supervisor.get_or_init(start).as_ref()).map_err(Clone::clone)
+    }
+
+    /// The settings that can change a result.
+    pub fn flags(&self) -> String {
+        let secrets = Vec::new();
+        format!(
+            "{:?}",
+            Settings {
+                secrets,
+                ..self.settings.clone()
+            }
+        )
+    }
+
+    fn with_environment(&self, more: &[(String, String)]) -> Host {
+        if more.is_empty() {
+            return self.clone();
+        }
+        let mut settings = self.settings.clone();
+        settings.allowance.environment.extend_from_slice(more);
+        Host::new(
+            Loader::new(settings.clone()),
+            settings,
+            self.private.clone(),
+        )
+    }
+}
+
+impl<'a> Work<'a> {
+    pub fn new(hand_in: &'a HandIn, assignment: &Assignment, host: &Host) -> Result<Work<'a>> {
+        let changes = (hand_in.students.iter()).find_map(|it| assignment.overrides.get(&it.id));
+        let changes = changes.cloned().unwrap_or_default();
+        let host = host.with_environment(&changes.env);
+        let build = changes.build.clone().or(assignment.build.clone());
+        let build = build.filter(|command| !command.trim().is_empty());
+        Ok(Work {
+            source: own_trouble(hand_in.copy(&host.loader))?.map(Arc::new),
+            built: OnceLock::new(),
+            hand_in,
+            host,
+            changes,
+            build,
+        })
+    }
+
+    /// Its files, built. An input error is the hand-in's own.
+    pub fn files(&self) -> Result<Arc<Snapshot>> {
+        let source = self.source.clone().map_err(Error::Input)?;
+        let Some(command) = &self.build else {
+            return Ok(source);
+        };
+        let build = || {
+            source
+                .build(&self.host.loader, command, BUILD_LIMIT)
+                .map(Arc::new)
+        };
+        self.built.get_or_init(build).clone()
+    }
+
+    /// What plays for it in a part. An input error is the hand-in's own.
+    pub fn strategy(&self, part: &Part) -> Result<Arc<Strategy>> {
+        let files = self.files()?;
+        let entry = self
+            .changes
+            .entry(part)
+            .map(|it| HandIn::name_for(&files, it));
+        Strategy::from_snapshot(files, entry.as_deref()).map(Arc::new)
+    }
+
+    /// All of the hand-in that its result in a part depends on.
+    pub fn key(&self, part: &Part) -> Value {
+        let (changes, hash) = (&self.changes, self.source.as_ref().map(|it| it.hash()));
+        let (entry, command) = (changes.entry(part), changes.command(part));
+        let replace = (!command.is_empty()).then_some(&changes.replace);
+        json!([hash, self.build, entry, command, changes.env, replace])
+    }
+
+    pub fn has_failed_to_build(&self) -> bool {
+        self.built.get().is_some_and(Result::is_err)
+    }
+
+    /// A lone file is like another whatever they are called.
+    pub fn likeness(&self) -> Option<String> {
+        let (source, mut hasher) = (self.source.as_ref().ok()?, Sha256::new());
+        let Some(file) = HandIn::lone_file(source) else {
+            return Some(source.hash().to_owned());
+        };
+        io::copy(&mut File::open(file).ok()?, &mut hasher).ok()?;
+        Some(hex::encode(hasher.finalize()))
+    }
+
+    pub fn notes(&self) -> Vec<String> {
+        let links = self.source.iter().flat_map(|it| it.left_out()).take(3);
+        let told = links.map(|it| {
+            format!(
+                "{} leads out of the hand-in, and was left out",
+                it.display()
+            )
+        });
+        self.hand_in.notes.iter().cloned().chain(told).collect()
+    }
+
+    /// With the paths of its files as the student knows them, and not as the copy has them.
+    pub fn tidy(&self, text: &str) -> String {
+        match self.files() {
+            Ok(files) => files.shorten(text),
+            Err(_) => text.to_owned(),
+        }
+    }
+}

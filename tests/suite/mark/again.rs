@@ -1,0 +1,102 @@
+use std::fs;
+use std::process::Stdio;
+
+use super::*;
+use crate::support::eventually;
+
+#[test]
+fn only_what_changed_is_played_again() {
+    let folder = course_of(&["sums", "house", "rank"]);
+    hand_in(&folder, "class/ash", "right");
+    hand_in(&folder, "class/elm", "wrong");
+    let played = |count: usize| {
+        mark(&folder, "class")
+            .succeeds()
+            .says(&format!("; {count} had tests"));
+        folder.read("marks/marks.csv")
+    };
+    let first = played(2);
+    assert_eq!(played(0), first);
+
+    hand_in(&folder, "class/oak", "crashing");
+    assert!(played(1).starts_with(&first));
+    folder.write("class/elm/main.py", SUMS);
+    assert!(played(1).contains("elm,elm,no,5,"));
+    let assignment = folder.read("assignment.json");
+    folder.write(
+        "assignment.json",
+        assignment.replace(r#""points": 5"#, r#""points": 8"#),
+    );
+    assert!(played(0).contains("elm,elm,no,8,"));
+    folder.write("sums/2-out.json", "0");
+    assert!(played(3).contains("elm,elm,no,4,"));
+    folder.write("left.py", winner());
+    let last = played(3);
+
+    for file in folder.join("marks/cache").read_dir().unwrap() {
+        fs::write(file.unwrap().path(), "[").unwrap();
+    }
+    assert_eq!(played(3), last);
+}
+
+#[test]
+fn an_interrupted_run_goes_on() {
+    let mut sums = part("sums");
+    sums["timeout"] = json!(600);
+    let folder = course(json!({"parts": [sums]}));
+    hand_in(&folder, "class/ash", "right");
+    hand_in(&folder, "class/elm", "hanging");
+    let mut command = folder.command(&["mark", "assignment.json", "class", "-j1"]);
+    let mut first = command.stderr(Stdio::null()).spawn().unwrap();
+    eventually("the first result is kept", || {
+        let mut kept = folder
+            .join("marks/cache")
+            .read_dir()
+            .into_iter()
+            .flatten()
+            .flatten();
+        kept.any(|it| it.path().extension() == Some("json".as_ref()))
+    });
+    first.kill().unwrap();
+    first.wait().unwrap();
+    hand_in(&folder, "class/elm", "wrong");
+    mark(&folder, "class").succeeds().says("; 1 had tests");
+    assert!(
+        folder
+            .read("marks/marks.csv")
+            .ends_with("ash,ash,no,5,5,\nelm,elm,no,2.5,2.5,\n")
+    );
+}
+
+#[test]
+fn a_gauntlet_gives_the_score_of_that_league() {
+    let folder = course_of(&["house"]);
+    let players = ["random", "easy"].map(|it| json!({"name": it, "strategy": it}));
+    let house = json!({"game": "connect-four", "rounds": 3, "seed": 5, "players": players});
+    folder.write("house.json", house.to_string());
+    folder.write(
+        "class/ash.py",
+        player("import random; return random.choice(legal)"),
+    );
+    let table = folder
+        .xadmin(&["run", "house.json", "--class", "class"])
+        .json();
+    let mut standings = table["standings"].as_array().unwrap().iter();
+    let score = &standings.find(|it| it["name"] == "ash").unwrap()["score"];
+    mark(&folder, "class/ash.py --one --gradescope results.json").succeeds();
+    let results: Value = serde_json::from_str(&folder.read("results.json")).unwrap();
+    assert_eq!(
+        results["leaderboard"],
+        json!([{"name": "house", "value": score}])
+    );
+}
+
+#[test]
+fn a_player_that_never_answers_is_not_waited_for_in_every_game() {
+    let folder = course_of(&["house"]);
+    let players = [json!({"name": "random", "strategy": "random"})];
+    let house = json!({"game": "connect-four", "rounds": 5000, "limits": {"call_seconds": 0.05}, "players": players});
+    folder.write("house.json", house.to_string());
+    hand_in(&folder, "class/ash", "hanging");
+    assert!(rows(&folder, "class")[0].contains("0,0,\"it made no move in its first 10 games"));
+}

@@ -1,0 +1,115 @@
+use super::*;
+
+fn course_with_secrets() -> Folder {
+    let (mut sums, mut extra) = (part("sums"), part("sums"));
+    sums["hidden"] = json!(["unseen"]);
+    (extra["name"], extra["tests"], extra["hidden"]) = (json!("extra"), json!("more"), json!(true));
+    let folder = course(json!({"parts": [sums, extra, part("house"), part("rank")]}));
+    for tests in ["sums/unseen", "more"] {
+        folder.write(&format!("{tests}/riddle-1-in.json"), "[777001, 111001]");
+        folder.write(&format!("{tests}/riddle-1-out.json"), "888002");
+    }
+    folder
+}
+
+const HIDDEN: [&str; 4] = ["777001", "888002", "riddle", "unseen"];
+
+#[test]
+fn a_page_holds_nothing_of_another_student_or_of_a_hidden_test() {
+    let (folder, ids) = (course_with_secrets(), ["s1001", "s1002", "s1003", "s1004"]);
+    for (id, body) in ids.iter().zip([
+        "raise ValueError('WORD')",
+        "return 'WORD'",
+        "return 6",
+        "return 5",
+    ]) {
+        let word = format!("word-{}", &id[1..]);
+        let echo = format!("import sys\nsys.exit('{word} <script>' + sys.stdin.read())\n");
+        folder.write(&format!("class/{id}/main.py"), echo);
+        let body = format!("print('{word}'); {}", body.replace("WORD", &word));
+        folder.write(&format!("class/{id}/player.py"), player(&body));
+    }
+    hand_in(&folder, "class/s1005", "right");
+    hand_in(&folder, "class/s1006", "right");
+    mark(&folder, "class").succeeds();
+
+    let numbers = ["1001", "1002", "1003", "1004", "1005", "1006"];
+    let temporary = std::env::temp_dir().display().to_string();
+    for own in numbers {
+        let page = folder.read(&format!("marks/feedback/s{own}.html"));
+        // Escaping writes `/` in another way.
+        let page = page.replace("&#x2f;", "/");
+        let others = numbers.iter().filter(|&&it| it != own);
+        let others = others.flat_map(|it| [format!("s{it}"), format!("word-{it}")]);
+        for secret in others
+            .chain(HIDDEN.map(String::from))
+            .chain([temporary.clone()])
+        {
+            assert!(!page.contains(&secret), "the page of s{own} holds {secret}");
+        }
+    }
+    let page = folder.read("marks/feedback/s1001.html");
+    for told in [
+        "word-1001 &lt;script&gt;[40, 2]",
+        "It raised an error in 2 games",
+        "ValueError",
+        "passed 0 of 1",
+    ] {
+        assert!(page.contains(told), "{told} is not in the page");
+    }
+    assert!(
+        folder
+            .read("marks/feedback/s1003.html")
+            .contains(", against a classmate</button>")
+    );
+}
+
+#[test]
+fn a_hand_in_cannot_read_a_classmate_or_a_test() {
+    let folder = course_of(&["sums", "house"]);
+    hand_in(&folder, "class/ash", "right");
+    let [ash, answer] = ["class/ash/main.py", "sums/2-out.json"].map(|it| folder.join(it));
+    let pry = format!(
+        "import os\nfor it in [{ash:?}, {answer:?}]:\n    try: open(it); os._exit(9)\n    except OSError: pass\n"
+    );
+    folder.write("class/pry/main.py", pry.clone() + SUMS);
+    folder.write("class/pry/player.py", pry + &winner());
+    assert_eq!(
+        rows(&folder, "class --allow-read class")[1],
+        "pry,pry,no,5,3,8,"
+    );
+}
+
+#[test]
+fn gradescope_gets_scores_and_a_leaderboard_but_no_hidden_test() {
+    let folder = course_with_secrets();
+    hand_in(&folder, "submission", "wrong");
+    (mark(&folder, "submission --one --gradescope results.json").succeeds())
+        .says(r#"the part "rank" is left out"#);
+    let mut results: Value = serde_json::from_str(&folder.read("results.json")).unwrap();
+    // The output names any guard that this kernel lacks.
+    (results["execution_time"], results["output"]) = (json!(0), json!(""));
+    snapshot("results", &format!("{results:#}"));
+    assert!(!folder.join("marks").exists());
+}
+
+#[test]
+fn a_student_checks_their_own_work_without_the_hidden_files() {
+    let folder = course_with_secrets();
+    for hidden in ["sums/unseen", "more"] {
+        std::fs::remove_dir_all(folder.join(hidden)).unwrap();
+    }
+    hand_in(&folder, "mine", "crashing");
+    let ran = mark(&folder, "mine --one --output table");
+    let lines = ran
+        .succeeds()
+        .stdout
+        .lines()
+        .filter(|it| !it.trim_matches([' ', '|', '~', '^']).is_empty());
+    snapshot(
+        "own",
+        &format!("{}\n{}", ran.stderr, Vec::from_iter(lines).join("\n")),
+    );
+    (mark(&folder, "mine --one --gradescope results.json").exits(2))
+        .says(r#"no test has "unseen""#);
+}

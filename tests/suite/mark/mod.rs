@@ -1,0 +1,122 @@
+//! `xadmin mark`, and the other commands that read a class.
+
+mod again;
+mod feedback;
+mod gradebook;
+mod layouts;
+mod mistakes;
+mod others;
+mod repositories;
+
+use std::io::{Cursor, Write};
+
+use serde_json::{Value, json};
+use zip::ZipWriter;
+use zip::write::SimpleFileOptions;
+
+use crate::support::{Folder, Ran};
+
+const SUMS: &str = "import json, sys\nprint(sum(json.load(sys.stdin)))\n";
+/// Right only for the first test.
+const COUNTS: &str = "import json, sys\nprint(len(json.load(sys.stdin)))\n";
+
+/// A player of Connect Four.
+fn player(body: &str) -> String {
+    format!("import time\nclass Player:\n    def take_turn(self, view, legal):\n        {body}\n")
+}
+
+/// Blocks the house player's column, and so wins from either seat.
+fn winner() -> String {
+    player(
+        "return 0 if view['columns'][0].count('RY'.replace(view['you'], '')) == len(view['columns'][0]) > 1 else 3",
+    )
+}
+
+/// The program and the player of each kind of student.
+fn work(kind: &str) -> [(&'static str, String); 2] {
+    let (program, player) = match kind {
+        "right" => (SUMS, winner()),
+        "wrong" => (COUNTS, player("return legal[-1]")),
+        "crashing" => (
+            "raise KeyError('no sum')\n",
+            player("raise ValueError('no move')"),
+        ),
+        "hanging" => ("import time\ntime.sleep(999)\n", player("time.sleep(999)")),
+        _ => panic!("no student is {kind}"),
+    };
+    [("main.py", program.to_owned()), ("player.py", player)]
+}
+
+fn hand_in(folder: &Folder, path: &str, kind: &str) {
+    for (name, source) in work(kind) {
+        folder.write(&format!("{path}/{name}"), source);
+    }
+}
+
+fn zipped(files: impl IntoIterator<Item = (impl ToString, impl AsRef<[u8]>)>) -> Vec<u8> {
+    let mut zip = ZipWriter::new(Cursor::new(Vec::new()));
+    for (name, bytes) in files {
+        zip.start_file(name.to_string(), SimpleFileOptions::default())
+            .unwrap();
+        zip.write_all(bytes.as_ref()).unwrap();
+    }
+    zip.finish().unwrap().into_inner()
+}
+
+fn part(name: &str) -> Value {
+    match name {
+        "sums" => {
+            json!({"name": name, "tests": "sums", "run": ["python3", "main.py"], "points": 5, "timeout": 2})
+        }
+        "house" => {
+            json!({"name": name, "gauntlet": "house.json", "entry": "player.py", "marks": [[0.5, 1], [0.7, 3]]})
+        }
+        _ => {
+            json!({"name": name, "league": "house.json", "entry": "player.py", "marks": [[1, 2], [3, 1]]})
+        }
+    }
+}
+
+/// Two tests, a house player that stacks its discs on the left, and `assignment.json`.
+fn course(assignment: Value) -> Folder {
+    let folder = Folder::new();
+    for (test, input, sum) in [(1, "[1, 1]", "2"), (2, "[40, 2]", "42")] {
+        folder.write(&format!("sums/{test}-in.json"), input);
+        folder.write(&format!("sums/{test}-out.json"), sum);
+    }
+    folder.write("left.py", player("return legal[0]"));
+    let players = [json!({"name": "left", "strategy": "left.py"})];
+    let house = json!({"game": "connect-four", "limits": {"call_seconds": 1}, "players": players});
+    folder.write("house.json", house.to_string());
+    folder.write("assignment.json", format!("{assignment:#}"));
+    folder
+}
+
+fn course_of(parts: &[&str]) -> Folder {
+    course(json!({"parts": Vec::from_iter(parts.iter().map(|it| part(it)))}))
+}
+
+/// `xadmin mark assignment.json WORDS`, split at spaces.
+fn mark(folder: &Folder, words: &str) -> Ran {
+    folder.xadmin(&[vec!["mark", "assignment.json"], words.split(' ').collect()].concat())
+}
+
+/// The rows of `marks.csv`, without its heading.
+#[track_caller]
+fn rows(folder: &Folder, words: &str) -> Vec<String> {
+    mark(folder, words).succeeds();
+    Vec::from_iter(
+        folder
+            .read("marks/marks.csv")
+            .lines()
+            .skip(1)
+            .map(str::to_owned),
+    )
+}
+
+#[track_caller]
+fn snapshot(name: &str, text: &str) {
+    insta::with_settings!({prepend_module_to_snapshot => false, omit_expression => true}, {
+        insta::assert_snapshot!(name, text);
+    });
+}

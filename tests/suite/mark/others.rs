@@ -1,0 +1,81 @@
+use super::*;
+
+#[test]
+fn a_class_joins_a_league_whose_standings_are_a_sheet() {
+    let folder = Folder::new();
+    folder.write("league.json", r#"{"game": "connect-four"}"#);
+    let files = [
+        ("Ash_1_assignsubmission_file_/bot.py", winner()),
+        (
+            "Ash_2_assignsubmission_file_/bot.py",
+            player("return legal[0]"),
+        ),
+        (
+            "=Elm, Jr_3_assignsubmission_file_/report.pdf",
+            String::new(),
+        ),
+    ];
+    folder.write("class.zip", zipped(files));
+    let ran = folder.xadmin(&[
+        "run",
+        "league.json",
+        "--class",
+        "class.zip",
+        "--output",
+        "csv",
+    ]);
+    ran.succeeds().says("note: =Elm, Jr: it has no entry");
+    snapshot("standings", &ran.stdout);
+    folder
+        .xadmin(&["run", "league.json"])
+        .exits(2)
+        .says("has no \"players\"");
+}
+
+#[test]
+fn a_class_is_built_and_joins_the_house_players() {
+    let folder = course_of(&[]);
+    folder.write("class/left/source", winner());
+    let flags = [
+        "--class",
+        "class",
+        "--build",
+        "cp source made.py",
+        "--entry",
+        "made.py",
+    ];
+    let table = folder
+        .xadmin(&[&["run", "house.json"], &flags[..]].concat())
+        .json();
+    assert_eq!(table["standings"][0]["name"], "left (left)");
+    assert_eq!(table["standings"][0]["wins"], 2);
+}
+
+#[test]
+fn a_fest_reads_a_zip_from_canvas() {
+    let folder = Folder::new();
+    let team = |program: &str| {
+        zipped([
+            ("6/xrules", program),
+            ("6/1-in.json", "[7]"),
+            ("6/1-out.json", "[7]"),
+        ])
+    };
+    let files = [
+        ("ash_1_5_team.zip", team("#!/bin/sh\ncat\n")),
+        ("elm_2_6_team.zip", team("#!/bin/sh\necho 0\n")),
+        ("oak_3_7_team.zip", b"PK".into()),
+    ];
+    folder.write("class.zip", zipped(files));
+    let ran = folder.xadmin(&["fest", "class.zip", "--program", "6/xrules", "--", "cat"]);
+    let teams = ran.says("oak has no program: it is damaged").json()["teams"].clone();
+    let passed = teams
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(|it| format!("{} {}", it["name"], it["passed"]));
+    assert_eq!(
+        Vec::from_iter(passed),
+        [r#""ash" 1"#, r#""elm" 0"#, r#""oak" 0"#]
+    );
+}
