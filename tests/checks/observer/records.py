@@ -110,6 +110,13 @@ def long_rivalry():
     return Played("rivalry", config)
 
 
+def dead_ends():
+    """In this game, two players are dealt hands that have no legal move."""
+    players = entrants("abc", ["second-s", "third-s", "random"])
+    config = {"format": "single", "seed": 5, "options": {"deck": "shuffled"}, "players": players}
+    return Played("dead-ends", config)
+
+
 def ungracious_finalists():
     Path("ungracious.py").write_text(UNGRACIOUS)
     return Played("ungracious", entrants("abcdef", ["ungracious.py"]))

@@ -1,5 +1,6 @@
 """A student looks for the games that it lost."""
 
+import re
 import shlex
 import subprocess
 from pathlib import Path
@@ -86,10 +87,34 @@ def a_students_page_opens_at_its_name_and_keeps_others_secrets(page):
         expect(page.locator(".cheater")).to_contain_text("raised an error")
 
 
+def a_forced_loss_is_not_shown_as_cheating(page):
+    page.goto(records.dead_ends().url + "#tournament")
+    expect(page.locator(".card:has(.cheater) h2")).to_have_text(["Forced losses"])
+    expect(page.locator(".games")).to_contain_text("no legal move")
+    expect(page.locator("main .bad")).to_have_count(0)
+    page.locator(".cheater p > a").first.click()
+    expect(page.locator(".fault h2")).to_contain_text("had no legal move")
+    expect(page.locator(".choice:not(.illegal)")).to_have_count(0)
+    fits_every_screen(page, "forced")
+    page.keyboard.press("End")
+    expect(page.locator(".outcome")).to_contain_text("had no legal move")
+    expect(page.locator("main .bad")).to_have_count(0)
+
+
+def places_say_whether_they_are_settled(page):
+    """The last player forfeits every game, and the second and third play alike."""
+    page.goto(records.league().url)
+    settled = page.locator(".standings td[data-label=Settled]")
+    expect(settled.last).to_have_text("yes")
+    expect(settled.nth(1)).to_have_text(re.compile(r"no: [12] to [34]"))
+
+
 CHECKS = [
     a_name_leads_to_a_loss_to_each_rival_in_two_clicks,
     all_of_a_players_games_are_marked,
     a_pair_has_only_its_own_forfeits,
+    a_forced_loss_is_not_shown_as_cheating,
+    places_say_whether_they_are_settled,
     the_command_for_other_games_reaches_them_all,
     a_students_page_opens_at_its_name_and_keeps_others_secrets,
 ]
