@@ -60,14 +60,18 @@ impl Merits {
     }
 
     /// Its best place is behind all that surely beat it, and its worst ahead of all that it surely beats.
-    pub fn places(&self, player: usize) -> [usize; 2] {
-        let all = 0..self.means.len();
-        let above = all
-            .clone()
-            .filter(|&it| self.surely_leads(it, player))
-            .count();
-        let below = all.filter(|&it| self.surely_leads(player, it)).count();
-        [1 + above, self.means.len() - below]
+    /// A rival of which too little is known is taken to stay where it is.
+    pub fn places(&self, player: usize, order: &[usize]) -> [usize; 2] {
+        if self.means[player].is_none() {
+            return [1, order.len()];
+        }
+        let at = order.iter().position(|&it| it == player).unwrap_or(0);
+        let is_unknown = |rival: usize| self.means[rival].is_none();
+        let stays_above = |&&it: &&usize| is_unknown(it) || self.surely_leads(it, player);
+        let stays_below = |&&it: &&usize| is_unknown(it) || self.surely_leads(player, it);
+        let above = order[..at].iter().filter(stays_above).count();
+        let below = order[at + 1..].iter().filter(stays_below).count();
+        [1 + above, order.len() - below]
     }
 
     fn surely_leads(&self, a: usize, b: usize) -> bool {

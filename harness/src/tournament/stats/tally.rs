@@ -130,7 +130,7 @@ impl Tally {
                     .map(|(name, condition)| (name.clone(), condition.rates()))
                     .collect(),
                 forced: 0,
-                places: merits.as_ref().map(|it| it.places(player)),
+                places: merits.as_ref().map(|it| it.places(player, &order)),
             }
         };
         Standings {
