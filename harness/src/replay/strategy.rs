@@ -28,7 +28,10 @@ pub fn recorded_strategy(
         let is_folder = search
             .existing(named)
             .is_some_and(|it| is_folder_or_zip(&it));
-        let mut entrant = is_folder.then(|| recorded.clone()).unwrap_or_default();
+        let mut entrant = match is_folder {
+            true => recorded.clone(),
+            false => Default::default(),
+        };
         entrant.strategy = named.to_owned();
         return find(&entrant, search);
     } else if recorded.strategy.is_empty() {
