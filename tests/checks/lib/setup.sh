@@ -30,7 +30,7 @@ need() {
 
 # need_python PACKAGE...: sets VENV to a virtual environment that has these packages.
 need_python() {
-    VENV=${VENV:-$ROOT/target/venv}
+    VENV=${VENV:-$BUILDS/venv}
     [ -x "$VENV/bin/python" ] || python3 -m venv "$VENV"
     "$VENV/bin/python" -m pip install --quiet "$@"
 }
