@@ -18,21 +18,26 @@ fail() {
     exit 1
 }
 
+# Checks may run side by side, but only one of them installs at a time.
+alone() {
+    flock --close "$ROOT/tests/checks/lib/setup.sh" "$@"
+}
+
 # need COMMAND PACKAGE...: installs Debian's packages unless the command is there.
 need() {
     command -v "$1" >/dev/null && return
     shift
     local sudo=
     [ "$(id -u)" = 0 ] || sudo=sudo
-    $sudo apt-get update -qq
-    $sudo env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "$@" >/dev/null
+    alone $sudo apt-get update -qq
+    alone $sudo env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "$@" >/dev/null
 }
 
 # need_python PACKAGE...: sets VENV to a virtual environment that has these packages.
 need_python() {
     VENV=${VENV:-$BUILDS/venv}
     [ -x "$VENV/bin/python" ] || python3 -m venv "$VENV"
-    "$VENV/bin/python" -m pip install --quiet "$@"
+    alone "$VENV/bin/python" -m pip install --quiet "$@"
 }
 
 # Sets SHARED to the course material beside the checkout, or says that it is absent and fails.
