@@ -228,3 +228,21 @@ fn the_autograder_keeps_its_tests_and_results_from_a_submission_without_landlock
         0.0
     );
 }
+
+#[test]
+fn an_autograder_that_cannot_start_xadmin_does_not_blame_the_student() {
+    let folder = Folder::new();
+    // The dynamic linker ends in this way when the glibc is too old.
+    folder.write("source/xadmin", "#!/bin/sh\nexit 1\n");
+    folder.write("submission/xadmin", "#!/bin/sh\ncat\n");
+    folder.write("results/results.json", "");
+    // Embedded, because this also runs as a user who may not enter the checkout.
+    let script = include_str!("../../../docs/gradescope/run_autograder");
+    let mut command = Command::new("bash");
+    command.args(["-c", script]);
+    command.env("AUTOGRADER", folder.path());
+    run(command, "").succeeds();
+    let results: Value = serde_json::from_str(&folder.read("results/results.json")).unwrap();
+    let said = results["output"].as_str().unwrap();
+    assert!(said.contains("not a mark for your work"), "{said}");
+}
