@@ -9,9 +9,6 @@ import open_spiel.python.games  # noqa: F401 (it registers the games that are wr
 import pettingzoo
 import pyspiel
 
-# Their solver starts a shell, and crashes in the sandbox.
-LEFT_OUT = ["openspiel:bridge", "openspiel:bridge_uncontested_bidding"]
-
 
 def games():
     for kind in sorted(pyspiel.registered_games(), key=lambda kind: kind.short_name):
@@ -33,7 +30,6 @@ def passes(game):
     return not run.returncode
 
 
-results = [passes(game) for game in games() if game not in LEFT_OUT]
-print("NOT RUN, as they need --no-sandbox:", *LEFT_OUT)
+results = [passes(game) for game in games()]
 print(f"adapters: {sum(results)} of {len(results)} games pass")
 sys.exit(not all(results))
