@@ -1,4 +1,4 @@
-//! `cargo bench [-- WORD…]`: each figure of `docs/performance.md` beside its baseline, measured in
+//! `cargo bench [-- WORD…]`: each figure of `docs/design/performance.md` beside its baseline, measured in
 //! the same run with the sandbox on. Words choose among the groups below.
 
 mod bench;

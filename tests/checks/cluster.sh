@@ -162,7 +162,7 @@ grep -q CANCELLED xadmin-shards-*/1.slurm || fail "Slurm's own messages should b
 "${submit[@]}" --resume >"$WORK/interrupted.out" 2>>"$WORK/interrupted.log"
 same interrupted
 
-commands=$(sed -n '/^## GNU parallel/,/^```$/p' "$ROOT/docs/cluster.md" | sed '1,/^```sh$/d;$d')
+commands=$(sed -n '/^## GNU parallel/,/^```$/p' "$ROOT/docs/reference/cluster.md" | sed '1,/^```sh$/d;$d')
 PARALLEL_HOME=$WORK bash -ec "$commands" >"$WORK/parallel.out" 2>"$WORK/parallel.log" &
 run=$!
 started+=($run)

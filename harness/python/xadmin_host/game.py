@@ -1,4 +1,4 @@
-"""Answers the line protocol of `docs/game-reference.md` with a game's class `Game`."""
+"""Answers the line protocol of `docs/reference/games.md` with a game's class `Game`."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-//! Checks a configuration and fills in its defaults. `docs/configuration.md` lists the keys.
+//! Checks a configuration and fills in its defaults. `docs/reference/configuration.md` lists the keys.
 
 use xadmin_rules::{Format, GAMES, Options};
 

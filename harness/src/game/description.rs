@@ -1,4 +1,4 @@
-//! What a plugin game says of itself. `docs/game-reference.md` lists the keys.
+//! What a plugin game says of itself. `docs/reference/games.md` lists the keys.
 
 use std::ops::RangeInclusive;
 

@@ -1,4 +1,4 @@
-//! Test pairs, comparison, reports and the test fest. `docs/grading.md` is the manual.
+//! Test pairs, comparison, reports and the test fest. `docs/reference/grading.md` is the manual.
 
 mod compare;
 pub mod fest;

@@ -1,4 +1,4 @@
-//! The assignment file, checked. `docs/marking.md` lists the keys.
+//! The assignment file, checked. `docs/reference/marking.md` lists the keys.
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};

@@ -1,4 +1,4 @@
-//! Marks a class against an assignment file. `docs/marking.md` is the manual.
+//! Marks a class against an assignment file. `docs/reference/marking.md` is the manual.
 
 mod arena;
 mod assignment;

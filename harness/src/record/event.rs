@@ -1,4 +1,4 @@
-//! The events. Each is one line of a record; `docs/records.md` describes them for users.
+//! The events. Each is one line of a record; `docs/reference/records.md` describes them for users.
 
 use std::path::Path;
 

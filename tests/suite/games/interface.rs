@@ -328,7 +328,7 @@ fn changed_rules_are_refused_by_resume_and_merge_but_not_by_view() {
 
 #[test]
 fn the_games_in_the_manual_pass_the_check() {
-    let pages = ["README.md", "docs/games.md"].map(|it| std::fs::read_to_string(in_checkout(it)));
+    let pages = ["README.md", "docs/guides/write-a-game.md"].map(|it| std::fs::read_to_string(in_checkout(it)));
     let pages = pages.map(Result::unwrap).concat();
     let blocks = pages
         .split("```python\n")

@@ -1,4 +1,4 @@
-//! A [`Game`], answering the line protocol of `docs/game-reference.md`.
+//! A [`Game`], answering the line protocol of `docs/reference/games.md`.
 
 use std::collections::HashMap;
 

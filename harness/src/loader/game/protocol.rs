@@ -1,4 +1,4 @@
-//! One game of a plugin, over the line protocol of `docs/game-reference.md`. Nothing that the
+//! One game of a plugin, over the line protocol of `docs/reference/games.md`. Nothing that the
 //! plugin says is trusted, and no mistake of its own is passed on to a player.
 
 use std::collections::VecDeque;

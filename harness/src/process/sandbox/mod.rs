@@ -1,4 +1,4 @@
-//! The sandbox. `docs/security.md` says what it promises.
+//! The sandbox. `docs/reference/security.md` says what it promises.
 //!
 //! What is the same for everyone is applied once, to the launcher, and inherited. The rest is
 //! built here for each child, which applies it to itself before it is given any strategy.

@@ -1,4 +1,4 @@
-//! Analytica Melburnia, under both rule sets. `docs/melburnia.md` has the rules.
+//! Analytica Melburnia, under both rule sets. `docs/reference/melburnia.md` has the rules.
 
 mod condition;
 mod deal;

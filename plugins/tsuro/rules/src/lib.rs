@@ -1,4 +1,4 @@
-//! Tsuro as the course plays it, on a 10 × 10 board. `docs/tsuro.md` has the rules.
+//! Tsuro as the course plays it, on a 10 × 10 board. `docs/reference/tsuro.md` has the rules.
 
 mod board;
 mod deck;

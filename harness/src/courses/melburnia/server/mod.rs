@@ -1,4 +1,4 @@
-//! The Melburnia submission server, its client, and marks. `docs/server.md` is the manual.
+//! The Melburnia submission server, its client, and marks. `docs/reference/server.md` is the manual.
 //!
 //! ```text
 //! listener ── responder ── queue ── engine      site ── standings ── marks
