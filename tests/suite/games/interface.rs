@@ -328,12 +328,13 @@ fn changed_rules_are_refused_by_resume_and_merge_but_not_by_view() {
 
 #[test]
 fn the_games_in_the_manual_pass_the_check() {
-    let pages = ["README.md", "docs/guides/write-a-game.md"].map(|it| std::fs::read_to_string(in_checkout(it)));
+    let pages = ["README.md", "docs/guides/write-a-game.md"]
+        .map(|it| std::fs::read_to_string(in_checkout(it)));
     let pages = pages.map(Result::unwrap).concat();
     let blocks = pages
-        .split("```python\n")
+        .split("```python")
         .skip(1)
-        .filter_map(|it| it.split("```").next());
+        .filter_map(|it| it.split_once('\n')?.1.split("```").next());
     let games = Vec::from_iter(blocks.filter(|block| block.contains("class Game")));
     assert_eq!(games.len(), 3);
     for game in games {
