@@ -1,4 +1,4 @@
-//! Standings, ratings and the sequential test of a duel. `docs/reference/leagues.md` gives the methods.
+//! Standings, ratings and the sequential test of a duel. `docs/design/statistics.md` gives the methods.
 
 mod interval;
 mod places;

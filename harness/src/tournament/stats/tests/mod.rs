@@ -1,4 +1,4 @@
-//! The simulations print the figures in `docs/reference/leagues.md` when run with `--nocapture`.
+//! The simulations print the figures in `docs/design/statistics.md` when run with `--nocapture`.
 
 mod coverage;
 mod sequential;
