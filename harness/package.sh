@@ -1,14 +1,27 @@
 #!/bin/sh
-# Builds the release package: dist/xadmin-VERSION-ARCH-linux.tar.gz, holding the binary and its manual.
+# Builds the wheel and the release archive in dist/, or in the folder given, and prints their paths.
+# Both hold one binary, which zig links against an old glibc so that it runs on any recent Linux.
 set -eu
+dist=$(realpath -m "${1:-$(dirname "$0")/../dist}")
 cd "$(dirname "$0")/.."
-cargo build --release --locked
-binary=${CARGO_TARGET_DIR:-target}/release/xadmin
-name=xadmin-$("$binary" --version | cut -d' ' -f2)-$(uname -m)-linux
+CARGO_TARGET_DIR=$(realpath -m "${CARGO_TARGET_DIR:-target}")
+export CARGO_TARGET_DIR
+# Bundled strategies that another linker made would be built again at each change of linker.
+export XADMIN_BUNDLE_TARGET_DIR="$CARGO_TARGET_DIR/bundle-portable"
+target=$(uname -m)-unknown-linux-gnu
 
-rm -rf "dist/$name"
-mkdir -p "dist/$name"
-cp -R "$binary" README.md loader.md slow.md docs "dist/$name"
-tar -C dist -czf "dist/$name.tar.gz" "$name"
-rm -r "dist/$name"
-echo "dist/$name.tar.gz"
+tools=$CARGO_TARGET_DIR/packaging
+[ -x "$tools/bin/python" ] || python3 -m venv "$tools"
+"$tools/bin/python" -m pip install --quiet --disable-pip-version-check maturin==1.16.0 ziglang==0.15.2 >&2
+(cd harness && PATH=$tools/bin:$PATH maturin build --release --locked --target "$target" \
+    --zig --compatibility manylinux_2_28 --out "$dist" >&2)
+
+binary=$CARGO_TARGET_DIR/$target/release/xadmin
+version=$("$binary" --version | cut -d' ' -f2)
+name=xadmin-$version-$(uname -m)-linux
+rm -rf "${dist:?}/$name"
+mkdir "$dist/$name"
+cp -R "$binary" README.md loader.md slow.md docs "$dist/$name"
+tar -C "$dist" -czf "$dist/$name.tar.gz" "$name"
+rm -r "${dist:?}/$name"
+printf '%s\n' "$dist/xadmin-$version"-*.whl "$dist/$name.tar.gz"
