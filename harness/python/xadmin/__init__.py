@@ -1,13 +1,32 @@
-"""What xadmin offers a strategy or a game that is written in Python."""
+"""What xadmin offers a strategy or a game that is written in Python.
+
+`xadmin.local` plays a Python game in this process, for tests and for training.
+"""
 
 from __future__ import annotations
 
+import os
 from typing import Any
 
 # What this player or game was created with: "protocol", "game", "options" and "seed", and "kit"
-# if the game has one. It is filled in before its file runs.
-setup: dict[str, Any] = {}
+# if the game has one. xadmin fills it in before the file runs; elsewhere it has these defaults.
+setup: dict[str, Any] = {"protocol": 1, "game": "", "options": {}, "seed": 0}
 
 
 class Illegal(Exception):
     """A game raises this to refuse a move, its options or a harness's input, saying why."""
+
+
+class Unfit(Exception):
+    """A file does not keep to the interface. No traceback would help."""
+
+
+class NotJson(Unfit):
+    """A game gave a value that cannot be sent."""
+
+
+# Only the copy of this package that `xadmin new` puts in a project has that file.
+if os.path.exists(os.path.join(os.path.dirname(__file__), "project.json")):
+    from xadmin import _project
+
+    setup.update(_project.adopt())

@@ -9,9 +9,13 @@ import traceback
 from errno import EACCES, ENOENT
 from typing import Any
 
+from xadmin import NotJson, Unfit
+
 from xadmin_host.imports import can_open
 
 HOST_FOLDER = os.path.dirname(__file__)
+# How the names of files begin whose lines would tell an author nothing.
+HIDDEN_FILES = (HOST_FOLDER, os.path.dirname(HOST_FOLDER) + "/xadmin/_", "<frozen")
 SHOWN_FRAMES = 8
 
 WRITING = "In the sandbox a strategy writes only in its working directory."
@@ -28,16 +32,9 @@ OTHER_RULES = (
     "The sandbox allows a script threads, but no processes, no network, and no change to other"
     " files than its own. A program may start processes, and --no-sandbox lifts all of this."
 )
+NO_TERMINAL = "A player has a terminal for breakpoint() only under `xadmin replay --debug`."
 # Libraries for the network wrap these in errors of their own.
 REFUSALS = ("Operation not permitted", "name resolution")
-
-
-class Unfit(Exception):
-    """The file does not keep to the interface. No traceback would help."""
-
-
-class NotJson(Unfit):
-    """A game gave a value that cannot be sent."""
 
 
 def kind_of(error: BaseException) -> str:
@@ -62,7 +59,7 @@ def describe(
     frames = [
         frame
         for frame in traceback.extract_tb(error.__traceback__)
-        if not frame.filename.startswith((HOST_FOLDER, "<frozen"))
+        if not frame.filename.startswith(HIDDEN_FILES)
     ]
     lines = [frame.lineno for frame in frames if frame.filename == file]
     if isinstance(error, SyntaxError) and error.filename == file:
@@ -103,6 +100,8 @@ def advice(error: BaseException, path: str, sandbox: dict[str, Any] | None) -> s
             f"The interpreter {sys.executable} has no package {error.name!r}: "
             "install it there, or choose another with --python."
         )
+    if type(error).__module__ == "bdb":
+        return NO_TERMINAL
     if not sandbox:
         return ""
     if isinstance(error, OSError) and isinstance(error.filename, str):

@@ -1,190 +1,38 @@
-"""Answers the line protocol of `docs/reference/games.md` with a game's class `Game`."""
+"""Serves a game's rules to the harness, and tells where they were if they hang or crash."""
 
 from __future__ import annotations
 
 import faulthandler
-import inspect
-import json
-import random
-import re
 import signal
 import sys
 import traceback
-from collections.abc import Iterable, Mapping
 from types import CodeType, FrameType, ModuleType
 from typing import Any
 
-from xadmin import Illegal
+from xadmin._rules import Rules
 
-from xadmin_host.faults import HOST_FOLDER, NotJson, Unfit
+from xadmin_host.faults import HOST_FOLDER
 from xadmin_host.imports import Seeder
 
 # Half of the least time that the harness allows a game.
 SLOW_SECONDS = 5
-METHODS = ("to_move", "view", "call", "legal", "play", "eject", "scores", "draw")
-MAY_BE_TOO_LARGE = re.compile(r"\d{19}")
 
 
-class GameAdapter:
+class GameAdapter(Rules):
     def __init__(self, code: CodeType, module: ModuleType, seeder: Seeder) -> None:
-        self.file = code.co_filename
-        self.seeder = seeder
-        self.game: Any = None
-        # The latest of the game's methods to be called.
-        self.method = ""
-        # Each seat's own objects for the moves that it was offered.
-        self.offered: dict[int, list[Any]] = {}
         # The harness ends a game that hangs or crashes, and these leave its line in the log.
         faulthandler.enable()
         signal.signal(signal.SIGALRM, tell_where)
         signal.setitimer(signal.ITIMER_REAL, SLOW_SECONDS)
-        try:
-            exec(code, vars(module))
-        except Illegal as refusal:
-            raise Unfit(str(refusal)) from None
-        self.rules: Any = vars(module).get("Game")
-        if not isinstance(self.rules, type):
-            raise Unfit(f"{self.file} has no class called Game")
-        # Found through the class, since an instance may well have a list called `scores`.
-        self.methods = {
-            name: inspect.getattr_static(self.rules, name)
-            for name in METHODS
-            if callable(getattr(self.rules, name, None))
-        }
-        for name in ["to_move", "call" if "call" in self.methods else "view", "play", "scores"]:
-            if name not in self.methods:
-                raise Unfit(f"class Game has no method {name}")
-        self.informing = names(self.attribute("informing", ()))
-        self.harnesses = self.attribute("harnesses", {})
-
-    def attribute(self, name: str, default: object = None) -> Any:
-        value = getattr(self.rules, name, None)
-        return default if value is None or callable(value) else value
-
-    def run(self, method: str, *arguments: object) -> Any:
-        self.method = method
-        return self.methods[method].__get__(self.game, self.rules)(*arguments)
+        super().__init__(code, module, seeder.reseed)
 
     def introduce(self) -> dict[str, str | None]:
         return {}
-
-    def line(self, method: str = "") -> int | None:
-        """Where the method is defined."""
-        code = getattr(getattr(self.rules, method or self.method, None), "__code__", None)
-        return code.co_firstlineno if code and code.co_filename == self.file else None
 
     def answer(self, name: str, arguments: list[Any]) -> str:
         signal.setitimer(signal.ITIMER_REAL, SLOW_SECONDS)
         reply: str = getattr(self, f"on_{name}")(*arguments)
         return reply
-
-    def on_describe(self) -> str:
-        seats = self.attribute("seats")
-        if seats is None:
-            raise Unfit("class Game does not say how many play; add a line such as `seats = 2`")
-        if not isinstance(self.harnesses, Mapping):
-            raise Unfit("harnesses must be a dictionary of names and functions")
-        description = {
-            **{key: self.attribute(key) for key in ["name", "options", "variants", "knockout"]},
-            "seats": [seats[0], seats[-1]] if isinstance(seats, range) and seats else seats,
-            "informing": self.informing,
-            "harnesses": list(self.harnesses),
-            "lists_moves": "legal" in self.methods,
-            "draws": "draw" in self.methods,
-            "ejects": "eject" in self.methods,
-        }
-        return as_json(description, "the game's options and variants")
-
-    def on_where(self, method: str) -> str:
-        return as_json(self.line(method), "a line")
-
-    def on_start(self, seats: int, options: dict[str, Any], seed: int) -> str:
-        # A game that draws from `random` or NumPy in place of `rng` repeats too.
-        self.seeder.reseed(seed >> 21)
-        self.method = "__init__"
-        try:
-            self.game = self.rules(seats, options, random.Random(seed))
-        except Illegal as refusal:
-            return refused(refusal)
-        return "null"
-
-    def on_next(self) -> str:
-        seats = self.listed("to_move") or []
-        if not seats:
-            return f'{{"scores":{as_json(self.scores(), "what scores() gave")}}}'
-        self.offered.clear()
-        return f'{{"turns":[{",".join(map(self.turn, seats))}]}}'
-
-    def scores(self) -> object:
-        scores = self.run("scores")
-        if not isinstance(scores, Iterable) or isinstance(scores, (str, Mapping)):
-            return scores
-        scores = [it.item() if hasattr(it, "item") else it for it in scores]
-        return [int(it) if isinstance(it, bool) else it for it in scores]
-
-    def turn(self, seat: Any) -> str:
-        self.method = "to_move"
-        text = f'{{"seat":{as_json(seat, "what to_move() gave")}'
-        if not hasattr(seat, "__index__") or isinstance(seat, bool):
-            raise Unfit(f"to_move() gave {seat!r} as a seat; seats are numbered from 0")
-        if "call" in self.methods:
-            call = self.run("call", seat)
-            if not (
-                isinstance(call, (list, tuple))
-                and len(call) == 2
-                and isinstance(call[0], str)
-                and isinstance(call[1], (list, tuple))
-            ):
-                raise Unfit(f"call({seat}) must give a name and a list of arguments")
-            text += f',"call":{as_json(call, f"what call({seat}) gave")}'
-            if call[0] in self.informing:
-                return text + "}"
-        else:
-            text += f',"view":{as_json(self.run("view", seat), f"what view({seat}) gave")}'
-        legal = self.listed("legal", seat) if "legal" in self.methods else None
-        if legal is not None:
-            self.offered[seat] = legal
-            text += f',"legal":{as_json(legal, f"what legal({seat}) gave")}'
-        return text + "}"
-
-    def listed(self, method: str, *arguments: object) -> list[Any] | None:
-        items = self.run(method, *arguments)
-        if items is not None and not isinstance(items, Iterable):
-            raise Unfit(f"{method}() must give a list, and gave {items!r}")
-        return None if items is None else list(items)
-
-    def on_play(self, seat: int, move: object, index: int | None) -> str:
-        try:
-            self.run("play", seat, move if index is None else self.offered[seat][index])
-        except Illegal as refusal:
-            return refused(refusal)
-        return "null"
-
-    def on_eject(self, seat: int) -> str:
-        self.run("eject", seat)
-        return "null"
-
-    def on_draw(self) -> str:
-        return as_json(self.run("draw"), "what draw() gave")
-
-    def on_harness(self, name: str, values: list[Any]) -> str:
-        self.method = ""
-        function = self.harnesses[name]
-        takes_all = inspect.isgeneratorfunction(function)
-        try:
-            answers = list(function(values) if takes_all else map(function, values))
-        except Illegal as refusal:
-            return refused(refusal)
-        return as_json({"values": answers}, f"what the harness {name} gave")
-
-
-def names(declared: Any) -> list[str]:
-    # `("start")` is a string, where a tuple was meant.
-    return [declared] if isinstance(declared, str) else sorted(declared)
-
-
-def refused(refusal: Illegal) -> str:
-    return as_json({"illegal": str(refusal).encode(errors="replace").decode()}, "a refusal")
 
 
 def tell_where(_signal: int, frame: FrameType | None) -> None:
@@ -196,28 +44,3 @@ def tell_where(_signal: int, frame: FrameType | None) -> None:
 
 def is_ours(file: str) -> bool:
     return file.startswith((HOST_FOLDER.rpartition("/")[0], "<frozen"))
-
-
-def as_json(value: object, what: str) -> str:
-    """Unlike a player's reply, which is the referee's to refuse, this must be JSON as it is."""
-    try:
-        text = encode(value)
-        if MAY_BE_TOO_LARGE.search(text):
-            json.loads(text, parse_int=check_size)
-    except (TypeError, ValueError, RecursionError) as error:
-        raise NotJson(f"{what} is not JSON: {error}") from None
-    return text
-
-
-def check_size(digits: str) -> None:
-    if not -(1 << 63) <= int(digits) < 1 << 64:
-        raise ValueError("it holds an integer of over 64 bits; give that as a string")
-
-
-def from_numpy(value: object) -> object:
-    if hasattr(value, "tolist"):
-        return value.tolist()
-    raise TypeError(f"it holds a value of type {type(value).__name__}")
-
-
-encode = json.JSONEncoder(allow_nan=False, default=from_numpy, separators=(",", ":")).encode

@@ -40,7 +40,8 @@ def moved(code: CodeType, file: str) -> CodeType:
 
 class Host:
     """`task` holds the file's `name` and `path`, the `folder` to start in, the `sizes` of the code
-    and source to come, the names of its own `modules`, and the game's `kit` and `calls`."""
+    and source to come, the names of its own `modules`, the game's `kit` and `calls`, and whether
+    to `debug`."""
 
     adapter: Adapter | None = None
 
@@ -109,6 +110,11 @@ class Host:
             os.chdir(os.path.dirname(module.__file__))
             make_way_for(self.task["modules"])
             self.adapter = GameAdapter(code, module, self.seeder)
+        elif self.task["debug"]:
+            from xadmin_host.debugger import DebuggedPlayer
+
+            make_way_for(self.task["modules"])
+            self.adapter = DebuggedPlayer(code, module, self.task["calls"], self.source.decode())
         else:
             make_way_for(self.task["modules"])
             self.adapter = PlayerAdapter(code, module, self.task["calls"])

@@ -85,7 +85,8 @@ def fork(harness: socket.socket, operation: bytes, files: list[int]) -> int:
         os._exit(1)
 
 
-def become_player(calls: int, replies: int, log: int, ruleset: int | None = None) -> None:
+def become_player(calls: int, replies: int, log: int, *attached: int) -> None:
+    """`attached` holds any ruleset, and then any standard input."""
     try:  # noqa: SIM105 (every object that a fresh child touches costs it a page)
         os.setpgid(0, 0)
     except PermissionError:
@@ -97,10 +98,14 @@ def become_player(calls: int, replies: int, log: int, ruleset: int | None = None
     order = wire.read()
     if order is not None:
         try:
-            confine.apply(order, ruleset)
+            confine.apply(order, attached[0] if order["landlock"] else None)
         except OSError as error:
             wire.write(str(error))
             return
     task = wire.read()
+    if task["debug"]:
+        os.dup2(attached[-1], 0)
+        # Later, a file beside the strategy could hide a module that pdb needs.
+        importlib.import_module("xadmin_host.debugger")
     wire.write(True)
     host.Host(wire, task, order).serve()

@@ -7,8 +7,8 @@ from types import CodeType, ModuleType
 from typing import Any
 
 import xadmin
+from xadmin import Unfit
 
-from xadmin_host.faults import Unfit
 from xadmin_host.wire import encode
 
 

@@ -1,6 +1,7 @@
 //! Arguments that several commands share.
 
 mod sheet;
+mod trial;
 pub mod watch;
 
 use std::env;
@@ -14,6 +15,7 @@ use serde_json::{Value, json};
 use xadmin_rules::{GAMES, Options};
 
 pub use sheet::SheetOutput;
+pub use trial::{Trial, Trying};
 
 use crate::error::{Blame, Error, Result};
 use crate::loader::{Loader, Search, Settings};

@@ -1,13 +1,9 @@
 //! `xadmin duel`.
 
-use std::path::Path;
-
-use crate::args::{
-    Exit, Finding, GameChoice, GameOptions, Hosting, Jobs, Limiting, Opening, Output,
-};
+use crate::args::{Exit, Trial};
 use crate::author::duel::Duel;
 use crate::error::Result;
-use crate::loader::{Games, Loader, Settings, is_folder_or_zip};
+use crate::loader::{Games, is_folder_or_zip};
 use crate::tournament::stats::{Hypotheses, SequentialTest};
 
 #[derive(clap::Args, Debug)]
@@ -16,12 +12,6 @@ pub struct Args {
     new: String,
     /// The strategy that it is measured against
     old: String,
-    #[command(flatten)]
-    opening: Opening,
-    #[command(flatten)]
-    game: GameChoice,
-    #[command(flatten)]
-    options: GameOptions,
     /// Who fills any further seats [default: random, else the first house player]
     #[arg(long, value_name = "STRATEGY")]
     house: Option<String>,
@@ -37,19 +27,8 @@ pub struct Args {
     /// Stop undecided after this many games
     #[arg(long, alias = "games", value_name = "N", default_value_t = 20_000)]
     max_games: u64,
-    /// The seed from which every game's is derived
-    #[arg(long, value_name = "N", default_value_t = 0)]
-    seed: u64,
     #[command(flatten)]
-    limiting: Limiting,
-    #[command(flatten)]
-    jobs: Jobs,
-    #[command(flatten)]
-    output: Output,
-    #[command(flatten)]
-    finding: Finding,
-    #[command(flatten)]
-    hosting: Hosting,
+    trial: Trial,
 }
 
 pub fn run(args: Args) -> Result<Exit> {
@@ -58,29 +37,28 @@ pub fn run(args: Args) -> Result<Exit> {
         alpha: args.alpha,
         beta: args.beta,
     })?;
-    let search = &args.finding.search(Path::new(""))?;
-    let loader = &Loader::new(Settings {
-        limits_are_flags: true,
-        ..args.hosting.settings()?
-    });
-    let limits = args.limiting.limits();
-    let game = Games { loader, search }.load(&args.game.game, limits)?;
+    let trial = &args.trial;
+    let (loader, search, game) = trial.prepare(false)?;
+    let (loader, search) = (&loader, &search);
     let duel = Duel {
         new: &args.new,
         old: &args.old,
         house: args.house.as_deref(),
     };
-    let mut config = duel.config(game, &args.options.parse()?)?;
+    let mut config = duel.config(game, &trial.options.parse()?)?;
     for player in &mut config.plan.players[..2] {
         // Either may be a lone file, or a house player.
         let path = search.existing(&player.strategy);
         if path.is_some_and(|it| is_folder_or_zip(&it)) {
-            *player = args.opening.entrant(&player.name, &player.strategy);
+            *player = trial.opening.entrant(&player.name, &player.strategy);
         }
     }
     config.plan.max_games = Some(args.max_games);
-    (config.plan.seed, config.plan.limits) = (args.seed, limits);
-    let result = Duel::play(config, test, Games { loader, search }, args.jobs.count())?;
-    args.output.print(&result, |result| duel.summary(result))?;
+    (config.plan.seed, config.plan.limits) = (trial.seed, trial.limiting.limits());
+    let result = Duel::play(config, test, Games { loader, search }, trial.jobs.count())?;
+    trial
+        .trying
+        .output
+        .print(&result, |result| duel.summary(result))?;
     Ok(Exit::Done)
 }

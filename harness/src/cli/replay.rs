@@ -1,12 +1,12 @@
 //! `xadmin replay`: puts one player's recorded calls to a strategy again.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use crate::args::{Exit, Finding, Hosting, Output};
+use crate::args::{Exit, Trying};
 use crate::error::Result;
-use crate::loader::{Games, Lineup, Loader, Roster, Settings};
+use crate::loader::{Games, Kind, Lineup, Player, Roster, Settings};
 use crate::record::{Limits, Reader};
-use crate::replay::{self, History, Summary};
+use crate::replay::{self, Debugged, History, Summary};
 use crate::{report, run};
 
 #[derive(clap::Args, Debug)]
@@ -25,35 +25,30 @@ pub struct Args {
     /// Where the record's plugin game is now
     #[arg(long, value_name = "GAME")]
     rules: Option<String>,
-    /// Lift the time limits, and show what the strategy prints
+    /// Lift the time limits, show what the strategy prints, and stop for pdb or gdb at its fault
     #[arg(long)]
     debug: bool,
     /// After a reply that differs, go on with the recorded calls
     #[arg(long)]
     keep_going: bool,
     #[command(flatten)]
-    output: Output,
-    #[command(flatten)]
-    finding: Finding,
-    #[command(flatten)]
-    hosting: Hosting,
+    trying: Trying,
 }
 
 pub fn run(args: Args) -> Result<Exit> {
     let reader = Reader::open(&args.record)?;
     let header = reader.header.clone();
     let history = History::select(reader, args.player.as_deref(), args.game)?;
-    let search = &args.finding.search(Path::new(""))?;
-    let loader = &Loader::new(Settings {
-        secrets: vec![args.record.clone()],
+    let (loader, search) = &args.trying.prepare(|settings| Settings {
+        secrets: replay::secrets(&args.record, &header),
         echo: args.debug,
-        ..args.hosting.settings()?
-    });
+        debug: args.debug,
+        ..settings
+    })?;
     let record = (&*args.record, &header);
     let game = run::recorded_game(record, args.rules.as_deref(), Games { loader, search })?;
     let wanted = (history.player, args.strategy.as_deref());
     let strategy = replay::recorded_strategy(record, wanted, &game, Games { loader, search })?;
-    loader.hold(&game, std::slice::from_ref(&strategy))?;
     let (hash, helpers) = (
         &header.hashes[history.player],
         header.helper_hashes.get(history.player),
@@ -68,14 +63,20 @@ pub fn run(args: Args) -> Result<Exit> {
     if args.debug {
         (limits.call_seconds, limits.load_seconds) = (Limits::MAX_SECONDS, Limits::MAX_SECONDS);
     }
-    let lineup = Lineup::new(loader, &game, &[strategy], limits)?;
-    let mut player = lineup.player(0, &history.setup(&header.config, &game))?;
+    let lineup = Lineup::new(loader, &game, std::slice::from_ref(&strategy), limits)?;
+    let setup = history.setup(&header.config, &game);
+    let mut player: Box<dyn Player> = if args.debug && strategy.kind != Kind::BuiltIn {
+        let player = lineup.hosted(0, &setup)?;
+        Box::new(Debugged::new(player, &strategy, &history, &header.config))
+    } else {
+        lineup.player(0, &setup)?
+    };
     let rules = (&header.config, &game);
     let mut summary = replay::replay(rules, &history, &mut *player, args.keep_going)?;
     summary.strategy_changed = changed;
     // Reading the log shows the last of its output.
     player.log();
 
-    args.output.print(&summary, Summary::describe)?;
+    args.trying.output.print(&summary, Summary::describe)?;
     Ok(Exit::of_check(summary.passed))
 }

@@ -133,7 +133,11 @@ impl Args {
             true => run.hashed_header(loader)?,
             false => tournament::header(&run.plan)?,
         };
+        let config = self.config.canonicalize().unwrap_or_default();
+        let mut paths = run.strategies.iter().filter_map(|it| it.path());
+        let file = (self.config.file_name()).filter(|_| paths.any(|it| config.starts_with(it)));
         Ok(Header {
+            file: file.unwrap_or_default().to_string_lossy().into_owned(),
             folder: folder.to_string_lossy().into_owned(),
             shard: self.shard,
             ..header

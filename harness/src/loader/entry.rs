@@ -13,7 +13,7 @@ use super::{Failure, Kind, Loader, Origin, Setup, Strategy};
 use crate::error::{Blame, Error, Result};
 use crate::game::Game;
 use crate::process::{
-    Child, MEMORY_SETTING, Permissions, Program, Readable, Runtime, Secrets, Task,
+    Child, MEMORY_SETTING, Permissions, Program, Readable, Runtime, Secrets, Task, standard_input,
 };
 use crate::record::Limits;
 
@@ -165,6 +165,9 @@ impl Entry {
             Origin::Folder { entry, .. } => (home.unwrap_or(entry).join(entry), home),
             _ => (PathBuf::new(), None),
         };
+        let debug = self.loader.settings().debug && !self.is_game;
+        let input = debug.then(standard_input).transpose();
+        let input = input.blame_machine("cannot pass on standard input")?;
         let (mut attached, mut following) = (None, [&[][..]; 2]);
         let task = match (&strategy.origin, strategy.kind) {
             (Origin::Unloadable { why, .. }, _) => return Err(unloadable(why).into()),
@@ -183,21 +186,24 @@ impl Entry {
                     "kit": kit.map(|it| it.folder.to_string_lossy()),
                     "modules": Vec::from_iter(modules),
                     "calls": *self.calls,
+                    "debug": debug,
                 }));
-                following = parts;
+                (attached, following) = (input.as_ref().map(AsFd::as_fd), parts);
                 task
             }
             (Origin::Bundled(bundled), _) => {
                 attached = Some(strategy.bundled_library(bundled)?.as_fd());
                 native(Task::AttachedLibrary)?
             }
-            (_, Kind::Library) if held.library.is_some() => {
+            // gdb finds a library's symbols by its path, which a copy in memory lacks.
+            (_, Kind::Library) if held.library.is_some() && !debug => {
                 attached = held.library.as_ref().map(AsFd::as_fd);
                 native(Task::AttachedLibrary)?
             }
             (_, Kind::Library) => native(Task::Library {
                 path: file.into(),
                 folder: own_folder.map(Into::into),
+                debug,
             })?,
             (_, Kind::Program) => native(Task::Become(Program {
                 environment: vec![("XADMIN_SETUP".to_owned(), json!(setup).to_string())],

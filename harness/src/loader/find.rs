@@ -93,31 +93,43 @@ impl<'a> Finder<'a> {
 
     /// An error in the input says why not, with a suggestion if there is one.
     pub fn find(&mut self, entrant: &Entrant) -> Result<Found> {
-        self.find_each(&[entrant]).remove(0)
+        self.find_among(entrant, &[])
+    }
+
+    /// As it would be found in a run with these `rivals`, which are left out of its folder.
+    pub fn find_among(&mut self, entrant: &Entrant, rivals: &[Arc<Strategy>]) -> Result<Found> {
+        self.open_each(&[entrant], rivals).remove(0)
     }
 
     /// Folders are copied, and built, side by side.
     pub fn find_each(&mut self, entrants: &[&Entrant]) -> Vec<Result<Found>> {
+        self.open_each(entrants, &[])
+    }
+
+    /// As [`Finder::locate`], for an entrant that may have a build.
+    pub fn locate_entrant(&mut self, entrant: &Entrant) -> Result<Found> {
+        let written = &entrant.strategy;
+        // Only a build can make a strategy of source code.
+        let source = entrant
+            .build
+            .as_ref()
+            .and_then(|_| self.search.existing(written));
+        let found = match source.filter(|it| it.is_file()) {
+            Some(file) => unopened(&file),
+            None => self.locate(written),
+        };
+        found.map_err(Error::Input)
+    }
+
+    fn open_each(&mut self, entrants: &[&Entrant], rivals: &[Arc<Strategy>]) -> Vec<Result<Found>> {
         let located = entrants.iter().map(|entrant| {
-            let written = &entrant.strategy;
-            // Only a build can make a strategy of source code.
-            let source = entrant
-                .build
-                .as_ref()
-                .and_then(|_| self.search.existing(written));
-            let found = match source.filter(|it| it.is_file()) {
-                Some(file) => unopened(&file),
-                None => self.locate(written),
-            };
-            let found = found.map_err(Error::Input)?;
+            let found = self.locate_entrant(entrant)?;
             Ok((Recipe::of(entrant, &found.strategy)?, found))
         });
         let located: Vec<Result<_>> = located.collect();
         let recipes = located.iter().flatten().flat_map(|it| it.0.clone());
-        let paths = located
-            .iter()
-            .flatten()
-            .filter_map(|it| it.1.strategy.path());
+        let strategies = located.iter().flatten().map(|it| &it.1.strategy);
+        let paths = strategies.chain(rivals).filter_map(|it| it.path());
         let opened = open_all(
             self.loader,
             self.game,

@@ -69,6 +69,10 @@ impl Hosted {
         self.failure.as_ref()
     }
 
+    pub fn process_id(&self) -> Option<i32> {
+        self.child.as_ref().map(Child::id)
+    }
+
     /// `str(player)`, for a Python player.
     pub fn describe(&mut self) -> Option<String> {
         if self.entry.strategy.kind != Kind::Python {

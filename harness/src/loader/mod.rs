@@ -57,6 +57,8 @@ pub struct Settings {
     pub secrets: Vec<PathBuf>,
     /// Whether what they print is copied to our standard error.
     pub echo: bool,
+    /// Whether a Python player reads our standard input, and gdb may attach to a library.
+    pub debug: bool,
     /// Whether messages should name a limit as a flag, and not as a configuration's key.
     pub limits_are_flags: bool,
 }

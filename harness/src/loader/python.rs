@@ -90,7 +90,7 @@ impl Interpreter {
             .into_iter()
             .filter_map(|(file, _)| {
                 let module = file.strip_prefix("xadmin").ok()?.file_stem()?.to_str()?;
-                (module != "__init__").then(|| format!("xadmin.{module}"))
+                xadmin_rules::rulebook(module).map(|_| format!("xadmin.{module}"))
             });
         let preload = helpers.chain(packages.iter().map(|&it| it.to_owned()));
         let path = self.path.iter().filter(|it| !secrets.lie_in(it));

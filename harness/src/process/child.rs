@@ -80,6 +80,10 @@ impl Child {
         })
     }
 
+    pub fn id(&self) -> i32 {
+        self.pid.as_raw()
+    }
+
     pub fn log(&mut self) -> &mut Log {
         &mut self.pipes.log
     }

@@ -116,7 +116,14 @@ fn start_child(operation: u8, files: Vec<OwnedFd>, host: LibraryHost) -> io::Res
 
     let _ = prctl::set_name(c"xadmin-player");
     match task {
-        Task::Library { path, folder } => {
+        Task::Library {
+            path,
+            folder,
+            debug,
+        } => {
+            if debug {
+                super::terminal::admit_debuggers();
+            }
             folder.map_or(Ok(()), std::env::set_current_dir)?;
             host(path.as_ref(), wire)
         }

@@ -24,6 +24,7 @@ mod program;
 mod resources;
 mod sandbox;
 mod supervisor;
+mod terminal;
 mod warden;
 mod wire;
 
@@ -44,5 +45,6 @@ pub use sandbox::{
     Allowance, Guard, Permissions, Readable, Secrets, is_personal, missing_guards, remove_scratch,
 };
 pub use supervisor::{Runtime, Supervisor};
+pub use terminal::standard_input;
 pub use warden::serve_if_warden;
 pub use wire::{FAULT_KEY, Wire};

@@ -23,6 +23,7 @@ pub enum Task {
     Library {
         path: OsString,
         folder: Option<OsString>,
+        debug: bool,
     },
     /// Host the library in the attached file.
     AttachedLibrary,

@@ -78,6 +78,9 @@ pub struct Header {
     /// The configuration's folder as the user named it: where `replay` looks for strategies.
     #[serde(default, skip_serializing_if = "String::is_empty")]
     pub folder: String,
+    /// The configuration's name there, if it lay in a strategy's folder and was left out of that.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub file: String,
     /// How many games the whole league has, over all shards.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub games: Option<u64>,
@@ -95,6 +98,7 @@ impl Header {
             config: plan,
             game_hash: String::new(),
             folder: String::new(),
+            file: String::new(),
             games: None,
             shard: None,
         }

@@ -1,6 +1,6 @@
 //! Picks from a record what one player is to be asked again.
 
-use xadmin_rules::{Fault, Format};
+use xadmin_rules::{Fault, FaultKind, Format};
 
 use crate::error::{Error, Result};
 use crate::game::Game;
@@ -34,6 +34,23 @@ impl History {
             Format::League => from_league(&plan, reader, player, number),
             Format::Knockout | Format::Single => from_knockout(&plan, reader, player, number),
         }
+    }
+
+    /// How many calls the player answered before its fault, and the kind of that, if it had one.
+    pub fn fault(&self, plan: &Plan) -> Option<(usize, FaultKind)> {
+        if let Some(fault) = &self.greeting {
+            return Some((0, fault.kind));
+        }
+        let is_greeted = plan.format == Format::Knockout && plan.rules.opening_call().is_some();
+        let mut calls = usize::from(is_greeted);
+        for game in &self.games {
+            let own = seat(game, self.player)?;
+            calls += game.moves.iter().filter(|(seat, _)| *seat == own).count();
+            if let Some(ejection) = game.ejections.iter().find(|it| it.seat == own) {
+                return Some((calls, ejection.fault.kind));
+            }
+        }
+        self.farewell.as_ref().map(|it| (calls, it.fault.kind))
     }
 
     pub fn setup(&self, plan: &Plan, game: &Game) -> Setup {

@@ -1,6 +1,6 @@
-//! Finds the strategy that a record names.
+//! Finds the strategy that a record names, with the same things hidden from it as in the run.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use crate::error::{Error, Result};
@@ -9,18 +9,36 @@ use crate::loader::{Finder, Games, Remark, Search, Strategy, is_folder_or_zip};
 use crate::record::{Entrant, Header};
 use crate::report;
 
+/// The record at this path, and the configuration that it names.
+pub fn secrets(record: &Path, header: &Header) -> Vec<PathBuf> {
+    let configuration = header.look_around(record, |folder| {
+        let file = Some(folder.join(&header.file)).filter(|it| it.is_file());
+        file.ok_or_else(|| Error::input("there is none"))
+    });
+    configuration.into_iter().chain([record.into()]).collect()
+}
+
 /// The one that `player` had in the record at this path, or the one that is `named` in its place.
-/// A folder that is named is opened as the recorded one was.
+/// A folder that is named is opened as the recorded one was. The strategy is held.
 pub fn recorded_strategy(
     (record, header): (&Path, &Header),
     (player, named): (usize, Option<&str>),
     game: &Game,
     Games { loader, search }: Games,
 ) -> Result<Arc<Strategy>> {
+    let rivals = rivals((record, header), player, game, Games { loader, search });
     let find = |entrant: &Entrant, search: &Search| {
-        let found = Finder::new(Games { loader, search }, game).find(entrant)?;
+        let found = Finder::new(Games { loader, search }, game).find_among(entrant, &rivals)?;
         let notes = Remark::notes(found.remarks);
         notes.iter().for_each(|note| report::note(note));
+        let beside = found.strategy.path().and_then(Path::parent);
+        let is_near = |rival: &&Arc<Strategy>| {
+            let paths = rival.path().zip(beside);
+            paths.is_some_and(|(rival, beside)| rival.starts_with(beside))
+        };
+        let near = rivals.iter().filter(is_near);
+        let held = Vec::from_iter(near.chain([&found.strategy]).cloned());
+        loader.hold(game, &held)?;
         Ok(found.strategy)
     };
     let recorded = &header.config.players[player];
@@ -44,4 +62,23 @@ pub fn recorded_strategy(
         Error::Input(why) => Error::input(format!("{why}\nsay where it is with --strategy")),
         other => other,
     })
+}
+
+/// The other players' strategies that are still to be found. None is opened or run.
+fn rivals(
+    (record, header): (&Path, &Header),
+    player: usize,
+    game: &Game,
+    Games { loader, search }: Games,
+) -> Vec<Arc<Strategy>> {
+    let mut others = header.config.players.clone();
+    others.remove(player);
+    let locate = |entrant: &Entrant| {
+        header.look_around(record, |folder| {
+            let search = &search.from(folder);
+            Finder::new(Games { loader, search }, game).locate_entrant(entrant)
+        })
+    };
+    let found = others.iter().flat_map(locate);
+    found.map(|it| it.strategy).collect()
 }

@@ -3,7 +3,7 @@ use std::fs;
 use serde_json::{Value, json};
 
 use super::fixtures::fixture;
-use crate::support::{Folder, Ran, players};
+use crate::support::{Folder, Ran, players, run};
 
 fn replay(record: &str, flags: &[&str]) -> Ran {
     Folder::new().xadmin(&[&["replay", &fixture(record)], flags].concat())
@@ -162,6 +162,42 @@ fn debug_lifts_the_limits_and_shows_the_output() {
         .succeeds()
         .says("turn 1\n")
         .says("turn 10\n");
+}
+
+#[test]
+fn a_breakpoint_reads_our_input_under_debug_and_says_so_otherwise() {
+    let folder = record("turn == 3 and breakpoint() or 0.0");
+    assert!(folder.read("r.jsonl").contains("xadmin replay --debug"));
+    let debug = |typed| run(folder.command(&["replay", "r.jsonl", "--debug"]), typed);
+    let ran = debug("p turn * 111\nc\n");
+    assert_eq!(verdicts(&summary(ran.says("(Pdb) 333"), 0)), ["mended"]);
+    assert!(debug("q\n").exits(1).stdout.contains("in the debugger"));
+}
+
+#[test]
+fn what_a_run_hid_from_a_strategy_does_not_change_its_hash() {
+    for own in [".", "mine.py"] {
+        let folder = Folder::new();
+        let entry = (own == ".").then_some("mine.py");
+        write_strategy(&folder, "bot/mine.py", "0.0  # unlike rival.py");
+        write_strategy(&folder, "bot/rival.py", "1.0");
+        write_strategy(&folder, "bot/old/first.py", "2.0");
+        let mut players = players(&[own, "rival.py", "old"]);
+        if let Some(entry) = entry {
+            players[0]["entry"] = entry.into();
+        }
+        let config = json!({"game": "melburnia", "max_games": 3, "players": players});
+        folder.write("bot/league.json", config.to_string());
+        let ran = folder.xadmin(&["run", "bot/league.json", "--record=r.jsonl"]);
+        ran.succeeds();
+        let has_changed = || {
+            let ran = folder.xadmin(&["replay", "r.jsonl", "--player=a", "--game=1"]);
+            ran.json()["strategy_changed"] == true
+        };
+        assert!(!has_changed(), "{own}");
+        write_strategy(&folder, "bot/mine.py", "0.0");
+        assert!(has_changed(), "{own}");
+    }
 }
 
 #[test]

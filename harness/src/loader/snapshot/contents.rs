@@ -11,7 +11,15 @@ use crate::error::{Blame, Error, Result};
 use crate::record::Reader;
 
 /// What tools leave in a folder, and no strategy needs.
-const PASSED_OVER: [&str; 4] = ["__MACOSX", ".DS_Store", ".git", "__pycache__"];
+const PASSED_OVER: [&str; 7] = [
+    "__MACOSX",
+    ".DS_Store",
+    ".git",
+    "__pycache__",
+    ".pytest_cache",
+    ".mypy_cache",
+    ".ruff_cache",
+];
 /// Where a run on a cluster keeps its shards.
 const SHARDS: &str = "xadmin-shards-";
 const MAX_DEPTH: usize = 100;

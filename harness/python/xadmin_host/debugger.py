@@ -1,0 +1,63 @@
+"""Under `xadmin replay --debug`, opens pdb where a strategy failed."""
+
+from __future__ import annotations
+
+import linecache
+import os
+import pdb
+import sys
+from bdb import BdbQuit
+from collections.abc import Iterator
+from contextlib import contextmanager
+from types import CodeType, ModuleType
+from typing import Any
+
+from xadmin import Unfit
+
+from xadmin_host.player import PlayerAdapter
+
+# The harness sends this before a call at whose start the player is to stop.
+PAUSE = "xadmin-pause"
+NOT_THE_PLAYERS = ["xadmin_host.*", "json.*", "contextlib"]
+
+
+class DebuggedPlayer(PlayerAdapter):
+    def __init__(
+        self, code: CodeType, module: ModuleType, calls: dict[str, Any], source: str
+    ) -> None:
+        # A bundled strategy has no file from which pdb could list it.
+        file = code.co_filename
+        linecache.cache[file] = (len(source), None, source.splitlines(keepends=True), file)
+        self.pauses = False
+        with post_mortem():
+            super().__init__(code, module, calls)
+
+    def answer(self, name: str, arguments: list[Any]) -> str:
+        if name == PAUSE:
+            self.pauses = True
+            return '"void"'
+        with post_mortem():
+            if not self.pauses:
+                return super().answer(name, arguments)
+            self.pauses = False
+            reply = pdb.Pdb(skip=NOT_THE_PLAYERS).runcall(super().answer, name, arguments)
+            if reply is None:
+                raise BdbQuit
+            return reply
+
+
+@contextmanager
+def post_mortem() -> Iterator[None]:
+    try:
+        yield
+    except BdbQuit:
+        raise Unfit("it was stopped in the debugger") from None
+    except Unfit:
+        raise
+    except Exception as error:
+        sys.settrace(None)
+        if os.isatty(0):
+            print(f"{type(error).__name__}: {error}")
+            print("This is pdb, where that was raised: `p NAME` shows a value, and `c` goes on.")
+            pdb.post_mortem(error.__traceback__)
+        raise

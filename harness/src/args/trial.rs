@@ -1,0 +1,64 @@
+//! What the commands that try out a strategy, with no configuration file, have in common.
+
+use std::path::Path;
+
+use super::{Finding, GameChoice, GameOptions, Hosting, Jobs, Limiting, Opening, Output};
+use crate::error::Result;
+use crate::game::Game;
+use crate::loader::{Games, Loader, Search, Settings};
+
+/// How a strategy is found and run, and how the outcome is shown.
+#[derive(clap::Args, Debug)]
+pub struct Trying {
+    #[command(flatten)]
+    pub output: Output,
+    #[command(flatten)]
+    finding: Finding,
+    #[command(flatten)]
+    hosting: Hosting,
+}
+
+/// The same, with the games to try it in.
+#[derive(clap::Args, Debug)]
+pub struct Trial {
+    #[command(flatten)]
+    pub opening: Opening,
+    #[command(flatten)]
+    game: GameChoice,
+    #[command(flatten)]
+    pub options: GameOptions,
+    /// The seed from which every game's is derived
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    pub seed: u64,
+    #[command(flatten)]
+    pub limiting: Limiting,
+    #[command(flatten)]
+    pub jobs: Jobs,
+    #[command(flatten)]
+    pub trying: Trying,
+}
+
+impl Trying {
+    /// `adjust` adds the command's own settings to those of the flags.
+    pub fn prepare(&self, adjust: impl FnOnce(Settings) -> Settings) -> Result<(Loader, Search)> {
+        let search = self.finding.search(Path::new(""))?;
+        Ok((Loader::new(adjust(self.hosting.settings()?)), search))
+    }
+}
+
+impl Trial {
+    /// With `echo`, what the strategies print is shown.
+    pub fn prepare(&self, echo: bool) -> Result<(Loader, Search, Game)> {
+        let (loader, search) = self.trying.prepare(|settings| Settings {
+            echo,
+            limits_are_flags: true,
+            ..settings
+        })?;
+        let games = Games {
+            loader: &loader,
+            search: &search,
+        };
+        let game = games.load(&self.game.game, self.limiting.limits())?;
+        Ok((loader, search, game))
+    }
+}
