@@ -60,14 +60,34 @@ class Player:
 }
 
 #[test]
-fn each_starter_beats_random() {
-    for game in ["connect-four", "fish"] {
+fn each_starter_loses_to_the_better_house_players() {
+    // The stronger comes last. A Melburnia round has 98 games, and the others' have two or three.
+    for (game, rounds, order) in [
+        ("connect-four", 4, ["random", "STARTER"].as_slice()),
+        ("connect-four", 2, &["STARTER", "medium"]),
+        ("fish", 5, &["STARTER", "depth-2"]),
+        ("fish", 3, &["depth-2", "roomy"]),
+        ("melburnia", 1, &["STARTER", "seeker"]),
+        ("tsuro", 4, &["STARTER", "STARTER", "lookahead"]),
+    ] {
         let starter = in_checkout(&format!("plugins/{game}/template/python/strategy.py"));
-        let players = players(&["random", starter.to_str().unwrap()]);
-        let league = json!({"game": game, "format": "league", "rounds": 5, "players": players});
-        let result = Folder::new().play(&league, &[]).json();
-        let first = &result["standings"][0];
-        assert!(first["name"] == "b" && first["forfeits"] == 0, "{result}");
+        let named = |&it| {
+            if it == "STARTER" {
+                starter.to_str().unwrap()
+            } else {
+                it
+            }
+        };
+        let players = players(&Vec::from_iter(order.iter().map(named)));
+        let league =
+            json!({"game": game, "format": "league", "rounds": rounds, "players": players});
+        let result = Folder::new().play(&league, &["--reuse-processes"]).json();
+        let (first, second) = (&result["standings"][0], &result["standings"][1]);
+        assert_eq!(first["name"], players[order.len() - 1]["name"], "{result}");
+        let lead = first["score"].as_f64().unwrap() - second["score"].as_f64().unwrap();
+        assert!(lead > 0.1, "{game}: {result}");
+        // A Tsuro hand may have no legal move.
+        assert!(game == "tsuro" || second["forfeits"] == 0, "{result}");
     }
 }
 

@@ -34,6 +34,8 @@ pub struct Game {
 pub struct Home {
     /// Its folder under `plugins/`, if it came inside the binary.
     pub bundled: Option<&'static str>,
+    /// What follows the colon in its name.
+    pub argument: Option<String>,
     /// Its folder on disk. A compiled-in game and a lone file have none.
     pub folder: Option<PathBuf>,
     /// The files and folders that hold its rules. Players must not read them.

@@ -125,7 +125,9 @@ impl Listing {
             ) else {
                 continue;
             };
-            if name.starts_with('.') || secrets.cover(&path, &found) {
+            // A project's copy of our package is never imported, since the host has its own.
+            let is_ours = name == "xadmin" && path.join("project.json").exists();
+            if name.starts_with('.') || is_ours || secrets.cover(&path, &found) {
                 continue;
             }
             let is_open = found.is_dir() && !secrets.lie_under(&path);

@@ -27,12 +27,13 @@ use std::sync::{Arc, OnceLock};
 
 pub use find::{Finder, Found, PLAYABLE, Remark, Search};
 pub use folders::plugin_folders;
-pub use game::{GameFile, Games, Missing, rules_hash};
+pub use game::{GameFile, Games, Missing, rule_files, rules_hash};
 pub use hosted::Hosted;
 pub use house::{BUNDLED, Bundled, house_players, usual_house_player};
 pub use lineup::Lineup;
 pub use names::{plugin_files, stem};
 pub use player::{Failure, Introduction, LoadTrouble, Player, Roster, Setup};
+pub use python::HOST as PYTHON_SOURCES;
 pub use snapshot::{BUILD_LIMIT, Bounds, Snapshot, is_folder_or_zip};
 pub use strategy::{Kind, Origin, Strategy, has_shebang};
 

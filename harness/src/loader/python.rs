@@ -19,7 +19,7 @@ use crate::game::Rules;
 use crate::process::{Program, Readable, Runtime, Secrets, find_for_child, is_personal};
 use crate::{bundled, text};
 
-static HOST: Dir = include_dir!("$CARGO_MANIFEST_DIR/harness/python");
+pub static HOST: Dir = include_dir!("$CARGO_MANIFEST_DIR/harness/python");
 
 /// Runs on any Python. It drops the working directory, which may hold entrants, before importing.
 const PROBE: &str = "import sys, os

@@ -187,6 +187,15 @@ impl Strategy {
             .map_err(String::as_str)
     }
 
+    /// The source of a bundled or lone Python strategy.
+    pub fn python_text(&self) -> Option<Vec<u8>> {
+        match (&self.origin, self.kind) {
+            (Origin::Bundled(bundled), Kind::Python) => Some(bundled.bytes.into()),
+            (Origin::File(path), Kind::Python) => std::fs::read(path).ok(),
+            _ => None,
+        }
+    }
+
     /// A bundled library as a file that a child can open.
     pub(super) fn bundled_library(&self, bundled: &Bundled) -> Result<&File> {
         let make = || {

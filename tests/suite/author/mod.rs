@@ -4,6 +4,7 @@ mod check;
 mod list;
 mod new;
 mod new_games;
+mod testing;
 
 const FROZEN_C: &str = include_str!("../../strategies/frozen-abi/frozen.c");
 const SHELL_BOT: &str = include_str!("../../strategies/programs/shell-bot");

@@ -1,7 +1,6 @@
 //! The league in which a new strategy meets the house.
 
 use std::env;
-use std::path::Path;
 
 use serde::Deserialize;
 use serde_json::{Map, Value, json};
@@ -18,12 +17,22 @@ const ROUNDS: u32 = 5;
 /// What a game's `template/league.json` changes.
 #[derive(Default, Deserialize)]
 #[serde(expecting = "an object")]
-struct Changes {
+pub struct Changes {
     /// The house players that take part. By default they all do.
     house: Option<Vec<String>>,
+    /// What a Python project gets a copy of: the rules, and house players by their names.
+    pub share: Option<Vec<String>>,
     /// Any keys of a configuration.
     #[serde(flatten)]
     keys: Map<String, Value>,
+}
+
+impl Changes {
+    pub fn read(file: Option<&[u8]>) -> Result<Changes> {
+        let origin = "the game's template/league.json";
+        let read = |bytes| serde_json::from_str(&text::read(bytes, origin)?).blame_input(origin);
+        Ok(file.map(read).transpose()?.unwrap_or_default())
+    }
 }
 
 /// Names for a game that lead to it with no plugins folder.
@@ -43,8 +52,7 @@ impl Address {
                 from_project: written.to_owned(),
             };
         };
-        let colon = written.find(':').filter(|_| !Path::new(written).exists());
-        let argument = colon.map_or("", |colon| &written[colon..]);
+        let argument = (game.home.argument.as_ref()).map_or(String::new(), |it| format!(":{it}"));
         // A game under the working directory may well be moved together with the project.
         let relative = env::current_dir()
             .ok()
@@ -61,22 +69,15 @@ impl Address {
 }
 
 /// The league's text. `own` is the new player's name and strategy.
-pub fn write(
-    game: &Game,
-    address: &Address,
-    own: (&str, &str),
-    changes: Option<&[u8]>,
-) -> Result<String> {
-    let origin = "the game's template/league.json";
-    let read = |bytes| serde_json::from_str(&text::read(bytes, origin)?).blame_input(origin);
-    let Changes { house, keys } = changes.map(read).transpose()?.unwrap_or_default();
+pub fn write(game: &Game, address: &Address, own: (&str, &str), changes: Changes) -> String {
+    let Changes { house, keys, .. } = changes;
     let house = house.unwrap_or_else(|| house_players(game).into_iter().map(|it| it.0).collect());
     let mut league = json!({"game": address.from_project, "format": "league", "rounds": ROUNDS});
     for (key, value) in keys {
         league[key] = value;
     }
     league["players"] = players(own, &house, *game.rules.seats().start());
-    Ok(format!("{league:#}\n"))
+    format!("{league:#}\n")
 }
 
 /// The new player and the house, with copies of the last if a table needs more.

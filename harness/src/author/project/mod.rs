@@ -4,6 +4,7 @@ mod game;
 mod league;
 mod sdk;
 mod strategy;
+mod testing;
 
 use std::collections::BTreeMap;
 use std::fs;
@@ -12,6 +13,7 @@ use std::os::unix::fs::symlink;
 use std::path::{Path, PathBuf};
 
 use include_dir::{Dir, include_dir};
+use walkdir::WalkDir;
 
 pub use game::GameLanguage;
 pub use strategy::Language;
@@ -139,6 +141,24 @@ fn owned(files: Vec<bundled::File>) -> Files {
         .into_iter()
         .map(|(path, bytes)| (path.into(), bytes.into())))
     .collect()
+}
+
+/// Every file under a folder of a game, but for what tools have left there.
+fn read_folder(folder: &Path) -> Result<Files> {
+    let mut files = Files::new();
+    let walk = WalkDir::new(folder).follow_links(true).into_iter();
+    for entry in walk.filter_entry(|it| !bundled::is_leftover(Some(it.file_name()))) {
+        let entry = entry.blame_input(format_args!("cannot read {}", folder.display()))?;
+        if entry.file_type().is_file() {
+            let within = entry.path().iter().skip(folder.iter().count());
+            files.insert(within.collect(), read_file(entry.path())?);
+        }
+    }
+    Ok(files)
+}
+
+fn read_file(file: &Path) -> Result<Vec<u8>> {
+    fs::read(file).blame_input(format_args!("cannot read {}", file.display()))
 }
 
 /// A name becomes a folder, a file, a crate and a word in commands, all without quoting.

@@ -1,13 +1,11 @@
 //! A new strategy: its game's template, what builds it, and a league to play it in.
 
-use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use clap::ValueEnum;
-use walkdir::WalkDir;
 
-use super::league::{self, Address};
-use super::{Build, Files, Project, bad_name, own_template, owned, sdk};
+use super::league::{self, Address, Changes};
+use super::{Build, Files, Project, bad_name, own_template, owned, read_folder, sdk, testing};
 use crate::bundled;
 use crate::error::{Blame, Result};
 use crate::game::Game;
@@ -33,7 +31,18 @@ impl Language {
 }
 
 impl Project {
+    /// For someone who has the game's files already.
     pub fn strategy(name: &str, game: &Game, language: Language) -> Result<Project> {
+        Project::sharing(name, game, language, &[testing::RULES])
+    }
+
+    /// For anyone at all. Of the game it holds only the kit, and what the game says to share.
+    pub fn handout(name: &str, game: &Game, language: Language) -> Result<Project> {
+        Project::sharing(name, game, language, &[])
+    }
+
+    /// `usual` is what is shared of a game that does not say.
+    fn sharing(name: &str, game: &Game, language: Language, usual: &[&str]) -> Result<Project> {
         let mut project = Project::empty(name, NOUN)?;
         let (folder, source) = language.template();
         let templates = templates(game)?;
@@ -51,14 +60,20 @@ impl Project {
             Language::C => project.add_makefile(),
         };
         let (address, product) = (Address::of(game), &build.product);
-        let changes = templates.get(Path::new(league::FILE));
-        let league = league::write(game, &address, (name, product), changes.map(|it| &**it))?;
+        let mut changes = Changes::read(templates.get(Path::new(league::FILE)).map(|it| &**it))?;
+        let mut testing = String::new();
+        if language == Language::Python {
+            let usual = || usual.iter().map(|&it| it.to_owned()).collect();
+            project.add_testing(product, game, &changes.share.take().unwrap_or_else(usual))?;
+            testing = format!("\n\nIts tests need Python alone: run `python -m pytest` in {name}.");
+        }
+        let league = league::write(game, &address, (name, product), changes);
         project.files.insert(league::FILE.into(), league.into());
         project.next_steps = format!(
             "Your {} strategy is {name}/{}. Play it against the house:\n\n\
              {}  xadmin run {name}/league.json\n\n\
              When you have changed it, vet it:\n\n  \
-             xadmin check {name}/{product} --game {}",
+             xadmin check {name}/{product} --game {}{testing}",
             crate::text::printable(game.name()),
             build.command.as_ref().map_or(&**product, |_| source),
             build.step(),
@@ -101,22 +116,5 @@ fn templates(game: &Game) -> Result<Files> {
         return Ok(owned(bundled::files(format!("{name}/template"))));
     }
     let folder = game.home.folder.as_ref().map(|it| it.join("template"));
-    let Some(folder) = folder.filter(|it| it.is_dir()) else {
-        return Ok(Files::new());
-    };
-    let mut files = Files::new();
-    let walk = WalkDir::new(&folder).follow_links(true).into_iter();
-    for entry in walk.filter_entry(|it| !bundled::is_leftover(Some(it.file_name()))) {
-        let entry = entry.blame_input("cannot read the game's template")?;
-        if entry.file_type().is_file() {
-            let path = entry.path();
-            let bytes =
-                fs::read(path).blame_input(format_args!("cannot read {}", path.display()))?;
-            files.insert(
-                PathBuf::from_iter(path.iter().skip(folder.iter().count())),
-                bytes,
-            );
-        }
-    }
-    Ok(files)
+    (folder.filter(|it| it.is_dir())).map_or(Ok(Files::new()), |it| read_folder(&it))
 }

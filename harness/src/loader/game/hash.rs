@@ -2,7 +2,7 @@
 
 use std::fs::File;
 use std::io;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use serde_json::Value;
 use sha2::{Digest, Sha256};
@@ -23,18 +23,23 @@ pub fn rules_hash(game: &Game) -> String {
     }
     let mut hasher = Sha256::new();
     for root in &game.home.private {
-        let walk = WalkDir::new(root).sort_by_file_name().into_iter();
-        let entries = walk.filter_entry(|entry| entry.depth() == 0 || !is_other(entry));
-        for entry in entries.flatten().filter(|entry| entry.path().is_file()) {
+        for file in rule_files(root) {
             let mut contents = Sha256::new();
             // A file that cannot be read counts as empty, as it is to the game.
-            let _ = File::open(entry.path()).and_then(|mut it| io::copy(&mut it, &mut contents));
-            let name = entry.path().strip_prefix(root).unwrap_or(entry.path());
+            let _ = File::open(&file).and_then(|mut it| io::copy(&mut it, &mut contents));
+            let name = file.strip_prefix(root).unwrap_or(&file);
             hasher.update(Sha256::digest(name.as_os_str().as_encoded_bytes()));
             hasher.update(contents.finalize());
         }
     }
     hex::encode(hasher.finalize())
+}
+
+/// The files under `root` that the rules may need, in order.
+pub fn rule_files(root: &Path) -> impl Iterator<Item = PathBuf> {
+    let walk = WalkDir::new(root).sort_by_file_name().into_iter();
+    let entries = walk.filter_entry(|entry| entry.depth() == 0 || !is_other(entry));
+    (entries.flatten().map(DirEntry::into_path)).filter(|path| path.is_file())
 }
 
 fn is_other(entry: &DirEntry) -> bool {

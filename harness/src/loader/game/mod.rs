@@ -13,7 +13,7 @@ use tempfile::TempDir;
 
 pub use find::GameFile;
 pub(super) use hash::OTHER_FOLDERS;
-pub use hash::rules_hash;
+pub use hash::{rule_files, rules_hash};
 
 use super::{Loader, Search};
 use crate::error::{Blame, Error, Result};
@@ -59,6 +59,7 @@ impl Games<'_> {
         let local = argument.and_then(|it| find::local_module(it, self.search));
         let home = Home {
             bundled: file.bundled,
+            argument: argument.map(str::to_owned),
             folder: file.folder.clone(),
             private: (file.folder.iter().chain([&file.rules]).chain(&local))
                 .cloned()

@@ -5,6 +5,7 @@ from __future__ import annotations
 import random
 from typing import Any
 
+import xadmin  # Away from a tournament, this is what finds the kit.
 from connect_four import COLUMNS, Position, count
 
 DEPTH = 2
@@ -30,8 +31,11 @@ def value(position: Position, depth: int) -> int:
 class Player:
     """Each game has a new player."""
 
+    def __init__(self) -> None:
+        self.rng = random.Random(xadmin.setup["seed"])  # So that a game can be repeated.
+
     def take_turn(self, view: dict[str, Any], legal: list[int]) -> int:
         """Chooses one of the `legal` columns, which count from 0 on the left."""
         position = Position.from_view(view)
-        random.shuffle(legal)  # `random` is already seeded, so a game can be repeated.
+        self.rng.shuffle(legal)
         return max(legal, key=lambda column: -value(position.play(column), DEPTH - 1))

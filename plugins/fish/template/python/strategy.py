@@ -1,32 +1,31 @@
-"""A Fish strategy that keeps its penguins free to move, and hems the others in."""
+"""A Fish strategy that starts anywhere and takes small steps. It never looks at the others."""
 
 from __future__ import annotations
 
+import random
 from typing import Any
 
-from fish_rules import Action, Position, State, Team
+import xadmin  # Away from a tournament, this is what finds the kit.
+from fish_rules import Action, Position, State
 
 
-def room(state: State, team: Team) -> int:
-    """How many fish a player's penguins can reach in one move."""
-    return sum(map(state.fish, {end for start in team.places for end in state.reachable(start)}))
-
-
-def judge(state: State) -> float:
-    """A guess at how well the player that has just moved stands. It is last in the list."""
-    *rivals, own = (team.score + room(state, team) for team in state.players)
-    return own - max(rivals, default=0)
+def judge(state: State, action: Action) -> float:
+    """A guess at how good an action is. `state.move(action)` is the state that it leads to."""
+    (row, column), (new_row, new_column) = action
+    return -abs(new_row - row) - 2 * abs(new_column - column)
 
 
 class Player:
     """In a knockout one player has several games. Add `playing_as` to hear when each begins."""
 
+    def __init__(self) -> None:
+        self.rng = random.Random(xadmin.setup["seed"])  # So that a game can be repeated.
+
     def setup(self, state: dict[str, Any]) -> Position:
         """Chooses a free tile, as `(row, column)`, for the next penguin."""
-        now = State.from_json(state)
-        return max(now.free_tiles(), key=lambda tile: judge(now.place(tile)))
+        return self.rng.choice(State.from_json(state).free_tiles())
 
     def take_turn(self, state: dict[str, Any], actions: list[Any]) -> Action:
         """Chooses `(from, to)`. `actions` are the others' moves since this player's last."""
         now = State.from_json(state)
-        return max(now.actions(), key=lambda action: judge(now.move(action)))
+        return max(now.actions(), key=lambda action: judge(now, action))

@@ -19,14 +19,13 @@ Player *new_player(uint32_t seed, bool rules_of_2018) {
 /* What to play in our own column. */
 static double pursue(const Matrix *data, Victory victory) {
     int turn = data->rows / 2; /* from 0 */
-    bool is_last = turn == TURNS - 1;
     double sum = 0;
     for (int row = 0; row < data->rows; row++) sum += data->values[row][victory.column];
 
     switch (victory.condition) {
-    /* An extreme must occur only once, so it waits until nobody can copy it. */
-    case MAX: return is_last ? LIMIT : 0;
-    case MIN: return is_last ? -LIMIT : 0;
+    /* An extreme counts only if it occurs once, so there is a better way to play these two. */
+    case MAX: return LIMIT;
+    case MIN: return -LIMIT;
     case LINEAR:
     case QUADRATIC: return LIMIT * turn / (TURNS - 1);
     case ZERO_M: return -sum;

@@ -9,8 +9,7 @@ TURNS = 10
 def pursue(condition: str, column: list[float]) -> float:
     """What to play in our own column."""
     turn = len(column) // 2  # From 0. Each turn adds two rows.
-    if condition in ("Max", "Min") and turn < TURNS - 1:
-        return 0.0  # An extreme must occur only once, so it waits until nobody can copy it.
+    # An extreme counts only if it occurs once, so there is a better way to play Max and Min.
     if condition in ("Max", "SumPos"):
         return LIMIT
     if condition in ("Min", "SumNeg"):

@@ -11,8 +11,7 @@ fn pursue(data: &Matrix, victory: Victory) -> f64 {
     // From 0 to 1 over the game. Each turn adds two rows.
     let progress = (data.rows.len() / 2) as f64 / f64::from(TURNS - 1);
     match victory.condition {
-        // An extreme must occur only once, so it waits until nobody can copy it.
-        Condition::Max | Condition::Min if progress < 1.0 => 0.0,
+        // An extreme counts only if it occurs once, so there is a better way to play Max and Min.
         Condition::Max | Condition::SumPos => LIMIT,
         Condition::Min | Condition::SumNeg => -LIMIT,
         Condition::Linear | Condition::Quadratic => LIMIT * progress,
