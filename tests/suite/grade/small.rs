@@ -1,6 +1,8 @@
 use std::io::Write;
 use std::process::Stdio;
 
+use serde_json::json;
+
 use super::BOARD;
 use crate::support::{Folder, Ran, eventually, run};
 
@@ -70,6 +72,21 @@ fn board_answers_as_soon_as_it_can() {
 }
 
 #[test]
+fn ref_plays_as_a_tournament_of_first_s_does() {
+    let names = ["é", "b", "Z", "a", "c"];
+    for names in [&names[..3], &names[..4], &names] {
+        let players = names
+            .iter()
+            .map(|name| json!({"name": name, "strategy": "first-s"}));
+        let played = Folder::new().play(&players.collect(), &[]);
+        assert_eq!(
+            harness("ref", json!(names).to_string()).succeeds().stdout,
+            played.succeeds().stdout
+        );
+    }
+}
+
+#[test]
 fn a_refusal_names_the_line_and_the_cause() {
     for (name, input, words) in [
         (
@@ -83,6 +100,22 @@ fn a_refusal_names_the_line_and_the_cause() {
             "<stdin>:3: this is not JSON",
         ),
         ("tiles", "[".repeat(9999), "recursion limit"),
+        ("ref", r#"["a", "b"]"#.to_owned(), "3 to 5 names, not 2"),
+        (
+            "ref",
+            r#"["a", "b", "a"]"#.to_owned(),
+            r#""a" is used twice"#,
+        ),
+        (
+            "ref",
+            r#"["a", "b", 3]"#.to_owned(),
+            "is not an array of names",
+        ),
+        (
+            "ref",
+            r#"["a", "b", "c"] []"#.to_owned(),
+            "there is more after",
+        ),
         ("board", " ".to_owned(), "the input is empty"),
         ("board", format!("[{BOARD}]"), "wrapped in an extra array"),
         (

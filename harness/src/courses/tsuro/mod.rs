@@ -30,6 +30,8 @@ enum Command {
     Board,
     /// Read a board and turns, and judge each legal or cheating
     Rules,
+    /// Read three to five names, and play one game in which all use first-s
+    Ref,
     /// Host a knockout for players that connect over TCP
     Server(server::Args),
     /// Connect a configuration's strategies to a server
@@ -41,6 +43,7 @@ pub fn run(args: Args) -> Result<Exit> {
         Command::Tiles => harness("tiles"),
         Command::Board => harness("board"),
         Command::Rules => harness("rules"),
+        Command::Ref => harness("ref"),
         Command::Server(args) => server::run(args),
         Command::Clients(args) => clients::run(args),
     }

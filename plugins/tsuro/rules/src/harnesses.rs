@@ -1,15 +1,17 @@
-//! The course's smaller harnesses: `tiles`, `board` and `rules`.
+//! The course's smaller harnesses: `tiles`, `board`, `rules` and `ref`.
 
 use serde_json::{Value, json};
-use xadmin_game::Harness;
 use xadmin_game::words::show;
+use xadmin_game::{Game, Harness, Seat};
 
-use super::{Board, Colour, Kind, Port, Rotation, Tile, TileIndex, Turn};
+use super::deck::Deck;
+use super::table::{Ask, Table};
+use super::{Board, Colour, FEWEST, Kind, MOST, Port, Rotation, Start, Tile, TileIndex, Turn};
 
 type Input<'a> = &'a mut dyn Iterator<Item = Value>;
 type Answer<'a> = &'a mut dyn FnMut(Value);
 
-pub(super) const HARNESSES: [Harness; 3] = [
+pub(super) const HARNESSES: [Harness; 4] = [
     Harness {
         name: "tiles",
         run: tiles,
@@ -35,6 +37,13 @@ pub(super) const HARNESSES: [Harness; 3] = [
         run: rules,
         fits_input: |input| matches!(items(input, 1), [Value::Array(_), _, _]),
         fits_output: |output| output.first().is_none_or(is_judgement),
+    },
+    Harness {
+        name: "ref",
+        run: referee,
+        fits_input: |input| matches!(items(input, 0), names @ [_, ..] if names.iter().all(Value::is_string)),
+        // It gives what a tournament does.
+        fits_output: |_| false,
     },
 ];
 
@@ -100,6 +109,62 @@ fn board(input: Input, answer: Answer) -> Result<(), String> {
     }
     answer(red.unwrap_or_else(Value::from));
     Ok(())
+}
+
+fn referee(input: Input, answer: Answer) -> Result<(), String> {
+    let list = (input.next()).ok_or("the input is empty; it must be an array of names")?;
+    let names = read_names(&list)?;
+    if input.next().is_some() {
+        return Err("there is more after the array of names".to_owned());
+    }
+    let (mut table, mut cheaters) = (Table::new(names.len(), Deck::new(None)), Vec::new());
+    while let Some(reply) = first_s(&table) {
+        if table.answer(&reply).is_err() {
+            cheaters.push(table.seat);
+            table.eject();
+        }
+    }
+    let sorted = |seats: &Vec<Seat>| {
+        let mut sorted = Vec::from_iter(seats.iter().map(|&seat| names[seat]));
+        sorted.sort();
+        sorted
+    };
+    let winners = Vec::from_iter(table.outcome().ranks.iter().map(sorted));
+    answer(match cheaters[..] {
+        [] => json!({"winners": winners}),
+        _ => json!({"winners": winners, "cheaters": sorted(&cheaters)}),
+    });
+    Ok(())
+}
+
+/// What the strategy `first-s` replies, until the game is over.
+fn first_s(table: &Table) -> Option<Value> {
+    Some(match table.ask {
+        Ask::PlayingAs | Ask::Others => json!("void"),
+        Ask::Initial(hand) => json!(Start {
+            tile: hand[2].unrotated(),
+            position: table.board.starts().next()?,
+        }),
+        Ask::TakeTurn(hand) => json!(hand[0].unrotated()),
+        Ask::Nothing => return None,
+    })
+}
+
+fn read_names(list: &Value) -> Result<Vec<&str>, String> {
+    let names = list
+        .as_array()
+        .and_then(|it| it.iter().map(Value::as_str).collect());
+    let names: Vec<_> = names.ok_or_else(|| format!("{} is not an array of names", show(list)))?;
+    let count = names.len();
+    if !(FEWEST..=MOST).contains(&count) {
+        return Err(format!(
+            "a game needs {FEWEST} to {MOST} names, not {count}"
+        ));
+    }
+    match (1..count).find(|&at| names[..at].contains(&names[at])) {
+        Some(at) => Err(format!("the name {} is used twice", show(&list[at]))),
+        None => Ok(names),
+    }
 }
 
 /// Sees through a common mistake, which would otherwise be blamed on the first entry.
