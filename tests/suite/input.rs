@@ -168,3 +168,26 @@ fn a_missing_package_names_the_interpreter() {
         .says("/python")
         .says("has no package 'surely_absent'");
 }
+
+#[test]
+fn case_and_quotes_that_leave_no_doubt_are_forgiven() {
+    let players = players(&["random"; 4]);
+    let clean = json!({
+        "game": "tsuro", "format": "league", "seed": 5, "limits": {"call_seconds": 30.5},
+        "options": {"deck": "cycle", "table_size": 3}, "players": players,
+    });
+    let typed = json!({
+        "game": "Tsuro", "format": "LEAGUE", "seed": "5", "limits": {"call_seconds": "30.5"},
+        "options": {"deck": "Cycle", "table_size": "3"}, "players": players,
+    });
+    let folder = Folder::new();
+    assert_eq!(
+        folder.play(&typed, &[]).json(),
+        folder.play(&clean, &[]).json()
+    );
+    let unclear = json!({"seed": "five", "players": players});
+    folder
+        .play(&unclear, &[])
+        .exits(2)
+        .says("must be a whole number");
+}

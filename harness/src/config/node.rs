@@ -162,7 +162,7 @@ impl<'a> Node<'a> {
         serde_json::from_str(self.json).map_err(|_| self.mismatch(what, "a string"))
     }
 
-    /// The one of `names` that this string is, by its index.
+    /// The one of `names` that this string is, in any case, by its index.
     pub fn choice(self, what: &str, names: &[&str]) -> Result<usize> {
         let word = self.string(&format!("{what:?}"))?;
         let unknown = || {
@@ -174,8 +174,22 @@ impl<'a> Node<'a> {
         };
         names
             .iter()
-            .position(|&name| name == word)
+            .position(|&name| name.eq_ignore_ascii_case(word.trim()))
             .ok_or_else(unknown)
+    }
+
+    /// A number means the same in quotes.
+    fn digits(self) -> &'a str {
+        self.json.trim_matches('"').trim()
+    }
+
+    pub fn number(self, what: &str, most: f64) -> Result<f64> {
+        let number = self
+            .digits()
+            .parse()
+            .ok()
+            .filter(|it| (0.0..=most).contains(it));
+        number.ok_or_else(|| self.mismatch(what, &format!("a number from 0 to {most}")))
     }
 
     /// `3.0` is as whole as `3`.
@@ -184,10 +198,10 @@ impl<'a> Node<'a> {
             (number.fract() == 0.0 && (0.0..9e15).contains(&number)).then_some(number as u64)
         };
         let number = self
-            .json
+            .digits()
             .parse()
             .ok()
-            .or_else(|| exact(self.json.parse().ok()?));
+            .or_else(|| exact(self.digits().parse().ok()?));
         let wanted = || self.mismatch(what, &format!("a whole number from {least} to {most}"));
         number
             .filter(|number| (least..=most).contains(number))
@@ -201,7 +215,7 @@ impl<'a> Node<'a> {
                 &format!("a number of seconds above 0 and up to {most}"),
             )
         };
-        self.json
+        self.digits()
             .parse()
             .ok()
             .filter(|&seconds| seconds > 0.0 && seconds <= most)

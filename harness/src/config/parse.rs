@@ -1,5 +1,6 @@
 //! Checks a configuration and fills in its defaults. `docs/reference/configuration.md` lists the keys.
 
+use serde_json::Value;
 use xadmin_rules::{Format, GAMES, Options};
 
 use super::node::{Members, Node};
@@ -94,7 +95,13 @@ fn game(node: Node, games: Games, usual: &Game, limits: Limits) -> Result<Game> 
     if [usual.name(), usual.rules.written()].contains(&written.as_str()) {
         return Ok(usual.clone());
     }
-    let loaded = games.load(&written, limits);
+    let loaded = match games.load(&written, limits) {
+        Err(Missing::NotFound(why)) => match games.load(&written.to_lowercase(), limits) {
+            Err(Missing::NotFound(_)) => Err(Missing::NotFound(why)),
+            loaded => loaded,
+        },
+        loaded => loaded,
+    };
     loaded.map_err(|missing| match missing {
         Missing::NotFound(why) => node.error(why),
         Missing::NotLoaded(error) => error,
@@ -204,12 +211,27 @@ fn options(
         .iter()
         .flat_map(Members::iter)
         .map(|(key, node)| Ok((key.to_owned(), node.value()?)));
-    let given = given.collect::<Result<_>>()?;
-    let options = rules.options(&given, format, players).map_err(|error| {
-        let place = members.as_ref().and_then(|members| members.get(&error.key));
-        place.unwrap_or(root).error(error.message)
-    })?;
-    Ok((given, options))
+    let mut given: Options = given.collect::<Result<_>>()?;
+    loop {
+        let problem = match rules.options(&given, format, players) {
+            Ok(options) => return Ok((given, options)),
+            Err(problem) => problem,
+        };
+        let Some(plain) = given.get(&problem.key).and_then(respelt) else {
+            let place = members.as_ref().and_then(|it| it.get(&problem.key));
+            return Err(place.unwrap_or(root).error(problem.message));
+        };
+        given.insert(problem.key, plain);
+    }
+}
+
+/// What else a refused string can only have meant: `"4"` is 4, and `"Cycle"` is `"cycle"`.
+fn respelt(value: &Value) -> Option<Value> {
+    let plain = value.as_str()?.trim().to_lowercase();
+    match serde_json::from_str(&plain) {
+        Ok(unquoted @ (Value::Number(_) | Value::Bool(_))) => Some(unquoted),
+        _ => Some(Value::from(plain)).filter(|plain| plain != value),
+    }
 }
 
 pub fn options_of(rules: &Rules) -> String {
