@@ -5,9 +5,27 @@ use std::io::{self, Write};
 use std::os::unix::fs::PermissionsExt;
 use std::path::Path;
 
+use sha2::{Digest, Sha256};
 use tempfile::NamedTempFile;
 
 use crate::error::{Blame, Result};
+use crate::text;
+
+const MOST_NAME_BYTES: usize = 255;
+
+/// `NAME.EXTENSION`. A name that no file can have is shortened, and kept distinct by its hash.
+pub fn file_name(name: &str, extension: &str) -> String {
+    let is_unfit = |it: char| it == '/' || it.is_control();
+    let plain = format!("{name}.{extension}");
+    if plain.len() <= MOST_NAME_BYTES && !name.contains(is_unfit) {
+        return plain;
+    }
+    let start = text::clip(&name.replace(is_unfit, "_"), 40);
+    format!(
+        "{start}-{}.{extension}",
+        hex::encode(&Sha256::digest(name)[..4])
+    )
+}
 
 /// Makes the folder for a report and tries it, so that a long run does not end in a bad path.
 pub fn prepare(path: &Path) -> Result<()> {

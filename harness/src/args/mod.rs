@@ -73,7 +73,18 @@ impl Finding {
         Ok(search)
     }
 
-    /// Without the implicit `./plugins`, so that nothing replaces the oracle by accident.
+    /// With the implicit `./plugins` after the house players, so that none is replaced by accident.
+    pub fn cautious_search(&self, folder: &Path) -> Result<Search> {
+        let mut search = self.search(folder)?;
+        if let [named @ .., implicit] = &search.plugins[..]
+            && !named.contains(implicit)
+        {
+            search.last_resort = Some(implicit.clone());
+        }
+        Ok(search)
+    }
+
+    /// Without the implicit `./plugins`.
     pub fn explicit_search(&self, folder: &Path) -> Result<Search> {
         let variable = env::var_os("XADMIN_PLUGINS").unwrap_or_default();
         let mut plugins = self.folders.plugins.clone();
@@ -87,6 +98,7 @@ impl Finding {
         Ok(Search {
             folder: folder.to_owned(),
             plugins,
+            last_resort: None,
             by_name: self.by_name,
         })
     }
@@ -284,15 +296,19 @@ pub struct Output {
 impl Output {
     /// Prints `result` as one line of JSON, or as `table` shows it.
     pub fn print<T: Serialize>(self, result: &T, table: impl FnOnce(&T) -> String) -> Result<()> {
+        match self.style() {
+            Style::Json => report::print(&json!(result).to_string()),
+            Style::Table => report::print(&table(result)),
+        }
+    }
+
+    pub fn style(self) -> Style {
         let natural = if io::stdout().is_terminal() {
             Style::Table
         } else {
             Style::Json
         };
-        match self.output.unwrap_or(natural) {
-            Style::Json => report::print(&json!(result).to_string()),
-            Style::Table => report::print(&table(result)),
-        }
+        self.output.unwrap_or(natural)
     }
 }
 

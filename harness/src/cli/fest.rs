@@ -1,20 +1,19 @@
 //! `xadmin fest`.
 
-use std::env;
 use std::ffi::OsString;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use super::grade::{Testing, tell_of_skipped};
+use super::grade::Testing;
 use crate::args::Exit;
 use crate::args::{Finding, Plugins};
 use crate::class::{Class, Layout};
-use crate::error::{Blame, Error, Result};
-use crate::grade::fest::{self, Fest, Results, Standings, Team, TeamSandbox};
-use crate::grade::{self, Examinee};
+use crate::error::{Error, Result};
+use crate::grade;
+use crate::grade::fest::{self, Fest, Places, Results, Standings, Team, TeamSandbox};
 use crate::loader::is_folder_or_zip;
 use crate::process::Supervisor;
+use crate::save;
 use crate::tournament::Workers;
-use crate::{report, save};
 
 #[derive(clap::Args, Debug)]
 pub struct Args {
@@ -27,6 +26,15 @@ pub struct Args {
     /// Where each team keeps its program [default: xadmin, else its only executable file]
     #[arg(long, value_name = "PATH", value_parser = parse_relative)]
     program: Option<PathBuf>,
+    /// The folder in which each team keeps its tests for this fest [default: anywhere]
+    #[arg(long, value_name = "PATH", value_parser = parse_relative)]
+    tests: Option<PathBuf>,
+    /// Run your own tests too, from this folder
+    #[arg(long, value_name = "DIR")]
+    staff_tests: Option<PathBuf>,
+    /// Reject a team's test that has a larger file than this
+    #[arg(long, value_name = "KB", default_value = "1000", value_parser = clap::value_parser!(u64).range(1..=16_000))]
+    max_test_kb: u64,
     /// Reject tests with more players than this (the course allows 20)
     #[arg(long, value_name = "N", default_value = "200")]
     max_players: usize,
@@ -50,8 +58,15 @@ pub struct Args {
 
 pub fn run(args: Args) -> Result<Exit> {
     let copier = &args.testing.hosting.game_loader()?;
-    let class = Class::read(copier, &args.folder, args.feedback.as_slice())?;
-    let teams = fest::find_teams(&class, copier, args.program.as_deref())?;
+    let staff_tests = args.staff_tests.as_deref().map(fest::find_staff_tests);
+    let staff_tests = staff_tests.transpose()?.unwrap_or_default();
+    let not_hand_ins = Vec::from_iter(args.feedback.iter().chain(&args.staff_tests).cloned());
+    let class = Class::read(copier, &args.folder, &not_hand_ins)?;
+    let places = Places {
+        program: args.program.as_deref(),
+        tests: args.tests.as_deref(),
+    };
+    let teams = fest::find_teams(&class, copier, places)?;
     if teams.is_empty() {
         let folder = args.folder.display();
         return Err(Error::input(format!(
@@ -60,9 +75,9 @@ pub fn run(args: Args) -> Result<Exit> {
     }
     let files = args.json.iter().chain(&args.csv).cloned();
     for team in &teams {
-        tell_of_skipped(&team.skipped);
+        grade::tell_of_skipped(&team.skipped);
         for report in files.clone().chain(args.feedback_file(team)) {
-            grade::spare_tests(&report, &team.pairs)?;
+            grade::spare_tests(&report, team.pairs.iter().chain(&staff_tests))?;
         }
     }
     (files.clone().chain(args.feedback_file(&teams[0]))).try_for_each(|it| save::prepare(&it))?;
@@ -77,27 +92,29 @@ pub fn run(args: Args) -> Result<Exit> {
         .filter(|it| is_folder_or_zip(it))
         .chain(is_copied.then(|| args.folder.clone()));
     let folders = folders.filter(|it| it.is_dir()).chain(sources);
-    let hidden: Vec<_> = folders.chain(files).chain(args.feedback.clone()).collect();
+    let hidden: Vec<_> = folders.chain(files).chain(not_hand_ins).collect();
 
     let (testing, finding) = (&args.testing, Finding::from(args.plugins.clone()));
-    let oracle = testing.oracle(&finding, hidden.clone())?.for_fest();
+    let strategies = finding.explicit_search(Path::new(""))?;
+    let oracle = testing
+        .oracle(&finding, strategies, hidden.clone())?
+        .for_fest();
     let secrets = grade::secrets(hidden.iter().chain(&oracle.game.home.private));
     let supervisor = Supervisor::start(!testing.hosting.no_sandbox, &testing.hosting.allowance())?;
     let granted = &testing.hosting.granted();
-    // A named oracle is fed the teams' tests, which may name files, so it is sandboxed too.
-    let reference = (!args.oracle.is_empty()).then(|| -> Result<Examinee> {
-        let here = env::current_dir().blame_input("cannot find the working folder")?;
-        let program = Examinee::new(&supervisor, &args.oracle, &here, testing.caps())?;
-        Ok(program.confine(&args.oracle, granted, secrets.clone()))
-    });
+    let reference = (!args.oracle.is_empty())
+        .then(|| testing.reference(&supervisor, &args.oracle, secrets.clone()));
     let reference = reference.transpose()?;
     let fest = Fest {
         teams: &teams,
+        staff_tests: &staff_tests,
         sandbox: &TeamSandbox::new(&supervisor, testing.caps(), granted, secrets),
         oracle: &oracle,
         reference: reference.as_ref(),
         harness: testing.harness(&oracle)?,
         max_players: args.max_players,
+        max_test_kb: args.max_test_kb,
+        tolerance: testing.tolerance,
         exact_input: args.exact_input,
         workers: Workers {
             jobs: testing.jobs.count(),
@@ -106,7 +123,6 @@ pub fn run(args: Args) -> Result<Exit> {
     };
     let results = fest.run()?;
     let standings = results.standings();
-    tell_of_problems(&standings);
     args.write_files(&teams, &results, &standings)?;
     if standings.tests == 0 {
         let folder = args.folder.display();
@@ -118,7 +134,11 @@ pub fn run(args: Args) -> Result<Exit> {
 
 impl Args {
     fn feedback_file(&self, team: &Team) -> Option<PathBuf> {
-        Some(self.feedback.as_ref()?.join(format!("{}.txt", team.name)))
+        Some(
+            self.feedback
+                .as_ref()?
+                .join(save::file_name(&team.name, "txt")),
+        )
     }
 
     fn write_files(&self, teams: &[Team], results: &Results, standings: &Standings) -> Result<()> {
@@ -135,17 +155,6 @@ impl Args {
             }
         }
         Ok(())
-    }
-}
-
-fn tell_of_problems(standings: &Standings) {
-    for team in &standings.teams {
-        if let Some(problem) = &team.problem {
-            report::note(&format!("{} has no program: {problem}", team.name));
-        }
-        for rejected in &team.rejected {
-            report::note(&format!("rejected {}: {}", rejected.test, rejected.message));
-        }
     }
 }
 

@@ -1,7 +1,7 @@
 //! `xadmin grade`.
 
+use std::env;
 use std::ffi::OsString;
-use std::io::{self, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
@@ -12,17 +12,18 @@ use crate::args::Exit;
 use crate::args::{Finding, GameChoice, Hosting, Jobs, Output, Style, seconds};
 use crate::error::{Blame, Error, Result};
 use crate::grade::{
-    self, Caps, Examinee, Graded, Grader, Harness, Marking, Oracle, Pair, Rule, Summary,
-    Visibility, terminal,
+    self, Bless, Caps, Examinee, Grader, Harness, Marking, Narrator, Oracle, Pair, Rule, Shrinker,
+    Tolerance, Visibility,
 };
-use crate::loader::Games;
-use crate::process::Supervisor;
+use crate::loader::{Games, Search};
+use crate::process::{Secrets, Supervisor};
 use crate::record::Limits;
 use crate::{report, save};
 
 #[derive(clap::Args, Debug)]
+#[command(group = clap::ArgGroup::new("programs").args(["command", "oracle"]).multiple(true))]
 pub struct Args {
-    /// Folders to search for n-in.json / n-out.json pairs, or single tests
+    /// Folders to search for n-in.json / n-out.json pairs, or single tests or inputs
     #[arg(value_name = "DIR", required = true)]
     folders: Vec<PathBuf>,
     /// The program to grade, with its arguments [default: xadmin itself]
@@ -40,6 +41,23 @@ pub struct Args {
     /// Write the outputs of runs that succeed as the expected ones
     #[arg(long)]
     bless: bool,
+    /// With --bless, also write each tournament's moves, which are compared from then on
+    #[arg(long, requires = "bless", conflicts_with = "command")]
+    moves: bool,
+    /// For each test that fails, write a small one here that fails in the same way
+    #[arg(
+        long,
+        value_name = "DIR",
+        requires = "programs",
+        conflicts_with = "bless"
+    )]
+    shrink: Option<PathBuf>,
+    /// The command that answers those small tests, in quotes [default: xadmin itself]
+    #[arg(long, value_name = "COMMAND", requires = "shrink", value_parser = parse_command)]
+    oracle: Option<Words>,
+    /// The time for shrinking one test
+    #[arg(long, value_name = "SECONDS", default_value = "30", requires = "shrink", value_parser = duration)]
+    shrink_budget: Duration,
     /// Write a JUnit XML report
     #[arg(long, value_name = "FILE")]
     junit: Option<PathBuf>,
@@ -58,6 +76,9 @@ pub struct Args {
     finding: Finding,
 }
 
+/// A command line. Clap would take a bare `Vec` for an option that may be repeated.
+type Words = Vec<OsString>;
+
 /// What `grade` and `fest` share.
 #[derive(clap::Args, Debug)]
 pub struct Testing {
@@ -66,6 +87,9 @@ pub struct Testing {
     /// Which of the game's harnesses the tests are for, or tournament [default: worked out from the tests]
     #[arg(long, value_name = "NAME")]
     harness: Option<String>,
+    /// Accept a number within this share of the expected one, or of 1 if that is more
+    #[arg(long, value_name = "SHARE", default_value = "0", value_parser = parse_tolerance)]
+    pub tolerance: Tolerance,
     /// The time limit for one test
     #[arg(long, value_name = "SECONDS", default_value = "10", value_parser = duration)]
     timeout: Duration,
@@ -92,13 +116,33 @@ impl Testing {
         }
     }
 
-    pub fn oracle(&self, finding: &Finding, secrets: Vec<PathBuf>) -> Result<Oracle> {
+    /// `strategies` is where it looks for those.
+    pub fn oracle(
+        &self,
+        finding: &Finding,
+        strategies: Search,
+        secrets: Vec<PathBuf>,
+    ) -> Result<Oracle> {
         let games = Games {
             loader: &self.hosting.loader(secrets)?,
             search: &finding.search(Path::new(""))?,
         };
-        let search = finding.explicit_search(Path::new(""))?;
-        Oracle::new(games, &self.game.game, search, self.timeout)
+        Oracle::new(games, &self.game.game, strategies, self.timeout)
+    }
+
+    /// A program that takes the oracle's place. Its inputs may name files, so it is confined too.
+    pub fn reference<'a>(
+        &self,
+        supervisor: &'a Supervisor,
+        command: &[OsString],
+        secrets: Secrets,
+    ) -> Result<Examinee<'a>> {
+        let here = env::current_dir().blame_input("cannot find the working folder")?;
+        let program = Examinee::new(supervisor, command, &here, self.caps())?;
+        Ok(match supervisor.is_sandboxed() {
+            true => program.confine(command, &self.hosting.granted(), secrets),
+            false => program,
+        })
     }
 
     pub fn harness(&self, oracle: &Oracle) -> Result<Option<Harness>> {
@@ -109,8 +153,8 @@ impl Testing {
 
 pub fn run(args: Args) -> Result<Exit> {
     let start = Instant::now();
-    let found = grade::find_pairs(&args.folders)?;
-    tell_of_skipped(&found.skipped);
+    let found = grade::find_pairs(&args.folders, args.bless)?;
+    grade::tell_of_skipped(&found.skipped);
     let pairs = found.pairs;
     if pairs.is_empty() {
         let folders: Vec<_> = args.folders.iter().map(|it| it.to_string_lossy()).collect();
@@ -127,31 +171,44 @@ pub fn run(args: Args) -> Result<Exit> {
     args.reports()
         .try_for_each(|path| grade::spare_tests(path, &pairs))?;
     args.reports().try_for_each(|path| save::prepare(path))?;
+    if let Some(folder) = &args.shrink {
+        save::prepare(&folder.join("1-in.json"))?;
+    }
 
     let mut secrets = grade::one_output_per_folder(&pairs);
     secrets.extend(args.reports().cloned());
-    let oracle = args.testing.oracle(&args.finding, secrets)?;
-    let supervisor = (!args.command.is_empty())
+    let strategies = args.finding.cautious_search(Path::new(""))?;
+    let oracle = args.testing.oracle(&args.finding, strategies, secrets)?;
+    let supervisor = (!args.command.is_empty() || args.oracle.is_some())
         .then(|| Supervisor::start(args.sandbox, &args.testing.hosting.allowance()));
     let supervisor = supervisor.transpose()?;
     let program = supervisor
         .as_ref()
+        .filter(|_| !args.command.is_empty())
         .map(|it| args.program(it, &pairs, &oracle))
+        .transpose()?;
+    let reference = (supervisor.as_ref().zip(args.oracle.as_ref()))
+        .map(|(it, command)| args.testing.reference(it, command, Secrets::default()))
         .transpose()?;
     let grader = Grader {
         oracle: &oracle,
         program: program.as_ref(),
         harness: args.testing.harness(&oracle)?,
         deadline: args.budget.map(|budget| start + budget),
-        bless: args.bless,
+        tolerance: args.testing.tolerance,
+        bless: args.bless.then_some(if args.moves {
+            Bless::MovesToo
+        } else {
+            Bless::Outputs
+        }),
     };
 
-    let narrator = Narrator::new(args.testing.output);
+    let wants_json = args.testing.output.style() == Style::Json;
+    let (narrator, jobs) = (Narrator { wants_json }, args.testing.jobs.count());
     let bar = report::progress_bar(Some(pairs.len() as u64), "tests");
-    let summary = grader.run(&pairs, args.testing.jobs.count(), |test: &Graded| {
+    let mut summary = grader.run(&pairs, jobs, |test| {
         bar.inc(1);
-        let told = terminal::describe(test, &narrator.style());
-        told.map_or(Ok(()), |told| bar.suspend(|| narrator.say(&told)))
+        narrator.test(test, &bar)
     })?;
     bar.finish_and_clear();
 
@@ -168,14 +225,18 @@ pub fn run(args: Args) -> Result<Exit> {
             &grade::junit(&summary, &marking, &notes, start.elapsed())?,
         )?;
     }
+    if let Some(folder) = &args.shrink {
+        let shrinker = Shrinker {
+            grader: &grader,
+            reference: reference.as_ref(),
+            folder,
+            time: args.shrink_budget,
+            jobs,
+        };
+        shrinker.run(&pairs, &mut summary.tests, &narrator)?;
+    }
     narrator.conclude(&summary)?;
     Ok(Exit::of_check(summary.all_passed()))
-}
-
-pub fn tell_of_skipped(files: &[String]) {
-    for file in files {
-        report::note(&format!("skipped {file}"));
-    }
 }
 
 impl Args {
@@ -205,48 +266,25 @@ impl Args {
     }
 }
 
-/// Words go to standard output, unless that is to hold JSON.
-struct Narrator {
-    is_result: bool,
-}
-
-impl Narrator {
-    fn new(output: Output) -> Narrator {
-        let is_table = |style| style == Style::Table;
-        Narrator {
-            is_result: output.output.map_or(io::stdout().is_terminal(), is_table),
-        }
-    }
-
-    fn style(&self) -> console::Style {
-        let style = console::Style::new();
-        if self.is_result {
-            style
-        } else {
-            style.for_stderr()
-        }
-    }
-
-    /// Not `report::tell`, which would escape our own colours.
-    fn say(&self, words: &str) -> Result<()> {
-        if self.is_result {
-            return report::print(words);
-        }
-        let _ = writeln!(io::stderr(), "{words}");
-        Ok(())
-    }
-
-    fn conclude(&self, summary: &Summary) -> Result<()> {
-        self.say(&terminal::totals(summary, &self.style()))?;
-        if self.is_result {
-            return Ok(());
-        }
-        report::print(&serde_json::json!(summary).to_string())
-    }
-}
-
 fn duration(written: &str) -> Result<Duration, String> {
     seconds(written).map(Duration::from_secs_f64)
+}
+
+fn parse_command(text: &str) -> Result<Words, &'static str> {
+    let words = shlex::split(text).filter(|words| !words.is_empty());
+    let words =
+        words.ok_or("write a command as a shell would take it, such as 'python3 right.py'")?;
+    Ok(words.into_iter().map(OsString::from).collect())
+}
+
+fn parse_tolerance(text: &str) -> Result<Tolerance, String> {
+    let share = text
+        .parse()
+        .ok()
+        .filter(|it| (0.0..=Tolerance::MOST).contains(it));
+    share
+        .map(Tolerance)
+        .ok_or_else(|| format!("write a number from 0 to {}, such as 1e-9", Tolerance::MOST))
 }
 
 fn parse_points(text: &str) -> Result<Rule<f64>, String> {

@@ -1,4 +1,4 @@
-//! Where two streams of values first differ, and a short diff of them.
+//! Where two streams of values differ, and a short diff of them.
 
 use std::collections::BTreeSet;
 use std::time::Duration;
@@ -7,6 +7,7 @@ use serde::Serialize;
 use similar::TextDiff;
 
 use super::json::Json;
+use super::placings;
 use crate::text;
 
 const SHOWN_CHARACTERS: usize = 160;
@@ -27,9 +28,11 @@ pub struct Difference {
     pub actual: Option<String>,
 }
 
-pub fn first_difference(expected: &[Json], actual: &[Json]) -> Option<Difference> {
+/// The first, unless both sides are a tournament's result, in which some parts matter more.
+pub fn chief_difference(expected: &[Json], actual: &[Json]) -> Option<Difference> {
     let index = first_unequal(expected, actual)?;
-    let (mut path, mut sides) = ("$".to_owned(), [expected.get(index), actual.get(index)]);
+    let whole = [expected.get(index), actual.get(index)];
+    let (mut path, mut sides) = placings::weightiest(whole).unwrap_or(("$".to_owned(), whole));
     loop {
         match sides {
             [Some(Json::Array(one)), Some(Json::Array(other))] => {
@@ -55,7 +58,7 @@ pub fn first_difference(expected: &[Json], actual: &[Json]) -> Option<Difference
     })
 }
 
-fn first_unequal(one: &[Json], other: &[Json]) -> Option<usize> {
+pub fn first_unequal(one: &[Json], other: &[Json]) -> Option<usize> {
     (0..one.len().max(other.len())).find(|&index| one.get(index) != other.get(index))
 }
 

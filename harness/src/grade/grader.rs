@@ -1,4 +1,4 @@
-//! Runs pairs against xadmin or a program, and blesses their outputs on request.
+//! Runs pairs against xadmin or a program.
 
 use std::ops::ControlFlow;
 use std::time::{Duration, Instant};
@@ -6,8 +6,11 @@ use std::time::{Duration, Instant};
 use serde::{Serialize, Serializer};
 
 use super::json::Document;
+use super::oracle::Question;
 use super::verdict::Answer;
-use super::{Examinee, Harness, Judgement, Oracle, Pair, Verdict};
+use super::{
+    Bless, Blessed, Examinee, Harness, Judgement, Oracle, Pair, Shrunk, Tolerance, Verdict,
+};
 use crate::error::Result;
 use crate::save;
 use crate::tournament::Workers;
@@ -19,14 +22,8 @@ pub struct Grader<'a> {
     pub harness: Option<Harness>,
     /// When the budget for the whole run is used up.
     pub deadline: Option<Instant>,
-    pub bless: bool,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Blessing {
-    Created,
-    Updated,
+    pub tolerance: Tolerance,
+    pub bless: Option<Bless>,
 }
 
 #[derive(Clone, Debug, Serialize)]
@@ -34,8 +31,10 @@ pub struct Graded {
     pub name: String,
     #[serde(flatten)]
     pub judgement: Judgement,
+    #[serde(flatten)]
+    pub blessed: Blessed,
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub blessed: Option<Blessing>,
+    pub shrunk: Option<Shrunk>,
     #[serde(skip)]
     pub time: Duration,
 }
@@ -84,11 +83,13 @@ impl Grader<'_> {
         let mut tests = Vec::new();
         let grade = |pair: &Pair| {
             let start = Instant::now();
-            let (judgement, blessed) = self.grade(pair)?;
+            let mut blessed = Blessed::default();
+            let judgement = self.grade(pair, &mut blessed)?;
             Ok(Graded {
                 name: pair.name.clone(),
                 judgement,
                 blessed,
+                shrunk: None,
                 time: start.elapsed(),
             })
         };
@@ -101,41 +102,63 @@ impl Grader<'_> {
         Ok(Summary::new(tests))
     }
 
-    fn grade(&self, pair: &Pair) -> Result<(Judgement, Option<Blessing>)> {
+    fn grade(&self, pair: &Pair, blessed: &mut Blessed) -> Result<Judgement> {
         if self.deadline.is_some_and(|it| Instant::now() >= it) {
             let why = "not run, because the budget for the whole run was used up";
-            return Ok((Verdict::TimedOut.because(why), None));
+            return Ok(Verdict::TimedOut.because(why));
         }
+        let is_blessing = self.bless.is_some();
         let (input, expected) = match (pair.read_input(), pair.read_expected()) {
-            (Err(broken), _) => return Ok((broken, None)),
+            (Err(broken), _) => return Ok(broken),
             (Ok(input), Ok(expected)) => (input, Some(expected)),
-            (Ok(input), Err(_)) if self.bless && !save::is_special(&pair.expected) => (input, None),
-            (_, Err(broken)) => return Ok((broken, None)),
-        };
-        let answer = self.answer(pair, &input, expected.as_ref())?;
-        match expected {
-            Some(expected) if !self.bless => {
-                Ok((self.judge(pair, &input, &expected, &answer), None))
+            (Ok(input), Err(_)) if is_blessing && !save::is_special(&pair.expected) => {
+                (input, None)
             }
-            old => Ok(self.bless(pair, &input, old, answer)),
-        }
+            (_, Err(broken)) => return Ok(broken),
+        };
+        let answer = match self.program {
+            Some(program) => program.answer(&input, self.deadline)?,
+            None => self.own_answer(pair, &input, expected.as_ref())?,
+        };
+        Ok(match expected {
+            Some(expected) if !is_blessing => self.judge(pair, &input, &expected, &answer),
+            old => self.bless(pair, &input, old, answer, blessed),
+        })
     }
 
-    fn answer(&self, pair: &Pair, input: &Document, expected: Option<&Document>) -> Result<Answer> {
+    /// Who is graded, as messages say it.
+    pub(super) fn who(&self) -> &'static str {
+        self.program.map_or("xadmin", |_| "the program")
+    }
+
+    pub(super) fn harness_of(
+        &self,
+        pair: &Pair,
+        input: &Document,
+        expected: Option<&Document>,
+    ) -> Option<Harness> {
         let rules = &self.oracle.game.rules;
-        let harness =
-            || (self.harness.clone()).or_else(|| Harness::of(rules, &pair.input, input, expected));
-        if let Some(program) = self.program {
-            program.answer(input, self.deadline)
-        } else if let Some(harness) = harness() {
-            let mut answer = self.oracle.answer(&harness, pair, input, self.deadline)?;
-            harness.explain_refusal(rules, &mut answer, input, expected);
-            Ok(answer)
-        } else {
+        (self.harness.clone()).or_else(|| Harness::of(rules, &pair.input, input, expected))
+    }
+
+    pub(super) fn own_answer(
+        &self,
+        pair: &Pair,
+        input: &Document,
+        expected: Option<&Document>,
+    ) -> Result<Answer> {
+        let Some(harness) = self.harness_of(pair, input, expected) else {
             let why = "cannot tell which harness this test is for; \
                        say so with --harness, or name a program after --";
-            Ok(Answer::plain(Err(Verdict::BrokenTest.because(why))))
-        }
+            return Ok(Answer::plain(Err(Verdict::BrokenTest.because(why))));
+        };
+        let mut answer = self.oracle.answer(Question {
+            deadline: self.deadline,
+            wants_moves: self.bless == Some(Bless::MovesToo) || pair.moves.exists(),
+            ..Question::new(&harness, pair, input)
+        })?;
+        harness.explain_refusal(&self.oracle.game.rules, &mut answer, input, expected);
+        Ok(answer)
     }
 
     fn judge(
@@ -145,17 +168,19 @@ impl Grader<'_> {
         expected: &Document,
         answer: &Answer,
     ) -> Judgement {
-        if self.program.is_none() {
-            return answer.judge(expected, "xadmin");
+        let mut judgement = answer.judge(expected, self.who(), self.tolerance);
+        if let Some(moves) = &answer.moves {
+            return (pair.read_moves())
+                .map_or_else(|broken| broken, |it| moves.judge(&it, judgement));
         }
-        let mut judgement = answer.judge(expected, "the program");
-        if !judgement.passed()
+        if self.program.is_some()
+            && !judgement.passed()
             && self.oracle.has_story(pair, input)
             && let Some(own) = self.second_opinion(pair, input)
             && let (Ok(output), None) = (&own.output, &own.doubt)
         {
             judgement.explain(&own.background);
-            if output.values != expected.values {
+            if !self.tolerance.accepts(&expected.values, &output.values) {
                 let result = crate::text::clip(output.text.trim_end(), 600);
                 judgement.explain([format!(
                     "the test may be at fault, for xadmin gives {result}"
@@ -166,64 +191,11 @@ impl Grader<'_> {
     }
 
     /// The oracle's go at a program's test. Its own troubles are no reason to stop grading.
-    fn second_opinion(&self, pair: &Pair, input: &Document) -> Option<Answer> {
-        let answer = self
-            .oracle
-            .answer(&Harness::Tournament, pair, input, self.deadline);
-        answer.ok()
-    }
-
-    fn bless(
-        &self,
-        pair: &Pair,
-        input: &Document,
-        old: Option<Document>,
-        mut answer: Answer,
-    ) -> (Judgement, Option<Blessing>) {
-        // A program does not say whether its strategies loaded, so the oracle tries them.
-        if self.program.is_some() && answer.output.is_ok() {
-            answer.doubt = self
-                .second_opinion(pair, input)
-                .and_then(|own| match own.output {
-                    Err(late) if late.verdict == Verdict::TimedOut => Some(format!(
-                        "cannot tell whether its strategies load: {}",
-                        late.message
-                    )),
-                    _ => own.doubt,
-                });
-        }
-        let is_silence_expected =
-            input.values.is_empty() || old.as_ref().is_some_and(|it| it.values.is_empty());
-        let mut refusal = match (answer.output, answer.doubt) {
-            (Ok(output), None) if output.values.is_empty() && !is_silence_expected => {
-                Verdict::InvalidOutput
-                    .because("the output is empty; if that is right, write the empty file yourself")
-            }
-            // A failed write stops nothing, or files that other jobs had changed would go unlisted.
-            (Ok(output), None) => match write(pair, old, output) {
-                Ok(blessing) => return (Verdict::Passed.because(""), blessing),
-                Err(error) => Verdict::BrokenTest.because(error.to_string()),
-            },
-            (Ok(_), Some(doubt)) => Verdict::BrokenTest.because(doubt),
-            (Err(failure), _) => failure,
+    pub(super) fn second_opinion(&self, pair: &Pair, input: &Document) -> Option<Answer> {
+        let question = Question {
+            deadline: self.deadline,
+            ..Question::new(&Harness::Tournament, pair, input)
         };
-        refusal.message.insert_str(0, "not blessed: ");
-        refusal.explain(answer.background);
-        (refusal, None)
+        self.oracle.answer(question).ok()
     }
-}
-
-/// A file that holds the same values already is left as its author laid it out.
-fn write(pair: &Pair, old: Option<Document>, new: Document) -> Result<Option<Blessing>> {
-    if old.is_some_and(|old| old.values == new.values) {
-        return Ok(None);
-    }
-    let blessing = if pair.expected.exists() {
-        Blessing::Updated
-    } else {
-        Blessing::Created
-    };
-    let end = if new.values.is_empty() { "" } else { "\n" };
-    save::write(&pair.expected, &[new.text.trim_end(), end].concat())?;
-    Ok(Some(blessing))
 }

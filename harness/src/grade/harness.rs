@@ -106,11 +106,7 @@ fn by_shape(rules: &Rules, input: &Document, expected: Option<&Document>) -> Opt
         .is_some_and(|it| !it.harnesses.is_empty())
     {
         // Any shape may be that of a plugin's own test, but for players with strategies.
-        let players = first?.get("players").unwrap_or(first?).items();
-        return players
-            .first()?
-            .get("strategy")
-            .map(|_| Harness::Tournament);
+        return lists_players(input).then_some(Harness::Tournament);
     }
     let is_object = |value: Option<&Json>| matches!(value, Some(Json::Object(_)));
     if is_object(first) || is_object(first.and_then(|it| it.items().first())) {
@@ -125,6 +121,20 @@ fn by_shape(rules: &Rules, input: &Document, expected: Option<&Document>) -> Opt
         let values = opening(expected);
         by_rulebook(rules, |it| (it.fits_output)(&values))
     })
+}
+
+/// Whether it begins as a configuration does, with players that have strategies.
+pub(super) fn lists_players(input: &Document) -> bool {
+    let players = (input.values.first()).map(|it| it.get("players").unwrap_or(it).items());
+    (players.and_then(<[Json]>::first)).is_some_and(|it| it.get("strategy").is_some())
+}
+
+pub(super) fn count_players(input: &Document) -> usize {
+    let count = |config: &Json| {
+        let players = config.get("players").unwrap_or(config).items().iter();
+        players.filter(|it| matches!(it, Json::Object(_))).count()
+    };
+    input.values.iter().map(count).sum()
 }
 
 /// The first two values, which are enough to tell by.

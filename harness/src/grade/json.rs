@@ -45,12 +45,24 @@ impl Document {
         Ok(Document { text, values })
     }
 
-    /// The one text that all documents with these values share: a value a line.
-    pub fn in_fixed_layout(&self) -> Document {
+    /// With the one text that all documents of these values share: a value a line.
+    pub fn in_fixed_layout(values: Vec<Json>) -> Document {
         Document {
-            text: self.values.iter().map(|it| format!("{it}\n")).collect(),
-            values: self.values.clone(),
+            text: values.iter().map(|it| format!("{it}\n")).collect(),
+            values,
         }
+    }
+
+    /// Its text, ending in one line break unless it is empty.
+    pub fn as_saved(&self) -> String {
+        let end = if self.values.is_empty() { "" } else { "\n" };
+        [self.text.trim_end(), end].concat()
+    }
+
+    /// Whether each line holds one whole value, as in the fixed layout.
+    pub fn has_a_value_a_line(&self) -> bool {
+        let is_value = |line| serde_json::from_str::<&RawValue>(line).is_ok();
+        self.text.trim_end().lines().all(is_value)
     }
 }
 
@@ -163,6 +175,21 @@ impl Json {
         match self {
             Json::Array(items) => items,
             _ => &[],
+        }
+    }
+
+    /// The nearest `f64`, if it is a number within that range.
+    pub fn number(&self) -> Option<f64> {
+        match self {
+            Json::Atom(word) => word.parse().ok().filter(|it: &f64| it.is_finite()),
+            _ => None,
+        }
+    }
+
+    pub fn string(&self) -> Option<&str> {
+        match self {
+            Json::String(string) => Some(string),
+            _ => None,
         }
     }
 

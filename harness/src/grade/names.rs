@@ -1,23 +1,37 @@
 //! What the files of a test are called.
 
+use std::ffi::OsStr;
 use std::os::unix::ffi::OsStrExt;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 /// Of the input, then of the expected output.
 pub const ENDINGS: [&str; 2] = ["-in.json", "-out.json"];
+/// Of a snapshot of moves. The sandbox hides it, as it does whatever ends in `out.json`.
+pub const MOVES: &str = "-moves.out.json";
+/// Of an input that keeps a name of its own, such as `league.json`.
+pub const PLAIN: &str = ".json";
 
-/// The path without its ending, which may be in any case, and that ending's index in [`ENDINGS`].
-pub fn split(file: &Path) -> Option<(&[u8], usize)> {
+/// The path without `ending`, which may be in any case.
+pub fn without<'a>(file: &'a Path, ending: &str) -> Option<&'a [u8]> {
     let path = file.as_os_str().as_bytes();
-    ENDINGS.iter().zip(0..).find_map(|(ending, side)| {
-        let (stem, rest) = path.split_at(path.len().checked_sub(ending.len())?);
-        rest.eq_ignore_ascii_case(ending.as_bytes())
-            .then_some((stem, side))
-    })
+    let (stem, rest) = path.split_at(path.len().checked_sub(ending.len())?);
+    rest.eq_ignore_ascii_case(ending.as_bytes()).then_some(stem)
 }
 
-pub fn is_output(file: &Path) -> bool {
-    matches!(split(file), Some((_, 1)))
+pub fn join(stem: &[u8], ending: &str) -> PathBuf {
+    OsStr::from_bytes(&[stem, ending.as_bytes()].concat()).into()
+}
+
+/// The path without its ending, and that ending's index in [`ENDINGS`].
+pub fn split(file: &Path) -> Option<(&[u8], usize)> {
+    (ENDINGS.iter().zip(0..)).find_map(|(ending, side)| Some((without(file, ending)?, side)))
+}
+
+/// Whether it holds what a test expects: an output or moves.
+pub fn is_expected(file: &Path) -> bool {
+    [ENDINGS[1], MOVES]
+        .iter()
+        .any(|it| without(file, it).is_some())
 }
 
 /// Whether a file that is no test was probably meant for one: `3_in.json`, `2-in.json.txt`.

@@ -7,6 +7,7 @@ use xadmin_rules::FaultKind;
 
 use super::fest::{approve_settings, approve_strategies};
 use super::json::Document;
+use super::moves::Moves;
 use super::story::{self, Story};
 use super::verdict::Answer;
 use super::{Harness, Pair, Verdict, stream};
@@ -21,6 +22,30 @@ use crate::tournament::{self, Workers};
 
 /// A whole tournament has no fair clock, so it gets the most wall time that the clock would allow.
 const WALL_FACTOR: u32 = 4;
+
+/// What the oracle is asked.
+#[derive(Clone, Copy)]
+pub(super) struct Question<'a> {
+    pub harness: &'a Harness,
+    /// It gives the input a name and a folder.
+    pub pair: &'a Pair,
+    pub input: &'a Document,
+    /// When the budget for the whole run is used up.
+    pub deadline: Option<Instant>,
+    pub wants_moves: bool,
+}
+
+impl<'a> Question<'a> {
+    pub fn new(harness: &'a Harness, pair: &'a Pair, input: &'a Document) -> Question<'a> {
+        Question {
+            harness,
+            pair,
+            input,
+            deadline: None,
+            wants_moves: false,
+        }
+    }
+}
 
 pub struct Oracle {
     /// Whose harnesses it has, and what a tournament plays unless it names another.
@@ -56,15 +81,15 @@ impl Oracle {
     }
 
     /// A test that it refuses is an answer too. Only the machine's failure is an error.
-    pub(super) fn answer(
-        &self,
-        harness: &Harness,
-        pair: &Pair,
-        input: &Document,
-        deadline: Option<Instant>,
-    ) -> Result<Answer> {
+    pub(super) fn answer(&self, question: Question) -> Result<Answer> {
+        let Question {
+            harness,
+            pair,
+            input,
+            ..
+        } = question;
         let answer = match harness {
-            Harness::Tournament => self.tournament(pair, input, deadline),
+            Harness::Tournament => self.tournament(question),
             Harness::Own(name) => self.harness(name, pair, input),
         };
         let why = match answer {
@@ -98,7 +123,8 @@ impl Oracle {
         Config::parse(&input.text, &pair.input_name(), games, &self.game)
     }
 
-    fn tournament(&self, pair: &Pair, input: &Document, budget: Option<Instant>) -> Result<Answer> {
+    fn tournament(&self, question: Question) -> Result<Answer> {
+        let (pair, input, budget) = (question.pair, question.input, question.deadline);
         let refuse = |cause| Error::input(format!("{}: {cause}", pair.input_name()));
         if self.strict {
             approve_settings(input, &self.game).map_err(refuse)?;
@@ -121,7 +147,7 @@ impl Oracle {
         };
         let own = Instant::now() + self.limit * WALL_FACTOR;
         let deadline = budget.map_or(own, |budget| budget.min(own));
-        let answer = self.play(Run::new(config, strategies), deadline);
+        let answer = self.play(Run::new(config, strategies), deadline, question.wants_moves);
         if Instant::now() < deadline {
             return answer.map_err(|error| match error {
                 Error::Input(cause) => refuse(cause),
@@ -138,7 +164,7 @@ impl Oracle {
         ))))
     }
 
-    fn play(&self, mut run: Run, deadline: Instant) -> Result<Answer> {
+    fn play(&self, mut run: Run, deadline: Instant, wants_moves: bool) -> Result<Answer> {
         // No single call may outlast the test.
         let left = deadline
             .saturating_duration_since(Instant::now())
@@ -153,20 +179,23 @@ impl Oracle {
         let (jobs, pinned) = (1, false);
         let runner = run.runner(&roster, Workers { jobs, pinned });
         let (mut story, mut doubt) = (Story::default(), None);
+        let mut moves = wants_moves.then(Moves::default);
         let mut listen = |event: &Event| {
             doubt = doubt.take().or_else(|| doubt_in(plan, event));
             story.add(plan, &run.game, event);
-            Ok(())
+            (moves.iter_mut()).try_for_each(|moves| moves.add(plan, &run.game, event))
         };
         let conclusion = runner.run(
             &tournament::header(plan)?,
             &mut std::iter::empty(),
             &mut listen,
         )?;
+        let output = Document::parse(format!("{}\n", json!(conclusion))).map_err(Error::Machine)?;
         Ok(Answer {
-            output: Ok(Document::parse(format!("{}\n", json!(conclusion))).map_err(Error::Machine)?),
             background: story.into_lines(),
             doubt,
+            moves,
+            ..Answer::plain(Ok(output))
         })
     }
 }

@@ -123,6 +123,7 @@ impl<'a> Examinee<'a> {
             process::RunEnd::Unstarted(cause) => Some(cause.clone()),
             _ => None,
         };
+        let cause = (complaint.as_deref().and_then(process::cause_line)).map(str::to_owned);
         let mut background = Vec::new();
         let output = match finished.end {
             process::RunEnd::Ended(ending @ Ending::Exited(0)) => {
@@ -147,6 +148,7 @@ impl<'a> Examinee<'a> {
         }
         Ok(Answer {
             background,
+            cause,
             ..Answer::plain(output)
         })
     }
@@ -211,7 +213,7 @@ pub fn secrets(paths: impl IntoIterator<Item = impl AsRef<Path>>) -> Secrets {
 /// Also those of tests that are not being run.
 pub(super) fn hide_outputs(folder: &Path, secrets: &mut Secrets) {
     for entry in WalkDir::new(folder).into_iter().flatten() {
-        if entry.file_type().is_file() && names::is_output(entry.path()) {
+        if entry.file_type().is_file() && names::is_expected(entry.path()) {
             secrets.add(entry.path());
         }
     }

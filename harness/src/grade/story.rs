@@ -1,16 +1,12 @@
 //! A tournament in a few lines, so that a student can find where theirs departs.
 
-use std::collections::{BTreeMap, BTreeSet};
-
 use xadmin_rules::{Fault, Format};
 
-use super::json::Json;
 use crate::game::{Call, Game};
 use crate::record::{Event, GameRecord, Plan, retrace};
 use crate::text;
 
 const MAX_LINES: usize = 80;
-const SHOWN_PLAYERS: usize = 8;
 
 pub fn can_be_told(plan: &Plan) -> bool {
     plan.format != Format::League
@@ -96,36 +92,4 @@ impl Story {
 
 fn joined(parts: impl Iterator<Item = String>, separator: &str) -> String {
     parts.collect::<Vec<_>>().join(separator)
-}
-
-/// The players whom two results place differently. Nothing unless both are results.
-pub fn misplaced(expected: &Json, actual: &Json, who: &str) -> Vec<String> {
-    let (Some(expected), Some(actual)) = (places(expected), places(actual)) else {
-        return Vec::new();
-    };
-    let names: BTreeSet<_> = expected.keys().chain(actual.keys()).collect();
-    let lines = names.into_iter().filter_map(|name| {
-        let [expected, actual] =
-            [&expected, &actual].map(|places| places.get(name).map_or("unplaced", String::as_str));
-        let name = text::clip(name, 80);
-        (expected != actual)
-            .then(|| format!("{name} is {expected} for the test, but {actual} for {who}"))
-    });
-    lines.take(SHOWN_PLAYERS).collect()
-}
-
-fn places(result: &Json) -> Option<BTreeMap<&str, String>> {
-    let ranks = result.get("winners")?.items().iter().zip(1..);
-    let ranks = ranks.map(|(names, rank)| (names, format!("in rank {rank}")));
-    let cheaters = (result.get("cheaters")).map(|names| (names, "a cheater".to_owned()));
-    let mut places = BTreeMap::new();
-    for (names, place) in ranks.chain(cheaters) {
-        for name in names.items() {
-            let Json::String(name) = name else {
-                return None;
-            };
-            places.insert(name.as_str(), place.clone());
-        }
-    }
-    Some(places)
 }

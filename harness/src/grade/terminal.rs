@@ -1,55 +1,145 @@
 //! Graded tests in words, in colour where the terminal and `NO_COLOR` allow.
 
+use std::io::{self, Write};
+
 use console::Style;
+use indicatif::ProgressBar;
 
-use super::{Blessing, Graded, Summary, Verdict};
-use crate::text;
+use super::bless::Blessing;
+use super::names::{ENDINGS, MOVES};
+use super::shrink::{Size, Small};
+use super::{Graded, Judgement, Shrunk, Summary, Verdict};
+use crate::error::Result;
+use crate::{report, text};
 
-/// `plain` says which stream it is for. `None` if there is nothing to say.
-pub fn describe(test: &Graded, plain: &Style) -> Option<String> {
-    let (name, judgement) = (text::printable(&test.name), &test.judgement);
-    if judgement.passed() {
-        let what = match test.blessed? {
-            Blessing::Created => "created",
-            Blessing::Updated => "updated",
-        };
-        return Some(format!(
-            "{} {name}-out.json",
-            plain.clone().green().apply_to(what)
-        ));
+pub fn tell_of_skipped(files: &[String]) {
+    for file in files {
+        report::note(&format!("skipped {file}"));
     }
-    let verdict = coloured(judgement.verdict, plain).apply_to(judgement.verdict.phrase());
-    let name = plain.clone().bold().apply_to(name);
-    let mut lines = format!("{name}: {verdict}: {}\n", judgement.message);
-    for line in &judgement.details {
-        let style = match line.get(..2) {
-            Some("- ") => plain.clone().red(),
-            Some("+ ") => plain.clone().green(),
-            _ => plain.clone(),
-        };
-        lines += &format!("    {}\n", style.apply_to(line));
-    }
-    Some(lines)
 }
 
-/// `3 tests: 2 passed, 1 wrong`.
-pub fn totals(summary: &Summary, plain: &Style) -> String {
-    let counts = summary.counts.iter().filter(|(_, count)| *count > 0);
-    let words = counts.map(|&(verdict, count)| {
-        let words = match verdict {
-            Verdict::BrokenTest => text::count(count, verdict.phrase()),
-            _ => format!("{count} {}", verdict.phrase()),
-        };
-        coloured(verdict, plain).apply_to(words).to_string()
-    });
-    let words = words.collect::<Vec<_>>().join(", ");
-    format!("{}: {words}", text::count(summary.total, "test"))
+/// Its words go to standard output, unless that is to hold JSON.
+pub struct Narrator {
+    pub wants_json: bool,
 }
 
-fn coloured(verdict: Verdict, plain: &Style) -> Style {
-    match verdict {
-        Verdict::Passed => plain.clone().green(),
-        Verdict::BrokenTest => plain.clone().yellow(),
-        _ => plain.clone().red(),
+impl Narrator {
+    /// Says nothing of a test that simply passed.
+    pub fn test(&self, test: &Graded, bar: &ProgressBar) -> Result<()> {
+        let name = text::printable(&test.name);
+        for (blessing, ending) in [
+            (test.blessed.output, ENDINGS[1]),
+            (test.blessed.moves, MOVES),
+        ] {
+            let what = match blessing {
+                Some(Blessing::Created) => "created",
+                Some(Blessing::Updated) => "updated",
+                None => continue,
+            };
+            let what = self.plain().green().apply_to(what);
+            bar.suspend(|| self.say(&format!("{what} {name}{ending}")))?;
+        }
+        if test.judgement.passed() {
+            return Ok(());
+        }
+        bar.suspend(|| self.failure(&test.name, &test.judgement))
     }
+
+    pub(super) fn shrunk(&self, test: &str, shrunk: &Shrunk) -> Result<()> {
+        let test = text::printable(test);
+        match shrunk {
+            Shrunk::Impossible { problem } => {
+                self.say(&format!("{test} was not shrunk: {problem}\n"))
+            }
+            Shrunk::Written(small) => {
+                self.say(&format!("{test} {}", progress(small)))?;
+                self.failure(&small.name, &small.judgement)
+            }
+        }
+    }
+
+    /// `3 tests: 2 passed, 1 wrong`, and then any JSON.
+    pub fn conclude(&self, summary: &Summary) -> Result<()> {
+        let counts = summary.counts.iter().filter(|(_, count)| *count > 0);
+        let words = counts.map(|&(verdict, count)| {
+            let words = match verdict {
+                Verdict::BrokenTest => text::count(count, verdict.phrase()),
+                _ => format!("{count} {}", verdict.phrase()),
+            };
+            self.coloured(verdict).apply_to(words).to_string()
+        });
+        let words = words.collect::<Vec<_>>().join(", ");
+        self.say(&format!("{}: {words}", text::count(summary.total, "test")))?;
+        if self.wants_json {
+            report::print(&serde_json::json!(summary).to_string())?;
+        }
+        Ok(())
+    }
+
+    fn failure(&self, name: &str, judgement: &Judgement) -> Result<()> {
+        let verdict = self
+            .coloured(judgement.verdict)
+            .apply_to(judgement.verdict.phrase());
+        let name = self.plain().bold().apply_to(text::printable(name));
+        let mut lines = format!("{name}: {verdict}: {}\n", judgement.message);
+        for line in &judgement.details {
+            let style = match line.get(..2) {
+                Some("- ") => self.plain().red(),
+                Some("+ ") => self.plain().green(),
+                _ => self.plain(),
+            };
+            lines += &format!("    {}\n", style.apply_to(line));
+        }
+        self.say(&lines)
+    }
+
+    fn plain(&self) -> Style {
+        match self.wants_json {
+            true => Style::new().for_stderr(),
+            false => Style::new(),
+        }
+    }
+
+    fn coloured(&self, verdict: Verdict) -> Style {
+        match verdict {
+            Verdict::Passed => self.plain().green(),
+            Verdict::BrokenTest => self.plain().yellow(),
+            _ => self.plain().red(),
+        }
+    }
+
+    /// Not `report::tell`, which would escape our own colours.
+    fn say(&self, words: &str) -> Result<()> {
+        if !self.wants_json {
+            return report::print(words);
+        }
+        let _ = writeln!(io::stderr(), "{words}");
+        Ok(())
+    }
+}
+
+/// `shrank from 90 bytes to 4 bytes after 52 attempts`.
+fn progress(small: &Small) -> String {
+    let size = |it: Size| match it.players {
+        Some(players) => format!(
+            "{} ({})",
+            text::count(players, "player"),
+            text::count(it.bytes, "byte")
+        ),
+        None => text::count(it.bytes, "byte"),
+    };
+    let (before, after) = (size(small.before), size(small.after));
+    let change = match before == after {
+        true => format!("stayed at {before}"),
+        false => format!("shrank from {before} to {after}"),
+    };
+    let end = if small.finished {
+        ""
+    } else {
+        ", when its time was up; see --shrink-budget"
+    };
+    format!(
+        "{change} after {}{end}",
+        text::count(small.tries, "attempt")
+    )
 }

@@ -3,8 +3,9 @@
 use serde::Serialize;
 
 use super::compare::{self, Difference};
-use super::json::Document;
-use super::story;
+use super::json::{Document, Json};
+use super::moves::Moves;
+use super::{Tolerance, placings};
 use crate::text;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -93,6 +94,10 @@ pub struct Answer {
     pub background: Vec<String>,
     /// Why the output must not be taken for the truth, such as a strategy that did not load.
     pub doubt: Option<String>,
+    /// The line of a crashed program's standard error that says why.
+    pub cause: Option<String>,
+    /// Those of a tournament that the oracle played, if it was asked for them.
+    pub moves: Option<Moves>,
 }
 
 impl Answer {
@@ -101,13 +106,18 @@ impl Answer {
             output,
             background: Vec::new(),
             doubt: None,
+            cause: None,
+            moves: None,
         }
     }
 
     /// `who` gave this answer.
-    pub fn judge(&self, expected: &Document, who: &str) -> Judgement {
+    pub fn judge(&self, expected: &Document, who: &str, tolerance: Tolerance) -> Judgement {
         let mut judgement = match &self.output {
-            Ok(actual) => compared(expected, actual, who),
+            Ok(actual) => {
+                let actual = tolerance.forgive(&expected.values, &actual.values);
+                compared(&expected.values, &actual, who)
+            }
             Err(failure) => failure.clone(),
         };
         if !judgement.passed() {
@@ -117,9 +127,8 @@ impl Answer {
     }
 }
 
-fn compared(expected: &Document, actual: &Document, who: &str) -> Judgement {
-    let (expected, actual) = (&expected.values, &actual.values);
-    let Some(difference) = compare::first_difference(expected, actual) else {
+fn compared(expected: &[Json], actual: &[Json], who: &str) -> Judgement {
+    let Some(difference) = compare::chief_difference(expected, actual) else {
         return Verdict::Passed.because("");
     };
     let place = match expected.len().max(actual.len()) {
@@ -132,10 +141,10 @@ fn compared(expected: &Document, actual: &Document, who: &str) -> Judgement {
         difference.actual.as_deref().unwrap_or("nothing"),
     ));
     judgement.difference = Some(Box::new(difference));
+    if let ([expected], [actual]) = (expected, actual) {
+        judgement.explain(placings::misplaced(expected, actual, who));
+    }
     judgement.explain([format!("diff (- the test, + {who}):")]);
     judgement.explain(compare::diff(expected, actual));
-    if let ([expected], [actual]) = (&expected[..], &actual[..]) {
-        judgement.explain(story::misplaced(expected, actual, who));
-    }
     judgement
 }

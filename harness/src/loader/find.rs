@@ -29,6 +29,8 @@ pub struct Search {
     pub folder: PathBuf,
     /// For bare names, in order.
     pub plugins: Vec<PathBuf>,
+    /// One of `plugins`, whose files cannot hide a house player.
+    pub last_resort: Option<PathBuf>,
     /// Whether a missing `.py` or library path may be resolved by its stem.
     pub by_name: bool,
 }
@@ -215,9 +217,11 @@ impl<'a> Finder<'a> {
 
     fn by_name(&mut self, name: &str) -> Result<Option<Found>, String> {
         let house = self.house.iter().find(|it| same_name(&it.0, name)).cloned();
+        let ignored = house.as_ref().and(self.search.last_resort.as_deref());
         for offered in self.offered() {
             let mut matches =
                 Vec::from_iter(spellings(name).filter_map(|it| offered.get(&it)).flatten());
+            matches.retain(|file| file.parent() != ignored);
             matches.sort();
             let mut matches = matches.into_iter();
             match (matches.next(), matches.next()) {

@@ -6,11 +6,12 @@ use std::path::{Path, PathBuf};
 use super::overrides::{self, Override};
 use crate::config::node::{Members, Node, Source, located};
 use crate::error::{Error, Result};
+use crate::grade::Tolerance;
 use crate::record::Limits;
 use crate::text;
 
 const KINDS: [&str; 3] = ["tests", "gauntlet", "league"];
-const TESTS_KEYS: [&str; 7] = [
+const TESTS_KEYS: [&str; 8] = [
     "name",
     "tests",
     "run",
@@ -18,6 +19,7 @@ const TESTS_KEYS: [&str; 7] = [
     "hidden",
     "timeout",
     "memory_mb",
+    "tolerance",
 ];
 /// A part's name heads a column beside these.
 const COLUMNS: [&str; 5] = ["id", "name", "late", "total", "note"];
@@ -54,6 +56,7 @@ pub struct Tests {
     pub hidden: Vec<String>,
     pub timeout: f64,
     pub memory_mb: u64,
+    pub tolerance: Tolerance,
 }
 
 pub struct Games {
@@ -167,13 +170,17 @@ fn part(item: Node, origin: &str) -> Result<Part> {
             "league" => Kind::League(games()?),
             _ => Kind::Tests(Tests {
                 run: command(need("run")?)?,
-                points: number(need("points")?, "\"points\"", MOST_POINTS)?,
+                points: need("points")?.number("\"points\"", MOST_POINTS)?,
                 hidden,
                 timeout: (members.get("timeout")).map_or(Ok(10.0), |it| {
                     it.seconds("\"timeout\"", Limits::MAX_SECONDS)
                 })?,
                 memory_mb: (members.get("memory_mb"))
                     .map_or(Ok(1024), |it| it.whole("\"memory_mb\"", least_mb, most_mb))?,
+                tolerance: Tolerance(
+                    (members.get("tolerance"))
+                        .map_or(Ok(0.0), |it| it.number("\"tolerance\"", Tolerance::MOST))?,
+                ),
             }),
         },
     })
@@ -190,9 +197,9 @@ fn marks(list: Node, kind: &str) -> Result<Vec<(f64, f64)>> {
         Ok(&[step, points]) => Ok((
             match kind {
                 "league" => step.whole("a position", 1, 1_000_000)? as f64,
-                _ => number(step, "a score", 1.0)?,
+                _ => step.number("a score", 1.0)?,
             },
-            number(points, "points", MOST_POINTS)?,
+            points.number("points", MOST_POINTS)?,
         )),
         _ => Err(list.mismatch("\"marks\"", &wanted)),
     };
@@ -231,12 +238,4 @@ fn words(list: Node, what: &str) -> Result<Vec<String>> {
 
 pub fn string(members: &Members, key: &str) -> Result<Option<String>> {
     (members.get(key).map(|it| it.string(&format!("{key:?}")))).transpose()
-}
-
-fn number(node: Node, what: &str, most: f64) -> Result<f64> {
-    let number = node
-        .value()?
-        .as_f64()
-        .filter(|it| (0.0..=most).contains(it));
-    number.ok_or_else(|| node.mismatch(what, &format!("a number from 0 to {most}")))
 }

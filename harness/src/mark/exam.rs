@@ -13,7 +13,7 @@ use super::{Occasion, cache};
 use crate::class::{HandIn, has_extension, own_trouble};
 use crate::error::{Error, Result};
 use crate::game::Game;
-use crate::grade::{self, Caps, Examinee, Graded, Grader, Oracle, Pair};
+use crate::grade::{self, Caps, Examinee, Graded, Grader, Oracle, Pair, Tolerance};
 use crate::loader::Games;
 use crate::{process, report, text};
 
@@ -28,6 +28,7 @@ pub struct Exam {
     pub digest: String,
     pairs: Vec<Pair>,
     caps: Caps,
+    tolerance: Tolerance,
     /// It tells the story of a failed test that is a tournament.
     oracle: Oracle,
 }
@@ -60,7 +61,7 @@ impl Exam {
         games: Games,
     ) -> Result<Exam> {
         let root = assignment.folder().join(&part.path);
-        let mut found = grade::find_pairs(std::slice::from_ref(&root))?;
+        let mut found = grade::find_pairs(std::slice::from_ref(&root), false)?;
         (found.skipped.iter()).for_each(|file| report::note(&format!("skipped {file}")));
         if found.pairs.is_empty() {
             return Err(Error::input(format!(
@@ -103,7 +104,13 @@ impl Exam {
 
         let time = Duration::from_secs_f64(tests.timeout);
         Ok(Exam {
-            digest: cache::digest(&json!([contents, tests.timeout, tests.memory_mb])),
+            digest: cache::digest(&json!([
+                contents,
+                tests.timeout,
+                tests.memory_mb,
+                tests.tolerance.0
+            ])),
+            tolerance: tests.tolerance,
             pairs: found.pairs,
             caps: Caps {
                 time,
@@ -124,7 +131,8 @@ impl Exam {
             program: Some(&program),
             harness: None,
             deadline: None,
-            bless: false,
+            tolerance: self.tolerance,
+            bless: None,
         };
         let pairs = Vec::from_iter(
             self.pairs

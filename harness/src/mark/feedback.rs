@@ -9,16 +9,12 @@ use serde::Serialize;
 use serde_json::{Value, json};
 
 use super::assignment::{Kind, Part};
-use super::cache;
 use super::exam::covers;
 use super::outcome::{Lesson, Outcome, Played, ShownGame, Test};
 use super::sheet::{figure, rounded};
 use crate::class::Student;
 use crate::error::{Blame, Result};
-use crate::{grade, observer, text};
-
-/// Leaves room for the ending within the 255 bytes of a file's name.
-const MOST_NAME_BYTES: usize = 200;
+use crate::{grade, observer, save, text};
 
 #[derive(Serialize)]
 pub struct Feedback<'a> {
@@ -69,14 +65,8 @@ impl<'a> Feedback<'a> {
         }
     }
 
-    /// `ID.html`, unless the id cannot be a file's name.
     pub fn file_name(&self) -> String {
-        let is_unfit = |it: char| it == '/' || it.is_control();
-        if self.id.len() <= MOST_NAME_BYTES && !self.id.contains(is_unfit) {
-            return format!("{}.html", self.id);
-        }
-        let start = text::clip(&self.id.replace(is_unfit, "_"), 40);
-        format!("{start}-{}.html", &cache::digest(&json!(self.id))[..8])
+        save::file_name(self.id, "html")
     }
 
     /// `notes` are about the machine, and are said wherever marks are read.

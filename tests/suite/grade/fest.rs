@@ -105,7 +105,7 @@ fn a_test_cannot_misuse_the_oracle() {
     pair(&folder, "class/a/4", league.to_string(), "{}");
     tournament(&folder, "class/a/5", &["first-s"; 201], "{}");
     pair(&folder, "class/a/6", BOARD, r#"[[0,0],"red","C",0,0]"#);
-    pair(&folder, "class/a/7", " ".repeat(100_001), "{}");
+    pair(&folder, "class/a/7", " ".repeat(1_000_001), "{}");
     folder.write("class/a/8-in.json", "[]");
     symlink(folder.join("mine"), folder.join("class/a/8-out.json")).unwrap();
     let ran = xadmin(&folder, "fest class --no-sandbox");

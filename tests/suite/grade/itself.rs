@@ -34,9 +34,10 @@ fn each_test_finds_its_harness() {
         r#""red died""#,
     );
     tournament(&folder, "t/6", &FIRSTS, FIRSTS_RESULT);
+    pair(&folder, "t/7", r#"["a", "b", "c"]"#, FIRSTS_RESULT);
     // This must not replace the oracle's own.
     folder.write("plugins/first_s.py", "raise SystemExit");
-    assert_eq!(xadmin(&folder, "grade t").json()["counts"]["passed"], 6);
+    assert_eq!(xadmin(&folder, "grade t").json()["counts"]["passed"], 7);
     xadmin(&folder, "grade t/2-in.json --harness rules")
         .exits(1)
         .says("gave nothing");

@@ -1,9 +1,12 @@
 //! `xadmin grade`, `xadmin fest`, and the smaller harnesses that they use as an oracle.
 
 mod fest;
+mod fest_choices;
 mod itself;
 mod programs;
+mod shrink;
 mod small;
+mod snapshots;
 
 use serde_json::Value;
 

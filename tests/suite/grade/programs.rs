@@ -182,3 +182,30 @@ fn a_program_in_a_bin_folder_reads_its_installation_and_a_denial_gets_a_hint() {
     let ran = xadmin(&folder, "grade u -- venv/bin/obeys");
     assert!(!ran.exits(1).stderr.contains("--allow-read"));
 }
+
+#[test]
+fn a_tolerance_forgives_near_numbers_and_nothing_else() {
+    let folder = Folder::new();
+    for (given, expected, passes) in [
+        ("0.6000000000000001", "0.6", true),
+        (
+            r#"{"a": [1e-10, 3000000000001]}"#,
+            r#"{"a": [0, 3e12]}"#,
+            true,
+        ),
+        ("1e400", "1e400", true),
+        ("0.60000001", "0.6", false),
+        ("1e400", "2e400", false),
+        (r#""0.6""#, "0.6", false),
+        ("[0.6, 0.6]", "[0.6]", false),
+    ] {
+        pair(&folder, "t/1", given, expected);
+        xadmin(&folder, "grade t --tolerance 1e-9 -- cat").exits(i32::from(!passes));
+    }
+    pair(&folder, "t/1", "[0.6000000000000001, 2]", "[0.6, 1]");
+    xadmin(&folder, "grade t -- cat").says("at $[0] ");
+    xadmin(&folder, "grade t --tolerance 1e-9 -- cat").says("at $[1] ");
+    xadmin(&folder, "grade t --tolerance 1 --bless -- cat").succeeds();
+    assert_eq!(folder.read("t/1-out.json"), "[0.6, 1]");
+    xadmin(&folder, "grade t --tolerance NaN -- cat").exits(2);
+}

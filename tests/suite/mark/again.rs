@@ -100,3 +100,17 @@ fn a_player_that_never_answers_is_not_waited_for_in_every_game() {
     hand_in(&folder, "class/ash", "hanging");
     assert!(rows(&folder, "class")[0].contains("0,0,\"it made no move in its first 10 games"));
 }
+
+#[test]
+fn a_new_tolerance_marks_the_tests_again() {
+    let mut sums = part("sums");
+    let folder = course(json!({"parts": [sums]}));
+    folder.write(
+        "class/ash/main.py",
+        SUMS.replace("stdin))", "stdin)) + 1e-12"),
+    );
+    assert!(rows(&folder, "class")[0].contains(",0,0,"));
+    sums["tolerance"] = json!(1e-9);
+    folder.write("assignment.json", json!({"parts": [sums]}).to_string());
+    assert!(rows(&folder, "class")[0].contains(",5,5,"));
+}

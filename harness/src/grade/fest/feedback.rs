@@ -26,6 +26,12 @@ impl Results<'_> {
                 text::count(standing.caught, "rival program"),
             ),
         ];
+        if let (Some(passed), Some(tests)) = (standing.staff_passed, self.staff_tests()) {
+            lines.push(format!(
+                "Of the staff's {}, your program passed {passed}.",
+                text::count(tests, "test")
+            ));
+        }
         let program = self.teams[team].unusual_program();
         lines.extend(
             program.map(|it| format!("The file that ran as your program is {}.", it.display())),
@@ -42,7 +48,14 @@ impl Results<'_> {
             if !judgement.details.is_empty() {
                 lines.extend(test.story.iter().map(|line| format!("    {line}")));
             }
-            lines.push(format!("    input: {}", one_line(&test.input)));
+            if test.input.has_a_value_a_line() {
+                lines.push(format!("    input: {}", one_line(&test.input)));
+            } else {
+                // Its line breaks may be what the program cannot read.
+                let written = text::clip(&test.input.text, SHOWN_CHARACTERS);
+                lines.push("    input, as it was written:".to_owned());
+                lines.extend(written.lines().map(|line| format!("    | {line}")));
+            }
             lines.push(format!("    expected: {}", one_line(&test.expected)));
         }
         lines

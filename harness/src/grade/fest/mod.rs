@@ -2,6 +2,7 @@
 
 mod approval;
 mod feedback;
+mod notes;
 mod standings;
 mod teams;
 mod vetting;
@@ -12,10 +13,10 @@ use indicatif::ProgressBar;
 
 pub(super) use approval::{approve_settings, approve_strategies};
 pub use standings::Standings;
-pub use teams::{Team, TeamSandbox, find_teams};
-use vetting::{Test, Vetted};
+pub use teams::{Places, Team, TeamSandbox, find_staff_tests, find_teams};
+use vetting::{Author, Test, Vetted};
 
-use super::{Examinee, Harness, Judgement, Oracle, Verdict};
+use super::{Examinee, Harness, Judgement, Oracle, Pair, Tolerance, Verdict};
 use crate::error::Result;
 use crate::report;
 use crate::tournament::Workers;
@@ -27,12 +28,17 @@ const EXPLAINED_FAILURES: usize = 20;
 
 pub struct Fest<'a> {
     pub teams: &'a [Team],
+    /// The instructor's own tests.
+    pub staff_tests: &'a [Pair],
     pub sandbox: &'a TeamSandbox<'a>,
     pub oracle: &'a Oracle,
     /// A program that takes the oracle's place.
     pub reference: Option<&'a Examinee<'a>>,
     pub harness: Option<Harness>,
     pub max_players: usize,
+    /// For each file of a team's test.
+    pub max_test_kb: u64,
+    pub tolerance: Tolerance,
     /// Whether programs get each input as it was written, and not in the fixed layout.
     pub exact_input: bool,
     pub workers: Workers,
@@ -49,12 +55,7 @@ impl<'a> Fest<'a> {
     /// Each job takes one team at a time, so a program that hangs holds up only that job.
     pub fn run(&self) -> Result<Results<'a>> {
         let vetted = self.vet()?;
-        if vetted.tests.iter().any(|it| it.had_other_lines) {
-            report::note(
-                "some tests break their lines in their own way, but programs get one value a line; \
-                 --exact-input gives each input as it was written",
-            );
-        }
+        self.tell_of_problems(&vetted);
         let programs = self.teams.iter().filter(|it| it.program.is_ok()).count();
         let bar = report::progress_bar(Some((programs * vetted.tests.len()) as u64), "runs");
         let mut runs = Vec::new();
@@ -81,7 +82,11 @@ impl<'a> Fest<'a> {
                 let why = format!("not run, because it timed out on all of the first {PATIENCE}");
                 Verdict::TimedOut.because(why)
             } else {
-                (program.answer(&test.input, None)?).judge(&test.expected, "the program")
+                (program.answer(&test.input, None)?).judge(
+                    &test.expected,
+                    "the program",
+                    self.tolerance,
+                )
             };
             time_outs += usize::from(judgement.verdict == Verdict::TimedOut);
             failures += usize::from(!judgement.passed());
@@ -97,14 +102,25 @@ impl<'a> Fest<'a> {
 
 impl Results<'_> {
     /// The valid tests that `author` wrote, by index.
-    fn tests_by(&self, author: usize) -> impl Iterator<Item = usize> {
+    fn tests_by(&self, author: Author) -> impl Iterator<Item = usize> {
         let tests = &self.vetted.tests;
         (0..tests.len()).filter(move |&test| tests[test].authors.contains(&author))
     }
 
-    /// The rivals of `author` whose programs ran `test` and failed it.
-    fn victims(&self, author: usize, test: usize) -> impl Iterator<Item = usize> {
-        let failed = move |team: usize| self.runs[team].get(test).is_some_and(|it| !it.passed());
-        (0..self.teams.len()).filter(move |&team| team != author && failed(team))
+    /// How many of the tests of `author` the program of `team` passed.
+    fn passed(&self, team: usize, author: Author) -> usize {
+        let passed = |&test: &usize| self.runs[team].get(test).is_some_and(Judgement::passed);
+        self.tests_by(author).filter(passed).count()
+    }
+
+    /// How many rivals failed a test of `author`. It takes no skill to catch one that passes nothing.
+    fn caught(&self, author: usize) -> usize {
+        let tests = Vec::from_iter(self.tests_by(Author::Team(author)));
+        let is_caught = |&(team, runs): &(usize, &Vec<Judgement>)| {
+            team != author
+                && runs.iter().any(Judgement::passed)
+                && tests.iter().any(|&it| !runs[it].passed())
+        };
+        self.runs.iter().enumerate().filter(is_caught).count()
     }
 }

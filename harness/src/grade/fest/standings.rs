@@ -1,10 +1,8 @@
 //! A fest's result, as JSON, a table and CSV.
 
-use std::collections::BTreeSet;
-
 use serde::Serialize;
 
-use super::Results;
+use super::{Author, Results};
 use crate::error::Result;
 use crate::grade::{Judgement, Verdict};
 use crate::report::{Align, Grid, spreadsheet};
@@ -14,6 +12,9 @@ use crate::text;
 pub struct Standings {
     /// Valid tests, with duplicates counted once.
     pub tests: usize,
+    /// How many of them are the instructor's, if any are.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub staff_tests: Option<usize>,
     pub teams: Vec<Standing>,
     /// `matrix[p][t]` is how many of team `t`'s tests team `p`'s program passed.
     pub matrix: Vec<Vec<usize>>,
@@ -27,8 +28,10 @@ pub struct Standing {
     pub problem: Option<String>,
     pub passed: usize,
     pub pass_rate: f64,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub staff_passed: Option<usize>,
     pub valid_tests: usize,
-    /// How many rivals' programs failed at least one of its tests.
+    /// How many rivals' programs failed one of its tests, but passed something.
     pub caught: usize,
     pub rejected: Vec<Entry>,
     pub failed: Vec<Entry>,
@@ -44,19 +47,21 @@ pub struct Entry {
 impl Results<'_> {
     pub fn standings(&self) -> Standings {
         let teams = || 0..self.teams.len();
-        let passed =
-            |team: usize, test: usize| self.runs[team].get(test).is_some_and(Judgement::passed);
-        let cell = |team, author| {
-            self.tests_by(author)
-                .filter(|&test| passed(team, test))
-                .count()
+        let row = |team| {
+            teams()
+                .map(|it| self.passed(team, Author::Team(it)))
+                .collect()
         };
-        let row = |team| teams().map(|author| cell(team, author)).collect();
         Standings {
             tests: self.vetted.tests.len(),
+            staff_tests: self.staff_tests(),
             teams: teams().map(|team| self.standing(team)).collect(),
             matrix: teams().map(row).collect(),
         }
+    }
+
+    pub(super) fn staff_tests(&self) -> Option<usize> {
+        Some(self.tests_by(Author::Staff).count()).filter(|&count| count > 0)
     }
 
     pub(super) fn standing(&self, team: usize) -> Standing {
@@ -70,16 +75,14 @@ impl Results<'_> {
         let failures = runs.filter(|(_, judgement)| !judgement.passed());
         let passed = self.runs[team].iter().filter(|it| it.passed()).count();
         let rate = passed as f64 / self.vetted.tests.len().max(1) as f64;
-        let victims = self
-            .tests_by(team)
-            .flat_map(|test| self.victims(team, test));
         Standing {
             name: self.teams[team].name.clone(),
             problem: self.teams[team].program.clone().err(),
             passed,
             pass_rate: (rate * 1e4).round() / 1e4,
-            valid_tests: self.tests_by(team).count(),
-            caught: victims.collect::<BTreeSet<_>>().len(),
+            staff_passed: self.staff_tests().map(|_| self.passed(team, Author::Staff)),
+            valid_tests: self.tests_by(Author::Team(team)).count(),
+            caught: self.caught(team),
             rejected: rejections.map(|it| entry(&it.name, &it.why)).collect(),
             failed: failures.map(|(test, why)| entry(&test.name, why)).collect(),
         }
@@ -91,7 +94,9 @@ impl Standings {
     pub fn table(&self) -> String {
         let numbers: Vec<_> = (1..=self.teams.len()).map(|it| it.to_string()).collect();
         let figures = ["passed", "rate", "tests", "rejected", "caught"].into_iter();
-        let figures = figures.chain(numbers.iter().map(String::as_str));
+        let figures = figures
+            .chain(self.staff_tests.map(|_| "staff"))
+            .chain(numbers.iter().map(String::as_str));
         let labels = [("#", Align::Right), ("team", Align::Left)].into_iter();
         let mut grid = Grid::new(labels.chain(figures.map(|it| (it, Align::Right))));
         for ((team, row), number) in self.teams.iter().zip(&self.matrix).zip(&numbers) {
@@ -108,7 +113,13 @@ impl Standings {
                 0 => "-".to_owned(),
                 tests => format!("{passed}/{tests}"),
             };
-            grid.row(own.into_iter().chain(row.iter().zip(&self.teams).map(cell)));
+            let staff = team.staff_passed.zip(self.staff_tests);
+            let staff = staff.map(|(passed, tests)| format!("{passed}/{tests}"));
+            grid.row(
+                own.into_iter()
+                    .chain(staff)
+                    .chain(row.iter().zip(&self.teams).map(cell)),
+            );
         }
         let key = "Column N is how many of team N's tests the row's program passed.";
         format!("{}\n\n{key}", grid.render())
@@ -121,6 +132,11 @@ impl Standings {
             (self.teams.iter()).map(|it| format!("tests of {}", text::printable(&it.name)));
         let mut rows = vec![
             headings
+                .chain(
+                    self.staff_tests
+                        .into_iter()
+                        .flat_map(|_| ["staff_passed", "staff_total"]),
+                )
                 .map(str::to_owned)
                 .chain(authors)
                 .collect::<Vec<_>>(),
@@ -135,9 +151,10 @@ impl Standings {
                 team.rejected.len().to_string(),
                 team.caught.to_string(),
             ];
+            let counts = team.staff_passed.iter().chain(&self.staff_tests).chain(row);
             rows.push(
                 own.into_iter()
-                    .chain(row.iter().map(usize::to_string))
+                    .chain(counts.map(usize::to_string))
                     .collect(),
             );
         }

@@ -1,6 +1,6 @@
 //! The teams of a fest: their folders, programs and tests, and what each may read.
 
-use std::collections::HashSet;
+use std::ffi::OsStr;
 use std::fs;
 use std::io::Read;
 use std::os::unix::ffi::OsStrExt;
@@ -8,8 +8,9 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use crate::class::{Class, Layout, own_trouble};
-use crate::error::Result;
-use crate::grade::{Caps, Examinee, Pair, pairs, program};
+use crate::error::{Error, Result};
+use crate::grade::search::{Found, Searcher};
+use crate::grade::{Caps, Examinee, Pair, find_pairs, program, tell_of_skipped};
 use crate::loader::{Loader, Snapshot, is_folder_or_zip};
 use crate::process::{Program, Readable, Secrets, Supervisor, is_executable};
 use crate::text;
@@ -28,6 +29,13 @@ pub struct Team {
     pub skipped: Vec<String>,
     /// Keeps the folder, if that is a copy.
     _copy: Option<Arc<Snapshot>>,
+}
+
+/// Where each team keeps things, as paths within its folder.
+#[derive(Clone, Copy)]
+pub struct Places<'a> {
+    pub program: Option<&'a Path>,
+    pub tests: Option<&'a Path>,
 }
 
 impl Team {
@@ -50,8 +58,8 @@ impl Team {
 }
 
 /// A team for each folder or zip of a plain class, and for each hand-in of an export. A plain
-/// folder is used where it lies, in place of a zip of the same name. `program` is a path within each.
-pub fn find_teams(class: &Class, loader: &Loader, program: Option<&Path>) -> Result<Vec<Team>> {
+/// folder is used where it lies, in place of a zip of the same name.
+pub fn find_teams(class: &Class, loader: &Loader, places: Places) -> Result<Vec<Team>> {
     let (mut folders, mut copies, mut teams) = (Vec::new(), Vec::new(), Vec::new());
     for (hand_in, name) in class.hand_ins.iter().zip(class.names([])) {
         let name = name.replace('/', "_");
@@ -76,21 +84,18 @@ pub fn find_teams(class: &Class, loader: &Loader, program: Option<&Path>) -> Res
             !file.starts_with(folder) && folders.iter().any(|(_, rival)| file.starts_with(rival))
         };
         let copy = copies.iter().find(|it| it.folder() == folder).cloned();
-        // Copying passes over a folder that holds everything, and `program` may begin with that.
+        // Copying passes over a folder that holds everything, and a place may begin with that.
         let wrapper = copy.as_ref().and_then(|it| it.wrapper());
-        let program = program.map(|path| {
-            wrapper
-                .and_then(|it| path.strip_prefix(it).ok())
-                .unwrap_or(path)
-        });
+        let [program, tests] = [places.program, places.tests]
+            .map(|path| wrapper.and_then(|it| path?.strip_prefix(it).ok()).or(path));
         let program = find_program(folder, program).and_then(|path| match path.canonicalize() {
             Ok(file) if is_a_rivals(&file) => Err("its program is a link to a rival's".to_owned()),
             _ => Ok(path),
         });
-        let pairs::Found {
+        let Found {
             mut pairs,
             mut skipped,
-        } = pairs::search(folder, false, &mut HashSet::new());
+        } = find_tests(folder, tests.unwrap_or(Path::new("")));
         let prefix = text::name_of(folder.as_os_str().as_bytes());
         for text in pairs.iter_mut().map(|it| &mut it.name).chain(&mut skipped) {
             *text = text.replacen(&prefix, name, 1);
@@ -109,6 +114,53 @@ pub fn find_teams(class: &Class, loader: &Loader, program: Option<&Path>) -> Res
         natord::compare(&one.name, &other.name).then(one.name.cmp(&other.name))
     });
     Ok(teams)
+}
+
+/// Teams differ over `Tests` and `tests`, so a step that is absent may be there in another case.
+fn find_tests(folder: &Path, within: &Path) -> Found {
+    let step = |above: PathBuf, name: &OsStr| {
+        let entries = fs::read_dir(&above).into_iter().flatten().flatten();
+        let alike = entries.filter(|it| it.file_name().eq_ignore_ascii_case(name));
+        let exact = Some(above.join(name)).filter(|it| it.exists());
+        exact.or_else(|| alike.map(|it| it.path()).min())
+    };
+    let root = within.iter().try_fold(folder.to_owned(), step);
+    match root.and_then(|it| it.canonicalize().ok()) {
+        Some(root) if root.is_dir() && root.starts_with(folder) => {
+            Searcher::default().search(&root)
+        }
+        _ => Found {
+            pairs: Vec::new(),
+            skipped: vec![format!(
+                "{}: the team has no such folder of tests",
+                text::name_of(folder.join(within).as_os_str().as_bytes())
+            )],
+        },
+    }
+}
+
+/// The instructor's tests, named so that no team learns where they are kept.
+pub fn find_staff_tests(folder: &Path) -> Result<Vec<Pair>> {
+    let Found { mut pairs, skipped } = find_pairs(&[folder.to_owned()], false)?;
+    tell_of_skipped(&skipped);
+    if pairs.is_empty() {
+        return Err(Error::input(format!(
+            "no tests found in {}",
+            folder.display()
+        )));
+    }
+    for pair in &mut pairs {
+        let (name, folder) = (
+            Path::new(&pair.name),
+            folder.strip_prefix(".").unwrap_or(folder),
+        );
+        let within = name
+            .strip_prefix(folder)
+            .ok()
+            .or(name.file_name().map(Path::new));
+        pair.name = format!("staff/{}", within.unwrap_or(name).display());
+    }
+    Ok(pairs)
 }
 
 fn find_program(folder: &Path, named: Option<&Path>) -> Result<PathBuf, String> {

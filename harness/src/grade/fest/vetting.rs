@@ -2,22 +2,31 @@
 
 use std::collections::HashMap;
 use std::ops::ControlFlow;
+use std::path::PathBuf;
 
 use super::{Fest, Team};
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::game::Rules;
-use crate::grade::json::{Document, Json};
+use crate::grade::harness::count_players;
+use crate::grade::json::Document;
+use crate::grade::oracle::Question;
 use crate::grade::{Harness, Judgement, Pair, Verdict};
-use crate::{report, text};
+use crate::report;
 
 const MAX_TESTS_PER_TEAM: usize = 1000;
-const MAX_FILE_BYTES: u64 = 100_000;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Author {
+    Staff,
+    /// By index.
+    Team(usize),
+}
 
 /// A valid test, however many teams wrote it.
 pub struct Test {
     /// That of its first copy.
     pub name: String,
-    pub authors: Vec<usize>,
+    pub authors: Vec<Author>,
     /// As a rule in the fixed layout, so that it does not matter whose copy came first.
     pub input: Document,
     /// Whether the fixed layout moved the line breaks of any copy.
@@ -30,6 +39,8 @@ pub struct Rejection {
     pub author: usize,
     pub name: String,
     pub why: Judgement,
+    /// Whether it is for another harness, and so probably for another assignment.
+    pub is_stray: bool,
 }
 
 #[derive(Default)]
@@ -40,17 +51,36 @@ pub struct Vetted {
 
 impl Fest<'_> {
     pub(super) fn vet(&self) -> Result<Vetted> {
-        let harness = (self.harness.clone())
-            .unwrap_or_else(|| commonest_harness(self.teams, &self.oracle.game.rules));
-        let submitted: Vec<_> = (self.teams.iter().enumerate())
-            .flat_map(|(author, team)| (0..team.pairs.len()).map(move |number| (author, number)))
+        let harness = (self.harness.clone()).unwrap_or_else(|| self.commonest_harness());
+        let authors = [Author::Staff]
+            .into_iter()
+            .chain((0..self.teams.len()).map(Author::Team));
+        let submitted: Vec<_> = authors
+            .flat_map(|author| (0..self.pairs(author).len()).map(move |number| (author, number)))
             .collect();
         let bar = report::progress_bar(Some(submitted.len() as u64), "tests checked");
         let (mut vetted, mut known) = (Vetted::default(), HashMap::new());
-        let check = |(author, number): (usize, usize)| {
-            let name = self.teams[author].pairs[number].name.clone();
-            let checked = self.check(&harness, author, number)?;
-            Ok(checked.map_err(|why| Rejection { author, name, why }))
+        let check = |(author, number): (Author, usize)| {
+            let name = self.pairs(author)[number].name.clone();
+            match (self.check(&harness, author, number)?, author) {
+                (Ok(test), _) => Ok(Ok(test)),
+                (Err(why), Author::Staff) => Err(Error::input(format!(
+                    "your own test {name} is rejected: {}",
+                    why.in_full()
+                ))),
+                (Err(why), Author::Team(team)) => {
+                    let is_stray = self.reference.is_none()
+                        && self
+                            .harness_of(author, number)
+                            .is_some_and(|it| it != harness);
+                    Ok(Err(Rejection {
+                        author: team,
+                        name,
+                        why,
+                        is_stray,
+                    }))
+                }
+            }
         };
         self.workers.run(submitted.into_iter(), check, |checked| {
             bar.inc(1);
@@ -78,12 +108,11 @@ impl Fest<'_> {
     fn check(
         &self,
         harness: &Harness,
-        author: usize,
+        author: Author,
         number: usize,
     ) -> Result<Result<Test, Judgement>> {
-        let team = &self.teams[author];
-        let pair = &team.pairs[number];
-        let (input, expected) = match read(team, number) {
+        let pair = &self.pairs(author)[number];
+        let (input, expected) = match self.read(author, number) {
             Ok(both) => both,
             Err(broken) => return Ok(Err(broken)),
         };
@@ -97,12 +126,12 @@ impl Fest<'_> {
         }
         let fixed = match self.exact_input {
             true => input.clone(),
-            false => input.in_fixed_layout(),
+            false => Document::in_fixed_layout(input.values.clone()),
         };
         let (answer, story) = match self.reference {
             Some(program) => (program.answer(&fixed, None)?, Vec::new()),
             None => {
-                let mut answer = self.oracle.answer(harness, pair, &input, None)?;
+                let mut answer = self.oracle.answer(Question::new(harness, pair, &input))?;
                 harness.explain_refusal(
                     &self.oracle.game.rules,
                     &mut answer,
@@ -115,14 +144,13 @@ impl Fest<'_> {
         };
         let judgement = match &answer.doubt {
             Some(doubt) => Verdict::BrokenTest.because(doubt),
-            None => answer.judge(&expected, "the oracle"),
+            None => answer.judge(&expected, "the oracle", self.tolerance),
         };
         Ok(match judgement.verdict {
             Verdict::Passed => Ok(Test {
                 name: pair.name.clone(),
                 authors: vec![author],
-                had_other_lines: fixed.text.trim().lines().count()
-                    != input.text.trim().lines().count(),
+                had_other_lines: !self.exact_input && !input.has_a_value_a_line(),
                 input: fixed,
                 expected,
                 story,
@@ -135,48 +163,73 @@ impl Fest<'_> {
             }),
         })
     }
-}
 
-fn read(team: &Team, number: usize) -> Result<(Document, Document), Judgement> {
-    let pair: &Pair = &team.pairs[number];
-    let files = || [&pair.input, &pair.expected].into_iter();
-    let why = if number >= MAX_TESTS_PER_TEAM {
-        format!(
-            "a team may hand in {}",
-            text::count(MAX_TESTS_PER_TEAM, "test")
-        )
-    } else if files().any(|it| {
-        it.canonicalize()
-            .is_ok_and(|it| !it.starts_with(&team.folder))
-    }) {
-        // Its contents would be quoted in the team's feedback.
-        "it is a link that leads out of the team's folder".to_owned()
-    } else if files().any(|it| it.metadata().is_ok_and(|it| it.len() > MAX_FILE_BYTES)) {
-        format!("it has a file of over {} kB", MAX_FILE_BYTES / 1000)
-    } else {
-        return Ok((pair.read_input()?, pair.read_expected()?));
-    };
-    Err(Verdict::BrokenTest.because(why))
-}
+    fn pairs(&self, author: Author) -> &[Pair] {
+        match author {
+            Author::Staff => self.staff_tests,
+            Author::Team(team) => &self.teams[team].pairs,
+        }
+    }
 
-fn count_players(input: &Document) -> usize {
-    let count = |config: &Json| {
-        let players = config.get("players").unwrap_or(config).items().iter();
-        players.filter(|it| matches!(it, Json::Object(_))).count()
-    };
-    input.values.iter().map(count).sum()
-}
+    fn read(&self, author: Author, number: usize) -> Result<(Document, Document), Judgement> {
+        let pair = &self.pairs(author)[number];
+        if let Author::Team(team) = author
+            && let Some(why) = self.objection(&self.teams[team], number)
+        {
+            return Err(Verdict::BrokenTest.because(why));
+        }
+        Ok((pair.read_input()?, pair.read_expected()?))
+    }
 
-/// A fest has one harness, or a test for another would catch everyone. Each team has one vote.
-fn commonest_harness(teams: &[Team], rules: &Rules) -> Harness {
-    let vote = |team: &Team| {
-        let harness = |number| {
-            let (input, expected) = read(team, number).ok()?;
-            Harness::of(rules, &team.pairs[number].input, &input, Some(&expected))
+    /// Why a team's test must not even be read.
+    fn objection(&self, team: &Team, number: usize) -> Option<String> {
+        let files = [&team.pairs[number].input, &team.pairs[number].expected];
+        let leads_out = |file: &&PathBuf| {
+            file.canonicalize()
+                .is_ok_and(|it| !it.starts_with(&team.folder))
         };
-        commonest(rules, (0..team.pairs.len()).filter_map(harness).collect())
-    };
-    commonest(rules, teams.iter().filter_map(vote).collect()).unwrap_or(Harness::Tournament)
+        let is_large = |file: &&PathBuf| {
+            file.metadata()
+                .is_ok_and(|it| it.len() > self.max_test_kb * 1000)
+        };
+        if number >= MAX_TESTS_PER_TEAM {
+            Some(format!("a team may hand in {MAX_TESTS_PER_TEAM} tests"))
+        } else if files.iter().any(leads_out) {
+            // Its contents would be quoted in the team's feedback.
+            Some("it is a link that leads out of the team's folder".to_owned())
+        } else if files.iter().any(is_large) {
+            Some(format!(
+                "it has a file of over {} kB (--max-test-kb)",
+                self.max_test_kb
+            ))
+        } else {
+            None
+        }
+    }
+
+    fn harness_of(&self, author: Author, number: usize) -> Option<Harness> {
+        let (input, expected) = self.read(author, number).ok()?;
+        let (rules, pair) = (&self.oracle.game.rules, &self.pairs(author)[number]);
+        Harness::of(rules, &pair.input, &input, Some(&expected))
+    }
+
+    /// A fest has one harness, or a test for another would catch everyone. The staff's tests
+    /// decide, and without them each team has one vote.
+    fn commonest_harness(&self) -> Harness {
+        let rules = &self.oracle.game.rules;
+        let vote = |author| {
+            let numbers = 0..self.pairs(author).len();
+            commonest(
+                rules,
+                numbers
+                    .filter_map(|it| self.harness_of(author, it))
+                    .collect(),
+            )
+        };
+        let teams = (0..self.teams.len()).map(Author::Team);
+        (vote(Author::Staff).or_else(|| commonest(rules, teams.filter_map(vote).collect())))
+            .unwrap_or(Harness::Tournament)
+    }
 }
 
 /// A tie goes to the earlier in [`Harness::all`].

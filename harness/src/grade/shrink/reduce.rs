@@ -1,0 +1,199 @@
+//! The search for a smaller stream of JSON values that still has some property. It knows no format.
+//! `docs/design/shrinking.md` gives the method.
+
+use std::iter;
+
+use xadmin_rules::Rng;
+
+use crate::error::Result;
+use crate::grade::json::Json;
+
+/// How many selections of each length are drawn from a list that no single cut will shorten.
+const DRAWS: usize = 32;
+const LONGEST_DRAW: usize = 12;
+
+/// Each is a whole stream, as an array.
+pub type Candidates<'a> = &'a mut (dyn Iterator<Item = Json> + Send);
+
+pub trait Judge {
+    /// The first candidate that has the property.
+    fn first(&mut self, candidates: Candidates) -> Result<Option<Json>>;
+
+    fn is_out_of_time(&self) -> bool;
+}
+
+/// Every step makes `values` simpler, so this ends. The same judge gives the same result.
+pub fn reduce(values: Vec<Json>, judge: &mut impl Judge) -> Result<Vec<Json>> {
+    let mut search = Search {
+        best: Json::Array(values),
+        judge,
+        rng: Rng::new(0),
+    };
+    loop {
+        let before = search.best.clone();
+        // A level at a time, so that no work goes into a part that is then cut.
+        let mut level = vec![Vec::new()];
+        while !level.is_empty() {
+            let mut below = Vec::new();
+            for path in level {
+                if search.judge.is_out_of_time() {
+                    return Ok(search.best.items().to_vec());
+                }
+                search.simplify(&path)?;
+                let count = children(at(&search.best, &path)).count();
+                below.extend((0..count).map(|child| [&path[..], &[child]].concat()));
+            }
+            level = below;
+        }
+        if search.best == before {
+            return Ok(before.items().to_vec());
+        }
+    }
+}
+
+struct Search<'a, J> {
+    best: Json,
+    judge: &'a mut J,
+    rng: Rng,
+}
+
+impl<J: Judge> Search<'_, J> {
+    fn simplify(&mut self, path: &[usize]) -> Result<()> {
+        let original = at(&self.best, path).clone();
+        loop {
+            let value = at(&self.best, path).clone();
+            // The stream itself is no value, so nothing in it can take its place.
+            let inner = children(&value).filter(|it| !path.is_empty() && is_like(it, &value));
+            let simpler = cuts(&value)
+                .chain(inner.cloned())
+                .chain(nearer_zero(&value));
+            let draws = draws(original.items(), value.items().len(), self.rng.next_u64());
+            let (best, bytes) = (&self.best, value.to_string().len());
+            let draws = draws.filter(|it| it.to_string().len() < bytes);
+            let mut candidates = simpler.chain(draws).map(|new| replaced(best, path, new));
+            match self.judge.first(&mut candidates)? {
+                Some(better) => self.best = better,
+                None => return Ok(()),
+            }
+        }
+    }
+}
+
+/// An array or object without a run of its children: all, each half, each quarter, and so on.
+fn cuts(value: &Json) -> impl Iterator<Item = Json> + Send {
+    let count = children(value).count();
+    let halve = |&length: &usize| (length > 1).then(|| length.div_ceil(2));
+    let lengths = iter::successors((count > 0).then_some(count), halve);
+    let runs = lengths.flat_map(move |length| {
+        (0..count)
+            .step_by(length)
+            .map(move |start| start..start + length)
+    });
+    runs.map(|run| {
+        let (mut cut, mut kept) = (value.clone(), (0..).map(|index| !run.contains(&index)));
+        match &mut cut {
+            Json::Array(items) => items.retain(|_| kept.next() == Some(true)),
+            Json::Object(members) => members.retain(|_, _| kept.next() == Some(true)),
+            _ => {}
+        }
+        cut
+    })
+}
+
+/// Random selections of fewer than `below` items, in their order, the shortest first. Cuts alone
+/// get stuck where an item's place matters, as a player's does in a tournament.
+fn draws(items: &[Json], below: usize, seed: u64) -> impl Iterator<Item = Json> + Send {
+    let (mut rng, mut order) = (Rng::new(seed), Vec::from_iter(0..items.len()));
+    let lengths = 1..below.min(LONGEST_DRAW + 1).min(items.len());
+    lengths
+        .flat_map(|it| iter::repeat_n(it, DRAWS))
+        .map(move |length| {
+            rng.shuffle(&mut order);
+            order[..length].sort();
+            Json::Array(
+                order[..length]
+                    .iter()
+                    .map(|&it| items[it].clone())
+                    .collect(),
+            )
+        })
+}
+
+/// Whole numbers from zero towards this one, in steps that halve. Strings are never changed: an
+/// oracle may forgive a shortened name where a program, rightly, does not.
+fn nearer_zero(value: &Json) -> impl Iterator<Item = Json> + Send {
+    let number = value.number().filter(|it| *it != 0.0);
+    // Beyond this, a float could round away from zero.
+    let whole = number.map(|it| it.clamp(-9e15, 9e15) as i64);
+    let steps = iter::successors(whole, |step| (*step != 0).then_some(step / 2));
+    let simpler = steps.map(move |step| Json::Atom((whole.unwrap_or(0) - step).to_string()));
+    simpler.filter(move |it| it != value)
+}
+
+fn is_like(one: &Json, other: &Json) -> bool {
+    std::mem::discriminant(one) == std::mem::discriminant(other)
+}
+
+fn children(value: &Json) -> Box<dyn Iterator<Item = &Json> + Send + '_> {
+    match value {
+        Json::Object(members) => Box::new(members.values()),
+        _ => Box::new(value.items().iter()),
+    }
+}
+
+/// A path is the place of each value on the way among its parent's children.
+fn at<'a>(root: &'a Json, path: &[usize]) -> &'a Json {
+    let child = |value, &place| children(value).nth(place).expect("a path leads to a value");
+    path.iter().fold(root, child)
+}
+
+fn replaced(root: &Json, path: &[usize], new: Json) -> Json {
+    let mut copy = root.clone();
+    let place = path
+        .iter()
+        .try_fold(&mut copy, |value, &place| match value {
+            Json::Array(items) => items.get_mut(place),
+            Json::Object(members) => members.values_mut().nth(place),
+            _ => None,
+        });
+    *place.expect("a path leads to a value") = new;
+    copy
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::grade::json::Document;
+
+    impl<F: Fn(&Json) -> bool> Judge for F {
+        fn first(&mut self, candidates: Candidates) -> Result<Option<Json>> {
+            Ok(Iterator::find(&mut { candidates }, |it| self(it)))
+        }
+
+        fn is_out_of_time(&self) -> bool {
+            false
+        }
+    }
+
+    fn reduced(text: &str, mut property: impl Fn(&Json) -> bool) -> String {
+        let values = Document::parse(text.to_owned()).unwrap().values;
+        Document::in_fixed_layout(reduce(values, &mut property).unwrap()).text
+    }
+
+    fn holds_over_ten(value: &Json) -> bool {
+        value.number().is_some_and(|it| it.abs() > 10.0) || children(value).any(holds_over_ten)
+    }
+
+    #[test]
+    fn values_items_keys_nesting_and_numbers_all_shrink() {
+        let text = r#"1 {"a": "x", "b": {"c": [[2, [3, -1e300]], 4]}} null"#;
+        assert_eq!(reduced(text, holds_over_ten), "{\"c\": [-11]}\n");
+        assert_eq!(reduced("10.5 0.5", holds_over_ten), "10.5\n");
+    }
+
+    #[test]
+    fn draws_get_past_a_list_that_no_cut_shortens() {
+        let fails = |stream: &Json| [3, 8].contains(&stream.items().len());
+        assert_eq!(reduced(&"null ".repeat(8), fails), "null\n".repeat(3));
+    }
+}

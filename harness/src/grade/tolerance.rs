@@ -1,0 +1,44 @@
+//! How far a number may be from the expected one.
+
+use super::json::Json;
+
+/// A share of the expected number, or of 1 if that is more. Zero is exact.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Tolerance(pub f64);
+
+impl Tolerance {
+    pub const MOST: f64 = 1.0;
+
+    /// `actual`, with the expected number in place of each that is near enough.
+    pub(super) fn forgive(self, expected: &[Json], actual: &[Json]) -> Vec<Json> {
+        let mut actual = actual.to_vec();
+        if self.0 > 0.0 {
+            self.mend_each(expected, &mut actual);
+        }
+        actual
+    }
+
+    pub(super) fn accepts(self, expected: &[Json], actual: &[Json]) -> bool {
+        self.forgive(expected, actual) == expected
+    }
+
+    fn mend_each(self, expected: &[Json], actual: &mut [Json]) {
+        (expected.iter().zip(actual)).for_each(|(expected, actual)| self.mend(expected, actual));
+    }
+
+    fn mend(self, expected: &Json, actual: &mut Json) {
+        if let (Some(right), Some(given)) = (expected.number(), actual.number())
+            && (right - given).abs() <= self.0 * right.abs().max(1.0)
+        {
+            actual.clone_from(expected);
+        } else if let Json::Array(items) = actual {
+            self.mend_each(expected.items(), items);
+        } else if let Json::Object(members) = actual {
+            for (key, member) in members {
+                if let Some(expected) = expected.get(key) {
+                    self.mend(expected, member);
+                }
+            }
+        }
+    }
+}
