@@ -79,7 +79,9 @@ impl Player for Debugged {
         self.player.call(call)
     }
 
+    /// Reading the log shows it, so a fault need not repeat it, with the debugger's words mixed in.
     fn log(&mut self) -> String {
-        self.player.log()
+        self.player.log();
+        String::new()
     }
 }

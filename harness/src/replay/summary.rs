@@ -120,9 +120,7 @@ impl Finding {
             Comparison::Differs => ("the reply differs, and the rules accept it", &*new),
             Comparison::Mended => ("the fault is mended: the rules accept the new reply", &*new),
             Comparison::Fails if recorded == new => ("the fault is reproduced", "the same"),
-            Comparison::Fails if self.repeats_a_public_fault() => {
-                ("the fault is reproduced", &*new)
-            }
+            Comparison::Fails if self.repeats_the_fault() => ("the fault is reproduced", &*new),
             Comparison::Fails if self.new.reply.is_some() => ("the rules refuse the reply", &*new),
             Comparison::Fails => ("the call fails", &*new),
         };
@@ -135,11 +133,12 @@ impl Finding {
         format!("{place}: {headline}\n{}", rows.join("\n"))
     }
 
-    /// Of a fault, the server's records hold only the kind and the line.
-    fn repeats_a_public_fault(&self) -> bool {
+    /// What it printed may differ. Of a fault, the server's records hold only the kind and the line.
+    fn repeats_the_fault(&self) -> bool {
         let faults = self.recorded.fault.as_ref().zip(self.new.fault.as_ref());
         faults.is_some_and(|(old, new)| {
-            old.reason.is_empty() && (old.kind, old.line) == (new.kind, new.line)
+            (old.reason.is_empty() || old.reason == new.reason)
+                && (old.kind, old.line) == (new.kind, new.line)
         })
     }
 }
