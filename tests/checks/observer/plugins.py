@@ -136,9 +136,18 @@ def a_league_says_what_its_ranks_go_by(page):
         expect(page.locator(".games .score").first).to_have_text("1.5")
 
 
+def standings_with_points_and_a_long_name_fit(page):
+    names = ["a_name_with_nowhere_to_break_it_" * 2, *"bcdefghijkl"]
+    played = play("wide", entrants(names, ["random"]), format="league", max_games=30)
+    page.goto(played.url)
+    expect(page.locator(".standings td[data-label^=Points]")).to_have_count(len(names))
+    fits_every_screen(page, "plugin-league")
+
+
 CHECKS = [
     nothing_that_a_game_gives_can_run,
     a_long_game_of_many_seats_shows_views_or_else_moves,
     a_knockout_has_byes_and_faults_before_any_game,
     a_league_says_what_its_ranks_go_by,
+    standings_with_points_and_a_long_name_fit,
 ]

@@ -5,7 +5,7 @@ from pathlib import Path
 from urllib.parse import urlencode
 
 DESKTOP, PHONE = {"width": 1366, "height": 768}, {"width": 390, "height": 844}
-SMALL_PHONE = {"width": 360, "height": 740}
+SMALL_PHONE, TABLET = {"width": 360, "height": 740}, {"width": 1024, "height": 768}
 
 # A grid of many players must scroll, and so may a drawing made of text.
 CUT_OFF = """() => [...document.querySelectorAll(".name, td, .scroll:not(pre, :has(.versus))")]
@@ -19,9 +19,9 @@ def fragment(**fields):
 
 def fits_every_screen(page, name):
     """Nothing of what is on show is cut off. Keeps screenshots in both themes."""
-    for size in SMALL_PHONE, PHONE, DESKTOP:
+    for size in SMALL_PHONE, PHONE, TABLET, DESKTOP:
         page.set_viewport_size(size)
-        for scheme in ("light", "dark") if size is not SMALL_PHONE else ():
+        for scheme in ("light", "dark") if size in (PHONE, DESKTOP) else ():
             page.emulate_media(color_scheme=scheme)
             page.screenshot(path=Path(sys.argv[1], f"{name}-{size['width']}-{scheme}.png"))
         assert page.evaluate("document.documentElement.scrollWidth") <= size["width"], name

@@ -5,7 +5,7 @@ from pathlib import Path
 import records
 from playwright.sync_api import expect
 from records import knockout, league
-from screen import fits_every_screen, fragment
+from screen import PHONE, fits_every_screen, fragment
 
 
 def a_league_leads_to_its_games(page):
@@ -14,6 +14,9 @@ def a_league_leads_to_its_games(page):
     expect(page.locator(".standings .name")).to_have_text([it["name"] for it in standings])
     expect(page.locator(".standings .interval")).to_have_count(5)
     expect(page.locator(".versus .share")).to_have_count(20)
+    # A phone cannot hover, so a cell's results are written in it.
+    page.set_viewport_size(PHONE)
+    expect(page.locator(".versus .share small").last).to_be_visible()
     page.locator(".versus .share").last.click()
     expect(page.locator("h1 .name")).to_have_text([standings[4]["name"], standings[3]["name"]])
     expect(page.locator(".share > *")).to_have_text(["0", "0–0–4"])
