@@ -40,6 +40,14 @@ need_python() {
     alone "$VENV/bin/python" -m pip install --quiet "$@"
 }
 
+# Sets WHEEL and ARCHIVE to the packages in XADMIN_DIST, or else builds them.
+need_packages() {
+    local dist=${XADMIN_DIST:-$WORK/dist}
+    [ -n "${XADMIN_DIST:-}" ] || alone "$ROOT/harness/package.sh" "$dist" >/dev/null
+    WHEEL=$(realpath -e "$dist"/xadmin-*.whl)
+    ARCHIVE=$(realpath -e "$dist"/xadmin-*.tar.gz)
+}
+
 # Sets SHARED to the course material beside the checkout, or says that it is absent and fails.
 has_shared() {
     SHARED=$ROOT/../shared

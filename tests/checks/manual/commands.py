@@ -35,7 +35,7 @@ trap 'echo "$PAGE:$LINENO: status $? from: $BASH_COMMAND" >&2' ERR
 README_CARGO = r"""
 ci_runs() {
     local scripts
-    scripts=$(sed -E 's/ --(locked|quiet)//g' "$ROOT/.ci/run" "$ROOT/tests/checks/install.sh")
+    scripts=$(sed -E 's/ --(locked|quiet|debug)//g' "$ROOT/.ci/run" "$ROOT/tests/checks/install.sh")
     grep -qE "^(step )?${1/ --locked/}( --root .*)?\$" <<<"$scripts" && return
     echo "CI does not run: $1" >&2
     return 1
