@@ -28,7 +28,7 @@ pub fn run(args: Args) -> Result<Exit> {
     let search = &Finding::from(args.plugins).search(Path::new(""))?;
     let loader = &args.hosting.game_loader()?;
     let game = Games { loader, search }.load(&args.game.game, Limits::default())?;
-    start(&Project::strategy(&args.name, &game, args.lang)?)
+    start(&Project::private_strategy(&args.name, &game, args.lang)?)
 }
 
 /// Writes the project, and says what to do next.

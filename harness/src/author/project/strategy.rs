@@ -32,12 +32,12 @@ impl Language {
 
 impl Project {
     /// For someone who has the game's files already.
-    pub fn strategy(name: &str, game: &Game, language: Language) -> Result<Project> {
+    pub fn private_strategy(name: &str, game: &Game, language: Language) -> Result<Project> {
         Project::sharing(name, game, language, &[testing::RULES])
     }
 
     /// For anyone at all. Of the game it holds only the kit, and what the game says to share.
-    pub fn handout(name: &str, game: &Game, language: Language) -> Result<Project> {
+    pub fn strategy(name: &str, game: &Game, language: Language) -> Result<Project> {
         Project::sharing(name, game, language, &[])
     }
 
