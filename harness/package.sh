@@ -13,8 +13,12 @@ target=$(uname -m)-unknown-linux-gnu
 tools=$CARGO_TARGET_DIR/packaging
 [ -x "$tools/bin/python" ] || python3 -m venv "$tools"
 "$tools/bin/python" -m pip install --quiet --disable-pip-version-check maturin==1.16.0 ziglang==0.15.2 >&2
+# zig would link an unwinder of its own, which crashes on an exception that a C++ library throws
+# with the system's. What the builder's copy needs of glibc is no concern of the binary's.
+unwinder=$(realpath "$(cc -print-file-name=libgcc_s.so.1)")
 (cd harness && PATH=$tools/bin:$PATH maturin build --release --locked --target "$target" \
-    --zig --compatibility manylinux_2_28 --out "$dist" >&2)
+    --zig --compatibility manylinux_2_28 --out "$dist" \
+    -- -C link-arg="$unwinder" -C link-arg=-Wl,--allow-shlib-undefined >&2)
 
 binary=$CARGO_TARGET_DIR/$target/release/xadmin
 version=$("$binary" --version | cut -d' ' -f2)

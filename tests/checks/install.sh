@@ -16,7 +16,7 @@ libraries=$(grep -aoE 'lib[a-z_+]+\.so\.[0-9]+' "$binary" | sort | uniq -c)
 crates=$(printf '%s\n' plugins/*/strategies/*/Cargo.toml | wc -l)
 [ "$(awk '$2 == "libc.so.6" { print $1 }' <<<"$libraries")" -gt "$crates" ] ||
     fail "the bundled libraries were not seen: $libraries"
-! grep -vE ' lib(c|m|dl|pthread|rt|util)\.so' <<<"$libraries" || fail "the binary needs more than glibc"
+! grep -vE ' lib(c|m|dl|pthread|rt|util|gcc_s)\.so' <<<"$libraries" || fail "the binary needs more than glibc and libgcc"
 newest=$( (echo GLIBC_2.28 && grep -aoE 'GLIBC_([0-9.]+|ABI_[A-Z_]+)' "$binary") | sort -V | tail -n 1)
 [ "$newest" = GLIBC_2.28 ] || fail "the binary or a bundled library needs $newest"
 echo "install: the binary and its $crates libraries need no more than glibc 2.28"

@@ -4,6 +4,7 @@ source "$(dirname "$0")/lib/setup.sh"
 need node nodejs
 need gdb gdb
 need make make
+need g++ g++
 need_packages
 cd "$WORK"
 python3 -m venv venv
@@ -21,6 +22,18 @@ quietly() {
 xadmin <"$ROOT/tests/tournaments/3-in.json" 2>/dev/null | cmp - "$ROOT/tests/tournaments/3-out.json" ||
     fail "the wheel gave another result"
 echo "wheel: it plays a knockout"
+
+# Only this binary is linked by zig, so `cargo test` cannot show that it has the system's unwinder.
+g++ -shared -fPIC -o libthrows.so -x c++ - <<'END'
+#include <stdexcept>
+extern "C" const char *xadmin_identify() { throw std::out_of_range("no such column"); }
+extern "C" void xadmin_create() {}
+extern "C" void xadmin_call() {}
+extern "C" void xadmin_drop() {}
+END
+xadmin check ./libthrows.so >said || true
+grep -q 'no such column' said || fail "a C++ exception was not named: $(cat said)"
+echo "wheel: it names a C++ library's exception"
 
 quietly xadmin game new pig --lang python
 mkdir script
