@@ -1,4 +1,4 @@
-"""Starts Python's launcher. The one argument is JSON: the module path, and what to preload."""
+"""Starts Python's launcher. The one argument is JSON: the module path, and what to import."""
 
 import json
 import sys

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import marshal
 import os
 import sys
 from types import CodeType, ModuleType
@@ -10,7 +9,7 @@ from typing import Any, Protocol
 
 import xadmin
 
-from xadmin_host import faults
+from xadmin_host import bytecode, faults, preload
 from xadmin_host.imports import Beside, Seeder, make_way_for
 from xadmin_host.player import PlayerAdapter
 from xadmin_host.wire import Wire, encode
@@ -30,18 +29,10 @@ class Adapter(Protocol):
         """The line to blame for an error that arose in none of the file's own."""
 
 
-def moved(code: CodeType, file: str) -> CodeType:
-    """The code as if it had been compiled from `file`. Each game has its own copy of a folder."""
-    if code.co_filename == file:
-        return code
-    inner = (moved(it, file) if isinstance(it, CodeType) else it for it in code.co_consts)
-    return code.replace(co_filename=file, co_consts=tuple(inner))
-
-
 class Host:
     """`task` holds the file's `name` and `path`, the `folder` to start in, the `sizes` of the code
     and source to come, the names of its own `modules`, the game's `kit` and `calls`, and whether
-    to `debug`."""
+    to `debug`. If there is no code yet, it also lists the `helpers` to compile."""
 
     adapter: Adapter | None = None
 
@@ -83,14 +74,12 @@ class Host:
 
     def compile(self) -> CodeType:
         """Compiling costs more than a game, so the harness keeps the result for later children."""
-        code: CodeType
         if self.code:
-            code = moved(marshal.loads(self.code), self.file)
             self.wire.write({})
         else:
-            code = compile(self.source.decode(), self.file, "exec", dont_inherit=True)
-            self.wire.write({"code": marshal.dumps(code).hex()})
-        return code
+            self.code = bytecode.pack(self.source.decode(), self.file, self.task["helpers"])
+            self.wire.write({"code": self.code.hex()})
+        return bytecode.unpack(self.code, self.file)
 
     def create(self, code: CodeType, setup: dict[str, Any]) -> dict[str, str | None]:
         """Runs the file as a fresh module."""
@@ -103,6 +92,8 @@ class Host:
         sys.modules["__main__"] = module
         sys.argv[:] = [module.__file__]
         self.seeder.reseed(setup["seed"])
+        if not self.task["names_scipy"]:
+            preload.repeat_draws()
         if setup.get("role") == "game":
             # Imported only here, so that a player's fork does not pay for it.
             from xadmin_host.game import GameAdapter

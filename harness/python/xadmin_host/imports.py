@@ -80,6 +80,9 @@ class Seeder:
         random.seed(seed)
         if "numpy.random" in sys.modules:
             self.seed_numpy(sys.modules["numpy.random"])
+        # It seeds itself as it is imported, and every game would share its launcher's seed.
+        if generator := getattr(sys.modules.get("torch"), "default_generator", None):
+            generator.manual_seed(seed)
 
     def seed_numpy(self, module: Any) -> None:
         module.seed(self.seed)

@@ -16,7 +16,7 @@ import sys
 import traceback
 from typing import NoReturn
 
-from xadmin_host import confine, forking, host
+from xadmin_host import confine, forking, host, preload
 from xadmin_host.wire import Wire
 
 COPY, REAP = b"c", b"r"
@@ -25,19 +25,14 @@ ANSWER = struct.Struct("<i")
 FILES_SPACE = socket.CMSG_SPACE(8 * ANSWER.size)
 
 
-def main(path: list[str], preload: list[str]) -> NoReturn:
+def main(path: list[str], modules: list[str]) -> NoReturn:
     sys.path[1:] = path
     harness = socket.socket(fileno=os.dup(0))
     ready = os.dup(1)
     with open(os.devnull) as nothing:
         os.dup2(nothing.fileno(), 0)
     os.dup2(2, 1)
-    if "scipy.stats" in preload:
-        forking.reserve_heap()
-    for name in preload:
-        # A strategy that needs it will meet the same error itself, and be told.
-        with contextlib.suppress(Exception):
-            importlib.import_module(name)
+    preload.load(modules)
     forking.prepare()
     os.write(ready, b"true\n")
     os.close(ready)
@@ -77,7 +72,7 @@ def fork(harness: socket.socket, operation: bytes, files: list[int]) -> int:
         confine.die_with_parent()
         if operation == COPY:
             serve(socket.socket(fileno=files[0]))
-        become_player(*files)
+        become_child(*files)
     except BaseException:
         traceback.print_exc()
     finally:
@@ -85,8 +80,8 @@ def fork(harness: socket.socket, operation: bytes, files: list[int]) -> int:
         os._exit(1)
 
 
-def become_player(calls: int, replies: int, log: int, *attached: int) -> None:
-    """`attached` holds any ruleset, and then any standard input."""
+def become_child(calls: int, replies: int, log: int, *attached: int) -> None:
+    """`attached` holds any ruleset, and then a launcher's socket or a debugger's standard input."""
     try:  # noqa: SIM105 (every object that a fresh child touches costs it a page)
         os.setpgid(0, 0)
     except PermissionError:
@@ -103,9 +98,21 @@ def become_player(calls: int, replies: int, log: int, *attached: int) -> None:
             wire.write(str(error))
             return
     task = wire.read()
+    if "preload" in task:
+        extend(wire, task["preload"], socket.socket(fileno=attached[-1]))
     if task["debug"]:
         os.dup2(attached[-1], 0)
         # Later, a file beside the strategy could hide a module that pdb needs.
         importlib.import_module("xadmin_host.debugger")
     wire.write(True)
     host.Host(wire, task, order).serve()
+
+
+def extend(wire: Wire, modules: list[str], harness: socket.socket) -> NoReturn:
+    """Becomes a launcher that has these modules too."""
+    preload.load(modules)
+    forking.prepare()
+    wire.write(True)
+    os.close(wire.calls)
+    os.close(wire.replies)
+    serve(harness)

@@ -8,6 +8,7 @@ use serde_json::{Value, json};
 use xadmin_rules::{Fault, FaultKind};
 
 use super::held::{module_names, paths_in};
+use super::imports::Imports;
 use super::workplace::Private;
 use super::{Failure, Kind, Loader, Origin, Setup, Strategy};
 use crate::error::{Blame, Error, Result};
@@ -31,6 +32,7 @@ pub(super) struct Entry {
     pub game: Option<Game>,
     kit: Option<Arc<Kit>>,
     runtime: Runtime,
+    imports: Imports,
 }
 
 /// The folder that a game shares with its players.
@@ -85,6 +87,7 @@ impl Entry {
             game: None,
             kit: None,
             runtime: Runtime::Native,
+            imports: Imports::default(),
         }
     }
 
@@ -99,14 +102,29 @@ impl Entry {
         if self.strategy.kind == Kind::Python
             && let Ok(script) = self.strategy.script()
         {
-            let python = self.loader.python()?;
-            self.runtime = match self.is_game {
-                true => python.game_runtime(),
-                false => python.runtime(script, secrets),
-            };
-            self.loader.supervisor()?.warm_up(&self.runtime)?;
+            let (python, supervisor) = (self.loader.python()?, self.loader.supervisor()?);
+            if self.is_game {
+                self.runtime = python.game_runtime();
+                supervisor.warm_up(&self.runtime)?;
+            } else {
+                self.imports = self.read_imports(&script.source);
+                self.runtime = python.runtime(&self.imports, secrets, supervisor)?;
+            }
         }
         Ok(self)
+    }
+
+    fn read_imports(&self, source: &str) -> Imports {
+        let (file, top) = match &self.strategy.origin {
+            Origin::File(path) => (path.clone(), None),
+            Origin::Folder { snapshot, entry } => {
+                (snapshot.folder().join(entry), Some(snapshot.folder()))
+            }
+            _ => (PathBuf::new(), None),
+        };
+        let kit = self.kit.as_ref().map(|it| it.folder.as_path());
+        let folders = Vec::from_iter([file.parent(), top, kit].into_iter().flatten());
+        Imports::of(source, &folders, &self.readable)
     }
 
     fn permissions<'a>(&'a self, home: Option<&'a Path>) -> Permissions<'a> {
@@ -180,14 +198,16 @@ impl Entry {
                     .modules
                     .iter()
                     .chain(kit.iter().flat_map(|it| &it.modules));
-                let (task, parts) = strategy.script().map_err(unloadable)?.task(json!({
+                let task = json!({
                     "path": file.to_string_lossy(),
                     "folder": own_folder.map(Path::to_string_lossy),
                     "kit": kit.map(|it| it.folder.to_string_lossy()),
                     "modules": Vec::from_iter(modules),
                     "calls": *self.calls,
                     "debug": debug,
-                }));
+                });
+                let script = strategy.script().map_err(unloadable)?;
+                let (task, parts) = script.task(task, &self.imports);
                 (attached, following) = (input.as_ref().map(AsFd::as_fd), parts);
                 task
             }

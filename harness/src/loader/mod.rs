@@ -8,11 +8,13 @@ mod game;
 mod held;
 mod hosted;
 mod house;
+mod imports;
 #[allow(unsafe_code, reason = "it loads and calls libraries")]
 mod library;
 mod lineup;
 mod names;
 mod player;
+mod preload;
 mod python;
 mod script;
 mod snapshot;

@@ -4,6 +4,7 @@ use std::ffi::OsString;
 use std::io::{Read, Seek};
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
+use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
 use include_dir::{Dir, include_dir};
@@ -13,10 +14,13 @@ use wait_timeout::ChildExt;
 use xadmin_rules::{GAMES, PythonCalls, Rulebook};
 
 use super::Settings;
-use super::script::Script;
+use super::imports::Imports;
+use super::preload::Launchers;
 use crate::error::{Blame, Error, Result};
 use crate::game::Rules;
-use crate::process::{Program, Readable, Runtime, Secrets, find_for_child, is_personal};
+use crate::process::{
+    Program, Readable, Runtime, Secrets, Supervisor, find_for_child, is_personal,
+};
 use crate::{bundled, text};
 
 pub static HOST: Dir = include_dir!("$CARGO_MANIFEST_DIR/harness/python");
@@ -40,6 +44,8 @@ pub struct Interpreter {
     /// Where the host's own modules are written out.
     #[serde(skip)]
     host: PathBuf,
+    #[serde(skip)]
+    launchers: OnceLock<Launchers>,
 }
 
 impl Interpreter {
@@ -83,18 +89,24 @@ impl Interpreter {
         }
     }
 
-    /// The launcher for `script`. It imports from no folder that holds an entrant.
-    pub fn runtime(&self, script: &Script, secrets: &Secrets) -> Runtime {
-        let (name, packages) = script.preload;
+    /// Starts the launcher for a script. It imports from no folder that holds an entrant.
+    pub fn runtime(
+        &self,
+        imports: &Imports,
+        secrets: &Secrets,
+        supervisor: &Supervisor,
+    ) -> Result<Runtime> {
         let helpers = bundled::files_of(&HOST)
             .into_iter()
             .filter_map(|(file, _)| {
                 let module = file.strip_prefix("xadmin").ok()?.file_stem()?.to_str()?;
                 xadmin_rules::rulebook(module).map(|_| format!("xadmin.{module}"))
             });
-        let preload = helpers.chain(packages.iter().map(|&it| it.to_owned()));
         let path = self.path.iter().filter(|it| !secrets.lie_in(it));
-        self.launcher(name, path.collect(), preload.collect())
+        let plain = self.launcher("python", path.collect(), helpers.collect());
+        supervisor.warm_up(&plain)?;
+        let launchers = self.launchers.get_or_init(|| Launchers::new(&self.path));
+        Ok(launchers.choose(plain, imports, secrets, supervisor))
     }
 
     /// A game is loaded before its entrants are known, so the folders that may hold them come last.
@@ -112,8 +124,9 @@ impl Interpreter {
         program.arguments.push(self.host.join("main.py").into());
         program
             .arguments
-            .push(json!({"path": path, "preload": preload}).to_string().into());
+            .push(json!({"path": path, "modules": preload}).to_string().into());
         program.environment = vec![("PYTHONPATH".to_owned(), String::new())];
+        let program = Arc::new(program);
         Runtime::Hosted { name, program }
     }
 }

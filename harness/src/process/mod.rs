@@ -22,6 +22,7 @@ mod pipes;
 mod procfs;
 mod program;
 mod resources;
+mod runtime;
 mod sandbox;
 mod supervisor;
 mod terminal;
@@ -40,11 +41,12 @@ pub use keeper::RunEnd;
 pub use log::cause_line;
 pub use program::{Program, Task, find_for_child, find_on_path, is_executable};
 pub use resources::{FILES_PER_CHILD, raise_open_file_limit, reserve_open_files, sealed_file};
+pub use runtime::Runtime;
 pub use sandbox::stranger::hand_over;
 pub use sandbox::{
     Allowance, Guard, Permissions, Readable, Secrets, is_personal, missing_guards, remove_scratch,
 };
-pub use supervisor::{Runtime, Supervisor};
+pub use supervisor::Supervisor;
 pub use terminal::standard_input;
 pub use warden::serve_if_warden;
 pub use wire::{FAULT_KEY, Wire};

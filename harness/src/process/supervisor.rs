@@ -1,6 +1,5 @@
-//! Owns the warden and the launchers, and starts confined children from them.
+//! Owns the warden, and starts confined children from its launchers.
 
-use std::collections::HashMap;
 use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
 use std::os::unix::net::UnixStream;
 use std::os::unix::process::CommandExt;
@@ -16,38 +15,23 @@ use wait_timeout::ChildExt;
 
 use super::caps::{self, Caps, Role};
 use super::launcher::Launcher;
+use super::runtime::{Launchers, Runtime};
 use super::sandbox::{self, Guards, Ruleset, Scratch, SpareFolders, broker, environment, stranger};
-use super::{
-    Allowance, Child, MAX_REPLY_BYTES, Permissions, Program, Stop, Task, current_core, forker,
-    on_interrupt, warden,
-};
+use super::{Allowance, Child, MAX_REPLY_BYTES, Permissions, Stop, forker, on_interrupt, warden};
 use crate::error::{Blame, Error, Result};
 use crate::sync::lock;
 
 /// For our own code to start up, which is no strategy's doing.
-const START_LIMIT: Duration = Duration::from_secs(120);
+pub(super) const START_LIMIT: Duration = Duration::from_secs(120);
 const SHUTDOWN_LIMIT: Duration = Duration::from_secs(10);
-
-/// Which launcher a child is forked from.
-#[derive(Clone, Debug)]
-pub enum Runtime {
-    Native,
-    /// A launcher that this program becomes. It is started once for each name.
-    Hosted {
-        name: &'static str,
-        program: Program,
-    },
-}
 
 pub struct Supervisor {
     sandboxed: bool,
-    allowance: Allowance,
+    pub(super) allowance: Allowance,
     folder: PathBuf,
     spare_folders: SpareFolders,
     warden: Arc<Warden>,
-    hosted: Mutex<HashMap<&'static str, (Arc<Launcher>, Child)>>,
-    /// A copy of each launcher for each core, so that workers never queue to fork.
-    copies: Mutex<HashMap<(&'static str, usize), Arc<Launcher>>>,
+    pub(super) launchers: Launchers,
 }
 
 struct Warden {
@@ -91,8 +75,7 @@ impl Supervisor {
             folder: folder.keep(),
             spare_folders: SpareFolders::default(),
             warden,
-            hosted: Mutex::default(),
-            copies: Mutex::default(),
+            launchers: Launchers::default(),
         })
     }
 
@@ -137,7 +120,11 @@ impl Supervisor {
                 false => fork_free(self.launcher(runtime)?, role, attached)?,
             };
             child.send(task);
-            expect_ready(&mut child, "cannot set up a strategy's process")?;
+            expect_ready(
+                &mut child,
+                START_LIMIT,
+                "cannot set up a strategy's process",
+            )?;
             Ok(child)
         };
         // The machine may have killed the child, or its launcher, which is then started again.
@@ -199,58 +186,8 @@ impl Supervisor {
         Ok(child)
     }
 
-    /// Starts a runtime's launcher now, so that its failure comes before the first game.
-    pub fn warm_up(&self, runtime: &Runtime) -> Result<()> {
-        self.original(runtime).map(drop)
-    }
-
-    fn launcher(&self, runtime: &Runtime) -> Result<Arc<Launcher>> {
-        let Some(core) = current_core() else {
-            return self.original(runtime);
-        };
-        let name = match runtime {
-            Runtime::Native => "",
-            Runtime::Hosted { name, .. } => name,
-        };
-        if let Some(copy) = lock(&self.copies)
-            .get(&(name, core))
-            .filter(|copy| !copy.is_broken())
-        {
-            return Ok(copy.clone());
-        }
-        let copy = Arc::new(self.original(runtime)?.copy(core)?);
-        lock(&self.copies).insert((name, core), copy.clone());
-        Ok(copy)
-    }
-
-    fn original(&self, runtime: &Runtime) -> Result<Arc<Launcher>> {
-        let Runtime::Hosted { name, program } = runtime else {
-            return Ok(self.warden.native.clone());
-        };
-        let mut hosted = lock(&self.hosted);
-        if let Some((launcher, _)) = hosted
-            .get(name)
-            .filter(|(launcher, _)| !launcher.is_broken())
-        {
-            return Ok(launcher.clone());
-        }
-        let (launcher, theirs) = Launcher::pair()?;
-        if self.sandboxed {
-            sandbox::check_reach(program.path.as_ref(), false)?;
-        }
-        let mut child = fork_free(
-            self.warden.native.clone(),
-            Role::Alone,
-            Some(theirs.as_fd()),
-        )?;
-        let doing = format!("cannot start {}", program.path.display());
-        child.send(&serde_json::to_string(&Task::Launch(program.clone())).blame_machine(&doing)?);
-        // Once before it becomes the program, and once from the program.
-        expect_ready(&mut child, &doing)?;
-        expect_ready(&mut child, &doing)?;
-        let launcher = Arc::new(launcher);
-        hosted.insert(name, (launcher.clone(), child));
-        Ok(launcher)
+    pub(super) fn native(&self) -> Arc<Launcher> {
+        self.warden.native.clone()
     }
 }
 
@@ -274,14 +211,18 @@ fn start_threads(
 }
 
 /// A child that is told of no sandbox.
-fn fork_free(launcher: Arc<Launcher>, role: Role, attached: Option<BorrowedFd>) -> Result<Child> {
+pub(super) fn fork_free(
+    launcher: Arc<Launcher>,
+    role: Role,
+    attached: Option<BorrowedFd>,
+) -> Result<Child> {
     let mut child = Child::spawn(launcher, attached.as_slice(), role, None)?;
     child.send("null");
     Ok(child)
 }
 
-fn expect_ready(child: &mut Child, doing: &str) -> Result<()> {
-    let cause = match child.receive(START_LIMIT, MAX_REPLY_BYTES) {
+pub(super) fn expect_ready(child: &mut Child, limit: Duration, doing: &str) -> Result<()> {
+    let cause = match child.receive(limit, MAX_REPLY_BYTES) {
         Ok(Value::Bool(true)) => return Ok(()),
         Ok(Value::String(cause)) => cause,
         Ok(other) => other.to_string(),

@@ -82,6 +82,17 @@ impl Permissions<'_> {
     }
 }
 
+/// For a launcher that imports installed code, but code that an entrant has chosen.
+pub(super) fn launcher_order(scratch: &Path, allowance: &Allowance) -> ConfinementOrder {
+    ConfinementOrder {
+        folder: scratch.to_string_lossy().into_owned(),
+        environment: environment::own(scratch, 0, false, &allowance.environment),
+        limits: Vec::new(),
+        landlock: Guards::here().landlock > 0,
+        filter: String::new(),
+    }
+}
+
 /// The resource with its soft and hard limits, neither above `cap`.
 fn lowered(resource: Resource, cap: u64) -> (u32, u64, u64) {
     let (soft, hard) = getrlimit(resource).unwrap_or((cap, cap));

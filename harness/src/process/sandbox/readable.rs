@@ -236,7 +236,7 @@ impl Readable {
     }
 
     /// Whether `path`, which has no links in it, can be opened.
-    pub(super) fn covers(&self, path: &Path) -> bool {
+    pub fn covers(&self, path: &Path) -> bool {
         self.listable.contains(path) || path.ancestors().any(|it| self.paths.contains(it))
     }
 

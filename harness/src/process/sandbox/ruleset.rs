@@ -35,6 +35,19 @@ impl Ruleset {
         Ok(ruleset)
     }
 
+    /// For a launcher, whose children inherit it. It allows all that any of them may do.
+    pub fn writing_under(version: i32, root: &Path) -> Result<Ruleset, RulesetError> {
+        let version = ABI::from(version);
+        let writing = AccessFs::from_write(version);
+        let rules = landlock::Ruleset::default().handle_access(writing)?;
+        let rules = rules.create()?;
+        let mut ruleset = Ruleset { rules, version };
+        let to_a_file = AccessFs::WriteFile | AccessFs::Truncate;
+        ruleset.grant("/dev/null".as_ref(), to_a_file)?;
+        ruleset.grant(root, writing)?;
+        Ok(ruleset)
+    }
+
     fn empty(version: i32) -> Result<Ruleset, RulesetError> {
         let version = ABI::from(version);
         let mut rules = landlock::Ruleset::default().handle_access(AccessFs::from_all(version))?;
