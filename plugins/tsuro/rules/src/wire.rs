@@ -1,5 +1,7 @@
-//! The `take-turn` call, written and read by hand: it is nearly all of a tournament's traffic, and
-//! `serde` would spend several times as long on it as the rules do.
+//! The `take-turn` call. It is nearly all of a tournament's traffic, and is read by hand because
+//! a JSON parser would add a fifth to the time of a league.
+
+use serde::Serialize;
 
 use super::board::Draft;
 use super::{Board, Colour, Port, Position, Rotation, Square, Tile, TileIndex};
@@ -7,56 +9,25 @@ use xadmin_game::Call;
 
 const OPENING: &str = r#"["take-turn",[["#;
 
+#[derive(Serialize)]
+#[serde(untagged)]
+enum Entry {
+    Plain(Tile, u8, u8),
+    Occupied(Tile, Colour, Port, u8, u8),
+}
+
 /// The call that asks for a move: squares by y then x, avatars on one square in seat order.
 pub fn write_turn(board: &Board, hand: [TileIndex; 2]) -> Call {
-    let mut text = Vec::with_capacity(1000);
-    text.extend(OPENING.as_bytes());
-    let has_avatar = |squares, (_, at): (_, Position)| squares | 1u128 << at.square.index();
-    let with_avatars = board.avatars().fold(0, has_avatar);
-    board.tiles().for_each(|(square, tile)| {
-        if with_avatars >> square.index() & 1 == 0 {
-            write_tile(&mut text, tile);
-            write_square(&mut text, square);
-            return;
+    let (mut entries, avatars) = (Vec::new(), Vec::from_iter(board.avatars()));
+    for (square, tile) in board.tiles() {
+        let (x, y, before) = (square.x(), square.y(), entries.len());
+        let here = avatars.iter().filter(|(_, at)| at.square == square);
+        entries.extend(here.map(|&(colour, at)| Entry::Occupied(tile, colour, at.port, x, y)));
+        if entries.len() == before {
+            entries.push(Entry::Plain(tile, x, y));
         }
-        for (colour, at) in board.avatars().filter(|(_, at)| at.square == square) {
-            write_tile(&mut text, tile);
-            for part in ["\"", colour.name(), "\",\"", at.port.name(), "\","] {
-                text.extend(part.as_bytes());
-            }
-            write_square(&mut text, square);
-        }
-    });
-    text.pop_if(|last| *last == b',');
-    text.push(b']');
-    for index in hand {
-        text.push(b',');
-        write_index(&mut text, index);
     }
-    text.extend(b"]]");
-    Call::written("take-turn", String::from_utf8(text).expect("it is ASCII"))
-}
-
-fn write_index(text: &mut Vec<u8>, index: TileIndex) {
-    match index.number() {
-        n @ ..10 => text.push(b'0' + n),
-        n => text.extend([b'0' + n / 10, b'0' + n % 10]),
-    }
-}
-
-fn write_tile(text: &mut Vec<u8>, tile: Tile) {
-    text.extend(b"[[");
-    write_index(text, tile.index);
-    match tile.rotation {
-        Rotation::R0 => text.extend(b",0],"),
-        Rotation::R90 => text.extend(b",90],"),
-        Rotation::R180 => text.extend(b",180],"),
-        Rotation::R270 => text.extend(b",270],"),
-    }
-}
-
-fn write_square(text: &mut Vec<u8>, square: Square) {
-    text.extend([b'0' + square.x(), b',', b'0' + square.y(), b']', b',']);
+    Call::new("take-turn", (entries, hand[0], hand[1]))
 }
 
 /// Reads what [`write_turn`] writes. Any other text, even the same call with spaces, gives `None`
