@@ -89,6 +89,17 @@ impl Bench {
     }
 }
 
+/// The Python to measure, which must be able to import these modules.
+pub fn interpreter(bench: &Bench, modules: &str) -> String {
+    let name = std::env::var("XADMIN_PYTHON").unwrap_or("python3".to_owned());
+    let python =
+        xadmin::process::find_on_path(&name).map_or(name, |path| path.display().to_string());
+    let mut importing = bench.command(&python, &["-c", &format!("import {modules}")]);
+    let has_them = importing.output().is_ok_and(|it| it.status.success());
+    assert!(has_them, "set XADMIN_PYTHON to a Python that has {modules}");
+    python
+}
+
 pub fn players<'a>(strategies: impl IntoIterator<Item = &'a str>) -> Value {
     strategies.into_iter().zip(1..).map(|(strategy, number): (_, u32)| json!({"name": format!("p{number}"), "strategy": strategy})).collect()
 }

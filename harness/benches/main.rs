@@ -6,12 +6,13 @@ mod isolation;
 mod mark;
 mod python;
 mod scale;
+mod students;
 
 use bench::Bench;
 
 type Group = (&'static str, fn(&mut Bench));
 
-const GROUPS: [Group; 8] = [
+const GROUPS: [Group; 12] = [
     ("call", isolation::call),
     ("knockout", isolation::knockout),
     ("grade", isolation::grade),
@@ -19,6 +20,10 @@ const GROUPS: [Group; 8] = [
     ("jobs", scale::jobs),
     ("growth", scale::growth),
     ("memory", python::memory),
+    ("packages", students::packages),
+    ("fresh", students::fresh),
+    ("peers", students::peers),
+    ("folders", students::folders),
     ("mark", mark::class),
 ];
 

@@ -1,12 +1,11 @@
 //! Leagues of players that use NumPy and SciPy.
 
-use std::env;
 use std::fs;
 use std::time::Instant;
 
 use serde_json::{Value, json};
 
-use crate::bench::{Bench, Target, medians, output, peak, players, proc_number};
+use crate::bench::{Bench, Target, interpreter, medians, output, peak, players, proc_number};
 
 /// Writes `count` entrants of 500 lines each, and returns a league of them.
 fn entrants(bench: &Bench, count: usize, games: usize) -> Value {
@@ -26,24 +25,9 @@ fn entrants(bench: &Bench, count: usize, games: usize) -> Value {
     json!({"game": "melburnia", "rounds": 100, "max_games": games, "options": {"rules": "2018"}, "players": players})
 }
 
-fn interpreter(bench: &Bench) -> String {
-    let name = env::var("XADMIN_PYTHON").unwrap_or("python3".to_owned());
-    let python =
-        xadmin::process::find_on_path(&name).map_or(name, |path| path.display().to_string());
-    let has_scipy = bench
-        .command(&python, &["-c", "import scipy"])
-        .status()
-        .is_ok_and(|it| it.success());
-    assert!(
-        has_scipy,
-        "set XADMIN_PYTHON to a Python that has NumPy and SciPy"
-    );
-    python
-}
-
 /// Our time is the whole process, imports included; the baseline's is its games alone.
 pub fn league(bench: &mut Bench) {
-    let python = interpreter(bench);
+    let python = interpreter(bench, "scipy");
     let ours = |games: usize, flags: &[&str]| {
         let flags = [&["--python", &python], flags].concat();
         let mut command = bench.tournament("league.json", &entrants(bench, 4, games), &flags);
@@ -83,7 +67,7 @@ pub fn league(bench: &mut Bench) {
 }
 
 pub fn memory(bench: &mut Bench) {
-    let (python, league) = (interpreter(bench), entrants(bench, 200, 1000));
+    let (python, league) = (interpreter(bench, "scipy"), entrants(bench, 200, 1000));
     for (work, flags) in [
         ("200 SciPy entrants, all processes", &[][..]),
         ("The same with --reuse-processes", &["--reuse-processes"]),

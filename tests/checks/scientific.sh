@@ -4,8 +4,9 @@ source "$(dirname "$0")/lib/setup.sh"
 need_python numpy scipy
 
 cp tests/strategies/scientist.py "$WORK"
-# Its source never names NumPy, so nothing is preloaded and the seed must wait for the import.
 echo "from scientist import Player" > "$WORK/indirect.py"
+# No import statement leads from this to NumPy, so nothing is preloaded and the seed must wait.
+echo "Player = __import__('scientist').Player" > "$WORK/hidden.py"
 league() {
     local strategy=$1 games=$2
     shift 2
@@ -23,6 +24,6 @@ alone=$(league scientist.py 98 --jobs 1)
 [ "$alone" = "$(league scientist.py 98 --jobs 4)" ] || fail "4 jobs played other moves than 1"
 [ "$alone" = "$(league scientist.py 98 --reuse-processes)" ] || fail "reused processes played other moves"
 [ "$alone" != "$(league scientist.py 98 --seed 1)" ] || fail "the seed changed nothing"
-late=$(league indirect.py 2)
-[ "$late" = "$(league indirect.py 2)" ] || fail "a late import of NumPy was not seeded"
+late=$(league hidden.py 2)
+[ "$late" = "$(league indirect.py 2)" ] || fail "a late import of NumPy played other moves than a shared one"
 echo "scientific: every move is the same with 1 job, 4 jobs and reused processes"

@@ -108,7 +108,8 @@ class Rules:
 
     def turn(self, seat: Any) -> str:
         self.method = "to_move"
-        text = f'{{"seat":{as_json(seat, "what to_move() gave")}'
+        is_plain = type(seat) is int and seat.bit_length() < 64
+        text = f'{{"seat":{seat if is_plain else as_json(seat, "what to_move() gave")}'
         if not hasattr(seat, "__index__") or isinstance(seat, bool):
             raise Unfit(f"to_move() gave {seat!r} as a seat; seats are numbered from 0")
         if "call" in self.methods:
@@ -133,7 +134,7 @@ class Rules:
 
     def listed(self, method: str, *arguments: object) -> list[Any] | None:
         items = self.run(method, *arguments)
-        if items is not None and not isinstance(items, Iterable):
+        if items is not None and not isinstance(items, (list, Iterable)):
             raise Unfit(f"{method}() must give a list, and gave {items!r}")
         return None if items is None else list(items)
 

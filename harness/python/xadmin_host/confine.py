@@ -23,6 +23,7 @@ else:
     HAS_CTYPES = True
     libc = ctypes.CDLL(None, use_errno=True)
     libc.prctl.argtypes = [ctypes.c_int, ctypes.c_ulong, ctypes.c_char_p]
+    libc.madvise.argtypes = [ctypes.c_size_t, ctypes.c_size_t, ctypes.c_int]
     libc.syscall.argtypes = [ctypes.c_long] * 3
 
 

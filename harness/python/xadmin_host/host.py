@@ -70,7 +70,7 @@ class Host:
             except BaseException as error:
                 self.report(faults.kind_of(error) if is_call else "load", error)
             else:
-                self.wire.write_text(reply)
+                self.wire.reply(reply)
 
     def compile(self) -> CodeType:
         """Compiling costs more than a game, so the harness keeps the result for later children."""

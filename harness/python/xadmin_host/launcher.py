@@ -5,7 +5,6 @@ The requests are those of `process/launcher.rs`, on the socket that is our stand
 
 from __future__ import annotations
 
-import array
 import contextlib
 import importlib
 import os
@@ -51,7 +50,7 @@ def serve(harness: socket.socket) -> NoReturn:
                 children.discard(number)
                 answer = os.waitpid(number, 0)[1]
             else:
-                answer = fork(harness, operation, list(array.array("i", control[0][2])))
+                answer = fork(harness, operation, memoryview(control[0][2]).cast("i").tolist())
                 children.add(answer)
             harness.sendall(ANSWER.pack(answer))
     for child in children:
@@ -62,7 +61,10 @@ def serve(harness: socket.socket) -> NoReturn:
 
 def fork(harness: socket.socket, operation: bytes, files: list[int]) -> int:
     """The child's process number, or minus an errno."""
-    child = forking.fork()
+    try:
+        child = os.fork()
+    except OSError as error:
+        child = -(error.errno or 1)
     if child:
         for file in files:
             os.close(file)

@@ -21,7 +21,7 @@ class Wire:
     def __init__(self, calls: int, replies: int) -> None:
         self.calls = calls
         self.replies = replies
-        self.unread = b""
+        self.unread = self.unsent = b""
 
     def read(self) -> Any:
         while b"\n" not in self.unread:
@@ -44,12 +44,21 @@ class Wire:
         self.write_text(encode(value))
 
     def write_text(self, text: str) -> None:
-        unsent = text.encode() + b"\n"
+        unsent, self.unsent = self.unsent + text.encode() + b"\n", b""
         while unsent:
             unsent = unsent[os.write(self.replies, unsent) :]
 
+    def reply(self, text: str) -> None:
+        """Calls that came together are answered together, which wakes the harness only once."""
+        if b"\n" in self.unread:
+            self.unsent += text.encode() + b"\n"
+        else:
+            self.write_text(text)
+
 
 def encode(value: object) -> str:
+    if type(value) is int and value.bit_length() < 64:
+        return str(value)
     try:
         text = encode_strictly(value)
     except (ValueError, TypeError):

@@ -1,4 +1,4 @@
-//! A player or a game in a child process. Every call to one passes through `Hosted::ask`.
+//! A player or a game in a child process. Every call to one passes through `Hosted::reply`.
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -90,10 +90,22 @@ impl Hosted {
         limit: Duration,
         max_bytes: usize,
     ) -> Result<Value, Failure> {
+        self.send(line);
+        self.reply(limit, max_bytes)
+    }
+
+    /// Queues a line, which goes out with the next wait.
+    pub(super) fn send(&mut self, line: &str) {
+        let child = self.child.as_mut().filter(|_| self.failure.is_none());
+        child.into_iter().for_each(|child| child.send(line));
+    }
+
+    /// Waits for the reply to the earliest line that has had none.
+    pub(super) fn reply(&mut self, limit: Duration, max_bytes: usize) -> Result<Value, Failure> {
         if let Some(failure) = &self.failure {
             return Err(failure.clone());
         }
-        let mut reply = self.ask(line, limit, max_bytes);
+        let mut reply = (self.finish_starting()).and_then(|()| self.receive(limit, max_bytes));
         if let Err(failure) = &mut reply {
             self.advise(failure);
         }
@@ -134,8 +146,8 @@ impl Hosted {
                 return Err(Fault::new(FaultKind::Load, reason).into());
             }
         }
-        let create = json!({ "create": setup }).to_string();
-        let created = self.ask(&create, limit, MAX_REPLY_BYTES)?;
+        self.send(&json!({ "create": setup }).to_string());
+        let created = self.receive(limit, MAX_REPLY_BYTES)?;
         let other = self.other_game(&created, setup);
         self.suspicion =
             other.map(|game| format!("it seems to be written for {game}, not {}", setup.game));
@@ -150,16 +162,14 @@ impl Hosted {
         (claim != setup.game && !self.entry.is_game).then(|| shown.clone())
     }
 
-    fn ask(&mut self, line: &str, limit: Duration, max_bytes: usize) -> Result<Value, Failure> {
-        if let Some(child) = &mut self.child {
-            child.send(line);
-            if std::mem::take(&mut self.starting)
-                && let Err(stop) = child.wait_until_read(self.entry.limits.load())
-            {
-                return Err(self.while_loading(stop.into()));
-            }
+    fn finish_starting(&mut self) -> Result<(), Failure> {
+        if let Some(child) = &mut self.child
+            && std::mem::take(&mut self.starting)
+            && let Err(stop) = child.wait_until_read(self.entry.limits.load())
+        {
+            return Err(self.while_loading(stop.into()));
         }
-        self.receive(limit, max_bytes)
+        Ok(())
     }
 
     fn receive(&mut self, limit: Duration, max_bytes: usize) -> Result<Value, Failure> {

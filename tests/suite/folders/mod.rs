@@ -2,6 +2,7 @@
 
 mod beside;
 mod changes;
+mod packages;
 mod playing;
 mod zips;
 

@@ -5,7 +5,7 @@ use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use serde::Serialize;
-use serde_json::{Value, json};
+use serde_json::Value;
 use tempfile::TempDir;
 use xadmin_rules::{Fault, FaultKind, Options};
 
@@ -159,15 +159,39 @@ impl Process {
         self.ask_within(name, arguments, self.pool.entry.limits.call())
     }
 
+    /// Makes a call and then `next`. Python's host is sent both at once, which saves it a waking.
+    pub fn ask_and_next(
+        &mut self,
+        name: &str,
+        arguments: impl Serialize,
+    ) -> (Result<Value>, Option<Result<Value>>) {
+        if self.pool.file.kind != Kind::Python {
+            return (self.ask(name, arguments), None);
+        }
+        let limit = self.pool.entry.limits.call();
+        self.send(name, arguments);
+        self.send("next", [(); 0]);
+        (self.reply(limit), Some(self.reply(limit)))
+    }
+
     fn ask_within(
         &mut self,
         name: &str,
         arguments: impl Serialize,
         limit: Duration,
     ) -> Result<Value> {
+        self.send(name, arguments);
+        self.reply(limit)
+    }
+
+    fn send(&mut self, name: &str, arguments: impl Serialize) {
+        let line = serde_json::to_string(&(name, arguments)).expect("arguments are plain data");
+        self.hosted.iter_mut().for_each(|it| it.send(&line));
+    }
+
+    fn reply(&mut self, limit: Duration) -> Result<Value> {
         let hosted = self.hosted.as_mut().expect("it is taken only on drop");
-        let line = json!([name, arguments]).to_string();
-        match hosted.exchange(&line, limit, MAX_REPLY_BYTES) {
+        match hosted.reply(limit, MAX_REPLY_BYTES) {
             Ok(reply) => Ok(reply),
             Err(Failure::Error(error)) => Err(error),
             Err(Failure::Fault(fault)) => {

@@ -23,6 +23,8 @@ pub struct HostedMatch {
     description: Arc<Description>,
     /// Those of this turn that have not been answered, with what each seat is shown.
     waiting: VecDeque<(Request, Value)>,
+    /// The reply to `next`, if that was asked along with the last move.
+    next: Option<Result<Value>>,
     turn: u32,
     calls: u32,
     /// By seat.
@@ -63,6 +65,7 @@ impl HostedMatch {
             process,
             description,
             waiting: VecDeque::new(),
+            next: None,
             turn: 0,
             calls: 0,
             ejected: vec![false; seats],
@@ -94,7 +97,8 @@ impl HostedMatch {
             });
             return Ok(());
         }
-        let mut reply = self.process.ask("next", [(); 0])?;
+        let known = self.next.take();
+        let mut reply = known.unwrap_or_else(|| self.process.ask("next", [(); 0]))?;
         if let Some(scores) = reply.get("scores") {
             let scores = self.read_scores(scores)?;
             self.outcome = Some(Outcome::by_score(self.honest_seats(), scores));
@@ -216,7 +220,14 @@ impl HostedMatch {
             let why = asked.and_then(|it| refusal(&it.ok()?));
             return Ok(why.map_or(Ok(()), |why| Err(illegal(reply, &why))));
         }
-        let answer = self.process.ask("play", (request.seat, own, index))?;
+        let arguments = (request.seat, own, index);
+        let answer;
+        // A listed move cannot be refused, so what follows the turn's last is known.
+        (answer, self.next) = match listed.is_some() && self.waiting.len() == 1 {
+            true => self.process.ask_and_next("play", arguments),
+            false => (self.process.ask("play", arguments), None),
+        };
+        let answer = answer?;
         match refusal(&answer) {
             Some(why) if listed.is_some() => {
                 let why = format!("it refused a move that it had listed as legal: {why}");
