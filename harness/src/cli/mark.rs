@@ -94,8 +94,13 @@ pub fn run(args: Args) -> Result<Exit> {
     if let (Some(out), false) = (&out, args.one) {
         save::write(&out.join(MARKS), &sheet.csv()?)?;
         if let Some(gradebook) = gradebook {
-            save::write(&out.join(GRADEBOOK), &gradebook.filled(&sheet.totals()))?;
-            tell_of_mismatches(&gradebook, marker.most_points());
+            let totals = sheet.totals();
+            save::write(&out.join(GRADEBOOK), &gradebook.filled(&totals))?;
+            tell_of_mismatches(
+                &gradebook,
+                &gradebook.replaced(&totals),
+                marker.most_points(),
+            );
         }
         let all = text::count(class.hand_ins.len(), "hand-in");
         let (played, out) = (sheet.played, out.display());
@@ -167,16 +172,18 @@ fn write_pages(sheet: &Sheet, folder: &Path, notes: &[String]) -> Result<()> {
     Ok(())
 }
 
-fn tell_of_mismatches(gradebook: &Gradebook, most_points: f64) {
+fn tell_of_mismatches(gradebook: &Gradebook, replaced: &[String], most_points: f64) {
     for (what, ids) in [
         (
             "hand-ins with no row in the gradebook",
-            &gradebook.without_row,
+            &gradebook.without_row[..],
         ),
         (
             "rows with no hand-in, left as they were",
             &gradebook.without_hand_in,
         ),
+        ("excused in the gradebook, and left so", &gradebook.excused),
+        ("rows whose earlier mark was replaced", replaced),
     ] {
         if !ids.is_empty() {
             report::note(&format!("{what}: {}", ids.join(", ")));

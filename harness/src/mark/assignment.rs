@@ -7,6 +7,7 @@ use super::overrides::{self, Override};
 use crate::config::node::{Members, Node, Source, located};
 use crate::error::{Error, Result};
 use crate::grade::Tolerance;
+use crate::loader::is_folder_or_zip;
 use crate::record::Limits;
 use crate::text;
 
@@ -67,6 +68,12 @@ pub struct Games {
 
 impl Assignment {
     pub fn read(path: &Path) -> Result<Assignment> {
+        if is_folder_or_zip(path) {
+            return Err(Error::input(format!(
+                "{} is not an assignment file; name that first, and then the hand-ins",
+                path.display()
+            )));
+        }
         let (json, origin) = (text::read_file(path)?, path.display().to_string());
         let source = Source::new(&origin, &json);
         let root = source.root()?;

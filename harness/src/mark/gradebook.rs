@@ -11,6 +11,8 @@ use crate::text;
 
 const USUAL_IDS: [&str; 2] = ["Identifier", "ID"];
 const USUAL_MARK: &str = "Grade";
+/// What Canvas has in place of a mark for a student who need not do the work.
+const EXCUSED: &str = "EX";
 const DELIMITERS: [u8; 3] = *b",;\t";
 
 /// The headings that the user named, if any.
@@ -30,6 +32,8 @@ pub struct Gradebook {
     /// The ids of hand-ins with no row, and of rows with no hand-in.
     pub without_row: Vec<String>,
     pub without_hand_in: Vec<String>,
+    /// The ids of those who handed in though they are excused. They get no mark.
+    pub excused: Vec<String>,
 }
 
 struct Row {
@@ -102,14 +106,38 @@ impl Gradebook {
                 ),
             ));
         }
+        let is_excused = |(id, span): &mut (String, Range<usize>)| {
+            students.contains(&&**id) && content(&text, span).eq_ignore_ascii_case(EXCUSED)
+        };
+        let without_hand_in = lacking(&rows, &students);
+        let excused = Vec::from_iter(cells.extract_if(.., is_excused).map(|(id, _)| id));
         Ok(Gradebook {
             has_byte_order_mark: encoding_rs::Encoding::for_bom(&bytes).is_some(),
-            without_hand_in: lacking(&rows, &students),
+            without_hand_in,
+            excused,
             without_row,
             most_points,
             cells,
             text,
         })
+    }
+
+    /// The ids of the rows that hold another mark than these.
+    pub fn replaced(&self, marks: &HashMap<&str, String>) -> Vec<String> {
+        let number = |mark: &str| mark.replace(',', ".").parse::<f64>().ok();
+        let is_replaced = |(id, span): &&(String, Range<usize>)| {
+            let old = content(&self.text, span);
+            !old.is_empty()
+                && marks
+                    .get(&**id)
+                    .is_some_and(|new| number(new) != number(old))
+        };
+        Vec::from_iter(
+            self.cells
+                .iter()
+                .filter(is_replaced)
+                .map(|(id, _)| id.clone()),
+        )
     }
 
     /// The sheet with these marks, which are by id.
@@ -202,6 +230,10 @@ fn span(text: &str, start: usize, delimiter: u8, column: usize) -> Option<Range<
         from = Some(end_of(from)).filter(|&end| bytes.get(end) == Some(&delimiter))? + 1;
     }
     Some(from..end_of(from))
+}
+
+fn content<'a>(text: &'a str, span: &Range<usize>) -> &'a str {
+    text[span.clone()].trim_matches('"').trim()
 }
 
 /// Moodle writes `Participant 7`, in the site's language. A spreadsheet may write `7.0`.

@@ -34,9 +34,21 @@ fn a_sheet_from_canvas_changes_only_in_its_marks() {
     (folder.xadmin(&words).succeeds())
         .says("hand-ins with no row in the gradebook: 10\n")
         .says("rows with no hand-in, left as they were: 9\n")
+        .says("rows whose earlier mark was replaced: 8\n")
         .says("is out of 6, and the marks are out of 5");
     assert_eq!(folder.read("marks/gradebook.csv"), sheet("5", "2.5"));
     assert_eq!(folder.read("book.csv"), sheet("", "\"1.00\""));
+}
+
+#[test]
+fn an_excused_student_stays_excused() {
+    let folder = canvas();
+    folder.write("book.csv", "ID,Grade\n7,5.00\n8,EX\n");
+    let ran = mark(&folder, "class --gradebook book.csv");
+    ran.succeeds()
+        .says("excused in the gradebook, and left so: 8\n");
+    assert!(!ran.stderr.contains("replaced"), "{}", ran.stderr);
+    assert_eq!(folder.read("marks/gradebook.csv"), "ID,Grade\n7,5\n8,EX\n");
 }
 
 #[test]

@@ -75,4 +75,8 @@ fn a_class_that_cannot_be_read_is_named() {
     ] {
         mark(&folder, class).exits(2).says(complaint);
     }
+    let swapped = folder.xadmin(&["mark", "torn.zip", "assignment.json"]);
+    swapped
+        .exits(2)
+        .says("name that first, and then the hand-ins");
 }
