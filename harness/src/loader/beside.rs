@@ -125,9 +125,7 @@ impl Listing {
             ) else {
                 continue;
             };
-            // A project's copy of our package is never imported, since the host has its own.
-            let is_ours = name == "xadmin" && path.join("project.json").exists();
-            if name.starts_with('.') || is_ours || secrets.cover(&path, &found) {
+            if name.starts_with('.') || is_copy_for_tests(&path) || secrets.cover(&path, &found) {
                 continue;
             }
             let is_open = found.is_dir() && !secrets.lie_under(&path);
@@ -200,6 +198,12 @@ pub fn files_under(path: &Path, secrets: &Secrets) -> Vec<PathBuf> {
             .is_ok_and(|it| it.is_file() && !secrets.cover(entry.path(), &it))
     });
     (files.take(MAX_FILES_IN_FOLDER).map(|it| it.into_path())).collect()
+}
+
+/// Whether this is the copy of our package that `xadmin new` puts in a project. The host has its
+/// own, so the copy is no part of what plays.
+pub fn is_copy_for_tests(path: &Path) -> bool {
+    path.ends_with("xadmin") && path.join("project.json").exists()
 }
 
 pub fn is_code(file: &Path) -> bool {

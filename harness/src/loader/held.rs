@@ -5,7 +5,7 @@ use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::beside::{Companions, LIBRARIES, Survey, files_under, is_code};
+use super::beside::{Companions, LIBRARIES, Survey, files_under, is_code, is_copy_for_tests};
 use super::snapshot::defines_player;
 use super::watch::{Group, Watch};
 use super::workplace::Layout;
@@ -133,7 +133,7 @@ fn modules_beside(entry: &Path) -> Vec<String> {
 
 pub fn paths_in(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
     let entries = folder.read_dir().into_iter().flatten().flatten();
-    entries.map(|entry| entry.path())
+    (entries.map(|entry| entry.path())).filter(|path| !is_copy_for_tests(path))
 }
 
 /// Another strategy is no helper: one called `random.py` must not hide the library.

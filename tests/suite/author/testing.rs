@@ -157,6 +157,8 @@ fn the_copies_in_a_project_change_nothing_that_plays() {
         Vec::from_iter(folder.read(record).lines().skip(1).map(str::to_owned))
     };
     fs::remove_file(folder.join("mine/script.py")).unwrap();
+    let source = folder.read("mine/mine.py") + "import os\nassert not os.path.exists('xadmin')";
+    folder.write("mine/mine.py", source);
     let before = play("before.jsonl");
     for copy in ["__init__.py", "game/kit/connect_four.py"] {
         folder.write(&format!("mine/xadmin/{copy}"), "raise SystemExit");

@@ -132,7 +132,7 @@ fn shared_house(game: &Game, shared: &[String]) -> Result<Files> {
                 text::suggestion(name, known.filter(|it| it != name))
             ))
         })?;
-        files.insert(house_file(name), source.into());
+        files.insert(house_file(name), source);
     }
     Ok(files)
 }
