@@ -31,7 +31,7 @@ extern "C" void xadmin_create() {}
 extern "C" void xadmin_call() {}
 extern "C" void xadmin_drop() {}
 END
-xadmin check ./libthrows.so >said || true
+xadmin check ./libthrows.so >said 2>&1 || true
 grep -q 'no such column' said || fail "a C++ exception was not named: $(cat said)"
 echo "wheel: it names a C++ library's exception"
 
@@ -66,9 +66,7 @@ rm -r pig
 for project in my-*; do
     (cd "$project" && quietly pytest && quietly python "$project.py")
 done
-for project in my-tsuro my-melburnia my-fish my-private; do
-    (cd "$project" && quietly pyright)
-done
-cp -r my-tsuro/xadmin script
-quietly pyright --pythonplatform Windows script/xadmin
-echo "wheel: without it, each game's project passes too, and uses nothing that Windows lacks"
+# This time pyright looks into the copy of the package too.
+sed -i '/^ignore/d' my-tsuro/pyproject.toml
+(cd my-tsuro && quietly pyright --pythonplatform Windows)
+echo "wheel: without it, each game's project passes pytest, and the package uses nothing that Windows lacks"

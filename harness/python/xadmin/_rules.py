@@ -188,7 +188,7 @@ def check_size(digits: str) -> None:
         raise ValueError("it holds an integer of over 64 bits; give that as a string")
 
 
-def from_numpy(value: object) -> object:
+def from_numpy(value: Any) -> object:
     if hasattr(value, "tolist"):
         return value.tolist()
     raise TypeError(f"it holds a value of type {type(value).__name__}")
