@@ -47,6 +47,9 @@ pub fn read_bytes(source: impl Read, origin: &str) -> Result<Vec<u8>> {
 
 /// Decodes UTF-8 or UTF-16, with or without a byte-order mark. An error is a line and a cause.
 pub fn decode(bytes: &[u8]) -> Result<String, (usize, &'static str)> {
+    if bytes.starts_with(b"PK\x03\x04") {
+        return Err((1, "this is a zip, and not a text file"));
+    }
     let (text, is_sound) = decode_loosely(bytes);
     // UTF-32 reads as UTF-16 with a zero after every character.
     match text.find(|c| c == '\0' || c == char::REPLACEMENT_CHARACTER && !is_sound) {

@@ -115,7 +115,8 @@ impl Catalogue {
         }
         for game in &games {
             for (name, strategy) in house_players(game) {
-                let entry = Entry::of_house(&name, game.name(), strategy.kind, strategy.path());
+                let file = strategy.path().map(|it| as_reached(it, &folders));
+                let entry = Entry::of_house(&name, game.name(), strategy.kind, file.as_deref());
                 add(entry, strategy.path());
             }
         }
@@ -228,6 +229,16 @@ impl Entry {
             Err(reason) => (Status::Ambiguous, Some(reason)),
         };
     }
+}
+
+/// An absolute path as the user would reach it: through one of the `folders`, or from here.
+fn as_reached(file: &Path, folders: &[&PathBuf]) -> PathBuf {
+    let through = |start: &Path| {
+        let real = Path::new(".").join(start).canonicalize().ok()?;
+        Some(start.join(file.strip_prefix(real).ok()?))
+    };
+    let mut starts = folders.iter().map(|it| it.as_path()).chain([Path::new("")]);
+    starts.find_map(through).unwrap_or(file.to_owned())
 }
 
 /// An error, such as a missing Python, is that file's alone.

@@ -3,11 +3,12 @@
 use xadmin_rules::Options;
 
 use super::probe::Probe;
+use super::right_game;
 use crate::config::Config;
 use crate::error::{Error, Result};
 use crate::game::Game;
 use crate::loader::{Games, usual_house_player};
-use crate::record::Entrant;
+use crate::record::{Entrant, Event, Sink};
 use crate::report::Commentary;
 use crate::run::Run;
 use crate::text;
@@ -44,24 +45,53 @@ impl Duel<'_> {
         Config::league(game, options, seats.into_iter().map(entrant).collect())
     }
 
+    /// With the report come warnings about how to read it.
     pub fn play(
         config: Config,
         test: SequentialTest,
         source: Games,
         jobs: usize,
-    ) -> Result<DuelReport> {
+    ) -> Result<(DuelReport, Vec<String>)> {
         let run = Run::prepare(config, source)?;
         let lineup = run.lineup(source.loader, jobs, false)?;
         // Beating a strategy that never loaded says nothing about strength.
         for (index, entrant) in run.plan.players.iter().enumerate() {
             let probe = Probe::new(&lineup, index, &run.game, &run.plan.options)?;
+            let strategy = &run.strategies[index];
+            if probe.load_fault().is_some()
+                && !probe.hung_while_loading()
+                && let Some(advice) =
+                    right_game::advice(source, strategy, &run.game, run.plan.limits)
+            {
+                let (written, game) = (&entrant.strategy, run.game.name());
+                return Err(Error::input(format!(
+                    "{written} cannot play {game}; {advice}"
+                )));
+            }
             probe.require_loaded(&entrant.strategy, &run.game)?;
         }
         let mut commentary = Commentary::default();
         let runner = run.runner(&lineup, Workers::for_games(jobs));
-        let result = runner.duel(test, &mut commentary)?;
+        let mut forfeits = vec![0; run.plan.players.len()];
+        let result = runner.duel(test, &mut |event: &Event| {
+            if let Event::Game(game) = event {
+                let unforced = game.ejections.iter().filter(|it| !it.forced);
+                unforced.for_each(|it| forfeits[game.players[it.seat]] += 1);
+            }
+            commentary.event(event)
+        })?;
         commentary.finish();
-        Ok(result)
+        // Of two that always fail, each is the first to do so in half of the games.
+        let rivals = run.plan.players.iter().zip(forfeits).take(2);
+        let faulty = rivals.filter(|(_, count)| 2 * count >= result.games);
+        let warnings = Vec::from_iter(faulty.map(|(entrant, count)| {
+            format!(
+                "{} forfeited {count} of {} games, so this measures its faults and not its \
+                 strength, and more games will not help; xadmin check explains them",
+                entrant.strategy, result.games
+            )
+        }));
+        Ok((result, warnings))
     }
 
     pub fn summary(&self, result: &DuelReport) -> String {

@@ -7,3 +7,4 @@ pub mod game_check;
 pub mod games;
 pub mod probe;
 pub mod project;
+pub mod right_game;

@@ -4,6 +4,7 @@ use clap::value_parser;
 
 use crate::args::{Exit, Trial};
 use crate::author::check::{self, Check, Report};
+use crate::author::right_game;
 use crate::config::Config;
 use crate::error::Result;
 use crate::game::{Game, TABLE_SIZE};
@@ -52,10 +53,15 @@ pub fn run(args: Args) -> Result<Exit> {
     let report = Report::new(&args.strategy, game.name(), kind, check.run()?);
     bar.finish_and_clear();
     trial.trying.output.print(&report, Report::table)?;
-    if !report.loaded() && game.rules == Game::default().rules {
-        let game = game.name();
+    let source = Games { loader, search };
+    let seek = || right_game::advice(source, &check.strategy, &game, limits);
+    let is_usual = game.rules == Game::default().rules;
+    let advice = ((!report.began_to_play()).then(seek).flatten())
+        .or((is_usual && !report.loaded()).then(|| "--game names another game".to_owned()));
+    if let Some(advice) = advice {
         report::note(&format!(
-            "it was tried as a player of {game}; --game names another game"
+            "it was tried as a player of {}; {advice}",
+            game.name()
         ));
     }
     Ok(Exit::of_check(report.passed))

@@ -4,6 +4,7 @@ use crate::args::{Exit, Trial};
 use crate::author::duel::Duel;
 use crate::error::Result;
 use crate::loader::{Games, is_folder_or_zip};
+use crate::report;
 use crate::tournament::stats::{Hypotheses, SequentialTest};
 
 #[derive(clap::Args, Debug)]
@@ -55,10 +56,12 @@ pub fn run(args: Args) -> Result<Exit> {
     }
     config.plan.max_games = Some(args.max_games);
     (config.plan.seed, config.plan.limits) = (trial.seed, trial.limiting.limits());
-    let result = Duel::play(config, test, Games { loader, search }, trial.jobs.count())?;
+    let (result, warnings) =
+        Duel::play(config, test, Games { loader, search }, trial.jobs.count())?;
     trial
         .trying
         .output
         .print(&result, |result| duel.summary(result))?;
+    warnings.iter().for_each(|it| report::note(it));
     Ok(Exit::Done)
 }

@@ -6,6 +6,7 @@ mod fest;
 mod game;
 mod grade;
 mod guests;
+mod hints;
 mod list;
 mod mark;
 mod merge;
@@ -13,6 +14,7 @@ mod new;
 mod replay;
 mod run;
 mod slurm;
+mod usage;
 mod view;
 
 use std::io::{self, IsTerminal};
@@ -78,7 +80,10 @@ enum Command {
 }
 
 pub fn main() -> ExitCode {
-    let cli = Cli::parse();
+    let cli = Cli::try_parse().unwrap_or_else(|error| {
+        let first = std::env::args_os().nth(1).unwrap_or_default();
+        usage::improve(error, &first.to_string_lossy()).exit()
+    });
     let result = process::exit_on_interrupt().and_then(|()| dispatch(cli));
     process::wait_if_interrupted();
     if let Err(error) = &result {

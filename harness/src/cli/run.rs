@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use xadmin_rules::Format;
 
-use super::{guests, slurm};
+use super::{guests, hints, slurm};
 use crate::args::{Exit, Finding, Hosting, Jobs, SheetOutput, watch};
 use crate::config::Config;
 use crate::error::{Error, Result};
@@ -88,7 +88,7 @@ pub fn run(args: Args) -> Result<Exit> {
         let (task, options) = (args.cluster.task(&args, json)?, &args.cluster.sbatch);
         let conclusion = cluster::play(
             &header,
-            args.audience(&header, &run.game)?,
+            args.audience(&header, &run)?,
             shards,
             &task,
             options,
@@ -100,12 +100,11 @@ pub fn run(args: Args) -> Result<Exit> {
     let jobs = args.common.jobs.count();
     let lineup = run.lineup(loader, jobs, args.reuse_processes)?;
     let runner = run.runner(&lineup, Workers::for_games(jobs));
-    let audience = args
-        .audience(&header, &run.game)?
-        .watched_by(watcher.as_mut());
+    let audience = args.audience(&header, &run)?.watched_by(watcher.as_mut());
     let conclusion = audience.attend(|played, sink| runner.run(&header, played, sink))?;
     drop(lineup);
     args.output.print_conclusion(&conclusion, &run.plan)?;
+    hints::explain_no_contest(&run, &conclusion, &json);
     watcher.map_or(Ok(()), watch::Watcher::linger)?;
     Ok(Exit::Done)
 }
@@ -144,9 +143,10 @@ impl Args {
         })
     }
 
-    fn audience<'a>(&self, header: &Header, game: &Game) -> Result<Audience<'a>> {
+    fn audience<'a>(&self, header: &Header, run: &Run) -> Result<Audience<'a>> {
         match self.record.as_deref() {
-            Some(record) if self.resume => Audience::resuming(record, header, game),
+            Some(record) if self.resume => Audience::resuming(record, header, &run.game)
+                .inspect_err(|_| hints::name_changed_files(record, header, run)),
             record => Audience::recording(record),
         }
     }

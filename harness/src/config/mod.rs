@@ -6,6 +6,7 @@ mod parse;
 use std::collections::HashMap;
 use std::sync::Arc;
 
+use serde_json::Value;
 use xadmin_rules::{Format, Options};
 
 use crate::error::{Error, Result};
@@ -43,6 +44,12 @@ impl From<Problems> for Error {
             ),
         })
     }
+}
+
+/// What a configuration has as its `game`. One that is not JSON is an error, which parsing explains.
+pub fn game_named_in(json: &str) -> serde_json::Result<Option<Value>> {
+    let root: Value = serde_json::from_str(json)?;
+    Ok(root.get("game").filter(|it| !it.is_null()).cloned())
 }
 
 impl Config {

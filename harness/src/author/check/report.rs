@@ -60,6 +60,15 @@ impl Report {
             .is_some_and(|step| step.status != Status::Failed)
     }
 
+    /// Whether it loaded, and was not found to be of another game.
+    pub fn began_to_play(&self) -> bool {
+        self.passed
+            || self
+                .steps
+                .last()
+                .is_some_and(|it| !["load", "abi", "game"].contains(&&*it.step))
+    }
+
     pub fn table(&self) -> String {
         steps_table(&self.strategy, &self.steps)
     }

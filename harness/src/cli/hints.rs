@@ -1,0 +1,68 @@
+//! Notes for `xadmin run`, where the result or the refusal alone would leave a newcomer puzzled.
+
+use std::path::{Path, PathBuf};
+
+use crate::config;
+use crate::loader::{Kind, rule_files};
+use crate::record::{Conclusion, Header, Reader, Standing};
+use crate::run::Run;
+use crate::{report, text};
+
+/// For a tournament in which nobody played. `json` is its configuration.
+pub fn explain_no_contest(run: &Run, conclusion: &Conclusion, json: &str) {
+    let (game, players) = (run.game.name(), run.plan.players.len());
+    let fewest = *run.game.rules.seats().start();
+    let have_all_forfeited = match conclusion {
+        Conclusion::Ranking(ranking) => ranking.cheaters.len() == players,
+        Conclusion::Standings(table) => {
+            let are_lost = |it: &Standing| it.forfeits > 0 && it.forfeits == it.games;
+            table.standings.iter().all(are_lost)
+        }
+    };
+    if players < fewest {
+        report::note(&format!(
+            "no game was played: a table of {game} needs {fewest} players, and this has {players}"
+        ));
+    }
+    if (players < fewest || have_all_forfeited) && matches!(config::game_named_in(json), Ok(None)) {
+        report::note(&format!(
+            "the game is {game}, because the configuration has no \"game\""
+        ));
+    }
+}
+
+/// For a record that cannot be resumed. It has one hash for many files, so their dates must tell.
+pub fn name_changed_files(record: &Path, header: &Header, run: &Run) {
+    let date = |file: &Path| file.metadata().and_then(|it| it.modified()).ok();
+    let (Ok(reader), Some(recorded)) = (Reader::open(record), date(record)) else {
+        return;
+    };
+    let (old, home) = (&reader.header, &run.game.home);
+    let mut files: Vec<PathBuf> = Vec::new();
+    if old.game_hash != header.game_hash && home.bundled.is_none() {
+        files.extend(home.private.iter().flat_map(|it| rule_files(it)));
+    }
+    let players = (run.strategies.iter().enumerate()).filter(|_| old.config == header.config);
+    for (index, path) in players.filter_map(|(index, it)| Some((index, it.path()?))) {
+        if old.hashes.get(index) != header.hashes.get(index) {
+            files.extend(rule_files(path));
+        }
+        if old.helper_hashes.get(index) != header.helper_hashes.get(index) {
+            let beside = path.parent().into_iter().flat_map(Path::read_dir);
+            let beside = beside.flatten().flatten().map(|it| it.path());
+            files.extend(beside.filter(|it| it.is_file() && Kind::of(it).is_some()));
+        }
+    }
+    files.retain(|file| date(file) > Some(recorded));
+    let here = std::env::current_dir().unwrap_or_default();
+    let shown = files
+        .iter()
+        .map(|it| it.strip_prefix(&here).unwrap_or(it).to_string_lossy());
+    let mut shown = Vec::from_iter(shown);
+    shown.sort();
+    shown.dedup();
+    if !shown.is_empty() {
+        let shown = text::clip(&shown.join(", "), 500);
+        report::note(&format!("changed since the record was written: {shown}"));
+    }
+}
