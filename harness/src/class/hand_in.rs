@@ -6,11 +6,11 @@ use std::sync::Arc;
 
 use super::{entries, has_extension, is_zip};
 use crate::error::{Error, Result};
-use crate::loader::{BUILD_LIMIT, Loader, Snapshot, Strategy};
+use crate::loader::{Loader, Snapshot, Strategy};
 use crate::text;
 
-/// What students send beside the zip that holds their code.
-const DOCUMENTS: &str = "pdf doc docx odt rtf txt md html";
+/// What students send beside their code, or the zip that holds it.
+const DOCUMENTS: &str = "pdf doc docx odt rtf txt md html pptx png jpg jpeg";
 /// How many zips deep the code may be.
 const MOST_NESTING: usize = 2;
 
@@ -28,6 +28,8 @@ pub struct HandIn {
     /// For a marker.
     pub notes: Vec<String>,
     pub(super) files: Files,
+    /// The files and folders of the export that are its own, also those that are not used.
+    pub(super) sources: Vec<PathBuf>,
 }
 
 #[derive(Debug)]
@@ -58,6 +60,10 @@ impl HandIn {
             students,
             late: false,
             notes: Vec::new(),
+            sources: match &files {
+                Files::Whole(path) => vec![path.clone()],
+                Files::Loose(_) => Vec::new(),
+            },
             files,
         }
     }
@@ -80,6 +86,16 @@ impl HandIn {
         text::clip(&names.join(" & "), 100)
     }
 
+    /// Goes on without a file that could not be unpacked.
+    pub(super) fn lose(&mut self, file: &Path, note: String) {
+        self.notes.push(note);
+        match &mut self.files {
+            Files::Whole(path) if !path.exists() => self.files = Files::Loose(Vec::new()),
+            Files::Whole(_) => {}
+            Files::Loose(files) => files.retain(|(_, path)| path != file || path.exists()),
+        }
+    }
+
     /// Where it is, unless it came as loose files.
     pub fn path(&self) -> Option<&Path> {
         match &self.files {
@@ -95,11 +111,9 @@ impl HandIn {
             Files::Loose(files) => Snapshot::gather(loader, files)?,
         };
         for _ in 0..MOST_NESTING {
-            let mut found = entries(copy.folder())?;
-            found.retain(|(_, path)| !has_extension(path, DOCUMENTS));
-            match &found[..] {
-                [(_, only)] if is_zip(only) => copy = Snapshot::take(loader, only)?,
-                _ => break,
+            match HandIn::lone_file(&copy).filter(|it| is_zip(it)) {
+                Some(zip) => copy = Snapshot::take(loader, &zip)?,
+                None => break,
             }
         }
         if copy.is_empty() {
@@ -111,15 +125,22 @@ impl HandIn {
     /// What a copy calls the file that staff have `written`. A lone file of the same kind will
     /// do, since `ash.py` cannot also be called `player.py`.
     pub fn name_for(copy: &Snapshot, written: &str) -> String {
+        if let Some(found) = in_any_case(copy.folder(), written) {
+            return found;
+        }
         let lone =
             HandIn::lone_file(copy).filter(|it| it.extension() == Path::new(written).extension());
         let name = lone.as_ref().and_then(|it| it.file_name()?.to_str());
         name.unwrap_or(written).to_owned()
     }
 
-    /// The file of a copy that holds nothing else.
+    /// The file of a copy that holds nothing else, apart from documents.
     pub fn lone_file(copy: &Snapshot) -> Option<PathBuf> {
-        let [(_, only)] = <[_; 1]>::try_from(entries(copy.folder()).ok()?).ok()?;
+        let mut found = entries(copy.folder()).ok()?;
+        if found.len() > 1 {
+            found.retain(|(_, path)| !has_extension(path, DOCUMENTS));
+        }
+        let [(_, only)] = <[_; 1]>::try_from(found).ok()?;
         only.is_file().then_some(only)
     }
 
@@ -132,9 +153,24 @@ impl HandIn {
     ) -> Result<Strategy> {
         let mut copy = self.copy(loader)?;
         if let Some(command) = build {
-            copy = copy.build(loader, command, BUILD_LIMIT)?;
+            copy = copy.build(loader, command, None)?;
         }
         let entry = entry.map(|it| HandIn::name_for(&copy, it));
         Strategy::from_snapshot(Arc::new(copy), entry.as_deref())
     }
+}
+
+/// `written` as the folder spells it. On Windows and macOS, `Player.py` does for `player.py`.
+fn in_any_case(folder: &Path, written: &str) -> Option<String> {
+    let mut found = PathBuf::new();
+    for step in written.split('/') {
+        let here = folder.join(&found);
+        if here.join(step).exists() {
+            found.push(step);
+        } else {
+            let mut names = entries(&here).ok()?.into_iter().map(|(name, _)| name);
+            found.push(names.find(|name| name.eq_ignore_ascii_case(step))?);
+        }
+    }
+    found.into_os_string().into_string().ok()
 }

@@ -13,6 +13,7 @@ pub use hand_in::{HandIn, Student, own_trouble};
 
 use crate::error::{Blame, Error, Result};
 use crate::loader::{Bounds, Loader, Snapshot};
+use crate::{report, text};
 
 /// Wide enough that one large hand-in meets its own limit, and not the class's.
 const BOUNDS: Bounds = Bounds {
@@ -51,25 +52,35 @@ impl Class {
                 "{shown} is neither a folder of hand-ins nor a zip of them"
             )));
         }
-        let unpacked = (!is_folder).then(|| Snapshot::take_within(loader, path, BOUNDS));
+        let unpacked = (!is_folder).then(|| Snapshot::take_tolerantly(loader, path, BOUNDS));
         let unpacked = own_trouble(unpacked.transpose())?;
         let unpacked = unpacked.blame_input(format_args!("cannot read {shown}"))?;
         let root = unpacked.as_ref().map_or(path, Snapshot::folder);
+        let damaged = unpacked.as_ref().map_or(&[][..], Snapshot::damaged);
+        let damaged = Vec::from_iter(damaged.iter().map(|(file, why)| (root.join(file), why)));
+        let top = match &entries(root)?[..] {
+            [(_, only)] if only.join(gradescope::METADATA).is_file() => only.clone(),
+            _ => root.to_owned(),
+        };
         // Unpacking passes over a folder that stands alone, even the only student's.
         let wrapper = unpacked.as_ref().and_then(|it| it.wrapper()?.to_str());
         let mut found = match wrapper.filter(|it| layout::moodle(it).is_some()) {
             Some(name) => vec![(name.to_owned(), root.to_owned())],
-            None => entries(root)?,
+            None => entries_with(&top, damaged.iter().map(|(file, _)| &**file))?,
         };
-        if let [(_, only)] = &found[..]
-            && only.join(gradescope::METADATA).is_file()
-        {
-            found = entries(only)?;
-        }
         let except = Vec::from_iter(except.iter().flat_map(|it| it.canonicalize()));
         found.retain(|(_, path)| !path.canonicalize().is_ok_and(|it| except.contains(&it)));
 
-        let (layout, hand_ins) = sorting::into_hand_ins(found)?;
+        let (layout, mut hand_ins) = sorting::into_hand_ins(found)?;
+        for (file, why) in damaged {
+            let name = text::clip(&file.file_name().unwrap_or_default().to_string_lossy(), 200);
+            let note = format!("{name} could not be unpacked from the class's zip ({why})");
+            let owns = |it: &&mut HandIn| it.sources.iter().any(|own| file.starts_with(own));
+            match hand_ins.iter_mut().find(owns) {
+                Some(owner) => owner.lose(&file, note),
+                None => report::note(&note),
+            }
+        }
         if hand_ins.is_empty() {
             return Err(Error::input(format!("there are no hand-ins in {shown}")));
         }
@@ -78,6 +89,12 @@ impl Class {
             hand_ins,
             _unpacked: unpacked,
         })
+    }
+
+    /// Whether a plain class has a file at this path, as it would if it were itself a hand-in.
+    pub fn has_file(&self, written: &str) -> bool {
+        let top = self.hand_ins.iter().find_map(|it| it.path()?.parent());
+        self.layout == Layout::Plain && top.is_some_and(|it| it.join(written).is_file())
     }
 
     /// The one hand-in that is this file, folder or zip.
@@ -127,16 +144,27 @@ impl Class {
 
 /// The name and path of each thing in a folder, in order, without litter.
 fn entries(folder: &Path) -> Result<Vec<(String, PathBuf)>> {
+    entries_with(folder, std::iter::empty())
+}
+
+/// The same, as if the `lost` files were there.
+fn entries_with<'a>(
+    folder: &Path,
+    lost: impl Iterator<Item = &'a Path>,
+) -> Result<Vec<(String, PathBuf)>> {
     let doing = format!("cannot read {}", folder.display());
-    let mut found = Vec::new();
+    let lost = lost.filter_map(|file| file.strip_prefix(folder).ok()?.iter().next());
+    let mut names = Vec::from_iter(lost.map(ToOwned::to_owned));
     for entry in fs::read_dir(folder).blame_input(&doing)? {
-        let entry = entry.blame_input(&doing)?;
-        let name = crate::text::name_of(entry.file_name().as_encoded_bytes());
-        if !name.starts_with('.') && !LITTER.contains(&&*name) {
-            found.push((name, entry.path()));
-        }
+        names.push(entry.blame_input(&doing)?.file_name());
     }
+    let named = names
+        .iter()
+        .map(|it| (text::name_of(it.as_encoded_bytes()), folder.join(it)));
+    let mut found = Vec::from_iter(named);
+    found.retain(|(name, _)| !name.starts_with('.') && !LITTER.contains(&&**name));
     found.sort();
+    found.dedup();
     Ok(found)
 }
 

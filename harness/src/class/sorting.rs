@@ -88,6 +88,7 @@ fn of_one_student(mut uploads: Vec<(Label, PathBuf)>) -> HandIn {
     HandIn {
         late: uploads.iter().any(|(label, _)| label.late),
         notes,
+        sources: uploads.into_iter().map(|(_, path)| path).collect(),
         ..HandIn::new(vec![student], files)
     }
 }

@@ -1,11 +1,12 @@
 //! `xadmin mark`.
 
+use std::collections::HashSet;
 use std::fs;
 use std::path::{Path, PathBuf};
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
-use crate::args::{Exit, Finding, Hosting, Jobs, Plugins, SheetOutput};
-use crate::class::Class;
+use crate::args::{Exit, Finding, Hosting, Jobs, Plugins, SheetOutput, seconds};
+use crate::class::{Class, Layout};
 use crate::error::{Blame, Error, Result};
 use crate::loader::{Loader, Settings};
 use crate::mark::{Assignment, Columns, Gradebook, Marker, Means, Occasion, Sheet, figure};
@@ -14,6 +15,9 @@ use crate::{grade, report, save, text};
 const USUAL_OUT: &str = "marks";
 const MARKS: &str = "marks.csv";
 const GRADEBOOK: &str = "gradebook.csv";
+const OLD_GRADEBOOK: &str = "gradebook.outdated.csv";
+/// A minute under the time after which Gradescope gives up, and gives no points at all.
+const GRADESCOPE_SECONDS: f64 = 540.0;
 
 #[derive(clap::Args, Debug)]
 pub struct Args {
@@ -30,6 +34,9 @@ pub struct Args {
     /// Write Gradescope's results.json
     #[arg(long, value_name = "FILE", requires = "one")]
     gradescope: Option<PathBuf>,
+    /// Stop after this long in all, and fail what is left [default: 540 with --gradescope]
+    #[arg(long, value_name = "SECONDS", value_parser = seconds, requires = "one")]
+    budget: Option<f64>,
     /// Fill in a copy of this sheet from Canvas or Moodle, as gradebook.csv
     #[arg(long, value_name = "FILE", conflicts_with = "one")]
     gradebook: Option<PathBuf>,
@@ -51,7 +58,7 @@ pub struct Args {
 
 pub fn run(args: Args) -> Result<Exit> {
     let start = Instant::now();
-    let assignment = Assignment::read(&args.assignment)?;
+    let assignment = args.read_assignment()?;
     let out = (args.out.clone()).or((!args.one).then(|| USUAL_OUT.into()));
     let mut own = vec![args.assignment.clone()];
     own.extend(
@@ -72,12 +79,14 @@ pub fn run(args: Args) -> Result<Exit> {
         (true, None) => (Class::of_one(&args.hand_ins)?, Occasion::OwnCheck),
     };
     let gradebook = args.read_gradebook(&class)?;
+    let budget = (args.budget).or(args.gradescope.as_ref().map(|_| GRADESCOPE_SECONDS));
     let means = Means {
         loader,
         settings,
         search: &Finding::from(args.plugins.clone()).explicit_search(assignment.folder())?,
         private: [own, vec![args.hand_ins.clone()]].concat(),
         jobs: args.jobs.count(),
+        deadline: budget.map(|it| start + Duration::from_secs_f64(it)),
     };
     let marker = Marker::new(&assignment, &class, occasion, means)?;
     args.prepare(out.as_deref())?;
@@ -87,12 +96,19 @@ pub fn run(args: Args) -> Result<Exit> {
         .as_ref()
         .map_or(temporary.path().into(), |it| it.join("cache"));
     let sheet = marker.mark(&class, &cache)?;
+    if occasion == Occasion::OwnCheck && sheet.had_nothing_to_run() {
+        args.check_is_no_class(loader)?;
+    }
     let notes = args.hosting.missing_guards();
     if let Some(out) = &out {
         write_pages(&sheet, &out.join("feedback"), &notes)?;
     }
     if let (Some(out), false) = (&out, args.one) {
-        save::write(&out.join(MARKS), &sheet.csv()?)?;
+        let marks = sheet.csv()?;
+        if gradebook.is_none() && !holds(&out.join(MARKS), &marks) {
+            set_gradebook_aside(out)?;
+        }
+        save::write(&out.join(MARKS), &marks)?;
         if let Some(gradebook) = gradebook {
             let totals = sheet.totals();
             save::write(&out.join(GRADEBOOK), &gradebook.filled(&totals))?;
@@ -102,6 +118,7 @@ pub fn run(args: Args) -> Result<Exit> {
                 marker.most_points(),
             );
         }
+        tell_of_other_pages(&sheet, &out.join("feedback"));
         let all = text::count(class.hand_ins.len(), "hand-in");
         let (played, out) = (sheet.played, out.display());
         report::tell(&format!(
@@ -114,10 +131,49 @@ pub fn run(args: Args) -> Result<Exit> {
     }
     let table = |_: &_| alone.map_or_else(|| sheet.table(), |it| it.text());
     args.output.print(&sheet.json(), table, || sheet.csv())?;
+    // These come last, where a long table cannot push them out of sight.
+    (sheet.common_failures().iter()).for_each(|it| report::note(it));
+    if !args.one && class.layout == Layout::Plain && sheet.had_nothing_to_run() {
+        let path = args.hand_ins.display();
+        report::note(&format!(
+            "nobody had anything to run; if {path} is a single hand-in, add --one"
+        ));
+    }
     Ok(Exit::Done)
 }
 
 impl Args {
+    fn read_assignment(&self) -> Result<Assignment> {
+        Assignment::read(&self.assignment).map_err(|error| match Assignment::read(&self.hand_ins) {
+            Ok(_) => Error::input(format!(
+                "the assignment file comes first: xadmin mark {} {}",
+                self.hand_ins.display(),
+                self.assignment.display()
+            )),
+            Err(_) => error,
+        })
+    }
+
+    /// An export is surely a class. Any other folder only may be.
+    fn check_is_no_class(&self, loader: &Loader) -> Result<()> {
+        let (path, class) = (
+            self.hand_ins.display(),
+            Class::read(loader, &self.hand_ins, &[]),
+        );
+        match class.map(|it| (it.layout, it.hand_ins.len())) {
+            Ok((Layout::Plain, 2..)) => {
+                report::note(&format!("if {path} is a whole class, leave out --one"));
+            }
+            Ok((layout, count @ 2..)) => {
+                return Err(Error::input(format!(
+                    "{path} is a class of {count} hand-ins from {layout:?}; leave out --one"
+                )));
+            }
+            _ => {}
+        }
+        Ok(())
+    }
+
     fn read_gradebook(&self, class: &Class) -> Result<Option<Gradebook>> {
         let columns = Columns {
             id: self.id_column.as_deref(),
@@ -165,11 +221,42 @@ fn write_pages(sheet: &Sheet, folder: &Path, notes: &[String]) -> Result<()> {
     fs::create_dir_all(folder).blame_machine(format_args!("cannot write {}", folder.display()))?;
     for feedback in sheet.feedback() {
         let (path, page) = (folder.join(feedback.file_name()), feedback.page(notes)?);
-        if !fs::read(&path).is_ok_and(|old| old == page.as_bytes()) {
+        if !holds(&path, &page) {
             save::write(&path, &page)?;
         }
     }
     Ok(())
+}
+
+fn holds(file: &Path, text: &str) -> bool {
+    fs::read(file).is_ok_and(|it| it == text.as_bytes())
+}
+
+/// One that an earlier run filled in must not be uploaded once the marks have changed.
+fn set_gradebook_aside(out: &Path) -> Result<()> {
+    let (path, aside) = (out.join(GRADEBOOK), out.join(OLD_GRADEBOOK));
+    if path.is_file() {
+        let (from, to) = (path.display(), aside.display());
+        fs::rename(&path, &aside).blame_machine(format_args!("cannot move {from}"))?;
+        report::note(&format!(
+            "{from} was from an earlier marking, and is now {to}; give --gradebook for a new one"
+        ));
+    }
+    Ok(())
+}
+
+fn tell_of_other_pages(sheet: &Sheet, folder: &Path) {
+    let current = HashSet::<_>::from_iter(sheet.feedback().map(|it| it.file_name()));
+    let files = folder.read_dir().into_iter().flatten().flatten();
+    let mut others = Vec::from_iter(files.map(|it| it.file_name().to_string_lossy().into_owned()));
+    others.retain(|name| name.ends_with(".html") && !current.contains(name));
+    others.sort();
+    if !others.is_empty() {
+        let (folder, others) = (folder.display(), text::clip(&others.join(", "), 500));
+        report::note(&format!(
+            "{folder} also has pages from an earlier marking: {others}"
+        ));
+    }
 }
 
 fn tell_of_mismatches(gradebook: &Gradebook, replaced: &[String], most_points: f64) {

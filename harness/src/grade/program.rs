@@ -106,6 +106,10 @@ impl<'a> Examinee<'a> {
         self
     }
 
+    pub fn set_variable(&mut self, name: &str, value: String) {
+        self.program.environment.push((name.to_owned(), value));
+    }
+
     pub(super) fn answer(&self, input: &Document, deadline: Option<Instant>) -> Result<Answer> {
         let job = Job {
             program: self.program.clone(),

@@ -7,9 +7,7 @@ use std::thread;
 
 use super::held::paths_in;
 use super::snapshot::holds_a_strategy;
-use super::{
-    BUILD_LIMIT, Bounds, GameFile, Kind, Loader, Origin, Snapshot, Strategy, is_folder_or_zip, stem,
-};
+use super::{Bounds, GameFile, Kind, Loader, Origin, Snapshot, Strategy, is_folder_or_zip, stem};
 use crate::error::{Error, Result};
 use crate::game::Game;
 use crate::process::{Secrets, available_cores};
@@ -62,7 +60,7 @@ impl Recipe {
         hidden.extend(within.filter(|it| !self.may_enter_by(it)).cloned());
         let mut snapshot = Snapshot::take_without(loader, &self.path, bounds, &hidden)?;
         if let Some(command) = &self.build {
-            snapshot = match snapshot.build_apart(loader, command, BUILD_LIMIT, secrets) {
+            snapshot = match snapshot.build_apart(loader, command, None, secrets) {
                 Err(Error::Input(why)) => {
                     let (hash, source) = (snapshot.hash().to_owned(), Some(self.path.clone()));
                     let origin = Origin::Unloadable { why, hash, source };

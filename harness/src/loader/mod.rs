@@ -36,7 +36,7 @@ pub use lineup::Lineup;
 pub use names::{plugin_files, stem};
 pub use player::{Failure, Introduction, LoadTrouble, Player, Roster, Setup};
 pub use python::HOST as PYTHON_SOURCES;
-pub use snapshot::{BUILD_LIMIT, Bounds, Snapshot, is_folder_or_zip};
+pub use snapshot::{Bounds, Snapshot, is_folder_or_zip};
 pub use strategy::{Kind, Origin, Strategy, has_shebang};
 
 use crate::error::{Blame, Result};

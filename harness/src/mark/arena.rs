@@ -7,17 +7,17 @@ use serde_json::json;
 use xadmin_rules::{Fault, FaultKind, Format};
 
 use super::assignment::Part;
+use super::budget::{Hurried, SPENT};
 use super::cache;
 use super::experience::Experience;
-use super::outcome::{Outcome, Played};
+use super::outcome::Outcome;
 use super::work::Work;
+use crate::author::probe::Probe;
 use crate::class::own_trouble;
-use crate::config::Config;
+use crate::config::{self, Config};
 use crate::error::{Error, Result};
 use crate::game::Game;
-use crate::loader::{
-    Failure, Games, Kind, Lineup, Loader, Player, Roster, Search, Setup, rules_hash,
-};
+use crate::loader::{Games, Lineup, Loader, Player, Roster, Search, Setup, rules_hash};
 use crate::observer::Drawer;
 use crate::record::{Entrant, GameRecord, Plan};
 use crate::run::Run;
@@ -54,6 +54,12 @@ impl Arena {
     /// Up to `joining` hand-ins will play at once.
     pub fn open(path: &Path, games: Games, joining: usize, jobs: usize) -> Result<Arena> {
         let (json, origin) = (text::read_file(path)?, path.display().to_string());
+        // Elsewhere the game has a default, but marks must not come from the wrong game.
+        if let Ok(None) = config::game_named_in(&json) {
+            return Err(Error::input(format!(
+                "{origin} has no \"game\"; add the name of the game that the students play"
+            )));
+        }
         let search = games.search.from(path.parent().unwrap_or(Path::new("")));
         let games = Games {
             search: &search,
@@ -77,17 +83,10 @@ impl Arena {
         let plan = arena.joined(&arena.run.plan, vec![String::new(); joining]);
         let (first, game) = (tournament::schedule(&plan)?.table(1), &arena.run.game);
         game.start(&first.options, first.players.len(), first.seed)?;
-        for (index, strategy) in arena.run.strategies.iter().enumerate() {
-            if strategy.kind != Kind::BuiltIn {
-                match arena
-                    .house
-                    .hosted(index, &Setup::new(game, &first.options, 0))?
-                    .failure()
-                {
-                    Some(Failure::Fault(fault)) => return Err(arena.house_fault(index, fault)),
-                    Some(Failure::Error(error)) => return Err(error.clone()),
-                    None => {}
-                }
+        // One that cannot make a first move would give every student a win.
+        for index in 0..arena.hosts() {
+            if let Some(fault) = Probe::new(&arena.house, index, game, &first.options)?.fault {
+                return Err(arena.house_fault(index, &fault));
             }
         }
         Ok(arena)
@@ -99,41 +98,52 @@ impl Arena {
             Ok(lineup) => vec![lineup],
             Err(why) => return Ok(Outcome::Absent(why)),
         };
-        let (field, guest) = (
-            Field {
-                arena: self,
-                guests,
-            },
-            self.hosts(),
-        );
+        let (arena, guest) = (self, self.hosts());
+        let field = Hurried(Field { arena, guests }, &work.host);
         let plan = self.joined(&self.run.plan, vec![String::new()]);
         let schedule = tournament::schedule(&plan)?;
         let tables = (1..=schedule.games()).map(|number| schedule.table(number));
         let tables = tables.filter(|table| table.players.contains(&guest));
-        let (mut tally, mut experience) = (Tally::of(&plan), Experience::new(guest));
+        let (mut tally, mut experience) = (Tally::of(&plan), Experience::new(guest, guest));
+        let mut is_cut_short = false;
         let play = |table: tournament::Table| table.play(&self.run.game, &field);
-        Workers::for_games(jobs).run(tables, play, |game| {
-            self.check_house(&game)?;
-            tally.add(&game.players, &game.outcome);
-            experience.add(&game);
-            Ok(match experience.is_hopeless() {
+        Workers::for_games(jobs).run(tables.clone(), play, |game| {
+            is_cut_short = work.host.is_out_of_time();
+            if !is_cut_short {
+                self.check_house(&game)?;
+                tally.add(&game.players, &game.outcome);
+                experience.add(&game);
+            }
+            Ok(match is_cut_short || experience.is_hopeless() {
                 true => ControlFlow::Break(()),
                 false => ControlFlow::Continue(()),
             })
         })?;
         let standings = tournament::standings(&plan, &tally).standings;
-        let own = standings
-            .iter()
-            .find(|it| it.name.is_empty() && it.games > 0);
-        let own = own.ok_or(Error::input("a hand-in gets no game; raise \"max_games\""))?;
-        let remark = experience.is_hopeless().then(|| {
-            format!(
-                "it made no move in its first {} games, so it played no more",
-                own.games
-            )
-        });
-        let played = experience.tell(&self.as_seen_by(&plan, guest), &self.drawer, own, work)?;
-        Ok(Outcome::Played(Played { remark, ..played }))
+        let Some(own) = (standings.iter()).find(|it| it.name.is_empty() && it.games > 0) else {
+            return match is_cut_short {
+                true => Ok(Outcome::Absent(format!(
+                    "no game was finished, because {SPENT}"
+                ))),
+                false => Err(Error::input("a hand-in gets no game; raise \"max_games\"")),
+            };
+        };
+        let (count, is_hopeless) = (own.games, experience.is_hopeless());
+        let seen = self.as_seen_by(&plan, guest);
+        let mut played = experience.tell(&seen, &self.drawer, own, work)?;
+        if is_hopeless {
+            let remark =
+                format!("it made no move in its first {count} games, so it played no more");
+            played.remark = Some(remark);
+        } else if is_cut_short {
+            let all = tables.count() as u64;
+            played.score *= count as f64 / all as f64;
+            played.results[2] += all - count;
+            let remark =
+                format!("{SPENT} after {count} of {all} games, and the rest count as lost");
+            played.remark = Some(remark);
+        }
+        Ok(Outcome::Played(played))
     }
 
     pub fn hosts(&self) -> usize {

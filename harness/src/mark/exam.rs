@@ -7,10 +7,11 @@ use std::time::Duration;
 use serde_json::json;
 
 use super::assignment::{Assignment, Part, Tests};
+use super::kits::Kits;
 use super::outcome::{Outcome, Test};
 use super::work::Work;
 use super::{Occasion, cache};
-use crate::class::{HandIn, has_extension, own_trouble};
+use crate::class::{has_extension, own_trouble};
 use crate::error::{Error, Result};
 use crate::game::Game;
 use crate::grade::{self, Caps, Examinee, Graded, Grader, Oracle, Pair, Tolerance};
@@ -20,6 +21,7 @@ use crate::{process, report, text};
 /// An argument with one of these extensions is a file of the hand-in.
 const SOURCES: &str = "py js mjs ts rkt rb jar java sh pl php lua";
 const PYTHON: &str = "python3";
+const PYTHON_PATH: &str = "PYTHONPATH";
 /// As much as an expected output may hold.
 const OUTPUT_MB: usize = 16;
 
@@ -31,10 +33,11 @@ pub struct Exam {
     tolerance: Tolerance,
     /// It tells the story of a failed test that is a tournament.
     oracle: Oracle,
+    kits: Kits,
 }
 
 /// The places of the words of a command that name files of the hand-in.
-fn files_named(command: &[String]) -> impl Iterator<Item = usize> {
+pub fn files_named(command: &[String]) -> impl Iterator<Item = usize> {
     (0..command.len()).filter(|&at| {
         let word = &command[at];
         let is_file = if at == 0 {
@@ -59,6 +62,7 @@ impl Exam {
         tests: &Tests,
         occasion: Occasion,
         games: Games,
+        kits: &Kits,
     ) -> Result<Exam> {
         let root = assignment.folder().join(&part.path);
         let mut found = grade::find_pairs(std::slice::from_ref(&root), false)?;
@@ -69,7 +73,7 @@ impl Exam {
                 root.display()
             )));
         }
-        let mut contents = Vec::new();
+        let mut contents = kits.hashes();
         for pair in &mut found.pairs {
             let broken = |why| Error::input(format!("the test {} is broken: {why}", pair.name));
             let texts = pair.texts().map_err(broken)?;
@@ -81,15 +85,17 @@ impl Exam {
             contents.push(cache::digest(&json!([pair.name, texts])));
         }
         let is_idle = |steps: &&String| !found.pairs.iter().any(|it| covers(steps, &it.name));
-        if let Some(steps) = tests.hidden.iter().find(is_idle) {
+        for steps in tests.hidden.iter().filter(is_idle) {
+            let known = found.pairs.iter().flat_map(|it| it.name.split('/'));
+            let lack = format!("no test has {steps:?} in its path");
+            let advice = text::suggestion(steps, known);
             // A misspelt name would quietly show a hidden test.
             if occasion != Occasion::OwnCheck {
-                return Err(Error::input(format!(
-                    "\"hidden\": no test has {steps:?} in its path"
-                )));
+                return Err(Error::input(format!("\"hidden\": {lack}{advice}")));
             }
             report::note(&format!(
-                "the part {:?} also has tests that are hidden",
+                "the part {:?} has hidden tests, but {lack}. That is right in a student's copy; \
+                 in the staff's, it would leave them on show{advice}",
                 part.name
             ));
         }
@@ -118,6 +124,7 @@ impl Exam {
                 memory_mb: tests.memory_mb,
             },
             oracle: Oracle::new(games, Game::default().name(), games.search.clone(), time)?,
+            kits: kits.clone(),
         })
     }
 
@@ -130,7 +137,7 @@ impl Exam {
             oracle: &self.oracle,
             program: Some(&program),
             harness: None,
-            deadline: None,
+            deadline: work.host.deadline,
             tolerance: self.tolerance,
             bless: None,
         };
@@ -169,7 +176,7 @@ impl Exam {
         let mut command = Vec::from_iter(written.iter().map(OsString::from));
         let mut folder = files.folder().to_owned();
         for at in files_named(written) {
-            let file = files.file(&HandIn::name_for(&files, &written[at]))?;
+            let file = files.file(&work.wanted.name_for(&files, &written[at]))?;
             if let (0, Some(parent)) = (at, file.parent()) {
                 folder = parent.to_owned();
             }
@@ -179,8 +186,18 @@ impl Exam {
         if written[0] == PYTHON {
             command[0] = host.loader.python_executable()?.into();
         }
-        let program = Examinee::new(host.supervisor()?, &command, &folder, self.caps)?;
-        let granted = [&host.settings.allow_read[..], &[files.folder().to_owned()]].concat();
+        let mut program = Examinee::new(host.supervisor()?, &command, &folder, self.caps)?;
+        let mut granted = self.kits.folders();
+        if !granted.is_empty() {
+            let mut variables = host.settings.allowance.environment.iter();
+            let chosen = variables.rfind(|(name, _)| name == PYTHON_PATH);
+            let chosen = chosen.map(|(_, folders)| folders.into());
+            let kits = granted.iter().map(|it| it.to_string_lossy());
+            let folders = Vec::from_iter(chosen.into_iter().chain(kits));
+            program.set_variable(PYTHON_PATH, folders.join(":"));
+        }
+        granted.extend_from_slice(&host.settings.allow_read);
+        granted.push(files.folder().to_owned());
         Ok(program.confine(&command, &granted, grade::secrets(&host.private)))
     }
 }

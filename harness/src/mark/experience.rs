@@ -18,7 +18,11 @@ const PATIENCE: u64 = 10;
 
 pub struct Experience {
     player: usize,
+    /// The players before this one are the house's.
+    hosts: usize,
     games: u64,
+    has_moved: bool,
+    house_faults: u64,
     /// Games in which it ran out of time, or did not load, before any move.
     stalls: u64,
     stalled_seats: BTreeSet<usize>,
@@ -28,10 +32,13 @@ pub struct Experience {
 }
 
 impl Experience {
-    pub fn new(player: usize) -> Experience {
+    pub fn new(player: usize, hosts: usize) -> Experience {
         Experience {
             player,
+            hosts,
             games: 0,
+            has_moved: false,
+            house_faults: 0,
             stalls: 0,
             stalled_seats: BTreeSet::new(),
             faults: BTreeMap::new(),
@@ -43,6 +50,13 @@ impl Experience {
     pub fn add(&mut self, game: &GameRecord) {
         self.games += 1;
         let is_own = |seat: usize| game.players[seat] == self.player;
+        let has_moved = (game.moves.iter()).any(|(seat, it)| is_own(*seat) && it != "void");
+        self.has_moved |= has_moved;
+        // A weak house player may be meant to break the rules, but none is meant to crash.
+        let is_house_fault = |it: &Ejection| {
+            game.players[it.seat] < self.hosts && !it.forced && it.fault.kind != FaultKind::Illegal
+        };
+        self.house_faults += u64::from(game.ejections.iter().any(is_house_fault));
         // With no legal move, any player would have lost there, so that is a loss and no fault.
         if let Some(ejection) = game
             .ejections
@@ -50,10 +64,6 @@ impl Experience {
             .find(|it| is_own(it.seat) && !it.forced)
         {
             let kind = ejection.fault.kind;
-            let has_moved = game
-                .moves
-                .iter()
-                .any(|(seat, it)| is_own(*seat) && it != "void");
             if [FaultKind::Timeout, FaultKind::Load].contains(&kind) && !has_moved {
                 self.stalls += 1;
                 self.stalled_seats.insert(ejection.seat);
@@ -125,6 +135,8 @@ impl Experience {
             results: [standing.wins, standing.draws, standing.losses],
             forfeits,
             has_loaded,
+            has_moved: self.has_moved,
+            house_faults: self.house_faults,
             lessons,
             games: games.iter().map(shown).collect(),
             page: page.transpose()?,

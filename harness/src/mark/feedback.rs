@@ -158,6 +158,15 @@ impl<'a> Section<'a> {
             }
             (Outcome::Tested(tests), Kind::Tests(rules)) => Section::of_tests(tests, &rules.hidden),
             (Outcome::Tested(tests), _) => Section::of_tests(tests, &[]),
+            (Outcome::Played(played), Kind::Gauntlet(games)) if !played.never_played() => {
+                let mut section = Section::of_games(played);
+                let earned = games.best(|step| played.score >= step);
+                let better = games.marks.iter().filter(|(_, points)| *points > earned);
+                if let Some((score, points)) = better.min_by(|a, b| a.0.total_cmp(&b.0)) {
+                    section.summary += &format!(" A score of {score} would earn {points}.");
+                }
+                section
+            }
             (Outcome::Played(played), _) => Section::of_games(played),
         };
         Section {
@@ -194,11 +203,10 @@ impl<'a> Section<'a> {
             hidden_tests: (!hidden.is_empty())
                 .then(|| [passed(&hidden), hidden.len(), tests.len()]),
             lessons: shown.iter().filter_map(lesson).collect(),
-            ..Section::saying(format!(
-                "Passed {} of {}.",
-                passed(&shown),
-                text::count(shown.len(), "test")
-            ))
+            ..Section::saying(match shown.len() {
+                0 => "All its tests are hidden.".to_owned(),
+                all => format!("Passed {} of {}.", passed(&shown), text::count(all, "test")),
+            })
         }
     }
 
@@ -209,14 +217,20 @@ impl<'a> Section<'a> {
             .position
             .map(|[own, all]| format!("Position {own} of {all}. "));
         let remark = played.remark.as_ref().map(|it| format!(" Note: {it}."));
-        let summary = format!(
-            "{}Scored {:.3} in {games}: {wins} won, {draws} drawn, {losses} lost.{}",
-            position.unwrap_or_default(),
-            played.score,
-            remark.unwrap_or_default()
-        );
+        let score = if played.never_played() {
+            0.0
+        } else {
+            played.score
+        };
+        let summary = match played.never_played() {
+            true => format!("Made no legal move in {games}, and so earns nothing."),
+            false => format!(
+                "{}Scored {score:.3} in {games}: {wins} won, {draws} drawn, {losses} lost.",
+                position.unwrap_or_default(),
+            ),
+        } + &remark.unwrap_or_default();
         Section {
-            score: played.position.is_none().then_some(played.score),
+            score: played.position.is_none().then_some(score),
             lessons: played.lessons.clone(),
             games: &played.games,
             page: played.page.as_deref(),

@@ -183,8 +183,11 @@ fn table(text: &str, ids: &[&str]) -> Option<(u8, Vec<Row>, usize)> {
 }
 
 fn position(headings: &[String], name: &str) -> Option<usize> {
-    let name = name.trim().to_lowercase();
-    (headings.iter()).position(|it| it.trim().to_lowercase() == name)
+    headings.iter().position(|it| is_same(it, name))
+}
+
+fn is_same(heading: &str, other: &str) -> bool {
+    heading.trim().to_lowercase() == other.trim().to_lowercase()
 }
 
 /// Canvas heads each assignment's column `Title (number)`, and the title alone may name it.
@@ -195,13 +198,12 @@ fn mark_column(headings: &[String], named: Option<&str>) -> Result<usize, String
             .strip_suffix(')')
             .and_then(|it| it.rsplit_once(" ("));
         parts.is_some_and(|(title, number)| {
-            number.parse::<u64>().is_ok() && named.is_none_or(|named| named == title)
+            number.parse::<u64>().is_ok() && named.is_none_or(|named| is_same(named, title))
         })
     };
     let all = 0..headings.len();
     let wanted = named.unwrap_or(USUAL_MARK);
-    let mut found =
-        Vec::from_iter((all.clone()).filter(|&it| position(&headings[it..=it], wanted).is_some()));
+    let mut found = Vec::from_iter((all.clone()).filter(|&it| is_same(&headings[it], wanted)));
     if found.is_empty() {
         found.extend(all.clone().filter(|&it| is_title(&headings[it])));
     }

@@ -16,6 +16,7 @@ use crate::error::{Error, Result};
 use crate::loader::Games;
 use crate::record::{Conclusion, Event};
 use crate::run::Audience;
+use crate::text;
 use crate::tournament::{self, Runner, Workers};
 
 impl Arena {
@@ -66,15 +67,15 @@ impl Arena {
         });
         // With the whole class it was sound, so all that can be wrong is that too few are left.
         let header = plan.and_then(|plan| tournament::header(&plan));
-        let Ok(header) = own_trouble(header)? else {
-            playing
-                .iter()
-                .for_each(|&it| outcomes[it] = Outcome::Played(Played::unopposed(playing.len())));
-            return Ok(outcomes);
+        let header = match own_trouble(header)? {
+            Ok(header) if !playing.is_empty() => header,
+            Ok(_) => return Ok(outcomes),
+            Err(_) => return Err(too_few(origin, class, &outcomes, &playing)),
         };
 
         let (plan, hosts) = (&header.config, self.hosts());
-        let mut experiences = Vec::from_iter((hosts..plan.players.len()).map(Experience::new));
+        let mut experiences =
+            Vec::from_iter((hosts..plan.players.len()).map(|it| Experience::new(it, hosts)));
         let mut watcher = |event: &Event| {
             let Event::Game(game) = event else {
                 return Ok(());
@@ -121,4 +122,20 @@ impl Arena {
         cache.put(&slot, &key, &outcomes)?;
         Ok(outcomes)
     }
+}
+
+/// No place can be earned in a league that is not held, and none can be denied either.
+fn too_few(origin: &str, class: &Class, outcomes: &[Outcome], playing: &[usize]) -> Error {
+    let absent = (0..outcomes.len()).find(|index| !playing.contains(index));
+    let example = absent.and_then(|index| {
+        let (id, why) = (class.hand_ins[index].id(), outcomes[index].note()?);
+        Some(format!("\nfor example, {id} cannot: {why}"))
+    });
+    Error::input(format!(
+        "the league cannot be held, because {} of {} can play; \
+         check the part's \"entry\", or add \"players\" to {origin}{}",
+        playing.len(),
+        text::count(outcomes.len(), "hand-in"),
+        example.unwrap_or_default()
+    ))
 }

@@ -2,19 +2,23 @@
 
 mod arena;
 mod assignment;
+mod budget;
 mod cache;
 mod exam;
 mod experience;
 mod feedback;
 mod gradebook;
+mod kits;
 mod league;
 mod outcome;
 mod overrides;
 mod sheet;
+mod wanted;
 mod work;
 
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
+use std::time::Instant;
 
 use serde_json::json;
 
@@ -32,7 +36,10 @@ use arena::Arena;
 use assignment::{Kind, Part};
 use cache::Cache;
 use exam::Exam;
+use kits::Kits;
 use outcome::Outcome;
+use overrides::Override;
+use wanted::Wanted;
 use work::{Host, Work};
 
 /// Whose marking this is, which decides the parts that are left out.
@@ -77,6 +84,8 @@ pub struct Means<'a> {
     /// What a graded program must not read, even where `--allow-read` reaches.
     pub private: Vec<PathBuf>,
     pub jobs: usize,
+    /// When the budget for the whole run is used up. Leagues take no notice of it.
+    pub deadline: Option<Instant>,
 }
 
 impl<'a> Marker<'a> {
@@ -88,6 +97,7 @@ impl<'a> Marker<'a> {
         means: Means,
     ) -> Result<Marker<'a>> {
         if occasion == Occasion::Class {
+            check_is_a_class(assignment, class)?;
             overrides::check_ids(assignment, class)?;
         }
         let (folder, mut tasks) = (assignment.folder(), Vec::new());
@@ -95,14 +105,17 @@ impl<'a> Marker<'a> {
             loader: means.loader,
             search: means.search,
         };
+        let kits = Kits::of(assignment, games);
         for part in &assignment.parts {
             let path = folder.join(&part.path);
             let left_out = match part.kind {
-                Kind::League(_) if occasion != Occasion::Class => "it needs the whole class",
-                _ if occasion == Occasion::OwnCheck && part.is_hidden && !path.exists() => {
-                    "it is hidden"
+                Kind::League(_) if occasion != Occasion::Class => {
+                    "it needs the whole class".to_owned()
                 }
-                _ => "",
+                _ if occasion == Occasion::OwnCheck && part.is_hidden && !path.exists() => {
+                    format!("it is hidden, and {:?} is not here", part.path)
+                }
+                _ => String::new(),
             };
             if !left_out.is_empty() {
                 report::note(&format!("the part {:?} is left out: {left_out}", part.name));
@@ -111,7 +124,7 @@ impl<'a> Marker<'a> {
             let arena = |joining| Arena::open(&path, games, joining, means.jobs);
             let task = match &part.kind {
                 Kind::Tests(tests) => {
-                    Exam::new(assignment, part, tests, occasion, games).map(Task::Tests)
+                    Exam::new(assignment, part, tests, occasion, games, &kits).map(Task::Tests)
                 }
                 Kind::Gauntlet(_) => arena(1).map(Task::Gauntlet),
                 Kind::League(_) => arena(class.hand_ins.len()).map(Task::League),
@@ -126,7 +139,12 @@ impl<'a> Marker<'a> {
         Ok(Marker {
             assignment,
             tasks,
-            host: Host::new(means.loader.clone(), means.settings.clone(), private),
+            host: Host::new(
+                means.loader.clone(),
+                means.settings.clone(),
+                private,
+                means.deadline,
+            ),
             jobs: means.jobs,
         })
     }
@@ -191,8 +209,9 @@ impl<'a> Marker<'a> {
                 continue;
             }
             let outcome = run().map_err(|error| blame(part, error))?;
-            // A build is tried again, since what it lacked may have been installed.
-            if !matches!(outcome, Outcome::Absent(_)) {
+            // A build is tried again, since what it lacked may have been installed. So is
+            // what the budget has cut short.
+            if !matches!(outcome, Outcome::Absent(_)) && !work.host.is_out_of_time() {
                 cache.put(&slot, &key, &outcome)?;
                 is_fresh = true;
             }
@@ -205,6 +224,24 @@ impl<'a> Marker<'a> {
         };
         Ok((marked, is_fresh))
     }
+}
+
+/// Each file of one student's folder would otherwise be marked as a student.
+fn check_is_a_class(assignment: &Assignment, class: &Class) -> Result<()> {
+    let wanted = Wanted::new(&assignment.parts, &Override::default());
+    let (found, absent): (Vec<_>, Vec<_>) = wanted.names().partition(|it| class.has_file(it));
+    let Some(file) = found.first() else {
+        return Ok(());
+    };
+    let doubt =
+        format!("the class has {file} at its top, as a single hand-in would; for one, add --one");
+    if absent.is_empty() {
+        return Err(Error::input(format!(
+            "{doubt}\nif it is a class, name that file after its student, or move it out"
+        )));
+    }
+    report::note(&doubt);
+    Ok(())
 }
 
 fn blame(part: &Part, error: Error) -> Error {

@@ -5,6 +5,8 @@ use serde::{Deserialize, Serialize};
 use super::assignment::{Kind, Part};
 use crate::text;
 
+const NO_MOVE: &str = "made no legal move in any game";
+
 #[derive(Serialize, Deserialize)]
 pub enum Outcome {
     /// Why it had nothing to run.
@@ -29,6 +31,10 @@ pub struct Played {
     pub forfeits: u64,
     /// In any game.
     pub has_loaded: bool,
+    /// In any game, and legally.
+    pub has_moved: bool,
+    /// The games in which a house player crashed or hung.
+    pub house_faults: u64,
     /// In a league: its own, and how many hand-ins played.
     pub position: Option<[usize; 2]>,
     pub remark: Option<String>,
@@ -52,13 +58,9 @@ pub struct ShownGame {
 }
 
 impl Played {
-    pub fn unopposed(hand_ins: usize) -> Played {
-        Played {
-            has_loaded: true,
-            position: Some([1, hand_ins]),
-            remark: Some("too few could play for the league to be held".to_owned()),
-            ..Played::default()
-        }
+    /// It earns nothing then, whatever its rivals' faults have given it.
+    pub fn never_played(&self) -> bool {
+        !self.has_moved && self.forfeits > 0
     }
 }
 
@@ -70,10 +72,11 @@ impl Outcome {
                 let passed = tests.iter().filter(|it| it.failure.is_none()).count();
                 rules.points * passed as f64 / tests.len() as f64
             }
-            (Outcome::Played(played), Kind::Gauntlet(games)) if played.has_loaded => {
+            (Outcome::Played(played), _) if played.never_played() => 0.0,
+            (Outcome::Played(played), Kind::Gauntlet(games)) => {
                 games.best(|score| played.score >= score)
             }
-            (Outcome::Played(played), Kind::League(games)) if played.has_loaded => {
+            (Outcome::Played(played), Kind::League(games)) => {
                 games.best(|last| played.position.is_some_and(|[own, _]| own as f64 <= last))
             }
             _ => 0.0,
@@ -94,10 +97,35 @@ impl Outcome {
                 is_all.then(|| format!("{first} in every test"))
             }
             Outcome::Played(played) if !played.has_loaded => Some("failed to load".to_owned()),
-            Outcome::Played(played) => played.remark.clone().or_else(|| {
+            Outcome::Played(played) => {
                 let games = text::count(played.results.iter().sum::<u64>(), "game");
-                (played.forfeits > 0).then(|| format!("forfeited {} of {games}", played.forfeits))
-            }),
+                let (own, house) = (played.forfeits, played.house_faults);
+                let forfeits = match played.never_played() {
+                    true => Some(NO_MOVE.to_owned()),
+                    false => (own > 0).then(|| format!("forfeited {own} of {games}")),
+                };
+                let gifts = (house > 0)
+                    .then(|| format!("a house player crashed or hung in {house} of {games}"));
+                let notes = [played.remark.clone().or(forfeits), gifts];
+                let notes = Vec::from_iter(notes.into_iter().flatten());
+                (!notes.is_empty()).then(|| notes.join(", and "))
+            }
         }
+    }
+
+    /// How it failed, in words that are the same for all hand-ins that failed alike.
+    pub fn failures(&self) -> Vec<String> {
+        let tests = match self {
+            // What follows lists the hand-in's own files.
+            Outcome::Absent(why) => return vec![why.split([';', '\n']).take(1).collect()],
+            Outcome::Played(played) if !played.has_loaded => return Vec::from_iter(self.note()),
+            Outcome::Played(played) => {
+                return Vec::from_iter(played.never_played().then(|| NO_MOVE.to_owned()));
+            }
+            Outcome::Tested(tests) => tests,
+        };
+        let failed = tests.iter().filter(|it| it.failure.is_some());
+        let each = failed.map(|it| format!("failed the test {}", it.name));
+        self.note().map_or_else(|| each.collect(), |all| vec![all])
     }
 }

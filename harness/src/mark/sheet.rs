@@ -1,10 +1,11 @@
 //! The class's marks, for staff.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 
 use serde_json::{Map, Value, json};
 
 use super::assignment::Part;
+use super::outcome::Outcome;
 use super::{Feedback, Marked, Task};
 use crate::class::{Class, Student};
 use crate::error::Result;
@@ -13,6 +14,9 @@ use crate::text;
 
 /// A note names this many of the hand-ins that have the same files.
 const SHOWN_TWINS: usize = 5;
+/// A failure is worth the staff's attention once this share of the class has it.
+const COMMON_SHARE: f64 = 0.8;
+const SHOWN_COMMON_FAILURES: usize = 3;
 
 pub struct Sheet<'a> {
     class: &'a Class,
@@ -80,6 +84,30 @@ impl<'a> Sheet<'a> {
             let late = self.class.hand_ins[index].late;
             Feedback::new(student, late, &self.parts, &self.marked[index].outcomes)
         })
+    }
+
+    /// A sentence for each way in which nearly all failed a part, which may be the staff's mistake.
+    pub fn common_failures(&self) -> Vec<String> {
+        let (all, mut told) = (self.marked.len(), Vec::new());
+        for (index, part) in self.parts.iter().enumerate() {
+            let mut counts = BTreeMap::<_, usize>::new();
+            let failures = self
+                .marked
+                .iter()
+                .flat_map(|it| it.outcomes[index].failures());
+            failures.for_each(|failure| *counts.entry(failure).or_default() += 1);
+            counts.retain(|_, &mut count| count > 1 && count as f64 >= COMMON_SHARE * all as f64);
+            told.extend(counts.iter().take(SHOWN_COMMON_FAILURES).map(|(how, count)| {
+                let (name, how) = (&part.name, text::clip(how, 200));
+                format!("check the part {name:?}, for {count} of {all} hand-ins fared alike: {how}")
+            }));
+        }
+        told
+    }
+
+    pub fn had_nothing_to_run(&self) -> bool {
+        let mut outcomes = self.marked.iter().flat_map(|it| &it.outcomes);
+        outcomes.all(|it| matches!(it, Outcome::Absent(_)))
     }
 
     /// By id.

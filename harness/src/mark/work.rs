@@ -4,15 +4,17 @@ use std::fs::File;
 use std::io;
 use std::path::PathBuf;
 use std::sync::{Arc, OnceLock};
+use std::time::Instant;
 
 use serde_json::{Value, json};
 use sha2::{Digest, Sha256};
 
 use super::assignment::{Assignment, Part};
 use super::overrides::Override;
+use super::wanted::Wanted;
 use crate::class::{HandIn, own_trouble};
 use crate::error::{Error, Result};
-use crate::loader::{BUILD_LIMIT, Loader, Settings, Snapshot, Strategy};
+use crate::loader::{Loader, Settings, Snapshot, Strategy};
 use crate::process::Supervisor;
 
 /// What starts a hand-in's code. One with an environment of its own has a host of its own.
@@ -22,6 +24,8 @@ pub struct Host {
     pub settings: Settings,
     /// What a graded program must not read.
     pub private: Vec<PathBuf>,
+    /// When the budget for the whole run is used up.
+    pub deadline: Option<Instant>,
     supervisor: Arc<OnceLock<Result<Supervisor>>>,
 }
 
@@ -29,6 +33,7 @@ pub struct Work<'a> {
     pub hand_in: &'a HandIn,
     pub host: Host,
     pub changes: Override,
+    pub wanted: Wanted,
     build: Option<String>,
     source: Result<Arc<Snapshot>, String>,
     /// Made only if something is left to run.
@@ -36,11 +41,17 @@ pub struct Work<'a> {
 }
 
 impl Host {
-    pub fn new(loader: Loader, settings: Settings, private: Vec<PathBuf>) -> Host {
+    pub fn new(
+        loader: Loader,
+        settings: Settings,
+        private: Vec<PathBuf>,
+        deadline: Option<Instant>,
+    ) -> Host {
         Host {
             loader,
             settings,
             private,
+            deadline,
             supervisor: Arc::default(),
         }
     }
@@ -49,6 +60,10 @@ impl Host {
     pub fn supervisor(&self) -> Result<&Supervisor> {
         let start = || Supervisor::start(!self.settings.no_sandbox, &self.settings.allowance);
         (self.supervisor.get_or_init(start).as_ref()).map_err(Clone::clone)
+    }
+
+    pub fn is_out_of_time(&self) -> bool {
+        self.deadline.is_some_and(|it| Instant::now() >= it)
     }
 
     /// The settings that can change a result.
@@ -73,6 +88,7 @@ impl Host {
             Loader::new(settings.clone()),
             settings,
             self.private.clone(),
+            self.deadline,
         )
     }
 }
@@ -87,6 +103,7 @@ impl<'a> Work<'a> {
         Ok(Work {
             source: own_trouble(hand_in.copy(&host.loader))?.map(Arc::new),
             built: OnceLock::new(),
+            wanted: Wanted::new(&assignment.parts, &changes),
             hand_in,
             host,
             changes,
@@ -102,7 +119,7 @@ impl<'a> Work<'a> {
         };
         let build = || {
             source
-                .build(&self.host.loader, command, BUILD_LIMIT)
+                .build(&self.host.loader, command, self.host.deadline)
                 .map(Arc::new)
         };
         self.built.get_or_init(build).clone()
@@ -114,7 +131,7 @@ impl<'a> Work<'a> {
         let entry = self
             .changes
             .entry(part)
-            .map(|it| HandIn::name_for(&files, it));
+            .map(|it| self.wanted.name_for(&files, it));
         Strategy::from_snapshot(files, entry.as_deref()).map(Arc::new)
     }
 
@@ -123,7 +140,18 @@ impl<'a> Work<'a> {
         let (changes, hash) = (&self.changes, self.source.as_ref().map(|it| it.hash()));
         let (entry, command) = (changes.entry(part), changes.command(part));
         let replace = (!command.is_empty()).then_some(&changes.replace);
-        json!([hash, self.build, entry, command, changes.env, replace])
+        // What a lone file stands in for depends on the other parts.
+        let lone = self.source.as_deref().ok().and_then(HandIn::lone_file);
+        let wanted = lone.map(|_| format!("{:?}", self.wanted));
+        json!([
+            hash,
+            self.build,
+            entry,
+            command,
+            changes.env,
+            replace,
+            wanted
+        ])
     }
 
     pub fn has_failed_to_build(&self) -> bool {
@@ -133,7 +161,8 @@ impl<'a> Work<'a> {
     /// A lone file is like another whatever they are called.
     pub fn likeness(&self) -> Option<String> {
         let (source, mut hasher) = (self.source.as_ref().ok()?, Sha256::new());
-        let Some(file) = HandIn::lone_file(source) else {
+        let has_documents = source.folder().read_dir().ok()?.count() > 1;
+        let Some(file) = HandIn::lone_file(source).filter(|_| !has_documents) else {
             return Some(source.hash().to_owned());
         };
         io::copy(&mut File::open(file).ok()?, &mut hasher).ok()?;

@@ -69,6 +69,36 @@ fn an_interrupted_run_goes_on() {
 }
 
 #[test]
+fn an_interrupted_league_keeps_its_games_and_counts_each_once() {
+    let folder = course_of(&["rank"]);
+    folder.write("house.json", r#"{"game": "connect-four", "rounds": 20}"#);
+    // No seed repeats these moves, so a game that was played again would show.
+    let unseeded = "import os; time.sleep(0.05); return legal[os.urandom(1)[0] % len(legal)]";
+    folder.write("class/ash.py", player(unseeded));
+    let tiring = "assert sum(map(len, view['columns'])) < 2; return 0";
+    folder.write("class/elm.py", player(tiring));
+    let record = || {
+        let files = folder.join("marks/cache").read_dir().into_iter().flatten();
+        let mut files = files.flatten().map(|it| it.path());
+        let record = files.find(|it| it.extension() == Some("jsonl".as_ref()));
+        record.map_or(String::new(), |it| fs::read_to_string(it).unwrap())
+    };
+    let mut command = folder.command(&["mark", "assignment.json", "class", "-j1"]);
+    let mut first = command.stderr(Stdio::null()).spawn().unwrap();
+    eventually("some games are recorded", || record().lines().count() > 6);
+    first.kill().unwrap();
+    first.wait().unwrap();
+    let begun = record();
+    assert!(!begun.contains("standings"));
+
+    assert_eq!(
+        rows(&folder, "class"),
+        ["ash,ash,no,2,2,", "elm,elm,no,1,1,forfeited 40 of 40 games"]
+    );
+    assert!(record().starts_with(&begun[..begun.rfind('\n').unwrap()]));
+}
+
+#[test]
 fn a_gauntlet_gives_the_score_of_that_league() {
     let folder = course_of(&["house"]);
     let players = ["random", "easy"].map(|it| json!({"name": it, "strategy": it}));

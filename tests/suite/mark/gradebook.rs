@@ -29,7 +29,7 @@ fn a_sheet_from_canvas_changes_only_in_its_marks() {
         "--gradebook",
         "book.csv",
         "--mark-column",
-        "Sums, part 1",
+        "sums, PART 1",
     ];
     (folder.xadmin(&words).succeeds())
         .says("hand-ins with no row in the gradebook: 10\n")
@@ -107,4 +107,19 @@ fn a_sheet_that_cannot_be_filled_is_refused_before_anything_runs() {
     }
     folder.write("marks/gradebook.csv", "ID,Grade\n7,\n");
     (mark(&folder, "class --gradebook marks/gradebook.csv").exits(2)).says("would be replaced");
+}
+
+#[test]
+fn what_an_earlier_marking_left_does_not_pass_for_current() {
+    let folder = canvas();
+    folder.write("book.csv", "ID,Grade\n7,\n");
+    mark(&folder, "class --gradebook book.csv").succeeds();
+    mark(&folder, "class").succeeds();
+    assert_eq!(folder.read("marks/gradebook.csv"), "ID,Grade\n7,5\n");
+
+    std::fs::remove_file(folder.join("class/two_8_2_main.py")).unwrap();
+    (mark(&folder, "class").succeeds())
+        .says("is now marks/gradebook.outdated.csv")
+        .says("pages from an earlier marking: 8.html\n");
+    assert!(!folder.join("marks/gradebook.csv").exists());
 }

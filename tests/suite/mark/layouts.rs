@@ -134,3 +134,54 @@ fn two_hand_ins_with_one_id_get_a_row_each() {
     );
     assert_eq!(rows[1], "ash (2),ash,no,2.5,2.5,another hand-in of ash");
 }
+
+#[test]
+fn a_lone_file_stands_in_only_for_what_it_can_be() {
+    let folder = course_of(&["sums", "house"]);
+    for (path, source) in [
+        ("a/player.py", &*winner()),
+        ("b/bot.py", &winner()),
+        ("b/report.pdf", ""),
+        ("c/Main.PY", SUMS),
+        ("d.py", SUMS),
+    ] {
+        folder.write(&format!("class/{path}"), source);
+    }
+    let (player, program) = (
+        r#"0,3,3,"sums: it has no file ""main.py"""#,
+        r#"5,0,5,"house: it has no file ""player.py"""#,
+    );
+    let rows = rows(&folder, "class");
+    assert_eq!(rows.len(), 4);
+    for (row, wanted) in rows.iter().zip([player, player, program, program]) {
+        assert!(row.contains(wanted), "{row}");
+    }
+}
+
+#[test]
+fn a_corrupt_file_in_the_zip_of_a_class_costs_only_itself() {
+    let folder = course_of(&["sums"]);
+    let lost = "could not be unpacked from the class's zip";
+    for joint in ["/", "_9_", "_assignsubmission_file/"] {
+        let name = |id: u32, file: &str| format!("s_{id}{joint}{file}");
+        let mut zip = zipped([
+            (name(1, "main.py"), SUMS),
+            (name(2, "main.py"), COUNTS),
+            (name(3, "main.py"), &format!("{SUMS}#")),
+            (name(3, "report.pdf"), "%PDF"),
+        ]);
+        for file in [name(2, "main.py"), name(3, "report.pdf")] {
+            let mut archive = zip::ZipArchive::new(Cursor::new(&zip)).unwrap();
+            let start = archive.by_name(&file).unwrap().data_start().unwrap();
+            zip[start as usize + 1] ^= 0xff;
+        }
+        folder.write("class.zip", zip);
+        let rows = rows(&folder, "class.zip");
+        assert!(rows[0].ends_with(",no,5,5,"), "{rows:?}");
+        assert!(rows[1].contains(&format!("main.py {lost}")), "{rows:?}");
+        assert!(
+            rows[2].contains(",no,5,5,") && rows[2].contains(&format!("report.pdf {lost}")),
+            "{rows:?}"
+        );
+    }
+}

@@ -10,7 +10,7 @@ fn a_mistake_in_the_assignment_is_named_with_its_line() {
     let house = folder.read("house.json");
     folder.write("unloaded.json", house.replace("left.py", "bad.py"));
     folder.write("absent.json", house.replace("left.py", "nowhere.py"));
-    folder.write("knockout.json", "{}");
+    folder.write("knockout.json", r#"{"game": "tsuro"}"#);
     let tests = |more: &str| {
         format!(r#""tests": "sums", "run": ["python3", "main.py"], "points": 1{more}"#)
     };
@@ -75,7 +75,7 @@ fn a_class_that_cannot_be_read_is_named() {
     ] {
         mark(&folder, class).exits(2).says(complaint);
     }
-    let swapped = folder.xadmin(&["mark", "torn.zip", "assignment.json"]);
+    let swapped = folder.xadmin(&["mark", "torn.zip", "nobody"]);
     swapped
         .exits(2)
         .says("name that first, and then the hand-ins");

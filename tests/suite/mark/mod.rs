@@ -1,12 +1,15 @@
 //! `xadmin mark`, and the other commands that read a class.
 
 mod again;
+mod alone;
 mod feedback;
 mod gradebook;
 mod layouts;
 mod mistakes;
 mod others;
 mod repositories;
+mod slips;
+mod unearned;
 
 use std::io::{Cursor, Write};
 

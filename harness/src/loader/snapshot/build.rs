@@ -1,7 +1,7 @@
 //! Runs an entrant's own build command.
 
 use std::path::Path;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use super::Snapshot;
 use crate::error::{Error, Result};
@@ -10,7 +10,7 @@ use crate::loader::{Kind, Loader};
 use crate::process::{Ending, Finished, Job, Program, RunEnd, Secrets, find_on_path};
 use crate::text;
 
-pub const BUILD_LIMIT: Duration = Duration::from_secs(300);
+const LIMIT: Duration = Duration::from_secs(300);
 const MEMORY_MB: u64 = 4096;
 const SHELL: &str = "/bin/sh";
 /// Those on `PATH` can read the rest of their installations.
@@ -20,10 +20,15 @@ const TOOLS: [&str; 9] = [
 const SHOWN_LINES: usize = 20;
 
 impl Snapshot {
-    /// A copy in which the shell has run `command`, in the sandbox.
-    pub fn build(&self, loader: &Loader, command: &str, limit: Duration) -> Result<Snapshot> {
+    /// A copy in which the shell has run `command`, in the sandbox. It is stopped at the `deadline`.
+    pub fn build(
+        &self,
+        loader: &Loader,
+        command: &str,
+        deadline: Option<Instant>,
+    ) -> Result<Snapshot> {
         let secrets = loader.secrets(self.source().into_iter())?;
-        self.build_apart(loader, command, limit, &secrets)
+        self.build_apart(loader, command, deadline, &secrets)
     }
 
     /// The same, where the build cannot read the `secrets`, whatever the user has granted.
@@ -31,7 +36,7 @@ impl Snapshot {
         &self,
         loader: &Loader,
         command: &str,
-        limit: Duration,
+        deadline: Option<Instant>,
         secrets: &Secrets,
     ) -> Result<Snapshot> {
         // The copy stays where it was built, because a build may write its own path into a file.
@@ -54,8 +59,8 @@ impl Snapshot {
                 ..Program::new(SHELL)
             },
             input: &[],
-            limit,
-            deadline: None,
+            limit: LIMIT,
+            deadline,
             max_output_bytes: 0,
             readable: &readable,
             memory_mb: MEMORY_MB,
@@ -91,7 +96,8 @@ fn failure(finished: &Finished, folder: &Path) -> Option<String> {
         RunEnd::Overran(overrun) => format!("it went {overrun}"),
         RunEnd::Exceeded(excess) => excess.to_string(),
         RunEnd::Unstarted(why) => why.clone(),
-        RunEnd::Flooded | RunEnd::Cancelled => "it was stopped".to_owned(),
+        RunEnd::Flooded => "it was stopped".to_owned(),
+        RunEnd::Cancelled => "the budget for the whole run was used up".to_owned(),
     };
     let lines = Vec::from_iter(finished.log.lines());
     let end = lines[lines.len().saturating_sub(SHOWN_LINES)..].iter();

@@ -10,7 +10,6 @@ mod writer;
 
 use std::path::{Path, PathBuf};
 
-pub use build::BUILD_LIMIT;
 pub use contents::Bounds;
 pub(super) use entry::{defines_player, holds_a_strategy};
 

@@ -95,9 +95,24 @@ impl<'a> Writer<'a> {
         Ok(files)
     }
 
+    /// Leaves no part of a file that is damaged.
     pub fn file(&mut self, path: &Path, bytes: impl Read, traits: Traits) -> Result<()> {
+        let file = File::create_new(self.root.join(path)).map_err(|cause| blame(path, cause))?;
+        let filled = self.fill(file, path, bytes, traits);
+        if filled.is_err() {
+            let _ = fs::remove_file(self.root.join(path));
+        }
+        filled
+    }
+
+    fn fill(
+        &mut self,
+        mut file: File,
+        path: &Path,
+        bytes: impl Read,
+        traits: Traits,
+    ) -> Result<()> {
         let (shown, unwritten) = (path.display(), |cause| blame(path, cause));
-        let mut file = File::create_new(self.root.join(path)).map_err(unwritten)?;
         // A zip may lie about a size, and a file may grow.
         let mut bytes = bytes.take(traits.bytes + 1);
         let (mut contents, mut chunk, mut is_program) = (Sha256::new(), Vec::new(), None);

@@ -1,0 +1,68 @@
+//! No mark comes from games that were not really played.
+
+use super::*;
+
+#[test]
+fn a_configuration_must_name_its_game() {
+    for name in ["house", "rank"] {
+        let folder = course_of(&[name]);
+        folder.write("house.json", r#"{"format": "league"}"#);
+        hand_in(&folder, "class/ash", "right");
+        hand_in(&folder, "class/elm", "wrong");
+        (mark(&folder, "class").exits(2)).says(r#"house.json has no "game""#);
+        assert!(!folder.join("marks").exists());
+    }
+}
+
+#[test]
+fn a_league_that_cannot_be_held_stops_the_marking() {
+    let folder = course_of(&["rank"]);
+    folder.write("house.json", r#"{"game": "connect-four"}"#);
+    hand_in(&folder, "class/ash", "right");
+    folder.write("class/elm/report.pdf", "");
+    (mark(&folder, "class").exits(2))
+        .says("cannot be held, because 1 of 2 hand-ins can play")
+        .says(r#"elm cannot: it has no file "player.py""#);
+    assert!(!folder.join("marks/marks.csv").exists());
+}
+
+#[test]
+fn players_that_never_move_do_not_share_first_place() {
+    let folder = course_of(&["rank"]);
+    folder.write("house.json", r#"{"game": "connect-four"}"#);
+    folder.write("class/ash.py", player("return 'left'"));
+    folder.write("class/elm.py", player("raise ValueError"));
+    let how = "made no legal move in any game";
+    (mark(&folder, "class").succeeds()).says(&format!("2 of 2 hand-ins fared alike: {how}"));
+    let marks = folder.read("marks/marks.csv");
+    assert!(marks.ends_with(&format!("ash,ash,no,0,0,{how}\nelm,elm,no,0,0,{how}\n")));
+}
+
+#[test]
+fn a_house_player_that_crashes_is_the_staffs_mistake() {
+    let folder = course_of(&["house"]);
+    hand_in(&folder, "class/ash", "wrong");
+    folder.write("left.py", player("return lgeal[0]"));
+    (mark(&folder, "class").exits(2)).says(r#"the house player "left" raised an error: NameError"#);
+    let later = "return 0 if not view['columns'][0] else lgeal[0]";
+    folder.write("left.py", player(later));
+    assert_eq!(
+        rows(&folder, "class"),
+        ["ash,ash,no,3,3,a house player crashed or hung in 2 of 2 games"]
+    );
+}
+
+#[test]
+fn staff_are_told_of_what_nearly_all_fail() {
+    let mut house = part("house");
+    house["entry"] = json!("plyer.py");
+    let folder = course(json!({"parts": [part("sums"), house]}));
+    folder.write("sums/1-out.json", "3");
+    hand_in(&folder, "class/ash", "right");
+    hand_in(&folder, "class/elm", "wrong");
+    let ran = mark(&folder, "class");
+    (ran.succeeds())
+        .says(r#""sums", for 2 of 2 hand-ins fared alike: failed the test sums/1"#)
+        .says(r#""house", for 2 of 2 hand-ins fared alike: it has no file "plyer.py""#);
+    assert!(!ran.stderr.contains("sums/2"));
+}
