@@ -1,119 +1,82 @@
-//! A small HTTP server for pages that only read. It is the only async code.
+//! Serves a router, with limits on connections that axum's own loop lacks.
 
-use std::convert::Infallible;
+use std::io::ErrorKind;
 use std::net::TcpListener;
 use std::sync::Arc;
 use std::time::Duration;
 
-use http_body_util::Full;
-use hyper::body::{Bytes, Incoming};
-use hyper::header::{self, HeaderName, HeaderValue};
+use axum::Router;
+use axum::extract::Request;
+use axum::http::{HeaderMap, HeaderValue, StatusCode, header};
+use axum::middleware::map_response;
+use axum::response::{IntoResponse, Response};
 use hyper::server::conn::http1;
-use hyper::service::service_fn;
-use hyper::{Method, StatusCode};
+use hyper::service::{Service, service_fn};
 use hyper_util::rt::{TokioIo, TokioTimer};
+use hyper_util::service::TowerToHyperService;
+use tokio::net::TcpStream;
 use tokio::sync::Semaphore;
+use tokio::time::timeout;
 
 use crate::error::{Blame, Result};
 
 /// Further clients wait in the listener's backlog.
 pub const MAX_CONNECTIONS: usize = 256;
-/// How many handlers run at once.
+/// How many pieces of blocking work run at once.
 const MAX_HANDLERS: usize = 32;
 const MAX_HEAD_BYTES: usize = 32 * 1024;
-const HEADER_TIMEOUT: Duration = Duration::from_secs(10);
-/// A connection carries one request, so this ends only clients that stop reading.
+pub const HEADER_TIMEOUT: Duration = Duration::from_secs(10);
+/// A connection carries one request, so this ends only clients that are slow to send or to read.
 const CONNECTION_TIMEOUT: Duration = Duration::from_secs(120);
+/// How long a client may go on sending after its answer.
+const LINGER: Duration = Duration::from_secs(10);
 const PAUSE_AFTER_FAILED_ACCEPT: Duration = Duration::from_millis(50);
 
-/// A GET or HEAD request.
-#[derive(Clone, Debug, Default)]
-pub struct Request {
-    /// As sent: not decoded, and without the query.
-    pub path: String,
-    /// Decoded, in the order sent.
-    pub query: Vec<(String, String)>,
-    /// The `Host` header, with its port.
-    pub host: Option<String>,
+/// Answers requests on threads of its own until the process ends. Each request has its client's
+/// `IpAddr` among its extensions.
+pub fn serve(listener: TcpListener, router: Router) -> Result<()> {
+    let router = router
+        .fallback(async || (StatusCode::NOT_FOUND, "There is no such page.\n"))
+        .layer(map_response(add_usual_headers));
+    start(listener, router).blame_machine("cannot start the web server")
 }
 
-impl Request {
-    /// The first value that the query gives for `name`.
-    pub fn parameter(&self, name: &str) -> Option<&str> {
-        let (_, value) = self.query.iter().find(|(key, _)| key == name)?;
-        Some(value)
-    }
-
-    fn of(request: &hyper::Request<Incoming>) -> Request {
-        let query = request.uri().query().unwrap_or_default();
-        let host = request.headers().get(header::HOST);
-        Request {
-            path: request.uri().path().to_owned(),
-            query: form_urlencoded::parse(query.as_bytes())
-                .into_owned()
-                .collect(),
-            host: host.map(|host| String::from_utf8_lossy(host.as_bytes()).into_owned()),
-        }
-    }
+/// Does `work`, which may block, away from the thread that serves every connection.
+pub async fn blocking<T: IntoResponse>(work: impl FnOnce() -> T + Send + 'static) -> Response {
+    let done = tokio::task::spawn_blocking(|| work().into_response()).await;
+    let failure = "The server could not make this page.\n";
+    done.unwrap_or_else(|_| (StatusCode::INTERNAL_SERVER_ERROR, failure).into_response())
 }
 
-/// Clones share their body, so a cached response is cheap to send again.
-#[derive(Clone, Debug)]
-pub struct Response(hyper::Response<Full<Bytes>>);
-
-impl Response {
-    pub fn html(page: impl Into<String>) -> Response {
-        Response::of_type("text/html; charset=utf-8", page.into())
-    }
-
-    /// `text` is already JSON.
-    pub fn json(text: impl Into<String>) -> Response {
-        Response::of_type("application/json", text.into())
-    }
-
-    pub fn not_found() -> Response {
-        Response::status(404, "There is no such page.")
-    }
-
-    /// One line of plain text.
-    pub fn status(code: u16, message: &str) -> Response {
-        Response::of_type("text/plain; charset=utf-8", format!("{message}\n")).with_status(code)
-    }
-
-    pub fn with_status(mut self, code: u16) -> Response {
-        *self.0.status_mut() =
-            StatusCode::from_u16(code).unwrap_or(StatusCode::INTERNAL_SERVER_ERROR);
-        self
-    }
-
-    /// `name` is in lower case.
-    pub fn with_header(mut self, name: &'static str, value: &'static str) -> Response {
-        self.0.headers_mut().insert(
-            HeaderName::from_static(name),
-            HeaderValue::from_static(value),
-        );
-        self
-    }
-
-    fn of_type(content_type: &'static str, body: String) -> Response {
-        Response(hyper::Response::new(Full::from(body)))
-            .with_header("content-type", content_type)
-            .with_header("x-content-type-options", "nosniff")
-            .with_header("cache-control", "no-cache")
-    }
+/// `text` is already JSON.
+pub fn json(text: impl IntoResponse) -> Response {
+    ([(header::CONTENT_TYPE, "application/json")], text).into_response()
 }
 
-type Handler = Arc<dyn Fn(&Request) -> Response + Send + Sync>;
-
-/// Answers requests on threads of its own until the process ends. `handler` may block.
-pub fn serve(
-    listener: TcpListener,
-    handler: impl Fn(&Request) -> Response + Send + Sync + 'static,
-) -> Result<()> {
-    start(listener, Arc::new(handler)).blame_machine("cannot start the web server")
+/// Any other name is a web site that has pointed its DNS here. The port may be a tunnel's.
+pub fn is_for_loopback(headers: &HeaderMap) -> bool {
+    let host = headers.get(header::HOST).and_then(|it| it.to_str().ok());
+    let host = host.unwrap_or_default();
+    let name = match host.rsplit_once(':') {
+        Some((name, port)) if port.parse::<u16>().is_ok() => name,
+        _ => host,
+    };
+    ["127.0.0.1", "localhost", "[::1]"]
+        .iter()
+        .any(|it| name.eq_ignore_ascii_case(it))
 }
 
-fn start(listener: TcpListener, handler: Handler) -> std::io::Result<()> {
+async fn add_usual_headers(mut response: Response) -> Response {
+    for (name, value) in [
+        (header::X_CONTENT_TYPE_OPTIONS, "nosniff"),
+        (header::CACHE_CONTROL, "no-cache"),
+    ] {
+        (response.headers_mut().entry(name)).or_insert(HeaderValue::from_static(value));
+    }
+    response
+}
+
+fn start(listener: TcpListener, router: Router) -> std::io::Result<()> {
     let runtime = tokio::runtime::Builder::new_current_thread()
         .enable_all()
         .max_blocking_threads(MAX_HANDLERS)
@@ -125,85 +88,85 @@ fn start(listener: TcpListener, handler: Handler) -> std::io::Result<()> {
     };
     std::thread::Builder::new()
         .name("http".into())
-        .spawn(move || runtime.block_on(accept(listener, handler)))?;
+        .spawn(move || runtime.block_on(accept(listener, router)))?;
     Ok(())
 }
 
-async fn accept(listener: tokio::net::TcpListener, handler: Handler) {
+async fn accept(listener: tokio::net::TcpListener, router: Router) {
     let places = Arc::new(Semaphore::new(MAX_CONNECTIONS));
     while let Ok(place) = places.clone().acquire_owned().await {
-        let Ok((stream, _)) = listener.accept().await else {
+        let Ok((mut stream, peer)) = listener.accept().await else {
             tokio::time::sleep(PAUSE_AFTER_FAILED_ACCEPT).await;
             continue;
         };
-        let handler = handler.clone();
-        let service = service_fn(move |request| answer(request, handler.clone()));
-        let connection = http1::Builder::new()
-            .timer(TokioTimer::new())
-            .header_read_timeout(HEADER_TIMEOUT)
-            .max_buf_size(MAX_HEAD_BYTES)
-            .keep_alive(false)
-            .half_close(true)
-            .serve_connection(TokioIo::new(stream), service);
+        let router = TowerToHyperService::new(router.clone());
+        let service = service_fn(move |mut request: Request<hyper::body::Incoming>| {
+            request.extensions_mut().insert(peer.ip().to_canonical());
+            router.call(request)
+        });
         tokio::spawn(async move {
+            let connection = http1::Builder::new()
+                .timer(TokioTimer::new())
+                .header_read_timeout(HEADER_TIMEOUT)
+                .max_buf_size(MAX_HEAD_BYTES)
+                .keep_alive(false)
+                .half_close(true)
+                .serve_connection(TokioIo::new(&mut stream), service);
             // A broken connection concerns only its client.
-            let _ = tokio::time::timeout(CONNECTION_TIMEOUT, connection).await;
+            if let Ok(Ok(())) = timeout(CONNECTION_TIMEOUT, connection).await {
+                let _ = timeout(LINGER, discard_input(&stream)).await;
+            }
             drop(place);
         });
     }
 }
 
-async fn answer(
-    request: hyper::Request<Incoming>,
-    handler: Handler,
-) -> Result<hyper::Response<Full<Bytes>>, Infallible> {
-    let response = if matches!(*request.method(), Method::GET | Method::HEAD) {
-        let request = Request::of(&request);
-        tokio::task::spawn_blocking(move || handler(&request))
-            .await
-            .unwrap_or_else(|_| Response::status(500, "The server could not make this page."))
-    } else {
-        Response::status(405, "Only GET and HEAD are served.").with_header("allow", "GET, HEAD")
-    };
-    Ok(response.0)
+/// Closing a socket with unread input resets it, and a refused upload would lose its answer.
+async fn discard_input(stream: &TcpStream) {
+    let mut packet = vec![0; 64 << 10];
+    while stream.readable().await.is_ok() {
+        match stream.try_read(&mut packet) {
+            Ok(1..) => tokio::task::yield_now().await,
+            Err(cause) if cause.kind() == ErrorKind::WouldBlock => {}
+            _ => return,
+        }
+    }
 }
 
 #[cfg(test)]
 mod tests {
     use std::io::{Read, Write};
-    use std::net::TcpStream;
+    use std::net::{IpAddr, TcpStream};
+
+    use axum::Extension;
+    use axum::routing::get;
 
     use super::*;
 
-    fn ask(request_line: &str) -> String {
+    fn ask(request_line: &str, body_bytes: usize) -> String {
         let listener = TcpListener::bind("127.0.0.1:0").unwrap();
         let address = listener.local_addr().unwrap();
-        serve(listener, |request| match request.path.as_str() {
-            "/" => Response::html(format!("{:?} {:?}", request.parameter("q"), request.host)),
-            _ => Response::not_found(),
-        })
-        .unwrap();
+        let page = async |Extension(peer): Extension<IpAddr>| peer.to_string();
+        serve(listener, Router::new().route("/", get(page))).unwrap();
         let _stalled = TcpStream::connect(address).unwrap();
         let mut stream = TcpStream::connect(address).unwrap();
-        let request = format!("{request_line} HTTP/1.1\r\nHost: here:1\r\n\r\n");
-        stream.write_all(request.as_bytes()).unwrap();
+        let head = format!("{request_line} HTTP/1.1\r\nContent-Length: {body_bytes}\r\n\r\n");
+        (stream.write_all((head + &"x".repeat(body_bytes)).as_bytes())).unwrap();
         let mut answer = String::new();
         stream.read_to_string(&mut answer).unwrap();
         answer
     }
 
     #[test]
-    fn the_handler_sees_the_decoded_query_and_the_host() {
-        let answer = ask("GET /?q=a+%C3%A9");
-        assert!(answer.starts_with("HTTP/1.1 200"), "{answer}");
+    fn a_stalled_client_holds_up_no_other() {
+        let answer = ask("GET /", 0);
         assert!(answer.contains("x-content-type-options: nosniff"));
-        assert!(answer.ends_with(r#"Some("a é") Some("here:1")"#));
+        assert!(answer.ends_with("127.0.0.1"), "{answer}");
+        assert!(ask("GET /other", 0).starts_with("HTTP/1.1 404"));
     }
 
     #[test]
-    fn only_get_and_head_are_served() {
-        assert!(ask("HEAD /").ends_with("\r\n\r\n"));
-        assert!(ask("GET /other").starts_with("HTTP/1.1 404"));
-        assert!(ask("POST /").starts_with("HTTP/1.1 405"));
+    fn a_body_that_is_not_read_does_not_cost_its_answer() {
+        assert!(ask("POST /", 16 << 20).starts_with("HTTP/1.1 405"));
     }
 }

@@ -30,6 +30,7 @@ pub mod replay;
 pub mod report;
 pub mod run;
 pub mod save;
+pub mod server;
 pub mod sync;
 pub mod text;
 pub mod tournament;

@@ -1,5 +1,6 @@
 //! Arguments that several commands share.
 
+pub mod serving;
 mod sheet;
 mod trial;
 pub mod watch;

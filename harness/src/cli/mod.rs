@@ -2,6 +2,7 @@
 
 mod check;
 mod duel;
+mod export;
 mod fest;
 mod game;
 mod grade;
@@ -13,7 +14,9 @@ mod merge;
 mod new;
 mod replay;
 mod run;
+mod serve;
 mod slurm;
+mod submit;
 mod usage;
 mod view;
 
@@ -67,6 +70,14 @@ enum Command {
     Fest(fest::Args),
     /// Mark a class, from the downloaded zip to the gradebook
     Mark(mark::Args),
+    /// Run a contest for a term, with a site on which teams enter
+    Serve(Box<serve::Args>),
+    /// Print a contest's roster, with a new secret token for each team
+    Roster(serve::RosterArgs),
+    /// Enter a player in a contest, or withdraw one
+    Submit(submit::Args),
+    /// Write a contest's standings, and each team's best player for marking
+    Export(export::Args),
     /// Write a page on which to step through a recorded tournament
     View(view::Args),
     /// Put a recorded game's calls to a strategy again
@@ -112,6 +123,10 @@ fn dispatch(cli: Cli) -> Result<Exit> {
         Some(Command::Grade(args)) => grade::run(args),
         Some(Command::Fest(args)) => fest::run(args),
         Some(Command::Mark(args)) => mark::run(args),
+        Some(Command::Serve(args)) => serve::run(*args),
+        Some(Command::Roster(args)) => serve::roster(args),
+        Some(Command::Submit(args)) => submit::run(args),
+        Some(Command::Export(args)) => export::run(args),
         Some(Command::View(args)) => view::run(args),
         Some(Command::Replay(args)) => replay::run(args),
         Some(Command::Merge(args)) => merge::run(args),

@@ -10,14 +10,17 @@ use serde_json::Value;
 use xadmin_rules::{Format, Options};
 
 use crate::error::{Error, Result};
-use crate::game::Game;
+use crate::game::{Game, Rules, SEATS};
 use crate::loader::{Finder, Games, Remark, Strategy};
 use crate::record::{Entrant, Plan};
 use crate::text;
+use parse::Usual;
 
 pub struct Config {
     pub plan: Plan,
     pub game: Game,
+    /// With the game's own variants, since the configuration's may be private.
+    pub public_rules: Rules,
     /// What errors call the file.
     origin: String,
     /// For each player, the lines of its name and its strategy.
@@ -66,14 +69,32 @@ impl Config {
         usual: &Game,
         guests: usize,
     ) -> Result<Config> {
-        let source = node::Source::new(origin, json);
-        let (plan, game, lines) = parse::plan(source.root()?, games, usual, guests)?;
-        Ok(Config {
-            plan,
-            game,
-            origin: origin.to_owned(),
-            lines,
-        })
+        let usual = Usual {
+            game: usual,
+            format: None,
+            guests,
+        };
+        parse::config(
+            node::Source::new(origin, json).root()?,
+            origin,
+            games,
+            usual,
+        )
+    }
+
+    /// For a league that players will join one by one, until they fill the largest table.
+    pub fn parse_contest(json: &str, origin: &str, games: Games) -> Result<Config> {
+        let usual = Usual {
+            game: &Game::default(),
+            format: Some(Format::League),
+            guests: *SEATS.end(),
+        };
+        parse::config(
+            node::Source::new(origin, json).root()?,
+            origin,
+            games,
+            usual,
+        )
     }
 
     /// One round of a league, for a command that has arguments in place of a file.
@@ -91,6 +112,7 @@ impl Config {
         Ok(Config {
             lines: vec![[0; 2]; players.len()],
             plan: Plan::league(game.rules.clone(), options, players),
+            public_rules: game.rules.clone(),
             game,
             origin: String::new(),
         })

@@ -3,6 +3,7 @@
 use serde_json::Value;
 use xadmin_rules::{Format, GAMES, Options};
 
+use super::Config;
 use super::node::{Members, Node};
 use crate::error::Result;
 use crate::game::{Game, Rules, TABLE_SIZE};
@@ -27,14 +28,18 @@ const KEYS: [&str; 10] = [
 ];
 const LIMIT_KEYS: [&str; 3] = ["call_seconds", "load_seconds", "memory_mb"];
 
-/// The plan, its game, and the lines of each player's name and strategy. `usual` is the game
-/// unless the configuration names one, and `guests` more players will join those that it lists.
-pub fn plan(
-    root: Node,
-    games: Games,
-    usual: &Game,
-    guests: usize,
-) -> Result<(Plan, Game, Vec<[usize; 2]>)> {
+/// What a command brings to a configuration.
+pub struct Usual<'a> {
+    /// The game, unless it names one.
+    pub game: &'a Game,
+    /// The format, unless it names one. By default, that is the game's first.
+    pub format: Option<Format>,
+    /// How many more players will join those that it lists.
+    pub guests: usize,
+}
+
+pub fn config(root: Node, origin: &str, games: Games, usual: Usual) -> Result<Config> {
+    let Usual { guests, .. } = usual;
     let members = (!root.is_array())
         .then(|| root.members_above("the configuration", &KEYS, home_of))
         .transpose()?;
@@ -53,18 +58,20 @@ pub fn plan(
     let count = players.len() + guests;
 
     let limits = get("limits").map_or(Ok(Limits::default()), limits)?;
-    let mut game =
-        get("game").map_or(Ok(usual.clone()), |node| game(node, games, usual, limits))?;
+    let named = get("game").map(|node| game(node, games, usual.game, limits));
+    let mut game = named.unwrap_or_else(|| Ok(usual.game.clone()))?;
     let rules = game.rules.clone();
-    let format = get("format").map_or(Ok(rules.formats()[0]), |node| format(node, &rules))?;
+    let usual_format = usual.format.unwrap_or(rules.formats()[0]);
+    let format = get("format").map_or(Ok(usual_format), |node| format(node, &rules))?;
     check_count(list.unwrap_or(root), count, &rules, format)?;
     for key in ["variants", "rank_by"] {
         check_for_league(key, get(key), &rules, format)?;
     }
     let (given, options) = options(root, get("options"), &rules, format, count)?;
+    let public_rules = rules.clone().keeping(&given);
     game.rules = match get("variants") {
         Some(node) => rules.clone().with_variants(variants(node, &rules)?),
-        None => rules.keeping(&given),
+        None => public_rules.clone(),
     };
 
     let of_league =
@@ -87,7 +94,13 @@ pub fn plan(
         limits,
         players,
     };
-    Ok((plan, game, lines))
+    Ok(Config {
+        plan,
+        game,
+        public_rules,
+        origin: origin.to_owned(),
+        lines,
+    })
 }
 
 fn game(node: Node, games: Games, usual: &Game, limits: Limits) -> Result<Game> {

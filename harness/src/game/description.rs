@@ -8,7 +8,8 @@ use xadmin_rules::Options;
 
 use crate::text;
 
-const SEATS: RangeInclusive<usize> = 2..=100;
+/// The fewest and the most that any game may have.
+pub const SEATS: RangeInclusive<usize> = 2..=100;
 const KEYS: [&str; 10] = [
     "name",
     "seats",

@@ -15,7 +15,7 @@ use serde_json::{Map, Value};
 use xadmin_rules::{Fault, Options, Seat, Violation};
 
 pub use call::{Call, Outcome, Request, same_value};
-pub use description::{Description, Knockout};
+pub use description::{Description, Knockout, SEATS};
 pub use options::{OptionProblem, TABLE_SIZE};
 pub use rules::{League, Rules};
 

@@ -6,6 +6,12 @@ use std::path::Path;
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
+use axum::Router;
+use axum::extract::{Query, Request};
+use axum::http::StatusCode;
+use axum::middleware::{self, Next};
+use axum::response::{Html, IntoResponse, Response};
+use axum::routing::{MethodRouter, get};
 use serde_json::Value;
 use xadmin_rules::Rulebook;
 
@@ -13,7 +19,7 @@ use super::archive::Archive;
 use super::{Detail, Drawer, Summary};
 use crate::error::{Blame, Error, Result};
 use crate::game::{Game, Rules};
-use crate::http::{self, Request, Response};
+use crate::http;
 use crate::record::{Event, Reader, Sink};
 use crate::report;
 use crate::sync::lock;
@@ -29,6 +35,9 @@ pub struct Observer {
     /// The name of the game, if it is compiled in.
     compiled: Option<&'static str>,
 }
+
+/// A request's parameters, in the order sent.
+struct Asked(Vec<(String, String)>);
 
 struct State {
     summary: Option<Summary>,
@@ -81,11 +90,7 @@ impl Observer {
         let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, port))
             .blame_input(format_args!("cannot listen on port {port}"))?;
         let address = listener.local_addr().blame_machine("cannot listen")?;
-        let observer = self.clone();
-        http::serve(listener, move |request| {
-            let answer = observer.answer(request);
-            answer.unwrap_or_else(|error| Response::status(500, &error.to_string()))
-        })?;
+        http::serve(listener, self.routes())?;
         Ok(address)
     }
 
@@ -95,27 +100,27 @@ impl Observer {
         followed.is_some_and(|asked| asked.elapsed() < PATIENCE)
     }
 
-    fn answer(&self, request: &Request) -> Result<Response> {
-        if !request.host.as_deref().is_some_and(is_loopback) {
-            return Ok(Response::status(
-                403,
-                "Ask for this page at 127.0.0.1 or localhost.",
-            ));
-        }
-        let number = |name| request.parameter(name)?.parse::<u64>().ok();
-        let json = match (request.path.as_str(), number("number")) {
-            ("/", _) => {
-                return Ok(Response::html(super::live(
-                    self.compiled,
-                    self.overview(None),
-                )));
-            }
-            ("/overview.json", _) => self.overview(number("after")),
-            ("/games.json", _) => self.listing(request)?,
-            ("/game.json", Some(number)) => self.playback(number)?,
-            _ => return Ok(Response::not_found()),
-        };
-        Ok(Response::json(json.to_string()))
+    fn routes(&self) -> Router {
+        let page = self.route(|it, _| Html(super::live(it.compiled, it.overview(None))));
+        let overview = self.route(|it, asked| json(Ok(it.overview(asked.numbers("after").next()))));
+        let game = self.route(|it, asked| match asked.numbers("number").next() {
+            Some(number) => json(it.playback(number)),
+            None => (StatusCode::NOT_FOUND, "There is no such page.\n").into_response(),
+        });
+        Router::new()
+            .route("/", page)
+            .route("/overview.json", overview)
+            .route(
+                "/games.json",
+                self.route(|it, asked| json(it.listing(asked))),
+            )
+            .route("/game.json", game)
+            .layer(middleware::from_fn(require_loopback))
+    }
+
+    fn route<T: IntoResponse + 'static>(&self, answer: fn(&Observer, &Asked) -> T) -> MethodRouter {
+        let observer = self.clone();
+        get(move |Query(query)| http::blocking(move || answer(&observer, &Asked(query))))
     }
 
     /// Null if nothing has happened since the page saw this many events.
@@ -145,11 +150,10 @@ impl Observer {
         overview
     }
 
-    fn listing(&self, request: &Request) -> Result<Value> {
-        let named = request.query.iter().filter(|(key, _)| key == "player");
-        let players: Vec<usize> = named.filter_map(|(_, index)| index.parse().ok()).collect();
-        let only_lost = request.parameter("lost").is_some();
-        let before = request.parameter("before").and_then(|it| it.parse().ok());
+    fn listing(&self, asked: &Asked) -> Result<Value> {
+        let players = Vec::from_iter(asked.numbers("player").map(|it| it as usize));
+        let only_lost = asked.0.iter().any(|(key, _)| key == "lost");
+        let before = asked.numbers("before").next();
         let games = (lock(&self.state).archive).latest(LISTED_GAMES, |number, places| {
             number < before.unwrap_or(u64::MAX)
                 && places.has_all(&players)
@@ -222,13 +226,24 @@ impl Sink for Observer {
     }
 }
 
-/// Any other name is a web site that has pointed its DNS here. The port may be a tunnel's.
-fn is_loopback(host: &str) -> bool {
-    let name = match host.rsplit_once(':') {
-        Some((name, port)) if port.parse::<u16>().is_ok() => name,
-        _ => host,
-    };
-    ["127.0.0.1", "localhost", "[::1]"]
-        .iter()
-        .any(|it| name.eq_ignore_ascii_case(it))
+impl Asked {
+    fn numbers(&self, name: &str) -> impl Iterator<Item = u64> {
+        let named = self.0.iter().filter(move |(key, _)| key == name);
+        named.filter_map(|(_, value)| value.parse().ok())
+    }
+}
+
+fn json(answer: Result<Value>) -> Response {
+    match answer {
+        Ok(value) => http::json(value.to_string()),
+        Err(error) => (StatusCode::INTERNAL_SERVER_ERROR, format!("{error}\n")).into_response(),
+    }
+}
+
+async fn require_loopback(request: Request, next: Next) -> Response {
+    if http::is_for_loopback(request.headers()) {
+        return next.run(request).await;
+    }
+    let advice = "Ask for this page at 127.0.0.1 or localhost.\n";
+    (StatusCode::FORBIDDEN, advice).into_response()
 }

@@ -61,15 +61,15 @@ fn live(compiled: Option<&str>, overview: Value) -> String {
     html(compiled, &json!({"live": true, "overview": overview}))
 }
 
-/// One game, for anyone to see: of a fault, it holds only the kind and the line number.
-/// `leaderboard` is the address of the page that it links back to.
-pub fn public_game(
+/// One game of a contest. `leaderboard` is the address of the page that it links back to.
+pub fn contest_game(
     plan: &Plan,
     drawer: &Drawer,
     game: &GameRecord,
+    detail: Detail,
     leaderboard: &str,
 ) -> Result<String> {
-    let playbacks = playbacks(plan, drawer, std::slice::from_ref(game), Detail::Public)?;
+    let playbacks = playbacks(plan, drawer, std::slice::from_ref(game), detail)?;
     Ok(html(
         compiled(plan),
         &json!({"only": game.number, "leaderboard": leaderboard, "playbacks": playbacks}),

@@ -49,9 +49,7 @@ impl Cores {
             return;
         }
         let mut workers = lock(&self.workers);
-        for (core, count) in workers.iter_mut() {
-            *count = count.saturating_sub(usize::from(Some(*core) == current_core()));
-        }
+        give_up_place(&mut workers);
         let fewest = workers.iter().map(|&(_, count)| count).min();
         let free: Vec<usize> = workers
             .iter()
@@ -63,6 +61,17 @@ impl Cores {
             *count += 1;
         }
         PINNED.set(core.map(|core| (core, Instant::now())));
+    }
+
+    /// Call before this thread ends, if the team goes on.
+    pub fn leave(&self) {
+        give_up_place(&mut lock(&self.workers));
+    }
+}
+
+fn give_up_place(workers: &mut [(usize, usize)]) {
+    for (core, count) in workers {
+        *count = count.saturating_sub(usize::from(Some(*core) == current_core()));
     }
 }
 

@@ -56,7 +56,7 @@ impl GameRecord {
     }
 
     /// Marks the ejections of players that had no legal move, which only a built-in game can have.
-    pub(super) fn find_forced(&mut self, rules: &Rules) {
+    pub fn find_forced(&mut self, rules: &Rules) {
         let Some(rulebook) = rules.rulebook().filter(|_| !self.ejections.is_empty()) else {
             return;
         };

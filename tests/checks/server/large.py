@@ -1,13 +1,12 @@
-"""A league of 300 players and 4.4 million made-up games. Prints how long the pages take."""
+"""A league of 300 players and 4.4 million made-up games. Prints how long its upgrade and pages take."""
 
 import os
-import sqlite3
 
-from rig import DATABASE, Server, player, report, timed
+from rig import DATABASE, Server, player, report, restore_version_1, timed
 
 PLAYERS = 300
-Server().kill()
-with sqlite3.connect(DATABASE) as database:
+with restore_version_1() as database:
+    database.executescript("DELETE FROM games; DELETE FROM replays; DELETE FROM players WHERE id")
     players = [(id, id // 3, f"p{id}", player(1)) for id in range(1, PLAYERS + 1)]
     database.executemany("INSERT INTO players VALUES (?, ?, ?, 0, NULL, ?)", players)
     games = database.execute(
@@ -20,6 +19,9 @@ with sqlite3.connect(DATABASE) as database:
 database.close()
 print(f"{PLAYERS} players, {games} games, {os.path.getsize(DATABASE) >> 20} MB:")
 
+seconds, server = timed(Server)
+server.kill()
+report("start, from version 1", [seconds])
 seconds, server = timed(Server)
 with server:
     report("start", [seconds])

@@ -1,33 +1,16 @@
 """Follows the leaderboard's links in Chromium: light, dark and on a phone."""
 
-import os
-import shutil
-from pathlib import Path
+from browser import VIEWS, chromium, inspect, open_page, problems
+from playwright.sync_api import expect
+from rig import ROOT, Server, player
 
-from playwright.sync_api import expect, sync_playwright
-from rig import Server, player
-
-FLAGS = ["--disable-gpu", "--disable-quic", "--no-first-run", "--disable-background-networking"]
-FLAGS += ["--disable-component-update", "--disable-sync"]
-VIEWS = {"light": ("light", 1200), "dark": ("dark", 1200), "phone": ("light", 375)}
 MARKUP = "</script><img src=x onerror=alert(1)>"
 PLAYERS = {
-    "Zoë's 队": (Path(__file__).parents[3] / "plugins/melburnia/strategies/seeker.py").read_text(),
+    "Zoë's 队": (ROOT / "plugins/melburnia/strategies/seeker.py").read_text(),
     # It passes its trial, since the house never plays 777.
     MARKUP: player("print('SECRET') or {}['SECRET'] if 777 in data[k] else len(data[k])"),
     "W" * 64: player(777),
 }
-problems = []
-expect.set_options(timeout=60_000)
-
-
-def inspect(page, name):
-    if folder := os.environ.get("SCREENSHOTS"):
-        page.screenshot(path=f"{folder}/{name}.png", full_page=True)
-    assert "SECRET" not in page.content() and page.locator("img").count() == 0
-    overflow = "document.documentElement.scrollWidth - document.documentElement.clientWidth"
-    if page.evaluate(overflow):
-        problems.append(f"{name} is wider than the screen")
 
 
 def tour(page, server, view, board):
@@ -57,17 +40,7 @@ def tour(page, server, view, board):
     expect(rows).to_have_count(len(PLAYERS))
 
 
-def open_page(browser, view):
-    scheme, width = VIEWS[view]
-    page = browser.new_page(color_scheme=scheme, viewport={"width": width, "height": 700})
-    page.on("pageerror", lambda error: problems.append(error))
-    page.on("dialog", lambda dialog: problems.append(dialog) or dialog.dismiss())
-    page.on("console", lambda message: message.type == "error" and problems.append(message))
-    return page
-
-
-with sync_playwright() as playwright:
-    browser = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=FLAGS)
+with chromium() as browser:
     pages = {view: open_page(browser, view) for view in VIEWS}
     with Server("--deadline", "2999-05-01T09:00+10:00") as server:
         pages["light"].goto(server.url + "lb.html")

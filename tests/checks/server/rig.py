@@ -4,6 +4,7 @@ import json
 import os
 import re
 import socket
+import sqlite3
 import statistics
 import subprocess
 import time
@@ -13,6 +14,7 @@ from pathlib import Path
 XADMIN = os.environ["XADMIN"]
 SERVE = [XADMIN, "melburnia", "serve", "--port", "0", "--http-port", "0"]
 DATABASE = "melburnia-data/melburnia.db"
+ROOT = Path(__file__).resolve().parents[3]
 DIRECT = urllib.request.build_opener(urllib.request.ProxyHandler({}))
 
 
@@ -57,10 +59,22 @@ def report(label, seconds):
     print(f"  {label:<28} n={len(seconds):<4} median {middle:7.1f} ms, slowest {worst:7.1f} ms")
 
 
+def restore_version_1():
+    """Puts the first release's database in the data folder, and returns a connection to it."""
+    os.mkdir(os.path.dirname(DATABASE))
+    database = sqlite3.connect(DATABASE)
+    database.executescript((ROOT / "tests/server/version-1.sql").read_text())
+    return database
+
+
 class Server:
+    command = SERVE
+    ready = r"submissions at \S+:(\d+)\n"
+
     def __init__(self, *flags):
         with open("log", "w") as log:
-            self.process = subprocess.Popen([*SERVE, *flags], stdin=subprocess.DEVNULL, stderr=log)
+            command = [*self.command, *flags]
+            self.process = subprocess.Popen(command, stdin=subprocess.DEVNULL, stderr=log)
         try:
             self.port = int(wait_for("the server", self.announcement)[1])
         except BaseException:
@@ -70,7 +84,7 @@ class Server:
 
     def announcement(self):
         assert self.process.poll() is None, self.log()
-        return re.search(r"submissions at \S+:(\d+)\n", self.log())
+        return re.search(self.ready, self.log())
 
     def log(self):
         return Path("log").read_text()
@@ -109,3 +123,10 @@ class Server:
             return board["played"] == board["scheduled"] and board
 
         return wait_for("the league", look)
+
+
+class Contest(Server):
+    """`xadmin serve`, which has no port but that of its pages."""
+
+    command = (XADMIN, "serve", "--http-port", "0")
+    ready = r"leaderboard at \S+:(\d+)/"

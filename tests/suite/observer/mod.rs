@@ -323,7 +323,8 @@ fn a_public_page_says_only_the_kind_and_line_of_a_fault() {
     let mut game = games(&folder).remove(0);
     game.ejections[0].reply = Some("secret-reply".into());
     let drawer = Drawer::new(Ok(Game::compiled(plan.rules.rulebook().unwrap())));
-    let public = observer::public_game(&plan, &drawer, &game, "lb.html").unwrap();
+    let public =
+        observer::contest_game(&plan, &drawer, &game, observer::Detail::Public, "lb.html").unwrap();
     let seeds = [plan.seed, game.seed, game.player_seeds[0].into()].map(|it| it.to_string());
     assert!(!public.contains("secret-") && !seeds.iter().any(|seed| public.contains(seed)));
     assert_eq!(

@@ -1,7 +1,7 @@
 use serde_json::{Value, json};
 
-use super::{Server, player, refused, restore_version_1};
-use crate::support::Folder;
+use super::{Server, player};
+use crate::support::{Folder, eventually};
 
 #[test]
 fn a_league_is_played_out_shown_without_secrets_and_survives_a_kill() {
@@ -13,7 +13,13 @@ fn a_league_is_played_out_shown_without_secrets_and_survives_a_kill() {
     assert_eq!(server.add(2, "</script>", &player("777")), "SUCCESS");
     drop(server);
 
-    let server = Server::start(&folder, &[]);
+    let server = Server::start(&folder, &["--call-seconds", "2.5"]);
+    let mut first_seen = Value::Null;
+    eventually("there is a fault", || {
+        first_seen = server.json("player.json?id=1")["faults"][0]["replay"].clone();
+        !first_seen.is_null()
+    });
+    let first_game = server.json(&format!("replay.json?id={first_seen}"));
     let board = server.finished();
     assert_eq!(board["played"], 3 * 98);
     let keys = ["name", "rank", "score", "wins", "forfeits", "provisional"];
@@ -26,6 +32,12 @@ fn a_league_is_played_out_shown_without_secrets_and_survives_a_kill() {
     assert_eq!(
         json!([fault["kind"], fault["line"], fault["times"]]),
         json!(["exception", 3, 98])
+    );
+    // However many games come after it, a link leads to the same one.
+    assert_eq!(fault["replay"], first_seen);
+    assert_eq!(
+        server.json(&format!("replay.json?id={first_seen}")),
+        first_game
     );
     // All zeros never sum to more than zero: two games with the house, and two forfeits.
     let cell = &page["grid"][6][6];
@@ -49,6 +61,7 @@ fn a_league_is_played_out_shown_without_secrets_and_survives_a_kill() {
     // Its author, who has the source, can get the cause.
     let record = server.get(&format!("replay.jsonl?id={}", fault["replay"]));
     assert!(!record.contains("SECRET"), "{record}");
+    assert!(record.contains(r#""call_seconds":2.5"#), "{record}");
     folder.write("fault.jsonl", record);
     folder.write("mine.py", &fragile);
     let command = "replay fault.jsonl --player me --strategy mine.py --output table";
@@ -63,43 +76,45 @@ fn a_league_is_played_out_shown_without_secrets_and_survives_a_kill() {
     let viewed = folder.xadmin(&["view", "fault.jsonl", "-o", "fault.html"]);
     assert!(!viewed.succeeds().stderr.contains("unfinished"));
 
-    assert_eq!(server.delete(1, "<b>x</b>"), "SUCCESS");
+    assert_eq!(server.delete(2, "</script>"), "SUCCESS");
     let board = server.json("lb.json");
     assert_eq!(
-        json!([board["played"], board["standings"][0]["wins"]]),
+        json!([board["played"], board["standings"][0]["losses"]]),
         json!([98, 0])
     );
-    assert!(server.get("player.html?id=1").contains("no such page"));
+    assert!(server.get("player.html?id=2").contains("no such page"));
+
+    // What the rival has left behind is neither counted nor linked to.
+    let page = server.json("player.json?id=1");
+    assert_eq!(page["faults"], json!([]));
+    let rows = page["grid"].as_array().unwrap().iter();
+    let cells = rows.flat_map(|row| row.as_array().unwrap());
+    let linked = Vec::from_iter(cells.filter(|cell| !cell["replay"].is_null()));
+    assert!(!linked.is_empty());
+    for cell in linked {
+        let replay = server.json(&format!("replay.json?id={}", cell["replay"]));
+        let names = replay["names"].as_array().unwrap();
+        let house = names.iter().position(|it| it == "seeker").unwrap();
+        let is_loss = replay["game"]["outcome"]["ranks"][0] == json!([house]);
+        assert_eq!(is_loss, cell["losses"] != 0, "{cell}");
+    }
 }
 
 #[test]
-fn a_version_1_database_is_served_and_finished_after_its_deadline() {
+fn the_first_page_says_how_to_enter_and_takes_no_uploads_without_a_roster() {
     let folder = Folder::new();
-    restore_version_1(&folder);
     let server = Server::start(&folder, &[]);
-    let add = json!({"cmd": "ADD", "syn": 1, "name": "late", "data": "", "token": "first-token"});
-    refused(
-        &server.ask(add),
-        "submissions closed at 2020-05-01 09:00+10:00",
-    );
-    assert!(folder.read("log").contains(r#"could not add "late""#));
-    let delete = json!({"cmd": "DEL", "syn": 1, "name": "=up", "token": "first-token"});
-    refused(&server.ask(delete), "submissions closed");
+    assert!(server.get("").contains(&format!("to port {}", server.port)));
+    let upload = "PUT /api/players?team=4&name=a&file=a.py\nAuthorization: Bearer abcdefgh";
+    server.api(upload, player("1")).is(403, "no roster");
+    drop(server);
 
-    let board = server.finished();
-    assert_eq!(json!([board["final"], board["played"]]), json!([true, 294]));
-    assert_eq!(board["standings"][0]["name"], "=up");
-    assert_eq!(
-        server.json("replay.json?id=1")["names"],
-        json!(["seeker", "=up"])
-    );
-    assert!(
-        server
-            .get("replay.html?id=1")
-            .starts_with("<!doctype html>")
-    );
-    let marks = folder.xadmin(&["melburnia", "marks"]).json();
-    assert_eq!(marks["final"], true);
+    folder.write("roster.csv", "syndicate,token\n4,abcdefgh");
+    let server = Server::start(&folder, &["--roster", "roster.csv"]);
+    assert!(server.get("").contains("under the key <code>token"));
+    (server.api(&upload.replace("a.py", "a.zip"), "PK")).is(422, "one Python file");
+    server.api(upload, player("1")).is(200, r#""team":"4""#);
+    assert_eq!(server.json("lb.json")["standings"][0]["syndicate"], 4);
 }
 
 #[test]

@@ -1,9 +1,13 @@
-//! The Melburnia server, through its sockets and its commands.
+//! The contest server, through its sockets and its commands.
 
+mod contest;
+mod guards;
 mod league;
 mod marks;
 mod protocol;
+mod slow;
 mod start;
+mod versions;
 
 use std::fs::File;
 use std::io::{Read, Write};
@@ -12,7 +16,7 @@ use std::process::{Child, Stdio};
 
 use serde_json::{Value, json};
 
-use crate::support::{Folder, eventually, in_checkout};
+use crate::support::{Folder, Ran, eventually, in_checkout, run};
 
 const SERVE: [&str; 6] = ["melburnia", "serve", "--port", "0", "--http-port", "0"];
 
@@ -24,11 +28,19 @@ fn player(value: &str) -> String {
     )
 }
 
+/// A player of `bids` that bids this Python expression.
+fn bidder(bid: &str) -> String {
+    format!("class Player:\n    def take_turn(self, view, legal):\n        return {bid}\n")
+}
+
 /// Puts the database that the first release wrote in the default data folder.
 fn restore_version_1(folder: &Folder) -> rusqlite::Connection {
-    let dump = std::fs::read_to_string(in_checkout("tests/server/version-1.sql")).unwrap();
-    let path = folder.write("melburnia-data/melburnia.db", "");
-    let database = rusqlite::Connection::open(path).unwrap();
+    restore(folder, "version-1.sql", "melburnia-data/melburnia.db")
+}
+
+fn restore(folder: &Folder, dump: &str, file: &str) -> rusqlite::Connection {
+    let dump = std::fs::read_to_string(in_checkout("tests/server").join(dump)).unwrap();
+    let database = rusqlite::Connection::open(folder.write(file, "")).unwrap();
     database.execute_batch(&dump).unwrap();
     database
 }
@@ -42,7 +54,19 @@ struct Server {
 
 impl Server {
     fn start(folder: &Folder, flags: &[&str]) -> Server {
-        let mut command = folder.command(&[&SERVE[..], &["--jobs", "1"], flags].concat());
+        Server::launch(folder, &[&SERVE[..], flags].concat())
+    }
+
+    /// Of the test game `bids`, for three, with these keys in its configuration.
+    fn of_bids(folder: &Folder, mut config: Value, flags: &[&str]) -> Server {
+        config["game"] = json!(in_checkout("tests/games/bids/game.py"));
+        folder.write("contest.json", config.to_string());
+        let serve = ["serve", "contest.json", "--http-port", "0"];
+        Server::launch(folder, &[&serve, flags].concat())
+    }
+
+    fn launch(folder: &Folder, arguments: &[&str]) -> Server {
+        let mut command = folder.command(&[arguments, &["--jobs", "1"]].concat());
         std::fs::create_dir_all(folder.join("tmp")).unwrap();
         command
             .env("TMPDIR", folder.join("tmp"))
@@ -59,7 +83,7 @@ impl Server {
             let port = |before, after| Some(log.split_once(before)?.1.split_once(after)?.0.into());
             server.http_port = port("http://127.0.0.1:", '/').unwrap_or_default();
             server.port = port("submissions at 127.0.0.1:", '\n').unwrap_or_default();
-            !server.port.is_empty()
+            !server.port.is_empty() || !server.http_port.is_empty() && arguments[0] == "serve"
         });
         server
     }
@@ -92,13 +116,64 @@ impl Server {
         )
     }
 
+    /// `head` is the method and the path, and then any headers, a line each.
+    fn http(&self, head: &str, body: impl AsRef<[u8]>) -> Answer {
+        let mut stream = TcpStream::connect(format!("127.0.0.1:{}", self.http_port)).unwrap();
+        let (mut lines, body) = (
+            Vec::from_iter(head.lines().map(String::from)),
+            body.as_ref(),
+        );
+        lines[0] += " HTTP/1.0";
+        for (name, value) in [
+            ("Host", "localhost"),
+            ("Content-Length", &body.len().to_string()),
+        ] {
+            lines.extend((!head.contains(name)).then(|| format!("{name}: {value}")));
+        }
+        let head = lines.join("\r\n") + "\r\n\r\n";
+        stream.write_all(&[head.as_bytes(), body].concat()).unwrap();
+        let mut response = Vec::new();
+        stream.read_to_end(&mut response).unwrap();
+        let at = response
+            .windows(4)
+            .position(|it| it == b"\r\n\r\n")
+            .unwrap();
+        let bytes = response.split_off(at + 4);
+        let head = String::from_utf8(response).unwrap();
+        Answer {
+            status: head[9..12].parse().unwrap(),
+            body: String::from_utf8_lossy(&bytes).into_owned(),
+            head,
+            bytes,
+        }
+    }
+
     /// The body of the page.
     fn get(&self, path: &str) -> String {
-        let mut stream = TcpStream::connect(format!("127.0.0.1:{}", self.http_port)).unwrap();
-        write!(stream, "GET /{path} HTTP/1.1\r\nHost: localhost\r\n\r\n").unwrap();
-        let mut response = String::new();
-        stream.read_to_string(&mut response).unwrap();
-        response.split_once("\r\n\r\n").unwrap().1.to_owned()
+        self.http(&format!("GET /{path}"), "").body
+    }
+
+    /// The API's last word, after any wait. `head` is as for [`Server::http`].
+    fn api(&self, head: &str, body: impl AsRef<[u8]>) -> Answer {
+        let mut answer = self.http(head, body);
+        let (asked, headers) = head.split_once('\n').unwrap_or((head, ""));
+        let query = asked.split_once('?').unwrap_or_default().1;
+        eventually("the attempt is over", || {
+            if answer.status == 202 {
+                let id = answer.json()["attempt"].as_str().unwrap().to_owned();
+                answer = self.http(&format!("GET /api/attempts?id={id}&{query}\n{headers}"), "");
+            }
+            answer.status != 202
+        });
+        answer
+    }
+
+    /// `xadmin submit WORDS`.
+    fn submit(&self, folder: &Folder, words: &str) -> Ran {
+        let line = format!("submit --url http://127.0.0.1:{} {words}", self.http_port);
+        let mut command = folder.command(&Vec::from_iter(line.split(' ')));
+        command.env("NO_PROXY", "127.0.0.1");
+        run(command, "")
     }
 
     fn json(&self, path: &str) -> Value {
@@ -114,6 +189,33 @@ impl Server {
             board["played"] == board["scheduled"]
         });
         board
+    }
+}
+
+struct Answer {
+    status: u16,
+    head: String,
+    body: String,
+    bytes: Vec<u8>,
+}
+
+impl Answer {
+    #[track_caller]
+    fn is(&self, status: u16, words: &str) -> &Answer {
+        let is_right = self.status == status && self.body.contains(words);
+        assert!(is_right, "{} {}", self.status, self.body);
+        self
+    }
+
+    fn json(&self) -> Value {
+        serde_json::from_str(&self.body).expect(&self.body)
+    }
+
+    /// The text between these two, in the head or the body.
+    fn between(&self, before: &str, after: char) -> String {
+        let whole = format!("{}{}", self.head, self.body);
+        let (_, rest) = whole.split_once(before).expect(&whole);
+        rest.split(after).next().unwrap().to_owned()
     }
 }
 

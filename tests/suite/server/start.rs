@@ -1,8 +1,17 @@
+use nix::sys::signal::{Signal, kill};
+use nix::unistd::Pid;
+use serde_json::json;
+
 use super::{SERVE, Server, restore_version_1};
 use crate::support::{Folder, Ran};
 
 fn serve(folder: &Folder, flags: &[&str]) -> Ran {
     folder.xadmin(&[&SERVE[..], flags].concat())
+}
+
+fn stop(server: &mut Server) {
+    kill(Pid::from_raw(server.process.id() as i32), Signal::SIGTERM).unwrap();
+    assert_eq!(server.process.wait().unwrap().code(), Some(130));
 }
 
 #[test]
@@ -60,15 +69,8 @@ fn after_a_clean_stop_the_one_file_holds_everything() {
     let folder = Folder::new();
     let mut server = Server::start(&folder, &["--data", "term"]);
     assert_eq!(server.add(4, "kept", &super::player("1")), "SUCCESS");
-    let kill = format!("kill -TERM {}", server.process.id());
-    assert!(
-        std::process::Command::new("sh")
-            .args(["-c", &kill])
-            .status()
-            .unwrap()
-            .success()
-    );
-    assert_eq!(server.process.wait().unwrap().code(), Some(130));
+    stop(&mut server);
+    assert!(!folder.read("log").contains("warning"));
 
     folder.write(
         "copy/melburnia.db",
@@ -78,4 +80,50 @@ fn after_a_clean_stop_the_one_file_holds_everything() {
         .xadmin(&["melburnia", "marks", "--data", "copy"])
         .succeeds();
     assert!(folder.read("marks/marks.csv").contains("kept"));
+}
+
+#[test]
+fn a_stop_while_another_process_reads_says_so_and_leaves_a_whole_copy() {
+    let folder = Folder::new();
+    let mut server = Server::start(&folder, &["--data", "term"]);
+    let reader = rusqlite::Connection::open(folder.join("term/melburnia.db")).unwrap();
+    (reader.execute_batch("BEGIN; SELECT * FROM players")).unwrap();
+    assert_eq!(server.add(4, "kept", &super::player("1")), "SUCCESS");
+    stop(&mut server);
+    assert!(folder.read("log").contains("alone lacks recent changes"));
+
+    let whole = std::fs::read(folder.join("term/melburnia.db.complete")).unwrap();
+    folder.write("copy/melburnia.db", whole);
+    let exported = folder.xadmin(&["export", "--data", "copy"]).json();
+    assert_eq!(exported["teams"][0]["player"], "kept");
+    assert_eq!(folder.read("export/class/4/player.py"), super::player("1"));
+}
+
+#[test]
+fn a_configuration_that_is_no_contest_or_not_this_one_is_refused() {
+    let folder = Folder::new();
+    drop(Server::of_bids(&folder, json!({}), &[]));
+    folder.write("broken.py", "import absent");
+    let usual: serde_json::Value = folder.read("contest.json").parse().unwrap();
+    let house = json!([{"name": "h", "strategy": "broken.py"}]);
+    for (key, value, words) in [
+        ("game", json!("tsuro"), "is one of bids"),
+        ("options", json!({"table_size": 2}), "has 3 at a table"),
+        (
+            "variants",
+            json!([{"coins": 1}]),
+            "other options or variants",
+        ),
+        ("format", json!("knockout"), "a contest is a league"),
+        ("max_games", json!(5), "whole rounds"),
+        ("players", house, r#"the house player "h" failed to load"#),
+    ] {
+        let mut config = usual.clone();
+        config[key] = value;
+        folder.write("other.json", config.to_string());
+        let ran = folder.xadmin(&["serve", "other.json", "--http-port", "0"]);
+        ran.exits(2).says(words);
+    }
+    let public = folder.xadmin(&["serve", "contest.json", "--bind", "0.0.0.0"]);
+    public.exits(2).says("`xadmin roster`");
 }

@@ -23,7 +23,8 @@ use crate::tournament::Workers;
 use findings::Findings;
 pub use report::{Report, Status, Step, steps_table};
 use schedule::Schedule;
-use trial::Trial;
+pub use schedule::diagonal;
+pub use trial::Trial;
 
 /// The index in the lineup of the strategy in the other seats.
 const HOUSE: usize = 1;
@@ -141,9 +142,10 @@ impl Check<'_> {
 
     fn play(&self, lineup: &Lineup) -> Result<Findings> {
         let trial = Trial {
-            lineup,
+            roster: lineup,
             game: self.game,
             kind: self.strategy.kind,
+            has_ceremony: true,
         };
         let schedule = Schedule::new(self);
         let play = |tables: Vec<_>| {

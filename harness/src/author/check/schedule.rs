@@ -56,10 +56,7 @@ impl Schedule {
         let (size, seat) = self.seatings[index % self.seatings.len()];
         let mut players = vec![HOUSE; size];
         players[seat] = SUBJECT;
-        // Variants may be a square of one seat's condition by the other's: walk down its diagonals.
-        let count = self.variants.len();
-        let stride = league::full_stride(count.isqrt() + 1, count);
-        let variant = index / self.seatings.len() * stride % count;
+        let variant = diagonal(index / self.seatings.len(), self.variants.len());
         Table::new(
             self.seed,
             number,
@@ -68,4 +65,10 @@ impl Schedule {
             self.variants[variant].clone(),
         )
     }
+}
+
+/// Which of `count` variants to try at this step. They may be a square of one seat's condition by
+/// the other's, so this walks down its diagonals.
+pub fn diagonal(step: usize, count: usize) -> usize {
+    step * league::full_stride(count.isqrt() + 1, count) % count
 }

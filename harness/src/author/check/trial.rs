@@ -8,15 +8,18 @@ use xadmin_rules::{Fault, FaultKind};
 use crate::author::probe::SUBJECT;
 use crate::error::Result;
 use crate::game::{Call, Game};
-use crate::loader::{Failure, Kind, Lineup, Player, Roster, Setup};
-use crate::record::GameRecord;
+use crate::loader::{Failure, Kind, Player, Roster, Setup};
+use crate::record::{Ejection, GameRecord};
 use crate::referee;
 use crate::tournament::Table;
 
 pub struct Trial<'a> {
-    pub lineup: &'a Lineup,
+    /// The strategy is its [`SUBJECT`].
+    pub roster: &'a dyn Roster,
     pub game: &'a Game,
     pub kind: Kind,
+    /// Whether to make a knockout's opening and closing calls, which a league never does.
+    pub has_ceremony: bool,
 }
 
 #[derive(Default)]
@@ -27,6 +30,8 @@ pub struct Transcript {
     /// How many ended with a hand that had no legal move.
     pub dead_ends: u64,
     pub exchanges: Vec<Exchange>,
+    /// The first that was its own doing.
+    pub ejection: Option<Ejection>,
 }
 
 pub struct Exchange {
@@ -99,11 +104,11 @@ impl Trial<'_> {
                 .game
                 .rules
                 .opening_call()
-                .filter(|_| survivor.is_none());
+                .filter(|_| self.has_ceremony && survivor.is_none());
             let mut subject = match survivor.take() {
                 Some(subject) => subject,
                 None => Subject {
-                    player: self.lineup.player(SUBJECT, &self.setup(table, seat))?,
+                    player: self.roster.player(SUBJECT, &self.setup(table, seat))?,
                     is_starting: self.kind == Kind::Program,
                 },
             };
@@ -125,12 +130,15 @@ impl Trial<'_> {
                 .game
                 .rules
                 .closing_call(won)
-                .filter(|_| index + 1 == tables.len());
+                .filter(|_| self.has_ceremony && index + 1 == tables.len());
             match (record.ejections.iter().find(|it| it.seat == seat), closing) {
                 (Some(it), _) if it.forced && it.fault.kind != FaultKind::Timeout => {
                     transcript.dead_ends += 1;
                 }
-                (Some(ejection), _) => transcript.blame_last_call(Some(ejection.fault.clone())),
+                (Some(ejection), _) => {
+                    transcript.blame_last_call(Some(ejection.fault.clone()));
+                    transcript.ejection.get_or_insert(ejection.clone());
+                }
                 (None, None) => {
                     transcript.finished += 1;
                     survivor = Some(subject);
@@ -152,7 +160,7 @@ impl Trial<'_> {
     fn play_game(&self, table: &Table, seat: usize, watched: &mut Watched) -> Result<GameRecord> {
         let others = (0..table.players.len()).filter(|&other| other != seat);
         let house =
-            |other: usize| (self.lineup).player(table.players[other], &self.setup(table, other));
+            |other: usize| (self.roster).player(table.players[other], &self.setup(table, other));
         let mut players = others.map(house).collect::<Result<Vec<_>>>()?;
         players.insert(seat, Box::new(watched));
         Ok(table.play_with(self.game, &mut players)?.0)

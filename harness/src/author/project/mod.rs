@@ -95,6 +95,11 @@ impl Project {
         }
     }
 
+    /// What each file holds, by its path within the project.
+    pub fn into_files(self) -> BTreeMap<PathBuf, Vec<u8>> {
+        self.files
+    }
+
     /// Makes its folder in the working directory: all of it, or nothing.
     pub fn write(&self) -> Result<()> {
         let folder = Path::new(&self.name);

@@ -1,17 +1,21 @@
 //! `xadmin melburnia`.
 
+mod formatter;
+mod handout;
+mod marks;
 mod serve;
-mod server;
+mod socket;
 mod submit;
 
 use std::path::PathBuf;
 
 use crate::args::Exit;
 use crate::args::Output;
-use crate::courses::melburnia::server::marks::{self, Exported};
-use crate::courses::melburnia::server::roster;
 use crate::error::Result;
 use crate::report::{self, Align, Grid};
+use crate::server::{Team, roster};
+use handout::Handout;
+use marks::Exported;
 
 const DEFAULT_PORT: u16 = 5002;
 
@@ -60,7 +64,9 @@ pub fn run(args: Args) -> Result<Exit> {
             output.print(&marks::export(&data.data, &out)?, marks_table)?;
             report::tell(&format!("wrote {}", out.join("marks.csv").display()));
         }
-        Command::Roster { count } => report::print(&roster::generate(count)?)?,
+        Command::Roster { count } => {
+            report::print(&roster::generate(&Handout, (1..=count).map(Team::from))?)?
+        }
     }
     Ok(Exit::Done)
 }

@@ -1,19 +1,27 @@
 //! `xadmin melburnia serve`.
 
 use std::net::{IpAddr, Ipv4Addr};
-use std::path::PathBuf;
 use std::time::Duration;
 
-use clap::builder::RangedU64ValueParser;
-use xadmin_rules::melburnia::RuleSet;
+use xadmin_rules::Options;
+use xadmin_rules::melburnia::{Melburnia, RuleSet};
 
+use super::handout::Handout;
+use super::socket::{self, ClientLimits, MAX_LINGERING};
 use super::{DEFAULT_PORT, Data};
-use crate::args::{Hosting, Jobs, Limiting, seconds};
-use crate::courses::melburnia::server::{self, Admission, ClientLimits, Deadline, Setup};
-use crate::error::Result;
+use crate::args::serving::{KEPT, LIMITS, Serving, up_to};
+use crate::args::{Limiting, seconds};
+use crate::config::Config;
+use crate::error::{Blame, Error, Result};
+use crate::game::Game;
+use crate::loader::Loader;
+use crate::record::{Entrant, Plan};
+use crate::run::Run;
+use crate::server::{self, Cast, Claim, Store, Upload, log};
 
-const KEPT: &str = "Kept in the database until given again";
-const LIMITS: &str = "Limits";
+const HOUSE_NAME: &str = "seeker";
+/// It is copied into the database, so that a new release does not change the house in mid-term.
+const HOUSE_SOURCE: &str = include_str!("../../../../plugins/melburnia/strategies/seeker.py");
 
 #[derive(clap::Args, Debug)]
 pub struct Args {
@@ -25,16 +33,11 @@ pub struct Args {
     /// The port for submissions; 0 picks a free one
     #[arg(long, value_name = "N", default_value_t = DEFAULT_PORT)]
     port: u16,
-    /// Another address for the leaderboard [default: as --bind]
+    /// Another address for the pages [default: as --bind]
     #[arg(long, value_name = "IP")]
     http_bind: Option<IpAddr>,
-    /// The port for the leaderboard; 0 picks a free one
-    #[arg(long, value_name = "N", default_value_t = 8080)]
-    http_port: u16,
     #[command(flatten)]
-    jobs: Jobs,
-    #[command(flatten)]
-    hosting: Hosting,
+    serving: Serving,
 
     /// handout or 2018; it cannot change later [at first: handout]
     #[arg(long, value_name = "R", value_parser = rules, help_heading = KEPT)]
@@ -42,18 +45,6 @@ pub struct Args {
     /// Each round is 98 games for every two rivals [at first: 1]
     #[arg(long, value_name = "N", help_heading = KEPT, value_parser = clap::value_parser!(u32).range(1..=1000))]
     rounds: Option<u32>,
-    /// When ADD and DEL close, such as '2030-05-01T09:00[Australia/Melbourne]'
-    #[arg(long, value_name = "TIME", help_heading = KEPT)]
-    deadline: Option<Deadline>,
-    /// Remove the deadline
-    #[arg(long, conflicts_with = "deadline", help_heading = KEPT)]
-    no_deadline: bool,
-    /// Admit only the syndicates and tokens of this CSV file
-    #[arg(long, value_name = "FILE", help_heading = KEPT)]
-    roster: Option<PathBuf>,
-    /// Drop any roster, and let anyone act as any syndicate, even beyond loopback
-    #[arg(long, conflicts_with = "roster", help_heading = KEPT)]
-    no_roster: bool,
 
     /// The size of a request
     #[arg(long, value_name = "KB", default_value_t = 1024, value_parser = up_to(16_384), help_heading = LIMITS)]
@@ -64,43 +55,67 @@ pub struct Args {
     /// Clients being served at once
     #[arg(long, value_name = "N", default_value_t = 400, value_parser = up_to(10_000), help_heading = LIMITS)]
     max_connections: usize,
-    /// Players that each syndicate has at once
-    #[arg(long, value_name = "N", default_value_t = 5, value_parser = up_to(10_000), help_heading = LIMITS)]
-    max_players: usize,
-    /// TESTs and ADDs waiting to be played
-    #[arg(long, value_name = "N", default_value_t = 256, value_parser = up_to(10_000), help_heading = LIMITS)]
-    max_queue: usize,
     #[command(flatten, next_help_heading = LIMITS)]
     limiting: Limiting,
 }
 
+/// Returns only if the server cannot start.
 pub fn run(args: Args) -> Result<()> {
-    let roster = args.roster.map(Admission::Roster);
-    server::serve(Setup {
-        data: args.data.data,
-        submissions: (args.bind, args.port).into(),
-        pages: (args.http_bind.unwrap_or(args.bind), args.http_port).into(),
-        rules: args.rules,
-        rounds: args.rounds,
-        deadline: args.deadline.map(Some).or(args.no_deadline.then_some(None)),
-        admission: roster.or(args.no_roster.then_some(Admission::Anyone)),
-        clients: ClientLimits {
-            request_kb: args.max_request_kb,
-            idle: Duration::from_secs_f64(args.idle_seconds),
-            connections: args.max_connections,
-        },
-        max_players: args.max_players,
-        max_queue: args.max_queue,
-        jobs: args.jobs.count(),
-        limits: args.limiting.limits(),
-        hosting: args.hosting.settings()?,
-    })
+    let claim = Claim::take(&args.data.data)?;
+    let store = Store::create(&claim, &Handout)?;
+    let plan = args.plan(store.terms()?.map(|it| it.plan))?;
+    let house = (store.house()?.pop()).map_or(HOUSE_SOURCE.to_owned(), |(_, _, source)| source);
+    let open = move |_: &Loader| {
+        Ok(Cast {
+            public_rules: plan.rules.clone(),
+            run: Run {
+                plan: plan.clone(),
+                game: Game::compiled(&Melburnia),
+                strategies: vec![Upload::strategy(&house)],
+            },
+        })
+    };
+    let listener = server::bind((args.bind, args.port).into(), "--port")?;
+    let address = (listener.local_addr()).blame_machine("cannot tell our address")?;
+    let pages = args.http_bind.unwrap_or(args.bind);
+    let mut setup = args.serving.setup(&Handout, Box::new(open), pages)?;
+    setup.door = args.bind;
+    setup.sockets = args.max_connections + MAX_LINGERING;
+    setup.site.socket_port = Some(address.port());
+    let server = server::start(claim, store, setup)?;
+    log(&format!("submissions at {address}"));
+    let limits = ClientLimits {
+        request_kb: args.max_request_kb,
+        idle: Duration::from_secs_f64(args.idle_seconds),
+        connections: args.max_connections,
+    };
+    socket::listen(&listener, server, limits)
+}
+
+impl Args {
+    fn plan(&self, stored: Option<Plan>) -> Result<Plan> {
+        let name = stored.as_ref().and_then(|it| it.options.get("rules"));
+        let kept = name.and_then(|it| RuleSet::from_name(it.as_str()?));
+        let rules = self.rules.or(kept).unwrap_or_default();
+        if let Some(kept) = kept.filter(|&kept| kept != rules) {
+            return Err(Error::input(format!(
+                "the league in {} is played under the {} rules; --rules {} needs a new --data folder",
+                self.data.data.display(),
+                kept.name(),
+                rules.name()
+            )));
+        }
+        let given = Options::from_iter([("rules".to_owned(), rules.name().into())]);
+        let house = vec![Entrant::new(HOUSE_NAME, HOUSE_NAME)];
+        let plan = Config::league(Game::compiled(&Melburnia), &given, house)?.plan;
+        Ok(Plan {
+            rounds: (self.rounds.or(stored.map(|it| it.rounds))).unwrap_or(plan.rounds),
+            limits: self.limiting.limits(),
+            ..plan
+        })
+    }
 }
 
 fn rules(name: &str) -> Result<RuleSet, &'static str> {
     RuleSet::from_name(name).ok_or("the rules are handout or 2018")
-}
-
-fn up_to(most: u64) -> RangedU64ValueParser<usize> {
-    RangedU64ValueParser::new().range(1..=most)
 }

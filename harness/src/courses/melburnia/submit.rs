@@ -7,9 +7,9 @@ use serde_json::{Value, json};
 use xadmin_rules::melburnia::{CONDITIONS, Matrix};
 
 use super::DEFAULT_PORT;
+use super::socket::client::{self, Answer};
 use crate::args::Exit;
 use crate::args::Output;
-use crate::courses::melburnia::server::client::{self, Answer};
 use crate::error::Result;
 use crate::report::{self, Align, Grid};
 use crate::text;

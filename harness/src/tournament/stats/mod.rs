@@ -12,7 +12,7 @@ mod tests;
 use std::cmp::Ordering;
 
 pub use sequential::{Decision, DuelReport, Hypotheses, SequentialTest};
-pub use tally::Tally;
+pub use tally::{Counts, Tally};
 
 /// Elo points in one unit of log-odds.
 const ELO: f64 = 400.0 / std::f64::consts::LN_10;

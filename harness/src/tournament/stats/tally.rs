@@ -3,6 +3,8 @@
 use std::cmp::Ordering;
 use std::collections::BTreeMap;
 
+use serde::Serialize;
+
 use super::places::{MOST_PLAYERS, Merits};
 use super::points::Points;
 use super::{Finish, rating, share};
@@ -37,12 +39,19 @@ pub struct Tally {
     rank_by: RankBy,
 }
 
+/// How one player's games ended.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+pub struct Counts {
+    pub wins: u64,
+    pub draws: u64,
+    pub losses: u64,
+    /// These are among the losses.
+    pub forfeits: u64,
+}
+
 #[derive(Clone, Debug, Default)]
 struct Totals {
-    wins: u64,
-    draws: u64,
-    losses: u64,
-    forfeits: u64,
+    counts: Counts,
     points: u128,
     conditions: BTreeMap<String, Condition>,
 }
@@ -67,7 +76,11 @@ impl Tally {
     }
 
     pub fn of(plan: &Plan) -> Tally {
-        let players = plan.players.len();
+        Tally::of_many(plan, plan.players.len())
+    }
+
+    /// For this many players, whoever the plan lists.
+    pub fn of_many(plan: &Plan, players: usize) -> Tally {
         Tally {
             points: plan.rules.has_scores().then(|| Points::new(players)),
             rank_by: plan.rank_by,
@@ -104,6 +117,28 @@ impl Tally {
         self.games += count;
     }
 
+    pub fn counts(&self, player: usize) -> Counts {
+        self.totals[player].counts
+    }
+
+    /// Unrounded. `None` until it has played.
+    pub fn score(&self, player: usize) -> Option<f64> {
+        let totals = &self.totals[player];
+        let games = totals.games() as f64;
+        (games > 0.0).then(|| totals.points as f64 / GAME_POINTS as f64 / games)
+    }
+
+    /// As in [`Standing::points`].
+    pub fn points(&self, player: usize) -> Option<Option<f64>> {
+        self.points.as_ref().map(|points| points.mean(player))
+    }
+
+    /// By player: its Elo points, and their 95% interval.
+    pub fn ratings(&self) -> Vec<(f64, [f64; 2])> {
+        let ratings = rating::rate(self.totals.len(), &self.results);
+        Vec::from_iter(ratings.iter().map(|it| (it.elo, it.interval)))
+    }
+
     /// The best come first. Equals share a rank, and keep the players' order.
     pub fn standings(&self, names: &[&str]) -> Standings {
         let ratings = rating::rate(self.totals.len(), &self.results);
@@ -117,15 +152,15 @@ impl Tally {
                 rank: 1 + order.partition_point(|&other| compare(other, player).is_gt()),
                 name: names[player].to_owned(),
                 games: totals.games(),
-                wins: totals.wins,
-                draws: totals.draws,
-                losses: totals.losses,
-                forfeits: totals.forfeits,
+                wins: totals.counts.wins,
+                draws: totals.counts.draws,
+                losses: totals.counts.losses,
+                forfeits: totals.counts.forfeits,
                 score: share(totals.points, GAME_POINTS * u128::from(totals.games()))
                     .unwrap_or(0.0),
                 rating: ratings[player].elo,
                 interval: ratings[player].interval,
-                points: self.points.as_ref().map(|points| points.mean(player)),
+                points: self.points(player),
                 conditions: (totals.conditions.iter())
                     .map(|(name, condition)| (name.clone(), condition.rates()))
                     .collect(),
@@ -145,10 +180,7 @@ impl Tally {
             let estimates = Vec::from_iter((0..games.len()).map(|it| points.estimate(it)));
             return Merits::of_points(&self.results, &games, &estimates);
         }
-        let score = |(totals, &games): (&Totals, &f64)| {
-            (games > 0.0).then(|| totals.points as f64 / GAME_POINTS as f64 / games)
-        };
-        let scores = self.totals.iter().zip(&games).map(score).collect();
+        let scores = (0..games.len()).map(|it| self.score(it)).collect();
         Merits::of_scores(&self.results, ratings, &games, scores)
     }
 
@@ -159,7 +191,7 @@ impl Tally {
         // With no mean, a player has either lost nothing but its rivals, or made nothing.
         let merit = |player: usize| {
             let totals = &self.totals[player];
-            let is_blameless = totals.games() > 0 && totals.forfeits == 0;
+            let is_blameless = totals.games() > 0 && totals.counts.forfeits == 0;
             (points.mean(player)).unwrap_or(if is_blameless { f64::MAX } else { f64::MIN })
         };
         merit(one).total_cmp(&merit(other))
@@ -201,9 +233,15 @@ impl Placing {
     }
 }
 
+impl Counts {
+    pub fn games(&self) -> u64 {
+        self.wins + self.draws + self.losses
+    }
+}
+
 impl Totals {
     fn games(&self) -> u64 {
-        self.wins + self.draws + self.losses
+        self.counts.games()
     }
 
     /// No games is a score of 0.
@@ -216,12 +254,12 @@ impl Totals {
         let own = result[seat];
         let rivals = || result[..seat].iter().chain(&result[seat + 1..]);
         match own.place {
-            0 if rivals().any(|rival| rival.place == 0) => self.draws += count,
-            0 => self.wins += count,
-            _ => self.losses += count,
+            0 if rivals().any(|rival| rival.place == 0) => self.counts.draws += count,
+            0 => self.counts.wins += count,
+            _ => self.counts.losses += count,
         }
         if own.place == FORFEIT {
-            self.forfeits += count;
+            self.counts.forfeits += count;
         }
         let half_points: u128 = rivals()
             .map(|rival| u128::from(own.scored_against(rival).half_points()))

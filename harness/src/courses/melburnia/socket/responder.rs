@@ -1,0 +1,60 @@
+//! Answers one request.
+
+use std::net::IpAddr;
+
+use serde_json::Value;
+
+use super::request::{Command, Request};
+use crate::error::Error;
+use crate::server::{Cause, Client, Refusal, Server, Team, Upload};
+
+/// An error is the cause that follows `ERR: `.
+pub fn answer(server: &Server, request: &[u8], peer: IpAddr) -> Result<String, String> {
+    match obey(server, request, peer) {
+        Ok(None) => Ok("SUCCESS".to_owned()),
+        Ok(Some(result)) => Ok(format!("SUCCESS {result}")),
+        Err(refusal) => Err(refusal.message),
+    }
+}
+
+fn obey(server: &Server, request: &[u8], peer: IpAddr) -> Result<Option<Value>, Refusal> {
+    let malformed = |error: Error| Cause::Malformed.because(error.to_string());
+    let request = Request::parse(request).map_err(malformed)?;
+    let authorise = |team: &Team| {
+        (token_holder(server, &request)?).map_or(Ok(()), |it| server.require_same(&it, team))
+    };
+    match request.command().map_err(malformed)? {
+        Command::Ping => {}
+        Command::Add {
+            syndicate,
+            name,
+            source,
+        } => {
+            authorise(&syndicate)?;
+            let receipt = server.receive();
+            server.add((&syndicate, peer), &name, Upload::source(source), receipt)?;
+        }
+        Command::Delete { syndicate, name } => {
+            authorise(&syndicate)?;
+            server.withdraw((&syndicate, peer), &name)?;
+        }
+        Command::Test(test) => {
+            let syndicate = token_holder(server, &request)?.or(request.syndicate().ok());
+            let client = syndicate.map_or(Client::Address(peer), Client::Team);
+            let _turn = server.queue.wait(client)?;
+            let played = test.play(server)?;
+            return played.map(Some).map_err(|why| Cause::Broken.because(why));
+        }
+    }
+    Ok(None)
+}
+
+/// `None` when there is no roster.
+fn token_holder(server: &Server, request: &Request) -> Result<Option<Team>, Refusal> {
+    if !server.has_roster() {
+        return Ok(None);
+    }
+    let advice = r#"this server needs your syndicate's token: add "token": "...""#;
+    let token = (request.token()).ok_or_else(|| Cause::Stranger.because(advice))?;
+    server.token_holder(token).map(Some)
+}

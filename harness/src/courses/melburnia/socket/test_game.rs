@@ -1,0 +1,80 @@
+//! Plays the game that `TEST` asks for.
+
+use serde_json::{Value, json};
+use xadmin_rules::Seat;
+use xadmin_rules::melburnia::{Condition, Deal};
+
+use crate::error::{Blame, Error, Result};
+use crate::game::Match;
+use crate::loader::{Failure, Hosted, Player, Setup};
+use crate::record::GameRecord;
+use crate::server::{Server, Upload, describe_cause, explain};
+use crate::tournament::Table;
+
+/// Arrays are by seat.
+#[derive(Debug, PartialEq)]
+pub struct Test {
+    pub sources: [String; 2],
+    pub conditions: [Condition; 2],
+    pub same_column: bool,
+}
+
+impl Test {
+    /// The array that answers `TEST`. The inner error describes a forfeit.
+    pub fn play(&self, server: &Server) -> Result<Result<Value, String>> {
+        let root = getrandom::u64().blame_machine("cannot draw a seed")?;
+        let mut options = server.contest.terms.plan.options.clone();
+        options.insert("same_column".into(), self.same_column.into());
+        let conditions = self.conditions.map(Condition::name);
+        options.insert("conditions".into(), conditions.into());
+        let table = Table::new(root, 1, 1, vec![0, 1], options);
+        server.engine.on_stage(|stage| {
+            let host = |seat: Seat| {
+                let setup = Setup::new(stage.game(), &table.options, table.player_seeds[seat]);
+                let lineup = stage.lineup(Upload::strategy(&self.sources[seat]))?;
+                lineup.hosted(0, &setup)
+            };
+            let mut players = [host(0)?, host(1)?];
+            let mut lent = players.each_mut().map(|it| Box::new(it) as Box<dyn Player>);
+            let (record, end) = table.play_with(stage.game(), &mut lent)?;
+            drop(lent);
+            if !record.ejections.is_empty() {
+                let forfeits = record.ejections.iter().map(|it| {
+                    let occasion = server.course().occasion(&table.options, it.seat);
+                    explain(&format!("player {}", it.seat + 1), it, &occasion)
+                });
+                return Ok(Err(Vec::from_iter(forfeits).join("\n")));
+            }
+            summarise(&record, &*end, &mut players)
+        })
+    }
+}
+
+fn summarise(
+    record: &GameRecord,
+    end: &dyn Match,
+    players: &mut [Hosted; 2],
+) -> Result<Result<Value, String>> {
+    let deal = Deal::new(&record.options, record.seed).map_err(|it| Error::machine(it.message))?;
+    let mut sides = Vec::new();
+    for (seat, (player, victory)) in players.iter_mut().zip(deal.victories).enumerate() {
+        let description = player.describe().unwrap_or_default();
+        match player.failure() {
+            Some(Failure::Error(error)) => return Err(error.clone()),
+            Some(Failure::Fault(fault)) => {
+                let (number, cause) = (seat + 1, describe_cause(fault));
+                return Ok(Err(format!("str() of player {number} failed: {cause}")));
+            }
+            None => {}
+        }
+        let column = &deal.columns[victory.column];
+        sides.push(json!([description, victory.condition.name(), column]));
+    }
+    let summary = end.summary(&[]);
+    let winner = match record.outcome.ranks[0][..] {
+        [seat] => seat + 1,
+        _ => 0,
+    };
+    let matrix = &summary["matrix"];
+    Ok(Ok(json!([matrix, sides[0], sides[1], winner, "gg"])))
+}

@@ -1,0 +1,218 @@
+//! Which game comes next. No I/O.
+//!
+//! A game belongs to the lane of its slowest player, and each lane has places of its own. A player
+//! that turns slow takes its games in progress to a slower lane, which frees their places.
+
+use std::cmp::Reverse;
+use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use xadmin_rules::Rng;
+
+use super::league::{Entry, League, Pair, PlayerId};
+use super::meter::Meter;
+use crate::tournament::seeds;
+
+/// A player that takes this much of one game is in the next lane.
+const LANE_ENDS: [Duration; 2] = [Duration::from_secs(1), Duration::from_secs(8)];
+pub const LANES: usize = LANE_ENDS.len() + 1;
+/// How many more games than the lanes have places may run, after players have changed lanes.
+const MOST_STRAYS: usize = 16;
+/// Within a lane, a game that takes longer costs its pair further turns.
+const TURN: Duration = Duration::from_millis(250);
+const LONGEST_REST: Duration = Duration::from_secs(60);
+
+/// A game that is due.
+pub struct Fixture {
+    pub pair: Pair,
+    /// Among this pair's games, from 0.
+    pub number: u32,
+    pub variant: usize,
+    pub others: Vec<PlayerId>,
+    /// By seat, as are the meters.
+    pub players: Vec<Arc<Entry>>,
+    pub meters: Vec<Meter>,
+    /// Where it started.
+    pub lane: usize,
+}
+
+#[derive(Clone, Copy, Default)]
+struct Standby {
+    turns_lost: u32,
+    /// How many of its games in a row could not be played.
+    failures: u32,
+}
+
+pub struct Agenda {
+    seed: u64,
+    places: usize,
+    /// How much of a game each player has lately taken.
+    paces: HashMap<PlayerId, Duration>,
+    standbys: HashMap<Pair, Standby>,
+    /// By lane, the pairs that wait for a game: fewest turns first, then the newest player.
+    due: [BTreeSet<(u32, Reverse<PlayerId>, PlayerId)>; LANES],
+    playing: HashMap<Pair, Arc<Fixture>>,
+    /// Pairs whose last game could not be played, and when to try again.
+    resting: HashMap<Pair, Instant>,
+}
+
+impl Fixture {
+    pub fn seated(&self) -> Vec<PlayerId> {
+        self.players.iter().map(|it| it.id).collect()
+    }
+}
+
+impl Agenda {
+    /// Each lane has this many `places`.
+    pub fn new(league: &League, seed: u64, places: usize) -> Agenda {
+        let mut agenda = Agenda {
+            seed,
+            places,
+            paces: HashMap::new(),
+            standbys: HashMap::new(),
+            due: Default::default(),
+            playing: HashMap::new(),
+            resting: HashMap::new(),
+        };
+        agenda.replan(league);
+        agenda
+    }
+
+    /// Call after a player has left.
+    pub fn replan(&mut self, league: &League) {
+        self.paces.retain(|&id, _| league.has_all(&[id]));
+        self.standbys.retain(|pair, _| league.has_all(pair));
+        self.due = Default::default();
+        league.pairs().for_each(|pair| self.file(league, pair));
+    }
+
+    /// Call after a player has joined, with the time that it took over a game of its trial.
+    pub fn welcome(&mut self, league: &League, id: PlayerId, pace: Duration) {
+        self.paces.insert(id, pace);
+        for rival in league.players() {
+            self.file(league, [rival.id, id]);
+        }
+    }
+
+    /// Whether time alone may make a game ready.
+    pub fn is_waiting(&self) -> bool {
+        !self.resting.is_empty() || self.due.iter().any(|it| !it.is_empty())
+    }
+
+    /// The pair has no other game until this one is finished.
+    pub fn take(&mut self, league: &League, now: Instant) -> Option<Arc<Fixture>> {
+        let rested = self.resting.extract_if(|_, until| *until <= now);
+        for pair in Vec::from_iter(rested.map(|(pair, _)| pair)) {
+            self.file(league, pair);
+        }
+        let mut taken = [0; LANES];
+        let playing = Vec::from_iter(self.playing.values().cloned());
+        for fixture in &playing {
+            self.time(league, fixture, Duration::max);
+        }
+        for fixture in &playing {
+            taken[self.lane(&fixture.seated())] += 1;
+        }
+        if playing.len() >= LANES * self.places + MOST_STRAYS {
+            return None;
+        }
+        let lane = (0..LANES).find(|&it| taken[it] < self.places && !self.due[it].is_empty())?;
+        let (_, Reverse(newer), older) = self.due[lane].pop_first()?;
+        let (pair, schedule) = ([older, newer], &league.schedule);
+        let number = league.next_number(pair);
+        let others = self.others(league, pair, number);
+        let seated = schedule.seated(pair, number, &others);
+        let fixture = Arc::new(Fixture {
+            pair,
+            number,
+            variant: schedule.variant(pair, number),
+            others,
+            players: Vec::from_iter(seated.iter().flat_map(|&id| league.player(id).cloned())),
+            meters: Vec::from_iter(seated.iter().map(|_| Meter::default())),
+            lane,
+        });
+        self.playing.insert(pair, fixture.clone());
+        Some(fixture)
+    }
+
+    /// Call once the league has counted the game.
+    pub fn finish(&mut self, league: &League, fixture: &Fixture, took: Duration) {
+        self.time(league, fixture, |pace, spent| spent.max(pace / 2));
+        let standby = self.standbys.entry(fixture.pair).or_default();
+        standby.turns_lost += took.div_duration_f64(TURN) as u32;
+        standby.failures = 0;
+        self.playing.remove(&fixture.pair);
+        self.file(league, fixture.pair);
+    }
+
+    /// For a game that could not be played. Its pair rests for longer each time.
+    pub fn put_back(&mut self, fixture: &Fixture, now: Instant) {
+        let standby = self.standbys.entry(fixture.pair).or_default();
+        let rest = TURN.saturating_mul(2u32.saturating_pow(standby.failures));
+        standby.failures += 1;
+        standby.turns_lost += 1;
+        self.playing.remove(&fixture.pair);
+        (self.resting).insert(fixture.pair, now + rest.min(LONGEST_REST));
+    }
+
+    /// `blend` makes each player's pace from its last one, and what it has spent in this game.
+    fn time(&mut self, league: &League, game: &Fixture, blend: fn(Duration, Duration) -> Duration) {
+        let mut has_moved = false;
+        for (player, meter) in game.players.iter().zip(&game.meters) {
+            let pace = self.paces.entry(player.id).or_default();
+            let old = std::mem::replace(pace, blend(*pace, meter.spent()));
+            has_moved |= lane_of(old) != lane_of(*pace) && league.has_all(&[player.id]);
+        }
+        if has_moved {
+            self.replan(league);
+        }
+    }
+
+    fn lane(&self, players: &[PlayerId]) -> usize {
+        let paces = players.iter().filter_map(|id| self.paces.get(id));
+        lane_of(paces.max().copied().unwrap_or_default())
+    }
+
+    fn file(&mut self, league: &League, pair @ [older, newer]: Pair) {
+        let is_free = !self.playing.contains_key(&pair) && !self.resting.contains_key(&pair);
+        if let Some(played) = league.progress(pair).filter(|_| is_free) {
+            let turn = played + self.standbys.get(&pair).map_or(0, |it| it.turns_lost);
+            self.due[self.lane(&pair)].insert((turn, Reverse(newer), older));
+        }
+    }
+
+    /// The rest of the table: a player from each of some other teams, and then the house. None is
+    /// slower than the pair, and they stay while the pair changes places.
+    fn others(&self, league: &League, pair: Pair, number: u32) -> Vec<PlayerId> {
+        let wanted = league.schedule.seats - 2;
+        if wanted == 0 {
+            return Vec::new();
+        }
+        let teams = pair.map(|id| league.player(id).and_then(|it| it.team.as_ref()));
+        if let Some(host) = teams.iter().position(Option::is_none) {
+            return vec![pair[host]; wanted];
+        }
+        let mut by_team = BTreeMap::<_, Vec<_>>::new();
+        for player in league.players() {
+            let team = player.team.as_ref();
+            let is_quick = self.lane(&[player.id]) <= self.lane(&pair);
+            if team.is_some() && !teams.contains(&team) && is_quick {
+                by_team.entry(team).or_default().push(player.id);
+            }
+        }
+        let indices = [pair[0], pair[1], number / 2].map(u64::from);
+        let mut rng = Rng::new(seeds::derive(self.seed, "others", &indices));
+        let mut teams = Vec::from_iter(by_team.into_values());
+        rng.shuffle(&mut teams);
+        let mut house = league.house();
+        rng.shuffle(&mut house);
+        let guests = teams.iter().map(|own| own[rng.below(own.len())]);
+        let hosts = house.iter().map(|it| it.id).cycle();
+        guests.chain(hosts).take(wanted).collect()
+    }
+}
+
+fn lane_of(pace: Duration) -> usize {
+    LANE_ENDS.partition_point(|&end| end <= pace)
+}

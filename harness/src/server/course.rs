@@ -1,0 +1,113 @@
+//! What a course with a handout of its own may change in a contest.
+
+use xadmin_rules::{Options, Seat};
+
+use super::league::Pair;
+use super::schedule::Schedule;
+use super::store::Upload;
+use super::team::Team;
+
+pub struct Words {
+    /// The file in the data folder.
+    pub database: &'static str,
+    /// By default, the game's name.
+    pub title: Option<&'static str>,
+    /// What a team is called.
+    pub team: &'static str,
+    /// The verb for taking a player out.
+    pub withdraw: &'static str,
+    /// The command that makes a roster.
+    pub roster: &'static str,
+}
+
+/// How a player's page divides its games.
+pub struct Axes {
+    pub heading: &'static str,
+    pub explanation: &'static str,
+    pub rows: Vec<String>,
+    pub columns: Vec<String>,
+}
+
+pub trait Course: Send + Sync {
+    fn words(&self) -> Words {
+        Words {
+            database: "contest.db",
+            title: None,
+            team: "team",
+            withdraw: "withdraw",
+            roster: "xadmin roster",
+        }
+    }
+
+    /// SQL that fills version 2's tables from version 1's, whose names then begin with `old_`.
+    /// Only a course has a database that old.
+    fn migration(&self) -> Option<&'static str> {
+        None
+    }
+
+    /// Whether every team is a number. JSON then gives it under the course's word for a team too.
+    fn numbers_teams(&self) -> bool {
+        false
+    }
+
+    /// The upload as it is to be stored and played, or why the course takes no such thing.
+    fn accept(&self, upload: Upload) -> Result<Upload, String> {
+        Ok(upload)
+    }
+
+    /// The variant of a pair's game with this number, if the course fixes their order.
+    fn variant(&self, _pair: Pair, _number: u32) -> Option<usize> {
+        None
+    }
+
+    fn axes(&self, schedule: &Schedule) -> Axes {
+        let variant = |index: usize| match schedule.variants.len() {
+            _ if schedule.private[index] => format!("Private {}", index + 1),
+            1 => "All".to_owned(),
+            _ => format!("Variant {}", index + 1),
+        };
+        Axes {
+            heading: "Score by seat",
+            explanation: "A row is a variant of the game, and a column this player's seat.",
+            rows: (0..schedule.variants.len()).map(variant).collect(),
+            columns: Vec::from_iter((1..=schedule.seats).map(|seat| format!("Seat {seat}"))),
+        }
+    }
+
+    /// The row and the column of a game, for the player in this seat.
+    fn cell(&self, variant: usize, seat: Seat) -> [usize; 2] {
+        [variant, seat]
+    }
+
+    /// Words that follow "in turn 3" when a player fails in this seat.
+    fn occasion(&self, _options: &Options, _seat: Seat) -> String {
+        String::new()
+    }
+
+    /// More keys for the leaderboard, given the league's options.
+    fn facts(&self, _options: &Options) -> Options {
+        Options::new()
+    }
+}
+
+/// A contest that a configuration describes in full.
+pub struct Plain;
+
+impl Course for Plain {}
+
+impl dyn Course {
+    /// The error says what a team must be.
+    pub fn team(&self, written: &str) -> Result<Team, String> {
+        let (team, noun) = (Team::new(written), self.words().team);
+        match team {
+            Ok(team) if team.number().is_some() || !self.numbers_teams() => Ok(team),
+            Err(rule) if !self.numbers_teams() => Err(format!("the {noun} must be {rule}")),
+            _ => Err(format!("the {noun} must be a whole number")),
+        }
+    }
+
+    /// Such as `team 4` or `team Owls`.
+    pub fn call(&self, team: &Team) -> String {
+        format!("{} {team}", self.words().team)
+    }
+}

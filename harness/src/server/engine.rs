@@ -1,0 +1,256 @@
+//! Keeps the game and the players ready to run, and outlasts the loss of their launchers or folder.
+
+use std::collections::HashMap;
+use std::fs;
+use std::sync::{Arc, Mutex};
+use std::time::{Duration, Instant};
+
+use xadmin_rules::Format;
+
+use super::league::{Entry, PlayerId};
+use super::log;
+use super::store::{Recipe, Store, Upload};
+use crate::class::{HandIn, own_trouble};
+use crate::error::{Blame, Error, Result};
+use crate::game::{Game, Rules};
+use crate::loader::{
+    Bounds, Failure, Kind, Lineup, Loader, Settings, Setup, Snapshot, Strategy, usual_house_player,
+};
+use crate::process;
+use crate::record::{Entrant, Plan};
+use crate::run::Run;
+use crate::sync::lock;
+use crate::text;
+
+const ATTEMPTS: usize = 3;
+/// How long before a stored player that could not be built again is given another try.
+const BETWEEN_BUILDS: Duration = Duration::from_secs(60);
+
+/// The game, and the house as its players.
+pub struct Cast {
+    pub run: Run,
+    /// With no private variant.
+    pub public_rules: Rules,
+}
+
+/// Loads the cast. It is called again whenever the launchers are replaced.
+pub type Opener = Box<dyn Fn(&Loader) -> Result<Cast> + Send + Sync>;
+
+/// All that depends on one set of launchers.
+pub struct Stage {
+    loader: Loader,
+    pub cast: Cast,
+    /// By name.
+    house: HashMap<String, Arc<Lineup>>,
+    guests: Mutex<HashMap<PlayerId, Arc<Mutex<Readiness>>>>,
+}
+
+#[derive(Default)]
+enum Readiness {
+    #[default]
+    Stored,
+    Ready(Arc<Lineup>),
+    Broken(String, Instant),
+}
+
+pub struct Engine {
+    settings: Settings,
+    open: Opener,
+    /// The most that an upload may unpack to.
+    bounds: Bounds,
+    stage: Mutex<Arc<Stage>>,
+    /// A connection of its own, so that reading an upload never holds up the league.
+    store: Mutex<Store>,
+}
+
+impl Engine {
+    pub fn start(settings: Settings, open: Opener, bounds: Bounds, store: Store) -> Result<Engine> {
+        Ok(Engine {
+            stage: Mutex::new(Arc::new(Stage::new(&settings, &open)?)),
+            settings,
+            open,
+            bounds,
+            store: Mutex::new(store),
+        })
+    }
+
+    pub fn stage(&self) -> Arc<Stage> {
+        lock(&self.stage).clone()
+    }
+
+    /// If the machine fails `work`, it is done again on new launchers.
+    pub fn on_stage<T>(&self, work: impl Fn(&Arc<Stage>) -> Result<T>) -> Result<T> {
+        let (mut stage, mut is_new) = (self.stage(), false);
+        for _ in 1..ATTEMPTS {
+            let result = work(&stage);
+            // Stopping the server ends its players, which is no fault of theirs.
+            process::wait_if_interrupted();
+            match result {
+                // A game's process that was lost with its launcher looks like the game's own bug.
+                Err(Error::Game(_)) => {}
+                Err(error) if !is_new => (stage, is_new) = (self.replace(&stage, &error)?, true),
+                result => return result,
+            }
+        }
+        let result = work(&stage);
+        process::wait_if_interrupted();
+        result
+    }
+
+    fn replace(&self, failed: &Arc<Stage>, error: &Error) -> Result<Arc<Stage>> {
+        let mut current = lock(&self.stage);
+        if Arc::ptr_eq(&current, failed) {
+            log(&format!("starting new launchers after: {error}"));
+            let stage = Stage::new(&self.settings, &self.open)?;
+            if stage.plan() != failed.plan() {
+                let cause = "the game's seats, options or variants have changed; undo that";
+                return Err(Error::machine(cause));
+            }
+            *current = Arc::new(stage);
+        }
+        Ok(current.clone())
+    }
+
+    /// Unpacks and builds an upload. The inner error is its own fault.
+    pub fn prepare(
+        &self,
+        stage: &Stage,
+        upload: &Upload,
+        recipe: &Recipe,
+    ) -> Result<Result<Arc<Strategy>, String>> {
+        let Some(name) = &upload.file else {
+            let source = String::from_utf8_lossy(&upload.bytes);
+            return Ok(Ok(Upload::strategy(&source)));
+        };
+        let doing = "cannot write an upload to the temporary folder";
+        let folder = tempfile::tempdir().blame_machine(doing)?;
+        let path = folder.path().join(name);
+        fs::write(&path, &upload.bytes).blame_machine(doing)?;
+        let open = || {
+            let mut copy = Snapshot::take_within(&stage.loader, &path, self.bounds)?;
+            if let Some(command) = &recipe.build {
+                copy = copy.build(&stage.loader, command, None)?;
+            }
+            let entry = recipe.entry.as_ref().map(|it| HandIn::name_for(&copy, it));
+            match Strategy::from_snapshot(Arc::new(copy), entry.as_deref()) {
+                Err(Error::Input(why)) if entry.is_none() => Err(Error::input(format!(
+                    "{why}\nthis contest names no entry, so put just one player at the top of the upload"
+                ))),
+                found => found.map(Arc::new),
+            }
+        };
+        process::despite_shortages(|| own_trouble(open()), Result::is_err)
+    }
+
+    /// A stored player is built again when it is first needed. The inner error says why that
+    /// failed, which is held against nobody, since it passed its trial.
+    pub fn lineup(&self, stage: &Stage, player: &Entry) -> Result<Result<Arc<Lineup>, String>> {
+        if player.team.is_none() {
+            let missing = || format!("there is no house player {:?}", player.name);
+            return Ok(stage.house.get(&player.name).cloned().ok_or_else(missing));
+        }
+        let slot = lock(&stage.guests).entry(player.id).or_default().clone();
+        let mut readiness = lock(&slot);
+        match &*readiness {
+            Readiness::Ready(lineup) => return Ok(Ok(lineup.clone())),
+            Readiness::Broken(why, since) if since.elapsed() < BETWEEN_BUILDS => {
+                return Ok(Err(why.clone()));
+            }
+            _ => {}
+        }
+        let (upload, recipe) = lock(&self.store).upload(player.id)?;
+        let prepared = match self.prepare(stage, &upload, &recipe)? {
+            Ok(strategy) => Ok(stage.lineup(strategy)?),
+            Err(why) => Err(format!("player {} cannot be made ready: {why}", player.id)),
+        };
+        *readiness = match prepared.clone() {
+            Ok(lineup) => Readiness::Ready(lineup),
+            Err(why) => Readiness::Broken(why, Instant::now()),
+        };
+        Ok(prepared)
+    }
+}
+
+impl Stage {
+    fn new(settings: &Settings, open: &Opener) -> Result<Stage> {
+        let loader = Loader::new(settings.clone());
+        let mut stage = Stage {
+            cast: open(&loader)?,
+            loader,
+            house: HashMap::new(),
+            guests: Mutex::default(),
+        };
+        stage.cast.complete()?;
+        let Run { plan, game, .. } = &stage.cast.run;
+        let shape = plan.rules.league(&plan.options);
+        for options in &shape.variants {
+            game.start(options, shape.table_size, 0)?;
+        }
+        let setup = Setup::new(game, &shape.variants[0], 0);
+        let strategies = &stage.cast.run.strategies;
+        // Held together, so that none takes another for a helper of its own.
+        stage.loader.hold(game, strategies)?;
+        for (Entrant { name, .. }, strategy) in plan.players.iter().zip(strategies) {
+            let lineup = stage.lineup(strategy.clone())?;
+            let hosted = (strategy.kind != Kind::BuiltIn).then(|| lineup.hosted(0, &setup));
+            match hosted.transpose()?.as_ref().and_then(|it| it.failure()) {
+                Some(Failure::Fault(fault)) => {
+                    let what = text::describe_fault(fault);
+                    return Err(Error::input(format!("the house player {name:?} {what}")));
+                }
+                Some(Failure::Error(error)) => return Err(error.clone()),
+                None => drop(stage.house.insert(name.clone(), lineup)),
+            }
+        }
+        Ok(stage)
+    }
+
+    pub fn game(&self) -> &Game {
+        &self.cast.run.game
+    }
+
+    pub fn plan(&self) -> &Plan {
+        &self.cast.run.plan
+    }
+
+    pub fn lineup(&self, strategy: Arc<Strategy>) -> Result<Arc<Lineup>> {
+        Lineup::new(&self.loader, self.game(), &[strategy], self.plan().limits).map(Arc::new)
+    }
+
+    /// Spares a player that has passed its trial a second build.
+    pub(super) fn adopt(&self, id: PlayerId, lineup: Arc<Lineup>) {
+        lock(&self.guests).insert(id, Arc::new(Mutex::new(Readiness::Ready(lineup))));
+    }
+
+    pub(super) fn forget(&self, id: PlayerId) {
+        let gone = lock(&self.guests).remove(&id);
+        drop(gone);
+    }
+}
+
+impl Cast {
+    /// Refuses what a contest cannot be, and gives one that lists no house the game's usual player.
+    fn complete(&mut self) -> Result<()> {
+        let Run {
+            plan,
+            game,
+            strategies,
+        } = &mut self.run;
+        if strategies.is_empty()
+            && let Some((name, strategy)) = usual_house_player(game)
+        {
+            plan.players.push(Entrant::new(&name, &name));
+            strategies.push(strategy);
+        }
+        let seats = plan.rules.league(&plan.options).table_size;
+        Err(Error::input(if plan.format != Format::League {
+            "a contest is a league, so leave \"format\" out of its configuration"
+        } else if plan.max_games.is_some() {
+            "a contest plays whole rounds, so leave \"max_games\" out of its configuration"
+        } else if strategies.is_empty() && seats > 2 {
+            "this game has no house player to fill empty seats, so list one in \"players\""
+        } else {
+            return Ok(());
+        }))
+    }
+}

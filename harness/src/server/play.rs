@@ -1,0 +1,177 @@
+//! The three kinds of game that the server plays: league games, trials and practice games.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use xadmin_rules::{Fault, FaultKind, Rng};
+
+use super::agenda::Fixture;
+use super::engine::{Engine, Stage};
+use super::league::Entry;
+use super::meter::{Field, Meter};
+use super::schedule::Schedule;
+use super::store::{Recipe, Upload};
+use crate::author::check::{Trial, diagonal};
+use crate::author::probe::SUBJECT;
+use crate::error::{Blame, Error, Result};
+use crate::loader::Lineup;
+use crate::record::{Ejection, GameRecord};
+use crate::tournament::{Table, seeds};
+use crate::{process, text};
+
+/// How much of what a failed player printed goes back to its author.
+const SHOWN_OUTPUT: usize = 500;
+/// A trial has a game for each variant up to this many, and one for each seat at least.
+const TRIAL_GAMES: usize = 7;
+
+pub struct Games<'a> {
+    pub engine: &'a Engine,
+    pub schedule: &'a Schedule,
+    pub seed: u64,
+}
+
+/// A player that has passed its trial.
+pub struct Proven {
+    pub stage: Arc<Stage>,
+    pub lineup: Arc<Lineup>,
+    /// The time that it took over a game.
+    pub pace: Duration,
+}
+
+impl Games<'_> {
+    /// The record's players are ids. The inner error is why a player could not be made ready.
+    pub fn league(&self, fixture: &Fixture) -> Result<Result<GameRecord, String>> {
+        let root = seeds::derive(self.seed, "pair", &fixture.pair.map(u64::from));
+        let round = 1 + fixture.number / self.schedule.games_per_round();
+        let options = self.schedule.variants[fixture.variant].clone();
+        let (number, seats) = (u64::from(fixture.number) + 1, 0..self.schedule.seats);
+        let table = Table::new(root, number, round, seats.collect(), options);
+        self.play(&table, &fixture.players, &fixture.meters)
+    }
+
+    /// A game with `own` in any seat, and the end of what it printed.
+    pub fn practice(
+        &self,
+        own: &Arc<Entry>,
+        rival: &Arc<Entry>,
+        house: &[Arc<Entry>],
+    ) -> Result<(GameRecord, String)> {
+        let draw = || getrandom::u64().blame_machine("cannot draw a seed");
+        let (mut rng, seats) = (Rng::new(draw()?), self.schedule.seats);
+        let players = [own, rival].into_iter().chain(house.iter().cycle());
+        let mut players = Vec::from_iter(players.take(seats).cloned());
+        rng.shuffle(&mut players);
+        let variants = &self.schedule.public_variants;
+        let options = variants[rng.below(variants.len())].clone();
+        let table = Table::new(draw()?, 1, 1, (0..seats).collect(), options);
+        let meters = Vec::from_iter(players.iter().map(|_| Meter::default()));
+        let record = (self.play(&table, &players, &meters)?).map_err(Error::Machine)?;
+        let seat = players.iter().position(|it| it.id == own.id);
+        Ok((record, meters[seat.unwrap_or_default()].output()))
+    }
+
+    fn play(
+        &self,
+        table: &Table,
+        players: &[Arc<Entry>],
+        meters: &[Meter],
+    ) -> Result<Result<GameRecord, String>> {
+        self.engine.on_stage(|stage| {
+            let mut lineups = Vec::new();
+            for (player, meter) in players.iter().zip(meters) {
+                match meter.time(|| self.engine.lineup(stage, player))? {
+                    Ok(lineup) => lineups.push(lineup),
+                    Err(why) => return Ok(Err(why)),
+                }
+            }
+            let record = table.play(stage.game(), &Field { lineups, meters })?;
+            Ok(Ok(GameRecord {
+                players: players.iter().map(|it| it.id as usize).collect(),
+                ..record
+            }))
+        })
+    }
+
+    /// Plays a newcomer against the `host`, or else against itself, as `xadmin check` does.
+    /// The inner error is its first fault.
+    pub fn try_out(
+        &self,
+        upload: &Upload,
+        recipe: &Recipe,
+        host: Option<&Arc<Entry>>,
+    ) -> Result<Result<Proven, String>> {
+        self.engine.on_stage(|stage| {
+            let strategy = match self.engine.prepare(stage, upload, recipe)? {
+                Ok(strategy) => strategy,
+                Err(why) => return Ok(Err(format!("your upload cannot be played: {why}"))),
+            };
+            let (kind, lineup) = (strategy.kind, stage.lineup(strategy)?);
+            let house = match host {
+                Some(host) => self.engine.lineup(stage, host)?.map_err(Error::Machine)?,
+                None => lineup.clone(),
+            };
+            let meters = [Meter::default(), Meter::default()];
+            let field = Field {
+                lineups: vec![lineup.clone(), house],
+                meters: &meters,
+            };
+            let trial = Trial {
+                roster: &field,
+                game: stage.game(),
+                kind,
+                has_ceremony: false,
+            };
+            let tables = self.trial_tables();
+            for table in &tables {
+                let play = || Ok(trial.play(std::slice::from_ref(table))?.ejection);
+                let mut ejection = process::despite_shortages(play, Option::is_some)?;
+                // As in a league, a kill from outside may be the machine's doing.
+                if (ejection.as_ref()).is_some_and(|it| it.fault.kind == FaultKind::Killed) {
+                    ejection = play()?;
+                }
+                if let Some(it) = ejection {
+                    let occasion = self.schedule.course.occasion(&table.options, it.seat);
+                    return Ok(Err(explain("your player", &it, &occasion)));
+                }
+            }
+            Ok(Ok(Proven {
+                stage: stage.clone(),
+                lineup,
+                pace: meters[SUBJECT].spent() / tables.len() as u32,
+            }))
+        })
+    }
+
+    fn trial_tables(&self) -> Vec<Table> {
+        let root = seeds::derive(self.seed, "trial", &[]);
+        let (seats, variants) = (self.schedule.seats, &self.schedule.public_variants);
+        let table = |index: usize| {
+            let mut players = vec![SUBJECT + 1; seats];
+            players[index % seats] = SUBJECT;
+            let options = variants[diagonal(index, variants.len())].clone();
+            Table::new(root, index as u64 + 1, 1, players, options)
+        };
+        Vec::from_iter((0..variants.len().min(TRIAL_GAMES).max(seats)).map(table))
+    }
+}
+
+/// For the player's author alone.
+pub fn explain(who: &str, ejection: &Ejection, occasion: &str) -> String {
+    let Ejection { fault, turn, .. } = ejection;
+    let when = match fault.kind {
+        FaultKind::Load => String::new(),
+        _ => format!(" in turn {turn}{occasion}"),
+    };
+    let (phrase, cause) = (fault.kind.phrase(), describe_cause(fault));
+    format!("{who} {phrase}{when}: {cause}")
+}
+
+pub fn describe_cause(fault: &Fault) -> String {
+    let printed = fault.log.trim();
+    if printed.is_empty() {
+        return fault.reason.clone();
+    }
+    let start = printed.char_indices().nth_back(SHOWN_OUTPUT);
+    let end = &printed[start.map_or(0, |(at, _)| at)..];
+    format!("{}\nit printed: {}", fault.reason, text::printable(end))
+}

@@ -1,0 +1,74 @@
+//! The games that two players are to have. Frozen: a stored game's number says who sat where.
+
+use xadmin_rules::{Options, Seat};
+
+use super::course::Course;
+use super::league::{Pair, PlayerId};
+use crate::game::Rules;
+use crate::record::Plan;
+
+#[derive(Clone)]
+pub struct Schedule {
+    pub course: &'static dyn Course,
+    pub seats: usize,
+    /// Complete sets of options.
+    pub variants: Vec<Options>,
+    /// The game's own, which are all that trials and practice games use.
+    pub public_variants: Vec<Options>,
+    /// By variant: whether it is not among those.
+    pub private: Vec<bool>,
+    pub rounds: u32,
+}
+
+impl Schedule {
+    pub fn new(course: &'static dyn Course, plan: &Plan, public_rules: &Rules) -> Schedule {
+        let shape = plan.rules.league(&plan.options);
+        let public_variants = public_rules.league(&plan.options).variants;
+        let is_private = |variant: &Options| !public_variants.contains(variant);
+        Schedule {
+            course,
+            private: shape.variants.iter().map(is_private).collect(),
+            seats: shape.table_size,
+            variants: shape.variants,
+            public_variants,
+            rounds: plan.rounds,
+        }
+    }
+
+    /// Under each variant, the pair goes once round the table, and changes places at each stop.
+    pub fn games_per_round(&self) -> u32 {
+        (2 * self.stops() * self.variants.len()) as u32
+    }
+
+    pub fn games_per_pair(&self) -> u32 {
+        self.rounds.saturating_mul(self.games_per_round())
+    }
+
+    /// At a table of two, changing places is going round.
+    fn stops(&self) -> usize {
+        if self.seats == 2 { 1 } else { self.seats }
+    }
+
+    /// Pairs start at different variants, which balances a newcomer's results sooner.
+    fn lap(&self, [older, newer]: Pair, number: u32) -> usize {
+        number as usize / 2 / self.stops() + older as usize + newer as usize
+    }
+
+    pub fn variant(&self, pair: Pair, number: u32) -> usize {
+        let usual = || self.lap(pair, number) % self.variants.len();
+        self.course.variant(pair, number).unwrap_or_else(usual)
+    }
+
+    /// By seat. The `others` take the seats that the pair leaves.
+    pub fn seated(&self, pair: Pair, number: u32, others: &[PlayerId]) -> Vec<PlayerId> {
+        let gap = self.lap(pair, number) % (self.seats - 1);
+        let swap = number as usize % 2;
+        let mut players = Vec::with_capacity(self.seats);
+        players.push(pair[swap]);
+        players.extend(others);
+        players.insert(1 + gap, pair[1 - swap]);
+        let stop: Seat = number as usize / 2 % self.stops();
+        players.rotate_right(stop);
+        players
+    }
+}

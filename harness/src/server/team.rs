@@ -1,0 +1,76 @@
+//! What teams and players may be called.
+
+use std::cmp::Ordering;
+use std::fmt;
+
+use serde::Serialize;
+
+use crate::text;
+
+const LONGEST_NAME: usize = 64;
+
+/// A name or a number. Teams sort as people would sort them: 9 before 10.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize)]
+pub struct Team(pub(super) String);
+
+impl Team {
+    /// The error says what a team must be.
+    pub fn new(written: &str) -> Result<Team, String> {
+        let written = written.trim();
+        check_name(written)?;
+        // A number that has been through a spreadsheet may be written 04 or 4.0.
+        let (whole, fraction) = written.split_once('.').unwrap_or((written, "0"));
+        let is_whole =
+            whole.bytes().all(|it| it.is_ascii_digit()) && fraction.bytes().all(|it| it == b'0');
+        Ok(match whole.parse::<u32>() {
+            Ok(number) if is_whole => number.into(),
+            _ => Team(written.to_owned()),
+        })
+    }
+
+    pub fn number(&self) -> Option<u32> {
+        (self.0.parse().ok()).filter(|_| !self.0.starts_with('+'))
+    }
+
+    /// Two teams with the same one would be taken for each other.
+    pub fn likeness(&self) -> String {
+        self.0.to_lowercase()
+    }
+}
+
+impl From<u32> for Team {
+    fn from(number: u32) -> Team {
+        Team(number.to_string())
+    }
+}
+
+impl Ord for Team {
+    fn cmp(&self, other: &Team) -> Ordering {
+        natord::compare(&self.0, &other.0).then_with(|| self.0.cmp(&other.0))
+    }
+}
+
+impl PartialOrd for Team {
+    fn partial_cmp(&self, other: &Team) -> Option<Ordering> {
+        Some(self.cmp(other))
+    }
+}
+
+impl fmt::Display for Team {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.0)
+    }
+}
+
+/// The error says what a name must be.
+pub fn check_name(name: &str) -> Result<(), String> {
+    // `escape_debug` spells out what has no shape, such as a zero-width space.
+    let is_visible = |c: char| !c.is_whitespace() && c.escape_debug().len() <= 2;
+    let fits = name.chars().any(is_visible) && name.chars().count() <= LONGEST_NAME;
+    if fits && text::printable(name) == name {
+        return Ok(());
+    }
+    Err(format!(
+        "a string of 1 to {LONGEST_NAME} printable characters"
+    ))
+}

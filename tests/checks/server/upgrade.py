@@ -1,0 +1,71 @@
+"""SIGKILL while a version 1 database is copied and upgraded. Its marks and leaderboard are intact."""
+
+import json
+import os
+import sqlite3
+import subprocess
+import time
+from pathlib import Path
+
+from rig import DATABASE, ROOT, SERVE, XADMIN, Server, restore_version_1, wait_for
+
+COPY = f"{DATABASE}.version-1"
+
+
+def query(path, sql):
+    database = sqlite3.connect(path)
+    try:
+        return database.execute(sql).fetchone()[0]
+    finally:
+        database.close()
+
+
+def marks(out):
+    subprocess.run([XADMIN, "melburnia", "marks", "--out", out], check=True, capture_output=True)
+    return Path(out, "marks.csv").read_text()
+
+
+def size(path):
+    try:
+        return os.path.getsize(path)
+    except FileNotFoundError:
+        return 0
+
+
+def kill_when(what, is_time):
+    with subprocess.Popen(SERVE, stderr=subprocess.DEVNULL) as process:
+        try:
+            give_up = time.monotonic() + 300
+            while not is_time():
+                assert process.poll() is None and time.monotonic() < give_up, what
+                time.sleep(0.001)
+        finally:
+            process.kill()
+
+
+with restore_version_1() as old:
+    # A deleted player's games count for nothing, and make the upgrade long enough to interrupt.
+    old.execute(
+        """INSERT INTO games
+           WITH RECURSIVE series(n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM series LIMIT 600000)
+           SELECT 0, 2, n, n % 7, n % 5, 0, 1 FROM series"""
+    )
+old.close()
+games, before = query(DATABASE, "SELECT count(*) FROM games"), marks("before")
+
+kill_when("the copy", lambda: size(f"{DATABASE}.draft") or size(COPY))
+# The transaction outgrows SQLite's cache, and so reaches the log long before it is committed.
+kill_when("the transaction", lambda: size(f"{DATABASE}-wal") > 1 << 20)
+for path in DATABASE, COPY:
+    assert query(path, "PRAGMA user_version") == 1, path
+    assert query(path, "PRAGMA integrity_check") == "ok"
+    assert query(path, "SELECT count(*) FROM games") == games
+assert marks("after") == before
+
+released = json.loads((ROOT / "tests/server/version-1.json").read_text())["lb.json"]
+with Server() as server:
+    board = wait_for("the final standings", lambda: server.board()["final"] and server.board())
+    for found, wanted in zip(board["standings"], released["standings"]):
+        assert found.items() >= wanted.items(), found
+    assert query(DATABASE, "SELECT count(*) FROM games WHERE newer = 2") == 600001
+print("an upgrade that was killed twice lost nothing")
