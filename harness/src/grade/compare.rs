@@ -73,7 +73,7 @@ fn member(key: &str) -> String {
 }
 
 /// Cuts long values so that the place where they part stays in view.
-fn excerpts(sides: [Option<String>; 2]) -> [Option<String>; 2] {
+pub fn excerpts(sides: [Option<String>; 2]) -> [Option<String>; 2] {
     let [one, other] = sides
         .each_ref()
         .map(|it| it.as_deref().unwrap_or("").chars());

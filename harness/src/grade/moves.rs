@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use super::compare::first_unequal;
+use super::compare::{excerpts, first_unequal};
 use super::json::{Document, Json};
 use super::{Judgement, Verdict};
 use crate::error::{Error, Result};
@@ -101,6 +101,15 @@ impl Moves {
 
 fn contrast(expected: Option<&Json>, actual: Option<&Json>) -> String {
     match (expected.map(told), actual.map(told)) {
+        // They differ in some other key, or beyond what is shown.
+        (Some(one), Some(other)) if one == other => {
+            let sides = [expected, actual].map(|side| side.map(Json::to_string));
+            let [expected, actual] = excerpts(sides).map(Option::unwrap_or_default);
+            format!(
+                "{}, gave the line {actual}, but the test expects {expected}",
+                one.0
+            )
+        }
         (Some((due, expected)), Some((asked, actual))) if due == asked => {
             format!("{asked}, gave {actual}, but the test expects {expected}")
         }

@@ -73,6 +73,13 @@ fn a_changed_strategy_fails_at_its_first_changed_move_though_the_result_is_the_s
         folder.read("t/1-moves.out.json") + "7",
     );
     grade("").exits(1).says("there came no more moves");
+    let renamed = folder
+        .read("t/1-moves.out.json")
+        .replace("initial", "first");
+    folder.write("t/1-moves.out.json", renamed);
+    grade("")
+        .exits(1)
+        .says(r#"the test expects {"call": "first""#);
     folder.write("t/1-moves.out.json", "<<<<<<< HEAD");
     grade("")
         .exits(1)
