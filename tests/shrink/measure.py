@@ -43,7 +43,9 @@ def shrink(field: list[dict[str, str]], bug: str, folder: Path) -> tuple[float, 
     test.write_text(json.dumps(field))
     grade(str(test), "--bless")
     start = time.monotonic()
-    small = grade(str(test), "--shrink", str(folder / "small"), *PROGRAM, bug)["shrunk"]
+    # With time to spare, the sizes are the same on any machine.
+    flags = ["--shrink", str(folder / "small"), "--shrink-budget", "600"]
+    small = grade(str(test), *flags, *PROGRAM, bug)["shrunk"]
     seconds = time.monotonic() - start
     verdicts = [grade(small["name"], *it)["verdict"] for it in ([*PROGRAM, bug], PROGRAM, [])]
     assert verdicts == ["wrong", "passed", "passed"], (bug, small, verdicts)
