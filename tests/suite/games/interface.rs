@@ -202,8 +202,8 @@ fn a_mistake_in_the_settings_is_named_with_its_line() {
             "config.json:15: unknown key \"stone\" in the options of nim",
         ),
         (
-            json!({"options": {"stones": "1"}}),
-            "stones must be a number, not \"1\"",
+            json!({"options": {"stones": "one"}}),
+            "stones must be a number, not \"one\"",
         ),
         (
             json!({"variants": [{"stone": 1}]}),
