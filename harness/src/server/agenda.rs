@@ -15,7 +15,7 @@ use super::meter::Meter;
 use crate::tournament::seeds;
 
 /// A player that takes this much of one game is in the next lane.
-const LANE_ENDS: [Duration; 2] = [Duration::from_secs(1), Duration::from_secs(8)];
+const LANE_ENDS: [Duration; 2] = [Duration::from_millis(250), Duration::from_secs(5)];
 pub const LANES: usize = LANE_ENDS.len() + 1;
 /// How many more games than the lanes have places may run, after players have changed lanes.
 const MOST_STRAYS: usize = 16;

@@ -19,7 +19,7 @@ use crate::sync::lock;
 use crate::text;
 
 /// How often games in progress are looked at, to see whether one has turned slow.
-const TICK: Duration = Duration::from_millis(100);
+const TICK: Duration = Duration::from_millis(50);
 
 /// Counts changes, so that a cache can tell what it has missed.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

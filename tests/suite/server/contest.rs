@@ -4,6 +4,7 @@ use std::io::Cursor;
 
 use serde_json::{Value, json};
 
+use super::guards::sign_in;
 use super::{Server, bidder};
 use crate::support::Folder;
 
@@ -150,6 +151,12 @@ fn a_team_sees_its_own_faults_and_nobody_sees_a_private_variant() {
     let page = server.get(&format!("replay.html?team=a&id={}", fault["replay"]));
     assert!(page.contains("KeyError"));
     (server.http(&format!("GET /replay.html?team=b&id={practice}"), "")).is(404, "no such page");
+
+    for (team, words) in [("a", "KeyError"), ("b", "only under a private variant")] {
+        let (cookie, _) = sign_in(&server, &format!("team={team}"));
+        (server.http(&format!("GET /team.html\n{cookie}"), "")).is(200, words);
+    }
+    (server.http("GET /player.html?id=1", "")).is(200, ">private<");
 
     let mut paths = [
         "",

@@ -20,7 +20,7 @@ fn with_roster(folder: &Folder, flags: &[&str]) -> Server {
 }
 
 /// The `Cookie` header and the forms' key.
-fn sign_in(server: &Server, token: &str) -> (String, String) {
+pub fn sign_in(server: &Server, form: &str) -> (String, String) {
     let page = server.http("GET /team.html", "");
     let (cookie, key) = (
         page.between("set-cookie: ", ';'),
@@ -28,7 +28,7 @@ fn sign_in(server: &Server, token: &str) -> (String, String) {
     );
     let head =
         format!("POST /sign-in?key={key}\nCookie: {cookie}\nX-Forwarded-Proto: https\n{FORM}");
-    let answer = server.http(&head, format!("token={token}"));
+    let answer = server.http(&head, form);
     assert!(
         answer
             .is(303, "")
@@ -50,8 +50,8 @@ fn only_a_teams_own_pages_and_token_act_for_it() {
     let as_owls = |head: &str| format!("{head}\nAuthorization: Bearer owls-token");
     server.api(&as_owls(UPLOAD), bidder("0")).is(200, "Owls");
     let ((owls, key), (rats, their_key)) = (
-        sign_in(&server, "owls-token"),
-        sign_in(&server, "rats-token"),
+        sign_in(&server, "token=owls-token"),
+        sign_in(&server, "token=rats-token"),
     );
     let withdraw = |key: &str, headers: &str| {
         server.http(
@@ -94,7 +94,7 @@ fn sizes_and_rates_are_refused_at_their_stated_limits() {
     folder.write("big.py", "#".repeat(8 << 20));
     let ran = server.submit(&folder, "big.py --name p --token owls-token");
     ran.exits(1).says("limit of 1 MB");
-    let (cookie, key) = sign_in(&server, "owls-token");
+    let (cookie, key) = sign_in(&server, "token=owls-token");
     (server.http(
         &format!("POST /upload?key={key}\n{cookie}"),
         vec![0; 8 << 20],

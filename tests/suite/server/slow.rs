@@ -6,6 +6,7 @@ use std::net::TcpStream;
 use jiff::{SignedDuration, Timestamp};
 use serde_json::{Value, json};
 
+use super::guards::sign_in;
 use super::{Server, answer, player};
 use crate::support::{Folder, eventually};
 
@@ -48,6 +49,26 @@ fn players_that_never_move_hold_up_no_trial_and_no_game_of_others() {
         let mut standings = board["standings"].as_array().unwrap().iter();
         standings.any(|it| it["id"] == 5 && it["played"].as_u64() >= Some(20))
     });
+}
+
+#[test]
+fn a_browser_is_given_a_page_to_wait_on_while_its_upload_is_tried() {
+    let folder = Folder::new();
+    let hold = folder.write("shared/hold", "");
+    let server = Server::start(&folder, &[&PATIENT[..], &["--no-roster"]].concat());
+    let (cookie, key) = sign_in(&server, "team=4");
+    let part = "--x\r\nContent-Disposition: form-data; name=";
+    let source = waits_for(&folder, "shared/hold");
+    let form = format!("{part}name\r\n\r\na\r\n{part}file; filename=a.py\r\n\r\n{source}\r\n--x--");
+    let kind = "Content-Type: multipart/form-data; boundary=x";
+    let sent = server.http(&format!("POST /upload?key={key}\n{cookie}\n{kind}"), form);
+    let waiting = sent.is(303, "").between("location: ", '\r');
+    let get = |path: &str| server.http(&format!("GET /{path}\n{cookie}"), "");
+    get(&waiting).is(200, "Trying");
+    get("team.html").is(200, "is being tried");
+    std::fs::remove_file(hold).unwrap();
+    eventually("the page moves on", || get(&waiting).status == 303);
+    get("team.html").is(200, "passed its trial");
 }
 
 #[test]

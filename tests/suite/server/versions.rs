@@ -2,6 +2,7 @@
 
 use serde_json::{Value, json};
 
+use super::guards::sign_in;
 use super::{Server, refused, restore, restore_version_1};
 use crate::support::{Folder, in_checkout};
 
@@ -84,4 +85,7 @@ fn a_version_2_database_is_served_and_exported() {
     assert_eq!(board["standings"][0]["forfeits"], 0);
     let own = server.http("GET /api/team\nAuthorization: Bearer first-token", "");
     own.is(200, r#""team":"Owls""#).is(200, "practice output");
+    let (cookie, key) = sign_in(&server, "token=first-token");
+    (server.http(&format!("GET /team.html\n{cookie}"), "")).is(200, "Submissions closed at");
+    (server.http(&format!("POST /upload?key={key}\n{cookie}"), "")).is(409, "closed");
 }

@@ -38,8 +38,8 @@ impl FromRequestParts<Arc<Site>> for Visit {
         let peer = parts.extensions.get().copied();
         let peer: IpAddr = peer.unwrap_or(Ipv4Addr::UNSPECIFIED.into());
         // Only the last address is the proxy's own word.
-        let lists = parts.headers.get_all("x-forwarded-for").iter();
-        let forwarded = (lists.last().filter(|_| peer.is_loopback()))
+        let mut lists = parts.headers.get_all("x-forwarded-for").iter();
+        let forwarded = (lists.next_back().filter(|_| peer.is_loopback()))
             .and_then(|list| list.to_str().ok()?.rsplit(',').next()?.trim().parse().ok());
         Ok(Visit {
             site: site.clone(),

@@ -222,7 +222,9 @@ impl Store {
         let variants = schedule.variants.len();
         let mut league = League::new(schedule);
         let sql = "SELECT id, team, name, added FROM players WHERE deleted ISNULL ORDER BY id";
-        self.rows::<_, ()>(sql, [], |row| Ok(league.join(read_entry(row)?)))?;
+        for entry in self.rows::<_, Vec<_>>(sql, [], read_entry)? {
+            league.join(entry);
+        }
         self.rows::<_, ()>("SELECT id, variant, outcome FROM endings", [], |row| {
             let variant = Some(row.get::<_, u32>(1)? as usize).filter(|&it| it < variants);
             league.learn_ending(row.get(0)?, variant.ok_or(unknown(1))?, json(row, 2)?);
