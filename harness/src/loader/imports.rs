@@ -11,7 +11,8 @@ use crate::text;
 /// Every game is sent the bytecode of these, so a large vendored package is left to itself.
 const MAX_HELPER_BYTES: usize = 1 << 20;
 const MAX_HELPERS: usize = 200;
-const MAX_NAMES: usize = 1000;
+const MAX_NAMES_IN_FILE: usize = 500;
+const MAX_NAME_BYTES: usize = 200;
 
 #[derive(Debug, Default)]
 pub struct Imports {
@@ -36,7 +37,7 @@ impl Imports {
             imports.uses_environment |= ["os.environ", "putenv", "import environ"]
                 .iter()
                 .any(|it| source.contains(it));
-            for name in imported_names(&source).into_iter().take(MAX_NAMES) {
+            for name in imported_names(&source).into_iter().take(MAX_NAMES_IN_FILE) {
                 let absolute = name.trim_start_matches('.');
                 let own = match name.len() - absolute.len() {
                     0 => find(absolute, folders.iter().copied(), readable),
@@ -115,6 +116,7 @@ fn imported_names(source: &str) -> Vec<String> {
                 names.extend(first_words(modules));
             } else if let Some((module, members)) =
                 (statement.strip_prefix("from ")).and_then(|it| it.split_once(" import "))
+                && module.len() <= MAX_NAME_BYTES
             {
                 let module = module.trim();
                 let dot = if module.ends_with('.') { "" } else { "." };
@@ -124,6 +126,7 @@ fn imported_names(source: &str) -> Vec<String> {
             }
         }
     }
+    names.retain(|name| name.len() <= MAX_NAME_BYTES);
     names.retain(|name| {
         name.chars()
             .all(|it| it.is_alphanumeric() || "._".contains(it))

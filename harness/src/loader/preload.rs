@@ -28,9 +28,16 @@ const SCIPY: [&str; 4] = ["numpy", "numpy.random", "scipy", "scipy.stats"];
 #[derive(Debug)]
 pub struct Launchers {
     /// The folders of the module path that packages are installed in.
-    folders: Vec<PathBuf>,
+    folders: Vec<Installation>,
     /// A launcher is `None` if its modules cannot be shared.
     by_modules: Mutex<BTreeMap<Modules, Arc<OnceLock<Option<Runtime>>>>>,
+}
+
+#[derive(Debug)]
+struct Installation {
+    folder: PathBuf,
+    /// The modules at its top that are libraries, whose files' names say what they were built for.
+    compiled: Modules,
 }
 
 impl Launchers {
@@ -41,7 +48,7 @@ impl Launchers {
         };
         let folders = module_path.iter().filter(has_packages);
         Launchers {
-            folders: folders.filter_map(|it| it.canonicalize().ok()).collect(),
+            folders: folders.filter_map(|it| Installation::at(it)).collect(),
             by_modules: Mutex::default(),
         }
     }
@@ -71,7 +78,11 @@ impl Launchers {
     /// The installed modules among those imported, each with the packages above it.
     fn installed(&self, imports: &Imports, secrets: &Secrets) -> Modules {
         // A launcher must never import an entrant.
-        let folders = Vec::from_iter(self.folders.iter().filter(|it| !secrets.lie_under(it)));
+        let folders = Vec::from_iter(
+            self.folders
+                .iter()
+                .filter(|it| !secrets.lie_under(&it.folder)),
+        );
         let mut names = BTreeSet::new();
         for name in imports.foreign.iter().filter(|_| !imports.uses_environment) {
             names.extend(name.match_indices('.').map(|(at, _)| &name[..at]));
@@ -82,7 +93,7 @@ impl Launchers {
         } else if imports.foreign.iter().any(|it| it.starts_with(NUMPY[0])) {
             names.extend(NUMPY);
         }
-        let is_installed = |name: &&str| folders.iter().any(|folder| holds(folder, name));
+        let is_installed = |name: &&str| folders.iter().any(|it| it.holds(name));
         (names.into_iter().filter(is_installed).map(str::to_owned)).collect()
     }
 
@@ -111,12 +122,20 @@ impl Launchers {
     }
 }
 
-fn holds(folder: &Path, module: &str) -> bool {
-    let stem = folder.join(module.replace('.', "/"));
-    let is_compiled = || {
-        let start = format!("{}.", stem.display());
-        let is_own = |file: &str| file.starts_with(&start) && file.ends_with(".so");
-        !module.contains('.') && paths_in(folder).any(|it| is_own(&it.to_string_lossy()))
-    };
-    stem.join("__init__.py").is_file() || stem.with_extension("py").is_file() || is_compiled()
+impl Installation {
+    fn at(folder: &Path) -> Option<Installation> {
+        let libraries = paths_in(folder).filter(|it| it.extension().is_some_and(|it| it == "so"));
+        let module = |file: PathBuf| Some(file.file_prefix()?.to_str()?.to_owned());
+        Some(Installation {
+            compiled: libraries.filter_map(module).collect(),
+            folder: folder.canonicalize().ok()?,
+        })
+    }
+
+    fn holds(&self, module: &str) -> bool {
+        let stem = self.folder.join(module.replace('.', "/"));
+        self.compiled.contains(module)
+            || stem.join("__init__.py").is_file()
+            || stem.with_extension("py").is_file()
+    }
 }
