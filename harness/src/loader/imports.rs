@@ -93,7 +93,7 @@ fn imported_names(source: &str) -> Vec<String> {
     let mut lines = lines.map(|line| line.split('#').next().unwrap_or_default().trim());
     let mut names = Vec::new();
     while let Some(line) = lines.next() {
-        if !line.contains("import") {
+        if !line.contains("import") && !line.starts_with("from ") {
             continue;
         }
         let mut line = line.to_owned();
