@@ -5,7 +5,8 @@ source "$(dirname "$0")/lib/setup.sh"
 need setpriv util-linux
 need /usr/bin/python3 python3
 
-said=$(echo '[{"name": "a", "strategy": "first-s"}]' | "$XADMIN" 2>&1 >/dev/null)
+pair='[{"name": "a", "strategy": "constant"}, {"name": "b", "strategy": "constant"}]'
+said=$(echo "{\"game\": \"melburnia\", \"max_games\": 1, \"players\": $pair}" | "$XADMIN" 2>&1 >/dev/null)
 [ -z "$said" ] || fail "not every guard can be tried here: $said"
 
 # Copied, because an unprivileged user may not be able to enter the checkout.
