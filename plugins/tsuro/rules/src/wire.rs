@@ -1,5 +1,5 @@
 //! The `take-turn` call. It is nearly all of a tournament's traffic, and is read by hand because
-//! a JSON parser would add a fifth to the time of a league.
+//! a JSON parser would nearly double the time of a call.
 
 use serde::Serialize;
 
