@@ -15,6 +15,9 @@ use crate::error::{Blame, Error, Result};
 use crate::loader::{Bounds, Loader, Snapshot};
 use crate::{report, text};
 
+/// The folder of hand-ins within a contest's export, and the sheet beside it.
+pub const CLASS: &str = "class";
+pub const STANDINGS: &str = "standings.csv";
 /// Wide enough that one large hand-in meets its own limit, and not the class's.
 const BOUNDS: Bounds = Bounds {
     megabytes: 32_768,
@@ -56,6 +59,15 @@ impl Class {
         let unpacked = own_trouble(unpacked.transpose())?;
         let unpacked = unpacked.blame_input(format_args!("cannot read {shown}"))?;
         let root = unpacked.as_ref().map_or(path, Snapshot::folder);
+        if root.join(CLASS).is_dir() && root.join(STANDINGS).is_file() {
+            let class = match is_folder {
+                true => format!("give {}", path.join(CLASS).display()),
+                false => format!("unpack it, and give its folder {CLASS}"),
+            };
+            return Err(Error::input(format!(
+                "{shown} is a contest's whole export; for its hand-ins, {class}"
+            )));
+        }
         let damaged = unpacked.as_ref().map_or(&[][..], Snapshot::damaged);
         let damaged = Vec::from_iter(damaged.iter().map(|(file, why)| (root.join(file), why)));
         let top = match &entries(root)?[..] {
@@ -143,7 +155,7 @@ impl Class {
 }
 
 /// The name and path of each thing in a folder, in order, without litter.
-fn entries(folder: &Path) -> Result<Vec<(String, PathBuf)>> {
+pub fn entries(folder: &Path) -> Result<Vec<(String, PathBuf)>> {
     entries_with(folder, std::iter::empty())
 }
 
@@ -162,10 +174,14 @@ fn entries_with<'a>(
         .iter()
         .map(|it| (text::name_of(it.as_encoded_bytes()), folder.join(it)));
     let mut found = Vec::from_iter(named);
-    found.retain(|(name, _)| !name.starts_with('.') && !LITTER.contains(&&**name));
+    found.retain(|(name, _)| !is_litter(name));
     found.sort();
     found.dedup();
     Ok(found)
+}
+
+fn is_litter(name: &str) -> bool {
+    name.starts_with('.') || LITTER.contains(&name)
 }
 
 fn is_zip(path: &Path) -> bool {

@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use super::serve::Data;
 use crate::args::{Exit, Output};
+use crate::class::{CLASS, STANDINGS};
 use crate::error::Result;
 use crate::report::{self, Align, Grid};
 use crate::server::export::{self, Exported};
@@ -22,7 +23,7 @@ pub struct Args {
 pub fn run(args: Args) -> Result<Exit> {
     let exported = export::export(&args.data.data, &args.out)?;
     args.output.print(&exported, table)?;
-    let [class, standings] = [export::CLASS, export::STANDINGS].map(|it| args.out.join(it));
+    let [class, standings] = [CLASS, STANDINGS].map(|it| args.out.join(it));
     let (class, standings) = (class.display(), standings.display());
     report::tell(&format!("wrote {standings}, and {class} for `xadmin mark`"));
     Ok(Exit::Done)

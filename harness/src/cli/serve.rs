@@ -101,6 +101,16 @@ pub fn roster(args: RosterArgs) -> Result<Exit> {
         }
         teams = (1..=count).map(Team::from).collect();
     }
+    // Either is allowed, but is more often a list that was typed as one word.
+    let is_doubtful =
+        |name: &&String| name.contains(',') || teams.len() == 1 && teams[0].number().is_none();
+    let doubtful = args.teams.iter().find(is_doubtful);
     report::print(&roster::generate(&Plain, teams)?)?;
+    if let Some(name) = doubtful {
+        report::note(&format!(
+            "{name:?} is taken as the name of one team; for several, put only spaces between \
+             them, as in `xadmin roster Owls Foxes`"
+        ));
+    }
     Ok(Exit::Done)
 }

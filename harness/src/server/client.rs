@@ -90,7 +90,19 @@ impl Client {
             let id = answer["attempt"].as_str().unwrap_or_default();
             (status, answer) = self.read(request.query("id", id).call())?;
         }
-        self.judge(status, answer)
+        let answer = self.judge(status, answer)?;
+        Ok(answer.map_err(|cause| match status {
+            // Before the deadline, the name is taken or the team is full.
+            StatusCode::CONFLICT if self.is_open() => {
+                cause + "\nto withdraw a player, use: xadmin submit --withdraw --name NAME"
+            }
+            _ => cause,
+        }))
+    }
+
+    fn is_open(&self) -> bool {
+        let request = self.signed(self.agent.get(self.route("team")));
+        (self.read(request.call())).is_ok_and(|(_, team)| team["closed"] == false)
     }
 
     pub fn withdraw(&self, name: &str) -> Result<Answer> {
@@ -136,6 +148,9 @@ impl Client {
         match answer["error"].as_str() {
             Some(cause) if status == StatusCode::INTERNAL_SERVER_ERROR => {
                 Err(Error::machine(cause))
+            }
+            Some(cause) if status == StatusCode::UNAUTHORIZED && self.token.is_none() => {
+                Ok(Err(format!("{cause}; give it with --token")))
             }
             Some(cause) => Ok(Err(cause.to_owned())),
             None if status.is_success() && answer["name"].is_string() => Ok(Ok(answer)),

@@ -3,6 +3,8 @@
 use std::str::FromStr;
 
 use jiff::civil::Time;
+use jiff::fmt::temporal::{DateTimeParser, Pieces};
+use jiff::tz::TimeZone;
 use jiff::{Timestamp, ZonedDateTime};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -15,6 +17,14 @@ pub struct Deadline {
 impl Deadline {
     pub fn has_passed(&self, now: Timestamp) -> bool {
         now > self.at
+    }
+
+    /// The zone in which it was written. Only its text keeps that: as a last word, or as an offset.
+    pub fn zone(&self) -> Option<TimeZone> {
+        let last = self.text.rsplit(' ').next()?;
+        let offset = || Pieces::parse(&self.text).ok()?.to_numeric_offset();
+        let named = DateTimeParser::new().parse_time_zone(last).ok();
+        named.or_else(|| offset().map(TimeZone::fixed))
     }
 }
 

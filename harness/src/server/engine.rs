@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 use std::fs;
+use std::path::PathBuf;
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
@@ -10,7 +11,7 @@ use xadmin_rules::Format;
 use super::league::{Entry, PlayerId};
 use super::log;
 use super::store::{Recipe, Store, Upload};
-use crate::class::{HandIn, own_trouble};
+use crate::class::{self, HandIn, own_trouble};
 use crate::error::{Blame, Error, Result};
 use crate::game::{Game, Rules};
 use crate::loader::{
@@ -132,10 +133,9 @@ impl Engine {
                 copy = copy.build(&stage.loader, command, None)?;
             }
             let entry = recipe.entry.as_ref().map(|it| HandIn::name_for(&copy, it));
-            match Strategy::from_snapshot(Arc::new(copy), entry.as_deref()) {
-                Err(Error::Input(why)) if entry.is_none() => Err(Error::input(format!(
-                    "{why}\nthis contest names no entry, so put just one player at the top of the upload"
-                ))),
+            let copy = Arc::new(copy);
+            match Strategy::from_snapshot(copy.clone(), entry.as_deref()) {
+                Err(Error::Input(_)) if entry.is_none() => Err(no_sole_player(&copy)),
                 found => found.map(Arc::new),
             }
         };
@@ -253,4 +253,19 @@ impl Cast {
             return Ok(());
         }))
     }
+}
+
+/// The loader would advise naming an entry, which only staff can do.
+fn no_sole_player(upload: &Snapshot) -> Error {
+    let found = class::entries(upload.folder()).unwrap_or_default();
+    let shown = |(name, path): (String, PathBuf)| if path.is_dir() { name + "/" } else { name };
+    let names = match found.is_empty() {
+        true => "nothing".to_owned(),
+        false => Vec::from_iter(found.into_iter().map(shown)).join(", "),
+    };
+    Error::input(format!(
+        "it needs exactly one player at its top, and it holds {}\n\
+         a player is a .py file that defines the class Player, or else a library or an executable",
+        text::clip(&names, 500)
+    ))
 }

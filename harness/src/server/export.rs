@@ -15,13 +15,11 @@ use super::schedule::Schedule;
 use super::standings::{Standing, Standings};
 use super::store::{History, Store, Upload, is_busy};
 use super::team::Team;
+use crate::class::{CLASS, STANDINGS};
 use crate::error::{Blame, Error, Result};
 use crate::report::{self, spreadsheet};
 use crate::text;
 
-/// The folder of hand-ins within an export.
-pub const CLASS: &str = "class";
-pub const STANDINGS: &str = "standings.csv";
 const HEADINGS: &str = "id team position player score points rating wins draws losses forfeits \
                         added withdrawn final";
 

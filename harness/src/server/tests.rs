@@ -248,6 +248,23 @@ fn a_deadline_needs_a_zone() {
 }
 
 #[test]
+fn a_deadline_gives_the_contest_its_zone() {
+    let new_year: jiff::Timestamp = "2030-01-01T00:00Z".parse().unwrap();
+    for (ending, time) in [
+        ("[Australia/Melbourne]", "11:00"),
+        ("[America/Port-au-Prince]", "19:00"),
+        ("[+10:00]", "10:00"),
+        ("+05:30", "05:30"),
+        (":00-08", "16:00"),
+        ("Z", "00:00"),
+    ] {
+        let deadline: Deadline = format!("2030-05-01T09:00{ending}").parse().unwrap();
+        let there = new_year.to_zoned_datetime(deadline.zone().expect(ending));
+        assert_eq!(there.strftime("%R").to_string(), time, "{ending}");
+    }
+}
+
+#[test]
 fn zones_are_known_on_a_machine_without_tzdata() {
     let built_in = TimeZoneDatabase::bundled();
     assert!(built_in.get("Australia/Melbourne").is_ok());

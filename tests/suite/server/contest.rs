@@ -46,7 +46,11 @@ fn teams_enter_files_folders_and_zips_and_are_exported_for_marking() {
     );
     assert_eq!(submit(&server, "mine --name same", 1).json()["id"], 1);
     let ran = submit(&server, "mine --name same", 1);
-    ran.exits(1).says("withdraw it first");
+    ran.exits(1)
+        .says("withdraw it first")
+        .says("submit --withdraw --name");
+    let ran = server.submit(&folder, "mine --name other --team 7");
+    ran.exits(1).says("token; give it with --token");
 
     folder.write("lone.py", bidder("0"));
     let ran = submit(&server, "lone.py --team 07 --name same", 1);
@@ -100,12 +104,59 @@ fn teams_enter_files_folders_and_zips_and_are_exported_for_marking() {
         json!({"name": "rank", "league": "league.json", "entry": "bot.py", "marks": [[3, 1]]});
     let assignment = json!({"build": "echo BID = 1 > made.py", "parts": [part]});
     folder.write("assignment.json", assignment.to_string());
+    let whole = folder.xadmin(&["mark", "assignment.json", "export"]);
+    whole.exits(2).says("for its hand-ins, give export/class");
     (folder.xadmin(&["mark", "assignment.json", "export/class"])).succeeds();
     let marks = folder.read("marks/marks.csv");
     let rows = Vec::from_iter(marks.lines().skip(1));
     assert!(
         rows.len() == 3 && rows.iter().all(|it| it.ends_with(",1,1,")),
         "{marks}"
+    );
+}
+
+#[test]
+fn a_list_of_teams_that_is_taken_as_one_name_gets_a_note() {
+    let roster = |teams: &[&str]| Folder::new().xadmin(&[&["roster"], teams].concat());
+    for teams in [&["Owls,Foxes"][..], &["Owls,", "Foxes"], &["teams.csv"]] {
+        let note = format!("{:?} is taken as the name of one team", teams[0]);
+        roster(teams).succeeds().says(&note);
+    }
+    for teams in [&["Red Owls", "Foxes"][..], &["1"], &["3"]] {
+        assert_eq!(roster(teams).succeeds().stderr, "");
+    }
+}
+
+#[test]
+fn a_team_is_answered_in_its_own_words_and_time() {
+    let folder = Folder::new();
+    let deadline = |time| ["--deadline", time];
+    let server = Server::of_bids(
+        &folder,
+        json!({}),
+        &deadline("2099-05-01T09:00[Asia/Tokyo]"),
+    );
+    folder.write("mine/new.py", bidder("0"));
+    folder.write("mine/old.py", bidder("0"));
+    let ran = server.submit(&folder, "mine --team a --name p");
+    ran.exits(1)
+        .says("exactly one player at its top, and it holds new.py, old.py");
+    assert!(!ran.stderr.contains("entry"), "{}", ran.stderr);
+    let (cookie, _) = sign_in(&server, "team=a");
+    let page = server.http(&format!("GET /team.html\n{cookie}"), "");
+    let began: jiff::Timestamp = page.between("<time datetime=\"", '"').parse().unwrap();
+    let in_tokyo = began + jiff::SignedDuration::from_hours(9);
+    page.is(200, &format!(">{} JST</time>", in_tokyo.strftime("%F %R")));
+    drop(server);
+
+    // After the deadline nothing can be withdrawn either.
+    let server = Server::of_bids(&folder, json!({}), &deadline("2020-05-01T09:00Z"));
+    let ran = server.submit(&folder, "mine/new.py --team a --name p");
+    assert!(
+        !ran.exits(1)
+            .says("2020-05-01")
+            .stderr
+            .contains("--withdraw")
     );
 }
 

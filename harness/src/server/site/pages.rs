@@ -3,6 +3,8 @@
 use axum::body::Bytes;
 use axum::http::header;
 use axum::response::{Html, IntoResponse, Response};
+use jiff::Timestamp;
+use jiff::tz::TimeZone;
 use minijinja::value::{Serde, Value};
 use minijinja::{Environment, UndefinedBehavior};
 use serde::Serialize;
@@ -13,6 +15,7 @@ use super::about::About;
 use crate::error::{Blame, Result};
 use crate::observer;
 use crate::record::RankBy;
+use crate::server::deadline::Deadline;
 use crate::server::submissions::Server;
 
 /// The ending `.html` turns escaping on.
@@ -73,6 +76,9 @@ impl Pages {
         templates.add_filter("plain", |it: f64| it.to_string());
         templates.add_filter("thousands", thousands);
         templates.add_filter("sentence", sentence);
+        let zone = terms.deadline.as_ref().and_then(Deadline::zone);
+        let zone = zone.unwrap_or(TimeZone::UTC);
+        templates.add_filter("local", move |time: &str| local(time, &zone));
         for (name, source) in TEMPLATES {
             templates.add_template(name, source).blame_machine(name)?;
         }
@@ -101,6 +107,11 @@ impl IntoResponse for Page {
         )
             .into_response()
     }
+}
+
+fn local(time: &str, zone: &TimeZone) -> String {
+    let zoned = (time.parse::<Timestamp>()).map(|it| it.to_zoned_datetime(zone.clone()));
+    zoned.map_or(time.to_owned(), |it| it.strftime("%F %R %Z").to_string())
 }
 
 fn thousands(number: u64) -> String {
