@@ -130,6 +130,7 @@ pub struct Audience<'a> {
     earlier: Option<Box<Reader>>,
     finished: Option<Conclusion>,
     watcher: Option<&'a mut dyn Sink>,
+    is_quiet: bool,
 }
 
 impl<'a> Audience<'a> {
@@ -161,6 +162,12 @@ impl<'a> Audience<'a> {
         Audience { watcher, ..self }
     }
 
+    /// Leaves standard error out, for a watcher that reports the faults in its own way.
+    pub fn quiet(mut self) -> Audience<'a> {
+        self.is_quiet = true;
+        self
+    }
+
     pub fn is_finished(&self) -> bool {
         self.finished.is_some()
     }
@@ -177,7 +184,7 @@ impl<'a> Audience<'a> {
     ) -> Result<Conclusion> {
         let mut forced = Forced::default();
         let mut sinks: Vec<&mut dyn Sink> = self.recorder.iter_mut().map(|it| it as _).collect();
-        let mut commentary = self.finished.is_none().then(Commentary::default);
+        let mut commentary = (self.finished.is_none() && !self.is_quiet).then(Commentary::default);
         sinks.extend(commentary.iter_mut().map(|it| it as _));
         sinks.push(&mut forced);
         sinks.extend(self.watcher.map(|it| it as _));

@@ -1,10 +1,15 @@
 //! One hand-in, and the sealed copy of it that is built and run.
 
 use std::cmp::Ordering;
+use std::fs::File;
+use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::{entries, has_extension, is_zip};
+use sha2::{Digest, Sha256};
+use walkdir::{DirEntry, WalkDir};
+
+use super::{entries, has_extension, is_litter, is_zip};
 use crate::error::{Error, Result};
 use crate::loader::{Loader, Snapshot, Strategy};
 use crate::text;
@@ -142,6 +147,29 @@ impl HandIn {
         }
         let [(_, only)] = <[_; 1]>::try_from(found).ok()?;
         only.is_file().then_some(only)
+    }
+
+    /// Equal for copies whose files hold the same, whatever they are called and whatever documents
+    /// come with them.
+    pub fn likeness(copy: &Snapshot) -> Option<String> {
+        let is_own = |it: &DirEntry| !is_litter(&it.file_name().to_string_lossy());
+        let walk = WalkDir::new(copy.folder()).min_depth(1).into_iter();
+        let mut files = Vec::from_iter(walk.filter_entry(is_own).flatten());
+        files.retain(|it| it.file_type().is_file());
+        // Plain text may well be a player's data.
+        let is_work =
+            |it: &DirEntry| has_extension(it.path(), "txt") || !has_extension(it.path(), DOCUMENTS);
+        if files.iter().any(is_work) {
+            files.retain(is_work);
+        }
+        let digest = |file: &DirEntry| {
+            let mut hasher = Sha256::new();
+            io::copy(&mut File::open(file.path()).ok()?, &mut hasher).ok()?;
+            Some(hex::encode(hasher.finalize()))
+        };
+        let mut digests = files.iter().map(digest).collect::<Option<Vec<_>>>()?;
+        digests.sort();
+        (!digests.is_empty()).then(|| hex::encode(Sha256::digest(digests.concat())))
     }
 
     /// As a player of a tournament. An input error is the hand-in's own.

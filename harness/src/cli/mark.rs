@@ -132,7 +132,11 @@ pub fn run(args: Args) -> Result<Exit> {
     let table = |_: &_| alone.map_or_else(|| sheet.table(), |it| it.text());
     args.output.print(&sheet.json(), table, || sheet.csv())?;
     // These come last, where a long table cannot push them out of sight.
-    (sheet.common_failures().iter()).for_each(|it| report::note(it));
+    let doubts = [sheet.common_failures(), sheet.unsettled_leagues()].concat();
+    doubts.iter().for_each(|it| report::note(it));
+    if let Some(out) = &out {
+        tell_of_files_in_a_game(&marker, [&args.assignment, &args.hand_ins, out]);
+    }
     if !args.one && class.layout == Layout::Plain && sheet.had_nothing_to_run() {
         let path = args.hand_ins.display();
         report::note(&format!(
@@ -243,6 +247,18 @@ fn set_gradebook_aside(out: &Path) -> Result<()> {
         ));
     }
     Ok(())
+}
+
+fn tell_of_files_in_a_game(marker: &Marker, paths: [&Path; 3]) {
+    let within = paths.into_iter().filter(|it| marker.is_part_of_a_game(it));
+    let within = Vec::from_iter(within.map(Path::to_string_lossy));
+    if !within.is_empty() {
+        report::note(&format!(
+            "keep {} outside the game's folder: any change there counts as new rules, \
+             so marking again plays every game again",
+            within.join(" and ")
+        ));
+    }
 }
 
 fn tell_of_other_pages(sheet: &Sheet, folder: &Path) {

@@ -131,12 +131,12 @@ impl Arena {
         let (count, is_hopeless) = (own.games, experience.is_hopeless());
         let seen = self.as_seen_by(&plan, guest);
         let mut played = experience.tell(&seen, &self.drawer, own, work)?;
-        if is_hopeless {
+        let all = tables.count() as u64;
+        if is_hopeless && count < all {
             let remark =
                 format!("it made no move in its first {count} games, so it played no more");
             played.remark = Some(remark);
         } else if is_cut_short {
-            let all = tables.count() as u64;
             played.score *= count as f64 / all as f64;
             played.results[2] += all - count;
             let remark =

@@ -125,6 +125,10 @@ impl Games {
         let reached = self.marks.iter().filter(|(step, _)| is_reached(*step));
         reached.map(|&(_, points)| points).fold(0.0, f64::max)
     }
+
+    pub fn for_position(&self, position: usize) -> f64 {
+        self.best(|last| position as f64 <= last)
+    }
 }
 
 fn part(item: Node, origin: &str) -> Result<Part> {

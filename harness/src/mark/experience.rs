@@ -106,7 +106,9 @@ impl Experience {
         standing: &Standing,
         work: &Work,
     ) -> Result<Played> {
-        let (mut games, mut lessons, mut has_loaded) = (self.losses, Vec::new(), true);
+        let (mut games, mut lessons, mut load_failure) = (self.losses, Vec::new(), None);
+        // A game may end, by a rival's fault, before the player is first called.
+        let may_have_loaded = self.has_moved || self.faults.len() > 1;
         let forfeits = self.faults.values().map(|it| it.0).sum();
         for (kind, (count, ejection, game)) in self.faults {
             let (phrase, call) = (kind.phrase(), text::printable(&ejection.call));
@@ -116,7 +118,8 @@ impl Experience {
                 text: work.tidy(&format!("In game {}, call {call}:\n{cause}", game.number)),
             });
             match kind {
-                FaultKind::Load => has_loaded = count < self.games,
+                FaultKind::Load if may_have_loaded => {}
+                FaultKind::Load => load_failure = Some(work.tidy(&cause)),
                 _ => games.push(game),
             }
         }
@@ -134,7 +137,7 @@ impl Experience {
             score: standing.score,
             results: [standing.wins, standing.draws, standing.losses],
             forfeits,
-            has_loaded,
+            load_failure,
             has_moved: self.has_moved,
             house_faults: self.house_faults,
             lessons,

@@ -14,10 +14,10 @@ use crate::class::{Class, own_trouble};
 use crate::config::Config;
 use crate::error::{Error, Result};
 use crate::loader::Games;
-use crate::record::{Conclusion, Event};
+use crate::record::{Conclusion, Event, Standing};
 use crate::run::Audience;
-use crate::text;
 use crate::tournament::{self, Runner, Workers};
+use crate::{report, text};
 
 impl Arena {
     /// An outcome for each of `works`, which are the class's hand-ins.
@@ -76,10 +76,12 @@ impl Arena {
         let (plan, hosts) = (&header.config, self.hosts());
         let mut experiences =
             Vec::from_iter((hosts..plan.players.len()).map(|it| Experience::new(it, hosts)));
+        let bar = report::progress_bar(header.games, "games");
         let mut watcher = |event: &Event| {
             let Event::Game(game) = event else {
                 return Ok(());
             };
+            bar.inc(1);
             let guests = game.players.iter().filter_map(|it| it.checked_sub(hosts));
             guests.for_each(|guest| experiences[guest].add(game));
             self.check_house(game)
@@ -98,15 +100,23 @@ impl Arena {
             &header,
             &self.run.game,
         )?;
-        let audience = audience.watched_by(Some(&mut watcher));
+        // Each student's page has the faults. A whole class's would bury the marks.
+        let audience = audience.quiet().watched_by(Some(&mut watcher));
         let Conclusion::Standings(table) =
             audience.attend(|played, sink| runner.run(&header, played, sink))?
         else {
             return Err(Error::machine("the league's record has no standings"));
         };
+        bar.finish_and_clear();
 
-        let is_guest = |name: &str| !self.run.plan.players.iter().any(|it| it.name == name);
-        let table = Vec::from_iter(table.standings.iter().filter(|it| is_guest(&it.name)));
+        let is_guest = |it: &&Standing| {
+            !plan.players[..hosts]
+                .iter()
+                .any(|host| host.name == it.name)
+        };
+        let guests_in_top =
+            |places: usize| table.standings.iter().take(places).filter(is_guest).count();
+        let table = Vec::from_iter(table.standings.iter().filter(is_guest));
         for (guest, (experience, &index)) in experiences.into_iter().zip(&playing).enumerate() {
             let own = table
                 .iter()
@@ -116,6 +126,8 @@ impl Arena {
             let seen = self.as_seen_by(plan, hosts + guest);
             outcomes[index] = Outcome::Played(Played {
                 position: Some([ahead + 1, table.len()]),
+                could_be: (own.places)
+                    .map(|[best, worst]| [guests_in_top(best - 1) + 1, guests_in_top(worst)]),
                 ..experience.tell(&seen, &self.drawer, own, &works[index])?
             });
         }

@@ -29,7 +29,7 @@ pub use sheet::{Sheet, figure};
 
 use crate::class::{Class, HandIn};
 use crate::error::{Error, Result};
-use crate::loader::{Games, Loader, Search, Settings};
+use crate::loader::{Games, Loader, Search, Settings, rule_files};
 use crate::report;
 use crate::tournament::Workers;
 use arena::Arena;
@@ -151,6 +151,20 @@ impl<'a> Marker<'a> {
 
     pub fn most_points(&self) -> f64 {
         self.tasks.iter().map(|(part, _)| part.most_points()).sum()
+    }
+
+    /// Whether `path` lies in a game's folder, and what is there counts among the rules.
+    pub fn is_part_of_a_game(&self, path: &Path) -> bool {
+        let roots = self.tasks.iter().flat_map(|(_, task)| match task {
+            Task::Gauntlet(arena) | Task::League(arena) => &arena.run.game.home.private[..],
+            Task::Tests(_) => &[],
+        });
+        let Ok(path) = path.canonicalize() else {
+            return false;
+        };
+        (roots.flat_map(|it| it.canonicalize())).any(|root| {
+            path.starts_with(&root) && rule_files(&root).any(|it| it.starts_with(&path))
+        })
     }
 
     /// Each result is kept in the folder `cache` as soon as it is known.

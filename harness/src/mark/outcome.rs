@@ -6,6 +6,7 @@ use super::assignment::{Kind, Part};
 use crate::text;
 
 const NO_MOVE: &str = "made no legal move in any game";
+const NO_LOAD: &str = "failed to load";
 
 #[derive(Serialize, Deserialize)]
 pub enum Outcome {
@@ -29,14 +30,16 @@ pub struct Played {
     /// Wins, draws and losses.
     pub results: [u64; 3],
     pub forfeits: u64,
-    /// In any game.
-    pub has_loaded: bool,
+    /// The cause, if it never loaded.
+    pub load_failure: Option<String>,
     /// In any game, and legally.
     pub has_moved: bool,
     /// The games in which a house player crashed or hung.
     pub house_faults: u64,
     /// In a league: its own, and how many hand-ins played.
     pub position: Option<[usize; 2]>,
+    /// In a league: the best and the worst position that more games could give it.
+    pub could_be: Option<[usize; 2]>,
     pub remark: Option<String>,
     pub lessons: Vec<Lesson>,
     pub games: Vec<ShownGame>,
@@ -77,26 +80,35 @@ impl Outcome {
                 games.best(|score| played.score >= score)
             }
             (Outcome::Played(played), Kind::League(games)) => {
-                games.best(|last| played.position.is_some_and(|[own, _]| own as f64 <= last))
+                (played.position).map_or(0.0, |[own, _]| games.for_position(own))
             }
             _ => 0.0,
         };
         (points * 100.0).round() / 100.0
     }
 
+    /// Whether more games of a league could change its points.
+    pub fn is_unsettled(&self, part: &Part) -> bool {
+        let (Outcome::Played(played), Kind::League(games)) = (self, &part.kind) else {
+            return false;
+        };
+        let differ = |[best, worst]: [_; 2]| games.for_position(best) != games.for_position(worst);
+        !played.never_played() && played.could_be.is_some_and(differ)
+    }
+
     /// What a marker should look at, in one line.
     pub fn note(&self) -> Option<String> {
         match self {
-            Outcome::Absent(why) => {
-                let line = why.lines().next().unwrap_or_default().trim_end_matches(':');
-                Some(text::clip(line, 200))
-            }
+            Outcome::Absent(why) => Some(first_line(why)),
             Outcome::Tested(tests) => {
                 let first = tests[0].failure.as_ref().filter(|&it| it != "wrong")?;
                 let is_all = tests.iter().all(|it| it.failure.as_ref() == Some(first));
                 is_all.then(|| format!("{first} in every test"))
             }
-            Outcome::Played(played) if !played.has_loaded => Some("failed to load".to_owned()),
+            Outcome::Played(Played {
+                load_failure: Some(why),
+                ..
+            }) => Some(format!("{NO_LOAD}: {}", first_line(why))),
             Outcome::Played(played) => {
                 let games = text::count(played.results.iter().sum::<u64>(), "game");
                 let (own, house) = (played.forfeits, played.house_faults);
@@ -118,7 +130,9 @@ impl Outcome {
         let tests = match self {
             // What follows lists the hand-in's own files.
             Outcome::Absent(why) => return vec![why.split([';', '\n']).take(1).collect()],
-            Outcome::Played(played) if !played.has_loaded => return Vec::from_iter(self.note()),
+            Outcome::Played(played) if played.load_failure.is_some() => {
+                return vec![NO_LOAD.to_owned()];
+            }
             Outcome::Played(played) => {
                 return Vec::from_iter(played.never_played().then(|| NO_MOVE.to_owned()));
             }
@@ -128,4 +142,9 @@ impl Outcome {
         let each = failed.map(|it| format!("failed the test {}", it.name));
         self.note().map_or_else(|| each.collect(), |all| vec![all])
     }
+}
+
+fn first_line(why: &str) -> String {
+    let line = why.lines().next().unwrap_or_default();
+    text::clip(line.trim_end_matches(':'), 200)
 }

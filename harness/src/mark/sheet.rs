@@ -12,8 +12,8 @@ use crate::error::Result;
 use crate::report::{self, Align, Grid};
 use crate::text;
 
-/// A note names this many of the hand-ins that have the same files.
-const SHOWN_TWINS: usize = 5;
+/// A note names this many hand-ins, and counts the rest.
+const SHOWN_IDS: usize = 5;
 /// A failure is worth the staff's attention once this share of the class has it.
 const COMMON_SHARE: f64 = 0.8;
 const SHOWN_COMMON_FAILURES: usize = 3;
@@ -61,13 +61,7 @@ impl<'a> Sheet<'a> {
                     .filter(|&id| id != hand_in.id()),
             );
             if one.likeness.is_some() && !twins.is_empty() {
-                let (shown, rest) = twins.split_at(twins.len().min(SHOWN_TWINS));
-                let more = (!rest.is_empty()).then(|| format!(" and {} more", rest.len()));
-                (one.notes).push(format!(
-                    "the same files as {}{}",
-                    shown.join(", "),
-                    more.unwrap_or_default()
-                ));
+                (one.notes).push(format!("the same files as {}", some_of(&twins)));
             }
         }
         Sheet {
@@ -103,6 +97,25 @@ impl<'a> Sheet<'a> {
             }));
         }
         told
+    }
+
+    /// A sentence for each league in which luck may have decided some points.
+    pub fn unsettled_leagues(&self) -> Vec<String> {
+        let doubt = |(index, part): (usize, &&Part)| {
+            let all = self.marked.iter().zip(&self.class.hand_ins);
+            let unsettled = all.filter(|(one, _)| one.outcomes[index].is_unsettled(part));
+            let ids = Vec::from_iter(unsettled.map(|(_, hand_in)| hand_in.id()));
+            (!ids.is_empty()).then(|| {
+                format!(
+                    "the part {:?} is not settled: more games could change the points of {}; \
+                     raise \"rounds\", or any \"max_games\", in {}",
+                    part.name,
+                    some_of(&ids),
+                    part.path.display()
+                )
+            })
+        };
+        self.parts.iter().enumerate().filter_map(doubt).collect()
     }
 
     pub fn had_nothing_to_run(&self) -> bool {
@@ -186,6 +199,12 @@ impl<'a> Sheet<'a> {
             row
         })
     }
+}
+
+fn some_of(ids: &[&str]) -> String {
+    let (shown, rest) = ids.split_at(ids.len().min(SHOWN_IDS));
+    let more = (!rest.is_empty()).then(|| format!(" and {} more", rest.len()));
+    shown.join(", ") + &more.unwrap_or_default()
 }
 
 /// What several parts have to say alike, such as that the build failed, is said once.

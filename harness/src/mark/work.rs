@@ -1,13 +1,10 @@
 //! A hand-in while it is being marked: its copy, its build, and what staff have changed for it.
 
-use std::fs::File;
-use std::io;
 use std::path::PathBuf;
 use std::sync::{Arc, OnceLock};
 use std::time::Instant;
 
 use serde_json::{Value, json};
-use sha2::{Digest, Sha256};
 
 use super::assignment::{Assignment, Part};
 use super::overrides::Override;
@@ -158,15 +155,8 @@ impl<'a> Work<'a> {
         self.built.get().is_some_and(Result::is_err)
     }
 
-    /// A lone file is like another whatever they are called.
     pub fn likeness(&self) -> Option<String> {
-        let (source, mut hasher) = (self.source.as_ref().ok()?, Sha256::new());
-        let has_documents = source.folder().read_dir().ok()?.count() > 1;
-        let Some(file) = HandIn::lone_file(source).filter(|_| !has_documents) else {
-            return Some(source.hash().to_owned());
-        };
-        io::copy(&mut File::open(file).ok()?, &mut hasher).ok()?;
-        Some(hex::encode(hasher.finalize()))
+        HandIn::likeness(self.source.as_ref().ok()?)
     }
 
     pub fn notes(&self) -> Vec<String> {

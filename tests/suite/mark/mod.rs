@@ -2,6 +2,7 @@
 
 mod again;
 mod alone;
+mod doubts;
 mod feedback;
 mod gradebook;
 mod layouts;

@@ -39,9 +39,12 @@ fn one_student_can_play_with_an_entry_and_an_environment_of_their_own() {
     let needy = format!("import os\nos.environ['MINE']\n{}", winner());
     folder.write("class/ash/src/bot.py", &needy);
     folder.write("class/ash/README.md", "");
-    folder.write("class/elm/player.py", needy);
+    folder.write("class/elm/player.py", needy + "# Not a copy.\n");
     assert_eq!(
         rows(&folder, "class"),
-        ["ash,ash,no,3,2,5,", "elm,elm,no,0,0,0,failed to load"]
+        [
+            "ash,ash,no,3,2,5,",
+            "elm,elm,no,0,0,0,\"failed to load: KeyError: 'MINE' (player.py, line 2)\""
+        ]
     );
 }

@@ -1,0 +1,80 @@
+//! What a marker is told when the marks, or the way that they were got, need a second look.
+
+use super::*;
+
+#[test]
+fn a_copy_is_noticed_whatever_documents_come_with_it() {
+    let folder = course_of(&["sums"]);
+    for student in ["ash", "elm", "fir/project", "oak"] {
+        hand_in(&folder, &format!("class/{student}"), "right");
+    }
+    folder.write("class/elm/report.PDF", "mine");
+    folder.write("class/fir/README.md", "all mine");
+    folder.write("class/oak/weights.txt", "0.5");
+    folder.write("class/pine/essay.pdf", "one");
+    folder.write("class/yew/essay.pdf", "another");
+    let rows = rows(&folder, "class");
+    let twins = rows.iter().map(|it| it.split_once("the same files as "));
+    let twins = twins.map(|it| it.map_or("", |(_, ids)| ids.trim_end_matches('"')));
+    assert_eq!(
+        Vec::from_iter(twins),
+        ["elm, fir", "ash, fir", "ash, elm", "", "", ""]
+    );
+}
+
+#[test]
+fn a_league_says_whose_points_more_games_could_change() {
+    let folder = course_of(&["rank"]);
+    // The house is first, and must not shift the others' positions.
+    let house = [json!({"name": "house", "strategy": "left.py"})];
+    let league = json!({"game": "connect-four", "rounds": 4, "players": house});
+    folder.write("house.json", league.to_string());
+    let tiring = |discs: u32| {
+        player(&format!(
+            "assert sum(map(len, view['columns'])) < {discs}; return 6"
+        ))
+    };
+    folder.write("class/ash.py", tiring(4));
+    folder.write("class/elm.py", tiring(2));
+    let ran = mark(&folder, "class");
+    assert!(!ran.succeeds().stderr.contains("settled"), "{}", ran.stderr);
+
+    folder.write("class/fir.py", tiring(4));
+    let note = r#"the part "rank" is not settled: more games could change the points of ash, fir;"#;
+    for _ in ["played", "remembered"] {
+        mark(&folder, "class").succeeds().says(note);
+    }
+}
+
+#[test]
+fn a_leagues_faults_are_in_the_notes_and_pages_and_not_on_the_terminal() {
+    let folder = course_of(&["rank"]);
+    folder.write("class/ash.py", player("raise ValueError('no move')"));
+    // When ash moves first, the game is over before this has been called.
+    folder.write("class/elm.py", "import nonesuch\n");
+    let ran = mark(&folder, "class");
+    assert_eq!(ran.succeeds().stderr.lines().count(), 1, "{}", ran.stderr);
+    let cause = "failed to load: ModuleNotFoundError: No module named 'nonesuch' (elm.py, line 1)";
+    assert_eq!(ran.json()["students"][1]["notes"], json!([cause]));
+    assert!(
+        folder
+            .read("marks/feedback/ash.html")
+            .contains("ValueError: no move")
+    );
+}
+
+#[test]
+fn marks_within_a_games_folder_are_advised_out_of_it() {
+    let folder = course_of(&["house"]);
+    folder.xadmin(&["game", "new", "pig"]).succeeds();
+    let house = json!({"game": "./pig", "players": [{"name": "left", "strategy": "left.py"}]});
+    folder.write("house.json", house.to_string());
+    folder.write("class/ash.py", player("return legal[-1]"));
+    let advice = "outside the game's folder";
+    for out in ["pig/.marks", "."] {
+        let ran = mark(&folder, &format!("class --out {out}"));
+        assert!(!ran.succeeds().stderr.contains(advice), "{}", ran.stderr);
+    }
+    let ran = mark(&folder, "class --out pig/marks");
+    ran.succeeds().says(&format!("keep pig/marks {advice}"));
+}
