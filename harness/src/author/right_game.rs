@@ -1,24 +1,34 @@
-//! Finds the game that a Python strategy is for, when it has failed in another.
+//! Finds the game that a strategy is for, when it has failed in another.
 
 use std::sync::Arc;
 
 use super::games::GameList;
 use super::probe::Probe;
+use super::project::LEAGUE_FILE;
 use crate::game::Game;
 use crate::loader::{Games, Kind, Strategy};
 use crate::record::Limits;
+use crate::{config, text};
 
 /// A hint is not worth a long wait.
 const MOST_SECONDS: f64 = 3.0;
 
-/// Names the games in which it makes a legal first move, if one is a plugin. A look at its methods
-/// tells only the compiled-in games apart, so each is tried.
+/// Names its project's game, or else those in which it makes a legal first move, if one is a plugin.
+/// A look at its methods tells only the compiled-in games apart, so each is tried.
 pub fn advice(
     source: Games,
     strategy: &Arc<Strategy>,
     tried: &Game,
     limits: Limits,
 ) -> Option<String> {
+    if tried.rules == Game::default().rules
+        && let Some(game) = game_of_project(strategy).filter(|it| it != tried.name())
+    {
+        let game = text::printable(&shlex::try_quote(&game).ok()?);
+        return Some(format!(
+            "its {LEAGUE_FILE} names another game, so use --game {game}"
+        ));
+    }
     if strategy.kind != Kind::Python {
         return None;
     }
@@ -47,4 +57,19 @@ pub fn advice(
     let flags = Vec::from_iter(fitting.iter().map(|name| format!("--game {name}")));
     let (games, flags) = (fitting.join(" and "), flags.join(" or "));
     has_plugin.then(|| format!("it makes a legal first move in {games}, so use {flags}"))
+}
+
+/// The game of the league that `xadmin new` puts beside a strategy, as it is reached from here. No
+/// list of games has a lecturer's own folder.
+fn game_of_project(strategy: &Strategy) -> Option<String> {
+    let project = strategy.path()?.ancestors().find(|it| it.is_dir())?;
+    let json = text::read_file(&project.join(LEAGUE_FILE)).ok()?;
+    let game = config::game_named_in(&json).ok()??;
+    let (written, here) = (game.as_str()?, std::env::current_dir().ok()?);
+    let path = project.join(written);
+    if !written.contains('/') || !path.exists() {
+        return Some(text::clip(written, 200));
+    }
+    let path = path.strip_prefix(here).unwrap_or(&path);
+    Some(path.to_string_lossy().into_owned())
 }

@@ -26,7 +26,12 @@ enum Command {
         /// The name of the game, and of the folder to make for it
         name: String,
         /// The language to write it in
-        #[arg(long, value_name = "LANGUAGE", ignore_case = true)]
+        #[arg(
+            long,
+            value_name = "LANGUAGE",
+            default_value = "python",
+            ignore_case = true
+        )]
         lang: GameLanguage,
     },
     /// Vet a game step by step

@@ -33,8 +33,8 @@ const EXAMPLES: &str = "\
 Examples:
   xadmin < 1-in.json            a configuration in, one line of JSON out
   xadmin run league.json        the same from a file, as a table on a terminal
-  xadmin new mine --game GAME --lang python
-  xadmin game new mygame --lang python
+  xadmin new mine --game GAME
+  xadmin game new mygame
 
 Exit status: 0 done, 1 a test or check failed, 2 bad usage or input,
 3 the harness, the machine or the game failed, 130 interrupted.";

@@ -16,7 +16,12 @@ pub struct Args {
     #[command(flatten)]
     game: GameChoice,
     /// The language to write it in
-    #[arg(long, value_name = "LANGUAGE", ignore_case = true)]
+    #[arg(
+        long,
+        value_name = "LANGUAGE",
+        default_value = "python",
+        ignore_case = true
+    )]
     lang: Language,
     #[command(flatten)]
     plugins: Plugins,

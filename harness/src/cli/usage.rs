@@ -53,6 +53,11 @@ fn tip(error: &clap::Error, first: &str) -> Option<String> {
             let (_, key) = KEYS.iter().find(|(known, _)| *known == flag)?;
             Some(format!("set {key} in the tournament's configuration"))
         }
+        ErrorKind::UnknownArgument if ["check", "duel"].contains(&first) => {
+            let tip =
+                "only a tournament keeps a record: use 'xadmin run league.json --record FILE'";
+            (error.get(ContextKind::InvalidArg)?.to_string() == "--record").then(|| tip.to_owned())
+        }
         _ => None,
     }
 }

@@ -1,7 +1,7 @@
 //! What a newcomer is told after a slip in the commands around marking.
 
 use super::*;
-use crate::support::players;
+use crate::support::{players, run};
 
 #[test]
 fn a_player_tried_in_the_wrong_game_is_sent_to_its_own() {
@@ -11,6 +11,18 @@ fn a_player_tried_in_the_wrong_game_is_sent_to_its_own() {
     let duel = folder.xadmin(&["duel", "mine.py", "random"]);
     assert!(!duel.exits(2).says(advice).stderr.contains("melburnia"));
     folder.xadmin(&["check", "mine.py"]).exits(1).says(advice);
+}
+
+#[test]
+fn a_player_of_a_lecturers_game_is_sent_to_that_folder() {
+    let folder = Folder::new();
+    folder.xadmin(&["game", "new", "pig"]).succeeds();
+    (folder.xadmin(&["new", "mine", "--game", "./pig"])).succeeds();
+    let mut check = folder.command(&["check", "mine.py"]);
+    check.current_dir(folder.join("mine"));
+    run(check, "").exits(1).says("so use --game ../pig\n");
+    let duel = folder.xadmin(&["duel", "mine/mine.py", "random"]);
+    duel.exits(2).says("so use --game mine/../pig\n");
 }
 
 #[test]
@@ -46,6 +58,7 @@ fn a_misplaced_argument_gets_a_tip_that_fits() {
             r#"set "limits": {"call_seconds": …} in"#,
         ),
         ("run league.json --game=fish", r#"set "game" in"#),
+        ("duel a b --record c", "'xadmin run league.json --record"),
         ("run class.zip", "this is a zip"),
     ] {
         let ran = folder.xadmin(&Vec::from_iter(words.split(' ')));

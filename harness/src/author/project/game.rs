@@ -37,7 +37,7 @@ impl Project {
              When you have changed it, vet it:\n\n  \
              xadmin game check ./{name}\n\n\
              Start a strategy for it, as a student would:\n\n  \
-             xadmin new {player} --game ./{name} --lang python",
+             xadmin new {player} --game ./{name}",
             player = if name == "mine" { "yours" } else { "mine" },
         );
         Ok(project)

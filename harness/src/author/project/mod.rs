@@ -16,6 +16,7 @@ use include_dir::{Dir, include_dir};
 use walkdir::WalkDir;
 
 pub use game::GameLanguage;
+pub use league::FILE as LEAGUE_FILE;
 pub use strategy::Language;
 
 use crate::error::{Blame, Error, Result};
