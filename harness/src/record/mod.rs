@@ -2,15 +2,17 @@
 
 mod consistency;
 mod event;
-mod file;
 mod plan;
+mod reader;
+mod recorder;
 mod result;
 mod resume;
 mod retrace;
 
 pub use event::{Ejection, Event, GameRecord, Header, Move, Shard, Sink, VERSION};
-pub use file::{Reader, Recorder};
 pub use plan::{Entrant, Limits, Plan, RankBy};
+pub use reader::Reader;
+pub use recorder::Recorder;
 pub use result::{Conclusion, ConditionRates, Meeting, Ranking, Standing, Standings};
 pub use resume::{Resumed, resume};
 pub use retrace::{Step, retrace};

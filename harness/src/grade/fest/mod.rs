@@ -3,6 +3,7 @@
 mod approval;
 mod feedback;
 mod notes;
+mod sandbox;
 mod standings;
 mod teams;
 mod vetting;
@@ -12,8 +13,9 @@ use std::ops::ControlFlow;
 use indicatif::ProgressBar;
 
 pub(super) use approval::{approve_settings, approve_strategies};
+pub use sandbox::TeamSandbox;
 pub use standings::Standings;
-pub use teams::{Places, Team, TeamSandbox, find_staff_tests, find_teams};
+pub use teams::{Places, Team, find_staff_tests, find_teams};
 use vetting::{Author, Test, Vetted};
 
 use super::{Examinee, Harness, Judgement, Oracle, Pair, Tolerance, Verdict};

@@ -1,4 +1,4 @@
-//! The teams of a fest: their folders, programs and tests, and what each may read.
+//! The teams of a fest: their folders, programs and tests.
 
 use std::ffi::OsStr;
 use std::fs;
@@ -10,9 +10,9 @@ use std::sync::Arc;
 use crate::class::{Class, Layout, own_trouble};
 use crate::error::{Error, Result};
 use crate::grade::search::{Found, Searcher};
-use crate::grade::{Caps, Examinee, Pair, find_pairs, program, tell_of_skipped};
+use crate::grade::{Pair, find_pairs, tell_of_skipped};
 use crate::loader::{Loader, Snapshot, is_folder_or_zip};
-use crate::process::{Program, Readable, Secrets, Supervisor, is_executable};
+use crate::process::is_executable;
 use crate::text;
 
 const USUAL_PROGRAM: &str = "xadmin";
@@ -195,50 +195,4 @@ fn starts_as_a_program(path: &Path) -> bool {
     let mut start = Vec::new();
     let _ = fs::File::open(path).and_then(|file| file.take(4).read_to_end(&mut start));
     start.starts_with(b"#!") || start == b"\x7fELF"
-}
-
-/// Makes the teams' programs ready to run, each able to read only its own folder.
-pub struct TeamSandbox<'a> {
-    supervisor: &'a Supervisor,
-    caps: Caps,
-    /// What every team may read.
-    common: Readable,
-    secrets: Secrets,
-}
-
-impl<'a> TeamSandbox<'a> {
-    /// `secrets` must hold every team's folder.
-    pub fn new(
-        supervisor: &'a Supervisor,
-        caps: Caps,
-        granted: &[PathBuf],
-        mut secrets: Secrets,
-    ) -> TeamSandbox<'a> {
-        (granted.iter()).for_each(|path| program::hide_outputs(path, &mut secrets));
-        let mut common = Readable::system(&secrets);
-        granted.iter().for_each(|it| common.add_tree(it, &secrets));
-        TeamSandbox {
-            supervisor,
-            caps,
-            common,
-            secrets,
-        }
-    }
-
-    pub(super) fn seat(&self, team: &Team, path: &Path) -> Examinee<'a> {
-        let (mut readable, mut outputs) = (self.common.clone(), Secrets::default());
-        program::hide_outputs(&team.folder, &mut outputs);
-        readable.add_interpreters(path, &self.secrets);
-        readable.add_tree(&team.folder, &outputs);
-        readable.add_own(path);
-        Examinee {
-            supervisor: self.supervisor,
-            program: Program {
-                folder: path.parent().map(Into::into),
-                ..Program::new(path)
-            },
-            readable,
-            caps: self.caps,
-        }
-    }
 }

@@ -1,12 +1,12 @@
-//! The record on disk: JSON Lines, only ever appended to, so that a crash can tear only the last.
+//! Reads a record, which may be torn, damaged or still growing.
 
-use std::fs::{File, OpenOptions, TryLockError};
-use std::io::{BufRead, BufReader, Read, Seek, SeekFrom, Write};
+use std::fs::File;
+use std::io::{BufRead, BufReader, Read, Seek, SeekFrom};
 use std::path::{Path, PathBuf};
 
 use serde_json::Value;
 
-use super::{Event, GameRecord, Header, Sink, VERSION};
+use super::{Event, GameRecord, Header, VERSION};
 use crate::error::{Blame, Error, Result};
 use crate::text;
 
@@ -175,104 +175,5 @@ impl Iterator for Reader {
 
     fn next(&mut self) -> Option<Result<Event>> {
         self.read().transpose()
-    }
-}
-
-/// Appends each event to a file as it happens.
-pub struct Recorder {
-    path: PathBuf,
-    file: File,
-    /// How many of the coming events the file has already.
-    known: u64,
-    remedy: &'static str,
-}
-
-impl Recorder {
-    /// Refuses a file that holds anything.
-    pub fn create(path: &Path) -> Result<Recorder> {
-        let recorder = Recorder::open(path)?;
-        if !recorder.is_empty() {
-            return Err(Error::input(format!(
-                "{} already exists; go on with it (--resume), remove it, or choose another name",
-                path.display()
-            )));
-        }
-        Ok(recorder)
-    }
-
-    /// Opens or creates the file, and keeps other runs out of it.
-    pub fn open(path: &Path) -> Result<Recorder> {
-        let file = OpenOptions::new().append(true).create(true).open(path);
-        let file = file.blame_input(format_args!("cannot write {}", path.display()))?;
-        // Some cluster file systems have no locks, and the record is still wanted there.
-        if is_regular(&file) && matches!(file.try_lock(), Err(TryLockError::WouldBlock)) {
-            return Err(Error::input(format!(
-                "{} is being written by another run",
-                path.display()
-            )));
-        }
-        Ok(Recorder {
-            path: path.to_owned(),
-            file,
-            known: 0,
-            remedy: "--resume goes on from here",
-        })
-    }
-
-    /// What an error says to do once the disk is mended.
-    pub fn with_remedy(self, remedy: &'static str) -> Recorder {
-        Recorder { remedy, ..self }
-    }
-
-    fn is_empty(&self) -> bool {
-        self.file.metadata().is_ok_and(|file| file.len() == 0)
-    }
-
-    pub fn is_unstarted(&self) -> Result<bool> {
-        Ok(self.is_empty() || Reader::is_unstarted(&self.path)?)
-    }
-
-    /// Writes the run's first event ahead of time, unless the file has it.
-    pub fn begin(&mut self, header: &Header) -> Result<()> {
-        if self.known == 0 {
-            self.event(&Event::Start(header.clone()))?;
-            self.known = 1;
-        }
-        Ok(())
-    }
-
-    /// Keeps the first `bytes` of the file, which hold the first `events` that are to come.
-    pub fn keep(&mut self, events: u64, bytes: u64) -> Result<()> {
-        self.known = events;
-        if self.is_empty() {
-            return Ok(());
-        }
-        self.file
-            .set_len(bytes)
-            .blame_machine(format_args!("cannot write {}", self.path.display()))
-    }
-}
-
-/// A device or a pipe can be neither kept to one run nor synchronised.
-fn is_regular(file: &File) -> bool {
-    file.metadata().is_ok_and(|file| file.is_file())
-}
-
-impl Sink for Recorder {
-    fn event(&mut self, event: &Event) -> Result<()> {
-        if self.known > 0 {
-            self.known -= 1;
-            return Ok(());
-        }
-        let mut written = self.file.write_all(event.line()?.as_bytes());
-        if matches!(event, Event::End(_)) && is_regular(&self.file) {
-            written = written.and_then(|()| self.file.sync_data());
-        }
-        written.map_err(|cause| {
-            let (path, remedy) = (self.path.display(), self.remedy);
-            Error::machine(format!(
-                "cannot write {path}: {cause}; once that is mended, {remedy}"
-            ))
-        })
     }
 }
