@@ -124,7 +124,7 @@ impl Family<'_> {
                         "shard {index}/{count} is unfinished: {} has {games} of its {}; \
                          finish it with --resume",
                         path.display(),
-                        text::count(shard.numbers(schedule.games()).size_hint().0, "game")
+                        text::count(shard.share_of(schedule.games()), "game")
                     )),
                     Err(error) => problems.push(error.to_string()),
                 }

@@ -5,7 +5,7 @@ use xadmin_rules::{Format, GAMES, Options};
 
 use super::Config;
 use super::node::{Members, Node};
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::game::{Game, Rules, TABLE_SIZE};
 use crate::loader::{Games, Missing};
 use crate::record::{Entrant, Limits, Plan, RankBy};
@@ -76,10 +76,9 @@ pub fn config(root: Node, origin: &str, games: Games, usual: Usual) -> Result<Co
 
     let of_league =
         |key, most| match get(key).map(|node| (node, node.whole(&format!("{key:?}"), 1, most))) {
-            Some((node, Ok(2..))) if format != Format::League => Err(node.error(format_args!(
-                "{key:?} is for a league, and the format is {}",
-                format.name()
-            ))),
+            Some((node, Ok(2..))) if format != Format::League => {
+                Err(only_for_a_league(key, node, format))
+            }
             other => other.map(|(_, number)| number).transpose(),
         };
     let rank_by = get("rank_by").map(|node| node.choice("rank_by", &["score", "points"]));
@@ -128,12 +127,16 @@ fn check_for_league(key: &str, node: Option<Node>, rules: &Rules, format: Format
             "{key:?} is for a plugin game, and {} is built in",
             rules.name()
         ))),
-        Some(node) if format != Format::League => Err(node.error(format_args!(
-            "{key:?} is for a league, and the format is {}",
-            format.name()
-        ))),
+        Some(node) if format != Format::League => Err(only_for_a_league(key, node, format)),
         _ => Ok(()),
     }
+}
+
+fn only_for_a_league(key: &str, node: Node, format: Format) -> Error {
+    let format = format.name();
+    node.error(format_args!(
+        "{key:?} is for a league, and the format is {format}"
+    ))
 }
 
 fn players(list: Node, guests: usize) -> Result<Vec<(Entrant, [usize; 2])>> {

@@ -77,6 +77,11 @@ impl From<xadmin_rules::Call> for Call {
 }
 
 impl Outcome {
+    /// The rank of a seat, from 0, the best. A cheater has none.
+    pub fn place(&self, seat: Seat) -> Option<usize> {
+        self.ranks.iter().position(|rank| rank.contains(&seat))
+    }
+
     /// Ranks `seats` by their scores, the highest first.
     pub fn by_score(mut seats: Vec<Seat>, scores: Vec<Number>) -> Outcome {
         // Adding zero turns -0 into 0.

@@ -93,8 +93,7 @@ impl Grader<'_> {
                 time: start.elapsed(),
             })
         };
-        let pinned = false;
-        Workers { jobs, pinned }.run(pairs.iter(), grade, |test| {
+        Workers::unpinned(jobs).run(pairs.iter(), grade, |test| {
             show(&test)?;
             tests.push(test);
             Ok(ControlFlow::Continue(()))

@@ -176,8 +176,7 @@ impl Oracle {
             &run.plan,
             Until(run.lineup(&self.loader, 1, false)?, deadline),
         );
-        let (jobs, pinned) = (1, false);
-        let runner = run.runner(&roster, Workers { jobs, pinned });
+        let runner = run.runner(&roster, Workers::unpinned(1));
         let (mut story, mut doubt) = (Story::default(), None);
         let mut moves = wants_moves.then(Moves::default);
         let mut listen = |event: &Event| {

@@ -98,10 +98,6 @@ impl Overview {
     /// are any, the page is for the first, and tells it no other player's path or traceback.
     pub fn to_json(&self, league: Option<&LeagueTable>, featured: &[usize]) -> Value {
         let Header { config, shard, .. } = &self.header;
-        let planned = self.header.games.map(|games| match shard {
-            Some(shard) => games.saturating_sub(shard.index - 1).div_ceil(shard.count),
-            None => games,
-        });
         let detail = Detail::for_first(featured);
         let players =
             config
@@ -128,7 +124,7 @@ impl Overview {
             "options": config.options,
             "players": Value::from_iter(players),
             "shard": shard,
-            "planned": planned,
+            "planned": self.header.planned_games(),
             "played": self.played,
             "finished": self.finished,
             "rounds": Value::from_iter(rounds.map(|it| json!({"tables": it.tables, "games": it.games}))),

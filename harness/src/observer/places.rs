@@ -10,9 +10,7 @@ pub struct Places(Box<[(usize, usize)]>);
 
 impl Places {
     pub fn of(game: &GameRecord) -> Places {
-        let ranks = &game.outcome.ranks;
-        let place = |seat| ranks.iter().position(|rank| rank.contains(&seat));
-        let places = (0..).map(|seat| place(seat).unwrap_or(EJECTED));
+        let places = (0..).map(|seat| game.outcome.place(seat).unwrap_or(EJECTED));
         Places(game.players.iter().copied().zip(places).collect())
     }
 

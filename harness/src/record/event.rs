@@ -104,6 +104,11 @@ impl Header {
         }
     }
 
+    /// How many games this run of a league is to play: all of them, or its shard's.
+    pub fn planned_games(&self) -> Option<u64> {
+        Some(self.shard.unwrap_or(Shard::WHOLE).share_of(self.games?))
+    }
+
     /// Tries each folder from which the configuration's paths may lead, if the record is at this
     /// path now. Of several errors, the first is returned.
     pub fn look_around<T>(&self, record: &Path, find: impl Fn(&Path) -> Result<T>) -> Result<T> {
@@ -124,6 +129,11 @@ pub struct Shard {
 
 impl Shard {
     pub const WHOLE: Shard = Shard { index: 1, count: 1 };
+
+    /// How many games it has, in a league of `games`.
+    pub fn share_of(self, games: u64) -> u64 {
+        games.saturating_sub(self.index - 1).div_ceil(self.count)
+    }
 
     /// The numbers of its games, in a league of `games`.
     pub fn numbers(self, games: u64) -> impl Iterator<Item = u64> + Send {

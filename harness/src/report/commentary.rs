@@ -7,7 +7,7 @@ use xadmin_rules::{Fault, FaultKind, Format};
 
 use crate::error::Result;
 use crate::game::Call;
-use crate::record::{Ejection, Event, GameRecord, Header, Plan, Shard, Sink};
+use crate::record::{Ejection, Event, GameRecord, Header, Plan, Sink};
 use crate::text::{self, describe_fault};
 
 /// In a league, a player's faults of one kind are only counted after this many.
@@ -71,10 +71,7 @@ fn tell_of_failure(name: &str, (when, call): (&str, Option<Call>), fault: &Fault
 
 impl Commentary {
     fn start(&mut self, header: &Header) {
-        let Shard { index, count } = header.shard.unwrap_or(Shard::WHOLE);
-        let total = header
-            .games
-            .map(|games| (games + 1).saturating_sub(index).div_ceil(count));
+        let total = header.planned_games();
         self.running = Some((header.config.clone(), progress_bar(total, "games")));
     }
 

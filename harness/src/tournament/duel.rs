@@ -99,8 +99,9 @@ impl Schedule {
 /// Where NEW finished against OLD in one game; `players` is by seat. Two forfeits are level.
 pub fn finish(players: &[usize], outcome: &Outcome) -> Finish {
     let place = |player| {
-        let holds = |rank: &Vec<usize>| rank.iter().any(|&seat| players.get(seat) == Some(&player));
-        outcome.ranks.iter().position(holds).unwrap_or(usize::MAX)
+        let seat = players.iter().position(|&it| it == player);
+        seat.and_then(|seat| outcome.place(seat))
+            .unwrap_or(usize::MAX)
     };
     Finish::of(place(NEW), place(OLD))
 }

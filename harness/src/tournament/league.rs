@@ -1,6 +1,6 @@
 //! The schedule of a league. Frozen: a seed must give the same tables in every release.
 
-use std::sync::{Mutex, PoisonError};
+use std::sync::Mutex;
 
 use xadmin_rules::Rng;
 
@@ -8,6 +8,7 @@ use super::{Table, seeds};
 use crate::error::{Error, Result};
 use crate::game::League;
 use crate::record::Plan;
+use crate::sync::lock;
 
 /// The most games that a schedule may hold: every JSON reader counts this far exactly.
 pub const MAX_GAMES: u64 = 1 << 53;
@@ -95,7 +96,7 @@ impl Schedule {
 
     /// Table `index` of `tables` that are spaced evenly around the round's circle.
     fn neighbours(&self, round: u64, index: u64, tables: u64, size: usize) -> Vec<usize> {
-        let mut circle = self.circle.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut circle = lock(&self.circle);
         if circle.0 != round {
             let mut order: Vec<usize> = (0..self.players).collect();
             Rng::new(seeds::derive(self.seed, "circle", &[round])).shuffle(&mut order);

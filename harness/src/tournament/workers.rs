@@ -32,8 +32,17 @@ struct Shared<I, T, D> {
 }
 
 impl Workers {
+    /// Each thread keeps to one core, where calls to its players are quickest.
     pub fn for_games(jobs: usize) -> Workers {
         Workers { jobs, pinned: true }
+    }
+
+    /// For other work, whose threads may run on any core.
+    pub fn unpinned(jobs: usize) -> Workers {
+        Workers {
+            jobs,
+            pinned: false,
+        }
     }
 
     /// Stops at the error that comes first in order, or when `deliver` breaks.

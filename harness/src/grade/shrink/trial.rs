@@ -115,8 +115,7 @@ impl Judge for Trial<'_> {
             let failure = tried.ok().flatten().filter(|_| !bench.is_late());
             Ok((hash, failure.map(|failure| (stream, failure))))
         };
-        let (jobs, pinned) = (bench.shrinker.jobs, false);
-        Workers { jobs, pinned }.run(fresh, work, |(hash, failed)| {
+        Workers::unpinned(bench.shrinker.jobs).run(fresh, work, |(hash, failed)| {
             self.tried.insert(hash);
             Ok(match failed {
                 Some((stream, failure)) if failure.symptom == self.failure.symptom => {

@@ -33,7 +33,7 @@ impl Points {
     pub fn add(&mut self, players: &[usize], outcome: &Outcome, count: u64) {
         for (seat, &player) in players.iter().enumerate() {
             let sum = &mut self.by_player[player];
-            if !outcome.ranks.iter().any(|rank| rank.contains(&seat)) {
+            if outcome.place(seat).is_none() {
                 sum.forfeits += count;
             } else if let Some(score) = outcome.scores.get(seat).and_then(|it| it.as_f64()) {
                 sum.total += score * count as f64;

@@ -98,11 +98,10 @@ impl Tally {
         if count == 0 {
             return;
         }
-        let place = |seat| outcome.ranks.iter().position(|rank| rank.contains(&seat));
         let mut result: Box<[Placing]> = (players.iter().enumerate())
             .map(|(seat, &player)| Placing {
                 player,
-                place: place(seat).unwrap_or(FORFEIT),
+                place: outcome.place(seat).unwrap_or(FORFEIT),
             })
             .collect();
         for (seat, &player) in players.iter().enumerate() {
