@@ -53,7 +53,8 @@ pub fn json(text: impl IntoResponse) -> Response {
     ([(header::CONTENT_TYPE, "application/json")], text).into_response()
 }
 
-/// Any other name is a web site that has pointed its DNS here. The port may be a tunnel's.
+/// Whether the request names a loopback host. Any other name is that of a web site that has pointed
+/// its DNS here. The port is not checked, since it may be a tunnel's.
 pub fn is_for_loopback(headers: &HeaderMap) -> bool {
     let host = headers.get(header::HOST).and_then(|it| it.to_str().ok());
     let host = host.unwrap_or_default();

@@ -1,4 +1,4 @@
-//! The `xadmin` binary, which also serves as its own launcher of sandboxed processes.
+//! The `xadmin` binary, which starts itself again as the warden of sandboxed processes.
 
 fn main() -> std::process::ExitCode {
     xadmin::loader::serve_if_launcher();

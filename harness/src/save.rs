@@ -46,7 +46,7 @@ pub fn check(path: &Path) -> Result<()> {
     tried.blame_input(format_args!("cannot write {}", path.display()))
 }
 
-/// A link is followed, and the file keeps its permissions.
+/// Replaces the file in one step. A link is followed, and the file keeps its permissions.
 pub fn write(path: &Path, contents: &str) -> Result<()> {
     let saved = if is_special(path) {
         fs::write(path, contents)
@@ -56,7 +56,7 @@ pub fn write(path: &Path, contents: &str) -> Result<()> {
     saved.blame_machine(format_args!("cannot write {}", path.display()))
 }
 
-/// Such as `/dev/stdout`, which must not be replaced.
+/// Whether it is something other than a file, such as `/dev/stdout`, and so must not be replaced.
 pub fn is_special(path: &Path) -> bool {
     path.metadata().is_ok_and(|file| !file.is_file())
 }

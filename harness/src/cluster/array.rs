@@ -19,12 +19,15 @@ use crate::sync::lock;
 
 /// A shard is given up after this many submissions in a row that add no game to it.
 const FRUITLESS_TRIES: u32 = 3;
-/// Looks grow rarer as the job grows older, to spare the file server.
+/// The least and the most time between two looks at the records. Looks grow rarer as the job grows
+/// older, to spare the file server.
 const PAUSES: [Duration; 2] = [Duration::from_millis(100), Duration::from_secs(10)];
-/// The controller serves the whole cluster, so it is asked more rarely still.
+/// The same for `squeue`. Its controller serves the whole cluster, so it is asked more rarely
+/// still.
 const QUESTION_PAUSES: [Duration; 2] = [Duration::from_secs(1), Duration::from_secs(30)];
 /// How long squeue may keep failing, as it does while a controller restarts.
 const SILENCE: Duration = Duration::from_secs(300);
+/// The reasons for a task's waiting that are not worth a note.
 const ORDINARY_WAITS: [&str; 5] = [
     "None",
     "Priority",
@@ -34,16 +37,17 @@ const ORDINARY_WAITS: [&str; 5] = [
 ];
 const INPUT_ERROR_STATUS: u8 = 2;
 
+/// One league's shards, as tasks of a Slurm job array.
 pub struct Array<'a> {
     league: &'a Header,
     folder: Folder,
     shards: Vec<Progress>,
     /// What Ctrl-C or an error must cancel.
     job: Arc<Mutex<Option<Job>>>,
-    /// Given the number of games played.
+    /// Shows how many games have been played.
     show: &'a dyn Fn(u64),
     note: &'a dyn Fn(&str),
-    /// Each with the shards that were played without it.
+    /// Each guard that some node lacked, with the shards that were played without it.
     missing_guards: BTreeMap<String, BTreeSet<u64>>,
     _lock: File,
 }
@@ -75,7 +79,7 @@ impl<'a> Array<'a> {
         on_interrupt(move || {
             let job = lock(&interrupted);
             let _ = job.as_ref().map(Job::cancel);
-            // Stays locked, so that nothing more is submitted before the process ends.
+            // The job stays locked, so that nothing more is submitted before the process ends.
             mem::forget(job);
         });
         let shards = (1..=count).map(|index| Progress::new(index, folder.record(index)));
@@ -148,7 +152,8 @@ impl<'a> Array<'a> {
         Ok(self.shards.iter().map(|it| it.path.clone()).collect())
     }
 
-    /// By this run or an earlier one. Until then the folder holds nothing of value.
+    /// Whether this run or an earlier one submitted a job. Until then the folder holds nothing of
+    /// value.
     pub fn was_ever_submitted(&self) -> bool {
         self.folder.join("job").exists() || self.shards.iter().any(|shard| shard.games > 0)
     }
@@ -220,7 +225,7 @@ impl<'a> Array<'a> {
         let mut next_question = began;
         loop {
             thread::sleep((began.elapsed() / 10).clamp(PAUSES[0], PAUSES[1]));
-            // Asked first, so that the files are read after the last task has ended.
+            // Slurm is asked first, so that the files are read after the last task has ended.
             let tasks = (Instant::now() >= next_question).then(|| {
                 let [least, most] = QUESTION_PAUSES;
                 next_question = Instant::now() + began.elapsed().clamp(least, most);
@@ -261,7 +266,7 @@ impl<'a> Array<'a> {
         Ok(games)
     }
 
-    /// No resubmission can mend bad input.
+    /// Fails if a shard met bad input, which no resubmission can mend.
     fn check_input(&self) -> Result<()> {
         let mut indices = self.unfinished().map(|shard| shard.index);
         match indices.find(|&index| self.folder.status(index) == Some(INPUT_ERROR_STATUS)) {

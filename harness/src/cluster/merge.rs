@@ -10,13 +10,13 @@ use crate::error::{Blame, Error, Result};
 use crate::process::reserve_open_files;
 use crate::record::{Conclusion, Event, Header, Reader, Shard, Sink};
 use crate::text;
-use crate::tournament::{self, Played, league::Schedule, stats::Tally};
+use crate::tournament::{self, EarlierGames, league::Schedule, stats::Tally};
 
 /// One finished record for each shard of a league.
 pub struct Shards {
     /// What a single run would have begun with.
     pub header: Header,
-    /// About files that were passed over.
+    /// What the user should know of files that were passed over.
     pub notes: Vec<String>,
     /// By shard.
     paths: Vec<PathBuf>,
@@ -45,7 +45,7 @@ impl Shards {
                 Err(error) => problems.push(error.to_string()),
             }
         }
-        // The odd ones out are the few, whichever file was named first.
+        // The largest family is taken for the league, whichever file was named first.
         families.sort_by_key(|family| std::cmp::Reverse(family.members.len()));
         let Some((family, strangers)) = families.split_first() else {
             problems.extend(notes);
@@ -75,7 +75,7 @@ impl Shards {
     }
 
     /// Tells `sink` every event of the whole league. The `played` games stand in for the first ones.
-    pub fn merge(&self, played: Played, sink: &mut dyn Sink) -> Result<Conclusion> {
+    pub fn merge(&self, played: EarlierGames, sink: &mut dyn Sink) -> Result<Conclusion> {
         sink.event(&Event::Start(self.header.clone()))?;
         let plan = &self.header.config;
         let open = |path: &PathBuf| Ok(Reader::open(path)?.games());
@@ -226,7 +226,8 @@ fn inspect(path: &Path, shard: Shard, schedule: &Schedule) -> Result<State> {
     Ok(end.map_or(State::Unfinished { games }, State::Finished))
 }
 
-/// `present` is sorted. Works in ranges, as a header may claim any count.
+/// Says which shards are not in `present`, which is sorted. It works in ranges, since a header may
+/// claim any count.
 fn missing(present: Vec<u64>, count: u64) -> Option<String> {
     let before = [0].into_iter().chain(present.iter().copied());
     let lasts = present.iter().map(|index| index - 1).chain([count]);

@@ -19,7 +19,7 @@ pub fn play(
     if audience.is_finished() {
         return audience.attend(|_, _| Err(Error::machine("a finished league is not played")));
     }
-    // Begun now, so that --resume can refuse a league that has changed since.
+    // The record is begun now, so that --resume can refuse a league that has changed since.
     (audience.recorder.iter_mut()).try_for_each(|it| it.begin(header))?;
 
     let bar = report::progress_bar(header.games, "games");

@@ -12,7 +12,7 @@ use crate::error::{Blame, Result};
 use crate::record::Header;
 use crate::text;
 
-/// Passed on even where sbatch is told to export nothing.
+/// These reach the tasks even where sbatch is told to export nothing.
 const VARIABLES: [&str; 2] = ["XADMIN_PLUGINS", "XADMIN_PYTHON"];
 const SHOWN_LOG_LINES: usize = 12;
 

@@ -178,7 +178,7 @@ impl<'a> Node<'a> {
             .ok_or_else(unknown)
     }
 
-    /// A number means the same in quotes.
+    /// The number's text without any quotes, since it means the same in them.
     fn digits(self) -> &'a str {
         self.json.trim_matches('"').trim()
     }

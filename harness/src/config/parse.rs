@@ -212,7 +212,7 @@ fn check_count(list: Node, count: usize, rules: &Rules, format: Format) -> Resul
     )))
 }
 
-/// Those that the user set, and all of them.
+/// The options that the user set, and the same with the defaults filled in.
 fn options(
     root: Node,
     node: Option<Node>,

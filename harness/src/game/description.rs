@@ -8,7 +8,7 @@ use xadmin_rules::Options;
 
 use crate::text;
 
-/// The fewest and the most that any game may have.
+/// The fewest and the most seats that any game may have.
 pub const SEATS: RangeInclusive<usize> = 2..=100;
 const KEYS: [&str; 10] = [
     "name",
@@ -68,7 +68,7 @@ impl Description {
                 Value::Number(_) if key == "seats" => [value.clone(), value.clone()].into(),
                 _ => value.clone(),
             };
-            // Read alone, so that an error can name its key.
+            // Each value is read alone, so that an error can name its key.
             if let Err(cause) = Description::deserialize(Value::from_iter([(key, value.clone())])) {
                 return Err(match key.as_str() {
                     "seats" => bad_seats(),

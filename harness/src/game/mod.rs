@@ -49,7 +49,8 @@ pub trait Backend: Send + Sync {
     /// The inner error says what is wrong with the last value that was read.
     fn run_harness(&self, job: HarnessJob) -> Result<Result<(), String>>;
 
-    /// An error if its files have changed. A look that is not `thorough` is quick.
+    /// Fails if the game's files have changed. Unless it is `thorough`, it may leave some for
+    /// later.
     fn confirm(&self, _thorough: bool) -> Result<()> {
         Ok(())
     }

@@ -67,7 +67,7 @@ impl Rules {
         }
     }
 
-    /// The first is the default.
+    /// The formats in which it can be played. The first is the default.
     pub fn formats(&self) -> &'static [Format] {
         match self {
             Rules::Compiled(rulebook) => rulebook.formats(),

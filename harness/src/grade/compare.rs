@@ -28,7 +28,7 @@ pub struct Difference {
     pub actual: Option<String>,
 }
 
-/// The first, unless both sides are a tournament's result, in which some parts matter more.
+/// The first difference, unless both sides are a tournament's result, where some parts matter more.
 pub fn chief_difference(expected: &[Json], actual: &[Json]) -> Option<Difference> {
     let index = first_unequal(expected, actual)?;
     let whole = [expected.get(index), actual.get(index)];
@@ -116,7 +116,8 @@ pub fn diff(expected: &[Json], actual: &[Json]) -> Vec<String> {
     lines
 }
 
-/// Without commas at the ends of lines, which would differ where the values do not.
+/// Writes a value over several lines. They end in no commas, which could differ where values do
+/// not.
 fn spread(value: &Json, label: &str, depth: usize, lines: &mut String) {
     let (indent, whole) = ("  ".repeat(depth), value.to_string());
     // A result's lists are always spread, or a short one would share no line with a long one.

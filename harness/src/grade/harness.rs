@@ -64,7 +64,7 @@ impl Harness {
             (_, []) => by_rulebook(rules, |it| (it.fits_output)(&[])),
             _ => None,
         };
-        // A plugin's harnesses cannot be told by shape, so one that is alone gets the benefit.
+        // A plugin's harnesses cannot be told by shape, so its only one is assumed.
         let only = || match rules.harnesses()[..] {
             [only] if rules.description().is_some() => Some(own(only)),
             _ => None,
@@ -91,7 +91,7 @@ impl Harness {
             let why =
                 format!("it looks like a test for the {other} harness, not the {own} harness");
             let cause = std::mem::replace(&mut refusal.message, why);
-            // The small harnesses' tests are alike, so this may be a slip in one of its own.
+            // The small harnesses' tests look alike, so the first cause may be the true one.
             if *self != Harness::Tournament {
                 refusal.details.insert(0, cause);
             }
@@ -105,7 +105,7 @@ fn by_shape(rules: &Rules, input: &Document, expected: Option<&Document>) -> Opt
         .description()
         .is_some_and(|it| !it.harnesses.is_empty())
     {
-        // Any shape may be that of a plugin's own test, but for players with strategies.
+        // A plugin's own tests may have any shape, so only a list of players tells anything.
         return lists_players(input).then_some(Harness::Tournament);
     }
     let is_object = |value: Option<&Json>| matches!(value, Some(Json::Object(_)));

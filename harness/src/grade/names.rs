@@ -4,11 +4,11 @@ use std::ffi::OsStr;
 use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 
-/// Of the input, then of the expected output.
+/// The ending of an input's name, and then that of an expected output's.
 pub const ENDINGS: [&str; 2] = ["-in.json", "-out.json"];
-/// Of a snapshot of moves. The sandbox hides it, as it does whatever ends in `out.json`.
+/// The ending of a snapshot of moves. The sandbox hides it, as it does whatever ends in `out.json`.
 pub const MOVES: &str = "-moves.out.json";
-/// Of an input that keeps a name of its own, such as `league.json`.
+/// The ending of an input that keeps a name of its own, such as `league.json`.
 pub const PLAIN: &str = ".json";
 
 /// The path without `ending`, which may be in any case.

@@ -27,7 +27,7 @@ const WALL_FACTOR: u32 = 4;
 #[derive(Clone, Copy)]
 pub(super) struct Question<'a> {
     pub harness: &'a Harness,
-    /// It gives the input a name and a folder.
+    /// The test, which gives the input a name and a folder.
     pub pair: &'a Pair,
     pub input: &'a Document,
     /// When the budget for the whole run is used up.
@@ -48,15 +48,15 @@ impl<'a> Question<'a> {
 }
 
 pub struct Oracle {
-    /// Whose harnesses it has, and what a tournament plays unless it names another.
+    /// The game whose harnesses it has, and which a tournament plays unless it names another.
     pub game: Game,
     loader: Loader,
-    /// For games.
+    /// Where games are looked for.
     games: Search,
-    /// For strategies.
+    /// Where strategies are looked for.
     search: Search,
     limit: Duration,
-    /// Whether tests come from teams, and so may ask only for what the course's contract has.
+    /// Whether tests come from teams, and so may name only what a fest approves.
     strict: bool,
 }
 
@@ -94,7 +94,7 @@ impl Oracle {
         };
         let why = match answer {
             Err(Error::Input(cause)) => format!("the {} harness refuses {cause}", harness.name()),
-            // The test may be what the game cannot bear, and other tests are still worth running.
+            // The game may fail on this test alone, and the other tests are still worth running.
             Err(bug @ Error::Game(_)) => bug.to_string(),
             other => return other,
         };

@@ -11,7 +11,7 @@ use super::names::{self, ENDINGS, MOVES, PLAIN};
 use super::{Judgement, Verdict};
 use crate::text::{self, name_of};
 
-/// Any file may be missing.
+/// One test. Any of its files may be missing.
 #[derive(Clone, Debug)]
 pub struct Pair {
     /// The path without `-in.json`.
@@ -84,7 +84,7 @@ impl Pair {
         }
     }
 
-    /// Of the input and the expected output, or why the test is broken.
+    /// The texts of the input and the expected output, or why the test is broken.
     pub fn texts(&self) -> Result<[String; 2], String> {
         let text =
             |file: Result<Document, Judgement>| file.map(|it| it.text).map_err(|it| it.message);

@@ -121,7 +121,7 @@ impl<'a> Examinee<'a> {
             memory_mb: self.caps.memory_mb,
         };
         let finished = self.supervisor.run(&job)?;
-        // What xadmin stopped, it has explained already.
+        // Only a program that ended by itself, or never started, may have said why.
         let complaint = match &finished.end {
             process::RunEnd::Ended(_) => Some(finished.log.clone()),
             process::RunEnd::Unstarted(cause) => Some(cause.clone()),
@@ -214,7 +214,7 @@ pub fn secrets(paths: impl IntoIterator<Item = impl AsRef<Path>>) -> Secrets {
     secrets
 }
 
-/// Also those of tests that are not being run.
+/// Hides every expected output under `folder`, even those of tests that are not being run.
 pub(super) fn hide_outputs(folder: &Path, secrets: &mut Secrets) {
     for entry in WalkDir::new(folder).into_iter().flatten() {
         if entry.file_type().is_file() && names::is_expected(entry.path()) {

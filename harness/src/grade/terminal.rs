@@ -18,7 +18,7 @@ pub fn tell_of_skipped(files: &[String]) {
     }
 }
 
-/// Its words go to standard output, unless that is to hold JSON.
+/// Tells of each test. Its words go to standard output, unless that is to hold JSON.
 pub struct Narrator {
     pub wants_json: bool,
 }
@@ -108,7 +108,7 @@ impl Narrator {
         }
     }
 
-    /// Not `report::tell`, which would escape our own colours.
+    /// This does not use `report::tell`, which would escape our own colours.
     fn say(&self, words: &str) -> Result<()> {
         if !self.wants_json {
             return report::print(words);

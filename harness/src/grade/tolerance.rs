@@ -7,6 +7,7 @@ use super::json::Json;
 pub struct Tolerance(pub f64);
 
 impl Tolerance {
+    /// The greatest share that a user may ask for.
     pub const MOST: f64 = 1.0;
 
     /// `actual`, with the expected number in place of each that is near enough.

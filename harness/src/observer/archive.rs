@@ -20,7 +20,7 @@ pub struct Archive {
 struct Entry {
     number: u64,
     places: Places,
-    /// For each ejection, what the file does not hold.
+    /// Whether each ejection was forced, which the file does not hold.
     forced: Box<[bool]>,
     bytes: Range<u64>,
 }

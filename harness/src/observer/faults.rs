@@ -10,7 +10,7 @@ use crate::game::Call;
 use crate::record::GameRecord;
 use crate::text;
 
-/// The whole of a reason is with its game.
+/// A reason is cut to this here. The game's own playback has all of it.
 const REASON_CHARACTERS: usize = 500;
 
 /// By player, kind, and whether they were forced, since a forced loss must hide no real fault.

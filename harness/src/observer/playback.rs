@@ -162,7 +162,7 @@ fn bare_steps(game: &GameRecord, detail: Detail) -> Vec<Value> {
         .collect()
 }
 
-/// An introduction that went well shows nothing.
+/// A call that only informs is shown only if it failed.
 fn is_shown(result: Result<&Value, &Ejection>) -> bool {
     !result.is_ok_and(|reply| reply == "void")
 }

@@ -14,7 +14,7 @@ impl Header {
                 .is_none_or(|shard| (1..=shard.count).contains(&shard.index))
     }
 
-    /// Why `other` is not of the same tournament, if it is not. Shards of one are the same.
+    /// Why `other` is not of the same tournament, if it is not. Their shards are not compared.
     pub fn difference(&self, other: &Header) -> Option<String> {
         let rules = [self, other].map(|header| &header.config.rules);
         if rules[0].written() == rules[1].written() {
@@ -35,7 +35,7 @@ impl Header {
             .into_iter()
             .filter_map(Value::as_object)
             .flat_map(|it| it.keys())
-            // The hash and the variants stand for it.
+            // A description differs only if the hash or the variants do, which are checked above.
             .filter(|&key| key != "description");
         if let Some(key) = keys.find(|&key| ours[key] != theirs[key]) {
             let [ours, theirs] = [&ours[key], &theirs[key]].map(Value::to_string);

@@ -68,7 +68,7 @@ pub struct Header {
     pub config: Plan,
     /// The SHA-256 of each player's strategy; empty for a remote player.
     pub hashes: Vec<String>,
-    /// For each player, that of the code which its own leaves out, such as a module beside it.
+    /// For each player, the hash of code that `hashes` leaves out, such as a module beside it.
     /// The list is empty if no player has any, and in the records of early releases.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub helper_hashes: Vec<String>,

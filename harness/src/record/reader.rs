@@ -59,7 +59,7 @@ impl Lines {
     /// Whether the line just read, which is not whole, could be the start of a header.
     fn is_torn_header(&self) -> bool {
         let opens = self.line.starts_with(OPENING) || OPENING.starts_with(&self.line);
-        // With these for line breaks, it may be a whole record.
+        // A whole record that was saved with bare carriage returns also reads as one line.
         opens && !self.line.contains(&b'\r')
     }
 

@@ -46,7 +46,7 @@ pub fn resume(path: &Path, header: &Header, game: &Game) -> Result<Resumed> {
     let mut events = 1;
     while let Some(event) = reader.next() {
         match event? {
-            // Written again, so that the file gets its last byte.
+            // An `end` without its line break is written again, so that the file gets that byte.
             Event::End(_) if !reader.is_at_line_start() => {}
             Event::End(conclusion) => return Ok(Resumed::Finished(conclusion)),
             Event::Game(played) => {
@@ -63,7 +63,7 @@ pub fn resume(path: &Path, header: &Header, game: &Game) -> Result<Resumed> {
         }
     }
     if header.config.format != Format::League {
-        // Its players remember earlier games, so it is played again from the start.
+        // A knockout's players remember earlier games, so it is played again from the start.
         recorder.keep(1, header_bytes)?;
         return Ok(Resumed::Unfinished {
             recorder,

@@ -61,7 +61,7 @@ impl GameRecord {
             return;
         };
         let mut forced = Vec::new();
-        // Whoever needs the game to be sound will find any damage.
+        // Damage is ignored here, since `verify` and `retrace` report it to those who care.
         let _ = follow(&Game::compiled(rulebook), self, |position, step| {
             forced.extend(step.result.is_err().then(|| position.is_dead_end()));
             Ok(())

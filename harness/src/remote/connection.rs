@@ -108,7 +108,7 @@ pub fn wait_for(socket: &impl AsFd, events: PollFlags, deadline: Option<Instant>
     }
 }
 
-/// What follows "its reply" or "a call".
+/// Says what is wrong with a message, in words that follow "the reply" or "a call".
 pub fn describe_garbage(garbage: &Garbage) -> String {
     match garbage {
         Garbage::NotJson { start, cause } => format!("`{start}` is not JSON: {cause}"),

@@ -73,7 +73,7 @@ impl Lobby {
         Ok(connections)
     }
 
-    /// Only the first is noted, so that nobody can fill standard error.
+    /// Closes late connections. Only the first is noted, so that nobody can fill standard error.
     fn turn_away(self) {
         if let Ok(Some((_connection, peer))) = self.accept(None) {
             report::note(&format!(

@@ -30,7 +30,7 @@ impl Debugged {
             Kind::Python => fault
                 .filter(|(_, kind)| ![FaultKind::Exception, FaultKind::Load].contains(kind))
                 .map(|(calls, _)| calls),
-            // The bundled ones have no symbols.
+            // A bundled library has no path, and no symbols for gdb.
             Kind::Library if strategy.path().is_some() => Some(fault.map_or(0, |(calls, _)| calls)),
             _ => None,
         };

@@ -9,6 +9,7 @@ use crate::record::{Event, GameRecord, Plan, Reader};
 use crate::text;
 use crate::tournament::seeds;
 
+/// How many names or numbers an error lists.
 const LISTED: usize = 8;
 
 /// The life of one player's process, up to the end of the chosen game.
@@ -81,7 +82,7 @@ fn from_league(
         greeting: None,
         farewell: None,
     };
-    // Enough to list, and to know whether there is only one.
+    // The player's first games are kept, to list them or to find that there is only one.
     let mut candidates = Vec::new();
     for game in reader.games() {
         let game = game?;

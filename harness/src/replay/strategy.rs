@@ -9,7 +9,7 @@ use crate::loader::{Finder, Games, Remark, Search, Strategy, is_folder_or_zip};
 use crate::record::{Entrant, Header};
 use crate::report;
 
-/// The record at this path, and the configuration that it names.
+/// What the strategy must not read: the record at this path, and the configuration that it names.
 pub fn secrets(record: &Path, header: &Header) -> Vec<PathBuf> {
     let configuration = header.look_around(record, |folder| {
         let file = Some(folder.join(&header.file)).filter(|it| it.is_file());
@@ -18,8 +18,8 @@ pub fn secrets(record: &Path, header: &Header) -> Vec<PathBuf> {
     configuration.into_iter().chain([record.into()]).collect()
 }
 
-/// The one that `player` had in the record at this path, or the one that is `named` in its place.
-/// A folder that is named is opened as the recorded one was. The strategy is held.
+/// The strategy that `player` had in the record at this path, or the one `named` in its place.
+/// A folder that is named is opened as the recorded one was.
 pub fn recorded_strategy(
     (record, header): (&Path, &Header),
     (player, named): (usize, Option<&str>),

@@ -44,7 +44,7 @@ pub enum Comparison {
     Mended,
 }
 
-/// A refused reply has both.
+/// What came of one call. A reply that the rules refused has a fault too.
 #[derive(Serialize)]
 pub struct Answer {
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -133,7 +133,8 @@ impl Finding {
         format!("{place}: {headline}\n{}", rows.join("\n"))
     }
 
-    /// What it printed may differ. Of a fault, the server's records hold only the kind and the line.
+    /// Whether the new fault is the recorded one. Logs are not compared, nor is a reason that the
+    /// record lacks, as the server's do.
     fn repeats_the_fault(&self) -> bool {
         let faults = self.recorded.fault.as_ref().zip(self.new.fault.as_ref());
         faults.is_some_and(|(old, new)| {

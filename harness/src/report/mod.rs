@@ -1,4 +1,4 @@
-//! What people see: tables, progress and faults. It reads events, and nothing else.
+//! What people see: tables, progress and faults. Nothing here plays a game.
 
 mod commentary;
 mod grid;

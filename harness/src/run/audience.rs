@@ -7,7 +7,7 @@ use crate::error::Result;
 use crate::game::Game;
 use crate::record::{self, Conclusion, Event, Header, Reader, Recorder, Resumed, Sink};
 use crate::report::Commentary;
-use crate::tournament::{self, Played, stats::Tally};
+use crate::tournament::{self, EarlierGames, stats::Tally};
 
 /// Whoever hears of a run's events: standard error, and perhaps a record and a watcher.
 #[derive(Default)]
@@ -67,7 +67,7 @@ impl<'a> Audience<'a> {
     /// is only shown to the watcher.
     pub fn attend(
         mut self,
-        play: impl FnOnce(Played, &mut dyn Sink) -> Result<Conclusion>,
+        play: impl FnOnce(EarlierGames, &mut dyn Sink) -> Result<Conclusion>,
     ) -> Result<Conclusion> {
         let mut forced = Forced::default();
         let mut sinks: Vec<&mut dyn Sink> = self.recorder.iter_mut().map(|it| it as _).collect();

@@ -23,7 +23,7 @@ struct Contender<'a> {
 type Ranks<'a> = Vec<Vec<Contender<'a>>>;
 
 /// What came of one table.
-struct Finish<'a> {
+struct TableResult<'a> {
     record: GameRecord,
     /// The ranks that stay in.
     survivors: Ranks<'a>,
@@ -68,11 +68,11 @@ pub fn run(runner: &Runner, sink: &mut dyn Sink) -> Result<Ranking> {
         let mut survivors = Vec::new();
         let play = |(table, number)| runner.play_table(table, number, round, is_final);
         let numbered = tables.into_iter().zip(games + 1..);
-        runner.workers.run(numbered, play, |finish: Finish| {
-            let game = finish.record;
+        runner.workers.run(numbered, play, |result: TableResult| {
+            let game = result.record;
             cheaters.extend(game.ejections.iter().map(|it| game.players[it.seat]));
-            survivors.extend(finish.survivors);
-            summary = finish.summary;
+            survivors.extend(result.survivors);
+            summary = result.summary;
             sink.event(&Event::Game(game)).map(ControlFlow::Continue)
         })?;
         games += sizes.len() as u64;
@@ -147,7 +147,7 @@ impl<'a> Runner<'a> {
         number: u64,
         round: u32,
         is_final: bool,
-    ) -> Result<Finish<'a>> {
+    ) -> Result<TableResult<'a>> {
         let plan = self.plan;
         let table = Table {
             player_seeds: Vec::from_iter(seated.iter().map(|it| seeds::lifelong(plan, it.index))),
@@ -179,13 +179,13 @@ impl<'a> Runner<'a> {
         if !is_final {
             let going_on = plan.rules.ranks_that_go_on().min(survivors.len());
             for mut loser in survivors.split_off(going_on).into_iter().flatten() {
-                // It is out already, so its answer changes nothing.
+                // The player is out already, so its answer changes nothing.
                 if let Some(call) = plan.rules.closing_call(false) {
                     referee::inform(&mut **self.player(&mut loser)?, &call)?;
                 }
             }
         }
-        Ok(Finish {
+        Ok(TableResult {
             record,
             survivors,
             summary,

@@ -10,6 +10,6 @@ pub mod stats;
 mod table;
 mod workers;
 
-pub use runner::{Played, Runner, header, schedule, standings};
+pub use runner::{EarlierGames, Runner, header, schedule, standings};
 pub use table::Table;
 pub use workers::Workers;

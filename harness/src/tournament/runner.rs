@@ -18,8 +18,8 @@ pub struct Runner<'a> {
     pub workers: Workers,
 }
 
-/// The start of a league, from a record. These games are passed on, and not played again.
-pub type Played<'a> = &'a mut dyn Iterator<Item = Result<GameRecord>>;
+/// The first games of a league, from a record. They are passed on, and not played again.
+pub type EarlierGames<'a> = &'a mut dyn Iterator<Item = Result<GameRecord>>;
 
 /// The first event of a run of `plan`, still without hashes, folder or shard.
 pub fn header(plan: &Plan) -> Result<Header> {
@@ -47,7 +47,12 @@ pub fn standings(plan: &Plan, tally: &Tally) -> Standings {
 }
 
 impl Runner<'_> {
-    pub fn run(&self, header: &Header, played: Played, sink: &mut dyn Sink) -> Result<Conclusion> {
+    pub fn run(
+        &self,
+        header: &Header,
+        played: EarlierGames,
+        sink: &mut dyn Sink,
+    ) -> Result<Conclusion> {
         sink.event(&Event::Start(header.clone()))?;
         let conclusion = match self.plan.format {
             Format::League => Conclusion::Standings(self.league(header.shard, played, sink)?),
@@ -62,7 +67,7 @@ impl Runner<'_> {
     fn league(
         &self,
         shard: Option<Shard>,
-        played: Played,
+        played: EarlierGames,
         sink: &mut dyn Sink,
     ) -> Result<Standings> {
         let schedule = schedule(self.plan)?;

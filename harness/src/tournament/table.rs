@@ -38,7 +38,8 @@ impl Table {
     }
 
     /// Plays it with fresh players. If one is killed from outside, which may be the machine's
-    /// doing, the game is played once more before it counts. So it is if the machine ran short.
+    /// doing, the game is played once more before it counts. The same holds if the machine ran
+    /// short of disk or of process slots.
     pub fn play(&self, game: &Game, roster: &dyn Roster) -> Result<GameRecord> {
         let attempt = || {
             let seats = self.players.iter().zip(&self.player_seeds);

@@ -16,7 +16,7 @@ pub fn approve_settings(input: &Document, game: &Game) -> Result<(), String> {
     };
     match &input.values[..] {
         [Json::Array(_)] => Ok(()),
-        // A course with a list of its own strategies has a contract, which has no settings.
+        // Where a course fixes the strategies, its tests are bare arrays, and have no settings.
         [config @ Json::Object(_)] if course_strategies(game).is_none() => {
             if config.get("limits").is_some() {
                 Err("a test in a fest cannot set limits".to_owned())
@@ -30,7 +30,7 @@ pub fn approve_settings(input: &Document, game: &Game) -> Result<(), String> {
     }
 }
 
-/// Every path counts by its name alone.
+/// Finds each player's strategy among those that the fest offers. A path counts by its name alone.
 pub fn approve_strategies(config: &Config, source: Games) -> Result<Vec<Arc<Strategy>>, String> {
     let mut house = house_players(&config.game);
     if let Some(names) = course_strategies(&config.game) {

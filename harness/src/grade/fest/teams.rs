@@ -19,11 +19,11 @@ const USUAL_PROGRAM: &str = "xadmin";
 
 pub struct Team {
     pub name: String,
-    /// With no links in it.
+    /// A path with no links in it.
     pub folder: PathBuf,
-    /// Or why there is none.
+    /// The path of its program, or why it has none.
     pub(super) program: Result<PathBuf, String>,
-    /// Named from the fest's folder.
+    /// Its tests, whose names begin with the team's.
     pub pairs: Vec<Pair>,
     /// Files that look like tests but are not, each with the reason.
     pub skipped: Vec<String>,
@@ -84,7 +84,7 @@ pub fn find_teams(class: &Class, loader: &Loader, places: Places) -> Result<Vec<
             !file.starts_with(folder) && folders.iter().any(|(_, rival)| file.starts_with(rival))
         };
         let copy = copies.iter().find(|it| it.folder() == folder).cloned();
-        // Copying passes over a folder that holds everything, and a place may begin with that.
+        // A copy lacks any one folder that wrapped everything, but `places` may begin with it.
         let wrapper = copy.as_ref().and_then(|it| it.wrapper());
         let [program, tests] = [places.program, places.tests]
             .map(|path| wrapper.and_then(|it| path?.strip_prefix(it).ok()).or(path));

@@ -27,7 +27,8 @@ pub struct Test {
     /// That of its first copy.
     pub name: String,
     pub authors: Vec<Author>,
-    /// As a rule in the fixed layout, so that it does not matter whose copy came first.
+    /// This is in the fixed layout unless `--exact-input` is given, so that it does not matter
+    /// whose copy came first.
     pub input: Document,
     /// Whether the fixed layout moved the line breaks of any copy.
     pub had_other_lines: bool,
@@ -100,7 +101,8 @@ impl Fest<'_> {
             }
             Ok(ControlFlow::Continue(()))
         })?;
-        // A program may be given up on after its first few, so the order must not come from names.
+        // A program that hangs on the first few tests runs no more, so teams' names must not set
+        // the order.
         (vetted.tests).sort_by_cached_key(|it| (it.input.text.len(), it.input.text.clone()));
         Ok(vetted)
     }

@@ -12,7 +12,7 @@ use crate::grade::json::Json;
 const DRAWS: usize = 32;
 const LONGEST_DRAW: usize = 12;
 
-/// Each is a whole stream, as an array.
+/// Inputs to try. Each is a whole stream, as an array.
 pub type Candidates<'a> = &'a mut (dyn Iterator<Item = Json> + Send);
 
 pub trait Judge {

@@ -16,7 +16,7 @@ use crate::tournament::Workers;
 
 pub struct Trial<'a> {
     bench: Bench<'a>,
-    /// That of the smallest input so far.
+    /// How the smallest input so far fails.
     failure: Failure,
     /// The hashes of the inputs that were judged.
     tried: HashSet<u64>,
@@ -41,9 +41,9 @@ struct Symptom {
 struct Bench<'a> {
     shrinker: &'a Shrinker<'a>,
     pair: &'a Pair,
-    /// That of the original, whatever a smaller input may look like.
+    /// The original test's harness, whatever a smaller input may look like.
     harness: Option<Harness>,
-    /// Silence is otherwise taken for an oracle's refusal.
+    /// Whether an empty output can be right. If not, it is taken for the oracle's refusal.
     may_be_silent: bool,
     deadline: Option<Instant>,
 }

@@ -3,13 +3,13 @@
 use super::round;
 use crate::game::Outcome;
 
-/// So that two means that differ only in how they were summed are equal.
+/// Means are rounded to this many places, so that the order of summing cannot part two equals.
 const PLACES: u32 = 6;
 
 #[derive(Clone, Debug)]
 pub struct Points {
     by_player: Vec<Sum>,
-    /// Of all the scores that were fairly made. A forfeit counts as this.
+    /// The lowest score that anyone made fairly. A forfeit counts as this.
     lowest: Option<f64>,
 }
 
@@ -44,7 +44,7 @@ impl Points {
         }
     }
 
-    /// The mean, and its standard error. One game tells nothing of that.
+    /// The mean and its standard error, which takes at least two games.
     pub fn estimate(&self, player: usize) -> Option<(f64, f64)> {
         let (sum, mean) = (self.by_player[player], self.mean(player)?);
         let games = (sum.scores + sum.forfeits) as f64;

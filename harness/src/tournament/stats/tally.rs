@@ -11,7 +11,8 @@ use super::{Finish, rating, share};
 use crate::game::Outcome;
 use crate::record::{ConditionRates, Meeting, Plan, RankBy, Standing, Standings};
 
-/// The points for beating a whole table. Half a rival's share is whole at up to 11 seats.
+/// The points for beating a whole table. They divide exactly at up to 11 seats, even for a tie. At a
+/// larger table, a game's points are rounded down.
 const GAME_POINTS: u128 = 5040;
 
 /// The place of a player that forfeited: behind all others.
@@ -120,7 +121,7 @@ impl Tally {
         self.totals[player].counts
     }
 
-    /// Unrounded. `None` until it has played.
+    /// The player's score, unrounded. It is `None` until the player has played.
     pub fn score(&self, player: usize) -> Option<f64> {
         let totals = &self.totals[player];
         let games = totals.games() as f64;
@@ -187,7 +188,7 @@ impl Tally {
         let (RankBy::Points, Some(points)) = (self.rank_by, &self.points) else {
             return self.totals[one].compare_score(&self.totals[other]);
         };
-        // With no mean, a player has either lost nothing but its rivals, or made nothing.
+        // A player with no mean comes first if others' faults cut all its games short, else last.
         let merit = |player: usize| {
             let totals = &self.totals[player];
             let is_blameless = totals.games() > 0 && totals.counts.forfeits == 0;
@@ -243,7 +244,7 @@ impl Totals {
         self.counts.games()
     }
 
-    /// No games is a score of 0.
+    /// Compares exactly. A player with no games has a score of 0.
     fn compare_score(&self, other: &Totals) -> Ordering {
         let games = |totals: &Totals| u128::from(totals.games().max(1));
         (self.points * games(other)).cmp(&(other.points * games(self)))
