@@ -11,8 +11,8 @@ use super::{Finish, rating, share};
 use crate::game::Outcome;
 use crate::record::{ConditionRates, Meeting, Plan, RankBy, Standing, Standings};
 
-/// The points for beating a whole table. They divide exactly at up to 11 seats, even for a tie. At a
-/// larger table, a game's points are rounded down.
+/// The points for beating a whole table. They divide exactly at up to 11 seats, even for a tie. At
+/// a larger table, a game's points are rounded down.
 const GAME_POINTS: u128 = 5040;
 
 /// The place of a player that forfeited: behind all others.
