@@ -89,9 +89,10 @@ pub fn make_page(
 }
 
 fn player_index(plan: &Plan, name: &str) -> Result<usize> {
-    let names = || plan.players.iter().map(|player| &*player.name);
-    names().position(|it| it == name).ok_or_else(|| {
-        let hint = text::suggestion(name, names());
+    let names = Vec::from_iter(plan.players.iter().map(|player| &*player.name));
+    names.iter().position(|&it| it == name).ok_or_else(|| {
+        let hint = text::advice(name, &names);
+        let hint = text::clip(&hint, 300);
         Error::input(format!("the record has no player {name:?}{hint}"))
     })
 }
