@@ -97,8 +97,8 @@ def advice(error: BaseException, path: str, sandbox: dict[str, Any] | None) -> s
         if not path:
             return ALONE
         return (
-            f"The interpreter {sys.executable} has no package {error.name!r}: "
-            "install it there, or choose another with --python."
+            f"The interpreter {sys.executable} has no package {error.name!r}. "
+            "Whoever runs xadmin can install it there, or choose another with --python."
         )
     if type(error).__module__ == "bdb":
         return NO_TERMINAL
