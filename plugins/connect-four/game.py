@@ -15,6 +15,7 @@ LINES = [
     for dx, dy in [(1, 0), (0, 1), (1, 1), (1, -1)]
     if (x + 3 * dx, y + 3 * dy) in CELLS
 ]
+LINES_THROUGH = {cell: [line for line in LINES if cell in line] for cell in CELLS}
 
 
 class Game:
@@ -42,7 +43,7 @@ class Game:
         self.columns[x] += DISCS[seat]
         self.held[seat].add(cell)
         self.marked, self.turn = {cell}, 1 - seat
-        for line in filter(self.held[seat].issuperset, LINES):
+        for line in filter(self.held[seat].issuperset, LINES_THROUGH[cell]):
             self.marked |= line
             self.winner = seat
 

@@ -108,29 +108,37 @@ class Rules:
 
     def turn(self, seat: Any) -> str:
         self.method = "to_move"
-        is_plain = type(seat) is int and seat.bit_length() < 64
-        text = f'{{"seat":{seat if is_plain else as_json(seat, "what to_move() gave")}'
         if not hasattr(seat, "__index__") or isinstance(seat, bool):
+            as_json(seat, "what to_move() gave")
             raise Unfit(f"to_move() gave {seat!r} as a seat; seats are numbered from 0")
+        turn = {"seat": seat}
         if "call" in self.methods:
-            call = self.run("call", seat)
-            if not (
-                isinstance(call, (list, tuple))
-                and len(call) == 2
-                and isinstance(call[0], str)
-                and isinstance(call[1], (list, tuple))
-            ):
-                raise Unfit(f"call({seat}) must give a name and a list of arguments")
-            text += f',"call":{as_json(call, f"what call({seat}) gave")}'
-            if call[0] in self.informing:
-                return text + "}"
+            turn["call"] = self.call(seat)
         else:
-            text += f',"view":{as_json(self.run("view", seat), f"what view({seat}) gave")}'
-        legal = self.listed("legal", seat) if "legal" in self.methods else None
-        if legal is not None:
-            self.offered[seat] = legal
-            text += f',"legal":{as_json(legal, f"what legal({seat}) gave")}'
-        return text + "}"
+            turn["view"] = self.run("view", seat)
+        if "legal" in self.methods and not ("call" in turn and turn["call"][0] in self.informing):
+            legal = self.listed("legal", seat)
+            if legal is not None:
+                turn["legal"] = self.offered[seat] = legal
+        try:
+            return as_json(turn, "its turn")
+        except NotJson:
+            # Each part is tried by itself, so that the error names its method.
+            for key, part in turn.items():
+                self.method, given = ("to_move", "") if key == "seat" else (key, seat)
+                as_json(part, f"what {self.method}({given}) gave")
+            raise
+
+    def call(self, seat: int) -> Any:
+        call = self.run("call", seat)
+        if not (
+            isinstance(call, (list, tuple))
+            and len(call) == 2
+            and isinstance(call[0], str)
+            and isinstance(call[1], (list, tuple))
+        ):
+            raise Unfit(f"call({seat}) must give a name and a list of arguments")
+        return call
 
     def listed(self, method: str, *arguments: object) -> list[Any] | None:
         items = self.run(method, *arguments)

@@ -5,6 +5,7 @@ from __future__ import annotations
 import faulthandler
 import signal
 import sys
+import time
 import traceback
 from types import CodeType, FrameType, ModuleType
 from typing import Any
@@ -23,16 +24,22 @@ class GameAdapter(Rules):
         # The harness ends a game that hangs or crashes, and these leave its line in the log.
         faulthandler.enable()
         signal.signal(signal.SIGALRM, tell_where)
-        signal.setitimer(signal.ITIMER_REAL, SLOW_SECONDS)
+        self.set_alarm()
         super().__init__(code, module, seeder.reseed)
 
     def introduce(self) -> dict[str, str | None]:
         return {}
 
     def answer(self, name: str, arguments: list[Any]) -> str:
-        signal.setitimer(signal.ITIMER_REAL, SLOW_SECONDS)
+        if time.monotonic() > self.alarm_serves_until:
+            self.set_alarm()
         reply: str = getattr(self, f"on_{name}")(*arguments)
         return reply
+
+    def set_alarm(self) -> None:
+        """One alarm serves all the calls of a second, since setting it costs as much as a move."""
+        signal.setitimer(signal.ITIMER_REAL, SLOW_SECONDS + 1)
+        self.alarm_serves_until = time.monotonic() + 1
 
 
 def tell_where(_signal: int, frame: FrameType | None) -> None:
