@@ -14,6 +14,7 @@ use serde_json::Value;
 use wait_timeout::ChildExt;
 
 use super::caps::{self, Caps, Role};
+use super::cores::unpinned;
 use super::launcher::Launcher;
 use super::runtime::{Launchers, Runtime};
 use super::sandbox::{self, Guards, Ruleset, Scratch, SpareFolders, broker, environment, stranger};
@@ -55,17 +56,17 @@ impl Supervisor {
         if sandboxed {
             sandbox::check_reach(folder.path(), true)?;
             command.arg(serde_json::json!(Guards::here()).to_string());
-            start_threads(from_launcher, folder.path(), allowance)
+            unpinned(|| start_threads(from_launcher, folder.path(), allowance))
                 .blame_machine("cannot start a thread")?;
         }
         environment::set_common(&mut command, sandboxed, &allowance.environment);
         command
             .stdin(OwnedFd::from(theirs))
             .stdout(OwnedFd::from(to_broker));
-        let process = Mutex::new(command.spawn().blame_machine("cannot start the launcher")?);
+        let process = unpinned(|| command.spawn()).blame_machine("cannot start the launcher")?;
         let warden = Arc::new(Warden {
             native: Arc::new(native),
-            process,
+            process: Mutex::new(process),
         });
         let weak = Arc::downgrade(&warden);
         on_interrupt(move || weak.upgrade().iter().for_each(|warden| warden.shut_down()));

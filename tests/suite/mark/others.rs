@@ -79,3 +79,23 @@ fn a_fest_reads_a_zip_from_canvas() {
         [r#""ash" 1"#, r#""elm" 0"#, r#""oak" 0"#]
     );
 }
+
+#[test]
+fn a_tested_program_is_not_held_to_the_core_of_the_first_worker() {
+    let folder = course_of(&["sums"]);
+    let allowed = nix::sched::sched_getaffinity(nix::unistd::Pid::this()).unwrap();
+    let cores = (0..nix::sched::CpuSet::count()).filter(|&it| allowed.is_set(it).unwrap());
+    let check = format!(
+        "import os; assert len(os.sched_getaffinity(0)) == {}",
+        cores.count()
+    );
+    for id in ["ash", "elm"] {
+        folder.write(
+            &format!("class/{id}/main.py"),
+            format!("{check} # {id}\n{SUMS}"),
+        );
+    }
+    let rows = rows(&folder, "class");
+    assert_eq!(rows.len(), 2);
+    assert!(rows.iter().all(|it| it.contains(",5,5,")), "{rows:?}");
+}
