@@ -134,6 +134,7 @@ impl Entry {
             memory_mb: self.limits.memory_mb,
             // A game is staff's own code, and may lean on a solver or a library that runs commands.
             may_fork: self.strategy.kind == Kind::Program || self.is_game,
+            is_game: self.is_game,
         }
     }
 

@@ -41,6 +41,7 @@ impl Job<'_> {
             readable: self.readable,
             memory_mb: self.memory_mb,
             may_fork: true,
+            is_game: false,
             home: None,
         }
     }

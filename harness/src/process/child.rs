@@ -165,8 +165,13 @@ impl Child {
     pub(super) fn audit(&mut self) {
         let start = Instant::now();
         caps::glance();
-        self.account.iter().for_each(|account| account.audit());
-        self.until_audit = caps::rest_after(start.elapsed());
+        self.until_audit = match &self.account {
+            Some(account) => {
+                account.audit();
+                account.rest_after(start.elapsed())
+            }
+            None => caps::rest_after(start.elapsed()),
+        };
     }
 
     pub(super) fn excess(&self) -> Option<Excess> {

@@ -98,6 +98,7 @@ impl Supervisor {
         attached: Option<BorrowedFd>,
     ) -> Result<Child> {
         let role = match permissions.may_fork || !self.sandboxed {
+            true if permissions.is_game => Role::Game,
             true => Role::Leader,
             false => Role::Alone,
         };

@@ -9,7 +9,7 @@ use nix::time::ClockId;
 use nix::unistd::{Pid, getpgid};
 
 use super::usage::Usage;
-use super::{ACCOUNTS, BETWEEN_ROUNDS, Excess, account_of, room};
+use super::{ACCOUNTS, BETWEEN_ROUNDS, Excess, LONGEST_REST, account_of, rest_after, room};
 use crate::process::procfs;
 use crate::sync::lock;
 
@@ -28,6 +28,8 @@ pub struct Caps {
 pub enum Role {
     Alone,
     Leader,
+    /// A leader that is staff's own code. It lives through a whole run, and is seldom measured.
+    Game,
     Keeper,
 }
 
@@ -37,6 +39,7 @@ pub struct Account {
     pub(super) has_group: bool,
     /// A keeper is ours, and is neither counted nor killed.
     is_kept: bool,
+    is_game: bool,
     scratch: PathBuf,
     caps: Caps,
     opened: Instant,
@@ -49,6 +52,7 @@ struct State {
     is_closed: bool,
     /// The CPU time at the last measurement. What has not run since has taken nothing more.
     measured_at: Duration,
+    last_audit: Option<Instant>,
     usage: Usage,
     excess: Option<Excess>,
 }
@@ -59,6 +63,7 @@ impl Account {
             leader,
             has_group: role != Role::Alone,
             is_kept: role == Role::Keeper,
+            is_game: role == Role::Game,
             scratch: scratch.to_owned(),
             caps,
             opened: Instant::now(),
@@ -82,8 +87,21 @@ impl Account {
         lock(&self.state).excess
     }
 
-    pub(super) fn is_settled(&self) -> bool {
+    /// Whether a round should measure it. Most children have ended by then, and so cost nothing.
+    pub(super) fn is_due(&self) -> bool {
+        if self.is_game {
+            let last_audit = lock(&self.state).last_audit;
+            return last_audit.unwrap_or(self.opened).elapsed() > LONGEST_REST;
+        }
         self.opened.elapsed() > BETWEEN_ROUNDS / 2
+    }
+
+    /// How long its calls may take, after an audit that had this `cost`, before it has another.
+    pub fn rest_after(&self, cost: Duration) -> Duration {
+        match self.is_game {
+            true => LONGEST_REST,
+            false => rest_after(cost),
+        }
     }
 
     /// Measures it now, and kills it if it is over a cap.
@@ -98,6 +116,7 @@ impl Account {
         if state.is_closed {
             return;
         }
+        state.last_audit = Some(Instant::now());
         processes.retain(|&process| process != self.leader);
         processes.extend((!self.is_kept).then_some(self.leader));
         let cpu: Duration = processes.iter().filter_map(|&it| cpu_time(it)).sum();

@@ -75,7 +75,8 @@ pub(super) fn investigate() {
 }
 
 fn audit_all(is_short: bool) {
-    let accounts: Vec<_> = lock(&ACCOUNTS).values().cloned().collect();
+    let mut accounts: Vec<_> = lock(&ACCOUNTS).values().cloned().collect();
+    accounts.retain(|account| is_short || account.is_due());
     let mut groups: BTreeMap<Pid, Vec<Pid>> = BTreeMap::new();
     if accounts.iter().any(|account| account.has_group) {
         for process in procfs::all() {
@@ -83,8 +84,7 @@ fn audit_all(is_short: bool) {
             (owner.into_iter()).for_each(|owner| groups.entry(owner).or_default().push(process));
         }
     }
-    // Most children have ended by the next round, and so cost nothing.
-    for account in accounts.iter().filter(|it| is_short || it.is_settled()) {
+    for account in accounts {
         account.audit_group(groups.remove(&account.leader).unwrap_or_default(), is_short);
     }
 }

@@ -60,6 +60,7 @@ pub struct Permissions<'a> {
     pub memory_mb: u64,
     /// Programs may start processes; libraries and scripts may start only threads.
     pub may_fork: bool,
+    pub is_game: bool,
     /// A folder to be its scratch folder, which the caller has filled and will remove.
     pub home: Option<&'a Path>,
 }
