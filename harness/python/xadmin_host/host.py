@@ -9,7 +9,7 @@ from typing import Any, Protocol
 
 import xadmin
 
-from xadmin_host import bytecode, faults, preload
+from xadmin_host import bytecode, draws, faults, preload
 from xadmin_host.imports import Beside, Seeder, make_way_for
 from xadmin_host.player import PlayerAdapter
 from xadmin_host.wire import Wire, encode
@@ -92,22 +92,25 @@ class Host:
         sys.modules["__main__"] = module
         sys.argv[:] = [module.__file__]
         self.seeder.reseed(setup["seed"])
-        if not self.task["names_scipy"]:
-            preload.repeat_draws()
+        if draws.sizes:
+            draws.repeat(but_for="scipy.stats" if self.task["names_scipy"] else "")
+        own_modules = [it for it in self.task["modules"] if it not in preload.kit_modules]
+        # If this process serves another game, that one must not find the kit as this one left it.
+        self.beside.found += preload.kit_modules
         if setup.get("role") == "game":
             # Imported only here, so that a player's fork does not pay for it.
             from xadmin_host.game import GameAdapter
 
             os.chdir(os.path.dirname(module.__file__))
-            make_way_for(self.task["modules"])
+            make_way_for(own_modules)
             self.adapter = GameAdapter(code, module, self.seeder)
         elif self.task["debug"]:
             from xadmin_host.debugger import DebuggedPlayer
 
-            make_way_for(self.task["modules"])
+            make_way_for(own_modules)
             self.adapter = DebuggedPlayer(code, module, self.task["calls"], self.source.decode())
         else:
-            make_way_for(self.task["modules"])
+            make_way_for(own_modules)
             self.adapter = PlayerAdapter(code, module, self.task["calls"])
         return self.adapter.introduce()
 

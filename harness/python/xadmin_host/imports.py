@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import random
 import sys
+from collections.abc import Callable
 from importlib.machinery import BuiltinImporter, ModuleSpec, PathFinder
 from importlib.util import spec_from_file_location
 from types import ModuleType
@@ -72,8 +73,9 @@ def can_open(file: str) -> bool:
 class Seeder:
     """Seeds `random` and `numpy.random`: the second now if it is loaded, or else when it is."""
 
-    def __init__(self) -> None:
+    def __init__(self, entropy: Callable[[int], int] = random.getrandbits) -> None:
         self.seed = 0
+        self.entropy = entropy
 
     def reseed(self, seed: int) -> None:
         self.seed = seed
@@ -88,7 +90,7 @@ class Seeder:
         module.seed(self.seed)
         # Where `default_rng()` gets its entropy when it is given no seed.
         if hasattr(module, "bit_generator"):
-            module.bit_generator.randbits = random.getrandbits
+            module.bit_generator.randbits = self.entropy
 
     def find_spec(self, name: str, path: Any, target: object = None) -> ModuleSpec | None:
         spec = PathFinder.find_spec(name, path) if name == "numpy.random" else None

@@ -1,16 +1,18 @@
-"""Imports installed modules into a launcher, so that its children need not."""
+"""Imports installed modules and a game's kit into a launcher, so that its children need not."""
 
 from __future__ import annotations
 
+import builtins
 import random
 import sys
 
-from xadmin_host.imports import Seeder
+from xadmin_host import draws
+from xadmin_host.imports import Beside, Seeder
 
-MAX_DRAWN_WORDS = 10_000
+# No package would choose this seed, so one that seeds a generator is seen to change it.
+SEED = 3_141_592_653
 
-# How many 32-bit words the imports drew from `random`. SciPy draws some for its docstrings.
-drawn_words = 0
+kit_modules: list[str] = []
 
 
 class Unshareable(Exception):
@@ -18,25 +20,30 @@ class Unshareable(Exception):
 
 
 def load(modules: list[str]) -> None:
-    """Raises if any fails. A strategy that needs it will meet the error itself, and be told."""
-    global drawn_words
-    seeder = Seeder()
-    seeder.reseed(0)
+    """A module of the kit has its folder before its name.
+
+    Raises if any fails. A strategy that needs it will meet the error itself, and be told.
+    """
+    seeder = Seeder(draws.note_draw)
+    seeder.reseed(SEED)
     sys.meta_path.insert(0, seeder)
-    for name in modules:
-        package, _, part = name.rpartition(".")
-        # As `from package import part` does, this leaves alone an attribute of that name.
-        __import__(package or part, fromlist=[part] if package else [])
+    builtins.__import__ = draws.note_import
+    for kit, _, name in sorted(module.rpartition("/") for module in modules):
+        if kit:
+            load_from_kit(kit, name)
+        else:
+            package, _, part = name.rpartition(".")
+            # As `from package import part` does, this leaves alone an attribute of that name.
+            __import__(package or part, fromlist=[part] if package else [])
+    if builtins.__import__ is not draws.note_import:
+        raise Unshareable("it changes what `import` does")
+    builtins.__import__ = draws.plain_import
     sys.meta_path.remove(seeder)
 
-    next_word, numpy = random.getrandbits(32), sys.modules.get("numpy.random")
-    next_number = numpy and numpy.random()
-    seeder.reseed(0)
-    words = (count for count in range(MAX_DRAWN_WORDS) if random.getrandbits(32) == next_word)
-    drawn = next(words, None)
-    if drawn is None or (numpy and numpy.random() != next_number):
+    numbers = next_numbers()
+    seeder.reseed(SEED)
+    if numbers != next_numbers():
         raise Unshareable("it changes the random numbers as it is imported")
-    drawn_words += drawn
     if "threading" in sys.modules and sys.modules["threading"].active_count() > 1:
         raise Unshareable("it starts a thread, which a fork would lose")
     if "tempfile" in sys.modules:
@@ -44,7 +51,16 @@ def load(modules: list[str]) -> None:
         vars(sys.modules["tempfile"])["tempdir"] = None
 
 
-def repeat_draws() -> None:
-    """Leaves `random` as it would be if this player had imported the modules itself."""
-    if drawn_words:
-        random.getrandbits(32 * drawn_words)
+def load_from_kit(kit: str, name: str) -> None:
+    if (top := name.partition(".")[0]) in sys.modules and top not in kit_modules:
+        raise Unshareable("the kit hides a module that is in use")
+    finder = Beside("", None, kit)
+    sys.meta_path.insert(0, finder)
+    __import__(name)
+    sys.meta_path.remove(finder)
+    kit_modules.extend(finder.found)
+
+
+def next_numbers() -> tuple[float, object]:
+    numpy = sys.modules.get("numpy.random")
+    return random.random(), numpy and numpy.random()

@@ -7,8 +7,8 @@ use std::sync::Arc;
 use serde_json::{Value, json};
 use xadmin_rules::{Fault, FaultKind};
 
-use super::held::{module_names, paths_in};
 use super::imports::Imports;
+use super::kit::Kit;
 use super::workplace::Private;
 use super::{Failure, Kind, Loader, Origin, Setup, Strategy};
 use crate::error::{Blame, Error, Result};
@@ -35,21 +35,8 @@ pub(super) struct Entry {
     imports: Imports,
 }
 
-/// The folder that a game shares with its players.
-pub(super) struct Kit {
-    folder: PathBuf,
-    modules: Vec<String>,
-}
-
 /// A child, with the folder that was made for it.
 pub(super) type Started = (Child, Option<Private>);
-
-impl Kit {
-    pub fn at(folder: PathBuf) -> Arc<Kit> {
-        let modules = module_names(paths_in(&folder));
-        Arc::new(Kit { folder, modules })
-    }
-}
 
 impl Entry {
     /// `strategy` is held. `readable` is what it shares with others of its kind in its folder.
@@ -123,8 +110,8 @@ impl Entry {
             _ => (PathBuf::new(), None),
         };
         let kit = self.kit.as_ref().map(|it| it.folder.as_path());
-        let folders = Vec::from_iter([file.parent(), top, kit].into_iter().flatten());
-        Imports::of(source, &folders, &self.readable)
+        let folders = Vec::from_iter([file.parent(), top].into_iter().flatten());
+        Imports::of(source, &folders, kit, &self.readable)
     }
 
     fn permissions<'a>(&'a self, home: Option<&'a Path>) -> Permissions<'a> {

@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use std::fs::File;
 use std::path::{Path, PathBuf};
 
+use super::kit::{is_pure_import, is_pure_source};
 use crate::process::Readable;
 use crate::text;
 
@@ -20,6 +21,8 @@ pub struct Imports {
     pub helpers: BTreeSet<PathBuf>,
     /// The dotted names of all others. In `from a import b`, `a.b` may be no module.
     pub foreign: BTreeSet<String>,
+    /// The kit's modules, each as `folder/dotted.name`, if they load alike in every game.
+    pub shared_kit: BTreeSet<String>,
     /// Whether it may set a variable that a package reads as it is imported.
     pub uses_environment: bool,
     /// SciPy is imported before the seed for a script that names it itself. Its moves depend on that.
@@ -27,33 +30,49 @@ pub struct Imports {
 }
 
 impl Imports {
-    /// `folders` are where the script's own modules lie.
-    pub fn of(source: &str, folders: &[&Path], readable: &Readable) -> Imports {
-        let (mut imports, mut bytes) = (Imports::default(), 0);
+    /// `own` are the folders in which the script's own modules lie.
+    pub fn of(source: &str, own: &[&Path], kit: Option<&Path>, readable: &Readable) -> Imports {
+        let (mut imports, mut bytes, mut kit_is_pure) = (Imports::default(), 0, true);
         imports.names_scipy =
             (source.lines()).any(|it| it.contains("import") && it.contains("scipy"));
+        // The folder above the kit is for `from kit import board`.
+        let kit_folders = kit.into_iter().flat_map(|it| it.ancestors().take(2));
+        let folders = Vec::from_iter(own.iter().copied().chain(kit_folders));
+        let in_kit = |file: &PathBuf| kit.is_some_and(|kit| file.starts_with(kit));
         let mut unread = vec![(source.to_owned(), None::<PathBuf>)];
         while let Some((source, file)) = unread.pop() {
             imports.uses_environment |= ["os.environ", "putenv", "import environ"]
                 .iter()
                 .any(|it| source.contains(it));
-            for name in imported_names(&source).into_iter().take(MAX_NAMES_IN_FILE) {
+            let (is_kit, names) = (file.as_ref().is_some_and(in_kit), imported_names(&source));
+            kit_is_pure &= !is_kit || is_pure_source(&source) && names.len() <= MAX_NAMES_IN_FILE;
+            for name in names.into_iter().take(MAX_NAMES_IN_FILE) {
                 let absolute = name.trim_start_matches('.');
-                let own = match name.len() - absolute.len() {
+                let found = match name.len() - absolute.len() {
                     0 => find(absolute, folders.iter().copied(), readable),
                     up => {
                         let package = file.as_deref().and_then(|it| it.ancestors().nth(up));
                         find(absolute, package.into_iter(), readable)
                     }
                 };
-                if own.is_empty() && absolute == name {
-                    imports.foreign.insert(name);
+                // A player's own module would stand in for whatever the kit means by that name.
+                kit_is_pure &= !is_kit || found.iter().all(in_kit);
+                match found.last() {
+                    _ if absolute != name => {}
+                    None => {
+                        kit_is_pure &= !is_kit || is_pure_import(&name);
+                        imports.foreign.insert(name);
+                    }
+                    Some(last) if in_kit(last) && is_module(last, &name) => {
+                        let path = kit.map(|kit| format!("{}/{name}", kit.display()));
+                        imports.shared_kit.extend(path);
+                    }
+                    Some(_) => {}
                 }
-                for helper in own {
-                    if bytes < MAX_HELPER_BYTES
-                        && imports.helpers.len() < MAX_HELPERS
-                        && imports.helpers.insert(helper.clone())
-                    {
+                for helper in found {
+                    if bytes >= MAX_HELPER_BYTES || imports.helpers.len() >= MAX_HELPERS {
+                        kit_is_pure = false;
+                    } else if imports.helpers.insert(helper.clone()) {
                         let source = read(&helper).unwrap_or_default();
                         bytes += source.len();
                         unread.push((source, Some(helper)));
@@ -61,8 +80,15 @@ impl Imports {
                 }
             }
         }
+        imports.shared_kit.retain(|_| kit_is_pure);
         imports
     }
+}
+
+/// Whether `name` is the module in `file`, and not something that the module defines.
+fn is_module(file: &Path, name: &str) -> bool {
+    let stem = PathBuf::from(name.replace('.', "/"));
+    file.ends_with(stem.with_extension("py")) || file.ends_with(stem.join("__init__.py"))
 }
 
 fn read(file: &Path) -> Option<String> {

@@ -3,8 +3,9 @@
 use std::collections::{HashMap, VecDeque};
 use std::sync::{Arc, Mutex};
 
-use super::entry::{Entry, Kit, Started};
+use super::entry::{Entry, Started};
 use super::house::Random;
+use super::kit::Kit;
 use super::{Failure, Hosted, Kind, Loader, Origin, Player, Roster, Setup, Strategy, python};
 use crate::error::Result;
 use crate::game::Game;

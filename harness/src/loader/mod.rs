@@ -9,6 +9,7 @@ mod held;
 mod hosted;
 mod house;
 mod imports;
+mod kit;
 #[allow(unsafe_code, reason = "it loads and calls libraries")]
 mod library;
 mod lineup;

@@ -1,5 +1,5 @@
-//! Python's launchers, one for each set of installed modules that entrants import. Each is forked
-//! from the launcher that has most of its set, so that a package is imported as seldom as can be.
+//! Python's launchers, one for each set of installed and kit modules that entrants import. Each is
+//! forked from the launcher that has most of its set, so that a package is seldom imported twice.
 //! No launcher holds more than its set, so nothing that a rival imports can change how one plays.
 
 use std::collections::{BTreeMap, BTreeSet};
@@ -17,10 +17,13 @@ type Modules = BTreeSet<String>;
 
 /// Past this, an entrant gets the nearest launcher that there is.
 const MAX_LAUNCHERS: usize = 64;
-/// The parts of the standard library that strategies often use. They go together, or else nearly
-/// every entrant would have a set of its own.
-const STANDARD: &str = "argparse bisect copy csv dataclasses datetime decimal fractions hashlib \
-    heapq inspect logging pathlib pickle pprint queue statistics string threading";
+/// The parts of the standard library that strategies often use. They go in groups, or else nearly
+/// every entrant would have a set of its own. The second group adds work to every fork.
+const STANDARD: [&str; 2] = [
+    "argparse bisect copy csv dataclasses datetime decimal fractions hashlib heapq inspect pathlib \
+     pickle pprint statistics string",
+    "logging queue threading",
+];
 /// NumPy would import `random` only when it is first used, and so in every game.
 const NUMPY: [&str; 2] = ["numpy", "numpy.random"];
 const SCIPY: [&str; 4] = ["numpy", "numpy.random", "scipy", "scipy.stats"];
@@ -61,16 +64,20 @@ impl Launchers {
         secrets: &Secrets,
         supervisor: &Supervisor,
     ) -> Runtime {
-        let installed = self.installed(imports, secrets);
-        let standard = Modules::from_iter(STANDARD.split_whitespace().map(str::to_owned));
-        if installed.is_empty() && standard.is_disjoint(&imports.foreign) {
-            return plain;
+        let mut outside = self.installed(imports, secrets);
+        let has_packages = !outside.is_empty();
+        for group in STANDARD.map(str::split_whitespace) {
+            if has_packages || group.clone().any(|it| imports.foreign.contains(it)) {
+                outside.extend(group.map(str::to_owned));
+            }
         }
-        let all = &standard | &installed;
         // Entrants that use different parts of the same packages share the packages.
-        let packages = Modules::from_iter(all.iter().filter(|it| !it.contains('.')).cloned());
-        for modules in [&packages, &all] {
-            self.start(modules, &plain, supervisor);
+        let packages = Modules::from_iter(outside.iter().filter(|it| !it.contains('.')).cloned());
+        let all = &outside | &imports.shared_kit;
+        for modules in [&packages, &outside, &all] {
+            if !modules.is_empty() {
+                self.start(modules, &plain, supervisor);
+            }
         }
         self.nearest(&all).unwrap_or(plain)
     }

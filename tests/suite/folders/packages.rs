@@ -48,7 +48,12 @@ fn a_package_that_cannot_be_shared_is_left_to_the_player() {
         threading.Thread(target=time.sleep, args=[99], daemon=True).start()";
     for (source, top) in [
         (thread, ""),
-        ("import random; random.seed(5)", ""),
+        ("import random; random.seed(0)", ""),
+        ("import random; random.random()", ""),
+        (
+            "import builtins, importlib as i; builtins.__import__ = i.__import__",
+            "",
+        ),
         ("import xadmin; 1 / len(xadmin.setup['game'])", ""),
         ("", "os.environ['BACKEND'] = 'small'"),
     ] {
@@ -60,18 +65,42 @@ fn a_package_that_cannot_be_shared_is_left_to_the_player() {
     }
 }
 
+/// As much of `numpy.random` as SciPy uses when it is imported.
+const NUMPY_RANDOM: &str = "from random import Random
+from types import SimpleNamespace
+own, bit_generator = Random(), SimpleNamespace()
+seed, random = own.seed, own.random
+def default_rng(): return bit_generator.randbits(128)";
+
 #[test]
 fn sharing_a_package_does_not_change_the_random_numbers() {
     let folder = Folder::new();
-    let flag = install(&folder, "import random; random.getrandbits(128)");
-    let [shared, own] = [("import big", 1), ("big = __import__('big')", 0)].map(|(how, shared)| {
-        let top = format!("import os, random\n{how}\nassert {IS_SHARED} == {shared}");
-        folder.write("ash.py", script(&top, "random.random()"));
-        let ran = record(&folder, &league(named("ash.py"), "constant", 2), &[&flag]);
-        levels_after(&folder, &ran)
-    });
-    assert!(shared[0].is_some() && shared[0] != shared[1]);
-    assert_eq!(shared, own);
+    let flag = install(&folder, "import numpy.random; numpy.random.default_rng()");
+    folder.write("site-packages/numpy/__init__.py", "");
+    folder.write("site-packages/numpy/random/__init__.py", NUMPY_RANDOM);
+    folder.write("site-packages/bigger.py", "import big");
+    let uses = [
+        "IMPORT big\nIMPORT bigger",
+        "IMPORT bigger\ndef never(): IMPORT big",
+        "random.seed(random.random())\nIMPORT big",
+        "def never(): IMPORT big",
+    ];
+    // The second way to import is hidden from the harness, and so is not shared.
+    let ways = [("import big", true), ("__import__('big')", false)];
+    for use_of_it in uses {
+        let [shared, own] = ways.map(|(how, is_shared)| {
+            let imports = (use_of_it.replace("IMPORT bigger", &how.replace("big", "bigger")))
+                .replace("IMPORT big", how);
+            let is_shared = u8::from(is_shared);
+            let top = format!("import random, sys\nassert ('big' in sys.modules) == {is_shared}");
+            let source = script(&format!("{top}\n{imports}"), "random.random()");
+            folder.write("ash.py", source);
+            let ran = record(&folder, &league(named("ash.py"), "constant", 2), &[&flag]);
+            levels_after(&folder, &ran)
+        });
+        assert!(shared[0].is_some() && shared[0] != shared[1]);
+        assert_eq!(shared, own, "{use_of_it}");
+    }
 }
 
 #[test]

@@ -272,21 +272,6 @@ fn a_knockout_opens_gives_byes_in_turn_and_closes() {
 }
 
 #[test]
-fn the_kit_is_shared_and_the_rules_have_their_folder() {
-    let folder = nim("import sizes, helper\noptions = {'stones': int(open('pile.txt').read())}");
-    folder.write("nim/pile.txt", "2");
-    folder.write("nim/helper.py", "");
-    folder.write("nim/kit/sizes.py", "MOST = 2");
-    let turn = "import sizes; from kit import sizes as same; \
-                open(xadmin.setup['kit'] + '/sizes.py'); return min(sizes.MOST, same.MOST)";
-    folder.write("mine.py", player(turn));
-    let result = folder
-        .play(&config("single", &["mine.py", "one"]), &[])
-        .json();
-    assert_eq!(result["scores"], json!({"a": 1, "b": 0}));
-}
-
-#[test]
 fn changed_rules_are_refused_by_resume_and_merge_but_not_by_view() {
     let folder = nim("");
     let league = config("league", &["one", "one"]);

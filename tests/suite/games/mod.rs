@@ -2,6 +2,7 @@
 
 mod faults;
 mod interface;
+mod kit;
 pub mod nim;
 mod same;
 mod secrets;
