@@ -16,7 +16,6 @@ fn main() -> Result<()> {
         "plugins",
         "harness/game",
         "harness/python",
-        "harness/rules",
         "harness/sdk",
         "harness/src/author/project/templates",
         "Cargo.lock",

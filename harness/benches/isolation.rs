@@ -47,10 +47,10 @@ pub fn call(bench: &mut Bench) {
                 .filter(|request| request.turn < turn)
             {
                 last_turn = request.turn;
-                if game
+                if !game
                     .answer(&seats[request.seat].call(&request.call).unwrap())
                     .unwrap()
-                    .is_err()
+                    .is_accepted()
                 {
                     game.eject().unwrap();
                 }

@@ -14,7 +14,6 @@ pub mod cli;
 pub mod cluster;
 pub mod config;
 pub mod courses;
-pub mod error;
 pub mod game;
 pub mod grade;
 pub mod http;
@@ -34,3 +33,5 @@ pub mod server;
 pub mod sync;
 pub mod text;
 pub mod tournament;
+
+pub use xadmin_game::error;

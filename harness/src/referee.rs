@@ -1,10 +1,10 @@
 //! Runs one game of any kind, and ejects whoever breaks its rules or fails a call.
 
 use serde_json::Value;
-use xadmin_rules::{Fault, FaultKind};
+use xadmin_game::{Fault, FaultKind};
 
 use crate::error::Result;
-use crate::game::{Call, Match, Outcome};
+use crate::game::{Call, Match, Outcome, Ruling};
 use crate::loader::{Failure, Player};
 use crate::record::{Ejection, Move};
 use crate::text;
@@ -63,8 +63,8 @@ pub fn judge(
 ) -> Result<Result<Value, Refusal>> {
     let (mut fault, reply): (Fault, _) = match answer {
         Ok(reply) => match game.answer(&reply)? {
-            Ok(()) => return Ok(Ok(reply)),
-            Err(violation) => (violation.into(), Some(reply)),
+            Ruling::Accepted => return Ok(Ok(reply)),
+            Ruling::Refused(violation) => (violation.into(), Some(reply)),
         },
         Err(Failure::Fault(fault)) => (fault, None),
         Err(Failure::Error(error)) => return Err(error),

@@ -5,8 +5,8 @@ use std::io::{self, Read};
 use std::path::Path;
 
 use serde_json::Value;
-use xadmin_rules::Fault;
-pub use xadmin_rules::words::show;
+use xadmin_game::Fault;
+pub use xadmin_game::words::show;
 
 use crate::error::{Blame, Error, Result};
 

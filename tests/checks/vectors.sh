@@ -8,4 +8,4 @@ if [ ! -d ../shared ]; then
     exit 0
 fi
 XADMIN_VECTORS="$PWD/../shared/vectors" \
-    cargo test --package xadmin-rules --test rules -- --ignored --nocapture vectors::
+    cargo test --test rules -- --ignored --nocapture vectors::

@@ -76,7 +76,10 @@ fn only_the_courses_name_a_game() {
     let files = engine.iter().flat_map(|it| WalkDir::new(in_checkout(it)));
     let (mut seen, mut wrong) = (0, Vec::new());
     for path in files.map(|entry| entry.unwrap().into_path()) {
-        let is_course = path.starts_with(in_checkout("harness/src/courses"));
+        let may_name = ["harness/src/courses", "harness/src/game/compiled.rs"];
+        let is_course = may_name
+            .iter()
+            .any(|own| path.starts_with(in_checkout(own)));
         let Some(text) = fs::read_to_string(&path).ok().filter(|_| !is_course) else {
             continue;
         };

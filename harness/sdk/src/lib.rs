@@ -39,5 +39,5 @@ pub mod tsuro;
 
 pub use serde_json::{Value, json};
 pub use setup::Setup;
-pub use xadmin_rules::{Options, Rng};
+pub use xadmin_game::{Options, Rng};
 pub use {serde, serde_json};

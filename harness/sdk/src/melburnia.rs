@@ -1,7 +1,7 @@
 //! Analytica Melburnia strategies, and the rules that they play by.
 
 use serde_json::Value;
-pub use xadmin_rules::melburnia::{
+pub use xadmin_melburnia::{
     COLUMNS, CONDITIONS, Condition, LIMIT, Matrix, Row, RuleSet, TURNS, Victory,
 };
 

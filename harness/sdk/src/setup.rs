@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use serde::Deserialize;
-use xadmin_rules::Options;
+use xadmin_game::Options;
 
 const PROTOCOL: u32 = 1;
 

@@ -1,8 +1,8 @@
 //! Tsuro strategies, and the rules that they play by.
 
 use serde_json::Value;
-use xadmin_rules::tsuro::read_turn;
-pub use xadmin_rules::tsuro::{
+use xadmin_tsuro::read_turn;
+pub use xadmin_tsuro::{
     Board, Colour, Effect, Kind, Port, Position, Rotation, SIZE, Square, Start, Tile, TileIndex,
     Turn,
 };

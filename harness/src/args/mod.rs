@@ -9,11 +9,12 @@ use std::env;
 use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
 
+use crate::game::GAMES;
 use clap::builder::RangedU64ValueParser;
 use clap::{ValueEnum, value_parser};
 use serde::Serialize;
 use serde_json::{Value, json};
-use xadmin_rules::{GAMES, Options};
+use xadmin_game::Options;
 
 pub use sheet::SheetOutput;
 pub use trial::{Trial, Trying};

@@ -1,6 +1,6 @@
 //! Finds out whether one strategy is stronger than another.
 
-use xadmin_rules::Options;
+use xadmin_game::Options;
 
 use super::probe::Probe;
 use super::right_game;

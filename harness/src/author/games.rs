@@ -28,7 +28,7 @@ impl GameList {
     /// In the order of the search. A game whose name leads to another is left out.
     pub fn gather(games: Games) -> GameList {
         let mut found = games.in_plugins_folders();
-        found.retain(|file| xadmin_rules::rulebook(&file.name).is_none());
+        found.retain(|file| crate::game::rulebook(&file.name).is_none());
         let on_disk = found.into_iter().map(|file| {
             let readme = (file.folder.iter()).flat_map(|it| text::read_file(&it.join("README.md")));
             Listed {

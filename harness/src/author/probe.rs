@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use xadmin_rules::{Fault, FaultKind, Format, Options};
+use xadmin_game::{Fault, FaultKind, Format, Options};
 
 use crate::error::{Error, Result};
 use crate::game::Game;
@@ -43,7 +43,7 @@ impl Probe {
         while let Some(request) = position.request()? {
             if request.seat != *own_seat.get_or_insert(request.seat) {
                 match request.call.legal.as_deref() {
-                    Some([first, ..]) if position.answer(first)?.is_ok() => {}
+                    Some([first, ..]) if position.answer(first)?.is_accepted() => {}
                     _ => position.eject()?,
                 }
                 continue;
@@ -88,7 +88,7 @@ impl Probe {
             return Ok(());
         };
         let is_other =
-            |claim: &&str| *claim != game.name() && xadmin_rules::rulebook(claim).is_some();
+            |claim: &&str| *claim != game.name() && crate::game::rulebook(claim).is_some();
         let advice = self.claim().filter(is_other);
         Err(Error::input(format!(
             "{written} {}{}",

@@ -51,9 +51,7 @@ pub fn advice(
             _ => {}
         }
     }
-    let has_plugin = fitting
-        .iter()
-        .any(|it| xadmin_rules::rulebook(it).is_none());
+    let has_plugin = fitting.iter().any(|it| crate::game::rulebook(it).is_none());
     let flags = Vec::from_iter(fitting.iter().map(|name| format!("--game {name}")));
     let (games, flags) = (fitting.join(" and "), flags.join(" or "));
     has_plugin.then(|| format!("it makes a legal first move in {games}, so use {flags}"))

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use xadmin_rules::Format;
+use xadmin_game::Format;
 
 use super::{guests, hints, slurm};
 use crate::args::{Exit, Finding, Hosting, Jobs, SheetOutput, watch};

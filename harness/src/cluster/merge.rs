@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use xadmin_rules::Format;
+use xadmin_game::Format;
 
 use super::ranges;
 use crate::error::{Blame, Error, Result};

@@ -7,7 +7,7 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use serde_json::Value;
-use xadmin_rules::{Format, Options};
+use xadmin_game::{Format, Options};
 
 use crate::error::{Error, Result};
 use crate::game::{Game, Rules, SEATS};

@@ -1,12 +1,12 @@
 //! Checks a configuration and fills in its defaults. `docs/reference/configuration.md` lists the keys.
 
 use serde_json::Value;
-use xadmin_rules::{Format, GAMES, Options};
+use xadmin_game::{Format, Options};
 
 use super::Config;
 use super::node::{Members, Node};
 use crate::error::{Error, Result};
-use crate::game::{Game, Rules, TABLE_SIZE};
+use crate::game::{GAMES, Game, Rules, TABLE_SIZE};
 use crate::loader::{Games, Missing};
 use crate::record::{Entrant, Limits, Plan, RankBy};
 use crate::text;

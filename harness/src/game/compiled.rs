@@ -2,11 +2,20 @@
 
 use std::sync::Arc;
 
-use serde_json::{Map, Value};
-use xadmin_rules::{Fault, GAMES, Options, Rulebook, Seat, Violation};
+use xadmin_game::{Options, Rulebook};
+use xadmin_melburnia::Melburnia;
+use xadmin_tsuro::Tsuro;
 
-use super::{Backend, Game, HarnessJob, Home, Match, Outcome, Request, Rules};
+use super::{Backend, Game, HarnessJob, Home, Match, Rules};
 use crate::error::{Error, Result};
+
+/// Every compiled-in game. The first is the default.
+pub const GAMES: [&dyn Rulebook; 2] = [&Tsuro, &Melburnia];
+
+/// The compiled-in game of this name.
+pub fn rulebook(name: &str) -> Option<&'static dyn Rulebook> {
+    GAMES.into_iter().find(|game| game.name() == name)
+}
 
 impl Game {
     pub fn compiled(rulebook: &'static dyn Rulebook) -> Game {
@@ -31,67 +40,12 @@ impl Default for Game {
 
 impl Backend for &'static dyn Rulebook {
     fn start(&self, options: &Options, seats: usize, seed: u64) -> Result<Box<dyn Match>> {
-        let game = Rulebook::start(*self, options, seats, seed).map_err(Error::input)?;
-        Ok(Box::new(Compiled(game)))
+        Rulebook::start(*self, options, seats, seed)
     }
 
     fn run_harness(&self, job: HarnessJob) -> Result<Result<(), String>> {
         let harness = self.harnesses().iter().find(|it| it.name == job.name);
         let unknown = || Error::input(format!("{} has no harness {:?}", self.name(), job.name));
         Ok((harness.ok_or_else(unknown)?.run)(job.input, job.answer))
-    }
-}
-
-struct Compiled(Box<dyn xadmin_rules::Game>);
-
-impl Match for Compiled {
-    fn request(&mut self) -> Result<Option<Request>> {
-        Ok(self.0.request().map(|request| Request {
-            seat: request.seat,
-            turn: request.turn,
-            call: request.call.into(),
-        }))
-    }
-
-    fn answer(&mut self, reply: &Value) -> Result<Result<(), Violation>> {
-        Ok(self.0.answer(reply))
-    }
-
-    fn eject(&mut self) -> Result<()> {
-        self.0.eject();
-        Ok(())
-    }
-
-    fn outcome(&self) -> Outcome {
-        let xadmin_rules::Outcome { ranks, goals } = self.0.outcome();
-        Outcome {
-            ranks,
-            goals,
-            scores: Vec::new(),
-        }
-    }
-
-    fn frame(&mut self) -> Result<Value> {
-        Ok(self.0.frame())
-    }
-
-    fn summary(&self, names: &[&str]) -> Map<String, Value> {
-        self.0.summary(names)
-    }
-
-    fn hint(&self, fault: &Fault) -> Option<String> {
-        self.0.hint(fault)
-    }
-
-    fn is_dead_end(&self) -> bool {
-        self.0.is_dead_end()
-    }
-
-    fn seat_name(&self, seat: Seat) -> Option<String> {
-        self.0.seat_name(seat)
-    }
-
-    fn ending(&self, seat: Seat) -> Option<String> {
-        self.0.ending(seat)
     }
 }

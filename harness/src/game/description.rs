@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
-use xadmin_rules::Options;
+use xadmin_game::Options;
 
 use crate::text;
 

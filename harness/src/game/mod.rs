@@ -1,7 +1,6 @@
 //! Any game, as the engine sees it. One that is compiled in and one that runs in a process of its
 //! own have this same interface, which can fail and is not trusted.
 
-mod call;
 mod compiled;
 mod description;
 mod options;
@@ -11,13 +10,14 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
-use serde_json::{Map, Value};
-use xadmin_rules::{Fault, Options, Seat, Violation};
+use serde_json::Value;
+use xadmin_game::Options;
 
-pub use call::{Call, Outcome, Request, same_value};
+pub use compiled::{GAMES, rulebook};
 pub use description::{Description, Knockout, SEATS};
 pub use options::{OptionProblem, TABLE_SIZE};
-pub use rules::{League, Rules};
+pub use rules::Rules;
+pub use xadmin_game::{Call, League, Match, Outcome, Request, Ruling, same_value};
 
 use crate::error::Result;
 
@@ -61,45 +61,6 @@ pub struct HarnessJob<'a> {
     pub input: &'a mut dyn Iterator<Item = Value>,
     pub answer: &'a mut dyn FnMut(Value),
     pub limit: Duration,
-}
-
-/// One game in progress. It asks one seat at a time. An error is never a player's fault.
-pub trait Match {
-    /// The call that it is waiting on, or `None` once it is over.
-    fn request(&mut self) -> Result<Option<Request>>;
-
-    /// Plays the reply to the current request. After a refusal, only `eject` goes on.
-    fn answer(&mut self, reply: &Value) -> Result<Result<(), Violation>>;
-
-    /// Removes the seat of the current request as a cheater.
-    fn eject(&mut self) -> Result<()>;
-
-    /// The result, once there is no request left.
-    fn outcome(&self) -> Outcome;
-
-    /// Everything that an observer draws now, secrets included.
-    fn frame(&mut self) -> Result<Value>;
-
-    /// Keys that a `single` game adds to its result; `names` is by seat.
-    fn summary(&self, names: &[&str]) -> Map<String, Value>;
-
-    /// Advice for a player that has just failed the current request.
-    fn hint(&self, _fault: &Fault) -> Option<String> {
-        None
-    }
-
-    /// Whether the current request has no legal reply, so that any player would lose here.
-    fn is_dead_end(&self) -> bool {
-        false
-    }
-
-    /// What the players call a seat, such as its colour.
-    fn seat_name(&self, _seat: Seat) -> Option<String> {
-        None
-    }
-
-    /// How the finished game ended for a seat, in words that follow its player's name.
-    fn ending(&self, seat: Seat) -> Option<String>;
 }
 
 impl Game {

@@ -3,7 +3,7 @@
 use std::mem::discriminant;
 
 use serde_json::Value;
-use xadmin_rules::{Format, Options};
+use xadmin_game::{Format, Options};
 
 use super::Description;
 use crate::text;

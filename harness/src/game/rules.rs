@@ -5,9 +5,9 @@ use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
-use xadmin_rules::{Format, Options, Rulebook};
+use xadmin_game::{Format, Options, Rulebook};
 
-use super::{Call, Description, OptionProblem, TABLE_SIZE};
+use super::{Call, Description, League, OptionProblem, TABLE_SIZE};
 
 #[derive(Clone, Serialize, Deserialize)]
 #[serde(into = "Recorded", try_from = "Recorded")]
@@ -18,15 +18,6 @@ pub enum Rules {
         written: String,
         description: Arc<Description>,
     },
-}
-
-/// Who meets whom in one round of a league: with two at a table every ordered pair, and with more
-/// each run of neighbours in a shuffled circle.
-#[derive(Clone, Debug, PartialEq)]
-pub struct League {
-    pub table_size: usize,
-    /// Complete sets of options. Each table is played under every one.
-    pub variants: Vec<Options>,
 }
 
 impl Rules {
@@ -111,7 +102,7 @@ impl Rules {
     pub fn closing_call(&self, won: bool) -> Option<Call> {
         match self {
             Rules::Compiled(rulebook) => {
-                (rulebook.has_farewell()).then(|| xadmin_rules::Call::end_of_tournament(won).into())
+                (rulebook.has_farewell()).then(|| Call::new("end-of-tournament", [won]))
             }
             Rules::Plugin { description, .. } => {
                 let name = description.knockout.as_ref()?.closing.clone()?;
@@ -181,22 +172,16 @@ impl Rules {
 
     /// One round of a league, given its checked options.
     pub fn league(&self, options: &Options) -> League {
-        let (table_size, variants) = match self {
-            Rules::Compiled(rulebook) => match rulebook.league(options) {
-                xadmin_rules::League::Circle { table_size } => (table_size, vec![options.clone()]),
-                xadmin_rules::League::Pairs { variants } => (2, variants),
-            },
+        match self {
+            Rules::Compiled(rulebook) => rulebook.league(options),
             Rules::Plugin { description, .. } => {
-                let size = options.get(TABLE_SIZE).and_then(|it| description.size(it));
-                (
-                    size.unwrap_or(description.seats[0]),
-                    description.vary(options),
-                )
+                let given = options.get(TABLE_SIZE);
+                let size = given.and_then(|size| description.size(size));
+                League {
+                    table_size: size.unwrap_or(description.seats[0]),
+                    variants: description.vary(options),
+                }
             }
-        };
-        League {
-            table_size,
-            variants,
         }
     }
 }
@@ -223,7 +208,7 @@ impl TryFrom<Recorded> for Rules {
 
     fn try_from(Recorded { game, description }: Recorded) -> Result<Rules, String> {
         let Some(description) = description else {
-            let rulebook = xadmin_rules::rulebook(&game);
+            let rulebook = crate::game::rulebook(&game);
             return (rulebook.map(Rules::Compiled))
                 .ok_or_else(|| format!("there is no game called {game:?}"));
         };

@@ -143,7 +143,7 @@ fn opening(document: &Document) -> Vec<Value> {
     values.take(2).map_while(Result::ok).collect()
 }
 
-fn by_rulebook(rules: &Rules, fits: impl Fn(&xadmin_rules::Harness) -> bool) -> Option<Harness> {
+fn by_rulebook(rules: &Rules, fits: impl Fn(&xadmin_game::Harness) -> bool) -> Option<Harness> {
     let found = rules.rulebook()?.harnesses().iter().find(|it| fits(it))?;
     Some(Harness::Own(found.name.to_owned()))
 }

@@ -3,7 +3,7 @@
 use std::time::{Duration, Instant};
 
 use serde_json::{Value, json};
-use xadmin_rules::FaultKind;
+use xadmin_game::FaultKind;
 
 use super::fest::{approve_settings, approve_strategies};
 use super::json::Document;

@@ -1,6 +1,6 @@
 //! A tournament in a few lines, so that a student can find where theirs departs.
 
-use xadmin_rules::{Fault, Format};
+use xadmin_game::{Fault, Format};
 
 use crate::game::{Call, Game};
 use crate::record::{Event, GameRecord, Plan, retrace};

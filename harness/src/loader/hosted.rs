@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use serde_json::{Value, json};
-use xadmin_rules::{Fault, FaultKind};
+use xadmin_game::{Fault, FaultKind};
 
 use super::entry::{Entry, Started};
 use super::library::ABI_KEY;

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use serde_json::Value;
-use xadmin_rules::{Fault, FaultKind, Rng};
+use xadmin_game::{Fault, FaultKind, Rng};
 
 use super::{Failure, Kind, Origin, Player, Setup, Strategy, plugin_files, stem};
 use crate::game::{Call, Game};

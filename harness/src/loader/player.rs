@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use serde::Serialize;
 use serde_json::Value;
-use xadmin_rules::{Fault, Options};
+use xadmin_game::{Fault, Options};
 
 use crate::error::{Error, Result};
 use crate::game::{Call, Game};

@@ -11,13 +11,13 @@ use include_dir::{Dir, include_dir};
 use serde::Deserialize;
 use serde_json::{Value, json};
 use wait_timeout::ChildExt;
-use xadmin_rules::{GAMES, PythonCalls, Rulebook};
+use xadmin_game::{PythonCalls, Rulebook};
 
 use super::Settings;
 use super::imports::Imports;
 use super::preload::Launchers;
 use crate::error::{Blame, Error, Result};
-use crate::game::Rules;
+use crate::game::{GAMES, Rules};
 use crate::process::{
     Program, Readable, Runtime, Secrets, Supervisor, find_for_child, is_personal,
 };
@@ -100,7 +100,7 @@ impl Interpreter {
             .into_iter()
             .filter_map(|(file, _)| {
                 let module = file.strip_prefix("xadmin").ok()?.file_stem()?.to_str()?;
-                xadmin_rules::rulebook(module).map(|_| format!("xadmin.{module}"))
+                crate::game::rulebook(module).map(|_| format!("xadmin.{module}"))
             });
         let path = self.path.iter().filter(|it| !secrets.lie_in(it));
         let plain = self.launcher("python", path.collect(), helpers.collect());

@@ -4,7 +4,7 @@ use std::ops::ControlFlow;
 use std::path::Path;
 
 use serde_json::json;
-use xadmin_rules::{Fault, FaultKind, Format};
+use xadmin_game::{Fault, FaultKind, Format};
 
 use super::assignment::Part;
 use super::budget::{Hurried, SPENT};

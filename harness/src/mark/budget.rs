@@ -1,7 +1,7 @@
 //! Ends a game in progress once the budget for the whole run is used up.
 
 use serde_json::Value;
-use xadmin_rules::{Fault, FaultKind};
+use xadmin_game::{Fault, FaultKind};
 
 use super::work::Host;
 use crate::error::Result;

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use xadmin_rules::FaultKind;
+use xadmin_game::FaultKind;
 
 use super::outcome::{Lesson, Played, ShownGame};
 use super::work::Work;

@@ -13,7 +13,7 @@ use axum::middleware::{self, Next};
 use axum::response::{Html, IntoResponse, Response};
 use axum::routing::{MethodRouter, get};
 use serde_json::Value;
-use xadmin_rules::Rulebook;
+use xadmin_game::Rulebook;
 
 use super::archive::Archive;
 use super::{Detail, Drawer, Summary};

@@ -13,7 +13,7 @@ mod selection;
 mod summary;
 
 use serde_json::{Value, json};
-use xadmin_rules::Rulebook;
+use xadmin_game::Rulebook;
 
 pub use file::{Choice, Page, destination, make_page, own_page};
 pub use live::Observer;

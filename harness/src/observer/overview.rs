@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 
 use serde_json::{Value, json};
-use xadmin_rules::Seat;
+use xadmin_game::Seat;
 
 use super::Detail;
 use super::faults::Faults;

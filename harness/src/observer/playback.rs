@@ -3,7 +3,7 @@
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use serde_json::{Map, Value, json};
-use xadmin_rules::Fault;
+use xadmin_game::Fault;
 
 use super::pool::Pool;
 use crate::error::{Error, Result};

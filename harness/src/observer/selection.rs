@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, HashSet};
 use std::ops::RangeInclusive;
 
-use xadmin_rules::{FaultKind, Format};
+use xadmin_game::{FaultKind, Format};
 
 use super::places::Places;
 use crate::record::{GameRecord, Plan};

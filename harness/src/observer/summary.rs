@@ -1,7 +1,7 @@
 //! A tournament so far, with a league's standings: what a page is told, live or from a record.
 
 use serde_json::Value;
-use xadmin_rules::Format;
+use xadmin_game::Format;
 
 use super::{LeagueTable, Overview};
 use crate::record::{Event, Header};

@@ -12,7 +12,7 @@ use std::time::Duration;
 
 use nix::unistd::{AccessFlags, access};
 use serde::{Deserialize, Serialize};
-use xadmin_rules::FaultKind;
+use xadmin_game::FaultKind;
 
 use super::Wire;
 use super::sandbox::stranger;

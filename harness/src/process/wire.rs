@@ -7,7 +7,7 @@ use std::os::fd::OwnedFd;
 
 use serde::de::DeserializeOwned;
 use serde_json::json;
-use xadmin_rules::{Fault, FaultKind};
+use xadmin_game::{Fault, FaultKind};
 
 /// A reply that is an object with this key is a host's report of its strategy's [`Fault`].
 pub const FAULT_KEY: &str = "xadmin-fault";

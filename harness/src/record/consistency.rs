@@ -1,7 +1,7 @@
 //! Whether events that were read from files agree with themselves and with each other.
 
 use serde_json::{Value, json};
-use xadmin_rules::Format;
+use xadmin_game::Format;
 
 use super::{Event, GameRecord, Header};
 use crate::text;

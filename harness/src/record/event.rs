@@ -4,7 +4,7 @@ use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
-use xadmin_rules::{Fault, Options, Seat};
+use xadmin_game::{Fault, Options, Seat};
 
 use super::{Conclusion, Plan};
 use crate::error::{Blame, Result};

@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
-use xadmin_rules::{Format, Options};
+use xadmin_game::{Format, Options};
 
 use crate::game::Rules;
 

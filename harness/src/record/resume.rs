@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use xadmin_rules::Format;
+use xadmin_game::Format;
 
 use super::{Conclusion, Event, Header, Reader, Recorder, Shard};
 use crate::error::{Error, Result};

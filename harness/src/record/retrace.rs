@@ -93,8 +93,9 @@ fn follow<'a>(
         };
         let result = Ok(reply);
         visit(&mut *position, Step { request, result })?;
-        (position.answer(reply)?)
-            .map_err(|_| Error::input("it holds a move that the rules refuse"))?;
+        if !position.answer(reply)?.is_accepted() {
+            return Err(Error::input("it holds a move that the rules refuse"));
+        }
         played += 1;
     }
     if played != record.moves.len() || position.outcome() != record.outcome {

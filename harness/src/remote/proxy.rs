@@ -4,7 +4,7 @@ use std::sync::Mutex;
 use std::time::{Duration, Instant};
 
 use serde_json::Value;
-use xadmin_rules::{Fault, FaultKind};
+use xadmin_game::{Fault, FaultKind};
 
 use super::{Connection, Trouble, describe_garbage};
 use crate::error::{Error, Result};

@@ -1,6 +1,6 @@
 //! Asks a player each recorded call, and holds its reply against the record and the rules.
 
-use xadmin_rules::{Fault, Format};
+use xadmin_game::{Fault, Format};
 
 use super::history::{self, History};
 use super::summary::{Answer, Comparison, Finding, Summary};
@@ -103,8 +103,11 @@ fn position(game: &Game, record: &GameRecord, steps: &[Step]) -> Result<Box<dyn 
     let mut position = game.start(&record.options, record.players.len(), record.seed)?;
     for step in steps {
         match step.result {
-            Ok(reply) => (position.answer(reply)?)
-                .map_err(|_| Error::input("the game does not repeat from its seed"))?,
+            Ok(reply) => {
+                if !position.answer(reply)?.is_accepted() {
+                    return Err(Error::input("the game does not repeat from its seed"));
+                }
+            }
             Err(_) => position.eject()?,
         }
     }

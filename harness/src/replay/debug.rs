@@ -3,7 +3,7 @@
 use std::io::{self, IsTerminal};
 
 use serde_json::Value;
-use xadmin_rules::FaultKind;
+use xadmin_game::FaultKind;
 
 use super::History;
 use crate::game::Call;

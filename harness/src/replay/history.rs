@@ -1,6 +1,6 @@
 //! Picks from a record what one player is to be asked again.
 
-use xadmin_rules::{Fault, FaultKind, Format};
+use xadmin_game::{Fault, FaultKind, Format};
 
 use crate::error::{Error, Result};
 use crate::game::Game;

@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 use serde_json::Value;
-use xadmin_rules::Fault;
+use xadmin_game::Fault;
 
 use crate::game::Call;
 use crate::text::{self, describe_fault};

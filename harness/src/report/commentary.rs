@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
-use xadmin_rules::{Fault, FaultKind, Format};
+use xadmin_game::{Fault, FaultKind, Format};
 
 use crate::error::Result;
 use crate::game::Call;

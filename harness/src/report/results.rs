@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use xadmin_rules::Explanation;
+use xadmin_game::Explanation;
 
 use super::Align::{Left, Right};
 use super::Grid;

@@ -5,7 +5,7 @@ mod audience;
 use std::path::Path;
 use std::sync::Arc;
 
-use xadmin_rules::Format;
+use xadmin_game::Format;
 
 use crate::config::Config;
 use crate::error::{Error, Result};

@@ -8,7 +8,7 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use xadmin_rules::Rng;
+use xadmin_game::Rng;
 
 use super::league::{Entry, League, Pair, PlayerId};
 use super::meter::Meter;

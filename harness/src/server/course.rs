@@ -1,6 +1,6 @@
 //! What a course with a handout of its own may change in a contest.
 
-use xadmin_rules::{Options, Seat};
+use xadmin_game::{Options, Seat};
 
 use super::league::Pair;
 use super::schedule::Schedule;

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
-use xadmin_rules::Format;
+use xadmin_game::Format;
 
 use super::league::{Entry, PlayerId};
 use super::log;

@@ -7,7 +7,6 @@ use std::sync::Arc;
 
 use jiff::Timestamp;
 use serde::Serialize;
-use xadmin_rules::GAMES;
 
 use super::course::{Course, Plain};
 use super::league::League;
@@ -17,6 +16,7 @@ use super::store::{History, Store, Upload, is_busy};
 use super::team::Team;
 use crate::class::{CLASS, STANDINGS};
 use crate::error::{Blame, Error, Result};
+use crate::game::GAMES;
 use crate::report::{self, spreadsheet};
 use crate::text;
 

@@ -7,7 +7,7 @@ use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
 
 use jiff::Timestamp;
-use xadmin_rules::Seat;
+use xadmin_game::Seat;
 
 use super::schedule::Schedule;
 use super::team::Team;

@@ -4,7 +4,7 @@ use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
 use serde_json::Value;
-use xadmin_rules::Fault;
+use xadmin_game::Fault;
 
 use crate::error::Result;
 use crate::game::Call;

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use xadmin_rules::{Fault, FaultKind, Rng};
+use xadmin_game::{Fault, FaultKind, Rng};
 
 use super::agenda::Fixture;
 use super::engine::{Engine, Stage};

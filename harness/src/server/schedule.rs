@@ -1,6 +1,6 @@
 //! The games that two players are to have. Frozen: a stored game's number says who sat where.
 
-use xadmin_rules::{Options, Seat};
+use xadmin_game::{Options, Seat};
 
 use super::course::Course;
 use super::league::{Pair, PlayerId};

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use serde::Serialize;
-use xadmin_rules::{Options, Seat};
+use xadmin_game::{Options, Seat};
 
 use super::league::{PlayerId, Snapshot};
 use super::team::Team;

@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 
 use jiff::Timestamp;
 use jiff::tz::TimeZoneDatabase;
-use xadmin_rules::Options;
+use xadmin_game::Options;
 
 use super::agenda::{Agenda, Fixture};
 use super::start::require_sandbox;

@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 use std::ops::ControlFlow;
 
 use serde_json::{Map, Value};
-use xadmin_rules::Format;
+use xadmin_game::Format;
 
 use super::knockout::{self, Round};
 use super::{Runner, Table, seeds};

@@ -1,6 +1,6 @@
 //! The schedule of a duel: pairs of games that differ only in who sits where. Frozen, as a league's is.
 
-use xadmin_rules::{Options, Rng};
+use xadmin_game::{Options, Rng};
 
 use super::league::MAX_GAMES;
 use super::stats::Finish;

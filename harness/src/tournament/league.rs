@@ -2,7 +2,7 @@
 
 use std::sync::Mutex;
 
-use xadmin_rules::Rng;
+use xadmin_game::Rng;
 
 use super::{Table, seeds};
 use crate::error::{Error, Result};

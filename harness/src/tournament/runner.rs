@@ -2,7 +2,7 @@
 
 use std::ops::ControlFlow;
 
-use xadmin_rules::Format;
+use xadmin_game::Format;
 
 use super::stats::{Decision, DuelReport, SequentialTest, Tally};
 use super::{Workers, administrator, duel, league};

@@ -2,7 +2,7 @@
 //! and a player learns no secret from its own. Frozen: results must be the same in every release.
 
 use sha2::{Digest, Sha256};
-use xadmin_rules::Format;
+use xadmin_game::Format;
 
 use crate::record::Plan;
 

@@ -1,6 +1,6 @@
 //! One scheduled game.
 
-use xadmin_rules::{FaultKind, Options};
+use xadmin_game::{FaultKind, Options};
 
 use super::seeds;
 use crate::error::{Error, Result};

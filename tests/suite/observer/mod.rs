@@ -91,7 +91,7 @@ fn a_page_holds_the_rules_own_frame_for_every_move() {
     for (config, name) in [(knockout, "tsuro"), (league(1), "melburnia")] {
         let (folder, _) = recorded(&config);
         let mut expected = Vec::new();
-        let rules = Game::compiled(xadmin_rules::rulebook(name).unwrap());
+        let rules = Game::compiled(xadmin::game::rulebook(name).unwrap());
         let end = retrace(&rules, &games(&folder)[0], |game, step| {
             if ["initial", "take-turn"].contains(&step.request.call.name()) {
                 expected.push(game.frame()?);
@@ -175,7 +175,7 @@ fn a_players_page_has_no_other_players_path_traceback_or_output() {
     let config = json!({"game": "melburnia", "max_games": 12, "players": players});
     folder.play(&config, &["--record", "t.jsonl"]).succeeds();
     let drawer = Drawer::new(Ok(Game::compiled(
-        xadmin_rules::rulebook("melburnia").unwrap(),
+        xadmin::game::rulebook("melburnia").unwrap(),
     )));
     let handed = data_of(&observer::own_page(&folder.join("t.jsonl"), &drawer, "a").unwrap());
     assert!(handed["record"].is_null());

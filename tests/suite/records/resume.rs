@@ -2,7 +2,7 @@ use std::fs;
 
 use nix::sys::signal::Signal;
 use serde_json::json;
-use xadmin_rules::Rng;
+use xadmin_game::Rng;
 
 use super::{Running, Unbroken, league, limited};
 use crate::support::{Folder, eventually, players};

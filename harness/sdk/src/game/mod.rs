@@ -59,8 +59,8 @@ pub use protocol::Exported;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
-pub use xadmin_rules::Seat;
-use xadmin_rules::words::show;
+pub use xadmin_game::Seat;
+use xadmin_game::words::show;
 
 use crate::{Options, Setup};
 

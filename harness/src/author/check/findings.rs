@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use xadmin_rules::{Fault, FaultKind};
+use xadmin_game::{Fault, FaultKind};
 
 use super::trial::{Exchange, Transcript};
 use super::{Status, Step};

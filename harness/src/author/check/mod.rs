@@ -9,7 +9,7 @@ use std::ops::ControlFlow;
 use std::path::Path;
 use std::sync::Arc;
 
-use xadmin_rules::{FaultKind, Options};
+use xadmin_game::{FaultKind, Options};
 use xadmin_sdk::abi;
 
 use super::probe::{Probe, SUBJECT};
@@ -104,7 +104,7 @@ impl Check<'_> {
             _ => Step::new("abi", Status::Skipped, "only a library has one"),
         };
         let plays = match other {
-            Some(other) if xadmin_rules::rulebook(&other).is_some() => {
+            Some(other) if crate::game::rulebook(&other).is_some() => {
                 let detail = format!("it plays {other}, not {game}; use --game {other}");
                 Step::new("game", Status::Failed, detail)
             }

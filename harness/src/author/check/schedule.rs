@@ -1,6 +1,6 @@
 //! The games of a check, ordered so that the first few already cover every seat and condition.
 
-use xadmin_rules::{Format, Options};
+use xadmin_game::{Format, Options};
 
 use super::{Check, HOUSE};
 use crate::author::probe::SUBJECT;

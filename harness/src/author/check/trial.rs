@@ -3,7 +3,7 @@
 use std::time::{Duration, Instant};
 
 use serde_json::Value;
-use xadmin_rules::{Fault, FaultKind};
+use xadmin_game::{Fault, FaultKind};
 
 use crate::author::probe::SUBJECT;
 use crate::error::Result;

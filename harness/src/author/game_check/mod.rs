@@ -6,7 +6,7 @@ mod tamper;
 use std::sync::Arc;
 
 use serde::Serialize;
-use xadmin_rules::Options;
+use xadmin_game::Options;
 
 use super::check::{Status, Step, steps_table};
 use crate::config::Config;

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use serde_json::{Value, json};
-use xadmin_rules::{Fault, FaultKind};
+use xadmin_game::{Fault, FaultKind};
 
 use super::tamper::Change;
 use super::{Bench, judged};
@@ -184,7 +184,7 @@ impl Bench {
                 let mut position =
                     self.game
                         .start(&table.options, table.players.len(), table.seed)?;
-                if position.answer(reply)?.is_ok() {
+                if position.answer(reply)?.is_accepted() {
                     accepted.push(reply);
                 }
             }

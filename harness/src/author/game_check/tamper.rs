@@ -3,7 +3,7 @@
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use serde_json::Value;
-use xadmin_rules::{Fault, FaultKind};
+use xadmin_game::{Fault, FaultKind};
 
 use super::Bench;
 use crate::error::Result;

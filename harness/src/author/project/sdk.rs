@@ -3,18 +3,14 @@
 use std::path::Path;
 
 use include_dir::{Dir, include_dir};
-use xadmin_rules::GAMES;
 
 use crate::bundled;
+use crate::game::GAMES;
 
-static CRATES: [(&str, Dir); 3] = [
+static CRATES: [(&str, Dir); 2] = [
     (
         "harness/game",
         include_dir!("$CARGO_MANIFEST_DIR/harness/game"),
-    ),
-    (
-        "harness/rules",
-        include_dir!("$CARGO_MANIFEST_DIR/harness/rules"),
     ),
     (
         "harness/sdk",

@@ -6,7 +6,7 @@
 use std::path::{Path, PathBuf};
 
 use serde_json::{Value, json};
-use xadmin_rules::{Format, Options};
+use xadmin_game::{Format, Options};
 
 use super::{Files, Project, owned, read_file, read_folder};
 use crate::bundled;
@@ -90,7 +90,7 @@ fn package(game: &Game) -> Files {
     let mut files = owned(folder.map(bundled::files_of).unwrap_or_default());
     files.retain(|path, _| {
         let module = path.file_stem().unwrap_or_default().to_string_lossy();
-        module == game.name() || xadmin_rules::rulebook(&module).is_none()
+        module == game.name() || crate::game::rulebook(&module).is_none()
     });
     files
 }
@@ -154,7 +154,7 @@ fn opening(game: &Game, options: &Options, seats: usize) -> Result<Value> {
             return Ok(json!({"told": told, "asked": asked, "legal": call.legal.as_deref()}));
         }
         told.push(asked);
-        if position.answer(&"void".into())?.is_err() {
+        if !position.answer(&"void".into())?.is_accepted() {
             break;
         }
     }

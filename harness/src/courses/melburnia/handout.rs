@@ -1,8 +1,8 @@
 //! Where the handout's contest differs from any other.
 
 use serde_json::Value;
-use xadmin_rules::melburnia::CONDITIONS;
-use xadmin_rules::{Options, Seat};
+use xadmin_game::{Options, Seat};
+use xadmin_melburnia::CONDITIONS;
 
 use crate::class::has_extension;
 use crate::server::{Axes, Course, Pair, Schedule, Upload, Words};

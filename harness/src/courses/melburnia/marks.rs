@@ -3,9 +3,7 @@
 use std::path::Path;
 
 use serde::Serialize;
-use xadmin_rules::melburnia::Condition::{
-    self, Linear, Max, Min, Quadratic, SumNeg, SumPos, ZeroM,
-};
+use xadmin_melburnia::Condition::{self, Linear, Max, Min, Quadratic, SumNeg, SumPos, ZeroM};
 
 use super::formatter::Formatter;
 use super::handout::{Handout, conditions_of};

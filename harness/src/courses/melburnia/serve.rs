@@ -3,8 +3,8 @@
 use std::net::{IpAddr, Ipv4Addr};
 use std::time::Duration;
 
-use xadmin_rules::Options;
-use xadmin_rules::melburnia::{Melburnia, RuleSet};
+use xadmin_game::Options;
+use xadmin_melburnia::{Melburnia, RuleSet};
 
 use super::handout::Handout;
 use super::socket::{self, ClientLimits, MAX_LINGERING};

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use clap::builder::PossibleValuesParser;
 use serde_json::{Value, json};
-use xadmin_rules::melburnia::{CONDITIONS, Matrix};
+use xadmin_melburnia::{CONDITIONS, Matrix};
 
 use super::DEFAULT_PORT;
 use super::socket::client::{self, Answer};

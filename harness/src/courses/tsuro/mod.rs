@@ -4,8 +4,8 @@ mod clients;
 mod relay;
 mod server;
 
-use xadmin_rules::Format;
-use xadmin_rules::tsuro::Tsuro;
+use xadmin_game::Format;
+use xadmin_tsuro::Tsuro;
 
 use crate::args::Exit;
 use crate::error::{Error, Result};

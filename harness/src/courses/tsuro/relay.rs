@@ -3,8 +3,8 @@
 use std::time::{Duration, Instant};
 
 use serde_json::Value;
-use xadmin_rules::Fault;
-use xadmin_rules::tsuro::{Board, Colour, TileIndex};
+use xadmin_game::Fault;
+use xadmin_tsuro::{Board, Colour, TileIndex};
 
 use crate::error::Result;
 use crate::game::Call;

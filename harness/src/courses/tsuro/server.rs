@@ -5,7 +5,7 @@ use std::net::{IpAddr, SocketAddr};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use xadmin_rules::Format;
+use xadmin_game::Format;
 
 use super::{DEFAULT_HOST, DEFAULT_PORT, check_plan};
 use crate::args::SheetOutput;

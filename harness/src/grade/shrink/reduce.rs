@@ -3,7 +3,7 @@
 
 use std::iter;
 
-use xadmin_rules::Rng;
+use xadmin_game::Rng;
 
 use crate::error::Result;
 use crate::grade::json::Json;

@@ -38,7 +38,7 @@ pub fn locate<'a>(written: &'a str, search: &Search) -> Result<(Place, Option<&'
     let place = if !is_path && let Some(file) = offered().find(|it| it.name == name) {
         Place::Disk(file)
     } else if let Some(bundled) = bundled::games().find(|&it| it == name) {
-        if xadmin_rules::rulebook(bundled).is_some() {
+        if crate::game::rulebook(bundled).is_some() {
             return Err(format!("{name} takes nothing after a colon"));
         }
         Place::Bundled(bundled)

@@ -48,7 +48,7 @@ impl From<Missing> for Error {
 impl Games<'_> {
     /// A game is allowed at least the `limits` of its players.
     pub fn load(&self, written: &str, limits: Limits) -> Result<Game, Missing> {
-        if let Some(rulebook) = xadmin_rules::rulebook(written) {
+        if let Some(rulebook) = crate::game::rulebook(written) {
             return Ok(Game::compiled(rulebook));
         }
         let (place, argument) = find::locate(written, self.search).map_err(Missing::NotFound)?;

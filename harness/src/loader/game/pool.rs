@@ -7,7 +7,7 @@ use std::time::Duration;
 use serde::Serialize;
 use serde_json::Value;
 use tempfile::TempDir;
-use xadmin_rules::{Fault, FaultKind, Options};
+use xadmin_game::{Fault, FaultKind, Options};
 
 use super::GameFile;
 use super::protocol::{HostedMatch, refusal};

@@ -5,7 +5,7 @@ use std::collections::VecDeque;
 use std::sync::Arc;
 
 use serde_json::{Map, Number, Value, json};
-use xadmin_rules::{Options, Seat, Violation};
+use xadmin_game::{Options, Ruling, Seat, Violation};
 
 use super::pool::Process;
 use super::vetting::Vetting;
@@ -261,9 +261,11 @@ impl Match for HostedMatch {
         Ok(self.waiting.front().map(|(request, _)| request.clone()))
     }
 
-    fn answer(&mut self, reply: &Value) -> Result<Result<(), Violation>> {
+    fn answer(&mut self, reply: &Value) -> Result<Ruling> {
         let Some(request) = self.request()? else {
-            return Ok(Err(Violation::Illegal("the game is over".to_owned())));
+            return Ok(Ruling::Refused(Violation::Illegal(
+                "the game is over".to_owned(),
+            )));
         };
         let (seat, turn) = (request.seat, request.turn);
         let doing = || {
@@ -277,7 +279,7 @@ impl Match for HostedMatch {
             self.waiting.pop_front();
             self.last_move = Some((seat, reply.clone()));
         }
-        Ok(played)
+        Ok(played.into())
     }
 
     fn eject(&mut self) -> Result<()> {

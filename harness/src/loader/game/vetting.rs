@@ -1,7 +1,7 @@
 //! Refuses the replies that a plugin game need not see.
 
 use serde_json::{Value, json};
-use xadmin_rules::Violation;
+use xadmin_game::Violation;
 
 use crate::game::{Request, same_value};
 use crate::text;

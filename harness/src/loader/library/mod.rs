@@ -13,7 +13,7 @@ use libloading::Library;
 use libloading::os::unix;
 use serde::de::IgnoredAny;
 use serde_json::{Value, json};
-use xadmin_rules::{Fault, FaultKind};
+use xadmin_game::{Fault, FaultKind};
 
 use crate::process::{FAULT_KEY, Garbage, Wire};
 use crate::text;

@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use axum::body::Bytes;
 use axum::response::IntoResponse;
 use serde::Serialize;
-use xadmin_rules::Options;
+use xadmin_game::Options;
 
 use super::pages::Page;
 use super::visit::json_text;

@@ -3,7 +3,7 @@
 use axum::response::IntoResponse;
 use serde::Serialize;
 use serde_json::json;
-use xadmin_rules::{FaultKind, Seat};
+use xadmin_game::{FaultKind, Seat};
 
 use super::board::Board;
 use super::visit::as_json;

@@ -6,7 +6,7 @@
 
 use jiff::Timestamp;
 use rusqlite::{Row, params};
-use xadmin_rules::{Fault, Seat};
+use xadmin_game::{Fault, Seat};
 
 use super::{Store, json, time, to_json};
 use crate::error::Result;

@@ -1,7 +1,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use serde_json::json;
-use xadmin_rules::Options;
+use xadmin_game::Options;
 
 use super::*;
 use crate::game::Game;

@@ -13,7 +13,10 @@ pub use deal::Deal;
 pub use matrix::{COLUMNS, LIMIT, Matrix, Row, RuleSet, TURNS};
 
 use serde_json::{Map, Value};
-use xadmin_game::{Explanation, Format, Game, League, OptionError, Options, PythonCalls, Rulebook};
+use xadmin_game::error::{Error, Result};
+use xadmin_game::{
+    Explanation, Format, League, Match, OptionError, Options, PythonCalls, Rulebook,
+};
 
 /// The rulebook of Analytica Melburnia.
 pub struct Melburnia;
@@ -72,16 +75,19 @@ impl Rulebook for Melburnia {
             variant.insert("conditions".to_owned(), pair.into());
             variant
         };
-        League::Pairs {
+        League {
+            table_size: 2,
             variants: pairs.map(variant).collect(),
         }
     }
 
-    fn start(&self, options: &Options, seats: usize, seed: u64) -> Result<Box<dyn Game>, String> {
+    fn start(&self, options: &Options, seats: usize, seed: u64) -> Result<Box<dyn Match>> {
         if seats != 2 {
-            return Err(format!("Melburnia is for 2 players, not {seats}"));
+            return Err(Error::input(format!(
+                "Melburnia is for 2 players, not {seats}"
+            )));
         }
-        let deal = Deal::new(options, seed).map_err(|error| error.message)?;
+        let deal = Deal::new(options, seed).map_err(|error| Error::Input(error.message))?;
         Ok(Box::new(table::Table::new(deal)))
     }
 

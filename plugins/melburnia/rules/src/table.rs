@@ -3,7 +3,8 @@
 use serde_json::{Map, Value, json};
 
 use super::{Deal, Matrix, Row, RuleSet, TURNS, Victory};
-use xadmin_game::{Call, Fault, FaultKind, Game, Goal, Outcome, Request, Seat, Violation};
+use xadmin_game::error::Result;
+use xadmin_game::{Call, Fault, FaultKind, Goal, Match, Outcome, Request, Ruling, Seat, Violation};
 
 pub(super) struct Table {
     pub rules: RuleSet,
@@ -34,6 +35,18 @@ impl Table {
             forfeited: [false; 2],
             last_move: None,
         }
+    }
+
+    /// Holds the row of the seat that was asked. A refused reply leaves the game as it was.
+    fn play(&mut self, reply: &Value) -> Result<(), Violation> {
+        let over = || Violation::Illegal("the game is over".to_owned());
+        let seat = self.seat.ok_or_else(over)?;
+        let row = self.matrix.read_row(reply, self.turn)?;
+        let row = row.map(|value| self.rules.keep(value));
+        self.held[seat] = Some(row);
+        self.last_move = Some((seat, row));
+        self.next_seat();
+        Ok(())
     }
 
     fn next_seat(&mut self) {
@@ -85,35 +98,30 @@ const SIGNS_OF_NO_ROWS: [&str; 23] = [
     "has null",
 ];
 
-impl Game for Table {
-    fn request(&self) -> Option<Request> {
-        let seat = self.seat?;
+impl Match for Table {
+    fn request(&mut self) -> Result<Option<Request>> {
+        let Some(seat) = self.seat else {
+            return Ok(None);
+        };
         let Victory { condition, column } = self.victories[seat];
         let victory = (condition.name(), &self.matrix.names[column]);
-        let call = Call::new("take-turn", (&self.matrix, victory));
-        Some(Request {
+        Ok(Some(Request {
             seat,
             turn: self.turn,
-            call,
-        })
+            call: Call::new("take-turn", (&self.matrix, victory)),
+        }))
     }
 
-    fn answer(&mut self, reply: &Value) -> Result<(), Violation> {
-        let over = || Violation::Illegal("the game is over".to_owned());
-        let seat = self.seat.ok_or_else(over)?;
-        let row = self.matrix.read_row(reply, self.turn)?;
-        let row = row.map(|value| self.rules.keep(value));
-        self.held[seat] = Some(row);
-        self.last_move = Some((seat, row));
-        self.next_seat();
-        Ok(())
+    fn answer(&mut self, reply: &Value) -> Result<Ruling> {
+        Ok(self.play(reply).into())
     }
 
-    fn eject(&mut self) {
+    fn eject(&mut self) -> Result<()> {
         if let Some(seat) = self.seat {
             self.forfeited[seat] = true;
             self.next_seat();
         }
+        Ok(())
     }
 
     fn outcome(&self) -> Outcome {
@@ -121,7 +129,7 @@ impl Game for Table {
             let honest = (0..2).filter(|&seat| !self.forfeited[seat]);
             return Outcome {
                 ranks: honest.map(|seat| vec![seat]).collect(),
-                goals: Vec::new(),
+                ..Outcome::default()
             };
         };
         let ranks = match met {
@@ -136,11 +144,12 @@ impl Game for Table {
         Outcome {
             ranks,
             goals: vec![goal(0), goal(1)],
+            ..Outcome::default()
         }
     }
 
-    fn frame(&self) -> Value {
-        super::frame::frame(self)
+    fn frame(&mut self) -> Result<Value> {
+        Ok(super::frame::frame(self))
     }
 
     fn summary(&self, names: &[&str]) -> Map<String, Value> {

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 use xadmin_game::words::show;
-use xadmin_game::{Game, Harness, Seat};
+use xadmin_game::{Harness, Match, Seat};
 
 use super::deck::Deck;
 use super::table::{Ask, Table};
@@ -119,9 +119,9 @@ fn referee(input: Input, answer: Answer) -> Result<(), String> {
     }
     let (mut table, mut cheaters) = (Table::new(names.len(), Deck::new(None)), Vec::new());
     while let Some(reply) = first_s(&table) {
-        if table.answer(&reply).is_err() {
+        if table.play(&reply).is_err() {
             cheaters.push(table.seat);
-            table.eject();
+            table.eject().map_err(|error| error.to_string())?;
         }
     }
     let sorted = |seats: &Vec<Seat>| {

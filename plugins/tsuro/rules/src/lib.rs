@@ -19,9 +19,10 @@ pub use tile::{Rotation, Tile, TileIndex};
 pub use turn::Turn;
 pub use wire::{read_turn, write_turn};
 
+use xadmin_game::error::{Error, Result};
 use xadmin_game::words::show;
 use xadmin_game::{
-    Format, Game, Harness, League, OptionError, Options, PythonCalls, Rng, Rulebook,
+    Format, Harness, League, Match, OptionError, Options, PythonCalls, Rng, Rulebook,
 };
 
 const FEWEST: usize = 3;
@@ -81,16 +82,19 @@ impl Rulebook for Tsuro {
 
     fn league(&self, options: &Options) -> League {
         let table_size = table_size(options).ok().flatten().unwrap_or(MOST);
-        League::Circle { table_size }
+        League {
+            table_size,
+            variants: vec![options.clone()],
+        }
     }
 
-    fn start(&self, options: &Options, seats: usize, seed: u64) -> Result<Box<dyn Game>, String> {
+    fn start(&self, options: &Options, seats: usize, seed: u64) -> Result<Box<dyn Match>> {
         if !self.seats().contains(&seats) {
-            return Err(format!(
+            return Err(Error::input(format!(
                 "Tsuro is for {FEWEST} to {MOST} players, not {seats}"
-            ));
+            )));
         }
-        let shuffled = is_shuffled(options).map_err(|error| error.message)?;
+        let shuffled = is_shuffled(options).map_err(|error| Error::Input(error.message))?;
         let deck = deck::Deck::new((shuffled == Some(true)).then(|| Rng::new(seed)));
         Ok(Box::new(table::Table::new(seats, deck)))
     }

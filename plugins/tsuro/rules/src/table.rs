@@ -7,8 +7,9 @@ use serde_json::Value;
 use super::deck::Deck;
 use super::turn::not_in_hand;
 use super::{Board, Colour, Kind, Position, Square, Start, Tile, TileIndex, Turn, write_turn};
+use xadmin_game::error::Result;
 use xadmin_game::words::{list, show};
-use xadmin_game::{Call, Game, Outcome, Request, Seat, Violation};
+use xadmin_game::{Call, Match, Outcome, Request, Ruling, Seat, Violation};
 
 pub(super) struct Table {
     pub board: Board,
@@ -178,10 +179,9 @@ impl Table {
             kind,
         });
     }
-}
 
-impl Game for Table {
-    fn request(&self) -> Option<Request> {
+    /// The call that the game is waiting on.
+    fn awaited(&self) -> Option<Request> {
         let call = match self.ask {
             Ask::PlayingAs => Call::new("playing-as", [self.colour()]),
             Ask::Others => {
@@ -216,7 +216,8 @@ impl Game for Table {
         })
     }
 
-    fn answer(&mut self, reply: &Value) -> Result<(), Violation> {
+    /// Plays the reply to that call. A refused reply leaves the game as it was.
+    pub fn play(&mut self, reply: &Value) -> Result<(), Violation> {
         match self.ask {
             Ask::PlayingAs | Ask::Others if reply != "void" => {
                 let reason = format!(r#"the reply must be "void", not {}"#, show(reply));
@@ -234,13 +235,24 @@ impl Game for Table {
         self.next_seat();
         Ok(())
     }
+}
 
-    fn eject(&mut self) {
+impl Match for Table {
+    fn request(&mut self) -> Result<Option<Request>> {
+        Ok(self.awaited())
+    }
+
+    fn answer(&mut self, reply: &Value) -> Result<Ruling> {
+        Ok(self.play(reply).into())
+    }
+
+    fn eject(&mut self) -> Result<()> {
         if !matches!(self.ask, Ask::Nothing) {
             self.players[self.seat].lifted = self.board.remove(self.colour());
             self.players[self.seat].state = State::Ejected { round: self.round };
             self.next_seat();
         }
+        Ok(())
     }
 
     fn outcome(&self) -> Outcome {
@@ -255,12 +267,12 @@ impl Game for Table {
         let ranks = ranks.map(|rank| rank.iter().map(|&(_, seat)| seat).collect());
         Outcome {
             ranks: ranks.collect(),
-            goals: Vec::new(),
+            ..Outcome::default()
         }
     }
 
-    fn frame(&self) -> Value {
-        super::frame::frame(self)
+    fn frame(&mut self) -> Result<Value> {
+        Ok(super::frame::frame(self))
     }
 
     fn is_dead_end(&self) -> bool {

@@ -1,7 +1,7 @@
 //! What a client asks for. Each refusal is in words for the student.
 
 use serde_json::{Map, Value};
-use xadmin_rules::melburnia::Condition;
+use xadmin_melburnia::Condition;
 
 use super::test_game::Test;
 use crate::error::{Blame, Error, Result};

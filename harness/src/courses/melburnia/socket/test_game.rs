@@ -1,8 +1,8 @@
 //! Plays the game that `TEST` asks for.
 
 use serde_json::{Value, json};
-use xadmin_rules::Seat;
-use xadmin_rules::melburnia::{Condition, Deal};
+use xadmin_game::Seat;
+use xadmin_melburnia::{Condition, Deal};
 
 use crate::error::{Blame, Error, Result};
 use crate::game::Match;

@@ -4,7 +4,7 @@ mod coverage;
 mod sequential;
 mod standings;
 
-use xadmin_rules::Rng;
+use xadmin_game::Rng;
 
 use crate::game::Outcome;
 

@@ -1,4 +1,4 @@
-use xadmin_rules::Goal;
+use xadmin_game::Goal;
 
 use super::*;
 use crate::record::Standing;

@@ -5,7 +5,7 @@ use std::io::Write;
 use std::process::{Command, Stdio};
 
 use serde_json::{Value, json};
-use xadmin_rules::tsuro::{Board, Colour, Position, TileIndex, Turn};
+use xadmin_tsuro::{Board, Colour, Position, TileIndex, Turn};
 
 use crate::play::tsuro_turns;
 
@@ -15,7 +15,7 @@ pub fn python_judgements(cases: &[Case]) -> Vec<Value> {
     let mut python = Command::new("python3")
         .args(["-B", "tests/rules/helper_driver.py"])
         .current_dir(env!("CARGO_MANIFEST_DIR"))
-        .env("PYTHONPATH", "../python")
+        .env("PYTHONPATH", "harness/python")
         .stdin(Stdio::piped())
         .stdout(Stdio::piped())
         .spawn()

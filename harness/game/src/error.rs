@@ -1,5 +1,8 @@
 //! Why a command could not do its job. A strategy's fault is a result, never one of these.
 
+#![allow(missing_docs, reason = "the names say what each part of an error is")]
+#![allow(clippy::missing_errors_doc, reason = "these functions make errors")]
+
 use std::fmt::{self, Display};
 
 #[derive(Clone, Debug, PartialEq, Eq)]

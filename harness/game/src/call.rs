@@ -1,12 +1,16 @@
-//! What passes between a game and the referee. The like-named types of `xadmin-rules` are frozen,
-//! and have no room for a plugin's call names, legal moves and scores.
+//! What passes between a game and the referee: calls, rulings on their replies, and an outcome.
 
 use std::borrow::Cow;
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
-use serde_json::{Number, Value};
-use xadmin_rules::{Goal, Seat};
+use serde_json::{Map, Number, Value};
+
+/// A place at the table, from 0, oldest player first.
+pub type Seat = usize;
+
+/// A game's `options` object.
+pub type Options = Map<String, Value>;
 
 /// A message to a player: `[name, [arguments]]` as one line of JSON.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -17,14 +21,36 @@ pub struct Call {
     pub legal: Option<Arc<[Value]>>,
 }
 
+/// A call that a game is waiting on.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Request {
+    /// The seat that is asked.
     pub seat: Seat,
-    /// From 1; 0 for what comes before the first turn.
+    /// The turn, from 1; 0 for what comes before the first turn.
     pub turn: u32,
+    /// What it is asked.
     pub call: Call,
 }
 
+/// What a game made of a reply.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Ruling {
+    /// The reply was played.
+    Accepted,
+    /// The reply was not played.
+    Refused(Violation),
+}
+
+/// Why a reply was refused, in words that its author can act on.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Violation {
+    /// It does not have the shape that the call asks for.
+    Malformed(String),
+    /// It is a move that the rules forbid. The text names the rule and the legal moves.
+    Illegal(String),
+}
+
+/// How a game ended.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Outcome {
     /// Seats, best rank first. No rank is empty, and cheaters have none.
@@ -37,11 +63,22 @@ pub struct Outcome {
     pub scores: Vec<Number>,
 }
 
+/// A seat's victory condition, and whether it held at the end.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Goal {
+    /// The condition's name.
+    pub name: String,
+    /// Whether it held.
+    pub met: bool,
+}
+
 impl Call {
     /// `arguments` must serialise as a JSON array, as tuples and slices do.
     pub fn new(name: impl Into<Cow<'static, str>>, arguments: impl Serialize) -> Call {
         let name = name.into();
-        let text = serde_json::to_string(&(&name, arguments)).expect("arguments are plain data");
+        let mut text = Vec::with_capacity(1024);
+        serde_json::to_writer(&mut text, &(&name, arguments)).expect("arguments are plain data");
+        let text = String::from_utf8(text).expect("JSON is UTF-8");
         Call {
             name,
             text,
@@ -57,21 +94,29 @@ impl Call {
         }
     }
 
+    /// The call's name, such as `take-turn`.
     pub fn name(&self) -> &str {
         &self.name
     }
 
+    /// The whole line, with no line ending.
     pub fn text(&self) -> &str {
         &self.text
     }
 }
 
-impl From<xadmin_rules::Call> for Call {
-    fn from(call: xadmin_rules::Call) -> Call {
-        Call {
-            name: call.name().into(),
-            text: call.into_text(),
-            legal: None,
+impl Ruling {
+    /// Whether the reply was played.
+    pub fn is_accepted(&self) -> bool {
+        *self == Ruling::Accepted
+    }
+}
+
+impl From<Result<(), Violation>> for Ruling {
+    fn from(played: Result<(), Violation>) -> Ruling {
+        match played {
+            Ok(()) => Ruling::Accepted,
+            Err(violation) => Ruling::Refused(violation),
         }
     }
 }

@@ -3,16 +3,16 @@
 use std::collections::HashSet;
 
 use serde_json::{Value, json};
-use xadmin_rules::melburnia::Condition::{self, *};
-use xadmin_rules::melburnia::RuleSet::{self, Handout, Of2018};
-use xadmin_rules::melburnia::{Deal, Matrix, Melburnia, Victory};
-use xadmin_rules::{Fault, FaultKind, Format, Game, League, Rulebook, Violation};
+use xadmin_game::{Fault, FaultKind, Format, League, Match, Rulebook, Violation};
+use xadmin_melburnia::Condition::{self, *};
+use xadmin_melburnia::RuleSet::{self, Handout, Of2018};
+use xadmin_melburnia::{Deal, Matrix, Melburnia, Victory};
 
-use crate::play::{arguments, options, start};
+use crate::play::{answer, arguments, options, start};
 
 const NAMES: [&str; 5] = ["A", "B", "C", "D", "E"];
 
-fn sums(rules: &str) -> Box<dyn Game> {
+fn sums(rules: &str) -> Box<dyn Match> {
     let victories = [["SumPos", "A"], ["SumNeg", "B"]];
     start(
         "melburnia",
@@ -107,7 +107,7 @@ fn the_2018_rules_round_as_python_does() {
 fn a_refused_row_names_the_turn_column_and_value() {
     let mut game = sums("2018");
     assert_eq!(
-        game.answer(&row(1023.000001, 0.0)),
+        answer(&mut *game, &row(1023.000001, 0.0)),
         Err(Violation::Illegal(
             "the row for turn 1 has 1023.000001 in column \"A\", outside the legal range of -1023 to 1023".into()
         ))
@@ -122,7 +122,7 @@ fn a_refused_row_names_the_turn_column_and_value() {
         (json!({"a": 1}), r#"has the unknown column "a""#),
         (json!(null), "is null"),
     ] {
-        let Err(Violation::Malformed(reason)) = game.answer(&reply) else {
+        let Err(Violation::Malformed(reason)) = answer(&mut *game, &reply) else {
             panic!("{reply} was not refused as malformed");
         };
         assert!(reason.contains(expected), "{reason}");
@@ -132,14 +132,14 @@ fn a_refused_row_names_the_turn_column_and_value() {
 #[test]
 fn moves_are_simultaneous_and_values_cross_as_floats() {
     let mut game = sums("handout");
-    let first = arguments(&game.request().unwrap());
-    game.answer(&row(1, 0.1 + 0.2)).unwrap();
+    let first = arguments(&game.request().unwrap().unwrap());
+    answer(&mut *game, &row(1, 0.1 + 0.2)).unwrap();
     assert_eq!(
-        arguments(&game.request().unwrap()),
+        arguments(&game.request().unwrap().unwrap()),
         [first[0].clone(), json!(["SumNeg", "B"])]
     );
-    game.answer(&row(-1023, -0.0)).unwrap();
-    let call = game.request().unwrap().call;
+    answer(&mut *game, &row(-1023, -0.0)).unwrap();
+    let call = game.request().unwrap().unwrap().call;
     let data = r#"["take-turn",[{"A":[1.0,-1023.0],"B":[0.30000000000000004,-0.0],"C""#;
     assert!(call.text().starts_with(data), "{}", call.text());
 }
@@ -153,7 +153,7 @@ fn only_a_player_that_alone_meets_its_condition_wins() {
         (0.0, 0.0, json!([[0, 1]])),
     ] {
         let mut game = sums("2018");
-        while game.answer(&row(a, b)).is_ok() {}
+        while answer(&mut *game, &row(a, b)).is_ok() {}
         assert_eq!(json!(game.outcome().ranks), ranks);
         let summary = game.summary(&["x", "y"]);
         assert_eq!(summary["met"], json!({"x": a > 0.0, "y": b < 0.0}));
@@ -165,16 +165,16 @@ fn only_a_player_that_alone_meets_its_condition_wins() {
 fn a_forfeit_ends_the_game_after_both_calls() {
     for (second_forfeits, ranks) in [(false, vec![vec![1]]), (true, vec![])] {
         let mut game = sums("handout");
-        game.eject();
-        assert_eq!(game.request().unwrap().seat, 1);
+        game.eject().unwrap();
+        assert_eq!(game.request().unwrap().unwrap().seat, 1);
         if second_forfeits {
-            game.eject();
+            game.eject().unwrap();
         } else {
-            game.answer(&row(1, 1.0)).unwrap();
+            answer(&mut *game, &row(1, 1.0)).unwrap();
         }
         let outcome = game.outcome();
         assert_eq!(
-            (game.request(), outcome.ranks, outcome.goals),
+            (game.request().unwrap(), outcome.ranks, outcome.goals),
             (None, ranks, vec![])
         );
     }
@@ -182,8 +182,9 @@ fn a_forfeit_ends_the_game_after_both_calls() {
 
 #[test]
 fn a_failure_on_the_empty_matrix_mentions_2018() {
-    let hint =
-        |game: &dyn Game, kind| game.hint(&Fault::new(kind, "IndexError: list index out of range"));
+    let hint = |game: &dyn Match, kind| {
+        game.hint(&Fault::new(kind, "IndexError: list index out of range"))
+    };
     let mut game = sums("handout");
     let unrelated = "KeyError: 'A'\n    return data[empty]";
     assert_eq!(
@@ -196,7 +197,7 @@ fn a_failure_on_the_empty_matrix_mentions_2018() {
     assert_eq!(hint(&*sums("handout"), FaultKind::Timeout), None);
     assert_eq!(hint(&*sums("2018"), FaultKind::Exception), None);
     for _ in 0..2 {
-        game.answer(&row(1, 1.0)).unwrap();
+        answer(&mut *game, &row(1, 1.0)).unwrap();
     }
     assert_eq!(hint(&*game, FaultKind::Exception), None);
 }
@@ -206,9 +207,11 @@ fn a_league_covers_49_secret_pairs_of_conditions() {
     for same in [false, true] {
         let given = options(json!({"same_column": same}));
         let checked = Melburnia.options(&given, Format::League, 2).unwrap();
-        let League::Pairs { variants } = Melburnia.league(&checked) else {
-            panic!("a Melburnia league is of pairs");
-        };
+        let League {
+            table_size,
+            variants,
+        } = Melburnia.league(&checked);
+        assert_eq!(table_size, 2);
         let mut pairs = HashSet::new();
         for (variant, seed) in variants.iter().zip(0..) {
             assert_eq!(Melburnia.public_options(variant), checked);

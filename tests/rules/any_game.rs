@@ -4,30 +4,28 @@ use std::fmt::Write;
 use std::{env, fs};
 
 use serde_json::{Value, json};
-use xadmin_rules::{Format, GAMES, Game, League, Options, Rng, Rulebook, Violation};
+use xadmin::game::GAMES;
+use xadmin_game::{Format, Match, Options, Rng, Rulebook, Violation};
 
-use crate::play::{legal_reply, play_out, start};
+use crate::play::{answer, legal_reply, play_out, start};
 
 fn league_variants(rulebook: &dyn Rulebook) -> Vec<Options> {
     let options = rulebook
         .options(&Options::new(), Format::League, 5)
         .unwrap();
-    match rulebook.league(&options) {
-        League::Circle { .. } => vec![options],
-        League::Pairs { variants } => variants,
-    }
+    rulebook.league(&options).variants
 }
 
-fn refuses_nonsense_and_is_unchanged(game: &mut dyn Game) {
-    let before = (game.request(), game.frame());
+fn refuses_nonsense_and_is_unchanged(game: &mut dyn Match) {
+    let before = (game.request().unwrap(), game.frame().unwrap());
     let long = json!("x".repeat(5000));
     for nonsense in [json!(null), json!([]), json!({}), json!([[], 1e300]), long] {
-        let Err(Violation::Malformed(reason)) = game.answer(&nonsense) else {
+        let Err(Violation::Malformed(reason)) = answer(&mut *game, &nonsense) else {
             panic!("{nonsense} was not refused as malformed");
         };
         assert!(reason.len() < 400, "{reason}");
     }
-    assert_eq!((game.request(), game.frame()), before);
+    assert_eq!((game.request().unwrap(), game.frame().unwrap()), before);
 }
 
 #[test]
@@ -41,23 +39,25 @@ fn random_play_ends_repeats_and_ranks_all_but_cheaters() {
         let seats = *rng.choose(&Vec::from_iter(rulebook.seats())).unwrap();
         let [mut game, mut twin] = [(); 2].map(|()| rulebook.start(&options, seats, seed).unwrap());
         let (mut cheaters, mut calls, mut turn) = (Vec::new(), 0, 0);
-        while let Some(request) = game.request() {
+        while let Some(request) = game.request().unwrap() {
             calls += 1;
             assert!(calls < 200, "{} {seed} does not end", rulebook.name());
-            assert_eq!(twin.request().as_ref(), Some(&request));
+            assert_eq!(twin.request().unwrap().as_ref(), Some(&request));
             assert!(request.seat < seats && !cheaters.contains(&request.seat));
             assert!(request.turn >= turn);
             turn = request.turn;
             if rng.below(20) == 0 {
                 refuses_nonsense_and_is_unchanged(&mut *game);
-                assert_eq!(game.frame()["acting"], request.seat);
+                assert_eq!(game.frame().unwrap()["acting"], request.seat);
             }
             match legal_reply(&request, &mut rng).filter(|_| rng.below(40) != 0) {
-                Some(reply) => game.answer(&reply).and(twin.answer(&reply)).unwrap(),
+                Some(reply) => answer(&mut *game, &reply)
+                    .and(answer(&mut *twin, &reply))
+                    .unwrap(),
                 None => {
                     cheaters.push(request.seat);
-                    game.eject();
-                    twin.eject();
+                    game.eject().unwrap();
+                    twin.eject().unwrap();
                 }
             }
         }
@@ -67,10 +67,13 @@ fn random_play_ends_repeats_and_ranks_all_but_cheaters() {
         everyone.sort_unstable();
         assert_eq!(everyone, Vec::from_iter(0..seats));
 
-        assert!(game.answer(&json!("void")).is_err());
-        game.eject();
-        assert_eq!((game.outcome(), game.frame()), (outcome, twin.frame()));
-        assert_eq!(game.frame()["acting"], Value::Null);
+        assert!(answer(&mut *game, &json!("void")).is_err());
+        game.eject().unwrap();
+        assert_eq!(
+            (game.outcome(), game.frame().unwrap()),
+            (outcome, twin.frame().unwrap())
+        );
+        assert_eq!(game.frame().unwrap()["acting"], Value::Null);
     }
 }
 
@@ -84,7 +87,7 @@ fn a_table_of_the_wrong_size_is_refused() {
 }
 
 /// Records depend on these never changing. `XADMIN_BLESS=1` writes them anew.
-fn golden(name: &str, mut game: Box<dyn Game>) {
+fn golden(name: &str, mut game: Box<dyn Match>) {
     let mut text = String::new();
     let mut moves = 0;
     play_out(&mut *game, 1, |game, request, reply| {
@@ -103,10 +106,10 @@ fn golden(name: &str, mut game: Box<dyn Game>) {
         )
         .unwrap();
         if moves == 12 {
-            writeln!(text, "frame: {}", game.frame()).unwrap();
+            writeln!(text, "frame: {}", game.frame().unwrap()).unwrap();
         }
     });
-    writeln!(text, "frame: {}", game.frame()).unwrap();
+    writeln!(text, "frame: {}", game.frame().unwrap()).unwrap();
     writeln!(text, "outcome: {}", json!(game.outcome())).unwrap();
 
     let path = format!(

@@ -1,18 +1,27 @@
 //! Seeded random play of either game, from nothing but its calls.
 
 use serde_json::{Value, json};
-use xadmin_rules::tsuro::{Board, Colour, Start, Tile, TileIndex, Turn};
-use xadmin_rules::{Game, Options, Request, Rng, rulebook};
+use xadmin::game::rulebook;
+use xadmin_game::{Match, Options, Request, Rng, Ruling, Violation};
+use xadmin_tsuro::{Board, Colour, Start, Tile, TileIndex, Turn};
 
 pub fn options(value: Value) -> Options {
     serde_json::from_value(value).unwrap()
 }
 
-pub fn start(game: &str, given: Value, seats: usize, seed: u64) -> Box<dyn Game> {
+pub fn start(game: &str, given: Value, seats: usize, seed: u64) -> Box<dyn Match> {
     rulebook(game)
         .unwrap()
         .start(&options(given), seats, seed)
         .unwrap()
+}
+
+/// Plays a reply to a game that cannot itself fail.
+pub fn answer(game: &mut dyn Match, reply: &Value) -> Result<(), Violation> {
+    match game.answer(reply).unwrap() {
+        Ruling::Accepted => Ok(()),
+        Ruling::Refused(violation) => Err(violation),
+    }
 }
 
 pub fn arguments(request: &Request) -> Vec<Value> {
@@ -53,17 +62,17 @@ pub fn legal_reply(request: &Request, rng: &mut Rng) -> Option<Value> {
 
 /// Plays to the end, showing `visit` each request and the reply that it is about to get.
 pub fn play_out(
-    game: &mut dyn Game,
+    game: &mut dyn Match,
     seed: u64,
-    mut visit: impl FnMut(&dyn Game, &Request, Option<&Value>),
+    mut visit: impl FnMut(&mut dyn Match, &Request, Option<&Value>),
 ) {
     let mut rng = Rng::new(seed);
-    while let Some(request) = game.request() {
+    while let Some(request) = game.request().unwrap() {
         let reply = legal_reply(&request, &mut rng);
         visit(game, &request, reply.as_ref());
         match reply {
-            Some(reply) => game.answer(&reply).unwrap(),
-            None => game.eject(),
+            Some(reply) => answer(game, &reply).unwrap(),
+            None => game.eject().unwrap(),
         }
     }
 }

@@ -4,8 +4,8 @@ use std::path::Path;
 use std::{env, fs};
 
 use serde_json::{Value, json};
-use xadmin_rules::melburnia::{Condition, Matrix, Row, RuleSet, Victory};
-use xadmin_rules::tsuro::{Colour, TileIndex};
+use xadmin_melburnia::{Condition, Matrix, Row, RuleSet, Victory};
+use xadmin_tsuro::{Colour, TileIndex};
 
 use crate::play::hand;
 use crate::python::{Case, python_judgements, rust_judgement};

@@ -1,6 +1,6 @@
 //! The generator is frozen. These values come from a separate implementation of ChaCha8.
 
-use xadmin_rules::Rng;
+use xadmin_game::Rng;
 
 #[test]
 fn draws_never_change() {

@@ -1,16 +1,16 @@
 //! A game of Tsuro: its calls, refusals, ranks, frames and options.
 
 use serde_json::{Value, json};
-use xadmin_rules::tsuro::{Port, Position, Square, Tsuro};
-use xadmin_rules::{Format, Game, Rng, Rulebook, Violation};
+use xadmin_game::{Format, Match, Rng, Rulebook, Violation};
+use xadmin_tsuro::{Port, Position, Square, Tsuro};
 
-use crate::play::{arguments, legal_reply, options, play_out, start};
+use crate::play::{answer, arguments, legal_reply, options, play_out, start};
 
 /// Three players, after the introductions and these replies.
-fn after(replies: &[Value]) -> Box<dyn Game> {
+fn after(replies: &[Value]) -> Box<dyn Match> {
     let mut game = start("tsuro", json!({}), 3, 0);
     for reply in vec![json!("void"); 6].iter().chain(replies) {
-        game.answer(reply).unwrap();
+        answer(&mut *game, reply).unwrap();
     }
     game
 }
@@ -23,8 +23,8 @@ fn three_starts() -> [Value; 3] {
     ]
 }
 
-fn objection(game: &mut dyn Game, reply: Value) -> String {
-    match game.answer(&reply) {
+fn objection(game: &mut dyn Match, reply: Value) -> String {
+    match answer(&mut *game, &reply) {
         Err(Violation::Illegal(reason)) => reason,
         other => panic!("{reply} gave {other:?}"),
     }
@@ -75,13 +75,13 @@ fn a_hand_with_no_legal_move_says_so() {
     for seed in 0..100 {
         let mut rng = Rng::new(seed);
         let mut game = start("tsuro", json!({"deck": "shuffled"}), 5, seed);
-        while let Some(request) = game.request() {
+        while let Some(request) = game.request().unwrap() {
             let Some(reply) = legal_reply(&request, &mut rng) else {
                 let index = &arguments(&request)[1];
                 let reason = objection(&mut *game, json!([index, 0]));
                 return assert!(reason.contains("had no legal move"), "{reason}");
             };
-            game.answer(&reply).unwrap();
+            answer(&mut *game, &reply).unwrap();
         }
     }
     panic!("no such hand came up");
@@ -90,27 +90,27 @@ fn a_hand_with_no_legal_move_says_so() {
 #[test]
 fn the_ejected_are_still_introduced_but_are_dealt_nothing() {
     let mut game = start("tsuro", json!({}), 3, 0);
-    game.eject();
-    game.answer(&json!("void")).unwrap();
+    game.eject().unwrap();
+    answer(&mut *game, &json!("void")).unwrap();
     assert_eq!(
-        game.request().unwrap().call.text(),
+        game.request().unwrap().unwrap().call.text(),
         r#"["others",["white","red"]]"#
     );
     for _ in 0..3 {
-        game.answer(&json!("void")).unwrap();
+        answer(&mut *game, &json!("void")).unwrap();
     }
     assert_eq!(
-        game.request().unwrap().call.text(),
+        game.request().unwrap().unwrap().call.text(),
         r#"["initial",[[],0,1,2]]"#
     );
-    game.eject();
+    game.eject().unwrap();
     assert_eq!(
-        game.request().unwrap().call.text(),
+        game.request().unwrap().unwrap().call.text(),
         r#"["initial",[[],3,4,5]]"#
     );
-    game.answer(&json!([[3, 0], "C", 0, 0])).unwrap();
+    answer(&mut *game, &json!([[3, 0], "C", 0, 0])).unwrap();
     assert_eq!(
-        (game.request(), game.outcome().ranks),
+        (game.request().unwrap(), game.outcome().ranks),
         (None, vec![vec![2]])
     );
 }
@@ -118,11 +118,14 @@ fn the_ejected_are_still_introduced_but_are_dealt_nothing() {
 #[test]
 fn a_player_left_alone_in_mid_round_still_takes_its_turn() {
     let mut game = after(&three_starts());
-    game.eject();
-    game.eject();
-    assert_eq!(game.request().unwrap().seat, 2);
-    game.eject();
-    assert_eq!((game.request(), game.outcome().ranks), (None, vec![]));
+    game.eject().unwrap();
+    game.eject().unwrap();
+    assert_eq!(game.request().unwrap().unwrap().seat, 2);
+    game.eject().unwrap();
+    assert_eq!(
+        (game.request().unwrap(), game.outcome().ranks),
+        (None, vec![])
+    );
 }
 
 fn position(step: &Value, port: &str) -> Position {
@@ -137,8 +140,10 @@ fn trails_are_unbroken_and_stop_growing_off_the_board() {
     for seed in 0..5 {
         let mut game = start("tsuro", json!({"deck": "shuffled"}), 5, seed);
         let mut frames = Vec::new();
-        play_out(&mut *game, seed, |game, _, _| frames.push(game.frame()));
-        frames.push(game.frame());
+        play_out(&mut *game, seed, |game, _, _| {
+            frames.push(game.frame().unwrap())
+        });
+        frames.push(game.frame().unwrap());
         for (pair, seat) in frames
             .windows(2)
             .flat_map(|pair| (0..5).map(move |n| (pair, n)))
@@ -170,7 +175,7 @@ fn later_falls_rank_higher_and_one_round_shares_a_rank() {
     for seed in 0..40 {
         let mut game = start("tsuro", json!({"deck": "shuffled"}), 5, seed);
         play_out(&mut *game, seed, |_, _, _| {});
-        let frame = game.frame();
+        let frame = game.frame().unwrap();
         let lasted = |&seat: &usize| frame["seats"][seat]["round"].as_u64().unwrap_or(u64::MAX);
         let ranks = game.outcome().ranks;
         assert!(

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use serde_json::{Value, json};
-use xadmin_rules::tsuro::{
+use xadmin_tsuro::{
     Board, Colour, Kind, Port, Square, Tile, TileIndex, Turn, read_turn, write_turn,
 };
 
