@@ -14,6 +14,7 @@ pub mod cli;
 pub mod cluster;
 pub mod config;
 pub mod courses;
+pub mod fest;
 pub mod game;
 pub mod grade;
 pub mod http;

@@ -11,7 +11,7 @@ const LAYERS: [&str; 12] = [
     "cli",
     "courses",
     "args",
-    "mark server",
+    "mark fest server",
     "grade author cluster replay remote",
     "run observer class",
     "report config tournament",

@@ -76,7 +76,7 @@ impl Harness {
     }
 
     /// If this harness refused a test that has the shape of another's, says that first.
-    pub(super) fn explain_refusal(
+    pub fn explain_refusal(
         &self,
         rules: &Rules,
         answer: &mut Answer,
@@ -129,7 +129,7 @@ pub(super) fn lists_players(input: &Document) -> bool {
     (players.and_then(<[Json]>::first)).is_some_and(|it| it.get("strategy").is_some())
 }
 
-pub(super) fn count_players(input: &Document) -> usize {
+pub fn count_players(input: &Document) -> usize {
     let count = |config: &Json| {
         let players = config.get("players").unwrap_or(config).items().iter();
         players.filter(|it| matches!(it, Json::Object(_))).count()

@@ -1,8 +1,8 @@
-//! Test pairs, comparison, shrinking, reports and the test fest. `docs/reference/grading.md` is the manual.
+//! Test pairs, comparison, shrinking and reports. `docs/reference/grading.md` is the manual.
 
+mod approval;
 mod bless;
 mod compare;
-pub mod fest;
 mod grader;
 mod harness;
 mod json;
@@ -23,12 +23,13 @@ mod verdict;
 
 pub use bless::{Bless, Blessed};
 pub use grader::{Graded, Grader, Summary};
-pub use harness::Harness;
-pub use oracle::Oracle;
+pub use harness::{Harness, count_players};
+pub use json::Document;
+pub use oracle::{Oracle, Question};
 pub use pairs::{Pair, one_output_per_folder};
-pub use program::{Caps, Examinee, secrets};
+pub use program::{Caps, Examinee, hide_outputs, secrets};
 pub use reports::{Marking, Rule, Visibility, footnotes, gradescope, junit};
-pub use search::{find_pairs, spare_tests};
+pub use search::{Found, Searcher, find_pairs, spare_tests};
 pub use shrink::{Shrinker, Shrunk};
 pub use stream::serve_harness;
 pub use terminal::{Narrator, tell_of_skipped};

@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 use serde_json::{Value, json};
 use xadmin_game::FaultKind;
 
-use super::fest::{approve_settings, approve_strategies};
+use super::approval::{approve_settings, approve_strategies};
 use super::json::Document;
 use super::moves::Moves;
 use super::story::{self, Story};
@@ -25,7 +25,7 @@ const WALL_FACTOR: u32 = 4;
 
 /// What the oracle is asked.
 #[derive(Clone, Copy)]
-pub(super) struct Question<'a> {
+pub struct Question<'a> {
     pub harness: &'a Harness,
     /// The test, which gives the input a name and a folder.
     pub pair: &'a Pair,
@@ -81,7 +81,7 @@ impl Oracle {
     }
 
     /// A test that it refuses is an answer too. Only the machine's failure is an error.
-    pub(super) fn answer(&self, question: Question) -> Result<Answer> {
+    pub fn answer(&self, question: Question) -> Result<Answer> {
         let Question {
             harness,
             pair,

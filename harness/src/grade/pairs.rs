@@ -96,7 +96,7 @@ impl Pair {
         file_name(&self.input)
     }
 
-    pub(super) fn read_input(&self) -> Result<Document, Judgement> {
+    pub fn read_input(&self) -> Result<Document, Judgement> {
         let input = self
             .obstacle
             .clone()
@@ -104,7 +104,7 @@ impl Pair {
         input.map_err(|cause| Verdict::BrokenTest.because(cause))
     }
 
-    pub(super) fn read_expected(&self) -> Result<Document, Judgement> {
+    pub fn read_expected(&self) -> Result<Document, Judgement> {
         read(&self.expected, &[]).map_err(|cause| Verdict::BrokenTest.because(cause))
     }
 

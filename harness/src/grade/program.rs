@@ -27,10 +27,10 @@ pub struct Caps {
 }
 
 pub struct Examinee<'a> {
-    pub(super) supervisor: &'a Supervisor,
-    pub(super) program: Program,
-    pub(super) readable: Readable,
-    pub(super) caps: Caps,
+    pub supervisor: &'a Supervisor,
+    pub program: Program,
+    pub readable: Readable,
+    pub caps: Caps,
 }
 
 impl<'a> Examinee<'a> {
@@ -110,7 +110,7 @@ impl<'a> Examinee<'a> {
         self.program.environment.push((name.to_owned(), value));
     }
 
-    pub(super) fn answer(&self, input: &Document, deadline: Option<Instant>) -> Result<Answer> {
+    pub fn answer(&self, input: &Document, deadline: Option<Instant>) -> Result<Answer> {
         let job = Job {
             program: self.program.clone(),
             input: input.text.as_bytes(),
@@ -215,7 +215,7 @@ pub fn secrets(paths: impl IntoIterator<Item = impl AsRef<Path>>) -> Secrets {
 }
 
 /// Hides every expected output under `folder`, even those of tests that are not being run.
-pub(super) fn hide_outputs(folder: &Path, secrets: &mut Secrets) {
+pub fn hide_outputs(folder: &Path, secrets: &mut Secrets) {
     for entry in WalkDir::new(folder).into_iter().flatten() {
         if entry.file_type().is_file() && names::is_expected(entry.path()) {
             secrets.add(entry.path());

@@ -22,7 +22,7 @@ pub struct Found {
 
 /// How folders are searched.
 #[derive(Default)]
-pub(super) struct Searcher {
+pub struct Searcher {
     follows_links: bool,
     /// Whether inputs are about to get partners, and so need none yet.
     is_blessing: bool,

@@ -7,8 +7,8 @@ use std::os::unix::net::UnixStream;
 use std::path::Path;
 use std::time::{Duration, Instant};
 
-use super::caps::{self, Role};
-use super::sandbox::check_reach;
+use super::linux::caps::{self, Role};
+use super::linux::sandbox::check_reach;
 use super::{Child, Ending, Permissions, Program, Readable, RunEnd, Runtime, Supervisor, Task};
 use crate::error::{Blame, Result};
 

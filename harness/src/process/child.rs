@@ -9,14 +9,15 @@ use nix::sys::signal::{Signal, killpg};
 use nix::unistd::Pid;
 use serde_json::Value;
 
-use super::caps::{self, Account, Caps, Role, Vigil};
-use super::clock::Clock;
-use super::launcher::Launcher;
+use super::linux::caps::{self, Account, Caps, Role, Vigil};
+use super::linux::clock::Clock;
+use super::linux::launcher::Launcher;
+use super::linux::pipes::Pipes;
+use super::linux::procfs::Process;
+use super::linux::sandbox::Scratch;
+use super::linux::{cores, idle};
 use super::log::Log;
-use super::pipes::Pipes;
-use super::procfs::Process;
-use super::sandbox::Scratch;
-use super::{Ending, Excess, FAULT_KEY, Garbage, Inbox, Overrun, cores, idle};
+use super::{Ending, Excess, FAULT_KEY, Garbage, Inbox, Overrun};
 use crate::error::{Blame, Error, Result};
 
 /// How long a child that has closed its replies has to exit with a status of its own.

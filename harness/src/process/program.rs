@@ -15,7 +15,7 @@ use serde::{Deserialize, Serialize};
 use xadmin_game::FaultKind;
 
 use super::Wire;
-use super::sandbox::stranger;
+use super::linux::sandbox::stranger;
 
 #[derive(Debug, Serialize, Deserialize)]
 pub enum Task {

@@ -5,9 +5,9 @@ use std::os::fd::{AsFd, BorrowedFd};
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
-use super::caps::Role;
-use super::launcher::Launcher;
-use super::sandbox::{self, Guards, Ruleset, Scratch};
+use super::linux::caps::Role;
+use super::linux::launcher::Launcher;
+use super::linux::sandbox::{self, Guards, Ruleset, Scratch};
 use super::supervisor::{START_LIMIT, expect_ready, fork_free};
 use super::{Child, Program, Supervisor, Task, current_core};
 use crate::error::{Blame, Result};

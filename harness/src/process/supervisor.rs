@@ -13,12 +13,15 @@ use nix::unistd::getuid;
 use serde_json::Value;
 use wait_timeout::ChildExt;
 
-use super::caps::{self, Caps, Role};
-use super::cores::unpinned;
-use super::launcher::Launcher;
+use super::linux::caps::{self, Caps, Role};
+use super::linux::cores::unpinned;
+use super::linux::launcher::Launcher;
+use super::linux::sandbox::{
+    self, Guards, Ruleset, Scratch, SpareFolders, broker, environment, stranger,
+};
+use super::linux::{forker, warden};
 use super::runtime::{Launchers, Runtime};
-use super::sandbox::{self, Guards, Ruleset, Scratch, SpareFolders, broker, environment, stranger};
-use super::{Allowance, Child, MAX_REPLY_BYTES, Permissions, Stop, forker, on_interrupt, warden};
+use super::{Allowance, Child, MAX_REPLY_BYTES, Permissions, Stop, on_interrupt};
 use crate::error::{Blame, Error, Result};
 use crate::sync::lock;
 

@@ -15,7 +15,9 @@ use nix::unistd::{ForkResult, Pid, dup2_stderr, dup2_stdin, dup2_stdout, fork, s
 
 use super::launcher::{COPY, REAP};
 use super::sandbox::{Confinement, ConfinementOrder};
-use super::{Task, Wire, idle, keeper};
+use super::{idle, keeper};
+use crate::process::program::Task;
+use crate::process::wire::Wire;
 
 /// Loads the library at a path, and answers calls on the wire until it closes.
 pub type LibraryHost = fn(&Path, Wire) -> io::Result<()>;

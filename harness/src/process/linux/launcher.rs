@@ -16,8 +16,9 @@ use std::time::Duration;
 use nix::sys::socket::{ControlMessage, MsgFlags, sendmsg};
 use nix::unistd::Pid;
 
-use super::{Ending, cores};
+use super::cores;
 use crate::error::{Blame, Error, Result};
+use crate::process::ending::Ending;
 use crate::sync::lock;
 
 /// Fork a child with these descriptors: calls, replies, log, then any that its orders mention.

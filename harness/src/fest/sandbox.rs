@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::Team;
-use crate::grade::{Caps, Examinee, program};
+use crate::grade::{Caps, Examinee, hide_outputs};
 use crate::process::{Program, Readable, Secrets, Supervisor};
 
 /// Makes the teams' programs ready to run, each able to read only its own folder.
@@ -23,7 +23,7 @@ impl<'a> TeamSandbox<'a> {
         granted: &[PathBuf],
         mut secrets: Secrets,
     ) -> TeamSandbox<'a> {
-        (granted.iter()).for_each(|path| program::hide_outputs(path, &mut secrets));
+        (granted.iter()).for_each(|path| hide_outputs(path, &mut secrets));
         let mut common = Readable::system(&secrets);
         granted.iter().for_each(|it| common.add_tree(it, &secrets));
         TeamSandbox {
@@ -36,7 +36,7 @@ impl<'a> TeamSandbox<'a> {
 
     pub(super) fn seat(&self, team: &Team, path: &Path) -> Examinee<'a> {
         let (mut readable, mut outputs) = (self.common.clone(), Secrets::default());
-        program::hide_outputs(&team.folder, &mut outputs);
+        hide_outputs(&team.folder, &mut outputs);
         readable.add_interpreters(path, &self.secrets);
         readable.add_tree(&team.folder, &outputs);
         readable.add_own(path);

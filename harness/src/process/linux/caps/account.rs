@@ -10,7 +10,7 @@ use nix::unistd::{Pid, getpgid};
 
 use super::usage::Usage;
 use super::{ACCOUNTS, BETWEEN_ROUNDS, Excess, LONGEST_REST, account_of, rest_after, room};
-use crate::process::procfs;
+use crate::process::linux::procfs;
 use crate::sync::lock;
 
 /// Too little time in which to take much of anything.

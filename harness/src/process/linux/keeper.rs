@@ -13,9 +13,13 @@ use nix::unistd::{Pid, setpgid};
 use serde::{Deserialize, Serialize};
 use wait_timeout::ChildExt;
 
-use super::clock::Clock;
+use super::caps::Excess;
+use super::clock::{Clock, Overrun};
 use super::sandbox::Confinement;
-use super::{Ending, Excess, Overrun, Program, Wire, idle, warden};
+use super::{idle, warden};
+use crate::process::ending::Ending;
+use crate::process::program::Program;
+use crate::process::wire::Wire;
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum RunEnd {

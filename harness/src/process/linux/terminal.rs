@@ -21,7 +21,7 @@ pub fn standard_input() -> io::Result<OwnedFd> {
 }
 
 /// Lets the user's gdb attach to this process, where Yama would allow only an ancestor to.
-pub(super) fn admit_debuggers() {
+pub fn admit_debuggers() {
     // SAFETY: the call takes numbers alone. Without Yama it fails, and is not needed.
     unsafe { libc::prctl(libc::PR_SET_PTRACER, libc::PR_SET_PTRACER_ANY, 0, 0, 0) };
 }

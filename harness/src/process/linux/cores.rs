@@ -87,7 +87,7 @@ fn choose(free: &[usize], reconsider: bool) -> Option<usize> {
 
 /// Does `work` with all the cores that the main thread has. Whatever it starts keeps them, where it
 /// would otherwise be held for good to the one core of the worker that first needed it.
-pub(super) fn unpinned<T>(work: impl FnOnce() -> T) -> T {
+pub fn unpinned<T>(work: impl FnOnce() -> T) -> T {
     let own = sched_getaffinity(THIS_THREAD);
     let _ = sched_getaffinity(Pid::this()).and_then(|all| sched_setaffinity(THIS_THREAD, &all));
     let done = work();
@@ -95,7 +95,7 @@ pub(super) fn unpinned<T>(work: impl FnOnce() -> T) -> T {
     done
 }
 
-pub(super) fn pin(thread: Pid, cores: &[usize]) -> nix::Result<()> {
+pub fn pin(thread: Pid, cores: &[usize]) -> nix::Result<()> {
     let mut set = CpuSet::new();
     cores.iter().try_for_each(|&core| set.set(core))?;
     sched_setaffinity(thread, &set)

@@ -101,7 +101,7 @@ fn close_inherited_files() {
 }
 
 /// Kills children until there are none. In a subreaper, their own children then become ours.
-pub(super) fn end_descendants() {
+pub fn end_descendants() {
     loop {
         match wait_for_any(libc::WNOHANG) {
             Err(_) => return,

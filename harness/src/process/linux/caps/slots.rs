@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 
 use nix::sys::resource::{Resource, getrlimit};
 
-use crate::process::procfs::{self, Process};
+use crate::process::linux::procfs::{self, Process};
 use crate::sync::lock;
 
 /// So many threads from the user's limit, a count is trusted for this long.

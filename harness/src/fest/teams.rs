@@ -9,7 +9,7 @@ use std::sync::Arc;
 
 use crate::class::{Class, Layout, own_trouble};
 use crate::error::{Error, Result};
-use crate::grade::search::{Found, Searcher};
+use crate::grade::{Found, Searcher};
 use crate::grade::{Pair, find_pairs, tell_of_skipped};
 use crate::loader::{Loader, Snapshot, is_folder_or_zip};
 use crate::process::is_executable;

@@ -4,16 +4,16 @@
 //! built here for each child, which applies it to itself before it is given any strategy.
 
 mod advice;
-pub(super) mod broker;
+pub mod broker;
 mod confinement;
-pub(super) mod environment;
+pub mod environment;
 mod filters;
 mod guards;
 mod held;
 mod readable;
 mod ruleset;
 mod scratch;
-pub(super) mod stranger;
+pub mod stranger;
 mod syscalls;
 
 use std::collections::BTreeSet;
@@ -66,7 +66,7 @@ pub struct Permissions<'a> {
 }
 
 impl Permissions<'_> {
-    pub(super) fn order(&self, scratch: &Path, allowance: &Allowance) -> ConfinementOrder {
+    pub fn order(&self, scratch: &Path, allowance: &Allowance) -> ConfinementOrder {
         let chosen = &allowance.environment;
         ConfinementOrder {
             folder: scratch.to_string_lossy().into_owned(),
@@ -84,7 +84,7 @@ impl Permissions<'_> {
 }
 
 /// For a launcher that imports installed code, but code that an entrant has chosen.
-pub(super) fn launcher_order(scratch: &Path, allowance: &Allowance) -> ConfinementOrder {
+pub fn launcher_order(scratch: &Path, allowance: &Allowance) -> ConfinementOrder {
     ConfinementOrder {
         folder: scratch.to_string_lossy().into_owned(),
         environment: environment::own(scratch, 0, false, &allowance.environment),
@@ -102,7 +102,7 @@ fn lowered(resource: Resource, cap: u64) -> (u32, u64, u64) {
 
 /// Makes sure that a child can read `path`, so that none is blamed if not.
 /// Landlock is asked too, if the path is `granted` whole.
-pub(super) fn check_reach(path: &Path, granted: bool) -> Result<()> {
+pub fn check_reach(path: &Path, granted: bool) -> Result<()> {
     static REACHED: Mutex<BTreeSet<PathBuf>> = Mutex::new(BTreeSet::new());
     if lock(&REACHED).contains(path) {
         return Ok(());
@@ -129,9 +129,7 @@ pub(super) fn check_reach(path: &Path, granted: bool) -> Result<()> {
 
 /// Run once, in the native launcher. Every other launcher and child descends from it.
 /// Returns what the broker is to listen on.
-pub(super) fn confine_launcher(
-    guards: Guards,
-) -> Result<Option<OwnedFd>, Box<dyn std::error::Error>> {
+pub fn confine_launcher(guards: Guards) -> Result<Option<OwnedFd>, Box<dyn std::error::Error>> {
     // If memory runs out all the same, the kernel kills the largest child and nothing of the user's.
     let _ = fs::write("/proc/self/oom_score_adj", "500");
     prctl::set_no_new_privs()?;

@@ -9,8 +9,8 @@ use std::path::Path;
 use nix::unistd::Pid;
 
 use super::Caps;
-use crate::process::procfs::Figures;
-use crate::process::sandbox::broker::Own;
+use crate::process::linux::procfs::Figures;
+use crate::process::linux::sandbox::broker::Own;
 
 /// The least that a file or a folder counts for, so that empty ones are capped too.
 pub const ENTRY_BYTES: u64 = 4096;

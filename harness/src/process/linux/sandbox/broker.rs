@@ -19,7 +19,7 @@ use nix::unistd::Pid;
 
 use super::held::{Answer, Held};
 use super::syscalls::{self, older};
-use crate::process::caps::account_of;
+use crate::process::linux::caps::account_of;
 
 /// Answers calls until every child has gone.
 pub fn serve(listener: &OwnedFd) {

@@ -7,10 +7,7 @@ use std::path::PathBuf;
 use super::{Fest, Team};
 use crate::error::{Error, Result};
 use crate::game::Rules;
-use crate::grade::harness::count_players;
-use crate::grade::json::Document;
-use crate::grade::oracle::Question;
-use crate::grade::{Harness, Judgement, Pair, Verdict};
+use crate::grade::{Document, Harness, Judgement, Pair, Question, Verdict, count_players};
 use crate::report;
 
 const MAX_TESTS_PER_TEAM: usize = 1000;

@@ -1,6 +1,5 @@
 //! Every team's tests against every team's program.
 
-mod approval;
 mod feedback;
 mod notes;
 mod sandbox;
@@ -12,14 +11,13 @@ use std::ops::ControlFlow;
 
 use indicatif::ProgressBar;
 
-pub(super) use approval::{approve_settings, approve_strategies};
 pub use sandbox::TeamSandbox;
 pub use standings::Standings;
 pub use teams::{Places, Team, find_staff_tests, find_teams};
 use vetting::{Author, Test, Vetted};
 
-use super::{Examinee, Harness, Judgement, Oracle, Pair, Tolerance, Verdict};
 use crate::error::Result;
+use crate::grade::{Examinee, Harness, Judgement, Oracle, Pair, Tolerance, Verdict};
 use crate::report;
 use crate::tournament::Workers;
 

@@ -8,8 +8,8 @@ use nix::errno::Errno;
 use nix::fcntl::{FcntlArg, OFlag, fcntl};
 use nix::poll::{PollFd, PollFlags, PollTimeout, poll};
 
-use super::log::Log;
 use super::sandbox::stranger::hand_over_pipe;
+use crate::process::log::Log;
 
 pub struct Pipes {
     calls: Option<PipeWriter>,

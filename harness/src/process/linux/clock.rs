@@ -42,7 +42,7 @@ impl Overrun {
         matches!(self, Overrun::Time { limit, cpu, .. } if cpu < limit / 2)
     }
 
-    pub(super) fn unless_machines(self) -> Result<Overrun, Error> {
+    pub fn unless_machines(self) -> Result<Overrun, Error> {
         match self {
             Overrun::Starved => Err(Error::machine(self.to_string())),
             _ => Ok(self),

@@ -1,8 +1,8 @@
 //! What each team is told: how its program did, and what became of its tests.
 
 use super::Results;
+use crate::grade::Document;
 use crate::grade::Judgement;
-use crate::grade::json::Document;
 use crate::text;
 
 const SHOWN_CHARACTERS: usize = 4000;

@@ -23,9 +23,10 @@ use nix::unistd::{Pid, getpgid, getsid};
 pub use account::{Account, Caps, Role};
 pub use again::{Vigil, despite_shortages};
 pub use excess::{Excess, MEMORY_SETTING};
-pub(super) use room::{has_run_short, is_cramped};
+pub use room::{has_run_short, is_cramped};
 
-use super::{Allowance, procfs};
+use super::procfs;
+use super::sandbox::Allowance;
 use crate::sync::lock;
 
 /// A core fills about 40 MB of memory in this time.
@@ -37,7 +38,7 @@ const LONGEST_REST: Duration = Duration::from_millis(250);
 static ACCOUNTS: Mutex<BTreeMap<Pid, Arc<Account>>> = Mutex::new(BTreeMap::new());
 
 /// Starts the rounds, unless that is done. Scratch folders are made in `place`, by `user`.
-pub(super) fn start(place: &Path, user: u32, allowance: &Allowance) -> io::Result<()> {
+pub fn start(place: &Path, user: u32, allowance: &Allowance) -> io::Result<()> {
     if room::survey(place, user, allowance) {
         thread::Builder::new().spawn(go_round)?;
     }
@@ -56,19 +57,19 @@ fn go_round() {
 }
 
 /// How long to wait after a look that had this `cost`, so that looking stays a small part of a run.
-pub(super) fn rest_after(cost: Duration) -> Duration {
+pub fn rest_after(cost: Duration) -> Duration {
     (cost * REST_FACTOR).clamp(BETWEEN_ROUNDS, LONGEST_REST)
 }
 
 /// A cheap look at the machine. If it is short of something, finds who has taken it.
-pub(super) fn glance() {
+pub fn glance() {
     if room::sample().is_some() {
         audit_all(true);
     }
 }
 
 /// As [`glance`], but sure to notice. For when something has failed.
-pub(super) fn investigate() {
+pub fn investigate() {
     if room::probe().is_some() {
         audit_all(true);
     }
@@ -90,7 +91,7 @@ fn audit_all(is_short: bool) {
 }
 
 /// Whose process or thread this is. A graded program has a group of its own, in its keeper's session.
-pub(super) fn account_of(process: Pid) -> Option<Arc<Account>> {
+pub fn account_of(process: Pid) -> Option<Arc<Account>> {
     let find = |leader: nix::Result<Pid>| lock(&ACCOUNTS).get(&leader.ok()?).cloned();
     find(getpgid(Some(process))).or_else(|| find(getsid(Some(process))))
 }
