@@ -18,6 +18,7 @@ pub mod fest;
 pub mod game;
 pub mod grade;
 pub mod http;
+pub mod json;
 pub mod loader;
 pub mod mark;
 pub mod observer;

@@ -45,15 +45,14 @@ pub fn read_bytes(source: impl Read, origin: &str) -> Result<Vec<u8>> {
     Ok(bytes)
 }
 
-/// Decodes UTF-8 or UTF-16, with or without a byte-order mark. An error is a line and a cause.
+/// The text of a file that must be sound. An error is a line and a cause.
 pub fn decode(bytes: &[u8]) -> Result<String, (usize, &'static str)> {
-    if bytes.starts_with(b"PK\x03\x04") {
-        return Err((1, "this is a zip, and not a text file"));
-    }
     let (text, is_sound) = decode_loosely(bytes);
-    // UTF-32 reads as UTF-16 with a zero after every character.
-    match text.find(|c| c == '\0' || c == char::REPLACEMENT_CHARACTER && !is_sound) {
+    // No text holds a zero, but UTF-16 that has no mark and UTF-32 both seem to.
+    let is_bad = |c| c == '\0' || c == char::REPLACEMENT_CHARACTER && !is_sound;
+    match text.find(is_bad) {
         None => Ok(text),
+        Some(_) if text.starts_with("PK\x03\x04") => Err((1, "this is a zip, and not a text file")),
         Some(at) => Err((
             line_after(&text.as_bytes()[..at]),
             "this is not UTF-8 text; save the file as UTF-8",
@@ -61,15 +60,10 @@ pub fn decode(bytes: &[u8]) -> Result<String, (usize, &'static str)> {
     }
 }
 
-/// The text, with a mark in place of each bad byte, and whether there was none.
+/// The one place where bytes become text. They are UTF-8, unless a byte-order mark says otherwise.
+/// It gives the text, with U+FFFD in place of each bad byte, and whether there was none.
 pub fn decode_loosely(bytes: &[u8]) -> (String, bool) {
-    // Our formats all begin with ASCII, which gives away UTF-16 that has no mark.
-    let unless_marked = match bytes {
-        [_, 0, ..] => encoding_rs::UTF_16LE,
-        [0, _, ..] => encoding_rs::UTF_16BE,
-        _ => encoding_rs::UTF_8,
-    };
-    let (text, _, had_errors) = unless_marked.decode(bytes);
+    let (text, _, had_errors) = encoding_rs::UTF_8.decode(bytes);
     (text.into_owned(), !had_errors)
 }
 
@@ -219,9 +213,13 @@ mod tests {
             (b"\xfe\xff", utf16(u16::to_be_bytes)),
         ];
         for (mark, body) in bodies {
-            assert_eq!(decode(&body).as_deref(), Ok(text));
             assert_eq!(decode(&[mark, &body].concat()).as_deref(), Ok(text));
         }
+    }
+
+    #[test]
+    fn utf_16_with_no_mark_is_refused() {
+        assert!(decode(b"[\x001\x00]\x00").is_err());
     }
 
     #[test]

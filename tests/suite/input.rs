@@ -10,12 +10,11 @@ fn example() -> String {
     std::fs::read_to_string(in_checkout("plugins/tsuro/strategies/third_py.py")).unwrap()
 }
 
-fn encodings(text: &str) -> [Vec<u8>; 4] {
+fn encodings(text: &str) -> [Vec<u8>; 3] {
     let marked = format!("\u{feff}{}", text.replace('\n', "\r\n"));
     [
         marked.encode_utf16().flat_map(u16::to_le_bytes).collect(),
         marked.encode_utf16().flat_map(u16::to_be_bytes).collect(),
-        text.encode_utf16().flat_map(u16::to_le_bytes).collect(),
         marked.into_bytes(),
     ]
 }
@@ -31,6 +30,22 @@ fn a_configuration_may_be_in_any_common_encoding() {
     run(Folder::new().command(&[]), b"[\n{\"name\": \"Zo\xeb\"}]")
         .exits(2)
         .says("<stdin>:2: this is not UTF-8");
+}
+
+#[test]
+fn a_configuration_may_have_comments_and_trailing_commas() {
+    let typed = "// Week 9\n{\"game\": \"tsuro\", /* for now */ \"players\": <>,}\n";
+    let typed = typed.replace("<>", &CONFIG.replace("}\n]", "},\n]"));
+    assert_eq!(
+        run(Folder::new().command(&[]), &typed).json(),
+        json!({"winners": [["Zoë", "李"]]})
+    );
+    run(
+        Folder::new().command(&[]),
+        typed.replace("\"third-s\"", "3"),
+    )
+    .exits(2)
+    .says("<stdin>:4: \"strategy\" must be a string");
 }
 
 #[test]
@@ -79,6 +94,12 @@ fn input_past_a_limit_is_refused() {
     run(folder.command(&[]), "[".repeat(1_000_000))
         .exits(2)
         .says("not JSON");
+    run(
+        folder.command(&[]),
+        format!("[{}]", "[],".repeat(1_000_000)),
+    )
+    .exits(2)
+    .says("over the limit of 1,000,000 values");
     run(folder.command(&[]), "").exits(2).says("empty");
     folder
         .xadmin(&["run", "absent.json"])

@@ -21,7 +21,7 @@ const LAYERS: [&str; 12] = [
     "game",
     "bundled http",
 ];
-const LEAVES: &str = "error save sync text";
+const LEAVES: &str = "error json save sync text";
 
 fn may_import(module: &str) -> String {
     let rank = LAYERS

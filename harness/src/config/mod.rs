@@ -50,8 +50,8 @@ impl From<Problems> for Error {
 }
 
 /// What a configuration has as its `game`. One that is not JSON is an error, which parsing explains.
-pub fn game_named_in(json: &str) -> serde_json::Result<Option<Value>> {
-    let root: Value = serde_json::from_str(json)?;
+pub fn game_named_in(json: &str) -> Result<Option<Value>, crate::json::Flaw> {
+    let root = crate::json::typed_value(json)?;
     Ok(root.get("game").filter(|it| !it.is_null()).cloned())
 }
 

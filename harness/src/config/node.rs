@@ -1,13 +1,11 @@
-//! A JSON value that knows its line, so that every complaint can say where.
+//! Checked reading of a file that a person typed, in which every complaint gives its line.
 
-use std::fmt::{self, Display};
+use std::fmt::Display;
 
-use serde::Deserializer;
-use serde::de::{MapAccess, Visitor};
 use serde_json::Value;
-use serde_json::value::RawValue;
 
 use crate::error::{Error, Result};
+use crate::json::{self, Flaw, Json, Kind};
 use crate::text;
 
 /// A whole file, and the name that errors give it.
@@ -15,17 +13,18 @@ pub struct Source<'a> {
     origin: &'a str,
     text: &'a str,
     line_breaks: Vec<usize>,
+    root: Result<Json, Flaw>,
 }
 
+/// One value of a file.
 #[derive(Clone, Copy)]
 pub struct Node<'a> {
     source: &'a Source<'a>,
-    /// A slice of the source's text, which is how its line is found.
-    json: &'a str,
+    json: &'a Json,
 }
 
-/// The members of an object whose keys have been checked.
-pub struct Members<'a>(Vec<(String, Node<'a>)>);
+/// The members of an object, in the order in which they were written.
+pub struct Members<'a>(Vec<(&'a str, Node<'a>)>);
 
 impl<'a> Source<'a> {
     pub fn new(origin: &'a str, text: &'a str) -> Source<'a> {
@@ -33,96 +32,64 @@ impl<'a> Source<'a> {
             origin,
             text,
             line_breaks: text.match_indices('\n').map(|(at, _)| at).collect(),
+            root: json::parse_typed(text),
         }
     }
 
+    /// The file's one value. It fails if the file is not JSON.
     pub fn root(&'a self) -> Result<Node<'a>> {
-        if self.text.trim().is_empty() {
-            return Err(Error::input(format!(
-                "{}:1: the configuration is empty",
-                self.origin
-            )));
-        }
-        match serde_json::from_str::<&RawValue>(self.text) {
-            Ok(raw) => Ok(Node {
-                source: self,
-                json: raw.get(),
-            }),
-            Err(error) => Err(Error::input(format!(
-                "{}:{}:{}: this is not JSON: {}",
-                self.origin,
-                error.line(),
-                error.column(),
-                self.explain(&error)
-            ))),
+        match &self.root {
+            Ok(json) => Ok(Node { source: self, json }),
+            Err(flaw) => Err(self.error(flaw)),
         }
     }
 
-    fn explain(&self, error: &serde_json::Error) -> String {
-        let line = self
-            .text
-            .lines()
-            .nth(error.line().saturating_sub(1))
-            .unwrap_or_default();
-        let (before, rest) = line
-            .as_bytes()
-            .split_at(error.column().saturating_sub(1).min(line.len()));
-        let rest = String::from_utf8_lossy(rest);
-        let cause = text::json_cause(error);
-        match rest.chars().next() {
-            _ if cause.contains("escape") => format!("{cause}; in a path, write / or \\\\"),
-            Some('/' | '#') => "JSON has no comments".to_owned(),
-            Some('\'' | '“' | '”' | '‘') => "JSON needs straight double quotes".to_owned(),
-            Some(']' | '}')
-                if before.trim_ascii_end().ends_with(b",")
-                    || before.trim_ascii().is_empty() && !cause.contains('`') =>
-            {
-                "remove the comma before this bracket".to_owned()
-            }
-            Some(_) if cause.starts_with("expected") => {
-                format!("{cause}, and found {:?}", text::clip(&rest, 20))
-            }
-            _ => cause,
-        }
+    fn error(&self, flaw: &Flaw) -> Error {
+        Error::input(flaw.in_file(self.origin))
     }
 }
 
 impl<'a> Node<'a> {
     pub fn line(self) -> usize {
-        let offset = self.json.as_ptr().addr() - self.source.text.as_ptr().addr();
-        1 + self.source.line_breaks.partition_point(|&at| at < offset)
+        let start = self.json.span.start;
+        1 + self.source.line_breaks.partition_point(|&at| at < start)
     }
 
     pub fn error(self, cause: impl Display) -> Error {
         Error::input(located(self.source.origin, self.line(), cause))
     }
 
-    /// "`what` must be `wanted`, not …".
+    /// The error "`what` must be `wanted`, not …".
     pub fn mismatch(self, what: &str, wanted: &str) -> Error {
-        let found = text::clip(self.json, 40)
-            .split_whitespace()
-            .collect::<Vec<_>>()
-            .join(" ");
+        let start = text::clip(self.written(), 40);
+        let words: Vec<_> = start.split_whitespace().collect();
+        let found = words.join(" ");
         self.error(format_args!("{what} must be {wanted}, not {found}"))
     }
 
     pub fn is_array(self) -> bool {
-        self.json.starts_with('[')
+        self.json.is_array()
     }
 
     pub fn items(self, what: &str) -> Result<Vec<Node<'a>>> {
-        let items: Vec<&RawValue> =
-            serde_json::from_str(self.json).map_err(|_| self.mismatch(what, "an array"))?;
-        Ok(items
-            .into_iter()
-            .map(|raw| Node {
-                json: raw.get(),
-                ..self
-            })
-            .collect())
+        if !self.is_array() {
+            return Err(self.mismatch(what, "an array"));
+        }
+        let items = self.json.items().iter();
+        Ok(items.map(|json| Node { json, ..self }).collect())
     }
 
-    /// Refuses a key that is not among `known`, and one that is given twice.
+    /// The members of an object whose keys are the user's to choose.
+    pub fn entries(self, what: &str) -> Result<Members<'a>> {
+        if !self.json.is_object() {
+            return Err(self.mismatch(what, "an object"));
+        }
+        let members = self.json.members().into_iter();
+        let members = members.map(|(key, json)| (key, Node { json, ..self }));
+        Ok(Members(members.collect()))
+    }
+
+    /// The members of an object. A key that is not among `known` is refused.
     pub fn members(self, what: &str, known: &[&str]) -> Result<Members<'a>> {
         self.members_above(what, known, |_| None)
     }
@@ -134,92 +101,79 @@ impl<'a> Node<'a> {
         known: &[&str],
         home: impl Fn(&str) -> Option<&'static str>,
     ) -> Result<Members<'a>> {
-        let pairs = serde_json::Deserializer::from_str(self.json).deserialize_map(Pairs);
-        let mut members = Members(Vec::new());
-        for (key, raw) in pairs.map_err(|_| self.mismatch(what, "an object"))? {
-            let node = Node {
-                json: raw.get(),
-                ..self
+        let members = self.entries(what)?;
+        let unknown = members.0.iter().find(|(key, _)| !known.contains(key));
+        if let Some(&(key, node)) = unknown {
+            let advice = match home(key) {
+                Some(home) => format!("; it belongs inside {home:?}"),
+                None => text::advice(key, known),
             };
-            if !known.contains(&&*key) {
-                let misplaced = home(&key).map(|home| format!("; it belongs inside {home:?}"));
-                let advice = misplaced.unwrap_or_else(|| text::advice(&key, known));
-                return Err(node.error(unknown_key(&key, what, &advice)));
-            }
-            if members.0.iter().any(|(earlier, _)| *earlier == key) {
-                return Err(node.error(format_args!("the key {key:?} is given twice")));
-            }
-            members.0.push((key, node));
+            return Err(node.error(unknown_key(key, what, &advice)));
         }
         Ok(members)
     }
 
     pub fn value(self) -> Result<Value> {
-        serde_json::from_str(self.json).map_err(|error| self.error(text::json_cause(&error)))
+        let value = self.json.to_value(self.source.text);
+        value.map_err(|flaw| self.source.error(&flaw))
     }
 
     pub fn string(self, what: &str) -> Result<String> {
-        serde_json::from_str(self.json).map_err(|_| self.mismatch(what, "a string"))
+        let string = self.json.string().map(str::to_owned);
+        string.ok_or_else(|| self.mismatch(what, "a string"))
     }
 
-    /// The one of `names` that this string is, in any case, by its index.
+    /// The index of the one of `names` that this string is, in any case.
     pub fn choice(self, what: &str, names: &[&str]) -> Result<usize> {
         let word = self.string(&format!("{what:?}"))?;
-        let unknown = || {
-            self.error(format_args!(
-                "unknown {what} {:?}{}",
-                text::clip(&word, 60),
-                text::advice(&word, names)
-            ))
-        };
-        names
-            .iter()
-            .position(|&name| name.eq_ignore_ascii_case(word.trim()))
-            .ok_or_else(unknown)
-    }
-
-    /// The number's text without any quotes, since it means the same in them.
-    fn digits(self) -> &'a str {
-        self.json.trim_matches('"').trim()
+        let is_chosen = |name: &&str| name.eq_ignore_ascii_case(word.trim());
+        names.iter().position(is_chosen).ok_or_else(|| {
+            let advice = text::advice(&word, names);
+            let word = text::clip(&word, 60);
+            self.error(format_args!("unknown {what} {word:?}{advice}"))
+        })
     }
 
     pub fn number(self, what: &str, most: f64) -> Result<f64> {
-        let number = self
-            .digits()
-            .parse()
-            .ok()
-            .filter(|it| (0.0..=most).contains(it));
-        number.ok_or_else(|| self.mismatch(what, &format!("a number from 0 to {most}")))
+        match self.digits().parse() {
+            Ok(number) if (0.0..=most).contains(&number) => Ok(number),
+            _ => Err(self.mismatch(what, &format!("a number from 0 to {most}"))),
+        }
     }
 
-    /// `3.0` is as whole as `3`.
+    /// A whole number within these bounds. `3.0` is as whole as `3`.
     pub fn whole(self, what: &str, least: u64, most: u64) -> Result<u64> {
-        let exact = |number: f64| {
-            (number.fract() == 0.0 && (0.0..9e15).contains(&number)).then_some(number as u64)
+        let digits = self.digits();
+        let digits = match digits.split_once('.') {
+            Some((whole, fraction)) if fraction.bytes().all(|digit| digit == b'0') => whole,
+            _ => digits,
         };
-        let number = self
-            .digits()
-            .parse()
-            .ok()
-            .or_else(|| exact(self.digits().parse().ok()?));
-        let wanted = || self.mismatch(what, &format!("a whole number from {least} to {most}"));
-        number
-            .filter(|number| (least..=most).contains(number))
-            .ok_or_else(wanted)
+        match digits.parse() {
+            Ok(number) if (least..=most).contains(&number) => Ok(number),
+            _ => Err(self.mismatch(what, &format!("a whole number from {least} to {most}"))),
+        }
     }
 
     pub fn seconds(self, what: &str, most: f64) -> Result<f64> {
-        let wanted = || {
-            self.mismatch(
-                what,
-                &format!("a number of seconds above 0 and up to {most}"),
-            )
-        };
-        self.digits()
-            .parse()
-            .ok()
-            .filter(|&seconds| seconds > 0.0 && seconds <= most)
-            .ok_or_else(wanted)
+        match self.digits().parse() {
+            Ok(seconds) if seconds > 0.0 && seconds <= most => Ok(seconds),
+            _ => {
+                let wanted = format!("a number of seconds above 0 and up to {most}");
+                Err(self.mismatch(what, &wanted))
+            }
+        }
+    }
+
+    fn written(self) -> &'a str {
+        &self.source.text[self.json.span.clone()]
+    }
+
+    /// The text of a number, which means the same in quotes.
+    fn digits(self) -> &'a str {
+        match &self.json.kind {
+            Kind::Number(digits) | Kind::String(digits) => digits.trim(),
+            _ => "",
+        }
     }
 }
 
@@ -237,32 +191,16 @@ pub fn located(origin: &str, line: usize, cause: impl Display) -> String {
 }
 
 impl<'a> Members<'a> {
-    /// `null` counts as absent.
+    /// The member with this key. One that is `null` counts as absent.
     pub fn get(&self, key: &str) -> Option<Node<'a>> {
         self.iter()
             .find(|(name, _)| *name == key)
             .map(|(_, node)| node)
     }
 
-    pub fn iter(&self) -> impl Iterator<Item = (&str, Node<'a>)> {
-        self.0
-            .iter()
-            .filter(|(_, node)| node.json != "null")
-            .map(|(key, node)| (&**key, *node))
-    }
-}
-
-/// Reads an object as a list, because a map would lose a repeated key.
-struct Pairs;
-
-impl<'a> Visitor<'a> for Pairs {
-    type Value = Vec<(String, &'a RawValue)>;
-
-    fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.write_str("an object")
-    }
-
-    fn visit_map<M: MapAccess<'a>>(self, mut map: M) -> Result<Self::Value, M::Error> {
-        std::iter::from_fn(|| map.next_entry().transpose()).collect()
+    /// Every member that is not `null`.
+    pub fn iter(&self) -> impl Iterator<Item = (&'a str, Node<'a>)> {
+        let members = self.0.iter().copied();
+        members.filter(|(_, node)| node.json.kind != Kind::Null)
     }
 }

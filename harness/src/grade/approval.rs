@@ -12,12 +12,12 @@ use crate::loader::{self, Finder, Games, Strategy, house_players};
 pub fn approve_settings(input: &Document, game: &Game) -> Result<(), String> {
     let is_ours = |name: &Json| {
         let names = [game.name(), game.rules.written()];
-        matches!(name, Json::String(name) if names.contains(&name.as_str()))
+        name.string().is_some_and(|name| names.contains(&name))
     };
     match &input.values[..] {
-        [Json::Array(_)] => Ok(()),
+        [players] if players.is_array() => Ok(()),
         // Where a course fixes the strategies, its tests are bare arrays, and have no settings.
-        [config @ Json::Object(_)] if course_strategies(game).is_none() => {
+        [config] if config.is_object() && course_strategies(game).is_none() => {
             if config.get("limits").is_some() {
                 Err("a test in a fest cannot set limits".to_owned())
             } else if !config.get("game").is_none_or(is_ours) {

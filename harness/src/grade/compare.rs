@@ -6,8 +6,8 @@ use std::time::Duration;
 use serde::Serialize;
 use similar::TextDiff;
 
-use super::json::Json;
 use super::placings;
+use crate::json::{Json, Kind};
 use crate::text;
 
 const SHOWN_CHARACTERS: usize = 160;
@@ -34,13 +34,13 @@ pub fn chief_difference(expected: &[Json], actual: &[Json]) -> Option<Difference
     let whole = [expected.get(index), actual.get(index)];
     let (mut path, mut sides) = placings::weightiest(whole).unwrap_or(("$".to_owned(), whole));
     loop {
-        match sides {
-            [Some(Json::Array(one)), Some(Json::Array(other))] => {
+        match sides.map(|side| side.map(|value| &value.kind)) {
+            [Some(Kind::Array(one)), Some(Kind::Array(other))] => {
                 let index = first_unequal(one, other)?;
                 path += &format!("[{index}]");
                 sides = [one.get(index), other.get(index)];
             }
-            [Some(Json::Object(one)), Some(Json::Object(other))] => {
+            [Some(Kind::Object(one)), Some(Kind::Object(other))] => {
                 let keys: BTreeSet<_> = one.keys().chain(other.keys()).collect();
                 let key = (keys.into_iter()).find(|&key| one.get(key) != other.get(key))?;
                 path += &member(key);
@@ -68,7 +68,7 @@ fn member(key: &str) -> String {
     {
         format!(".{key}")
     } else {
-        format!("[{}]", Json::String(key))
+        format!("[{}]", Json::from(Kind::String(key)))
     }
 }
 
@@ -123,16 +123,16 @@ fn spread(value: &Json, label: &str, depth: usize, lines: &mut String) {
     // A result's lists are always spread, or a short one would share no line with a long one.
     let is_list = depth == 1 && !label.is_empty() && !value.items().is_empty();
     let is_long = is_list || whole.len() > WIDTH && depth < SPREAD_DEPTH;
-    match value {
-        Json::Array(items) if is_long => {
+    match &value.kind {
+        Kind::Array(items) if is_long => {
             *lines += &format!("{indent}{label}[\n");
             (items.iter()).for_each(|item| spread(item, "", depth + 1, lines));
             *lines += &format!("{indent}]\n");
         }
-        Json::Object(members) if is_long || depth == 0 && !members.is_empty() => {
+        Kind::Object(members) if is_long || depth == 0 && !members.is_empty() => {
             *lines += &format!("{indent}{label}{{\n");
             for (key, member) in members {
-                let label = format!("{}: ", Json::String(key.clone()));
+                let label = format!("{}: ", Json::from(Kind::String(key.clone())));
                 spread(member, &label, depth + 1, lines);
             }
             *lines += &format!("{indent}}}\n");

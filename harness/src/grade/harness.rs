@@ -108,7 +108,7 @@ fn by_shape(rules: &Rules, input: &Document, expected: Option<&Document>) -> Opt
         // A plugin's own tests may have any shape, so only a list of players tells anything.
         return lists_players(input).then_some(Harness::Tournament);
     }
-    let is_object = |value: Option<&Json>| matches!(value, Some(Json::Object(_)));
+    let is_object = |value: Option<&Json>| value.is_some_and(Json::is_object);
     if is_object(first) || is_object(first.and_then(|it| it.items().first())) {
         return Some(Harness::Tournament);
     }
@@ -132,7 +132,7 @@ pub(super) fn lists_players(input: &Document) -> bool {
 pub fn count_players(input: &Document) -> usize {
     let count = |config: &Json| {
         let players = config.get("players").unwrap_or(config).items().iter();
-        players.filter(|it| matches!(it, Json::Object(_))).count()
+        players.filter(|player| player.is_object()).count()
     };
     input.values.iter().map(count).sum()
 }

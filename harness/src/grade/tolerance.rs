@@ -1,6 +1,6 @@
 //! How far a number may be from the expected one.
 
-use super::json::Json;
+use crate::json::{Json, Kind};
 
 /// A share of the expected number, or of 1 if that is more. Zero is exact.
 #[derive(Clone, Copy, Debug, Default)]
@@ -32,9 +32,9 @@ impl Tolerance {
             && (right - given).abs() <= self.0 * right.abs().max(1.0)
         {
             actual.clone_from(expected);
-        } else if let Json::Array(items) = actual {
+        } else if let Kind::Array(items) = &mut actual.kind {
             self.mend_each(expected.items(), items);
-        } else if let Json::Object(members) = actual {
+        } else if let Kind::Object(members) = &mut actual.kind {
             for (key, member) in members {
                 if let Some(expected) = expected.get(key) {
                     self.mend(expected, member);

@@ -2,13 +2,13 @@
 
 use std::fmt::{self, Display};
 
+use encoding_rs::{Encoding, UTF_8};
 use serde_json::Value;
 
 use crate::text;
 
 /// The most that a player's reply may hold.
 pub const MAX_REPLY_BYTES: usize = 1 << 20;
-const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();
 
 #[derive(Debug, Default)]
 pub struct Inbox {
@@ -50,10 +50,19 @@ impl Inbox {
     pub fn take(&mut self, limit: usize) -> Result<Option<Value>, Garbage> {
         // Some runtimes begin their output, or each write, with a byte-order mark.
         let rest = self.bytes.trim_ascii_start();
-        if let Some(after) = rest.strip_prefix(BYTE_ORDER_MARK) {
-            self.bytes.drain(..self.bytes.len() - after.len());
-        } else if BYTE_ORDER_MARK.starts_with(rest) && self.bytes.len() <= limit {
-            return Ok(None);
+        let may_become_a_mark = rest.len() < 3 && !rest.iter().any(u8::is_ascii);
+        match Encoding::for_bom(rest) {
+            Some((encoding, length)) if encoding == UTF_8 => {
+                self.bytes.drain(..self.bytes.len() - rest.len() + length);
+            }
+            Some(_) => {
+                return Err(Garbage::NotJson {
+                    start: self.glimpse(),
+                    cause: "it has the byte-order mark of UTF-16; write UTF-8".to_owned(),
+                });
+            }
+            None if may_become_a_mark && self.bytes.len() <= limit => return Ok(None),
+            None => {}
         }
         let mut values = serde_json::Deserializer::from_slice(&self.bytes).into_iter();
         match (!self.unfinished).then(|| values.next()).flatten() {
@@ -70,12 +79,7 @@ impl Inbox {
             }
             Some(Err(cause)) if !cause.is_eof() => Err(Garbage::NotJson {
                 start: self.glimpse(),
-                cause: match self.bytes.starts_with(b"\xff\xfe")
-                    || self.bytes.starts_with(b"\xfe\xff")
-                {
-                    true => "it has the byte-order mark of UTF-16; write UTF-8".to_owned(),
-                    false => text::json_cause(&cause),
-                },
+                cause: text::json_cause(&cause),
             }),
             _ if self.bytes.len() > limit => Err(Garbage::TooLong { limit }),
             _ => {

@@ -13,8 +13,9 @@ fn harness(name: &str, input: impl AsRef<[u8]>) -> Ran {
 #[test]
 fn tiles_answers_each_query_in_any_encoding() {
     let text = "[4,0,\"A\"]\r\n[5, 90,\n \"C\"]";
-    let utf16: Vec<_> = text.encode_utf16().flat_map(u16::to_le_bytes).collect();
-    for input in [text.into(), format!("\u{feff}{text}").into_bytes(), utf16] {
+    let marked = format!("\u{feff}{text}");
+    let utf16: Vec<_> = marked.encode_utf16().flat_map(u16::to_le_bytes).collect();
+    for input in [text.into(), marked.into_bytes(), utf16] {
         assert_eq!(
             harness("tiles", input).succeeds().stdout,
             "[\"if \",\"A\",\" is the entrance, \",\"H\",\" is the exit.\"]\n\

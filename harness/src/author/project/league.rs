@@ -5,6 +5,7 @@ use std::env;
 use serde::Deserialize;
 use serde_json::{Map, Value, json};
 
+use crate::config::node::Source;
 use crate::error::{Blame, Result};
 use crate::game::Game;
 use crate::loader::house_players;
@@ -30,8 +31,12 @@ pub struct Changes {
 impl Changes {
     pub fn read(file: Option<&[u8]>) -> Result<Changes> {
         let origin = "the game's template/league.json";
-        let read = |bytes| serde_json::from_str(&text::read(bytes, origin)?).blame_input(origin);
-        Ok(file.map(read).transpose()?.unwrap_or_default())
+        let Some(bytes) = file else {
+            return Ok(Changes::default());
+        };
+        let typed = text::read(bytes, origin)?;
+        let value = Source::new(origin, &typed).root()?.value()?;
+        serde_json::from_value(value).blame_input(origin)
     }
 }
 

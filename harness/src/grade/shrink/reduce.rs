@@ -6,7 +6,7 @@ use std::iter;
 use xadmin_game::Rng;
 
 use crate::error::Result;
-use crate::grade::json::Json;
+use crate::json::{Json, Kind};
 
 /// How many selections of each length are drawn from a list that no single cut will shorten.
 const DRAWS: usize = 32;
@@ -25,7 +25,7 @@ pub trait Judge {
 /// Every step makes `values` simpler, so this ends. The same judge gives the same result.
 pub fn reduce(values: Vec<Json>, judge: &mut impl Judge) -> Result<Vec<Json>> {
     let mut search = Search {
-        best: Json::Array(values),
+        best: Kind::Array(values).into(),
         judge,
         rng: Rng::new(0),
     };
@@ -91,9 +91,9 @@ fn cuts(value: &Json) -> impl Iterator<Item = Json> + Send {
     });
     runs.map(|run| {
         let (mut cut, mut kept) = (value.clone(), (0..).map(|index| !run.contains(&index)));
-        match &mut cut {
-            Json::Array(items) => items.retain(|_| kept.next() == Some(true)),
-            Json::Object(members) => members.retain(|_, _| kept.next() == Some(true)),
+        match &mut cut.kind {
+            Kind::Array(items) => items.retain(|_| kept.next() == Some(true)),
+            Kind::Object(members) => members.retain(|_, _| kept.next() == Some(true)),
             _ => {}
         }
         cut
@@ -110,12 +110,8 @@ fn draws(items: &[Json], below: usize, seed: u64) -> impl Iterator<Item = Json> 
         .map(move |length| {
             rng.shuffle(&mut order);
             order[..length].sort();
-            Json::Array(
-                order[..length]
-                    .iter()
-                    .map(|&it| items[it].clone())
-                    .collect(),
-            )
+            let drawn = order[..length].iter().map(|&place| items[place].clone());
+            Kind::Array(drawn.collect()).into()
         })
 }
 
@@ -126,17 +122,19 @@ fn nearer_zero(value: &Json) -> impl Iterator<Item = Json> + Send {
     // Beyond this, a float could round away from zero.
     let whole = number.map(|it| it.clamp(-9e15, 9e15) as i64);
     let steps = iter::successors(whole, |step| (*step != 0).then_some(step / 2));
-    let simpler = steps.map(move |step| Json::Atom((whole.unwrap_or(0) - step).to_string()));
-    simpler.filter(move |it| it != value)
+    let simpler = steps.map(move |step| Kind::Number((whole.unwrap_or(0) - step).to_string()));
+    simpler
+        .map(Json::from)
+        .filter(move |simpler| simpler != value)
 }
 
 fn is_like(one: &Json, other: &Json) -> bool {
-    std::mem::discriminant(one) == std::mem::discriminant(other)
+    std::mem::discriminant(&one.kind) == std::mem::discriminant(&other.kind)
 }
 
 fn children(value: &Json) -> Box<dyn Iterator<Item = &Json> + Send + '_> {
-    match value {
-        Json::Object(members) => Box::new(members.values()),
+    match &value.kind {
+        Kind::Object(members) => Box::new(members.values()),
         _ => Box::new(value.items().iter()),
     }
 }
@@ -151,9 +149,9 @@ fn replaced(root: &Json, path: &[usize], new: Json) -> Json {
     let mut copy = root.clone();
     let place = path
         .iter()
-        .try_fold(&mut copy, |value, &place| match value {
-            Json::Array(items) => items.get_mut(place),
-            Json::Object(members) => members.values_mut().nth(place),
+        .try_fold(&mut copy, |value, &place| match &mut value.kind {
+            Kind::Array(items) => items.get_mut(place),
+            Kind::Object(members) => members.values_mut().nth(place),
             _ => None,
         });
     *place.expect("a path leads to a value") = new;

@@ -77,7 +77,8 @@ fn serve(path: &Path, wire: &mut Wire) -> io::Result<()> {
             Err(reason) => wire.write_fault(FaultKind::Exception, &reason)?,
             // Half a value would otherwise leave the harness waiting for the rest.
             Ok(reply) => {
-                match serde_json::from_str::<IgnoredAny>(reply.trim_start_matches('\u{feff}')) {
+                let (reply, _) = text::decode_loosely(reply.as_bytes());
+                match serde_json::from_str::<IgnoredAny>(&reply) {
                     Ok(_) => wire.write_line(&reply)?,
                     Err(cause) => {
                         let garbage = Garbage::NotJson {

@@ -26,8 +26,9 @@ impl Framer {
     pub fn feed(&mut self, packet: &[u8]) -> Option<&[u8]> {
         for &byte in packet {
             let next = match (self.place, byte) {
-                // White space, or a byte-order mark.
-                (Place::Start, b' ' | b'\t' | b'\r' | b'\n' | 0xef | 0xbb | 0xbf) => continue,
+                (Place::Start, b' ' | b'\t' | b'\r' | b'\n') => continue,
+                // These may be a byte-order mark, which is for the decoder to tell.
+                (Place::Start, 0x80..) if self.bytes.len() < 3 => Some(Place::Start),
                 (Place::Start, b'{') | (Place::InString, b'"') => Some(Place::Outside),
                 (Place::Start, _) | (Place::InString | Place::AfterBackslash, ..0x20) => None,
                 (Place::InString, b'\\') => Some(Place::AfterBackslash),

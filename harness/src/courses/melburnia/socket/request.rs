@@ -29,10 +29,14 @@ pub struct Request(Map<String, Value>);
 impl Request {
     pub fn parse(bytes: &[u8]) -> Result<Request> {
         let rule = "send one JSON object, as json.dumps writes it, in UTF-8 and followed by EOM";
-        if !bytes.starts_with(b"{") {
+        let (json, is_sound) = text::decode_loosely(bytes);
+        if !json.starts_with('{') {
             return Err(Error::input(format!("this is not a JSON object; {rule}")));
         }
-        serde_json::from_slice(bytes)
+        if !is_sound {
+            return Err(Error::input(format!("this is not valid JSON; {rule}")));
+        }
+        serde_json::from_str(&json)
             .map(Request)
             .map_err(|cause| Error::input(format!("this is not valid JSON ({cause}); {rule}")))
     }
