@@ -32,6 +32,7 @@ pub mod report;
 pub mod run;
 pub mod save;
 pub mod server;
+pub mod source;
 pub mod sync;
 pub mod text;
 pub mod tournament;

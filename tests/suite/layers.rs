@@ -7,7 +7,7 @@ use walkdir::WalkDir;
 use crate::support::in_checkout;
 
 /// Each may import those after it, and none of its own rank.
-const LAYERS: [&str; 12] = [
+const LAYERS: [&str; 13] = [
     "cli",
     "courses",
     "args",
@@ -17,6 +17,7 @@ const LAYERS: [&str; 12] = [
     "report config tournament",
     "referee",
     "loader",
+    "source",
     "process record",
     "game",
     "bundled http",

@@ -112,12 +112,12 @@ impl HandIn {
     /// A private copy. An input error is the hand-in's own.
     pub fn copy(&self, loader: &Loader) -> Result<Snapshot> {
         let mut copy = match &self.files {
-            Files::Whole(path) => Snapshot::take(loader, path)?,
-            Files::Loose(files) => Snapshot::gather(loader, files)?,
+            Files::Whole(path) => Snapshot::take(loader.workspace(), path)?,
+            Files::Loose(files) => Snapshot::gather(loader.workspace(), files)?,
         };
         for _ in 0..MOST_NESTING {
             match HandIn::lone_file(&copy).filter(|it| is_zip(it)) {
-                Some(zip) => copy = Snapshot::take(loader, &zip)?,
+                Some(zip) => copy = Snapshot::take(loader.workspace(), &zip)?,
                 None => break,
             }
         }
@@ -181,7 +181,7 @@ impl HandIn {
     ) -> Result<Strategy> {
         let mut copy = self.copy(loader)?;
         if let Some(command) = build {
-            copy = copy.build(loader, command, None)?;
+            copy = copy.build(loader.workspace(), command, None)?;
         }
         let entry = entry.map(|it| HandIn::name_for(&copy, it));
         Strategy::from_snapshot(Arc::new(copy), entry.as_deref())

@@ -9,7 +9,6 @@ use xadmin_game::{Fault, FaultKind};
 
 use super::imports::Imports;
 use super::kit::Kit;
-use super::workplace::Private;
 use super::{Failure, Kind, Loader, Origin, Setup, Strategy};
 use crate::error::{Blame, Error, Result};
 use crate::game::Game;
@@ -17,6 +16,7 @@ use crate::process::{
     Child, MEMORY_SETTING, Permissions, Program, Readable, Runtime, Secrets, Task, standard_input,
 };
 use crate::record::Limits;
+use crate::source::Private;
 
 pub(super) struct Entry {
     pub loader: Loader,
@@ -151,7 +151,7 @@ impl Entry {
         if layout.is_empty() || self.is_game {
             return Ok(None);
         }
-        let home = Private::new(&self.loader)?;
+        let home = Private::new(self.loader.supervisor()?)?;
         layout
             .furnish(&home)
             .or_else(|error| self.confirm(true).and(Err(error)))?;
@@ -231,11 +231,7 @@ impl Entry {
 impl Loader {
     /// These paths, and those that the settings keep from everyone.
     pub(super) fn secrets<'a>(&'a self, paths: impl Iterator<Item = &'a Path>) -> Result<Secrets> {
-        let mut secrets = Secrets::default();
-        secrets.add(self.copies()?);
-        let kept = self.settings().secrets.iter().map(AsRef::as_ref);
-        paths.chain(kept).for_each(|path| secrets.add(path));
-        Ok(secrets)
+        self.workspace().secrets(paths)
     }
 
     /// What all files of one kind in one folder may read.

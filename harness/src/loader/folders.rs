@@ -6,7 +6,7 @@ use std::sync::{Arc, LazyLock, Mutex};
 use std::thread;
 
 use super::held::paths_in;
-use super::snapshot::holds_a_strategy;
+use crate::source::holds_a_strategy;
 use super::{Bounds, GameFile, Kind, Loader, Origin, Snapshot, Strategy, is_folder_or_zip, stem};
 use crate::error::{Error, Result};
 use crate::game::Game;
@@ -58,9 +58,9 @@ impl Recipe {
             .range(self.path.clone()..)
             .take_while(|it| it.starts_with(&self.path));
         hidden.extend(within.filter(|it| !self.may_enter_by(it)).cloned());
-        let mut snapshot = Snapshot::take_without(loader, &self.path, bounds, &hidden)?;
+        let mut snapshot = Snapshot::take_without(loader.workspace(), &self.path, bounds, &hidden)?;
         if let Some(command) = &self.build {
-            snapshot = match snapshot.build_apart(loader, command, None, secrets) {
+            snapshot = match snapshot.build_apart(loader.workspace(), command, None, secrets) {
                 Err(Error::Input(why)) => {
                     let (hash, source) = (snapshot.hash().to_owned(), Some(self.path.clone()));
                     let origin = Origin::Unloadable { why, hash, source };

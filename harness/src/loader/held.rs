@@ -6,9 +6,8 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::beside::{Companions, LIBRARIES, Survey, files_under, is_code, is_copy_for_tests};
-use super::snapshot::defines_player;
+use crate::source::{Layout, defines_player};
 use super::watch::{Group, Watch};
-use super::workplace::Layout;
 use super::{Kind, Loader, Origin, Strategy};
 use crate::error::Result;
 use crate::game::Game;

@@ -9,11 +9,11 @@ use xadmin_game::{Fault, FaultKind};
 use super::entry::{Entry, Started};
 use super::library::ABI_KEY;
 use super::lineup::Spares;
-use super::workplace::Private;
 use super::{Failure, Introduction, Kind, LoadTrouble, Origin, Player, Setup};
 use crate::error::Result;
 use crate::game::Call;
 use crate::process::{Child, FAULT_KEY, MAX_REPLY_BYTES, Stop};
+use crate::source::Private;
 use crate::text;
 
 /// Bytecode in hexadecimal, for a source of up to 16 MB.

@@ -18,14 +18,10 @@ mod player;
 mod preload;
 mod python;
 mod script;
-mod snapshot;
 mod strategy;
 mod watch;
-mod workplace;
 
-use std::fs::{self, Permissions};
-use std::os::unix::fs::PermissionsExt;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::{Arc, OnceLock};
 
 pub use find::{Finder, Found, PLAYABLE, Remark, Search};
@@ -37,11 +33,13 @@ pub use lineup::Lineup;
 pub use names::{plugin_files, stem};
 pub use player::{Failure, Introduction, LoadTrouble, Player, Roster, Setup};
 pub use python::HOST as PYTHON_SOURCES;
-pub use snapshot::{Bounds, Snapshot, is_folder_or_zip};
-pub use strategy::{Kind, Origin, Strategy, has_shebang};
+pub use strategy::{Origin, Strategy};
 
-use crate::error::{Blame, Result};
+pub use crate::source::{Bounds, Kind, Snapshot, has_shebang, is_folder_or_zip};
+
+use crate::error::Result;
 use crate::process::{self, Allowance, Supervisor};
+use crate::source::{Policy, Workspace};
 use python::Interpreter;
 
 /// Never returns if this process was started to launch strategies. Call it first in `main`.
@@ -74,18 +72,21 @@ pub struct Loader(Arc<Shared>);
 
 struct Shared {
     settings: Settings,
-    supervisor: OnceLock<Result<Supervisor>>,
+    workspace: Workspace,
     python: OnceLock<Result<Interpreter>>,
-    copies: OnceLock<Result<PathBuf>>,
 }
 
 impl Loader {
     pub fn new(settings: Settings) -> Loader {
         Loader(Arc::new(Shared {
+            workspace: Workspace::new(Policy {
+                no_sandbox: settings.no_sandbox,
+                allowance: settings.allowance.clone(),
+                allow_read: settings.allow_read.clone(),
+                secrets: settings.secrets.clone(),
+            }),
             settings,
-            supervisor: OnceLock::new(),
             python: OnceLock::new(),
-            copies: OnceLock::new(),
         }))
     }
 
@@ -98,21 +99,13 @@ impl Loader {
         &self.0.settings
     }
 
-    fn supervisor(&self) -> Result<&Supervisor> {
-        let start = || Supervisor::start(!self.settings().no_sandbox, &self.settings().allowance);
-        (self.0.supervisor.get_or_init(start).as_ref()).map_err(Clone::clone)
+    /// Returns the place where this command keeps its copies.
+    pub fn workspace(&self) -> &Workspace {
+        &self.0.workspace
     }
 
-    /// Where private copies of strategies are made. Nobody else may list it.
-    fn copies(&self) -> Result<&Path> {
-        let make = || {
-            let folder = self.supervisor()?.folder().join("copies");
-            fs::create_dir(&folder)
-                .and_then(|()| fs::set_permissions(&folder, Permissions::from_mode(0o711)))
-                .blame_machine(format_args!("cannot make {}", folder.display()))?;
-            Ok(folder)
-        };
-        (self.0.copies.get_or_init(make).as_deref()).map_err(Clone::clone)
+    fn supervisor(&self) -> Result<&Supervisor> {
+        self.workspace().supervisor()
     }
 
     fn python(&self) -> Result<&Interpreter> {

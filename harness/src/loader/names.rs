@@ -1,7 +1,7 @@
 //! What files are called, and how people write their names.
 
 use std::path::{Path, PathBuf};
-use std::{env, fs};
+use std::fs;
 
 use super::{Kind, is_folder_or_zip};
 
@@ -54,21 +54,3 @@ pub(super) fn same_name(one: &str, other: &str) -> bool {
     spellings(one).any(|it| it == other)
 }
 
-/// Reads `\` as `/`, even where JSON took `\t` in `bots\third.py` for an escape, and `~` as home.
-pub(super) fn unix_path(written: &str) -> PathBuf {
-    let escapes = [
-        ('\\', "/"),
-        ('\t', "/t"),
-        ('\n', "/n"),
-        ('\r', "/r"),
-        ('\x08', "/b"),
-        ('\x0c', "/f"),
-    ];
-    let path = escapes.iter().fold(written.to_owned(), |path, (from, to)| {
-        path.replace(*from, to)
-    });
-    match (path.strip_prefix("~/"), env::home_dir()) {
-        (Some(rest), Some(home)) => home.join(rest),
-        _ => path.into(),
-    }
-}

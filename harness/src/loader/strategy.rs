@@ -1,30 +1,18 @@
 //! A strategy that has been found, but not yet run.
 
 use std::fs::File;
-use std::io::{self, Read};
+use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
-use serde::Serialize;
 use sha2::{Digest, Sha256};
 
 use super::held::Held;
 use super::script::Script;
-use super::{Bundled, Snapshot};
+use super::{Bundled, Kind, Snapshot};
 use crate::error::{Blame, Result};
-use crate::process::{is_executable, sealed_file};
+use crate::process::sealed_file;
 use crate::text;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Kind {
-    Library,
-    Python,
-    Program,
-    /// The `random` of a game that lists its moves.
-    #[serde(rename = "built-in")]
-    BuiltIn,
-}
 
 #[derive(Debug, PartialEq)]
 pub enum Origin {
@@ -58,35 +46,6 @@ pub struct Strategy {
     script: OnceLock<Result<Script, String>>,
     library: OnceLock<Result<File>>,
     pub(super) held: OnceLock<Held>,
-}
-
-impl Kind {
-    /// How the file at `path` would be loaded, if it can be.
-    pub fn of(path: &Path) -> Option<Kind> {
-        Kind::by_extension(path).or_else(|| is_executable(path).then_some(Kind::Program))
-    }
-
-    pub(super) fn by_extension(path: &Path) -> Option<Kind> {
-        let name = path.file_name()?.to_string_lossy().to_lowercase();
-        let unversioned = name.trim_end_matches(|c: char| c == '.' || c.is_ascii_digit());
-        if name.ends_with(".py") {
-            Some(Kind::Python)
-        } else {
-            [".so", ".dylib", ".dll"]
-                .iter()
-                .any(|end| unversioned.ends_with(end))
-                .then_some(Kind::Library)
-        }
-    }
-
-    pub fn name(self) -> &'static str {
-        match self {
-            Kind::Library => "library",
-            Kind::Python => "python",
-            Kind::Program => "program",
-            Kind::BuiltIn => "built-in",
-        }
-    }
 }
 
 impl Strategy {
@@ -209,11 +168,3 @@ impl Strategy {
     }
 }
 
-/// Whether the file starts as a script for the kernel does.
-pub fn has_shebang(path: &Path) -> bool {
-    let mut start = [0; 2];
-    File::open(path)
-        .and_then(|mut file| file.read_exact(&mut start))
-        .is_ok()
-        && start == *b"#!"
-}

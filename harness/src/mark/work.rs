@@ -116,7 +116,7 @@ impl<'a> Work<'a> {
         };
         let build = || {
             source
-                .build(&self.host.loader, command, self.host.deadline)
+                .build(self.host.loader.workspace(), command, self.host.deadline)
                 .map(Arc::new)
         };
         self.built.get_or_init(build).clone()

@@ -128,9 +128,9 @@ impl Engine {
         let path = folder.path().join(name);
         fs::write(&path, &upload.bytes).blame_machine(doing)?;
         let open = || {
-            let mut copy = Snapshot::take_within(&stage.loader, &path, self.bounds)?;
+            let mut copy = Snapshot::take_within(stage.loader.workspace(), &path, self.bounds)?;
             if let Some(command) = &recipe.build {
-                copy = copy.build(&stage.loader, command, None)?;
+                copy = copy.build(stage.loader.workspace(), command, None)?;
             }
             let entry = recipe.entry.as_ref().map(|it| HandIn::name_for(&copy, it));
             let copy = Arc::new(copy);

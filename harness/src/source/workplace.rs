@@ -7,9 +7,8 @@ use std::path::{Path, PathBuf};
 
 use walkdir::WalkDir;
 
-use super::Loader;
 use crate::error::{Blame, Result};
-use crate::process::{hand_over, remove_scratch};
+use crate::process::{Supervisor, hand_over, remove_scratch};
 
 /// Each game pays for a copy, so what does not fit these is linked, and can only be read.
 const COPIED_BYTES: u64 = 16 << 20;
@@ -30,14 +29,25 @@ enum Step {
     Link(PathBuf),
 }
 
+/// Returns the folder that holds every private folder, and makes it if need be. Nobody else may list it.
+pub(super) fn copies_in(supervisor: &Supervisor) -> Result<PathBuf> {
+    let folder = supervisor.folder().join("copies");
+    match fs::create_dir(&folder) {
+        Err(cause) if cause.kind() == io::ErrorKind::AlreadyExists => Ok(()),
+        made => made.and_then(|()| fs::set_permissions(&folder, Permissions::from_mode(0o711))),
+    }
+    .blame_machine(format_args!("cannot make {}", folder.display()))?;
+    Ok(folder)
+}
+
 impl Private {
-    pub fn new(loader: &Loader) -> Result<Private> {
-        let parent = loader.copies()?;
+    pub fn new(supervisor: &Supervisor) -> Result<Private> {
+        let parent = copies_in(supervisor)?;
         let doing = format!("cannot make a folder in {}", parent.display());
         let made = tempfile::Builder::new()
             .prefix("")
             .rand_bytes(12)
-            .tempdir_in(parent);
+            .tempdir_in(&parent);
         let folder = Private(made.blame_machine(&doing)?.keep());
         fs::set_permissions(&folder.0, Permissions::from_mode(0o755)).blame_machine(doing)?;
         Ok(folder)

@@ -3,10 +3,10 @@
 use std::path::Path;
 use std::time::{Duration, Instant};
 
-use super::Snapshot;
+use super::snapshot::Snapshot;
+use super::workplace::{Layout, Private};
+use super::workspace::Workspace;
 use crate::error::{Error, Result};
-use crate::loader::workplace::{Layout, Private};
-use crate::loader::{Kind, Loader};
 use crate::process::{Ending, Finished, Job, Program, RunEnd, Secrets, find_on_path};
 use crate::text;
 
@@ -23,28 +23,28 @@ impl Snapshot {
     /// A copy in which the shell has run `command`, in the sandbox. It is stopped at the `deadline`.
     pub fn build(
         &self,
-        loader: &Loader,
+        workspace: &Workspace,
         command: &str,
         deadline: Option<Instant>,
     ) -> Result<Snapshot> {
-        let secrets = loader.secrets(self.source().into_iter())?;
-        self.build_apart(loader, command, deadline, &secrets)
+        let secrets = workspace.secrets(self.source().into_iter())?;
+        self.build_apart(workspace, command, deadline, &secrets)
     }
 
     /// The same, where the build cannot read the `secrets`, whatever the user has granted.
-    pub(in crate::loader) fn build_apart(
+    pub fn build_apart(
         &self,
-        loader: &Loader,
+        workspace: &Workspace,
         command: &str,
         deadline: Option<Instant>,
         secrets: &Secrets,
     ) -> Result<Snapshot> {
         // The copy stays where it was built, because a build may write its own path into a file.
-        let holder = Private::new(loader)?;
+        let holder = Private::new(workspace.supervisor()?)?;
         let folder = holder.path().join("files");
         Layout::whole(&self.folder, "files".as_ref()).furnish(&holder)?;
 
-        let mut readable = loader.readable(Kind::Program, None, secrets)?;
+        let mut readable = workspace.readable(secrets);
         readable.add_interpreters(SHELL.as_ref(), secrets);
         for tool in TOOLS.into_iter().filter_map(find_on_path) {
             readable.add_installation(&tool, secrets);
@@ -65,7 +65,7 @@ impl Snapshot {
             readable: &readable,
             memory_mb: MEMORY_MB,
         };
-        let supervisor = loader.supervisor()?;
+        let supervisor = workspace.supervisor()?;
         let finished = supervisor.run_in(&job, Some(holder.path()))?;
         let built = Snapshot {
             holder,

@@ -2,43 +2,35 @@
 //!
 //! Here an [`Error::Input`] is the doing of whoever handed it in, and names no path of ours.
 
-mod build;
-mod contents;
-mod entry;
-mod unzip;
-mod writer;
-
 use std::path::{Path, PathBuf};
 
-pub use contents::Bounds;
-pub(super) use entry::{defines_player, holds_a_strategy};
-
-use super::Loader;
+use super::contents::{self, Bounds, Contents};
 use super::workplace::Private;
+use super::workspace::Workspace;
+use super::writer::Writer;
+use super::{entry, unzip};
 use crate::error::{Blame, Error, Result};
 use crate::text;
-use contents::Contents;
-use writer::Writer;
 
 /// The copy is removed when this is dropped.
 #[derive(Debug)]
 pub struct Snapshot {
-    holder: Private,
-    folder: PathBuf,
-    facts: Facts,
+    pub(super) holder: Private,
+    pub(super) folder: PathBuf,
+    pub(super) facts: Facts,
 }
 
 /// What came to light in making the copy.
 #[derive(Clone, Debug, Default)]
-struct Facts {
+pub(super) struct Facts {
     /// Absolute. Loose files have none.
-    source: Option<PathBuf>,
-    hash: String,
-    wrapper: Option<PathBuf>,
-    left_out: Vec<PathBuf>,
-    damaged: Vec<(PathBuf, String)>,
+    pub source: Option<PathBuf>,
+    pub hash: String,
+    pub wrapper: Option<PathBuf>,
+    pub left_out: Vec<PathBuf>,
+    pub damaged: Vec<(PathBuf, String)>,
     /// The files at the top that are executable only because we made them so.
-    made_executable: Vec<PathBuf>,
+    pub made_executable: Vec<PathBuf>,
 }
 
 /// Whether `path` is a folder, or is named as a zip is.
@@ -47,26 +39,26 @@ pub fn is_folder_or_zip(path: &Path) -> bool {
 }
 
 impl Snapshot {
-    pub fn take(loader: &Loader, path: &Path) -> Result<Snapshot> {
-        Snapshot::take_within(loader, path, Bounds::default())
+    pub fn take(workspace: &Workspace, path: &Path) -> Result<Snapshot> {
+        Snapshot::take_within(workspace, path, Bounds::default())
     }
 
-    pub fn take_within(loader: &Loader, path: &Path, bounds: Bounds) -> Result<Snapshot> {
-        Snapshot::take_without(loader, path, bounds, &[])
+    pub fn take_within(workspace: &Workspace, path: &Path, bounds: Bounds) -> Result<Snapshot> {
+        Snapshot::take_without(workspace, path, bounds, &[])
     }
 
-    /// The `hidden` paths are left out of a folder, as the loader's secrets are.
-    pub(super) fn take_without(
-        loader: &Loader,
+    /// The `hidden` paths are left out of a folder, as the workspace's secrets are.
+    pub fn take_without(
+        workspace: &Workspace,
         path: &Path,
         bounds: Bounds,
         hidden: &[PathBuf],
     ) -> Result<Snapshot> {
         let source = path.canonicalize().blame_input("it cannot be read")?;
-        let mut snapshot = Snapshot::write(loader, |writer| {
+        let mut snapshot = Snapshot::write(workspace, |writer| {
             if source.is_dir() {
-                let mut hidden = [hidden, &loader.settings().secrets].concat();
-                hidden.push(loader.supervisor()?.folder().to_owned());
+                let mut hidden = [hidden, &workspace.policy().secrets].concat();
+                hidden.push(workspace.supervisor()?.folder().to_owned());
                 writer.copy(Contents::of_folder(&source, &hidden, bounds)?)
             } else if is_folder_or_zip(path) {
                 unzip::unpack(&source, bounds, writer)
@@ -81,20 +73,20 @@ impl Snapshot {
 
     /// Of a zip that holds many people's work. A bad file in it is [`Snapshot::damaged`], and
     /// costs nobody else.
-    pub fn take_tolerantly(loader: &Loader, zip: &Path, bounds: Bounds) -> Result<Snapshot> {
-        Snapshot::write(loader, |writer| {
+    pub fn take_tolerantly(workspace: &Workspace, zip: &Path, bounds: Bounds) -> Result<Snapshot> {
+        Snapshot::write(workspace, |writer| {
             unzip::unpack(zip, bounds, writer.tolerant())
         })
     }
 
     /// Of loose files, each given as the name that it is to have, and where it is now.
-    pub fn gather(loader: &Loader, files: &[(PathBuf, PathBuf)]) -> Result<Snapshot> {
+    pub fn gather(workspace: &Workspace, files: &[(PathBuf, PathBuf)]) -> Result<Snapshot> {
         let contents = Contents::of_files(files, Bounds::default())?;
-        Snapshot::write(loader, |writer| writer.copy(contents))
+        Snapshot::write(workspace, |writer| writer.copy(contents))
     }
 
-    fn write(loader: &Loader, fill: impl FnOnce(Writer) -> Result<Facts>) -> Result<Snapshot> {
-        let holder = Private::new(loader)?;
+    fn write(workspace: &Workspace, fill: impl FnOnce(Writer) -> Result<Facts>) -> Result<Snapshot> {
+        let holder = Private::new(workspace.supervisor()?)?;
         let folder = holder.path().join("files");
         let facts = fill(Writer::new(&folder)?)?;
         Ok(Snapshot {
@@ -107,6 +99,11 @@ impl Snapshot {
     /// Nothing may be written here.
     pub fn folder(&self) -> &Path {
         &self.folder
+    }
+
+    /// The folder above [`Snapshot::folder`], which was its build's `HOME`.
+    pub fn home(&self) -> &Path {
+        self.holder.path()
     }
 
     /// SHA-256, in hexadecimal, of the names and bytes of its files, before any build.
@@ -140,7 +137,7 @@ impl Snapshot {
 
     /// The absolute path of a file within it. `written` may begin with the wrapping folder.
     pub fn file(&self, written: &str) -> Result<PathBuf> {
-        let path = super::names::unix_path(written);
+        let path = unix_path(written);
         let path = path.strip_prefix(".").unwrap_or(&path);
         let unwrapped = self.wrapper().and_then(|it| path.strip_prefix(it).ok());
         // A build may have left a link to anywhere.
@@ -158,7 +155,7 @@ impl Snapshot {
     }
 
     /// What is at its top, for a message.
-    fn listing(&self) -> String {
+    pub(super) fn listing(&self) -> String {
         let mut listing = match &entry::names_in(&self.folder)[..] {
             [] => "it is empty".to_owned(),
             names => format!("it holds {}", text::clip(&names.join(", "), 500)),
@@ -180,5 +177,24 @@ impl Snapshot {
 impl PartialEq for Snapshot {
     fn eq(&self, other: &Snapshot) -> bool {
         self.folder == other.folder
+    }
+}
+
+/// Reads `\` as `/`, even where JSON took `\t` in `bots\third.py` for an escape, and `~` as home.
+pub fn unix_path(written: &str) -> PathBuf {
+    let escapes = [
+        ('\\', "/"),
+        ('\t', "/t"),
+        ('\n', "/n"),
+        ('\r', "/r"),
+        ('\x08', "/b"),
+        ('\x0c', "/f"),
+    ];
+    let path = escapes.iter().fold(written.to_owned(), |path, (from, to)| {
+        path.replace(*from, to)
+    });
+    match (path.strip_prefix("~/"), std::env::home_dir()) {
+        (Some(rest), Some(home)) => home.join(rest),
+        _ => path.into(),
     }
 }

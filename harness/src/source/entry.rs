@@ -4,10 +4,10 @@ use std::fs::File;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
-use super::Snapshot;
+use super::kind::{Kind, has_shebang};
+use super::snapshot::Snapshot;
 use super::contents::is_passed_over;
 use crate::error::{Error, Result};
-use crate::loader::{Kind, has_shebang};
 use crate::process::is_executable;
 use crate::text;
 
@@ -25,7 +25,7 @@ const RULES: [Rule; 4] = [
 
 impl Snapshot {
     /// The path within it of the entry that is `chosen`, or else of its only one.
-    pub(in crate::loader) fn entry(&self, chosen: Option<&str>) -> Result<(PathBuf, Kind)> {
+    pub fn entry(&self, chosen: Option<&str>) -> Result<(PathBuf, Kind)> {
         let (file, kind) = chosen.map_or_else(|| self.only_entry(), |it| self.chosen_entry(it))?;
         Ok((self.within(&file).to_owned(), kind))
     }

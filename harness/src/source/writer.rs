@@ -8,14 +8,14 @@ use std::path::{Component, Path, PathBuf};
 
 use sha2::{Digest, Sha256};
 
-use super::Facts;
+use super::snapshot::Facts;
 use super::contents::{Contents, Shape, Traits, stays_inside};
 use super::entry::starts_as_a_program;
 use crate::error::{Blame, Error, Result};
 
 const CHUNK_BYTES: u64 = 64 << 10;
 
-pub struct Writer<'a> {
+pub(super) struct Writer<'a> {
     root: &'a Path,
     hasher: Sha256,
     /// Each with its target.

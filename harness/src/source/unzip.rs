@@ -9,7 +9,7 @@ use jiff::civil::DateTime;
 use jiff::tz::Offset;
 use zip::{CompressionMethod, ZipArchive};
 
-use super::Facts;
+use super::snapshot::Facts;
 use super::contents::{Bounds, Contents, Shape, Traits};
 use super::writer::Writer;
 use crate::error::{Blame, Error, Result};
@@ -21,7 +21,7 @@ const SLACK: usize = 4;
 
 type Archive = ZipArchive<BufReader<File>>;
 
-pub fn unpack(path: &Path, bounds: Bounds, mut writer: Writer) -> Result<Facts> {
+pub(super) fn unpack(path: &Path, bounds: Bounds, mut writer: Writer) -> Result<Facts> {
     let found = path.metadata().blame_input("it cannot be read")?;
     if !found.is_file() {
         return Err(Error::input("it is not a file"));

@@ -1,0 +1,58 @@
+//! The ways in which a file can be run.
+
+use std::fs::File;
+use std::io::Read;
+use std::path::Path;
+
+use serde::Serialize;
+
+use crate::process::is_executable;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Kind {
+    Library,
+    Python,
+    Program,
+    /// The `random` of a game that lists its moves.
+    #[serde(rename = "built-in")]
+    BuiltIn,
+}
+
+impl Kind {
+    /// How the file at `path` would be loaded, if it can be.
+    pub fn of(path: &Path) -> Option<Kind> {
+        Kind::by_extension(path).or_else(|| is_executable(path).then_some(Kind::Program))
+    }
+
+    pub fn by_extension(path: &Path) -> Option<Kind> {
+        let name = path.file_name()?.to_string_lossy().to_lowercase();
+        let unversioned = name.trim_end_matches(|c: char| c == '.' || c.is_ascii_digit());
+        if name.ends_with(".py") {
+            Some(Kind::Python)
+        } else {
+            [".so", ".dylib", ".dll"]
+                .iter()
+                .any(|end| unversioned.ends_with(end))
+                .then_some(Kind::Library)
+        }
+    }
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Kind::Library => "library",
+            Kind::Python => "python",
+            Kind::Program => "program",
+            Kind::BuiltIn => "built-in",
+        }
+    }
+}
+
+/// Whether the file starts as a script for the kernel does.
+pub fn has_shebang(path: &Path) -> bool {
+    let mut start = [0; 2];
+    File::open(path)
+        .and_then(|mut file| file.read_exact(&mut start))
+        .is_ok()
+        && start == *b"#!"
+}
