@@ -1,8 +1,7 @@
-"""Starts Python's launcher. The one argument is JSON: the module path, and what to import."""
+"""Starts Python's launcher. The arguments are the modules that it is to import."""
 
-import json
 import sys
 
 from xadmin_host import launcher
 
-launcher.main(**json.loads(sys.argv.pop()))
+launcher.main(sys.argv[1:])

@@ -13,7 +13,7 @@ from typing import Any
 from xadmin._rules import Rules
 
 from xadmin_host.faults import HOST_FOLDER
-from xadmin_host.imports import Seeder
+from xadmin_host.seeds import Seeder
 
 # Half of the least time that the harness allows a game.
 SLOW_SECONDS = 5

@@ -9,9 +9,10 @@ from typing import Any, Protocol
 
 import xadmin
 
-from xadmin_host import bytecode, draws, faults, preload
-from xadmin_host.imports import Beside, Seeder, make_way_for
+from xadmin_host import bytecode, faults, preload
+from xadmin_host.imports import Beside, make_way_for
 from xadmin_host.player import PlayerAdapter
+from xadmin_host.seeds import Seeder
 from xadmin_host.wire import Wire, encode
 
 # Not the file's own name, which could be that of a module that it imports.
@@ -43,7 +44,7 @@ class Host:
         self.sandbox = sandbox
         self.file = task["path"] or task["name"]
         self.beside = Beside(task["path"], task["folder"], task["kit"])
-        self.seeder = Seeder()
+        self.seeder = Seeder(task["module_path"])
 
     def serve(self) -> None:
         try:
@@ -92,8 +93,6 @@ class Host:
         sys.modules["__main__"] = module
         sys.argv[:] = [module.__file__]
         self.seeder.reseed(setup["seed"])
-        if draws.sizes:
-            draws.repeat(but_for="scipy.stats" if self.task["names_scipy"] else "")
         own_modules = [it for it in self.task["modules"] if it not in preload.kit_modules]
         # If this process serves another game, that one must not find the kit as this one left it.
         self.beside.found += preload.kit_modules

@@ -1,15 +1,11 @@
-"""Hooks on `import`: modules beside the strategy, and seeding NumPy whenever it arrives."""
+"""Hooks on `import`: modules beside the strategy."""
 
 from __future__ import annotations
 
 import os
-import random
 import sys
-from collections.abc import Callable
-from importlib.machinery import BuiltinImporter, ModuleSpec, PathFinder
+from importlib.machinery import BuiltinImporter, ModuleSpec
 from importlib.util import spec_from_file_location
-from types import ModuleType
-from typing import Any
 
 # Any Python has loaded these before a script begins, and we supply the last two.
 FIXED = {"abc", "codecs", "encodings", "io", "os", "site", "stat", "xadmin", "xadmin_host"}
@@ -68,39 +64,3 @@ def can_open(file: str) -> bool:
     except OSError:
         return False
     return True
-
-
-class Seeder:
-    """Seeds `random` and `numpy.random`: the second now if it is loaded, or else when it is."""
-
-    def __init__(self, entropy: Callable[[int], int] = random.getrandbits) -> None:
-        self.seed = 0
-        self.entropy = entropy
-
-    def reseed(self, seed: int) -> None:
-        self.seed = seed
-        random.seed(seed)
-        if "numpy.random" in sys.modules:
-            self.seed_numpy(sys.modules["numpy.random"])
-        # It seeds itself as it is imported, and every game would share its launcher's seed.
-        if generator := getattr(sys.modules.get("torch"), "default_generator", None):
-            generator.manual_seed(seed)
-
-    def seed_numpy(self, module: Any) -> None:
-        module.seed(self.seed)
-        # Where `default_rng()` gets its entropy when it is given no seed.
-        if hasattr(module, "bit_generator"):
-            module.bit_generator.randbits = self.entropy
-
-    def find_spec(self, name: str, path: Any, target: object = None) -> ModuleSpec | None:
-        spec = PathFinder.find_spec(name, path) if name == "numpy.random" else None
-        if spec is None or spec.loader is None:
-            return None
-        run = spec.loader.exec_module
-
-        def run_and_seed(module: ModuleType) -> None:
-            run(module)
-            self.seed_numpy(module)
-
-        spec.loader.exec_module = run_and_seed  # type: ignore[method-assign]
-        return spec

@@ -13,7 +13,7 @@ import socket
 import struct
 import sys
 import traceback
-from typing import NoReturn
+from typing import Any, NoReturn
 
 from xadmin_host import confine, forking, host, preload
 from xadmin_host.wire import Wire
@@ -24,8 +24,7 @@ ANSWER = struct.Struct("<i")
 FILES_SPACE = socket.CMSG_SPACE(8 * ANSWER.size)
 
 
-def main(path: list[str], modules: list[str]) -> NoReturn:
-    sys.path[1:] = path
+def main(modules: list[str]) -> NoReturn:
     harness = socket.socket(fileno=os.dup(0))
     ready = os.dup(1)
     with open(os.devnull) as nothing:
@@ -100,8 +99,27 @@ def become_child(calls: int, replies: int, log: int, *attached: int) -> None:
             wire.write(str(error))
             return
     task = wire.read()
-    if "preload" in task:
-        extend(wire, task["preload"], socket.socket(fileno=attached[-1]))
+    if task["job"] == "outline":
+        wire.write(True)
+        importlib.import_module("xadmin_host.outline").serve(wire)
+    sys.path[1:] = task["module_path"]
+    if task["job"] == "extend":
+        extend(wire, task["modules"], socket.socket(fileno=attached[-1]))
+    elif task["job"] == "trial":
+        wire.write(True)
+        wire.write(preload.trial(task["modules"]))
+        # It waits to be ended, so that its reply is not taken for a crash.
+        wire.read()
+    else:
+        play(wire, task, order, attached)
+
+
+def play(
+    wire: Wire, task: dict[str, Any], order: dict[str, Any] | None, attached: tuple[int, ...]
+) -> None:
+    """Becomes a player or a game. Its clock starts once it has said that it is ready."""
+    if task["early"]:
+        preload.load(task["early"])
     if task["debug"]:
         os.dup2(attached[-1], 0)
         # Later, a file beside the strategy could hide a module that pdb needs.

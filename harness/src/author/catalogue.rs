@@ -175,7 +175,9 @@ impl Entry {
         let path = file.canonicalize().unwrap_or_else(|_| file.to_owned());
         let kind = Kind::of(file).unwrap_or(Kind::Program);
         let strategy = Arc::new(match is_folder_or_zip(file) {
-            true => Strategy::from_snapshot(Arc::new(Snapshot::take(loader.workspace(), file)?), None)?,
+            true => {
+                Strategy::from_snapshot(Arc::new(Snapshot::take(loader.workspace(), file)?), None)?
+            }
             false => Strategy::new(kind, Origin::File(path)),
         });
         let of_file = |game, broken| Entry {

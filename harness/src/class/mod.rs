@@ -55,7 +55,8 @@ impl Class {
                 "{shown} is neither a folder of hand-ins nor a zip of them"
             )));
         }
-        let unpacked = (!is_folder).then(|| Snapshot::take_tolerantly(loader.workspace(), path, BOUNDS));
+        let unpacked =
+            (!is_folder).then(|| Snapshot::take_tolerantly(loader.workspace(), path, BOUNDS));
         let unpacked = own_trouble(unpacked.transpose())?;
         let unpacked = unpacked.blame_input(format_args!("cannot read {shown}"))?;
         let root = unpacked.as_ref().map_or(path, Snapshot::folder);

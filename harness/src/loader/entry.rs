@@ -7,8 +7,7 @@ use std::sync::Arc;
 use serde_json::{Value, json};
 use xadmin_game::{Fault, FaultKind};
 
-use super::imports::Imports;
-use super::kit::Kit;
+use super::python::{Kit, Launch, Places};
 use super::{Failure, Kind, Loader, Origin, Setup, Strategy};
 use crate::error::{Blame, Error, Result};
 use crate::game::Game;
@@ -31,8 +30,8 @@ pub(super) struct Entry {
     /// Whose files must not change under a player, if it is not itself the game.
     pub game: Option<Game>,
     kit: Option<Arc<Kit>>,
-    runtime: Runtime,
-    imports: Imports,
+    /// Only a Python script has one.
+    launch: Option<Launch>,
 }
 
 /// A child, with the folder that was made for it.
@@ -73,8 +72,7 @@ impl Entry {
             folder: None,
             game: None,
             kit: None,
-            runtime: Runtime::Native,
-            imports: Imports::default(),
+            launch: None,
         }
     }
 
@@ -89,19 +87,19 @@ impl Entry {
         if self.strategy.kind == Kind::Python
             && let Ok(script) = self.strategy.script()
         {
-            let (python, supervisor) = (self.loader.python()?, self.loader.supervisor()?);
-            if self.is_game {
-                self.runtime = python.game_runtime();
-                supervisor.warm_up(&self.runtime)?;
+            let launch = if self.is_game {
+                self.loader.python()?.for_game()?
             } else {
-                self.imports = self.read_imports(&script.source);
-                self.runtime = python.runtime(&self.imports, secrets, supervisor)?;
-            }
+                self.launch_player(&script.source, secrets)?
+            };
+            self.limits.memory_mb += launch.choice.extra_mb;
+            self.limits.load_seconds += launch.choice.extra_load_seconds;
+            self.launch = Some(launch);
         }
         Ok(self)
     }
 
-    fn read_imports(&self, source: &str) -> Imports {
+    fn launch_player(&self, source: &str, secrets: &Secrets) -> Result<Launch> {
         let (file, top) = match &self.strategy.origin {
             Origin::File(path) => (path.clone(), None),
             Origin::Folder { snapshot, entry } => {
@@ -109,9 +107,12 @@ impl Entry {
             }
             _ => (PathBuf::new(), None),
         };
-        let kit = self.kit.as_ref().map(|it| it.folder.as_path());
-        let folders = Vec::from_iter([file.parent(), top].into_iter().flatten());
-        Imports::of(source, &folders, kit, &self.readable)
+        let places = Places {
+            own: file.parent().into_iter().chain(top).collect(),
+            kit: self.kit.as_ref().map(|kit| kit.folder.as_path()),
+            readable: &self.readable,
+        };
+        self.loader.python()?.for_player(source, &places, secrets)
     }
 
     fn permissions<'a>(&'a self, home: Option<&'a Path>) -> Permissions<'a> {
@@ -195,7 +196,8 @@ impl Entry {
                     "debug": debug,
                 });
                 let script = strategy.script().map_err(unloadable)?;
-                let (task, parts) = script.task(task, &self.imports);
+                let launch = self.launch.as_ref().expect("a script has been launched");
+                let (task, parts) = script.task(task, launch);
                 (attached, following) = (input.as_ref().map(AsFd::as_fd), parts);
                 task
             }
@@ -220,8 +222,9 @@ impl Entry {
             }))?,
         };
         let supervisor = self.loader.supervisor()?;
-        let mut child =
-            supervisor.spawn(&self.runtime, &self.permissions(home), &task, attached)?;
+        let runtime =
+            (self.launch.as_ref()).map_or(&Runtime::Native, |launch| &launch.choice.runtime);
+        let mut child = supervisor.spawn(runtime, &self.permissions(home), &task, attached)?;
         following.iter().for_each(|bytes| child.send_bytes(bytes));
         child.log().echo = self.loader.settings().echo;
         Ok((child, private))
@@ -243,7 +246,9 @@ impl Loader {
     ) -> Result<Readable> {
         let mut readable = Readable::system(secrets);
         if kind == Kind::Python {
-            self.python()?.add_readable(&mut readable, secrets);
+            self.python()?
+                .interpreter
+                .add_readable(&mut readable, secrets);
         }
         if let Some(folder) = folder {
             readable.add_beside(folder, secrets);

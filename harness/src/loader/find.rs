@@ -7,11 +7,11 @@ use std::sync::Arc;
 
 use super::folders::{Recipe, open_all, plugin_folders};
 use super::names::{plain_name, plugin_files, same_name, spellings, stem};
-use crate::source::{has_shebang, unix_path};
 use super::{BUNDLED, Games, Kind, Loader, Origin, Strategy, house_players, is_folder_or_zip};
 use crate::error::{Error, Result};
 use crate::game::Game;
 use crate::record::Entrant;
+use crate::source::{has_shebang, unix_path};
 use crate::text;
 
 /// Source files that the course's tests name, and that nothing here can run.

@@ -6,12 +6,12 @@ use std::sync::{Arc, LazyLock, Mutex};
 use std::thread;
 
 use super::held::paths_in;
-use crate::source::holds_a_strategy;
 use super::{Bounds, GameFile, Kind, Loader, Origin, Snapshot, Strategy, is_folder_or_zip, stem};
 use crate::error::{Error, Result};
 use crate::game::Game;
 use crate::process::{Secrets, available_cores};
 use crate::record::Entrant;
+use crate::source::holds_a_strategy;
 use crate::sync::lock;
 
 /// Entrants with the same one share a copy and a build.

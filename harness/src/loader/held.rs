@@ -6,12 +6,12 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::beside::{Companions, LIBRARIES, Survey, files_under, is_code, is_copy_for_tests};
-use crate::source::{Layout, defines_player};
 use super::watch::{Group, Watch};
 use super::{Kind, Loader, Origin, Strategy};
 use crate::error::Result;
 use crate::game::Game;
 use crate::process::{Secrets, sealed_file};
+use crate::source::{Layout, defines_player};
 
 /// How many libraries of one run are kept in memory, each of which takes a descriptor.
 const KEPT_LIBRARIES: usize = 32;

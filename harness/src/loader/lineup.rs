@@ -5,7 +5,7 @@ use std::sync::{Arc, Mutex};
 
 use super::entry::{Entry, Started};
 use super::house::Random;
-use super::kit::Kit;
+use super::python::Kit;
 use super::{Failure, Hosted, Kind, Loader, Origin, Player, Roster, Setup, Strategy, python};
 use crate::error::Result;
 use crate::game::Game;
@@ -69,6 +69,7 @@ impl Lineup {
             by_strategy.insert(Arc::as_ptr(strategy), entry.clone());
             entries.push(entry);
         }
+        loader.dismiss_parser();
         Ok(Lineup {
             entries,
             spares: Arc::default(),

@@ -8,20 +8,16 @@ mod game;
 mod held;
 mod hosted;
 mod house;
-mod imports;
-mod kit;
 #[allow(unsafe_code, reason = "it loads and calls libraries")]
 mod library;
 mod lineup;
 mod names;
 mod player;
-mod preload;
 mod python;
-mod script;
 mod strategy;
 mod watch;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
 pub use find::{Finder, Found, PLAYABLE, Remark, Search};
@@ -39,8 +35,8 @@ pub use crate::source::{Bounds, Kind, Snapshot, has_shebang, is_folder_or_zip};
 
 use crate::error::Result;
 use crate::process::{self, Allowance, Supervisor};
-use crate::source::{Policy, Workspace};
-use python::Interpreter;
+use crate::source::{Outline, Outliner, Policy, Workspace};
+use python::Python;
 
 /// Never returns if this process was started to launch strategies. Call it first in `main`.
 pub fn serve_if_launcher() {
@@ -73,7 +69,7 @@ pub struct Loader(Arc<Shared>);
 struct Shared {
     settings: Settings,
     workspace: Workspace,
-    python: OnceLock<Result<Interpreter>>,
+    python: OnceLock<Result<Python>>,
 }
 
 impl Loader {
@@ -92,7 +88,15 @@ impl Loader {
 
     /// The interpreter that runs Python strategies.
     pub fn python_executable(&self) -> Result<PathBuf> {
-        Ok(self.python()?.executable.clone())
+        Ok(self.python()?.interpreter.executable.clone())
+    }
+
+    /// A hash of the interpreter and of all that is installed for it, which a result that is kept
+    /// must depend on. It is empty if there is no Python.
+    pub fn python_identity(&self) -> String {
+        let secrets = &self.settings().secrets;
+        let identity = |python: &Python| python::identity(&python.interpreter, secrets);
+        self.python().map(identity).unwrap_or_default()
     }
 
     fn settings(&self) -> &Settings {
@@ -104,13 +108,27 @@ impl Loader {
         &self.0.workspace
     }
 
-    fn supervisor(&self) -> Result<&Supervisor> {
+    fn supervisor(&self) -> Result<&Arc<Supervisor>> {
         self.workspace().supervisor()
     }
 
-    fn python(&self) -> Result<&Interpreter> {
-        let folder = self.supervisor()?.folder();
-        let find = || Interpreter::find(self.settings(), folder);
+    fn python(&self) -> Result<&Python> {
+        let settings = self.settings();
+        let supervisor = self.supervisor()?;
+        let find = || Python::find(settings.python.as_deref(), &settings.allowance, supervisor);
         (self.0.python.get_or_init(find).as_ref()).map_err(Clone::clone)
+    }
+
+    /// Ends the processes that outlined Python files. They are started again if they are needed.
+    fn dismiss_parser(&self) {
+        if let Some(Ok(python)) = self.0.python.get() {
+            python.parser.dismiss();
+        }
+    }
+}
+
+impl Outliner for Loader {
+    fn outline(&self, file: &Path) -> Result<Arc<Outline>> {
+        self.python()?.parser.outline_file(file)
     }
 }

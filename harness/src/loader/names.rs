@@ -1,7 +1,7 @@
 //! What files are called, and how people write their names.
 
-use std::path::{Path, PathBuf};
 use std::fs;
+use std::path::{Path, PathBuf};
 
 use super::{Kind, is_folder_or_zip};
 
@@ -53,4 +53,3 @@ pub(super) fn same_name(one: &str, other: &str) -> bool {
     let other = plain_name(other);
     spellings(one).any(|it| it == other)
 }
-

@@ -8,7 +8,7 @@ use std::sync::{Arc, OnceLock};
 use sha2::{Digest, Sha256};
 
 use super::held::Held;
-use super::script::Script;
+use super::python::Script;
 use super::{Bundled, Kind, Snapshot};
 use crate::error::{Blame, Result};
 use crate::process::sealed_file;
@@ -167,4 +167,3 @@ impl Strategy {
             .map_err(Clone::clone)
     }
 }
-

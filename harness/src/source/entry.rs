@@ -4,9 +4,9 @@ use std::fs::File;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
+use super::contents::is_passed_over;
 use super::kind::{Kind, has_shebang};
 use super::snapshot::Snapshot;
-use super::contents::is_passed_over;
 use crate::error::{Error, Result};
 use crate::process::is_executable;
 use crate::text;

@@ -85,7 +85,10 @@ impl Snapshot {
         Snapshot::write(workspace, |writer| writer.copy(contents))
     }
 
-    fn write(workspace: &Workspace, fill: impl FnOnce(Writer) -> Result<Facts>) -> Result<Snapshot> {
+    fn write(
+        workspace: &Workspace,
+        fill: impl FnOnce(Writer) -> Result<Facts>,
+    ) -> Result<Snapshot> {
         let holder = Private::new(workspace.supervisor()?)?;
         let folder = holder.path().join("files");
         let facts = fill(Writer::new(&folder)?)?;

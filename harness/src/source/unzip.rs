@@ -9,8 +9,8 @@ use jiff::civil::DateTime;
 use jiff::tz::Offset;
 use zip::{CompressionMethod, ZipArchive};
 
-use super::snapshot::Facts;
 use super::contents::{Bounds, Contents, Shape, Traits};
+use super::snapshot::Facts;
 use super::writer::Writer;
 use crate::error::{Blame, Error, Result};
 

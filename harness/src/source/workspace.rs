@@ -1,7 +1,7 @@
 //! The private folder in which a command keeps its copies, and the sandbox that guards them.
 
 use std::path::{Path, PathBuf};
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 use super::workplace::copies_in;
 use crate::error::Result;
@@ -19,7 +19,7 @@ pub struct Policy {
 /// Dropping it ends every process that it started, and removes every copy.
 pub struct Workspace {
     policy: Policy,
-    supervisor: OnceLock<Result<Supervisor>>,
+    supervisor: OnceLock<Result<Arc<Supervisor>>>,
 }
 
 impl Workspace {
@@ -35,8 +35,9 @@ impl Workspace {
     }
 
     /// Starts the supervisor when it is first needed.
-    pub fn supervisor(&self) -> Result<&Supervisor> {
-        let start = || Supervisor::start(!self.policy.no_sandbox, &self.policy.allowance);
+    pub fn supervisor(&self) -> Result<&Arc<Supervisor>> {
+        let start =
+            || Supervisor::start(!self.policy.no_sandbox, &self.policy.allowance).map(Arc::new);
         let started = self.supervisor.get_or_init(start);
         started.as_ref().map_err(Clone::clone)
     }

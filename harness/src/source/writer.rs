@@ -8,9 +8,9 @@ use std::path::{Component, Path, PathBuf};
 
 use sha2::{Digest, Sha256};
 
-use super::snapshot::Facts;
 use super::contents::{Contents, Shape, Traits, stays_inside};
 use super::entry::starts_as_a_program;
+use super::snapshot::Facts;
 use crate::error::{Blame, Error, Result};
 
 const CHUNK_BYTES: u64 = 64 << 10;

@@ -56,6 +56,7 @@ fn a_package_that_cannot_be_shared_is_left_to_the_player() {
         ),
         ("import xadmin; 1 / len(xadmin.setup['game'])", ""),
         ("", "os.environ['BACKEND'] = 'small'"),
+        ("", "from os import environ as e; e.update(BACKEND='small')"),
     ] {
         let folder = Folder::new();
         let flag = install(&folder, source);
@@ -63,6 +64,59 @@ fn a_package_that_cannot_be_shared_is_left_to_the_player() {
         folder.write("ash.py", script(&top, IS_SHARED));
         plays(&folder, named("ash.py"), &[&flag], 0.0);
     }
+}
+
+#[test]
+fn a_comment_a_string_or_a_look_at_the_environment_leaves_a_package_shared() {
+    for top in [
+        "import big  # we never touch os.environ",
+        "'os.environ, putenv and scipy'\nimport big",
+        "DEBUG = os.environ.get('DEBUG') or 'V' in os.environ\nimport big",
+        "import importlib\nbig = importlib.import_module('big')",
+        "name = 'big'\nbig = __import__(name)",
+    ] {
+        let folder = Folder::new();
+        let flag = install(&folder, "");
+        folder.write("ash.py", script(&format!("import os\n{top}"), IS_SHARED));
+        plays(&folder, named("ash.py"), &[&flag], 1.0);
+    }
+}
+
+#[test]
+fn a_package_counts_against_no_limit_whether_or_not_it_is_shared() {
+    let large = "import time\nDATA = b'x' * (120 << 20)\ntime.sleep(0.6)";
+    let spin =
+        "import time\nend = time.process_time() + 0.1\nwhile time.process_time() < end: pass";
+    for (top, forfeits) in [
+        ("import big", 0),
+        ("os.environ['BACKEND'] = 'small'\nimport big", 0),
+        (
+            "os.putenv('A', 'b')\nimport big\nOWN = b'y' * (90 << 20)",
+            1,
+        ),
+    ] {
+        let folder = Folder::new();
+        let flag = install(&folder, large);
+        folder.write("ash.py", script(&format!("import os\n{top}\n{spin}"), "1"));
+        let mut league = league(named("ash.py"), "constant", 1);
+        league["limits"] = json!({"memory_mb": 60, "load_seconds": 0.55});
+        let result = folder.play(&league, &[&flag]).json();
+        let standings = result["standings"].as_array().unwrap();
+        let own = standings.iter().find(|row| row["name"] == "a").unwrap();
+        assert_eq!(own["forfeits"], forfeits, "{top}");
+    }
+}
+
+#[test]
+fn a_helper_that_is_too_much_for_the_parser_costs_nobody_else() {
+    let folder = Folder::new();
+    let deep = format!("x = {}1{}", "-(".repeat(100_000), ")".repeat(100_000));
+    folder.write("ash/deep.py", deep);
+    folder.write("ash/long.py", format!("x = 1{}", "+1".repeat(200_000)));
+    folder.write("ash/zero.py", "x = 1\0");
+    let top = "def never(): import deep, long, zero";
+    folder.write("ash/bot.py", script(top, "7"));
+    plays(&folder, named("ash"), &[], 7.0);
 }
 
 /// As much of `numpy.random` as SciPy uses when it is imported.
@@ -86,14 +140,18 @@ fn sharing_a_package_does_not_change_the_random_numbers() {
         "def never(): IMPORT big",
     ];
     // The second way to import is hidden from the harness, and so is not shared.
-    let ways = [("import big", true), ("__import__('big')", false)];
+    let ways = [("import big", true), ("exec('import big')", false)];
     for use_of_it in uses {
         let [shared, own] = ways.map(|(how, is_shared)| {
             let imports = (use_of_it.replace("IMPORT bigger", &how.replace("big", "bigger")))
                 .replace("IMPORT big", how);
             let is_shared = u8::from(is_shared);
-            let top = format!("import random, sys\nassert ('big' in sys.modules) == {is_shared}");
-            let source = script(&format!("{top}\n{imports}"), "random.random()");
+            let top = format!(
+                "import random, sys\nfrom numpy.random import default_rng as own\n\
+                 assert ('big' in sys.modules) == {is_shared}"
+            );
+            let level = "random.random() + own() % 1000";
+            let source = script(&format!("{top}\n{imports}"), level);
             folder.write("ash.py", source);
             let ran = record(&folder, &league(named("ash.py"), "constant", 2), &[&flag]);
             levels_after(&folder, &ran)

@@ -14,7 +14,7 @@ use super::protocol::{HostedMatch, refusal};
 use crate::error::{Bug, Error, GameFault, Result};
 use crate::game::{Backend, Description, HarnessJob, Match};
 use crate::loader::entry::Entry;
-use crate::loader::kit::Kit;
+use crate::loader::python::Kit;
 use crate::loader::{Failure, Hosted, Kind, Loader, Origin, Player, Setup, Strategy};
 use crate::record::Limits;
 use crate::sync::lock;

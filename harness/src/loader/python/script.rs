@@ -4,7 +4,7 @@ use std::sync::OnceLock;
 
 use serde_json::{Value, json};
 
-use super::imports::Imports;
+use super::launch::Launch;
 use crate::text;
 
 #[derive(Debug)]
@@ -27,14 +27,16 @@ impl Script {
 
     /// Completes the line that tells a child what to load, and gives the bytecode and source that follow
     /// it. They go raw because each copy made in decoding them would cost a fresh child page faults.
-    pub fn task(&self, mut task: Value, imports: &Imports) -> (String, [&[u8]; 2]) {
+    pub fn task(&self, mut task: Value, launch: &Launch) -> (String, [&[u8]; 2]) {
         let code = self.code.get().map_or(&[][..], Vec::as_slice);
         if code.is_empty() {
-            task["helpers"] =
-                Value::from_iter(imports.helpers.iter().map(|it| it.to_string_lossy()));
+            let helpers = launch.helpers.iter();
+            task["helpers"] = helpers.map(|file| file.to_string_lossy()).collect();
         }
         let parts = [code, self.source.as_bytes()];
-        task["names_scipy"] = json!(imports.names_scipy);
+        task["job"] = json!("play");
+        task["module_path"] = json!(launch.module_path);
+        task["early"] = json!(launch.choice.early);
         task["name"] = json!(self.name);
         task["sizes"] = json!(parts.map(<[u8]>::len));
         (task.to_string(), parts)

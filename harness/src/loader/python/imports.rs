@@ -1,0 +1,132 @@
+//! Follows a script's imports through its own modules and the kit's, without running any.
+//! What is missed here is compiled or imported by the player itself.
+
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+
+use super::kit;
+use super::parser::Parser;
+use crate::error::Result;
+use crate::process::Readable;
+use crate::source::Outline;
+
+/// Every game is sent the bytecode of the helpers, so a large vendored package is left to itself.
+const MAX_COMPILED_BYTES: u64 = 1 << 20;
+/// A longer name is no module's, and would be slow to look for.
+const MAX_NAME_BYTES: usize = 200;
+
+/// Where a script finds modules, besides the interpreter's module path.
+pub struct Places<'a> {
+    /// The folders of its own modules, in the order of the search.
+    pub own: Vec<&'a Path>,
+    pub kit: Option<&'a Path>,
+    pub readable: &'a Readable,
+}
+
+#[derive(Debug, Default)]
+pub struct Imports {
+    /// The files of its own modules and of the kit's that are worth compiling once.
+    pub helpers: Vec<PathBuf>,
+    /// The dotted names that lead to neither.
+    pub foreign: BTreeSet<String>,
+    /// The kit's modules, each as `folder/dotted.name`.
+    pub kit_modules: BTreeSet<String>,
+    /// Whether those may load differently from game to game.
+    pub kit_varies: bool,
+    /// Whether any of the files may set a variable that a package reads as it is imported.
+    pub changes_environment: bool,
+}
+
+impl Imports {
+    pub fn of(script: &Outline, places: &Places, parser: &Parser) -> Result<Imports> {
+        let mut imports = Imports::default();
+        let mut unread = imports.note(script, None, places);
+        let mut seen = BTreeSet::new();
+        let mut bytes = 0;
+        while let Some(file) = unread.pop() {
+            if !seen.insert(file.clone()) {
+                continue;
+            }
+            let outline = parser.outline_file(&file)?;
+            unread.extend(imports.note(&outline, Some(&file), places));
+            bytes += file.metadata().map_or(0, |found| found.len());
+            if bytes <= MAX_COMPILED_BYTES {
+                imports.helpers.push(file);
+            }
+        }
+        Ok(imports)
+    }
+
+    /// Takes in the outline of one file, and gives the files that it imports.
+    fn note(&mut self, outline: &Outline, file: Option<&Path>, places: &Places) -> Vec<PathBuf> {
+        let is_in_kit = file.is_some_and(|file| places.is_in_kit(file));
+        self.changes_environment |= outline.changes_environment;
+        self.kit_varies |= is_in_kit && (outline.has_effects || outline.error.is_some());
+
+        let mut files = Vec::new();
+        let names = outline.imports.iter();
+        for name in names.filter(|name| name.len() <= MAX_NAME_BYTES) {
+            let absolute = name.trim_start_matches('.');
+            let dots = name.len() - absolute.len();
+            if dots > 0 {
+                let package = file.and_then(|file| file.ancestors().nth(dots));
+                files.extend(places.find(absolute, package));
+                continue;
+            }
+            let found = places.find(name, places.folders());
+            // A player's own module would stand in for whatever the kit means by that name.
+            self.kit_varies |= is_in_kit && !found.iter().all(|file| places.is_in_kit(file));
+            match (found.last(), places.kit) {
+                (None, _) => {
+                    self.kit_varies |= is_in_kit && !kit::is_pure_import(name);
+                    self.foreign.insert(name.clone());
+                }
+                (Some(last), Some(kit)) if places.is_in_kit(last) && is_module(last, name) => {
+                    self.kit_modules.insert(format!("{}/{name}", kit.display()));
+                }
+                _ => {}
+            }
+            files.extend(found);
+        }
+        files
+    }
+}
+
+impl Places<'_> {
+    fn is_in_kit(&self, file: &Path) -> bool {
+        self.kit.is_some_and(|kit| file.starts_with(kit))
+    }
+
+    fn folders(&self) -> impl Iterator<Item = &Path> {
+        // The folder above the kit is for `from kit import board`.
+        let kit = self.kit.into_iter().flat_map(|kit| kit.ancestors().take(2));
+        self.own.iter().copied().chain(kit)
+    }
+
+    /// The files that run when `name` is imported from the first of the folders that has it.
+    fn find<'a>(&self, name: &str, folders: impl IntoIterator<Item = &'a Path>) -> Vec<PathBuf> {
+        let may_read = |file: &PathBuf| {
+            let real = file.canonicalize();
+            real.is_ok_and(|real| real.is_file() && self.readable.covers(&real))
+        };
+        for folder in folders {
+            let mut stem = folder.to_owned();
+            let mut files = Vec::new();
+            for step in name.split('.') {
+                stem.push(step);
+                let forms = [stem.join("__init__.py"), stem.with_extension("py")];
+                files.extend(forms.into_iter().find(may_read));
+            }
+            if !files.is_empty() {
+                return files;
+            }
+        }
+        Vec::new()
+    }
+}
+
+/// Whether `name` is the module in `file`, and not something that the module defines.
+fn is_module(file: &Path, name: &str) -> bool {
+    let stem = PathBuf::from(name.replace('.', "/"));
+    file.ends_with(stem.with_extension("py")) || file.ends_with(stem.join("__init__.py"))
+}

@@ -1,0 +1,155 @@
+//! The user's Python interpreter, and the launcher that runs the host in it.
+
+use std::ffi::OsString;
+use std::io::{Read, Seek};
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+use std::sync::Arc;
+use std::time::Duration;
+
+use include_dir::{Dir, include_dir};
+use serde::Deserialize;
+use wait_timeout::ChildExt;
+
+use crate::error::{Blame, Error, Result};
+use crate::game::GAMES;
+use crate::process::{
+    Allowance, Program, Readable, Runtime, Secrets, Supervisor, find_for_child, is_personal,
+};
+use crate::{bundled, text};
+
+pub static HOST: Dir = include_dir!("$CARGO_MANIFEST_DIR/harness/python");
+
+/// Runs on any Python. It drops the working directory, which may hold entrants, before importing.
+const PROBE: &str = "import sys, os
+here = os.getcwd()
+sys.path[:] = [p for p in sys.path if os.path.realpath(p) != here]
+import json
+print(json.dumps({'version': sys.version_info[:2], 'build': sys.version,
+                  'executable': sys.executable, 'path': sys.path,
+                  'prefixes': [sys.prefix, getattr(sys, 'base_prefix', sys.prefix)]}))";
+const PROBE_LIMIT: Duration = Duration::from_secs(60);
+
+/// What lies behind `--python`, which may be a shim or a venv's link.
+#[derive(Debug, Deserialize)]
+pub struct Interpreter {
+    version: (u32, u32),
+    /// `sys.version`, which tells one build from another.
+    pub(super) build: String,
+    pub executable: PathBuf,
+    /// The module path.
+    pub path: Vec<PathBuf>,
+    prefixes: Vec<PathBuf>,
+    /// Where the host's own modules are written out.
+    #[serde(skip)]
+    host: PathBuf,
+}
+
+impl Interpreter {
+    /// Finds the interpreter or venv of this name, or else `python3`, and writes out the host.
+    pub fn find(
+        name: Option<&Path>,
+        allowance: &Allowance,
+        supervisor: &Supervisor,
+    ) -> Result<Interpreter> {
+        let name = name.unwrap_or("python3".as_ref());
+        let find = |name: &Path| find_for_child(name, supervisor.is_sandboxed());
+        let program = find(name).or_else(|| find(&name.join("bin/python")));
+        let program = program.ok_or_else(|| {
+            Error::machine(format!(
+                "a Python strategy needs an interpreter, and {} was not found; name one with --python or XADMIN_PYTHON",
+                name.display()
+            ))
+        })?;
+        let doing = format!("cannot use {} as Python", program.display());
+        let mut interpreter = probe(&program, allowance).blame_machine(&doing)?;
+        if let (major, minor) = interpreter.version
+            && (major, minor) < (3, 8)
+        {
+            return Err(Error::machine(format!(
+                "{doing}: it is {major}.{minor}, and 3.8 or later is needed"
+            )));
+        }
+        interpreter.host = supervisor.folder().join("python");
+        bundled::unpack(&bundled::files_of(&HOST), &interpreter.host)
+            .blame_machine(format_args!("cannot write {}", interpreter.host.display()))?;
+        Ok(interpreter)
+    }
+
+    /// Grants the standard library, the installed packages and the host.
+    pub fn add_readable(&self, readable: &mut Readable, secrets: &Secrets) {
+        let libraries = self
+            .prefixes
+            .iter()
+            .flat_map(|prefix| ["lib", "lib64", "share"].map(|part| prefix.join(part)));
+        for path in libraries
+            .chain(self.path.iter().cloned())
+            .chain([self.host.clone()])
+        {
+            if !is_personal(&path) && !path.ends_with(".local/share") {
+                readable.add_tree(&path, secrets);
+            }
+        }
+    }
+
+    /// The module path of a player, which imports from no folder that holds an entrant.
+    pub fn player_path(&self, secrets: &Secrets) -> Vec<String> {
+        let open = self.path.iter().filter(|folder| !secrets.lie_in(folder));
+        open.map(|folder| folder.to_string_lossy().into()).collect()
+    }
+
+    /// The module path of a game. It is loaded before its entrants are known, so the folders that
+    /// may hold them come last.
+    pub fn game_path(&self) -> Vec<String> {
+        let mut folders = self.path.clone();
+        let is_own = |folder: &PathBuf| self.prefixes.iter().any(|top| folder.starts_with(top));
+        folders.sort_by_key(|folder| !is_own(folder));
+        let folders = folders.iter();
+        folders.map(|path| path.to_string_lossy().into()).collect()
+    }
+
+    /// The launcher from which all others are forked. It holds the host and no package.
+    pub fn launcher(&self) -> Runtime {
+        let mut program = Program::new(&self.executable);
+        // This hides PYTHONPATH and the user's site folder, which each task brings back, filtered.
+        program.environment = vec![("PYTHONPATH".to_owned(), String::new())];
+        program.arguments = ["-B", "-u", "-s", "-X", "utf8"].map(OsString::from).into();
+        program.arguments.push(self.host.join("main.py").into());
+        for game in GAMES {
+            if HOST.contains(format!("xadmin/{}.py", game.name())) {
+                let helper = format!("xadmin.{}", game.name());
+                program.arguments.push(helper.into());
+            }
+        }
+        Runtime::Hosted {
+            name: "python",
+            program: Arc::new(program),
+        }
+    }
+}
+
+fn probe(program: &Path, allowance: &Allowance) -> Result<Interpreter, Box<dyn std::error::Error>> {
+    // A file, unlike a pipe, cannot fill up while we wait.
+    let mut output = tempfile::tempfile()?;
+    let mut command = Command::new(program);
+    command
+        .args(["-c", PROBE])
+        .envs(allowance.environment.clone())
+        .stdin(Stdio::null())
+        .stdout(output.try_clone()?)
+        .stderr(output.try_clone()?);
+    let mut child = command.spawn()?;
+    if child.wait_timeout(PROBE_LIMIT)?.is_none() {
+        child.kill()?;
+        child.wait()?;
+        return Err("it did not answer".into());
+    }
+    let mut bytes = Vec::new();
+    output.rewind()?;
+    output.take(1 << 20).read_to_end(&mut bytes)?;
+    let printed = String::from_utf8_lossy(&bytes);
+    let answer = printed
+        .lines()
+        .find_map(|line| serde_json::from_str(line).ok());
+    answer.ok_or_else(|| format!("it printed {:?}", text::clip(printed.trim(), 300)).into())
+}

@@ -1,0 +1,79 @@
+//! The Python of one loader, and how it starts the children for a script.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use super::imports::{Imports, Places};
+use super::installed::Installed;
+use super::interpreter::Interpreter;
+use super::parser::Parser;
+use super::preload::{Choice, Launchers, Modules};
+use crate::error::Result;
+use crate::process::{Allowance, Secrets, Supervisor};
+
+pub struct Python {
+    pub interpreter: Arc<Interpreter>,
+    pub parser: Parser,
+    installed: Installed,
+    launchers: Launchers,
+    supervisor: Arc<Supervisor>,
+}
+
+/// How the children for one script are started.
+pub struct Launch {
+    pub choice: Choice,
+    pub(super) module_path: Vec<String>,
+    /// The files that its first child compiles for the others.
+    pub(super) helpers: Vec<PathBuf>,
+}
+
+impl Python {
+    /// `name` is what `--python` gave.
+    pub fn find(
+        name: Option<&Path>,
+        allowance: &Allowance,
+        supervisor: &Arc<Supervisor>,
+    ) -> Result<Python> {
+        let interpreter = Arc::new(Interpreter::find(name, allowance, supervisor)?);
+        Ok(Python {
+            parser: Parser::new(interpreter.clone(), supervisor.clone()),
+            installed: Installed::on(&interpreter.path),
+            launchers: Launchers::new(supervisor.clone(), interpreter.launcher()),
+            supervisor: supervisor.clone(),
+            interpreter,
+        })
+    }
+
+    /// Starts the launcher for a player's script, unless that is running already.
+    pub fn for_player(&self, source: &str, places: &Places, secrets: &Secrets) -> Result<Launch> {
+        self.supervisor.warm_up(&self.interpreter.launcher())?;
+        let imports = Imports::of(&*self.parser.outline(source)?, places, &self.parser)?;
+        let installed = self.installed.among(&imports.foreign, secrets);
+        let module_path = self.interpreter.player_path(secrets);
+        let choice = self
+            .launchers
+            .choose(&imports, &installed, &module_path, places.readable)?;
+        Ok(Launch {
+            choice,
+            module_path,
+            helpers: imports.helpers,
+        })
+    }
+
+    /// The same for a game, whose process lasts and so needs nothing shared.
+    pub fn for_game(&self) -> Result<Launch> {
+        let runtime = self.interpreter.launcher();
+        self.supervisor.warm_up(&runtime)?;
+        let choice = Choice {
+            runtime,
+            early: Modules::new(),
+            extra_mb: 0,
+            extra_load_seconds: 0.0,
+        };
+        Ok(Launch {
+            choice,
+            module_path: self.interpreter.game_path(),
+            helpers: Vec::new(),
+        })
+    }
+}
