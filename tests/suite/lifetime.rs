@@ -1,6 +1,7 @@
 //! No process or file outlives the harness, and it has enough descriptors for its players.
 
 use std::fs;
+use std::os::unix::process::CommandExt;
 use std::process::{Command, Stdio};
 
 use serde_json::json;
@@ -115,4 +116,50 @@ fn a_low_hard_limit_is_reported_before_the_first_game() {
     let ran = thousand_players_under("-n 1024");
     ran.exits(3).says("open files, but the hard limit is 1024");
     assert_eq!(ran.stderr.lines().count(), 1);
+}
+
+#[test]
+fn a_hang_up_ends_everything_unless_it_is_ignored() {
+    assert_eq!(end_with("HUP", &[]), Some(130));
+
+    let folder = Folder::new();
+    folder.write("t/1-in.json", "1");
+    folder.write("t/1-out.json", "1");
+    folder.write_executable("hangs-up", "#!/bin/sh\nkill -HUP $HARNESS && cat");
+    let mut nohup = Command::new("sh");
+    let script = "trap '' HUP; exec \"$0\" grade t --no-sandbox --env HARNESS=$$ -- ./hangs-up";
+    nohup
+        .args(["-c", script, XADMIN])
+        .current_dir(folder.path());
+    run(nohup, "").succeeds();
+}
+
+#[test]
+fn nothing_that_an_interruption_ends_is_reported() {
+    let folder = Folder::new();
+    for number in 0..40 {
+        folder.write(&format!("t/{number}-in.json"), "1");
+        folder.write(&format!("t/{number}-out.json"), "1");
+    }
+    folder.write_executable("slow", "#!/bin/sh\nsleep 999");
+    for signal in ["INT", "TERM", "HUP"] {
+        let marker = format!("{}/{signal}", folder.path().display());
+        let words = "grade t -j8 --timeout 900 --junit report.xml -- ./slow";
+        let mut command = folder.command(&words.split(' ').collect::<Vec<_>>());
+        command.env("TZ", &marker).process_group(0);
+        command.stdout(Stdio::piped()).stderr(Stdio::piped());
+        let harness = command.spawn().unwrap();
+        eventually("a test runs", || {
+            marked(&marker).contains(&"sleep\n".to_owned())
+        });
+        let mut kill = Command::new("bash");
+        kill.args(["-c", &format!("kill -{signal} -- -{}", harness.id())]);
+        run(kill, "").succeeds();
+        let ended = harness.wait_with_output().unwrap();
+        assert_eq!(ended.status.code(), Some(130));
+        assert_eq!(ended.stdout, b"");
+        assert!(!String::from_utf8_lossy(&ended.stderr).contains("t/"));
+        assert!(!folder.join("report.xml").exists());
+        assert_eq!(marked(&marker), [""; 0]);
+    }
 }

@@ -58,7 +58,7 @@ pub fn serve(observer: &Observer, port: Option<u16>) -> Result<()> {
 
 /// Says `notice` and waits. The work is done by now, so Ctrl-C is a normal end.
 pub fn wait(notice: &str, time: Duration) {
-    process::on_interrupt(|| std::process::exit(0));
+    process::succeed_on_interrupt();
     report::tell(notice);
     thread::sleep(time);
 }

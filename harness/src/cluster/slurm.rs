@@ -1,13 +1,13 @@
 //! Slurm's three commands. None of them needs the accounting database.
 
 use std::ffi::OsString;
-use std::os::unix::process::CommandExt;
 use std::path::Path;
 use std::process::{Command, Stdio};
 use std::{env, fmt};
 
 use crate::error::{Blame, Error, Result};
 use crate::process::find_on_path;
+use crate::process::os;
 use crate::text;
 
 /// A job array, as `sbatch --parsable` names it: `12`, or `12;cluster`.
@@ -52,7 +52,7 @@ impl Job {
     pub fn live_tasks(&self, name: &str) -> Result<Vec<String>> {
         let mut squeue = self.command("squeue");
         let name = format!("--name={name}");
-        let user = format!("--user={}", nix::unistd::getuid());
+        let user = format!("--user={}", os::user_id());
         let queue = output(squeue.args(["--noheader", "--all", "--format=%F %r", &user, &name]))?;
         let id = format!("{} ", self.id);
         let reasons = queue.lines().filter_map(|line| line.strip_prefix(&id));
@@ -99,7 +99,9 @@ fn without_quiet(option: &OsString) -> Option<OsString> {
 fn output(command: &mut Command) -> Result<String> {
     let program = command.get_program().display().to_string();
     // Ctrl-C must not reach it: an sbatch that is cut short may leave a job that nobody knows of.
-    let ran = command.process_group(0).stdin(Stdio::null()).output();
+    let ran = os::shield_from_interrupts(command)
+        .stdin(Stdio::null())
+        .output();
     let ran = ran.blame_machine(format_args!("cannot run {program}"))?;
     if !ran.status.success() {
         let said = text::clip(String::from_utf8_lossy(&ran.stderr).trim(), 2000);

@@ -2,7 +2,6 @@
 
 use std::ffi::{OsStr, OsString};
 use std::fs;
-use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 use std::{env, io};
 
@@ -161,7 +160,7 @@ exit $status
 /// One word for `sh`, whatever bytes it holds.
 fn quoted(word: impl AsRef<OsStr>) -> Vec<u8> {
     let mut quoted = vec![b'\''];
-    for &byte in word.as_ref().as_bytes() {
+    for &byte in word.as_ref().as_encoded_bytes() {
         match byte {
             b'\'' => quoted.extend(br"'\''"),
             // sbatch refuses a script in which this comes before a line break.

@@ -3,9 +3,9 @@
 use std::fs::File;
 use std::io;
 use std::ops::Range;
-use std::os::unix::fs::FileExt;
 
 use super::places::Places;
+use crate::process::os;
 use crate::record::{Event, GameRecord};
 
 /// A temporary file starts again at this size, which bounds the index too.
@@ -51,7 +51,7 @@ impl Archive {
         };
         let start = self.entries.last().map_or(0, |entry| entry.bytes.end);
         let end = start + line.len() as u64;
-        if end <= MAX_BYTES && self.file.write_all_at(&line, start).is_ok() {
+        if end <= MAX_BYTES && os::write_at(&self.file, &line, start).is_ok() {
             self.index(game, start..end);
         } else if start > 0 {
             self.entries = Vec::new();
@@ -77,7 +77,7 @@ impl Archive {
 
     fn read(&self, entry: &Entry) -> io::Result<GameRecord> {
         let mut line = vec![0; (entry.bytes.end - entry.bytes.start) as usize];
-        self.file.read_exact_at(&mut line, entry.bytes.start)?;
+        os::read_at(&self.file, &mut line, entry.bytes.start)?;
         match serde_json::from_slice(&line) {
             Ok(Event::Game(mut game)) if game.number == entry.number => {
                 for (ejection, &forced) in game.ejections.iter_mut().zip(&entry.forced) {

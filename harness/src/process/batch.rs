@@ -7,9 +7,15 @@ use std::os::unix::net::UnixStream;
 use std::path::Path;
 use std::time::{Duration, Instant};
 
+use super::child::Child;
+use super::ending::Ending;
 use super::linux::caps::{self, Role};
-use super::linux::sandbox::check_reach;
-use super::{Child, Ending, Permissions, Program, Readable, RunEnd, Runtime, Supervisor, Task};
+use super::linux::interrupt;
+use super::linux::keeper::RunEnd;
+use super::linux::sandbox::{Permissions, Readable, check_reach, mark_executables};
+use super::program::{Program, Task};
+use super::runtime::Runtime;
+use super::supervisor::Supervisor;
 use crate::error::{Blame, Result};
 
 const DEADLINE_CHECK: Duration = Duration::from_millis(50);
@@ -47,9 +53,25 @@ impl Job<'_> {
     }
 }
 
+impl Finished {
+    /// The outcome of an `attempt` that the machine did not spoil by a kill or a shortage.
+    pub fn soundly(attempt: impl Fn() -> Result<Finished>) -> Result<Finished> {
+        let unless_killed = || {
+            let finished = attempt()?;
+            match finished.end {
+                RunEnd::Ended(ending) if ending.is_kill() => attempt(),
+                _ => Ok(finished),
+            }
+        };
+        caps::despite_shortages(unless_killed, |finished| match finished.end {
+            RunEnd::Ended(ending) => ending != Ending::Exited(0),
+            _ => matches!(finished.end, RunEnd::Unstarted(_)),
+        })
+    }
+}
+
 impl Supervisor {
-    /// Whatever the program started has ended too when this returns. A run that the machine may
-    /// have spoiled is made again.
+    /// Runs the job, and again if the machine may have spoiled it.
     pub fn run(&self, job: &Job) -> Result<Finished> {
         self.run_in(job, None)
     }
@@ -59,20 +81,16 @@ impl Supervisor {
         if let Some(folder) = job.program.folder.as_ref().filter(|_| self.is_sandboxed()) {
             check_reach(folder.as_ref(), false)?;
         }
-        let attempt = || match self.run_once(job, home)? {
-            Finished {
-                end: RunEnd::Ended(ending),
-                ..
-            } if ending.is_kill() => self.run_once(job, home),
-            finished => Ok(finished),
-        };
-        caps::despite_shortages(attempt, |finished| match finished.end {
-            RunEnd::Ended(ending) => ending != Ending::Exited(0),
-            _ => matches!(finished.end, RunEnd::Unstarted(_)),
-        })
+        let finished = Finished::soundly(|| self.run_once(job, home))?;
+        if let Some(home) = home.filter(|_| self.is_sandboxed()) {
+            mark_executables(home);
+        }
+        Ok(finished)
     }
 
-    fn run_once(&self, job: &Job, home: Option<&Path>) -> Result<Finished> {
+    /// One attempt for [`Finished::soundly`]. Whatever the program started has ended too when this
+    /// returns.
+    pub fn run_once(&self, job: &Job, home: Option<&Path>) -> Result<Finished> {
         let (report, theirs) = UnixStream::pair().blame_machine("cannot make a socket")?;
         let task = Task::Keep {
             program: job.program.clone(),
@@ -93,7 +111,9 @@ impl Supervisor {
         )?;
         drop(theirs);
         let finished = collect(&mut keeper, job, &report).blame_machine("lost the graded program");
-        let finished = keeper.end().and(finished)?;
+        let finished = keeper.end().and(finished);
+        interrupt::wait_if_interrupted();
+        let finished = finished?;
         if let RunEnd::Overran(overrun) = finished.end {
             overrun.unless_machines()?;
         }

@@ -9,17 +9,22 @@ use nix::sys::signal::{Signal, killpg};
 use nix::unistd::Pid;
 use serde_json::Value;
 
-use super::linux::caps::{self, Account, Caps, Role, Vigil};
-use super::linux::clock::Clock;
+use super::ending::Ending;
+use super::inbox::{Garbage, Inbox, MAX_REPLY_BYTES};
+use super::linux::caps::{self, Account, Caps, Excess, Role, Vigil};
+use super::linux::clock::{Clock, Overrun};
 use super::linux::launcher::Launcher;
 use super::linux::pipes::Pipes;
 use super::linux::procfs::Process;
+use super::linux::reaping::signal_group;
 use super::linux::sandbox::Scratch;
-use super::linux::{cores, idle};
+use super::linux::{cores, idle, interrupt};
 use super::log::Log;
-use super::{Ending, Excess, FAULT_KEY, Garbage, Inbox, Overrun};
+use super::wire::FAULT_KEY;
 use crate::error::{Blame, Error, Result};
 
+/// For our own code to start up, which is no strategy's doing.
+pub(super) const START_LIMIT: Duration = Duration::from_secs(120);
 /// How long a child that has closed its replies has to exit with a status of its own.
 const GRACE: Duration = Duration::from_secs(1);
 /// How long the processes that it started have to go, once they are killed.
@@ -79,6 +84,37 @@ impl Child {
             account,
             until_audit: caps::rest_after(Duration::ZERO),
         })
+    }
+
+    /// A child that is told of no sandbox.
+    pub(super) fn spawn_free(
+        launcher: Arc<Launcher>,
+        role: Role,
+        attached: Option<BorrowedFd>,
+    ) -> Result<Child> {
+        let mut child = Child::spawn(launcher, attached.as_slice(), role, None)?;
+        child.send("null");
+        Ok(child)
+    }
+
+    /// Waits for our own code in it to say that it has started. Any failure is the machine's.
+    pub(super) fn expect_ready(&mut self, limit: Duration, doing: &str) -> Result<()> {
+        let cause = match self.receive(limit, MAX_REPLY_BYTES) {
+            Ok(Value::Bool(true)) => return Ok(()),
+            Ok(Value::String(cause)) => cause,
+            Ok(other) => other.to_string(),
+            Err(Stop::Machine(error)) => return Err(error),
+            Err(stop) => stop.to_string(),
+        };
+        let message = format!("{doing}: {cause}\n{}", self.log().tail());
+        Err(Error::machine(message.trim_end()))
+    }
+
+    /// Lets it use this much memory beyond its cap, for installed code that it did not bring.
+    pub fn exempt_memory(&self, memory_mb: u64) {
+        if let Some(account) = &self.account {
+            account.exempt(memory_mb);
+        }
     }
 
     pub fn id(&self) -> i32 {
@@ -144,6 +180,9 @@ impl Child {
         let vigil = Vigil::start();
         let mut result = self.watch(limit, arrived);
         let has_failed = result.as_ref().map_or(true, is_fault);
+        if has_failed {
+            interrupt::wait_if_interrupted();
+        }
         self.until_audit = self.until_audit.saturating_sub(vigil.elapsed());
         if has_failed || self.until_audit.is_zero() {
             self.audit();
@@ -246,7 +285,7 @@ impl Child {
         self.account.iter().for_each(|account| account.close());
         // A launcher that has stopped took its children with it, and their numbers are free.
         if !self.launcher.is_broken() {
-            idle::signal_group(self.pid, Signal::SIGKILL);
+            signal_group(self.pid, Signal::SIGKILL);
         }
         let ending = self.ending.insert(self.launcher.reap(self.pid)).clone();
         // Others may need what it held before their game is over.
@@ -255,7 +294,12 @@ impl Child {
         {
             thread::sleep(GRACE_CHECK);
         }
-        self.scratch = None;
+        if let Some(mut scratch) = self.scratch.take()
+            && self.has_group
+            && killpg(self.pid, None).is_ok()
+        {
+            scratch.discard();
+        }
         ending
     }
 }

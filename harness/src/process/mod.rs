@@ -23,19 +23,23 @@ pub use inbox::{Garbage, Inbox, MAX_REPLY_BYTES};
 pub use linux::caps::{Excess, MEMORY_SETTING, despite_shortages};
 pub use linux::clock::Overrun;
 pub use linux::cores::{Cores, available_cores, current_core};
-pub use linux::interrupt::{exit_on_interrupt, on_interrupt, wait_if_interrupted};
+pub use linux::interrupt::{
+    exit_on_interrupt, on_interrupt, succeed_on_interrupt, wait_if_interrupted,
+};
 pub use linux::keeper::RunEnd;
+pub use linux::os;
 pub use linux::resources::{
     FILES_PER_CHILD, raise_open_file_limit, reserve_open_files, sealed_file,
 };
-pub use linux::sandbox::stranger::hand_over;
+pub use linux::sandbox::stranger::{find_for_child, hand_over};
 pub use linux::sandbox::{
-    Allowance, Guard, Permissions, Readable, Secrets, is_personal, missing_guards, remove_scratch,
+    Allowance, Guard, Isolation, Permissions, Readable, Secrets, hindrance, is_personal,
+    missing_guards, remove_scratch, require_sandbox,
 };
 pub use linux::terminal::standard_input;
 pub use linux::warden::serve_if_warden;
 pub use log::cause_line;
-pub use program::{Program, Task, find_for_child, find_on_path, is_executable};
+pub use program::{Program, Task, find_on_path, is_executable};
 pub use runtime::Runtime;
 pub use supervisor::Supervisor;
 pub use wire::{FAULT_KEY, Wire};

@@ -14,8 +14,7 @@ use nix::unistd::{AccessFlags, access};
 use serde::{Deserialize, Serialize};
 use xadmin_game::FaultKind;
 
-use super::Wire;
-use super::linux::sandbox::stranger;
+use super::wire::Wire;
 
 #[derive(Debug, Serialize, Deserialize)]
 pub enum Task {
@@ -132,17 +131,8 @@ pub fn find_on_path(name: impl AsRef<OsStr>) -> Option<PathBuf> {
     executables(name.as_ref()).into_iter().next()
 }
 
-/// The same for a child. One that runs as another user passes over what it cannot reach, as its
-/// own shell would.
-pub fn find_for_child(name: impl AsRef<OsStr>, sandboxed: bool) -> Option<PathBuf> {
-    let found = executables(name.as_ref());
-    let reachable = found
-        .iter()
-        .find(|it| !sandboxed || !stranger::is_shut_out(it));
-    reachable.or(found.first()).cloned()
-}
-
-fn executables(name: &OsStr) -> Vec<PathBuf> {
+/// Every executable that `name` could mean, in the order in which a shell tries them.
+pub(super) fn executables(name: &OsStr) -> Vec<PathBuf> {
     let places = match (name.as_encoded_bytes().contains(&b'/'), env::var_os("PATH")) {
         (true, _) => vec![name.into()],
         (false, Some(all)) => env::split_paths(&all).map(|it| it.join(name)).collect(),

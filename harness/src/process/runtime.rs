@@ -2,14 +2,16 @@
 
 use std::collections::HashMap;
 use std::os::fd::{AsFd, BorrowedFd};
+use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
+use super::child::{Child, START_LIMIT};
 use super::linux::caps::Role;
+use super::linux::cores::current_core;
 use super::linux::launcher::Launcher;
-use super::linux::sandbox::{self, Guards, Ruleset, Scratch};
-use super::supervisor::{START_LIMIT, expect_ready, fork_free};
-use super::{Child, Program, Supervisor, Task, current_core};
+use super::linux::sandbox::{self, Allowance, Guards, Ruleset, Scratch};
+use super::program::{Program, Task};
 use crate::error::{Blame, Result};
 use crate::sync::lock;
 
@@ -32,9 +34,13 @@ pub enum Runtime {
     },
 }
 
-/// By the name of each runtime.
-#[derive(Default)]
+/// The launchers that have been started, by the name of each runtime.
 pub(super) struct Launchers {
+    native: Arc<Launcher>,
+    /// The run's private folder.
+    folder: PathBuf,
+    /// What sandboxed children are allowed, or `None` if there is no sandbox.
+    confined: Option<Allowance>,
     /// Each has its own lock, so that a slow start holds up no other.
     originals: Mutex<HashMap<String, Arc<Mutex<Option<Running>>>>>,
     /// A copy of each launcher for each core, so that workers never queue to fork.
@@ -57,33 +63,47 @@ impl Runtime {
     }
 }
 
-impl Supervisor {
-    /// Starts a runtime's launcher now, so that its failure comes before the first game.
-    pub fn warm_up(&self, runtime: &Runtime) -> Result<()> {
-        self.original(runtime).map(drop)
+impl Launchers {
+    pub fn new(native: Launcher, folder: &Path, confined: Option<Allowance>) -> Launchers {
+        Launchers {
+            native: Arc::new(native),
+            folder: folder.to_owned(),
+            confined,
+            originals: Mutex::default(),
+            copies: Mutex::default(),
+        }
     }
 
-    pub(super) fn launcher(&self, runtime: &Runtime) -> Result<Arc<Launcher>> {
+    /// Tells the native launcher to exit, and so the warden to end all the others.
+    pub fn close(&self) {
+        self.native.close();
+    }
+
+    /// The runtime's launcher on the core to which this thread has settled.
+    pub fn for_this_core(&self, runtime: &Runtime) -> Result<Arc<Launcher>> {
         let Some(core) = current_core() else {
             return self.original(runtime);
         };
-        let (copies, key) = (&self.launchers.copies, (runtime.name().to_owned(), core));
-        if let Some(copy) = lock(copies).get(&key).filter(|copy| !copy.is_broken()) {
+        let key = (runtime.name().to_owned(), core);
+        if let Some(copy) = lock(&self.copies)
+            .get(&key)
+            .filter(|copy| !copy.is_broken())
+        {
             return Ok(copy.clone());
         }
         let copy = Arc::new(self.original(runtime)?.copy(core)?);
-        lock(copies).insert(key, copy.clone());
+        lock(&self.copies).insert(key, copy.clone());
         Ok(copy)
     }
 
-    fn original(&self, runtime: &Runtime) -> Result<Arc<Launcher>> {
+    pub fn original(&self, runtime: &Runtime) -> Result<Arc<Launcher>> {
         let start: &dyn Fn(BorrowedFd) -> Result<_> = match runtime {
-            Runtime::Native => return Ok(self.native()),
+            Runtime::Native => return Ok(self.native.clone()),
             Runtime::Hosted { program, .. } => &|socket| Ok((self.host(program, socket)?, None)),
             Runtime::Extended { parent, task } => &|socket| self.extend(parent, task, socket),
         };
         let name = runtime.name().to_owned();
-        let place = Arc::clone(lock(&self.launchers.originals).entry(name).or_default());
+        let place = Arc::clone(lock(&self.originals).entry(name).or_default());
         let mut place = lock(&place);
         if let Some(running) = place.as_ref().filter(|it| !it.launcher.is_broken()) {
             return Ok(running.launcher.clone());
@@ -99,15 +119,15 @@ impl Supervisor {
     }
 
     fn host(&self, program: &Program, socket: BorrowedFd) -> Result<Child> {
-        if self.is_sandboxed() {
+        if self.confined.is_some() {
             sandbox::check_reach(program.path.as_ref(), false)?;
         }
-        let mut child = fork_free(self.native(), Role::Alone, Some(socket))?;
+        let mut child = Child::spawn_free(self.native.clone(), Role::Alone, Some(socket))?;
         let doing = format!("cannot start {}", program.path.display());
         child.send(&serde_json::to_string(&Task::Launch(program.clone())).blame_machine(&doing)?);
         // Once before it becomes the program, and once from the program.
-        expect_ready(&mut child, START_LIMIT, &doing)?;
-        expect_ready(&mut child, START_LIMIT, &doing)?;
+        child.expect_ready(START_LIMIT, &doing)?;
+        child.expect_ready(START_LIMIT, &doing)?;
         Ok(child)
     }
 
@@ -119,22 +139,29 @@ impl Supervisor {
         socket: BorrowedFd,
     ) -> Result<(Child, Option<Scratch>)> {
         let doing = "cannot import a strategy's packages";
-        let scratch = (self
-            .is_sandboxed()
-            .then(|| Scratch::new(self.folder(), None)))
-        .transpose()?;
-        let order =
-            (scratch.as_ref()).map(|it| sandbox::launcher_order(it.path(), &self.allowance));
-        let build = || Ruleset::writing_under(Guards::here().landlock, self.folder())?.descriptor();
-        let ruleset = order.as_ref().filter(|it| it.landlock).map(|_| build());
-        let ruleset = ruleset.transpose().blame_machine(doing)?;
-        let attached = Vec::from_iter(ruleset.iter().map(AsFd::as_fd).chain([socket]));
+        let mut scratch = None;
+        let mut order = None;
+        let mut ruleset = None;
+        if let Some(allowance) = &self.confined {
+            let own = scratch.insert(Scratch::new(&self.folder, None)?);
+            let order = order.insert(sandbox::launcher_order(own.path(), allowance));
+            if order.landlock {
+                let rules = Ruleset::writing_under(Guards::here().landlock, &self.folder);
+                ruleset = Some(
+                    rules
+                        .blame_machine(doing)?
+                        .descriptor()
+                        .blame_machine(doing)?,
+                );
+            }
+        }
+        let attached: Vec<_> = ruleset.iter().map(AsFd::as_fd).chain([socket]).collect();
         // The machine may have killed the parent, which is then started again.
         let fork = || Child::spawn(self.original(parent)?, &attached, Role::Alone, None);
         let mut child = fork().or_else(|_| fork())?;
         child.send(&serde_json::to_string(&order).blame_machine(doing)?);
         child.send(task);
-        expect_ready(&mut child, EXTENSION_LIMIT, doing)?;
+        child.expect_ready(EXTENSION_LIMIT, doing)?;
         Ok((child, scratch))
     }
 }

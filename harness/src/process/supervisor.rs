@@ -5,48 +5,36 @@ use std::os::unix::net::UnixStream;
 use std::os::unix::process::CommandExt;
 use std::path::{Path, PathBuf};
 use std::process::{self, Command};
-use std::sync::{Arc, Mutex};
 use std::thread;
-use std::time::Duration;
 
 use nix::unistd::getuid;
-use serde_json::Value;
 use wait_timeout::ChildExt;
 
+use super::child::{Child, START_LIMIT};
 use super::linux::caps::{self, Caps, Role};
 use super::linux::cores::unpinned;
 use super::linux::launcher::Launcher;
+use super::linux::resources::raise_open_file_limit;
 use super::linux::sandbox::{
-    self, Guards, Ruleset, Scratch, SpareFolders, broker, environment, stranger,
+    self, Allowance, Guards, NOBODY, Permissions, Ruleset, Scratch, SpareFolders, environment,
 };
-use super::linux::{forker, warden};
+use super::linux::{broker, forker, interrupt, warden};
 use super::runtime::{Launchers, Runtime};
-use super::{Allowance, Child, MAX_REPLY_BYTES, Permissions, Stop, on_interrupt};
 use crate::error::{Blame, Error, Result};
-use crate::sync::lock;
-
-/// For our own code to start up, which is no strategy's doing.
-pub(super) const START_LIMIT: Duration = Duration::from_secs(120);
-const SHUTDOWN_LIMIT: Duration = Duration::from_secs(10);
 
 pub struct Supervisor {
     sandboxed: bool,
-    pub(super) allowance: Allowance,
+    allowance: Allowance,
     folder: PathBuf,
     spare_folders: SpareFolders,
-    warden: Arc<Warden>,
-    pub(super) launchers: Launchers,
-}
-
-struct Warden {
-    native: Arc<Launcher>,
-    process: Mutex<process::Child>,
+    warden: process::Child,
+    launchers: Launchers,
 }
 
 impl Supervisor {
     /// Starts this very binary as the warden; its `main` must call `serve_if_warden`.
     pub fn start(sandboxed: bool, allowance: &Allowance) -> Result<Supervisor> {
-        super::raise_open_file_limit();
+        raise_open_file_limit();
         let folder = sandbox::make_scratch_root(sandboxed)?;
         let (native, theirs) = Launcher::pair()?;
         let (to_broker, from_launcher) =
@@ -66,21 +54,22 @@ impl Supervisor {
         command
             .stdin(OwnedFd::from(theirs))
             .stdout(OwnedFd::from(to_broker));
-        let process = unpinned(|| command.spawn()).blame_machine("cannot start the launcher")?;
-        let warden = Arc::new(Warden {
-            native: Arc::new(native),
-            process: Mutex::new(process),
-        });
-        let weak = Arc::downgrade(&warden);
-        on_interrupt(move || weak.upgrade().iter().for_each(|warden| warden.shut_down()));
+        let warden = unpinned(|| command.spawn()).blame_machine("cannot start the launcher")?;
+        interrupt::remember_warden(warden.id());
+        let folder = folder.keep();
+        let confined = sandboxed.then(|| allowance.clone());
         Ok(Supervisor {
             sandboxed,
             allowance: allowance.clone(),
-            folder: folder.keep(),
+            launchers: Launchers::new(native, &folder, confined),
+            folder,
             spare_folders: SpareFolders::default(),
             warden,
-            launchers: Launchers::default(),
         })
+    }
+
+    pub fn allowance(&self) -> &Allowance {
+        &self.allowance
     }
 
     pub fn is_sandboxed(&self) -> bool {
@@ -120,16 +109,13 @@ impl Supervisor {
         attached: Option<BorrowedFd>,
     ) -> Result<Child> {
         let attempt = || {
-            let mut child = match self.sandboxed {
-                true => self.fork_confined(role, runtime, permissions, attached)?,
-                false => fork_free(self.launcher(runtime)?, role, attached)?,
+            let mut child = if self.sandboxed {
+                self.fork_confined(role, runtime, permissions, attached)?
+            } else {
+                Child::spawn_free(self.launchers.for_this_core(runtime)?, role, attached)?
             };
             child.send(task);
-            expect_ready(
-                &mut child,
-                START_LIMIT,
-                "cannot set up a strategy's process",
-            )?;
+            child.expect_ready(START_LIMIT, "cannot set up a strategy's process")?;
             Ok(child)
         };
         // The machine may have killed the child, or its launcher, which is then started again.
@@ -146,8 +132,9 @@ impl Supervisor {
         // A script's text is sent to it, so it can play where Landlock's grants are ignored.
         let opens_itself = matches!(runtime, Runtime::Native);
         (permissions.readable.own()).try_for_each(|it| sandbox::check_reach(it, opens_itself))?;
-        // A process that a program started may still be dying, and writing, after the program has.
-        let spares = (!permissions.may_fork).then_some(&self.spare_folders);
+        // A process outside the child's group could write on, unseen, after the child has ended.
+        let is_contained = role == Role::Alone || role != Role::Keeper && Guards::here().seccomp;
+        let spares = is_contained.then_some(&self.spare_folders);
         let scratch = match permissions.home {
             Some(home) => Scratch::borrowed(home),
             None => Scratch::new(&self.folder, spares)?,
@@ -179,7 +166,7 @@ impl Supervisor {
             threads: self.allowance.threads,
         };
         let mut child = Child::spawn(
-            self.launcher(runtime)?,
+            self.launchers.for_this_core(runtime)?,
             &attached,
             role,
             Some((scratch, caps)),
@@ -191,8 +178,9 @@ impl Supervisor {
         Ok(child)
     }
 
-    pub(super) fn native(&self) -> Arc<Launcher> {
-        self.warden.native.clone()
+    /// Starts a runtime's launcher now, so that its failure comes before the first game.
+    pub fn warm_up(&self, runtime: &Runtime) -> Result<()> {
+        self.launchers.original(runtime).map(drop)
     }
 }
 
@@ -203,7 +191,7 @@ fn start_threads(
     allowance: &Allowance,
 ) -> std::io::Result<()> {
     let user = match Guards::here().stranger {
-        true => stranger::NOBODY,
+        true => NOBODY,
         false => getuid().as_raw(),
     };
     caps::start(folder.parent().unwrap_or(folder), user, allowance)?;
@@ -215,39 +203,10 @@ fn start_threads(
     Ok(())
 }
 
-/// A child that is told of no sandbox.
-pub(super) fn fork_free(
-    launcher: Arc<Launcher>,
-    role: Role,
-    attached: Option<BorrowedFd>,
-) -> Result<Child> {
-    let mut child = Child::spawn(launcher, attached.as_slice(), role, None)?;
-    child.send("null");
-    Ok(child)
-}
-
-pub(super) fn expect_ready(child: &mut Child, limit: Duration, doing: &str) -> Result<()> {
-    let cause = match child.receive(limit, MAX_REPLY_BYTES) {
-        Ok(Value::Bool(true)) => return Ok(()),
-        Ok(Value::String(cause)) => cause,
-        Ok(other) => other.to_string(),
-        Err(Stop::Machine(error)) => return Err(error),
-        Err(stop) => stop.to_string(),
-    };
-    Err(Error::machine(
-        format!("{doing}: {cause}\n{}", child.log().tail()).trim_end(),
-    ))
-}
-
-impl Warden {
-    fn shut_down(&self) {
-        self.native.close();
-        let _ = lock(&self.process).wait_timeout(SHUTDOWN_LIMIT);
-    }
-}
-
 impl Drop for Supervisor {
     fn drop(&mut self) {
-        self.warden.shut_down();
+        self.launchers.close();
+        let _ = self.warden.wait_timeout(interrupt::SHUTDOWN_LIMIT);
+        interrupt::forget_warden(self.warden.id());
     }
 }

@@ -2,14 +2,12 @@
 
 use std::io::{self, ErrorKind, Read, Write};
 use std::net::{Shutdown, TcpStream};
-use std::os::fd::AsFd;
 use std::time::Instant;
 
-use nix::errno::Errno;
-use nix::poll::{PollFd, PollFlags, PollTimeout, poll};
 use serde_json::Value;
 
 use crate::error::{Error, Result};
+use crate::process::os::{Ready, wait_for};
 use crate::process::{Garbage, Inbox};
 
 /// Many times the largest pretty-printed board, yet cheap to parse again after every packet.
@@ -56,7 +54,7 @@ impl Connection {
                 Ok(written) => rest = &rest[written..],
                 Err(cause) if !is_transient(&cause) => return Err(Trouble::Closed),
                 Err(_) if Instant::now() >= deadline => return Err(Trouble::Late),
-                Err(_) => wait_for(&self.stream, PollFlags::POLLOUT, Some(deadline))
+                Err(_) => wait_for(&self.stream, Ready::ToWrite, Some(deadline))
                     .map_err(Trouble::Machine)?,
             }
         }
@@ -73,7 +71,7 @@ impl Connection {
             if late {
                 return Err(Trouble::Late);
             }
-            wait_for(&self.stream, PollFlags::POLLIN, deadline).map_err(Trouble::Machine)?;
+            wait_for(&self.stream, Ready::ToRead, deadline).map_err(Trouble::Machine)?;
             // A last read follows the deadline, so our own wait for a core costs the peer nothing.
             late = deadline.is_some_and(|deadline| Instant::now() >= deadline);
             match self.stream.read(&mut packet) {
@@ -94,18 +92,6 @@ impl Drop for Connection {
 
 fn is_transient(error: &io::Error) -> bool {
     matches!(error.kind(), ErrorKind::WouldBlock | ErrorKind::Interrupted)
-}
-
-/// Returns when the socket is ready, at the deadline, or after a signal.
-pub fn wait_for(socket: &impl AsFd, events: PollFlags, deadline: Option<Instant>) -> Result<()> {
-    let timeout = deadline.map_or(PollTimeout::NONE, |deadline| {
-        let left = deadline.saturating_duration_since(Instant::now());
-        PollTimeout::try_from(left.as_micros().div_ceil(1000)).unwrap_or(PollTimeout::MAX)
-    });
-    match poll(&mut [PollFd::new(socket.as_fd(), events)], timeout) {
-        Ok(_) | Err(Errno::EINTR) => Ok(()),
-        Err(cause) => Err(Error::machine(format!("cannot wait on a socket: {cause}"))),
-    }
 }
 
 /// Says what is wrong with a message, in words that follow "the reply" or "a call".

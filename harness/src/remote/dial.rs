@@ -5,10 +5,9 @@ use std::net::{SocketAddr, TcpStream};
 use std::thread;
 use std::time::{Duration, Instant};
 
-use nix::sys::socket::{setsockopt, sockopt};
-
+use super::connection::Connection;
 use crate::error::{Error, Result};
-use crate::remote::Connection;
+use crate::process::os;
 use crate::report;
 
 const HANDSHAKE_LIMIT: Duration = Duration::from_secs(10);
@@ -18,12 +17,7 @@ pub fn connect(server: SocketAddr) -> io::Result<Connection> {
     let stream = TcpStream::connect_timeout(&server, HANDSHAKE_LIMIT)?;
     // The default port is one that Linux gives to clients, so a retry can connect to itself.
     if stream.local_addr()? == server {
-        // A reset frees the port for the server at once.
-        let reset = libc::linger {
-            l_onoff: 1,
-            l_linger: 0,
-        };
-        setsockopt(&stream, sockopt::Linger, &reset)?;
+        os::reset(stream)?;
         return Err(ErrorKind::ConnectionRefused.into());
     }
     Connection::new(stream)

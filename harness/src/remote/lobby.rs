@@ -5,12 +5,10 @@ use std::net::{SocketAddr, TcpListener};
 use std::thread;
 use std::time::{Duration, Instant};
 
-use nix::poll::PollFlags;
-use nix::sys::socket::{Backlog, listen};
-
+use super::connection::Connection;
 use crate::error::{Blame, Error, Result};
+use crate::process::os::{self, Ready};
 use crate::record::Entrant;
-use crate::remote::{Connection, wait_for};
 use crate::report;
 
 pub struct Lobby {
@@ -23,7 +21,7 @@ impl Lobby {
         let open = || {
             let listener = TcpListener::bind(address)?;
             // A connection that overflows the queue loses its place in the order.
-            listen(&listener, Backlog::MAXCONN)?;
+            os::lengthen_queue(&listener)?;
             listener.set_nonblocking(true)?;
             let address = listener.local_addr()?;
             Ok(Lobby { listener, address })
@@ -88,20 +86,13 @@ impl Lobby {
             let accepted = self.listener.accept();
             match accepted.and_then(|(stream, peer)| Ok((Connection::new(stream)?, peer))) {
                 Ok(arrival) => return Ok(Some(arrival)),
-                Err(cause) if is_exhaustion(&cause) => {
+                Err(cause) if os::is_exhaustion(&cause) => {
                     return Err(cause).blame_machine("cannot accept a connection");
                 }
                 // Nobody is waiting, or somebody's connection failed before it was accepted.
                 Err(_) if deadline.is_some_and(|it| Instant::now() >= it) => return Ok(None),
-                Err(_) => wait_for(&self.listener, PollFlags::POLLIN, deadline)?,
+                Err(_) => os::wait_for(&self.listener, Ready::ToRead, deadline)?,
             }
         }
     }
-}
-
-fn is_exhaustion(error: &io::Error) -> bool {
-    matches!(
-        error.raw_os_error(),
-        Some(libc::EMFILE | libc::ENFILE | libc::ENOBUFS | libc::ENOMEM)
-    )
 }

@@ -5,7 +5,7 @@ mod dial;
 mod lobby;
 mod proxy;
 
-pub use connection::{Connection, Trouble, describe_garbage, wait_for};
+pub use connection::{Connection, Trouble, describe_garbage};
 pub use dial::{connect, connect_when_up};
 pub use lobby::Lobby;
 pub use proxy::Proxies;

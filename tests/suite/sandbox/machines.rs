@@ -2,6 +2,7 @@
 
 use std::fs::{self, Permissions};
 use std::os::unix::fs::{MetadataExt, PermissionsExt, chown};
+use std::os::unix::net::UnixListener;
 use std::process::Command;
 
 use serde_json::{Value, json};
@@ -77,6 +78,23 @@ fn with_a_forker(machine: &str) -> Ran {
     ran
 }
 
+/// C that makes the kernel claim an older Landlock.
+fn with_landlock(version: u8) -> String {
+    intercepting(&format!(
+        "if (number == SYS_landlock_create_ruleset && !a && (int)c == 1) return {version};"
+    ))
+}
+
+/// C that takes seccomp's one listener, as an outer sandbox does.
+const LISTENER_TAKEN: &str = "#include <linux/filter.h>\n#include <linux/seccomp.h>
+    #include <sys/prctl.h>\n#include <unistd.h>
+    __attribute__((constructor)) static void take(void) {
+        struct sock_filter allow = BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ALLOW);
+        struct sock_fprog program = {1, &allow};
+        prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0);
+        syscall(SYS_seccomp, SECCOMP_SET_MODE_FILTER, SECCOMP_FILTER_FLAG_NEW_LISTENER, &program);
+    }";
+
 fn is_root() -> bool {
     fs::metadata("/proc/self").unwrap().uid() == 0
 }
@@ -109,6 +127,76 @@ fn a_kernel_that_refuses_the_signal_scope_that_it_claims_keeps_its_other_guards(
     );
     ran.exits(1).says("Permission denied");
     assert!(folder.read("junit.xml").contains("guard on signals"));
+}
+
+#[test]
+fn on_the_first_landlock_a_program_moves_its_own_files_and_no_others() {
+    let folder = Folder::new();
+    let diary = folder.write("diary.txt", "text");
+    let script = python(&format!(
+        "os.chdir(os.environ['TMPDIR']); os.makedirs('a/deep'); os.mkdir('b'); open('a/x', 'w')
+os.replace('a/x', 'b/x'); os.link('b/x', 'a/y'); os.rename('a/deep', 'b/deep')
+assert sorted(os.listdir('a') + os.listdir('b')) == ['deep', 'x', 'y']
+os.symlink({:?}, 'out')
+for move in (os.rename, os.link):
+    for old, new in (({diary:?}, 'a/z'), ('out/diary.txt', 'a/z'), ('b/x', 'out/x')):
+        try: move(old, new)
+        except OSError: continue
+        sys.exit('moved ' + old)",
+        folder.path()
+    ));
+    on(
+        &with_landlock(1),
+        grading(&folder, &script, "--sandbox"),
+        "",
+    )
+    .succeeds();
+}
+
+#[test]
+fn on_an_older_landlock_a_program_connects_to_its_own_sockets_and_no_others() {
+    let folder = Folder::new();
+    let outside = folder.join("socket");
+    let _listener = UnixListener::bind(&outside).unwrap();
+    let script = python(&format!(
+        "import multiprocessing, socket
+if __name__ != '__main__': print = lambda _: None
+else:
+    with multiprocessing.get_context('forkserver').Pool(2) as pool:
+        assert pool.map(abs, [-2, 3]) == [2, 3]
+    link = os.environ['TMPDIR'] + '/link'; os.symlink({outside:?}, link)
+    for address in ({outside:?}, link, '\\0name'):
+        assert socket.socket(socket.AF_UNIX).connect_ex(address) == 1, address"
+    ));
+    on(
+        &with_landlock(4),
+        grading(&folder, &script, "--sandbox"),
+        "",
+    )
+    .succeeds();
+}
+
+#[test]
+fn with_the_listener_taken_a_build_still_makes_a_program_and_other_files_keep_their_modes() {
+    let folder = Folder::new();
+    let diary = folder.write("diary.txt", "text");
+    let before = fs::metadata(&diary).unwrap().mode();
+    folder.write("tests/1-in.json", "7");
+    folder.write("tests/1-out.json", "7");
+    folder.write(
+        "ash/main.c",
+        "int puts(const char *); int main() { puts(\"7\"); }",
+    );
+    let part = json!({"name": "t", "tests": "tests", "run": ["./main"], "points": 8});
+    let build = format!("cc -o main main.c && chmod 0 {diary:?}");
+    folder.write(
+        "a.json",
+        json!({"build": build, "parts": [part]}).to_string(),
+    );
+    let command = xadmin(&folder, "mark a.json ash --one --output table");
+    let ran = on(LISTENER_TAKEN, command, "");
+    assert!(ran.says("listener").stdout.contains("8 of 8"), "{ran:?}");
+    assert_eq!(fs::metadata(&diary).unwrap().mode(), before);
 }
 
 #[test]

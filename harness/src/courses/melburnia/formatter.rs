@@ -8,7 +8,7 @@ use std::time::Duration;
 
 use wait_timeout::ChildExt;
 
-use crate::process::find_on_path;
+use crate::process::{find_on_path, os};
 
 /// Each rewrites the file that is named last. The first that is installed is used.
 const FORMATTERS: [(&str, &[&str]); 3] = [
@@ -39,7 +39,7 @@ impl Formatter {
         let folder = tempfile::tempdir()?;
         let file = folder.path().join("player.py");
         fs::write(&file, source)?;
-        let mut child = Command::new(&self.program)
+        let mut child = os::shield_from_interrupts(&mut Command::new(&self.program))
             .args(self.arguments)
             .arg(&file)
             .stdin(Stdio::null())

@@ -7,15 +7,15 @@ use std::os::fd::{AsRawFd, FromRawFd, OwnedFd, RawFd};
 use std::os::unix::net::UnixStream;
 use std::path::Path;
 
-use nix::errno::Errno;
 use nix::sys::prctl;
 use nix::sys::signal::Signal;
 use nix::sys::socket::{ControlMessageOwned, MsgFlags, recvmsg};
 use nix::unistd::{ForkResult, Pid, dup2_stderr, dup2_stdin, dup2_stdout, fork, setpgid, setsid};
 
 use super::launcher::{COPY, REAP};
+use super::reaping::{exit, signal_group, wait};
 use super::sandbox::{Confinement, ConfinementOrder};
-use super::{idle, keeper};
+use super::{keeper, terminal};
 use crate::process::program::Task;
 use crate::process::wire::Wire;
 
@@ -47,12 +47,12 @@ pub fn serve(mut socket: UnixStream, host: LibraryHost) -> io::Result<()> {
             break;
         }
     }
-    children
-        .iter()
-        .for_each(|&child| idle::signal_group(child, Signal::SIGKILL));
-    children
-        .iter()
-        .try_for_each(|&child| wait(child, 0).map(drop))?;
+    for &child in &children {
+        signal_group(child, Signal::SIGKILL);
+    }
+    for &child in &children {
+        wait(child, 0)?;
+    }
     Ok(())
 }
 
@@ -124,7 +124,7 @@ fn start_child(operation: u8, files: Vec<OwnedFd>, host: LibraryHost) -> io::Res
             debug,
         } => {
             if debug {
-                super::terminal::admit_debuggers();
+                terminal::admit_debuggers();
             }
             folder.map_or(Ok(()), std::env::set_current_dir)?;
             host(path.as_ref(), wire)
@@ -146,18 +146,4 @@ fn start_child(operation: u8, files: Vec<OwnedFd>, host: LibraryHost) -> io::Res
 
 pub fn empty_stdin() -> io::Result<()> {
     Ok(dup2_stdin(File::open("/dev/null")?)?)
-}
-
-/// `waitpid` with the raw status, because nix's refuses a death by a real-time signal.
-pub fn wait(child: Pid, options: i32) -> nix::Result<(Pid, i32)> {
-    let mut status = 0;
-    // SAFETY: `status` is a valid place for the kernel to write to.
-    let pid = Errno::result(unsafe { libc::waitpid(child.as_raw(), &mut status, options) })?;
-    Ok((Pid::from_raw(pid), status))
-}
-
-/// Ends a forked process without running its parent's exit handlers, or a library's.
-pub fn exit(status: i32) -> ! {
-    // SAFETY: `_exit` has no preconditions.
-    unsafe { libc::_exit(status) }
 }

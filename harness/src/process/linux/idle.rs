@@ -4,9 +4,11 @@
 use std::collections::BTreeMap;
 use std::sync::Mutex;
 
-use nix::sys::signal::{Signal, kill, killpg};
+use nix::sys::signal::Signal;
 use nix::unistd::Pid;
 
+use super::caps::has_run_short;
+use super::reaping::signal_group;
 use crate::sync::lock;
 
 /// Whether each idle player is frozen.
@@ -14,7 +16,7 @@ static IDLE: Mutex<BTreeMap<Pid, bool>> = Mutex::new(BTreeMap::new());
 
 pub fn enter(player: Pid) {
     // On a machine that has run short, whatever is taken must be taken in the taker's own call.
-    let freeze = super::caps::has_run_short();
+    let freeze = has_run_short();
     let mut idle = lock(&IDLE);
     if freeze {
         signal_group(player, Signal::SIGSTOP);
@@ -34,11 +36,4 @@ pub fn freeze_all() {
         signal_group(player, Signal::SIGSTOP);
         *frozen = true;
     }
-}
-
-/// `leader` must not have been waited for yet, or its number could be someone else's.
-pub fn signal_group(leader: Pid, signal: Signal) {
-    let _ = killpg(leader, signal);
-    // It may not have made its group yet, or may have left it.
-    let _ = kill(leader, signal);
 }

@@ -15,8 +15,8 @@ use wait_timeout::ChildExt;
 
 use super::caps::Excess;
 use super::clock::{Clock, Overrun};
+use super::reaping::{end_descendants, signal_group};
 use super::sandbox::Confinement;
-use super::{idle, warden};
 use crate::process::ending::Ending;
 use crate::process::program::Program;
 use crate::process::wire::Wire;
@@ -52,7 +52,7 @@ pub fn keep(
     harness.write_all(format!("{}\n", serde_json::to_string(&end)?).as_bytes())?;
     harness.set_nonblocking(false)?;
     let _ = harness.read(&mut [0]);
-    warden::end_descendants();
+    end_descendants();
     Ok(())
 }
 
@@ -88,6 +88,6 @@ fn watch(child: &mut Child, limit: Duration, mut harness: &UnixStream) -> io::Re
             break RunEnd::Overran(overrun);
         }
     };
-    idle::signal_group(pid, Signal::SIGKILL);
+    signal_group(pid, Signal::SIGKILL);
     Ok(end)
 }

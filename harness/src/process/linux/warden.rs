@@ -9,15 +9,14 @@ use std::os::fd::AsFd;
 use std::os::unix::net::UnixStream;
 use std::path::Path;
 
-use nix::errno::Errno;
 use nix::sys::prctl;
 use nix::sys::signal::{SigHandler, SigSet, Signal, signal};
-use nix::unistd::{ForkResult, Pid, fork, getpid, setsid};
+use nix::unistd::{ForkResult, Pid, fork, setsid};
 
 use super::forker::{self, LibraryHost};
-use super::procfs::{self, Process};
+use super::reaping::{end_descendants, exit, wait_for_any};
 use super::sandbox::{self, Guards};
-use super::{idle, launcher};
+use super::{interrupt, launcher, procfs};
 
 /// The hidden first argument. The folder to remove at the end follows, then the sandbox's
 /// [`Guards`] in JSON if one is wanted. The broker's listener is sent back on standard output.
@@ -27,6 +26,7 @@ pub const ARGUMENT: &str = "--warden";
 /// Call it first in `main`, before any thread exists.
 pub fn serve_if_warden(host: LibraryHost) {
     hear_of_children();
+    interrupt::finish_if_interrupted();
     let mut arguments = env::args_os().skip(1);
     if arguments.next().is_none_or(|first| first != ARGUMENT) {
         return;
@@ -47,7 +47,7 @@ pub fn serve_if_warden(host: LibraryHost) {
     if let Err(cause) = &result {
         eprintln!("error: cannot start the launcher: {cause}");
     }
-    forker::exit(i32::from(result.is_err()));
+    exit(i32::from(result.is_err()));
 }
 
 /// Whatever started us may have left signals blocked, or `SIGCHLD` ignored, which breaks all waiting.
@@ -70,7 +70,7 @@ fn watch(guards: Option<Guards>, host: LibraryHost) -> Result<(), Box<dyn std::e
         if let Err(cause) = &served {
             eprintln!("error: the launcher failed: {cause}");
         }
-        forker::exit(i32::from(served.is_err()));
+        exit(i32::from(served.is_err()));
     };
     // Holding the socket would hide the launcher's death from the harness.
     forker::empty_stdin()?;
@@ -97,31 +97,5 @@ fn close_inherited_files() {
     for fd in open.into_iter().map(Pid::as_raw).filter(|&fd| fd > 2) {
         // SAFETY: nothing in this fresh process owns a descriptor above standard error.
         unsafe { libc::close(fd) };
-    }
-}
-
-/// Kills children until there are none. In a subreaper, their own children then become ours.
-pub fn end_descendants() {
-    loop {
-        match wait_for_any(libc::WNOHANG) {
-            Err(_) => return,
-            Ok(Some(_)) => {}
-            Ok(None) => {
-                let all = procfs::all().filter_map(Process::read);
-                for child in all.filter(|process| process.parent == getpid()) {
-                    idle::signal_group(child.pid, Signal::SIGKILL);
-                }
-                let _ = wait_for_any(0);
-            }
-        }
-    }
-}
-
-/// The child that ended, if one has. An error means that there are no children.
-fn wait_for_any(options: i32) -> nix::Result<Option<Pid>> {
-    match forker::wait(Pid::from_raw(-1), options) {
-        Ok((pid, _)) => Ok((pid.as_raw() > 0).then_some(pid)),
-        Err(Errno::EINTR) => Ok(None),
-        Err(cause) => Err(cause),
     }
 }

@@ -1,27 +1,29 @@
 //! One child's account: its caps, and whether it has gone over one.
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
 use nix::sys::signal::{Signal, killpg};
 use nix::time::ClockId;
-use nix::unistd::{Pid, getpgid};
+use nix::unistd::{Pid, getpgid, getsid};
 
-use super::usage::Usage;
-use super::{ACCOUNTS, BETWEEN_ROUNDS, Excess, LONGEST_REST, account_of, rest_after, room};
+use super::excess::Excess;
+use super::room;
+use super::usage::{Caps, Usage};
 use crate::process::linux::procfs;
 use crate::sync::lock;
 
 /// Too little time in which to take much of anything.
 const HARMLESS_CPU: Duration = Duration::from_millis(2);
+/// A core fills about 40 MB of memory in this time.
+pub const BETWEEN_ROUNDS: Duration = Duration::from_millis(20);
+const REST_FACTOR: u32 = 20;
+const LONGEST_REST: Duration = Duration::from_millis(250);
 
-#[derive(Clone, Copy, Debug)]
-pub struct Caps {
-    pub memory_mb: u64,
-    pub scratch_mb: u64,
-    pub threads: u64,
-}
+/// Each open account, by the number of its child, which is also that of its process group.
+static ACCOUNTS: Mutex<BTreeMap<Pid, Arc<Account>>> = Mutex::new(BTreeMap::new());
 
 /// What a child is to the processes that are counted.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -54,6 +56,8 @@ struct State {
     measured_at: Duration,
     last_audit: Option<Instant>,
     usage: Usage,
+    /// Memory that it may use beyond its cap.
+    exempt_mb: u64,
     excess: Option<Excess>,
 }
 
@@ -81,6 +85,10 @@ impl Account {
 
     pub fn scratch(&self) -> &Path {
         &self.scratch
+    }
+
+    pub fn exempt(&self, memory_mb: u64) {
+        lock(&self.state).exempt_mb = memory_mb;
     }
 
     pub fn excess(&self) -> Option<Excess> {
@@ -129,7 +137,7 @@ impl Account {
             state.usage = Usage::measure(&processes, &self.scratch, self.caps);
             state.measured_at = cpu;
         }
-        state.excess = state.excess.or(self.judge(state.usage));
+        state.excess = state.excess.or(self.judge(state.usage, state.exempt_mb));
         if state.excess.is_some() {
             room::note_culprit();
             let group = processes.iter().find_map(|&it| getpgid(Some(it)).ok());
@@ -142,9 +150,9 @@ impl Account {
         }
     }
 
-    fn judge(&self, usage: Usage) -> Option<Excess> {
+    fn judge(&self, usage: Usage, exempt_mb: u64) -> Option<Excess> {
         let caps = self.caps;
-        if usage.memory_bytes > caps.memory_mb << 20 {
+        if usage.memory_bytes > (caps.memory_mb + exempt_mb) << 20 {
             let cap_mb = caps.memory_mb;
             Some(Excess::Memory { cap_mb })
         } else if usage.scratch_bytes > caps.scratch_mb << 20 {
@@ -156,6 +164,21 @@ impl Account {
             room::judge(usage)
         }
     }
+}
+
+pub fn open_accounts() -> Vec<Arc<Account>> {
+    lock(&ACCOUNTS).values().cloned().collect()
+}
+
+/// Whose process or thread this is. A graded program has a group of its own, in its keeper's session.
+pub fn account_of(process: Pid) -> Option<Arc<Account>> {
+    let find = |leader: nix::Result<Pid>| lock(&ACCOUNTS).get(&leader.ok()?).cloned();
+    find(getpgid(Some(process))).or_else(|| find(getsid(Some(process))))
+}
+
+/// How long to wait after a look that had this `cost`, so that looking stays a small part of a run.
+pub fn rest_after(cost: Duration) -> Duration {
+    (cost * REST_FACTOR).clamp(BETWEEN_ROUNDS, LONGEST_REST)
 }
 
 fn cpu_time(process: Pid) -> Option<Duration> {

@@ -5,7 +5,8 @@ use std::sync::{PoisonError, RwLock};
 use std::thread;
 use std::time::{Duration, Instant};
 
-use super::{investigate, room};
+use super::room;
+use super::rounds::investigate;
 use crate::error::{Error, Result};
 
 /// How long the machine has to find room again.

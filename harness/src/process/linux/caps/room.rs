@@ -10,11 +10,11 @@ use std::time::{Duration, Instant};
 use nix::sys::statvfs::statvfs;
 use nix::unistd::geteuid;
 
-use super::Excess;
+use super::excess::Excess;
 use super::slots::Slots;
 use super::usage::{ENTRY_BYTES, Usage};
 use crate::error::Error;
-use crate::process::Allowance;
+use crate::process::linux::sandbox::Allowance;
 use crate::sync::lock;
 
 /// The machine is short when it has under a quarter of what it had at the start, within these.

@@ -8,12 +8,18 @@ use std::path::Path;
 
 use nix::unistd::Pid;
 
-use super::Caps;
+use crate::process::linux::own::Own;
 use crate::process::linux::procfs::Figures;
-use crate::process::linux::sandbox::broker::Own;
 
 /// The least that a file or a folder counts for, so that empty ones are capped too.
 pub const ENTRY_BYTES: u64 = 4096;
+
+#[derive(Clone, Copy, Debug)]
+pub struct Caps {
+    pub memory_mb: u64,
+    pub scratch_mb: u64,
+    pub threads: u64,
+}
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Usage {

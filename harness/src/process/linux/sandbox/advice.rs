@@ -7,8 +7,11 @@ use std::path::{Path, PathBuf};
 
 use walkdir::{DirEntry, WalkDir};
 
-use super::{Guards, Permissions, stranger};
+use super::guards::{Guard, Guards};
+use super::permissions::Permissions;
+use super::stranger;
 use crate::process::log::cause_line;
+use crate::process::program::is_executable;
 
 /// As C, Python, Node, Java, Go and Rust put these, in lower case.
 const DENIED: [&str; 4] = [
@@ -32,6 +35,24 @@ const FULL_HEAP: [&str; 3] = [
 ];
 const NO_CLASS: [&str; 2] = ["classnotfound", "noclassdeffound"];
 const NO_LIBRARY: &str = "cannot open shared object file";
+const OTHER_DEVICE: [&str; 2] = ["cross-device", "exdev"];
+
+/// What this machine lacks, if that may be why a sandboxed program failed with this `log`. Such a
+/// failure is nobody's result.
+pub fn hindrance(log: &str) -> Option<String> {
+    if !Guards::here().lacks_broker() {
+        return None;
+    }
+    let log = log.to_ascii_lowercase();
+    let mut refusals = DENIED.iter().chain(&REFUSED).chain(&OTHER_DEVICE);
+    let was_refused = refusals.any(|phrase| log.contains(phrase));
+    was_refused.then(|| {
+        format!(
+            "this machine may be at fault, for it lacks {}",
+            Guard::Listener
+        )
+    })
+}
 
 impl Permissions<'_> {
     /// `log` is the end of what a failed program printed. Its files are in `folder`, where it may
@@ -43,6 +64,9 @@ impl Permissions<'_> {
         started: bool,
         memory_setting: &str,
     ) -> Option<String> {
+        if let Some(lack) = hindrance(log) {
+            return Some(lack);
+        }
         let cause = cause_line(log)?;
         let lower_case = cause.to_ascii_lowercase();
         let says = |phrases: &[&str]| phrases.iter().any(|it| lower_case.contains(it));
@@ -135,6 +159,6 @@ fn is_about_an_execute_bit(cause: &str, folder: &Path) -> bool {
     let subject = subject.and_then(|before| before.rsplit(": ").next());
     subject.is_some_and(|name| {
         let path = folder.join(name);
-        name.contains('/') && path.is_file() && !crate::process::is_executable(&path)
+        name.contains('/') && path.is_file() && !is_executable(&path)
     })
 }

@@ -8,7 +8,7 @@ use std::os::fd::{AsRawFd, OwnedFd};
 use nix::errno::Errno;
 use serde::{Deserialize, Serialize};
 
-use super::filters;
+use super::seccomp;
 
 #[derive(Debug, Serialize, Deserialize)]
 pub struct ConfinementOrder {
@@ -52,7 +52,7 @@ impl Confinement {
                 libc::syscall(libc::SYS_landlock_restrict_self, ruleset.as_raw_fd(), 0)
             })?;
         }
-        filters::apply_encoded(&self.order.filter)?;
+        seccomp::apply_encoded(&self.order.filter)?;
         for &(resource, rlim_cur, rlim_max) in &self.order.limits {
             // SAFETY: the pointer is to a valid `rlimit`, which is only read.
             Errno::result(unsafe {

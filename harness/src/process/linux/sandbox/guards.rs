@@ -8,13 +8,18 @@ use std::thread;
 use nix::unistd::geteuid;
 use serde::{Deserialize, Serialize};
 
-use super::{filters, ruleset, stranger};
+use super::{ruleset, seccomp};
+
+/// The user and the group as whom children run where we are root and there is no Landlock.
+pub const NOBODY: u32 = 65534;
 
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct Guards {
     /// The newest version of Landlock that works; 0 without it.
     pub landlock: i32,
     pub seccomp: bool,
+    /// Whether the broker can hear of the calls that Landlock does not guard.
+    pub broker: bool,
     /// Whether children run as another user, in place of Landlock.
     pub stranger: bool,
 }
@@ -33,9 +38,19 @@ impl Guards {
         let landlock = versions.rev().find(confines).unwrap_or(0);
         Guards {
             landlock,
-            seccomp: goes_through(filters::try_out),
-            stranger: landlock == 0 && geteuid().is_root() && goes_through(stranger::try_out),
+            seccomp: goes_through(seccomp::try_out),
+            broker: landlock > 0 && goes_through(seccomp::try_listening),
+            stranger: landlock == 0 && geteuid().is_root() && goes_through(try_being_nobody),
         }
+    }
+
+    /// Whether children need the broker, and cannot have it.
+    pub fn lacks_broker(self) -> bool {
+        self.landlock > 0 && self.seccomp && !self.broker
+    }
+
+    pub fn moves(self) -> bool {
+        self.landlock >= 2
     }
 
     pub fn truncation(self) -> bool {
@@ -48,6 +63,16 @@ impl Guards {
 
     pub fn unix_sockets(self) -> bool {
         self.landlock >= 9
+    }
+}
+
+/// Makes this thread alone the user nobody. The C library's forms of these calls change every thread.
+pub fn try_being_nobody() -> bool {
+    // SAFETY: these calls take only numbers, and an empty list.
+    unsafe {
+        libc::syscall(libc::SYS_setgroups, 0, std::ptr::null::<u32>()) == 0
+            && libc::syscall(libc::SYS_setgid, NOBODY) == 0
+            && libc::syscall(libc::SYS_setuid, NOBODY) == 0
     }
 }
 
@@ -68,6 +93,7 @@ pub enum Guard {
     Truncation,
     Signals,
     Seccomp,
+    Listener,
     FairClock,
 }
 
@@ -97,6 +123,11 @@ impl fmt::Display for Guard {
                 "Landlock's guard on signals (Linux 6.12), so strategies can signal your processes"
             }
             Guard::Seccomp => "seccomp, so strategies can use the network and start processes",
+            Guard::Listener => {
+                "a free seccomp listener, as inside another sandbox or in WSL 2 with mirrored \
+                 networking, so sandboxed code cannot set its files' modes, use /dev/shm, \
+                 or, on an older Linux, use its own sockets and move files between folders"
+            }
             Guard::FairClock => {
                 "the scheduler's statistics (schedstat), so time limits go by the wall clock, \
                  and a busy machine can make a strategy run out of time"
@@ -114,6 +145,7 @@ pub fn missing_guards() -> Vec<Guard> {
         (Guard::Truncation, has_landlock && !here.truncation()),
         (Guard::Signals, has_landlock && !here.signals()),
         (Guard::Seccomp, !here.seccomp),
+        (Guard::Listener, here.lacks_broker()),
         (Guard::FairClock, !counts_waiting()),
     ]
     .into_iter()

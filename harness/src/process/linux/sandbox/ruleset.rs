@@ -10,7 +10,7 @@ use landlock::{
 };
 use nix::unistd::Pid;
 
-use super::Readable;
+use super::readable::Readable;
 
 /// The newest version whose rights we use.
 const NEWEST: i32 = ABI::V9 as i32;

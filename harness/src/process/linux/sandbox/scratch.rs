@@ -1,6 +1,7 @@
 //! The private folders in which children may write.
 
-use std::fs::{self, Permissions};
+use std::fs::{self, File, Permissions};
+use std::io::Read;
 use std::os::unix::fs::{PermissionsExt, lchown};
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicU64, Ordering};
@@ -8,10 +9,12 @@ use std::sync::{Arc, Mutex};
 
 use nix::unistd::geteuid;
 use tempfile::TempDir;
+use walkdir::WalkDir;
 
-use super::broker::Own;
-use super::{Guards, stranger};
+use super::guards::Guards;
+use super::stranger;
 use crate::error::{Blame, Result};
+use crate::process::linux::own::Own;
 use crate::sync::lock;
 
 pub fn make_scratch_root(sandboxed: bool) -> Result<TempDir> {
@@ -70,6 +73,11 @@ impl Scratch {
         }
     }
 
+    /// Has it removed whatever it holds, since a process that is still dying may yet write there.
+    pub fn discard(&mut self) {
+        self.spares = None;
+    }
+
     pub fn path(&self) -> &Path {
         &self.path
     }
@@ -83,6 +91,21 @@ impl Drop for Scratch {
             _ if self.is_borrowed => {}
             Some(spares) if is_empty() => lock(spares).push(std::mem::take(&mut self.path)),
             _ => remove_scratch(&self.path),
+        }
+    }
+}
+
+/// Makes the programs under `folder` executable, where the child that wrote them could not.
+pub fn mark_executables(folder: &Path) {
+    if !Guards::here().lacks_broker() {
+        return;
+    }
+    let entries = WalkDir::new(folder).into_iter().flatten();
+    for entry in entries.filter(|entry| entry.file_type().is_file()) {
+        let mut start = Vec::new();
+        let _ = File::open(entry.path()).and_then(|file| file.take(4).read_to_end(&mut start));
+        if start.starts_with(b"#!") || start == b"\x7fELF" {
+            let _ = fs::set_permissions(entry.path(), Permissions::from_mode(0o755));
         }
     }
 }

@@ -1,33 +1,22 @@
 //! Where there is no Landlock and we are root, other people's code runs as the user `nobody`.
 //! Files' own modes then keep it from what is ours.
 
+use std::ffi::OsStr;
 use std::io;
 use std::os::fd::BorrowedFd;
 use std::os::unix::fs::{fchown, lchown};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use nix::fcntl::{AT_FDCWD, AtFlags};
 use nix::unistd::{AccessFlags, Gid, Uid, faccessat, setgid, setgroups, setuid};
 
-use super::guards::{Guards, goes_through};
-
-/// The user and the group.
-pub const NOBODY: u32 = 65534;
+use super::guards::{Guards, NOBODY, goes_through, try_being_nobody};
+use crate::process::program::executables;
 
 pub fn become_one() -> nix::Result<()> {
     setgroups(&[])?;
     setgid(Gid::from_raw(NOBODY))?;
     setuid(Uid::from_raw(NOBODY))
-}
-
-/// Makes this thread alone the stranger. The C library's forms of these calls change every thread.
-pub fn try_out() -> bool {
-    // SAFETY: these calls take only numbers, and an empty list.
-    unsafe {
-        libc::syscall(libc::SYS_setgroups, 0, std::ptr::null::<u32>()) == 0
-            && libc::syscall(libc::SYS_setgid, NOBODY) == 0
-            && libc::syscall(libc::SYS_setuid, NOBODY) == 0
-    }
 }
 
 /// Whether `path` is there for us, but closed to the stranger as whom children run.
@@ -38,7 +27,15 @@ pub fn is_shut_out(path: &Path) -> bool {
         AccessFlags::R_OK
     };
     let reaches = || faccessat(AT_FDCWD, path, needs, AtFlags::empty()).is_ok();
-    Guards::here().stranger && path.exists() && !goes_through(|| try_out() && reaches())
+    Guards::here().stranger && path.exists() && !goes_through(|| try_being_nobody() && reaches())
+}
+
+/// The executable that a child would run for `name`. One that runs as another user passes over
+/// what it cannot reach, as its own shell would.
+pub fn find_for_child(name: impl AsRef<OsStr>, sandboxed: bool) -> Option<PathBuf> {
+    let found = executables(name.as_ref());
+    let reachable = found.iter().find(|path| !sandboxed || !is_shut_out(path));
+    reachable.or(found.first()).cloned()
 }
 
 /// Lets sandboxed children write in a folder that we made for them.

@@ -64,7 +64,7 @@ pub const CHANGES: &[c_long] = &[
     SYS_utimensat,
 ];
 
-/// For `multiprocessing`'s servers, where Landlock can keep Unix sockets to the scratch folder.
+/// For `multiprocessing`'s servers. Landlock or the broker keeps Unix sockets to the scratch folder.
 pub const CONNECTIONS: &[c_long] = &[SYS_bind, SYS_listen, SYS_accept, SYS_accept4, SYS_connect];
 
 /// Answered as by an older kernel, so that libraries fall back on calls that a filter can judge.
@@ -112,15 +112,20 @@ pub mod older {
     pub const FORKS: &[c_long] = &[SYS_fork, SYS_vfork];
     /// How the C library names and removes a semaphore.
     pub const LINKS: [c_long; 2] = [SYS_link, SYS_unlink];
+    pub const RENAMEAT: c_long = SYS_renameat;
+    /// Every call that can give a file a name in another folder.
+    pub const MOVES: &[c_long] = &[SYS_rename, RENAMEAT, SYS_renameat2, SYS_link, SYS_linkat];
 }
 
 #[cfg(not(target_arch = "x86_64"))]
 pub mod older {
     use libc::*;
 
-    /// `renameat`, `sendfile`, `getrlimit`, `setrlimit` and `fadvise64`.
-    pub const ALLOWED: &[c_long] = &[38, 71, 163, 164, 223];
+    /// The numbers are those of `sendfile`, `getrlimit`, `setrlimit` and `fadvise64`.
+    pub const ALLOWED: &[c_long] = &[RENAMEAT, 71, 163, 164, 223];
     pub const CHANGES: &[c_long] = &[];
     pub const FORKS: &[c_long] = &[];
     pub const LINKS: [c_long; 2] = [SYS_linkat, SYS_unlinkat];
+    pub const RENAMEAT: c_long = 38;
+    pub const MOVES: &[c_long] = &[RENAMEAT, SYS_renameat2, SYS_linkat];
 }

@@ -26,6 +26,8 @@ pub enum Answer {
     Done,
     /// We have opened this file for it.
     Opened(OwnedFd),
+    /// We have done it, to a file that is to take the place of this descriptor of the caller's.
+    Replaced(i32, OwnedFd),
     /// The kernel is to do it.
     Proceed,
 }
@@ -75,7 +77,11 @@ impl<'a> Held<'a> {
     pub fn finish(self, answer: io::Result<Answer>) {
         let outcome = answer.and_then(|answer| match answer {
             Answer::Done => Ok((0, 0)),
-            Answer::Opened(file) => Ok((self.give(&file)?.into(), 0)),
+            Answer::Opened(file) => Ok((self.give(&file, None)?.into(), 0)),
+            Answer::Replaced(number, file) => {
+                self.give(&file, Some(number))?;
+                Ok((0, 0))
+            }
             Answer::Proceed => Ok((0, libc::SECCOMP_USER_NOTIF_FLAG_CONTINUE as u32)),
         });
         let (val, flags) = *outcome.as_ref().unwrap_or(&(0, 0));
@@ -91,13 +97,13 @@ impl<'a> Held<'a> {
         unsafe { libc::ioctl(self.listener.as_raw_fd(), request, &response) };
     }
 
-    /// Opens `file` in the caller too, and returns its number there.
-    fn give(&self, file: &OwnedFd) -> nix::Result<i32> {
+    /// Opens `file` in the caller too, under `number` or else a free one, and returns that.
+    fn give(&self, file: &OwnedFd, number: Option<i32>) -> nix::Result<i32> {
         let gift = libc::seccomp_notif_addfd {
             id: self.id,
-            flags: 0,
+            flags: number.map_or(0, |_| libc::SECCOMP_ADDFD_FLAG_SETFD as u32),
             srcfd: file.as_raw_fd() as u32,
-            newfd: 0,
+            newfd: number.unwrap_or(0) as u32,
             newfd_flags: libc::O_CLOEXEC as u32,
         };
         let request = libc::SECCOMP_IOCTL_NOTIF_ADDFD;
