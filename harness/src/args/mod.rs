@@ -21,9 +21,9 @@ pub use trial::{Trial, Trying};
 
 use crate::error::{Blame, Error, Result};
 use crate::loader::{Loader, Search, Settings};
-use crate::process::Allowance;
+use crate::process::{Allowance, Isolation};
 use crate::record::{Entrant, Limits};
-use crate::{process, report};
+use crate::{process, report, text};
 
 /// How a command that did its job ends.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -176,6 +176,22 @@ impl Hosting {
         let missing = (!self.no_sandbox).then(process::missing_guards);
         let told = |guard| format!("this kernel lacks {guard}");
         missing.into_iter().flatten().map(told).collect()
+    }
+
+    /// Refuses a machine that cannot keep other people's code from the `secrets`.
+    pub fn isolate(&self, isolation: Isolation, secrets: &[PathBuf]) -> Result<()> {
+        if self.no_sandbox {
+            return Ok(());
+        }
+        let closed = process::require_sandbox(isolation, secrets)?;
+        if let Some(first) = closed.first() {
+            report::note(&format!(
+                "closed {} to other users, such as {}, since this kernel has no other guard for them",
+                text::count(closed.len(), "file"),
+                first.display()
+            ));
+        }
+        Ok(())
     }
 
     pub fn allowance(&self) -> Allowance {

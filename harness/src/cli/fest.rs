@@ -11,7 +11,7 @@ use crate::error::{Error, Result};
 use crate::fest::{self, Fest, Places, Results, Standings, Team, TeamSandbox};
 use crate::grade;
 use crate::loader::is_folder_or_zip;
-use crate::process::Supervisor;
+use crate::process::{Isolation, Supervisor};
 use crate::save;
 use crate::tournament::Workers;
 
@@ -57,6 +57,7 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<Exit> {
+    args.testing.hosting.isolate(Isolation::FromEveryone, &[])?;
     let copier = &args.testing.hosting.game_loader()?;
     let staff_tests = args.staff_tests.as_deref().map(fest::find_staff_tests);
     let staff_tests = staff_tests.transpose()?.unwrap_or_default();

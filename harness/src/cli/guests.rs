@@ -7,6 +7,7 @@ use std::sync::Arc;
 use crate::class::{Class, HandIn, own_trouble};
 use crate::error::Result;
 use crate::loader::{Loader, Strategy};
+use crate::process::{Isolation, require_sandbox};
 use crate::record::Entrant;
 use crate::report;
 use crate::run::Run;
@@ -29,11 +30,13 @@ pub struct Args {
 impl Args {
     /// The files in `except` are the run's own, and may lie among the hand-ins.
     pub fn read(&self, loader: &Loader, except: &[PathBuf]) -> Result<Option<Class>> {
-        (self
-            .class
-            .as_ref()
-            .map(|it| Class::read(loader, it, except)))
-        .transpose()
+        let Some(path) = &self.class else {
+            return Ok(None);
+        };
+        if !loader.workspace().policy().no_sandbox {
+            require_sandbox(Isolation::FromEveryone, &[])?;
+        }
+        Class::read(loader, path, except).map(Some)
     }
 
     /// A hand-in with nothing to play is entered too, and forfeits its games.

@@ -107,6 +107,20 @@ fn a_kernel_without_landlock_is_mentioned_once_and_play_goes_on() {
 }
 
 #[test]
+fn whatever_takes_a_class_refuses_a_kernel_without_landlock_or_seccomp() {
+    let folder = Folder::new();
+    folder.write_executable("class/ash/xadmin", "#!/bin/sh\ncat");
+    let league = json!({"game": "connect-four", "players": players(&["random"])});
+    folder.write("league.json", league.to_string());
+    for machine in [without(LANDLOCK), without(("SYS_seccomp", "EPERM"))] {
+        for words in ["fest class", "run league.json --class class"] {
+            let ran = on(&machine, xadmin(&folder, words), "");
+            assert_eq!(ran.exits(3).says("--no-sandbox").stdout, "");
+        }
+    }
+}
+
+#[test]
 fn a_kernel_that_refuses_seccomp_is_mentioned_and_play_goes_on() {
     let ran = with_a_forker(&without(("SYS_seccomp", "EPERM")));
     ran.says("this kernel lacks seccomp")

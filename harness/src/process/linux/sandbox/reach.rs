@@ -10,9 +10,11 @@ use super::{ruleset, stranger};
 use crate::error::{Error, Result};
 use crate::sync::lock;
 
-/// What students' code must be kept from.
+/// What other people's code must be kept from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Isolation {
+    /// Whatever this machine can keep it from, since the code is likely to be the user's own.
+    IfPossible,
     /// The answers and the user's files, for which it is enough to run as another user.
     FromStaff,
     /// Those, and one another's running code too.
@@ -20,18 +22,44 @@ pub enum Isolation {
 }
 
 /// Refuses a machine that cannot give this isolation. An old Landlock is enough.
-pub fn require_sandbox(isolation: Isolation) -> Result<()> {
-    if isolation == Isolation::FromStaff && Guards::here().stranger {
-        return Ok(());
-    }
-    let mut missing = missing_guards().into_iter();
-    match missing.find(|guard| guard.is_essential()) {
-        None => Ok(()),
-        Some(guard) => Err(Error::machine(format!(
-            "there is no sandbox for students' code: this kernel lacks {guard}; \
+///
+/// Where children run as the user nobody, the modes of the `secrets` are their only guard. Those
+/// that are open to that user are closed, and returned. They stay closed, since another run may
+/// still be relying on that when this one ends.
+pub fn require_sandbox(isolation: Isolation, secrets: &[PathBuf]) -> Result<Vec<PathBuf>> {
+    let refusal = |cause: String| {
+        Error::machine(format!(
+            "there is no sandbox for students' code: {cause}; \
              use another machine, or accept that with --no-sandbox"
-        ))),
+        ))
+    };
+    if isolation == Isolation::FromEveryone || !Guards::here().stranger {
+        return match missing_guards()
+            .into_iter()
+            .find(|guard| guard.is_essential())
+        {
+            Some(guard) if isolation != Isolation::IfPossible => {
+                Err(refusal(format!("this kernel lacks {guard}")))
+            }
+            _ => Ok(Vec::new()),
+        };
     }
+    let mut closed = Vec::new();
+    for secret in secrets {
+        let is_ordinary = secret.is_file() || secret.is_dir();
+        if !is_ordinary || stranger::is_shut_out(secret) {
+            continue;
+        }
+        if stranger::shut_out(secret) {
+            closed.push(secret.clone());
+        } else if isolation == Isolation::FromStaff {
+            return Err(refusal(format!(
+                "this kernel lacks Landlock, and {} cannot be closed to the user nobody",
+                secret.display()
+            )));
+        }
+    }
+    Ok(closed)
 }
 
 /// Makes sure that a child can read `path`, so that none is blamed if not.

@@ -1,10 +1,12 @@
 //! Where there is no Landlock and we are root, other people's code runs as the user `nobody`.
 //! Files' own modes then keep it from what is ours.
 
+use std::env;
 use std::ffi::OsStr;
+use std::fs::{self, Permissions};
 use std::io;
 use std::os::fd::BorrowedFd;
-use std::os::unix::fs::{fchown, lchown};
+use std::os::unix::fs::{MetadataExt, PermissionsExt, fchown, lchown};
 use std::path::{Path, PathBuf};
 
 use nix::fcntl::{AT_FDCWD, AtFlags};
@@ -28,6 +30,23 @@ pub fn is_shut_out(path: &Path) -> bool {
     };
     let reaches = || faccessat(AT_FDCWD, path, needs, AtFlags::empty()).is_ok();
     Guards::here().stranger && path.exists() && !goes_through(|| try_being_nobody() && reaches())
+}
+
+/// Closes `path` to other users, and says whether the stranger is then shut out.
+pub fn shut_out(path: &Path) -> bool {
+    let Ok(file) = path.metadata() else {
+        return false;
+    };
+    // The owner could open it again, and the rest of the machine needs the folders above TMPDIR.
+    let is_shared = path
+        .canonicalize()
+        .is_ok_and(|real| env::temp_dir().starts_with(real));
+    if file.uid() == NOBODY || is_shared {
+        return false;
+    }
+    let others = if file.gid() == NOBODY { 0o077 } else { 0o007 };
+    let _ = fs::set_permissions(path, Permissions::from_mode(file.mode() & !others));
+    is_shut_out(path)
 }
 
 /// The executable that a child would run for `name`. One that runs as another user passes over
