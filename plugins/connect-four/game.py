@@ -4,7 +4,10 @@ from __future__ import annotations
 
 from random import Random
 
+from xadmin import Illegal
+
 WIDTH, HEIGHT = 7, 6
+MOST_OPENING_MOVES = 6  # One more could end the game.
 DISCS = "RY"  # Seat 0 is red, and seat 1 is yellow.
 PAINT = {"R": "#e5383b", "Y": "#ffd23f", " ": "#0c2454"}
 
@@ -20,6 +23,7 @@ LINES_THROUGH = {cell: [line for line in LINES if cell in line] for cell in CELL
 
 class Game:
     seats = 2
+    options = {"opening_moves": 0}
 
     def __init__(self, seats: int, options: dict[str, object], rng: Random) -> None:
         self.columns = [""] * WIDTH  # Each lists its discs from the bottom up, as in "RYR".
@@ -27,6 +31,11 @@ class Game:
         self.marked: set[tuple[int, int]] = set()  # The last disc, or the winning line.
         self.turn = 0
         self.winner: int | None = None
+        opening_moves = options.get("opening_moves", 0)
+        if not isinstance(opening_moves, int) or not 0 <= opening_moves <= MOST_OPENING_MOVES:
+            raise Illegal(f"opening_moves must be a whole number from 0 to {MOST_OPENING_MOVES}")
+        for _ in range(opening_moves):
+            self.play(self.turn, rng.choice(self.legal(self.turn)))
 
     def to_move(self) -> list[int]:
         return [self.turn] if self.winner is None and self.legal(self.turn) else []

@@ -5,6 +5,8 @@
 
 use std::fmt::{self, Display};
 
+use crate::Seat;
+
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Error {
     /// Bad usage or input, or nothing to run.
@@ -18,12 +20,19 @@ pub enum Error {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct GameFault {
     pub bug: Bug,
+    /// The seat whose move broke the game, if the game had not listed that move.
+    pub mover: Option<Seat>,
+    /// The entrants whose results cannot be known: the mover, or else everyone at the table.
+    /// It is empty for a failure outside any scheduled game.
+    pub held: Vec<usize>,
     /// The game's file, with the line if that is known.
     place: String,
     why: String,
     number: Option<u64>,
     /// What was going on, such as `in turn 3, playing the move 2 of seat 0`.
     moment: Option<String>,
+    /// The names of those who are held, once they are known.
+    names: Vec<String>,
 }
 
 /// The kinds of a game's bug that `game check` tells apart.
@@ -65,17 +74,59 @@ impl Error {
         }
         self
     }
+
+    /// Tells a game's bug that it came of a move of `seat` that the game had not listed.
+    pub fn on_unlisted_move(mut self, seat: Seat) -> Error {
+        if let Error::Game(fault) = &mut self {
+            fault.mover = Some(seat);
+        }
+        self
+    }
+
+    /// Tells a game's bug who sat in each seat, from which follows who is held.
+    pub fn at_table(mut self, players: &[usize]) -> Error {
+        if let Error::Game(fault) = &mut self {
+            fault.held = match fault.mover {
+                Some(seat) => vec![players[seat]],
+                None => players.to_vec(),
+            };
+            fault.held.sort_unstable();
+            fault.held.dedup();
+        }
+        self
+    }
+
+    /// Has a game's bug name those who are held in its message.
+    pub fn naming<'a>(mut self, name: impl Fn(usize) -> &'a str) -> Error {
+        if let Error::Game(fault) = &mut self {
+            let quoted = fault
+                .held
+                .iter()
+                .map(|&player| format!("{:?}", name(player)));
+            fault.names = quoted.collect();
+        }
+        self
+    }
 }
 
 impl GameFault {
     pub fn error(bug: Bug, place: String, why: String) -> Error {
         Error::Game(Box::new(GameFault {
             bug,
+            mover: None,
+            held: Vec::new(),
             place,
             why,
             number: None,
             moment: None,
+            names: Vec::new(),
         }))
+    }
+
+    /// The moment at which the game broke, if that came of a move that it had not listed. It
+    /// quotes only the move, so its mover may be told.
+    pub fn unlisted_move(&self) -> Option<&str> {
+        self.mover.and(self.moment.as_deref())
     }
 }
 
@@ -88,7 +139,13 @@ impl Display for GameFault {
         if let Some(moment) = &self.moment {
             write!(f, ", {moment}")?;
         }
-        write!(f, ": {}", self.why)
+        write!(f, ": {}", self.why)?;
+        let names = self.names.join(", ");
+        match self.mover {
+            _ if names.is_empty() => Ok(()),
+            Some(_) => write!(f, "\nthe move was made by {names}"),
+            None => write!(f, "\nthe players were {names}"),
+        }
     }
 }
 

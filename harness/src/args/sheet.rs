@@ -45,6 +45,14 @@ impl SheetOutput {
 
     pub fn print_conclusion(self, conclusion: &Conclusion, plan: &Plan) -> Result<()> {
         let sheet = || report::conclusion_sheet(conclusion, plan);
-        self.print(conclusion, |it| report::conclusion_table(it, plan), sheet)
+        // A table ends with the remarks. Other forms have no place for them.
+        let mut remarks = report::conclusion_remarks(conclusion);
+        let table = |conclusion: &Conclusion| {
+            remarks.clear();
+            report::conclusion_table(conclusion, plan)
+        };
+        self.print(conclusion, table, sheet)?;
+        remarks.iter().for_each(|remark| report::note(remark));
+        Ok(())
     }
 }

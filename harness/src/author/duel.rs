@@ -101,6 +101,10 @@ impl Duel<'_> {
             alpha,
             beta,
         } = result.hypotheses;
+        let finishes = format!(
+            "In {} games it was ahead in {}, level in {} and behind in {}.",
+            result.games, result.ahead, result.level, result.behind
+        );
         let verdict = match result.verdict {
             Decision::Stronger => format!("{new} is stronger than {old} (error rate {alpha})."),
             Decision::NotStronger => {
@@ -109,21 +113,19 @@ impl Duel<'_> {
                 )
             }
             Decision::Undecided => "Undecided: raise --max-games or --margin.".to_owned(),
+            Decision::Repeats => {
+                return format!(
+                    "No verdict: every round repeats the first, move for move, so more games would \
+                     show nothing.\n{finishes}\nGive the game some chance, such as an option for \
+                     random opening moves, or give a strategy some."
+                );
+            }
         };
-        let DuelReport {
-            games,
-            ahead,
-            level,
-            behind,
-            score,
-            interval: [low, high],
-            confidence,
-            ..
-        } = result;
+        let [low, high] = result.interval;
         format!(
-            "{verdict}\nIn {games} games it was ahead in {ahead}, level in {level} and behind in {behind}.\n\
-         Score {score:.3}, {:.0}% interval {low:.3} to {high:.3}.",
-            confidence * 100.0
+            "{verdict}\n{finishes}\nScore {:.3}, {:.0}% interval {low:.3} to {high:.3}.",
+            result.score,
+            result.confidence * 100.0
         )
     }
 }

@@ -39,9 +39,10 @@ pub fn run(args: Args) -> Result<Exit> {
     if let (Err(_), Some(path)) = (&merged, args.record.as_ref().filter(is_file)) {
         let _ = fs::remove_file(path);
     }
+    let conclusion = merged?;
     args.output
-        .print_conclusion(&merged?, &shards.header.config)?;
-    Ok(Exit::Done)
+        .print_conclusion(&conclusion, &shards.header.config)?;
+    Ok(Exit::of_check(conclusion.held().is_empty()))
 }
 
 fn holds_anything(path: &Path) -> bool {

@@ -10,10 +10,10 @@ use crate::config::Config;
 use crate::error::{Error, Result};
 use crate::game::Game;
 use crate::loader::{Games, Loader};
-use crate::record::{Header, Shard};
+use crate::record::{Header, Reader, Shard};
 use crate::run::{Audience, Run};
-use crate::tournament::{self, Workers};
-use crate::{cluster, text};
+use crate::tournament::{self, OnBreak, Workers, seeds};
+use crate::{cluster, report, text};
 
 #[derive(clap::Args, Clone, Debug, Default)]
 pub struct Piped {
@@ -76,7 +76,12 @@ pub fn run(args: Args) -> Result<Exit> {
     );
     let guests = class.as_ref().map_or(0, |it| it.hand_ins.len());
     let mut config = Config::parse_with_guests(&json, &origin, games, &Game::default(), guests)?;
-    config.plan.seed = args.common.seed.unwrap_or(config.plan.seed);
+    let is_seed_secret = class.is_some() && !config.has_seed && args.common.seed.is_none();
+    if is_seed_secret {
+        config.plan.seed = args.secret_seed()?;
+    } else if let Some(seed) = args.common.seed {
+        config.plan.seed = seed;
+    }
     let mut run = Run::prepare(config, games)?;
     if let Some(class) = class {
         args.guests
@@ -85,7 +90,12 @@ pub fn run(args: Args) -> Result<Exit> {
     let header = args.header(&run, loader, folder)?;
 
     if let Some(shards) = args.cluster.shards() {
-        let (task, options) = (args.cluster.task(&args, json)?, &args.cluster.sbatch);
+        let mut task = args.cluster.task(&args, json)?;
+        // Others on a node can see a command line, so the tasks read the seed's file if there is one.
+        if is_seed_secret && !args.seed_file().exists() {
+            task.flags.push(format!("--seed={}", run.plan.seed).into());
+        }
+        let options = &args.cluster.sbatch;
         let conclusion = cluster::play(
             &header,
             args.audience(&header, &run)?,
@@ -94,22 +104,62 @@ pub fn run(args: Args) -> Result<Exit> {
             options,
         )?;
         args.output.print_conclusion(&conclusion, &run.plan)?;
-        return Ok(Exit::Done);
+        return Ok(Exit::of_check(conclusion.held().is_empty()));
     }
     let mut watcher = args.watching.start(&run.game)?;
     let jobs = args.common.jobs.count();
     let lineup = run.lineup(loader, jobs, args.reuse_processes)?;
     let runner = run.runner(&lineup, Workers::for_games(jobs));
     let audience = args.audience(&header, &run)?.watched_by(watcher.as_mut());
-    let conclusion = audience.attend(|played, sink| runner.run(&header, played, sink))?;
+    let on_break = match args.guests.class {
+        Some(_) => OnBreak::Hold,
+        None => OnBreak::Stop,
+    };
+    let conclusion =
+        audience.attend(|played, sink| runner.run_with(on_break, &header, played, sink))?;
     drop(lineup);
     args.output.print_conclusion(&conclusion, &run.plan)?;
     hints::explain_no_contest(&run, &conclusion, &json);
     watcher.map_or(Ok(()), watch::Watcher::linger)?;
-    Ok(Exit::Done)
+    // A shard has done its job whoever is held. The merge gives the league's status.
+    Ok(Exit::of_check(
+        args.shard.is_some() || conclusion.held().is_empty(),
+    ))
 }
 
 impl Args {
+    /// The seed of a class whose staff have set none. With 0, a hand-in could work out the game's
+    /// secrets.
+    fn secret_seed(&self) -> Result<u64> {
+        let resumed = self.record.as_deref().filter(|_| self.resume);
+        if let Some(Ok(reader)) = resumed.map(Reader::open) {
+            return Ok(reader.header.config.seed);
+        }
+        if self.shard.is_none() && self.cluster.shards().is_none() {
+            let seed = seeds::secret()?;
+            report::note(&format!(
+                "the secret seed is {seed}; give --seed {seed} to play the same games again"
+            ));
+            return Ok(seed);
+        }
+        let file = self.seed_file();
+        let seed = seeds::kept(&file)?;
+        report::note(&format!(
+            "the secret seed is {seed}, which {} keeps for every shard; give --seed {seed} to any \
+             that cannot see that file",
+            file.display()
+        ));
+        Ok(seed)
+    }
+
+    /// Where the shards of a class's league keep the seed that they share.
+    fn seed_file(&self) -> PathBuf {
+        if slurm::is_stream(&self.config) {
+            return "xadmin.seed".into();
+        }
+        self.config.with_extension("seed")
+    }
+
     /// The record and the configuration give away the seed, and so the other players' secrets.
     fn secrets(&self) -> Vec<PathBuf> {
         let config = match self.config == Path::new("-") {
@@ -117,7 +167,7 @@ impl Args {
             false => self.config.clone(),
         };
         let others = self.record.iter().chain(&self.guests.class);
-        others.cloned().chain([config]).collect()
+        others.cloned().chain([config, self.seed_file()]).collect()
     }
 
     fn header(&self, run: &Run, loader: &Loader, folder: &Path) -> Result<Header> {

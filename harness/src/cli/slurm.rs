@@ -102,7 +102,7 @@ fn flags_for_shards() -> Vec<OsString> {
     flags
 }
 
-fn is_stream(path: &Path) -> bool {
+pub fn is_stream(path: &Path) -> bool {
     let names = ["-", "/dev/stdin", "/dev/fd", "/proc"];
     names.iter().any(|name| path.starts_with(name)) || !path.is_file()
 }

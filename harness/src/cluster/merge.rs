@@ -78,7 +78,7 @@ impl Shards {
     pub fn merge(&self, played: EarlierGames, sink: &mut dyn Sink) -> Result<Conclusion> {
         sink.event(&Event::Start(self.header.clone()))?;
         let plan = &self.header.config;
-        let open = |path: &PathBuf| Ok(Reader::open(path)?.games());
+        let open = |path: &PathBuf| Ok(Reader::open(path)?.tables());
         let mut readers = self.paths.iter().map(open).collect::<Result<Vec<_>>>()?;
         let schedule = tournament::schedule(plan)?;
         let mut tally = Tally::of(plan);
@@ -90,13 +90,14 @@ impl Shards {
                 has_played = earlier.is_some();
                 game = earlier.or(game);
             }
-            let Some(game) = game.transpose()?.filter(|game| game.number == number) else {
+            let is_next = |event: &Event| event.table().is_some_and(|table| table.0 == number);
+            let Some(event) = game.transpose()?.filter(is_next) else {
                 return Err(Error::input(format!(
                     "game {number} is out of place: a record is damaged, or changed during the merge"
                 )));
             };
-            tally.add(&game.players, &game.outcome);
-            sink.event(&Event::Game(game))?;
+            tally.add_event(&event);
+            sink.event(&event)?;
         }
         let conclusion = Conclusion::Standings(tournament::standings(plan, &tally));
         sink.event(&Event::End(conclusion.clone()))?;
@@ -206,16 +207,15 @@ fn inspect(path: &Path, shard: Shard, schedule: &Schedule) -> Result<State> {
     let reader = Reader::open(path)?;
     let rules = reader.header.config.rules.clone();
     for event in reader {
-        match event? {
-            Event::Game(game) => {
-                if numbers.next() != Some(game.number)
-                    || schedule.table(game.number).players != game.players
-                {
-                    return damaged(format!("game {} is out of place", game.number));
-                }
-                game.verify(&rules, None).blame_input(path.display())?;
-                games += 1;
+        let event = event?;
+        if let Some((number, players)) = event.table() {
+            if numbers.next() != Some(number) || schedule.table(number).players != players {
+                return damaged(format!("game {number} is out of place"));
             }
+            games += 1;
+        }
+        match event {
+            Event::Game(game) => game.verify(&rules, None).blame_input(path.display())?,
             Event::End(conclusion) => match numbers.next() {
                 Some(number) => return damaged(format!("game {number} is missing")),
                 None => end = Some(conclusion),

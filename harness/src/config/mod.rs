@@ -21,6 +21,8 @@ pub struct Config {
     pub game: Game,
     /// With the game's own variants, since the configuration's may be private.
     pub public_rules: Rules,
+    /// Whether the file has a `seed`. If not, the plan's is 0, which anyone can guess.
+    pub has_seed: bool,
     /// What errors call the file.
     origin: String,
     /// For each player, the lines of its name and its strategy.
@@ -114,6 +116,7 @@ impl Config {
             plan: Plan::league(game.rules.clone(), options, players),
             public_rules: game.rules.clone(),
             game,
+            has_seed: false,
             origin: String::new(),
         })
     }

@@ -70,7 +70,7 @@ pub fn config(root: Node, origin: &str, games: Games, usual: Usual) -> Result<Co
     let (given, options) = options(root, get("options"), &rules, format, count)?;
     let public_rules = rules.clone().keeping(&given);
     game.rules = match get("variants") {
-        Some(node) => rules.clone().with_variants(variants(node, &rules)?),
+        Some(node) => public_rules.clone().with_variants(variants(node, &rules)?),
         None => public_rules.clone(),
     };
 
@@ -97,6 +97,7 @@ pub fn config(root: Node, origin: &str, games: Games, usual: Usual) -> Result<Co
         plan,
         game,
         public_rules,
+        has_seed: get("seed").is_some(),
         origin: origin.to_owned(),
         lines,
     })

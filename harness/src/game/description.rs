@@ -32,6 +32,9 @@ pub struct Description {
     /// With their defaults.
     pub options: Options,
     pub variants: Vec<Options>,
+    /// The game's own variants, where a configuration has put others in their place.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub public_variants: Option<Vec<Options>>,
     pub informing: Vec<String>,
     pub knockout: Option<Knockout>,
     pub harnesses: Vec<String>,

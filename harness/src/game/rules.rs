@@ -5,6 +5,7 @@ use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
+use serde_json::Value;
 use xadmin_game::{Format, Options, Rulebook};
 
 use super::{Call, Description, League, OptionProblem, TABLE_SIZE};
@@ -149,25 +150,61 @@ impl Rules {
         }
     }
 
-    /// The same game with other variants. A compiled-in game's cannot change.
+    /// The same game with a configuration's variants in place of its own. A compiled-in game's
+    /// cannot change.
     pub fn with_variants(mut self, variants: Vec<Options>) -> Rules {
         if let Rules::Plugin { description, .. } = &mut self {
+            let description = Arc::make_mut(description);
+            let replaced = std::mem::replace(&mut description.variants, variants);
+            description.public_variants.get_or_insert(replaced);
+        }
+        self
+    }
+
+    /// The same game with its own variants, and none of a configuration's.
+    pub fn public(&self) -> Rules {
+        let mut public = self.clone();
+        if let Rules::Plugin { description, .. } = &mut public {
+            let description = Arc::make_mut(description);
+            if let Some(own) = description.public_variants.take() {
+                description.variants = own;
+            }
+        }
+        public
+    }
+
+    /// Whether a game was `played` with options that none of the game's own variants makes of the
+    /// tournament's `options`.
+    pub fn is_private(&self, options: &Options, played: &Options) -> bool {
+        let is_replaced = |description: &Description| description.public_variants.is_some();
+        self.description().is_some_and(is_replaced)
+            && !self.public().league(options).variants.contains(played)
+    }
+
+    /// The same game, with variants that leave alone the options that the user has set.
+    pub fn keeping(mut self, given: &Options) -> Rules {
+        if let Rules::Plugin { description, .. } = &mut self {
+            let mut variants = Vec::new();
+            for variant in &description.variants {
+                let mut rest = variant.clone();
+                rest.retain(|key, _| !given.contains_key(key));
+                if rest.len() == variant.len() || !variants.contains(&rest) {
+                    variants.push(rest);
+                }
+            }
             Arc::make_mut(description).variants = variants;
         }
         self
     }
 
-    /// The same game, with variants that leave alone the options that the user has set.
-    pub fn keeping(self, given: &Options) -> Rules {
-        let mut variants = Vec::new();
-        for variant in self.description().iter().flat_map(|it| &it.variants) {
-            let mut rest = variant.clone();
-            rest.retain(|key, _| !given.contains_key(key));
-            if rest.len() == variant.len() || !variants.contains(&rest) {
-                variants.push(rest);
-            }
+    /// Whether an accepted `reply` is a move, and not the answer to a call that only informs.
+    /// Without the `call`'s name, `"void"` is a move only in a game that has no such calls.
+    pub fn is_move(&self, call: Option<&str>, reply: &Value) -> bool {
+        match (self.description(), call) {
+            (Some(description), Some(call)) => !description.informs(call),
+            (Some(description), None) if description.informing.is_empty() => true,
+            _ => reply != "void",
         }
-        self.with_variants(variants)
     }
 
     /// One round of a league, given its checked options.

@@ -53,8 +53,7 @@ impl Moves {
         let call = text::clip(request.call.text(), SHOWN_CALL_CHARACTERS);
         let mut background = format!("the call was {call}");
         match result {
-            // This is the one reply to a call that only informs.
-            Ok(reply) if reply == "void" => return,
+            Ok(reply) if !plan.rules.is_move(Some(request.call.name()), reply) => return,
             Ok(reply) => line["reply"] = Value::clone(reply),
             Err(ejection) => {
                 if let Some(reply) = &ejection.reply {

@@ -32,7 +32,7 @@ impl Story {
                     fault,
                 );
             }
-            Event::Round { .. } | Event::End(_) => {}
+            Event::Round { .. } | Event::Broken(_) | Event::End(_) => {}
         }
     }
 

@@ -56,21 +56,34 @@ pub fn make_page(
     };
     let mut summary = Summary::new(reader.header.clone());
     let mut selection = Selection::new(&plan, wanted);
+    let mut private_games = 0;
     for event in reader {
-        let event = event?;
-        summary.add(&event);
-        if let Event::Game(game) = event {
-            selection.offer(game);
+        match event? {
+            Event::Game(game) if !players.is_empty() && plan.is_private(&game.options) => {
+                private_games += u64::from(players.iter().all(|own| game.players.contains(own)));
+                summary.add(&Event::Game(game.without_details()));
+            }
+            event => {
+                summary.add(&event);
+                if let Event::Game(game) = event {
+                    selection.offer(game);
+                }
+            }
         }
     }
     // A player that had no game still has a page, which may say why.
-    if selection.matched() == 0 && (!choice.games.is_empty() || players.len() > 1) {
+    if selection.matched() + private_games == 0 && (!choice.games.is_empty() || players.len() > 1) {
         return Err(Error::input(format!(
             "no game matches --games and --player; the record has {}",
             text::count(summary.overview.played(), "game")
         )));
     }
-    let (statement, next_game) = (selection.statement(), selection.next_number());
+    let mut statement = selection.statement();
+    if private_games > 0 {
+        let games = text::count(private_games, "game");
+        statement += &format!(", and not its {games} of private variants");
+    }
+    let next_game = selection.next_number();
     let games = selection.into_games();
     let data = json!({
         "overview": summary.to_json(&players),

@@ -7,7 +7,7 @@ use xadmin_game::Seat;
 
 use super::Detail;
 use super::faults::Faults;
-use crate::record::{Conclusion, Event, GameRecord, Header, Meeting, Ranking, Standings};
+use crate::record::{Conclusion, Event, Header, Meeting, Ranking, Standings};
 
 /// The head-to-head grid covers this many of the best players.
 const GRID_PLAYERS: usize = 300;
@@ -66,7 +66,13 @@ impl Overview {
                 tables: tables.clone(),
                 games: Vec::new(),
             }),
-            Event::Game(game) => self.add_game(game),
+            Event::Game(game) => {
+                self.add_table(game.number, &game.players, &game.outcome.ranks);
+                self.faults.add_game(game);
+            }
+            Event::Broken(game) => {
+                self.add_table(game.number, &game.players, &[game.unheld_seats()])
+            }
             Event::Greeting { player, fault } => {
                 let call = self.header.config.rules.opening_call();
                 self.faults.add_outside(*player, fault, call, true);
@@ -84,14 +90,14 @@ impl Overview {
         }
     }
 
-    fn add_game(&mut self, game: &GameRecord) {
+    fn add_table(&mut self, number: u64, players: &[usize], ranks: &[Vec<Seat>]) {
         self.played += 1;
         if let Some(round) = self.rounds.last_mut()
-            && round.tables.get(round.games.len()) == Some(&game.players)
+            && let Some(table) = round.tables.get(round.games.len())
+            && table == players
         {
-            round.games.push((game.number, game.outcome.ranks.clone()));
+            round.games.push((number, ranks.to_vec()));
         }
-        self.faults.add_game(game);
     }
 
     /// `featured` players are compared with all their rivals, however large the league. If there
@@ -148,7 +154,7 @@ impl LeagueTable {
     /// `meetings` has for each player a flat run of rival, ahead, level and behind.
     fn to_json(&self, is_compared: impl Fn(usize, usize) -> bool) -> Value {
         let standings = &self.standings.standings;
-        let mut meetings = vec![Vec::new(); standings.len()];
+        let mut meetings = vec![Vec::new(); standings.len() + self.standings.held.len()];
         for it in self
             .meetings
             .iter()
@@ -159,6 +165,8 @@ impl LeagueTable {
         json!({
             "standings": standings,
             "places": Option::<Vec<_>>::from_iter(standings.iter().map(|it| it.places)),
+            "held": self.standings.held,
+            "repeats": self.standings.repeats,
             "inGrid": standings.len().min(GRID_PLAYERS),
             "meetings": meetings,
         })

@@ -7,7 +7,7 @@ use xadmin_game::Fault;
 
 use super::pool::Pool;
 use crate::error::{Error, Result};
-use crate::game::Game;
+use crate::game::{Game, Rules};
 use crate::record::{Ejection, GameRecord, Plan, Step, retrace};
 use crate::{report, text};
 
@@ -97,7 +97,7 @@ fn playback(plan: &Plan, drawer: &Drawer, game: &GameRecord, detail: Detail) -> 
                 Err(_) => "the game's rules could not be loaded",
             }
             .into();
-            bare_steps(game, detail).into()
+            bare_steps(&plan.rules, game, detail).into()
         }
         Err(error) => return Err(error),
     };
@@ -124,7 +124,7 @@ impl Drawer {
             changes
         };
         let mut finished = retrace(game, record, |position, Step { request, result }| {
-            if is_shown(result) {
+            if is_shown(&game.rules, Some(request.call.name()), result) {
                 let detail = detail.about(record.players[request.seat]);
                 let mut step = step(request.turn as usize, request.seat, result, detail);
                 step["changes"] = advance(position.frame()?);
@@ -143,11 +143,11 @@ impl Drawer {
 }
 
 /// The steps that the record gives by itself. Without the rules, each counts as a turn.
-fn bare_steps(game: &GameRecord, detail: Detail) -> Vec<Value> {
+fn bare_steps(rules: &Rules, game: &GameRecord, detail: Detail) -> Vec<Value> {
     let moves = game.moves.iter().enumerate();
     let moves = moves.map(|(place, (seat, reply))| (place, *seat, Ok(reply)));
     let mut results = Vec::from_iter(game.ejections.iter().map(|it| (it.after, it.seat, Err(it))));
-    results.extend(moves.filter(|&(_, _, result)| is_shown(result)));
+    results.extend(moves.filter(|&(_, _, result)| is_shown(rules, None, result)));
     results.sort_by_key(|&(place, ..)| place);
     let steps = (1..).zip(results).map(|(turn, (_, seat, result))| {
         let mut step = step(turn, seat, result, detail.about(game.players[seat]));
@@ -163,8 +163,8 @@ fn bare_steps(game: &GameRecord, detail: Detail) -> Vec<Value> {
 }
 
 /// A call that only informs is shown only if it failed.
-fn is_shown(result: Result<&Value, &Ejection>) -> bool {
-    !result.is_ok_and(|reply| reply == "void")
+fn is_shown(rules: &Rules, call: Option<&str>, result: Result<&Value, &Ejection>) -> bool {
+    result.map_or(true, |reply| rules.is_move(call, reply))
 }
 
 fn step(turn: usize, seat: usize, result: Result<&Value, &Ejection>, detail: Detail) -> Value {

@@ -24,8 +24,8 @@ impl Summary {
 
     pub fn add(&mut self, event: &Event) {
         self.overview.add(event);
-        if let (Event::Game(game), Some(tally)) = (event, &mut self.tally) {
-            tally.add(&game.players, &game.outcome);
+        if let Some(tally) = &mut self.tally {
+            tally.add_event(event);
         }
     }
 

@@ -72,6 +72,10 @@ impl Event {
             Event::Start(_) => false,
             Event::Round { tables, .. } => !is_league && tables.iter().flatten().all(known),
             Event::Game(game) => game.players.iter().all(known) && game.is_sound(header),
+            Event::Broken(game) => {
+                let is_seated = |player: &usize| game.players.contains(player);
+                game.players.iter().all(known) && game.held.iter().all(is_seated)
+            }
             Event::Greeting { player, .. } | Event::Farewell { player, .. } => {
                 !is_league && known(player)
             }

@@ -29,6 +29,8 @@ pub enum Event {
         tables: Vec<Vec<usize>>,
     },
     Game(GameRecord),
+    /// A game of a class broke. This stands in its place.
+    Broken(BrokenGame),
     /// A player of the result failed the closing call, and so became a cheater.
     Farewell {
         player: usize,
@@ -38,6 +40,15 @@ pub enum Event {
 }
 
 impl Event {
+    /// The number and the players of a game, whether it ended or broke.
+    pub fn table(&self) -> Option<(u64, &[usize])> {
+        match self {
+            Event::Game(game) => Some((game.number, &game.players)),
+            Event::Broken(game) => Some((game.number, &game.players)),
+            _ => None,
+        }
+    }
+
     /// As it stands in a record, with its line break.
     pub fn line(&self) -> Result<String> {
         Ok(serde_json::to_string(self).blame_machine("cannot encode an event")? + "\n")
@@ -159,6 +170,43 @@ pub struct GameRecord {
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub ejections: Vec<Ejection>,
     pub outcome: Outcome,
+}
+
+impl GameRecord {
+    /// The same, with nothing of each fault but its kind. Its words, its line and its turn could
+    /// all tell a student about a private variant.
+    pub fn without_details(mut self) -> GameRecord {
+        for ejection in &mut self.ejections {
+            ejection.fault = Fault::new(ejection.fault.kind, "this was in a private variant");
+            ejection.reply = None;
+            ejection.turn = 0;
+            ejection.call = String::new();
+        }
+        self
+    }
+}
+
+/// A game that has no result, because its rules failed.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct BrokenGame {
+    pub number: u64,
+    pub round: u32,
+    /// By seat.
+    pub players: Vec<usize>,
+    /// Those of them who are held out of the result.
+    pub held: Vec<usize>,
+    /// This may quote the rules' source, so it is for staff alone.
+    pub reason: String,
+}
+
+impl BrokenGame {
+    /// The seats of those who are not held. In a knockout, they all go on.
+    pub fn unheld_seats(&self) -> Vec<Seat> {
+        let seats = 0..self.players.len();
+        seats
+            .filter(|&seat| !self.held.contains(&self.players[seat]))
+            .collect()
+    }
 }
 
 /// A seat and its reply.

@@ -9,7 +9,7 @@ mod result;
 mod resume;
 mod retrace;
 
-pub use event::{Ejection, Event, GameRecord, Header, Move, Shard, Sink, VERSION};
+pub use event::{BrokenGame, Ejection, Event, GameRecord, Header, Move, Shard, Sink, VERSION};
 pub use plan::{Entrant, Limits, Plan, RankBy};
 pub use reader::Reader;
 pub use recorder::Recorder;

@@ -82,6 +82,12 @@ impl Plan {
         }
     }
 
+    /// Whether a game with these options is of a variant that only the configuration has, which
+    /// students must not be shown.
+    pub fn is_private(&self, options: &Options) -> bool {
+        self.rules.is_private(&self.options, options)
+    }
+
     /// The name of the player at `index`.
     pub fn name(&self, index: usize) -> &str {
         self.players.get(index).map_or("?", |player| &player.name)

@@ -148,6 +148,11 @@ impl Reader {
         })
     }
 
+    /// The event of each game, whether it ended or broke.
+    pub fn tables(self) -> impl Iterator<Item = Result<Event>> {
+        self.filter(|event| !event.as_ref().is_ok_and(|event| event.table().is_none()))
+    }
+
     fn read(&mut self) -> Result<Option<Event>> {
         while self.lines.advance()? {
             if self.lines.line.trim_ascii().is_empty() {

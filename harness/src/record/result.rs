@@ -18,6 +18,9 @@ pub struct Ranking {
     pub winners: Vec<Vec<String>>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub cheaters: Vec<String>,
+    /// Those who have no place, because a game broke on them.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub held: Vec<String>,
     /// What a single game adds of its own.
     #[serde(flatten)]
     pub summary: Map<String, Value>,
@@ -31,6 +34,13 @@ pub struct Ranking {
 pub struct Standings {
     pub games: u64,
     pub standings: Vec<Standing>,
+    /// Those who are left out, with all their games, because a game broke on them.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub held: Vec<String>,
+    /// Whether the rounds repeat one another move for move, so that no place can be called
+    /// settled. This is not part of the JSON.
+    #[serde(skip)]
+    pub repeats: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -64,6 +74,14 @@ pub struct Standing {
 }
 
 impl Conclusion {
+    /// The names of those who are held. If there are any, the result is provisional.
+    pub fn held(&self) -> &[String] {
+        match self {
+            Conclusion::Standings(league) => &league.held,
+            Conclusion::Ranking(ranking) => &ranking.held,
+        }
+    }
+
     /// Takes note of how often each player, by name, had no legal move.
     pub fn note_forced(&mut self, counts: &BTreeMap<String, u64>) {
         match self {

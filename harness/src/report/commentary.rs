@@ -1,13 +1,15 @@
 //! What standard error says while a tournament runs: progress, and why each cheater was ejected.
 
+use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use xadmin_game::{Fault, FaultKind, Format};
 
+use super::streams::{note, tell};
 use crate::error::Result;
 use crate::game::Call;
-use crate::record::{Ejection, Event, GameRecord, Header, Plan, Sink};
+use crate::record::{BrokenGame, Ejection, Event, GameRecord, Header, Plan, Sink};
 use crate::text::{self, describe_fault};
 
 /// In a league, a player's faults of one kind are only counted after this many.
@@ -19,6 +21,8 @@ pub struct Commentary {
     running: Option<(Plan, ProgressBar)>,
     /// By player and kind. A forced loss has no kind.
     faults: BTreeMap<(usize, Option<FaultKind>), u64>,
+    /// By player, how many games have broken on it.
+    broken: BTreeMap<usize, u64>,
 }
 
 /// A bar with the time left, or a counter when the total is unknown. Drawn only on a terminal.
@@ -54,6 +58,15 @@ pub fn describe_ejection(plan: &Plan, game: &GameRecord, ejection: &Ejection) ->
     )
 }
 
+fn describe_break(plan: &Plan, game: &BrokenGame) -> String {
+    let names = game
+        .held
+        .iter()
+        .map(|&player| format!("{:?}", plan.name(player)));
+    let names = names.collect::<Vec<_>>().join(", ");
+    format!("held: {names}, because the game broke: {}", game.reason)
+}
+
 fn describe_loss(Ejection { fault, forced, .. }: &Ejection) -> String {
     let forced_loss = format!("{FORCED}, so the loss was forced and is no cheating");
     match (forced, fault.kind) {
@@ -66,7 +79,7 @@ fn describe_loss(Ejection { fault, forced, .. }: &Ejection) -> String {
 /// For a call that opens or closes the tournament.
 fn tell_of_failure(name: &str, (when, call): (&str, Option<Call>), fault: &Fault) {
     let (call, why) = (call.as_ref().map_or("", Call::name), describe_fault(fault));
-    super::tell(&format!("ejected: {name:?} {when}, call {call}: {why}"));
+    tell(&format!("ejected: {name:?} {when}, call {call}: {why}"));
 }
 
 impl Commentary {
@@ -87,10 +100,20 @@ impl Commentary {
             .filter(|(_, count)| **count > SHOWN_PER_KIND)
         {
             let more = text::count(count - SHOWN_PER_KIND, "more game");
-            super::note(&format!(
+            note(&format!(
                 "{:?} {} in {more}",
                 plan.name(player),
                 kind.map_or(FORCED, FaultKind::phrase)
+            ));
+        }
+        // Whoever is in the most broken games is the likeliest cause of them.
+        let mut broken: Vec<_> = self.broken.iter().collect();
+        broken.sort_by_key(|&(_, count)| Reverse(count));
+        for (&player, &count) in broken {
+            let games = text::count(count, "game");
+            note(&format!(
+                "{:?} is held, because {games} broke on it",
+                plan.name(player)
             ));
         }
     }
@@ -110,8 +133,21 @@ impl Sink for Commentary {
                         .or_default();
                     *count += u64::from(plan.format == Format::League);
                     if *count <= SHOWN_PER_KIND {
-                        bar.suspend(|| super::tell(&describe_ejection(plan, game, ejection)));
+                        bar.suspend(|| tell(&describe_ejection(plan, game, ejection)));
                     }
+                }
+            }
+            (Event::Broken(game), Some((plan, bar))) => {
+                bar.inc(1);
+                if !game
+                    .held
+                    .iter()
+                    .all(|player| self.broken.contains_key(player))
+                {
+                    bar.suspend(|| tell(&describe_break(plan, game)));
+                }
+                for &player in &game.held {
+                    *self.broken.entry(player).or_default() += 1;
                 }
             }
             (Event::Greeting { player, fault }, Some((plan, bar))) => {

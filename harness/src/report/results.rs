@@ -4,8 +4,9 @@ use std::collections::BTreeSet;
 
 use xadmin_game::Explanation;
 
-use super::Align::{Left, Right};
-use super::Grid;
+use super::grid::Align::{Left, Right};
+use super::grid::Grid;
+use super::sheet::spreadsheet;
 use crate::error::Result;
 use crate::record::{Conclusion, Plan, RankBy, Ranking, Standings};
 use crate::text;
@@ -19,11 +20,30 @@ pub fn conclusion_table(conclusion: &Conclusion, plan: &Plan) -> String {
         }
         Conclusion::Standings(standings) => [Some(league(standings, plan)), conditions(standings)],
     };
-    tables
-        .into_iter()
-        .flatten()
-        .collect::<Vec<_>>()
-        .join("\n\n")
+    let mut parts: Vec<String> = tables.into_iter().flatten().collect();
+    parts.extend(conclusion_remarks(conclusion));
+    parts.join("\n\n")
+}
+
+/// A sentence for each reason not to take the result at face value.
+pub fn conclusion_remarks(conclusion: &Conclusion) -> Vec<String> {
+    let mut remarks = Vec::new();
+    if !conclusion.held().is_empty() {
+        remarks.push(format!(
+            "The places are provisional. The game broke on these players, who are held out of \
+             them: {}. Mend the game, or take them out, and play again.",
+            text::printable(&conclusion.held().join(", "))
+        ));
+    }
+    if matches!(conclusion, Conclusion::Standings(league) if league.repeats) {
+        remarks.push(
+            "The rounds repeat one another move for move, so they show no more than one round \
+             does, and the intervals are too narrow. Give the game some chance, such as an option \
+             for random opening moves."
+                .to_owned(),
+        );
+    }
+    remarks
 }
 
 /// For a spreadsheet: a league's standings under their names in JSON, or else each player's place.
@@ -56,7 +76,7 @@ pub fn conclusion_sheet(conclusion: &Conclusion, plan: &Plan) -> Result<String> 
             }
         }
     }
-    super::spreadsheet(rows)
+    spreadsheet(rows)
 }
 
 /// Each player's place, or why it has none, and its name.
@@ -65,7 +85,13 @@ fn placed(ranking: &Ranking) -> impl Iterator<Item = (String, &String)> {
     let ranked = ranks.flat_map(|(place, names)| names.iter().map(move |it| (place.clone(), it)));
     let (forced, cheaters): (Vec<_>, _) =
         (ranking.cheaters.iter()).partition(|name| ranking.forced.binary_search(name).is_ok());
-    let unranked = [("no legal move", forced), ("cheater", cheaters)].into_iter();
+    let held = ranking.held.iter().collect();
+    let unranked = [
+        ("no legal move", forced),
+        ("cheater", cheaters),
+        ("held", held),
+    ]
+    .into_iter();
     ranked.chain(
         unranked.flat_map(|(why, names)| names.into_iter().map(move |it| (why.to_owned(), it))),
     )

@@ -78,7 +78,7 @@ impl<'a> Audience<'a> {
         let mut conclusion = match (self.finished, self.earlier) {
             (Some(conclusion), Some(reader)) => retell(*reader, conclusion, &mut sinks)?,
             (_, earlier) => {
-                let mut played = earlier.into_iter().flat_map(|reader| reader.games());
+                let mut played = earlier.into_iter().flat_map(|reader| reader.tables());
                 play(&mut played, &mut sinks)?
             }
         };
@@ -95,9 +95,7 @@ fn retell(reader: Reader, recorded: Conclusion, sink: &mut dyn Sink) -> Result<C
     let mut tally = Tally::of(&header.config);
     for event in reader {
         let event = event?;
-        if let Event::Game(game) = &event {
-            tally.add(&game.players, &game.outcome);
-        }
+        tally.add_event(&event);
         sink.event(&event)?;
     }
     Ok(match recorded {

@@ -7,12 +7,22 @@ use serde_json::{Map, Value};
 use xadmin_game::Format;
 
 use super::knockout::{self, Round};
-use super::{Runner, Table, seeds};
+use super::seeds;
+use super::table::{OnBreak, Table};
+use super::workers::Workers;
 use crate::error::Result;
-use crate::game::Call;
-use crate::loader::{Player, Setup};
-use crate::record::{Event, GameRecord, Ranking, Sink};
+use crate::game::{Call, Game};
+use crate::loader::{Player, Roster, Setup};
+use crate::record::{Event, Plan, Ranking, Sink};
 use crate::referee;
+
+pub struct Administrator<'a> {
+    pub plan: &'a Plan,
+    pub game: &'a Game,
+    pub roster: &'a dyn Roster,
+    pub workers: Workers,
+    pub on_break: OnBreak,
+}
 
 /// An entrant who is still in. Its player is created when it is first needed.
 struct Contender<'a> {
@@ -24,97 +34,92 @@ type Ranks<'a> = Vec<Vec<Contender<'a>>>;
 
 /// What came of one table.
 struct TableResult<'a> {
-    record: GameRecord,
+    event: Event,
     /// The ranks that stay in.
     survivors: Ranks<'a>,
     /// What a single game adds to its result.
     summary: Map<String, Value>,
 }
 
-pub fn run(runner: &Runner, sink: &mut dyn Sink) -> Result<Ranking> {
-    let plan = runner.plan;
-    let mut contenders: Vec<_> = (0..plan.players.len()).map(Contender::new).collect();
-    let (mut round, mut games, mut previous) = (0, 0, None);
-    let (mut cheaters, mut summary) = (Vec::new(), Map::new());
-    let mut byes = vec![0; plan.players.len()];
+impl<'a> Administrator<'a> {
+    pub fn run(&self, sink: &mut dyn Sink) -> Result<Ranking> {
+        let plan = self.plan;
+        let mut held = Vec::new();
+        let mut contenders: Vec<_> = (0..plan.players.len()).map(Contender::new).collect();
+        let (mut round, mut games, mut previous) = (0, 0, None);
+        let (mut cheaters, mut summary) = (Vec::new(), Map::new());
+        let mut byes = vec![0; plan.players.len()];
 
-    if let (Format::Knockout, Some(call)) = (plan.format, plan.rules.opening_call()) {
-        cheaters = runner.greet(&mut contenders, &call, sink)?;
-    }
-    let mut ranks = loop {
-        let left = contenders.len();
-        let next = match plan.format {
-            Format::Single => Round::Final,
-            _ => knockout::next_round(left, previous.replace(left), plan.rules.seats()),
-        };
-        let is_final = next == Round::Final;
-        let sizes = match next {
-            Round::JointWinners => break vec![contenders],
-            Round::Final => vec![left],
-            Round::Tables(sizes) => sizes,
-        };
-        round += 1;
-        let resting = take_byes(&mut contenders, sizes.iter().sum(), &mut byes);
-        let mut unseated = contenders.into_iter();
-        let tables: Ranks = sizes
-            .iter()
-            .map(|&size| unseated.by_ref().take(size).collect())
-            .collect();
-        sink.event(&Event::Round {
-            round,
-            tables: tables.iter().map(|table| indices(table)).collect(),
-        })?;
-
-        let mut survivors = Vec::new();
-        let play = |(table, number)| runner.play_table(table, number, round, is_final);
-        let numbered = tables.into_iter().zip(games + 1..);
-        runner.workers.run(numbered, play, |result: TableResult| {
-            let game = result.record;
-            cheaters.extend(game.ejections.iter().map(|it| game.players[it.seat]));
-            survivors.extend(result.survivors);
-            summary = result.summary;
-            sink.event(&Event::Game(game)).map(ControlFlow::Continue)
-        })?;
-        games += sizes.len() as u64;
-        if is_final {
-            break survivors;
+        if let (Format::Knockout, Some(call)) = (plan.format, plan.rules.opening_call()) {
+            cheaters = self.greet(&mut contenders, &call, sink)?;
         }
-        contenders = survivors.into_iter().flatten().chain(resting).collect();
-        contenders.sort_by_key(|contender| contender.index);
-    };
+        let mut ranks = loop {
+            let left = contenders.len();
+            let next = match plan.format {
+                Format::Single => Round::Final,
+                _ => knockout::next_round(left, previous.replace(left), plan.rules.seats()),
+            };
+            let is_final = next == Round::Final;
+            let sizes = match next {
+                Round::JointWinners => break vec![contenders],
+                Round::Final => vec![left],
+                Round::Tables(sizes) => sizes,
+            };
+            round += 1;
+            let resting = take_byes(&mut contenders, sizes.iter().sum(), &mut byes);
+            let mut unseated = contenders.into_iter();
+            let tables: Ranks = sizes
+                .iter()
+                .map(|&size| unseated.by_ref().take(size).collect())
+                .collect();
+            sink.event(&Event::Round {
+                round,
+                tables: tables.iter().map(|table| indices(table)).collect(),
+            })?;
 
-    cheaters.extend(runner.announce(&mut ranks, sink)?);
-    let sorted_names = |players: &[usize]| {
-        let mut names = Vec::from_iter(players.iter().map(|&it| plan.name(it).to_owned()));
-        names.sort();
-        names
-    };
-    let winners = ranks
-        .iter()
-        .filter(|rank| !rank.is_empty())
-        .map(|rank| sorted_names(&indices(rank)));
-    Ok(Ranking {
-        forced: Vec::new(),
-        winners: winners.collect(),
-        cheaters: sorted_names(&cheaters),
-        summary,
-    })
-}
+            let mut survivors = Vec::new();
+            let play = |(table, number)| self.play_table(table, number, round, is_final);
+            let numbered = tables.into_iter().zip(games + 1..);
+            self.workers.run(numbered, play, |result: TableResult| {
+                match &result.event {
+                    Event::Game(game) => {
+                        let seats = game.ejections.iter().map(|ejection| ejection.seat);
+                        cheaters.extend(seats.map(|seat| game.players[seat]));
+                    }
+                    Event::Broken(game) => held.extend(&game.held),
+                    _ => {}
+                }
+                survivors.extend(result.survivors);
+                summary = result.summary;
+                sink.event(&result.event).map(ControlFlow::Continue)
+            })?;
+            games += sizes.len() as u64;
+            if is_final {
+                break survivors;
+            }
+            contenders = survivors.into_iter().flatten().chain(resting).collect();
+            contenders.sort_by_key(|contender| contender.index);
+        };
 
-/// Leaves `seated` contenders, and returns the rest: the youngest of those who have sat out least.
-fn take_byes<'a>(
-    contenders: &mut Vec<Contender<'a>>,
-    seated: usize,
-    byes: &mut [u32],
-) -> Vec<Contender<'a>> {
-    contenders.sort_by_key(|it| (Reverse(byes[it.index]), it.index));
-    let resting = contenders.split_off(seated);
-    resting.iter().for_each(|it| byes[it.index] += 1);
-    contenders.sort_by_key(|it| it.index);
-    resting
-}
+        cheaters.extend(self.announce(&mut ranks, sink)?);
+        let sorted_names = |players: &[usize]| {
+            let mut names = Vec::from_iter(players.iter().map(|&it| plan.name(it).to_owned()));
+            names.sort();
+            names
+        };
+        let winners = ranks
+            .iter()
+            .filter(|rank| !rank.is_empty())
+            .map(|rank| sorted_names(&indices(rank)));
+        Ok(Ranking {
+            forced: Vec::new(),
+            winners: winners.collect(),
+            cheaters: sorted_names(&cheaters),
+            held: sorted_names(&held),
+            summary,
+        })
+    }
 
-impl<'a> Runner<'a> {
     /// Opens a knockout. Removes and returns those that fail the call.
     fn greet(
         &self,
@@ -163,8 +168,22 @@ impl<'a> Runner<'a> {
         for contender in &mut seated {
             players.push(Box::new(&mut **self.player(contender)?) as Box<dyn Player>);
         }
-        let (record, finished) = table.play_with(self.game, &mut players)?;
+        let played = table.play_with(self.game, &mut players);
         drop(players);
+        let (record, finished) = match played {
+            Ok(played) => played,
+            Err(error) => {
+                let broken = self.on_break.handle(&table, error)?;
+                // The others go on, as fresh players, since theirs are in the middle of a game.
+                let going_on = broken.unheld_seats().into_iter();
+                let fresh = going_on.map(|seat| Contender::new(table.players[seat]));
+                return Ok(TableResult {
+                    survivors: vec![fresh.collect()],
+                    event: Event::Broken(broken),
+                    summary: Map::new(),
+                });
+            }
+        };
         let summary = match plan.format {
             Format::Single => finished.summary(&Vec::from_iter(
                 table.players.iter().map(|&it| plan.name(it)),
@@ -186,7 +205,7 @@ impl<'a> Runner<'a> {
             }
         }
         Ok(TableResult {
-            record,
+            event: Event::Game(record),
             survivors,
             summary,
         })
@@ -233,6 +252,19 @@ impl Contender<'_> {
             player: None,
         }
     }
+}
+
+/// Leaves `seated` contenders, and returns the rest: the youngest of those who have sat out least.
+fn take_byes<'a>(
+    contenders: &mut Vec<Contender<'a>>,
+    seated: usize,
+    byes: &mut [u32],
+) -> Vec<Contender<'a>> {
+    contenders.sort_by_key(|it| (Reverse(byes[it.index]), it.index));
+    let resting = contenders.split_off(seated);
+    resting.iter().for_each(|it| byes[it.index] += 1);
+    contenders.sort_by_key(|it| it.index);
+    resting
 }
 
 fn indices(contenders: &[Contender]) -> Vec<usize> {

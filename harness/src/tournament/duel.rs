@@ -1,13 +1,17 @@
-//! The schedule of a duel: pairs of games that differ only in who sits where. Frozen, as a league's is.
+//! A duel: pairs of games that differ only in who sits where, and when to stop playing them. The
+//! schedule is frozen, as a league's is.
+
+use std::ops::ControlFlow;
 
 use xadmin_game::{Options, Rng};
 
 use super::league::MAX_GAMES;
-use super::stats::Finish;
-use super::{Table, seeds};
+use super::seeds;
+use super::stats::{Decision, DuelReport, Finish, Repetition, SequentialTest};
+use super::table::Table;
 use crate::error::{Error, Result};
-use crate::game::{League, Outcome};
-use crate::record::Plan;
+use crate::game::{Game, League, Outcome};
+use crate::record::{GameRecord, Plan};
 
 /// The challenger's index among the plan's players.
 pub const NEW: usize = 0;
@@ -15,6 +19,14 @@ pub const NEW: usize = 0;
 pub const OLD: usize = 1;
 /// The index of the player that fills any other seat.
 pub const HOUSE: usize = 2;
+
+/// How often the first round must come again before a duel stops for that.
+const REPEATS: u64 = 2;
+/// The same for a game of fewer than [`FEW_MOVES`], which players that use chance often repeat.
+const REPEATS_OF_A_SMALL_GAME: u64 = 20;
+const FEW_MOVES: u64 = 6;
+/// With how many other seeds a game's moves are tried, to learn whether chance has a part in it.
+const OTHER_SEEDS: u64 = 20;
 
 /// Pair `k` is games `2k − 1` and `2k`, and is their `round`.
 #[derive(Clone, Debug)]
@@ -94,6 +106,83 @@ impl Schedule {
         };
         [first, second]
     }
+}
+
+/// Takes a duel's pairs in order, and says when it is over.
+pub(super) struct Judge<'a> {
+    game: &'a Game,
+    test: SequentialTest,
+    /// `None` once the game has shown that it uses chance, so that its repeats are honest.
+    repetition: Option<Repetition>,
+}
+
+impl<'a> Judge<'a> {
+    pub fn new(game: &'a Game, test: SequentialTest) -> Judge<'a> {
+        Judge {
+            game,
+            test,
+            repetition: Some(Repetition::default()),
+        }
+    }
+
+    /// Counts a pair. While every round has repeated the first, a verdict does not end the duel:
+    /// it stands only once a game goes another way.
+    pub fn add(&mut self, pair: &[GameRecord; 2]) -> Result<ControlFlow<()>> {
+        let finishes = pair
+            .each_ref()
+            .map(|game| finish(&game.players, &game.outcome));
+        let mut is_over = self.test.add(finishes) != Decision::Undecided;
+        if let Some(repetition) = &mut self.repetition {
+            let was_evident = repetition.is_evident();
+            pair.iter().for_each(|game| repetition.add(game));
+            if !was_evident && repetition.is_evident() && depends_on_seed(self.game, pair)? {
+                self.repetition = None;
+            } else if repetition.is_suspected() {
+                let needed = if repetition.moves_per_game() < FEW_MOVES {
+                    REPEATS_OF_A_SMALL_GAME
+                } else {
+                    REPEATS
+                };
+                // Games that end before any move would never make a repetition evident.
+                let is_telling = repetition.is_evident() || is_over;
+                is_over = is_telling && repetition.repeated_rounds() >= needed;
+            }
+        }
+        Ok(if is_over {
+            ControlFlow::Break(())
+        } else {
+            ControlFlow::Continue(())
+        })
+    }
+
+    pub fn report(&self) -> DuelReport {
+        let report = self.test.report();
+        if !self.repetition.as_ref().is_some_and(Repetition::is_evident) {
+            return report;
+        }
+        DuelReport {
+            verdict: Decision::Repeats,
+            interval: [0.0, 1.0],
+            statistic: 0.0,
+            ..report
+        }
+    }
+}
+
+/// Whether the moves of one of these games give another result, or none, from some other seed.
+fn depends_on_seed(game: &Game, records: &[GameRecord]) -> Result<bool> {
+    for record in records {
+        let mut trial = record.clone();
+        for other in 1..=OTHER_SEEDS {
+            trial.seed = seeds::game(record.seed, other);
+            match trial.verify(&game.rules, Some(game)) {
+                Ok(()) => {}
+                Err(Error::Input(_) | Error::Game(_)) => return Ok(true),
+                Err(error) => return Err(error),
+            }
+        }
+    }
+    Ok(false)
 }
 
 /// Where NEW finished against OLD in one game; `players` is by seat. Two forfeits are level.

@@ -4,7 +4,8 @@ use std::sync::Mutex;
 
 use xadmin_game::Rng;
 
-use super::{Table, seeds};
+use super::seeds;
+use super::table::Table;
 use crate::error::{Error, Result};
 use crate::game::League;
 use crate::record::Plan;
@@ -73,6 +74,12 @@ impl Schedule {
 
     pub fn games(&self) -> u64 {
         self.games
+    }
+
+    /// The games that `player` is in, which are its gauntlet.
+    pub fn tables_of(&self, player: usize) -> impl Iterator<Item = Table> + Clone + Send {
+        let tables = (1..=self.games).map(|number| self.table(number));
+        tables.filter(move |table| table.players.contains(&player))
     }
 
     /// The game with this number, which must be from 1 to [`Schedule::games`].

@@ -4,8 +4,11 @@ use std::ops::ControlFlow;
 
 use xadmin_game::Format;
 
-use super::stats::{Decision, DuelReport, SequentialTest, Tally};
-use super::{Workers, administrator, duel, league};
+use super::administrator::Administrator;
+use super::stats::{DuelReport, SequentialTest, Tally};
+use super::table::OnBreak;
+use super::workers::Workers;
+use super::{duel, league};
 use crate::error::{Error, Result};
 use crate::game::Game;
 use crate::loader::Roster;
@@ -18,18 +21,17 @@ pub struct Runner<'a> {
     pub workers: Workers,
 }
 
-/// The first games of a league, from a record. They are passed on, and not played again.
-pub type EarlierGames<'a> = &'a mut dyn Iterator<Item = Result<GameRecord>>;
+/// The events of the first games of a league, from a record. They are passed on, and not played
+/// again.
+pub type EarlierGames<'a> = &'a mut dyn Iterator<Item = Result<Event>>;
 
 /// The first event of a run of `plan`, still without hashes, folder or shard.
 pub fn header(plan: &Plan) -> Result<Header> {
-    let games = (plan.format == Format::League)
-        .then(|| schedule(plan))
-        .transpose()?;
-    Ok(Header {
-        games: games.map(|schedule| schedule.games()),
-        ..Header::new(plan.clone())
-    })
+    let mut header = Header::new(plan.clone());
+    if plan.format == Format::League {
+        header.games = Some(schedule(plan)?.games());
+    }
+    Ok(header)
 }
 
 pub fn schedule(plan: &Plan) -> Result<league::Schedule> {
@@ -37,35 +39,53 @@ pub fn schedule(plan: &Plan) -> Result<league::Schedule> {
 }
 
 pub fn standings(plan: &Plan, tally: &Tally) -> Standings {
-    tally.standings(
-        &plan
-            .players
-            .iter()
-            .map(|player| &*player.name)
-            .collect::<Vec<_>>(),
-    )
+    let names: Vec<&str> = plan.players.iter().map(|player| &*player.name).collect();
+    tally.standings(&names)
 }
 
 impl Runner<'_> {
+    /// Plays the tournament, and stops with an error if a game breaks.
     pub fn run(
         &self,
         header: &Header,
         played: EarlierGames,
         sink: &mut dyn Sink,
     ) -> Result<Conclusion> {
+        self.run_with(OnBreak::Stop, header, played, sink)
+    }
+
+    /// Plays the tournament. `on_break` says what becomes of it if a game breaks.
+    pub fn run_with(
+        &self,
+        on_break: OnBreak,
+        header: &Header,
+        played: EarlierGames,
+        sink: &mut dyn Sink,
+    ) -> Result<Conclusion> {
         sink.event(&Event::Start(header.clone()))?;
-        let conclusion = match self.plan.format {
-            Format::League => Conclusion::Standings(self.league(header.shard, played, sink)?),
-            Format::Knockout | Format::Single => {
-                Conclusion::Ranking(administrator::run(self, sink)?)
-            }
+        let conclusion = if self.plan.format == Format::League {
+            let standings = self.league(on_break, header.shard, played, sink);
+            standings.map(Conclusion::Standings)
+        } else {
+            let administrator = Administrator {
+                plan: self.plan,
+                game: self.game,
+                roster: self.roster,
+                workers: self.workers,
+                on_break,
+            };
+            administrator.run(sink).map(Conclusion::Ranking)
         };
+        let conclusion = conclusion.map_err(|error| self.with_names(error))?;
         sink.event(&Event::End(conclusion.clone()))?;
         Ok(conclusion)
     }
 
+    /// A held player's later games are still played, so that the events are the same for any
+    /// number of jobs or shards.
     fn league(
         &self,
+        on_break: OnBreak,
         shard: Option<Shard>,
         played: EarlierGames,
         sink: &mut dyn Sink,
@@ -73,30 +93,36 @@ impl Runner<'_> {
         let schedule = schedule(self.plan)?;
         let mut numbers = shard.unwrap_or(Shard::WHOLE).numbers(schedule.games());
         let mut tally = Tally::of(self.plan);
-        let mut count = |game: GameRecord| {
-            tally.add(&game.players, &game.outcome);
-            sink.event(&Event::Game(game))
+        let mut count = |event: Event| {
+            tally.add_event(&event);
+            sink.event(&event)
         };
-        for game in played {
-            let game = game?;
-            if numbers.next() != Some(game.number)
-                || schedule.table(game.number).players != game.players
+        for event in played {
+            let event = event?;
+            if let Some((number, players)) = event.table()
+                && (numbers.next() != Some(number) || schedule.table(number).players != players)
             {
                 return Err(Error::input(format!(
-                    "the record is damaged: game {} is out of place",
-                    game.number
+                    "the record is damaged: game {number} is out of place"
                 )));
             }
-            count(game)?;
+            count(event)?;
         }
-        let play = |number| schedule.table(number).play(self.game, self.roster);
-        self.workers
-            .run(numbers, play, |game| count(game).map(ControlFlow::Continue))?;
+        let play = |number| {
+            let table = schedule.table(number);
+            match table.play(self.game, self.roster) {
+                Ok(record) => Ok(Event::Game(record)),
+                Err(error) => on_break.handle(&table, error).map(Event::Broken),
+            }
+        };
+        let deliver = |event| count(event).map(ControlFlow::Continue);
+        self.workers.run(numbers, play, deliver)?;
         Ok(standings(self.plan, &tally))
     }
 
-    /// Plays pairs of games until `test` has a verdict. The sink gets `Start` and the games.
-    pub fn duel(&self, mut test: SequentialTest, sink: &mut dyn Sink) -> Result<DuelReport> {
+    /// Plays pairs of games until `test` has a verdict, or they are found only to repeat. The sink
+    /// gets `Start` and the games.
+    pub fn duel(&self, test: SequentialTest, sink: &mut dyn Sink) -> Result<DuelReport> {
         let schedule = duel::Schedule::new(self.plan, self.plan.rules.league(&self.plan.options))?;
         sink.event(&Event::Start(Header::new(self.plan.clone())))?;
         let play = |pair| {
@@ -106,22 +132,20 @@ impl Runner<'_> {
                 second.play(self.game, self.roster)?,
             ])
         };
-        self.workers
-            .run(1..=schedule.games() / 2, play, |games: [GameRecord; 2]| {
-                let verdict = test.add(
-                    games
-                        .each_ref()
-                        .map(|game| duel::finish(&game.players, &game.outcome)),
-                );
-                games
-                    .into_iter()
-                    .try_for_each(|game| sink.event(&Event::Game(game)))?;
-                Ok(if verdict == Decision::Undecided {
-                    ControlFlow::Continue(())
-                } else {
-                    ControlFlow::Break(())
-                })
-            })?;
-        Ok(test.report())
+        let mut judge = duel::Judge::new(self.game, test);
+        let deliver = |games: [GameRecord; 2]| {
+            let flow = judge.add(&games)?;
+            for game in games {
+                sink.event(&Event::Game(game))?;
+            }
+            Ok(flow)
+        };
+        let played = self.workers.run(1..=schedule.games() / 2, play, deliver);
+        played.map_err(|error| self.with_names(error))?;
+        Ok(judge.report())
+    }
+
+    fn with_names(&self, error: Error) -> Error {
+        error.naming(|player| self.plan.name(player))
     }
 }

@@ -1,10 +1,41 @@
 //! Every seed, derived one-way from the tournament's, so that none depends on the order of play
 //! and a player learns no secret from its own. Frozen: results must be the same in every release.
 
+use std::io::{ErrorKind, Write};
+use std::path::Path;
+
 use sha2::{Digest, Sha256};
+use tempfile::NamedTempFile;
 use xadmin_game::Format;
 
+use crate::error::{Blame, Result};
 use crate::record::Plan;
+use crate::text;
+
+/// A seed that nobody can guess, for a tournament of students' work. It has 53 bits, so that any
+/// JSON reader holds it exactly.
+pub fn secret() -> Result<u64> {
+    Ok(getrandom::u64().blame_machine("cannot draw a seed")? >> 11)
+}
+
+/// The seed in this file. If there is no file, a [`secret`] one is put there, for its owner alone
+/// to read. Runs that begin together, as shards do, all get the same.
+pub fn kept(path: &Path) -> Result<u64> {
+    if !path.exists() {
+        let doing = format!("cannot keep the seed in {}", path.display());
+        let folder = path.parent().filter(|&folder| folder != "");
+        let draft = NamedTempFile::new_in(folder.unwrap_or(Path::new(".")));
+        let mut draft = draft.blame_input(&doing)?;
+        writeln!(draft, "{}", secret()?).blame_machine(&doing)?;
+        draft.as_file().sync_data().blame_machine(&doing)?;
+        match draft.persist_noclobber(path) {
+            Err(failed) if failed.error.kind() == ErrorKind::AlreadyExists => {}
+            saved => drop(saved.blame_machine(&doing)?),
+        }
+    }
+    let seed = text::read_file(path)?.trim().parse();
+    seed.blame_input(format_args!("{} must hold a seed", path.display()))
+}
 
 /// The first eight bytes, little-endian, of the SHA-256 of text such as `0/seat/12/1`.
 pub fn derive(root: u64, purpose: &str, indices: &[u64]) -> u64 {

@@ -6,7 +6,7 @@ use super::seeds;
 use crate::error::{Error, Result};
 use crate::game::{Game, Match};
 use crate::loader::{Player, Roster, Setup};
-use crate::record::GameRecord;
+use crate::record::{BrokenGame, GameRecord};
 use crate::{process, referee};
 
 #[derive(Clone, Debug, PartialEq)]
@@ -20,6 +20,31 @@ pub struct Table {
     pub seed: u64,
     /// By seat.
     pub player_seeds: Vec<u32>,
+}
+
+/// What becomes of a tournament when one of its games breaks.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum OnBreak {
+    /// It stops, so that the game can be mended.
+    Stop,
+    /// It goes on without those whom the game's error holds, so that one hand-in stops no class.
+    Hold,
+}
+
+impl OnBreak {
+    /// What is recorded in place of the game at `table`, or else the `error` that stops the run.
+    pub fn handle(self, table: &Table, error: Error) -> Result<BrokenGame> {
+        match (self, error) {
+            (OnBreak::Hold, Error::Game(fault)) => Ok(BrokenGame {
+                number: table.number,
+                round: table.round,
+                players: table.players.clone(),
+                reason: fault.to_string(),
+                held: fault.held,
+            }),
+            (_, error) => Err(error),
+        }
+    }
 }
 
 impl Table {
@@ -65,7 +90,7 @@ impl Table {
         game: &Game,
         players: &mut [Box<dyn Player + 'a>],
     ) -> Result<(GameRecord, Box<dyn Match>)> {
-        let numbered = |error: Error| error.in_game(self.number);
+        let numbered = |error: Error| error.in_game(self.number).at_table(&self.players);
         let mut position =
             (game.start(&self.options, players.len(), self.seed)).map_err(numbered)?;
         let played = referee::play(&mut *position, players).map_err(numbered)?;

@@ -58,7 +58,7 @@ fn with_eject_the_others_play_on_and_without_it_they_tie() {
 }
 
 #[test]
-fn points_count_a_forfeit_as_the_lowest_score_and_leave_out_the_unfinished_game() {
+fn points_count_a_forfeit_as_nothing_and_leave_out_the_unfinished_game() {
     let folder = bidders(&BIDS.replace(
         "return self.bids",
         "return [10 * it for it in self.bids[::-1]]",
@@ -69,7 +69,7 @@ fn points_count_a_forfeit_as_the_lowest_score_and_leave_out_the_unfinished_game(
         .play(&with(league, json!({"rank_by": "points"})), &[])
         .json();
     assert_eq!(column(&result, "name"), json!(["c", "b", "a", "d"]));
-    assert_eq!(column(&result, "points"), json!([25.0, 20.0, 15.0, 10.0]));
+    assert_eq!(column(&result, "points"), json!([25.0, 20.0, 15.0, 0.0]));
 
     let unscored = with(
         config("league", &["bad.py", "one"]),

@@ -274,7 +274,13 @@ impl Match for HostedMatch {
                 text::show(reply)
             )
         };
-        let played = self.play(&request, reply).map_err(|it| it.during(doing))?;
+        let played = self.play(&request, reply).map_err(|error| {
+            if request.call.legal.is_none() {
+                error.during(doing).on_unlisted_move(seat)
+            } else {
+                error.during(doing)
+            }
+        })?;
         if played.is_ok() {
             self.waiting.pop_front();
             self.last_move = Some((seat, reply.clone()));

@@ -86,6 +86,9 @@ function standingsCard(view, standings) {
       "p.note",
       `Ranks go by ${overview.rankBy}. `,
       overview.league.places && "With more games, a place that is not settled could be any in its range. ",
+      overview.league.repeats && "The rounds repeat one another move for move, so they settle no place. ",
+      overview.league.held.length > 0 &&
+        `The places are provisional: a game broke on ${overview.league.held.join(", ")}, whose games are left out. `,
       figures.length > 1 && "Points are the mean of a player's scores in the game itself. ",
       "Score is the share of table-mates beaten; a draw counts half. ",
       "Ratings are on the Elo scale; the line marks the mean, 0.",

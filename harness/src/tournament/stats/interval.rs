@@ -1,9 +1,9 @@
 //! The variance of each rating, by the sandwich estimator. It measures the noise of whole games,
 //! so draws narrow an interval and the comparisons within one game do not count as independent.
 
-use super::expected;
-use super::rating::{Information, add_scaled, comparisons, dot};
-use super::tally::{Placing, Results};
+use super::figures::expected;
+use super::information::{Information, add_scaled, dot};
+use super::results::{Placing, Results, comparisons};
 
 /// The most players for which the whole matrix is inverted, at a cost of their number cubed.
 const EXACT_PLAYERS: usize = 300;

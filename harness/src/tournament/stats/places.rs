@@ -3,7 +3,7 @@
 
 use super::interval::{UNSEEN_NOISE, surprises};
 use super::rating::{Rating, Z_95};
-use super::tally::Results;
+use super::results::Results;
 
 /// A larger league gets no places, since their cost is the square of the number of players.
 pub(super) const MOST_PLAYERS: usize = 1000;

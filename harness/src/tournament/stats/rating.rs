@@ -2,8 +2,10 @@
 
 use std::collections::BTreeMap;
 
-use super::tally::{Placing, Results};
-use super::{ELO, Finish, expected, interval, round};
+use super::figures::{ELO, expected, round};
+use super::information::{Information, add_scaled};
+use super::interval;
+use super::results::{Results, comparisons};
 
 /// How many standard errors a 95% interval reaches on each side.
 pub(super) const Z_95: f64 = 1.959_963_984_540_054;
@@ -24,13 +26,6 @@ struct Link {
     games: f64,
     /// The first player's.
     points: f64,
-}
-
-/// The curvature of the log-likelihood: a sparse, symmetric, positive definite matrix.
-pub(super) struct Information {
-    pub diagonal: Vec<f64>,
-    /// Two players, and the negative of their entry.
-    pub links: Vec<([usize; 2], f64)>,
 }
 
 /// Rates every player. The mean of those that have played is 0, and so is each of the others.
@@ -58,19 +53,6 @@ pub(super) fn rate(players: usize, results: &Results) -> Vec<Rating> {
             }
         })
         .collect()
-}
-
-/// Every two seats of a game, the first's points against the second, and the weight that makes
-/// each player's comparisons add up to one game.
-pub(super) fn comparisons(result: &[Placing]) -> impl Iterator<Item = ([usize; 2], f64, f64)> {
-    let seats = result.len();
-    (0..seats).flat_map(move |a| {
-        (a + 1..seats).map(move |b| {
-            let finish = Finish::of(result[a].place, result[b].place);
-            let points = f64::from(finish.half_points()) / 2.0;
-            ([a, b], points, 1.0 / (seats - 1) as f64)
-        })
-    })
 }
 
 fn links(results: &Results) -> Vec<Link> {
@@ -132,55 +114,4 @@ fn derivatives(strengths: &[f64], links: &[Link]) -> (Vec<f64>, Information) {
         information.links.push((link.players, curvature));
     }
     (gradient, information)
-}
-
-impl Information {
-    fn times(&self, vector: &[f64]) -> Vec<f64> {
-        let mut product: Vec<f64> = (self.diagonal.iter().zip(vector))
-            .map(|(entry, x)| entry * x)
-            .collect();
-        for &([a, b], curvature) in &self.links {
-            product[a] -= curvature * vector[b];
-            product[b] -= curvature * vector[a];
-        }
-        product
-    }
-
-    /// Solves `self · x = target`, closely enough for a Newton step, by conjugate gradients.
-    fn solve(&self, target: Vec<f64>) -> Vec<f64> {
-        let precondition = |vector: &[f64]| -> Vec<f64> {
-            (vector.iter().zip(&self.diagonal))
-                .map(|(x, entry)| x / entry)
-                .collect()
-        };
-        let mut solution = vec![0.0; target.len()];
-        let mut residual = target;
-        let mut direction = precondition(&residual);
-        let mut error = dot(&residual, &direction);
-        let enough = error * 1e-6;
-        for _ in 0..MAX_STEPS {
-            let image = self.times(&direction);
-            let curvature = dot(&direction, &image);
-            if error <= enough || curvature <= 0.0 {
-                break;
-            }
-            add_scaled(&mut solution, error / curvature, &direction);
-            add_scaled(&mut residual, -error / curvature, &image);
-            let mut next = precondition(&residual);
-            let next_error = dot(&residual, &next);
-            add_scaled(&mut next, next_error / error, &direction);
-            (direction, error) = (next, next_error);
-        }
-        solution
-    }
-}
-
-pub(super) fn dot(a: &[f64], b: &[f64]) -> f64 {
-    a.iter().zip(b).map(|(a, b)| a * b).sum()
-}
-
-pub(super) fn add_scaled(sum: &mut [f64], scale: f64, vector: &[f64]) {
-    for (sum, x) in sum.iter_mut().zip(vector) {
-        *sum += scale * x;
-    }
 }

@@ -4,7 +4,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{ELO, Finish, expected, round, share};
+use super::figures::{ELO, Finish, expected, round, share};
 use crate::error::{Error, Result};
 
 /// The largest part of its purse that a gambler risks on one pair.
@@ -41,6 +41,8 @@ pub enum Decision {
     Stronger,
     NotStronger,
     Undecided,
+    /// The same games came again and again, so they are no evidence either way.
+    Repeats,
 }
 
 /// A duel so far, from NEW's side.

@@ -1,33 +1,24 @@
 //! Counts of results, from which standings follow.
 
 use std::cmp::Ordering;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use serde::Serialize;
 
+use super::figures::{Finish, share};
 use super::places::{MOST_PLAYERS, Merits};
 use super::points::Points;
-use super::{Finish, rating, share};
+use super::rating;
+use super::repetition::Repetition;
+use super::results::{FORFEIT, Placing, Results};
 use crate::game::Outcome;
-use crate::record::{ConditionRates, Meeting, Plan, RankBy, Standing, Standings};
+use crate::record::{
+    ConditionRates, Event, GameRecord, Meeting, Plan, RankBy, Standing, Standings,
+};
 
 /// The points for beating a whole table. They divide exactly at up to 11 seats, even for a tie. At
 /// a larger table, a game's points are rounded down.
 const GAME_POINTS: u128 = 5040;
-
-/// The place of a player that forfeited: behind all others.
-const FORFEIT: usize = usize::MAX;
-
-/// One player's part in a game.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) struct Placing {
-    pub player: usize,
-    /// From 0, the best.
-    pub place: usize,
-}
-
-/// How often each result occurred. A result is sorted by player, so seating makes no new one.
-pub(super) type Results = BTreeMap<Box<[Placing]>, u64>;
 
 /// Everything that standings are computed from.
 #[derive(Clone, Debug)]
@@ -38,6 +29,10 @@ pub struct Tally {
     /// Present in a game that has scores.
     points: Option<Points>,
     rank_by: RankBy,
+    /// The players that are left out, with all their games.
+    held: BTreeSet<usize>,
+    /// Present in a league of several rounds.
+    repetition: Option<Repetition>,
 }
 
 /// How one player's games ended.
@@ -73,6 +68,8 @@ impl Tally {
             results: Results::new(),
             points: None,
             rank_by: RankBy::Score,
+            held: BTreeSet::new(),
+            repetition: None,
         }
     }
 
@@ -85,18 +82,58 @@ impl Tally {
         Tally {
             points: plan.rules.has_scores().then(|| Points::new(players)),
             rank_by: plan.rank_by,
+            repetition: (plan.rounds > 1).then(Repetition::default),
             ..Tally::new(players)
         }
     }
 
-    /// Counts one game. `players` is by seat, and each is below the number given to [`Tally::new`].
+    /// Counts a game that ended, or holds the players of one that broke. Other events change nothing.
+    pub fn add_event(&mut self, event: &Event) {
+        match event {
+            Event::Game(game) => self.add_game(game),
+            Event::Broken(game) => game.held.iter().for_each(|&player| self.hold(player)),
+            _ => {}
+        }
+    }
+
+    /// Counts a game, and notes whether it only repeats an earlier one.
+    pub fn add_game(&mut self, game: &GameRecord) {
+        self.add(&game.players, &game.outcome);
+        if let Some(repetition) = &mut self.repetition {
+            repetition.add(game);
+        }
+    }
+
+    /// Leaves a player out of the standings, with every game that it has had or is yet to have.
+    pub fn hold(&mut self, player: usize) {
+        if !self.held.insert(player) {
+            return;
+        }
+        self.results
+            .retain(|result, _| result.iter().all(|placing| placing.player != player));
+        self.games = self.results.values().sum();
+        for totals in &mut self.totals {
+            totals.counts = Counts::default();
+            totals.points = 0;
+        }
+        for (result, &count) in &self.results {
+            for (at, placing) in result.iter().enumerate() {
+                self.totals[placing.player].add_result(at, result, count);
+            }
+        }
+        if let Some(points) = &mut self.points {
+            points.remove(player);
+        }
+    }
+
+    /// Counts one result. `players` is by seat, and each is below the number given to [`Tally::new`].
     pub fn add(&mut self, players: &[usize], outcome: &Outcome) {
         self.add_many(players, outcome, 1);
     }
 
     /// Counts `count` games that had the same players and outcome.
     pub fn add_many(&mut self, players: &[usize], outcome: &Outcome, count: u64) {
-        if count == 0 {
+        if count == 0 || players.iter().any(|player| self.held.contains(player)) {
             return;
         }
         let mut result: Box<[Placing]> = (players.iter().enumerate())
@@ -133,6 +170,20 @@ impl Tally {
         self.points.as_ref().map(|points| points.mean(player))
     }
 
+    /// What the player is ranked by, where more is better. Under `rank_by: points`, one with no
+    /// mean comes first if it has played and others' faults cut all its games short, and else last.
+    pub fn merit(&self, player: usize) -> f64 {
+        let (RankBy::Points, Some(points)) = (self.rank_by, &self.points) else {
+            return self.score(player).unwrap_or_default();
+        };
+        let counts = self.counts(player);
+        match points.mean(player) {
+            Some(mean) => mean,
+            None if counts.games() > 0 && counts.forfeits == 0 => f64::MAX,
+            None => f64::MIN,
+        }
+    }
+
     /// By player: its Elo points, and their 95% interval.
     pub fn ratings(&self) -> Vec<(f64, [f64; 2])> {
         let ratings = rating::rate(self.totals.len(), &self.results);
@@ -142,9 +193,11 @@ impl Tally {
     /// The best come first. Equals share a rank, and keep the players' order.
     pub fn standings(&self, names: &[&str]) -> Standings {
         let ratings = rating::rate(self.totals.len(), &self.results);
-        let merits = (names.len() <= MOST_PLAYERS).then(|| self.merits(&ratings));
+        let repeats = self.repetition.as_ref().is_some_and(Repetition::is_evident);
+        let merits = (names.len() <= MOST_PLAYERS && !repeats).then(|| self.merits(&ratings));
         let compare = |a: usize, b: usize| self.compare(a, b);
         let mut order: Vec<usize> = (0..self.totals.len()).collect();
+        order.retain(|player| !self.held.contains(player));
         order.sort_by(|&a, &b| compare(b, a));
         let standing = |&player: &usize| {
             let totals = &self.totals[player];
@@ -171,6 +224,12 @@ impl Tally {
         Standings {
             games: self.games,
             standings: order.iter().map(standing).collect(),
+            held: self
+                .held
+                .iter()
+                .map(|&player| names[player].to_owned())
+                .collect(),
+            repeats,
         }
     }
 
@@ -185,16 +244,10 @@ impl Tally {
     }
 
     fn compare(&self, one: usize, other: usize) -> Ordering {
-        let (RankBy::Points, Some(points)) = (self.rank_by, &self.points) else {
-            return self.totals[one].compare_score(&self.totals[other]);
-        };
-        // A player with no mean comes first if others' faults cut all its games short, else last.
-        let merit = |player: usize| {
-            let totals = &self.totals[player];
-            let is_blameless = totals.games() > 0 && totals.counts.forfeits == 0;
-            (points.mean(player)).unwrap_or(if is_blameless { f64::MAX } else { f64::MIN })
-        };
-        merit(one).total_cmp(&merit(other))
+        match self.rank_by {
+            RankBy::Score => self.totals[one].compare_score(&self.totals[other]),
+            RankBy::Points => self.merit(one).total_cmp(&self.merit(other)),
+        }
     }
 
     /// Every two players that met, both ways round, by player and then rival. As in the score,
@@ -221,15 +274,6 @@ impl Tally {
             }
         }
         meetings.into_values().collect()
-    }
-}
-
-impl Placing {
-    fn scored_against(&self, rival: &Placing) -> Finish {
-        match self.place {
-            FORFEIT => Finish::Behind,
-            place => Finish::of(place, rival.place),
-        }
     }
 }
 

@@ -8,6 +8,7 @@ use xadmin_game::Rng;
 
 use crate::game::Outcome;
 
+use super::figures::{ELO, expected};
 use super::*;
 
 fn outcome(ranks: &[&[usize]]) -> Outcome {
