@@ -67,6 +67,14 @@ pub fn is_for_loopback(headers: &HeaderMap) -> bool {
         .any(|it| name.eq_ignore_ascii_case(it))
 }
 
+/// Whether the request shows that it has come through a proxy, which may serve anyone anywhere.
+pub fn is_forwarded(headers: &HeaderMap) -> bool {
+    headers.keys().any(|name| {
+        let name = name.as_str();
+        name.starts_with("x-forwarded-") || ["forwarded", "via", "x-real-ip"].contains(&name)
+    })
+}
+
 async fn add_usual_headers(mut response: Response) -> Response {
     for (name, value) in [
         (header::X_CONTENT_TYPE_OPTIONS, "nosniff"),

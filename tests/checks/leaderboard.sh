@@ -4,7 +4,7 @@ source "$(dirname "$0")/lib/setup.sh"
 
 need chromium chromium
 need_python playwright
-for driver in ${*:-pages teams large}; do
+for driver in ${*:-pages teams term large}; do
     mkdir "$WORK/$driver"
     (cd "$WORK/$driver" && "$VENV/bin/python" -B "$ROOT/tests/checks/server/$driver.py")
 done

@@ -8,7 +8,7 @@ use clap::builder::RangedU64ValueParser;
 use super::{Hosting, Jobs};
 use crate::author::project::Language;
 use crate::error::Result;
-use crate::server::{Admission, Course, Deadline, Opener, Quotas, Setup, SiteSetup};
+use crate::server::{Admission, Course, Deadline, Opener, Quotas, Setup, SiteSetup, export};
 
 pub const KEPT: &str = "Kept in the database until given again";
 pub const LIMITS: &str = "Limits";
@@ -60,13 +60,14 @@ impl Serving {
         Ok(Setup {
             course,
             open,
-            door: bind,
+            address: bind,
             sockets: 0,
             site: SiteSetup {
                 address: SocketAddr::new(bind, self.http_port),
                 about: self.about,
                 templates: vec![Language::Python],
                 socket_port: None,
+                export: |data, sink| export::export(data, sink).map(drop),
             },
             deadline: self.deadline.map(Some).or(self.no_deadline.then_some(None)),
             admission: roster.or(self.no_roster.then_some(Admission::Anyone)),

@@ -21,12 +21,12 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<Exit> {
-    let exported = export::export(&args.data.data, &args.out)?;
+    let exported = export::export(&args.data.data, &mut export::into_folder(&args.out)?)?;
     args.output.print(&exported, table)?;
-    let [class, standings] = [CLASS, STANDINGS].map(|it| args.out.join(it));
+    let [class, standings] = [CLASS, STANDINGS].map(|name| args.out.join(name));
     let (class, standings) = (class.display(), standings.display());
     report::tell(&format!("wrote {standings}, and {class} for `xadmin mark`"));
-    Ok(Exit::Done)
+    Ok(Exit::of_check(!exported.teams.iter().any(|team| team.held)))
 }
 
 fn table(exported: &Exported) -> String {
@@ -36,12 +36,15 @@ fn table(exported: &Exported) -> String {
         ("player", Align::Left),
         ("score", Align::Right),
     ]);
-    for it in &exported.teams {
+    for team in &exported.teams {
+        let unplaced = if team.held { "held" } else { "-" };
         grid.row([
-            it.position.map_or("-".to_owned(), |at| at.to_string()),
-            it.team.to_string(),
-            it.player.clone().unwrap_or_default(),
-            it.score.map_or("-".to_owned(), |it| format!("{it:.3}")),
+            team.position
+                .map_or(unplaced.to_owned(), |position| position.to_string()),
+            team.team.to_string(),
+            team.player.clone().unwrap_or_default(),
+            team.score
+                .map_or("-".to_owned(), |score| format!("{score:.3}")),
         ]);
     }
     grid.render()

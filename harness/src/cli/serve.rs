@@ -57,6 +57,9 @@ pub struct RosterArgs {
     /// The teams' names, or one number N for teams 1 to N
     #[arg(required = true, value_name = "TEAM")]
     teams: Vec<String>,
+    /// Add a row for the staff, whose token opens /staff.html
+    #[arg(long)]
+    staff: bool,
 }
 
 /// Returns only if the server cannot start.
@@ -105,7 +108,7 @@ pub fn roster(args: RosterArgs) -> Result<Exit> {
     let is_doubtful =
         |name: &&String| name.contains(',') || teams.len() == 1 && teams[0].number().is_none();
     let doubtful = args.teams.iter().find(is_doubtful);
-    report::print(&roster::generate(&Plain, teams)?)?;
+    report::print(&roster::generate(&Plain, teams, args.staff)?)?;
     if let Some(name) = doubtful {
         report::note(&format!(
             "{name:?} is taken as the name of one team; for several, put only spaces between \

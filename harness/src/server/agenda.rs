@@ -10,7 +10,8 @@ use std::time::{Duration, Instant};
 
 use xadmin_game::Rng;
 
-use super::league::{Entry, League, Pair, PlayerId};
+use super::entry::{Entry, Pair, PlayerId};
+use super::league::League;
 use super::meter::Meter;
 use crate::tournament::seeds;
 
@@ -79,7 +80,7 @@ impl Agenda {
         agenda
     }
 
-    /// Call after a player has left.
+    /// Call this after a player has joined or left.
     pub fn replan(&mut self, league: &League) {
         self.paces.retain(|&id, _| league.has_all(&[id]));
         self.standbys.retain(|pair, _| league.has_all(pair));
@@ -87,12 +88,9 @@ impl Agenda {
         league.pairs().for_each(|pair| self.file(league, pair));
     }
 
-    /// Call after a player has joined, with the time that it took over a game of its trial.
-    pub fn welcome(&mut self, league: &League, id: PlayerId, pace: Duration) {
+    /// Notes the time that a newcomer took over a game of its trial. Call this before `replan`.
+    pub fn set_pace(&mut self, id: PlayerId, pace: Duration) {
         self.paces.insert(id, pace);
-        for rival in league.players() {
-            self.file(league, [rival.id, id]);
-        }
     }
 
     /// Whether time alone may make a game ready.

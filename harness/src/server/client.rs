@@ -1,14 +1,15 @@
 //! The other end of the site's API.
 
 use std::fs;
+use std::net::IpAddr;
 use std::path::Path;
 use std::thread;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use serde_json::Value;
 use ureq::http::{Response, StatusCode, Uri, header};
 use ureq::tls::{PemItem, RootCerts, TlsConfig, parse_pem};
-use ureq::{Agent, Body, RequestBuilder};
+use ureq::{Agent, Body, Proxy, RequestBuilder};
 use walkdir::{DirEntry, WalkDir};
 
 use super::archive::Archive;
@@ -20,6 +21,8 @@ use crate::{bundled, report, text};
 const CONNECT_LIMIT: Duration = Duration::from_secs(15);
 const REQUEST_LIMIT: Duration = Duration::from_secs(150);
 const BETWEEN_POLLS: Duration = Duration::from_secs(1);
+/// How long a server may be away in mid-trial, as when it is restarted.
+const LONGEST_ABSENCE: Duration = Duration::from_secs(60);
 
 pub struct Client {
     agent: Agent,
@@ -41,11 +44,11 @@ impl Client {
         {
             site = folder;
         }
-        let uri = site.parse::<Uri>().ok();
-        if !uri.is_some_and(|it| matches!(it.scheme_str(), Some("http" | "https"))) {
+        let is_web = |uri: &Uri| matches!(uri.scheme_str(), Some("http" | "https"));
+        let Some(uri) = site.parse().ok().filter(is_web) else {
             let advice = "give the address of the contest's page, with its http:// or https://";
             return Err(Error::input(format!("--url {url}: {advice}")));
-        }
+        };
         let token = token.map(|it| it.trim().to_owned());
         if token.iter().any(|it| it.contains(char::is_control)) {
             return Err(Error::input("the token has a line break in it"));
@@ -58,6 +61,8 @@ impl Client {
         let config = Agent::config_builder()
             .http_status_as_error(false)
             .max_redirects(0)
+            // A proxy would take the token to its own machine's loopback, and not to ours.
+            .proxy(Proxy::try_from_env().filter(|_| !is_loopback(&uri)))
             .tls_config(TlsConfig::builder().root_certs(authorities()?).build())
             .timeout_connect(Some(CONNECT_LIMIT))
             .timeout_global(Some(REQUEST_LIMIT));
@@ -85,14 +90,11 @@ impl Client {
             report::note("the server is still trying the player");
         }
         while status == StatusCode::ACCEPTED {
-            thread::sleep(BETWEEN_POLLS);
-            let request = self.signed(self.agent.get(self.route("attempts")));
-            let id = answer["attempt"].as_str().unwrap_or_default();
-            (status, answer) = self.read(request.query("id", id).call())?;
+            (status, answer) = self.poll(answer["attempt"].as_str().unwrap_or_default())?;
         }
         let answer = self.judge(status, answer)?;
         Ok(answer.map_err(|cause| match status {
-            // Before the deadline, the name is taken or the team is full.
+            // Before the deadline, this means that the team is full.
             StatusCode::CONFLICT if self.is_open() => {
                 cause + "\nto withdraw a player, use: xadmin submit --withdraw --name NAME"
             }
@@ -100,9 +102,23 @@ impl Client {
         }))
     }
 
+    /// Asks how an attempt stands, after a pause.
+    fn poll(&self, attempt: &str) -> Result<(StatusCode, Value)> {
+        let began = Instant::now();
+        loop {
+            thread::sleep(BETWEEN_POLLS);
+            let request = self.signed(self.agent.get(self.route("attempts")));
+            match self.read(request.query("id", attempt).call()) {
+                Err(Error::Machine(_)) if began.elapsed() < LONGEST_ABSENCE => {}
+                answered => return answered,
+            }
+        }
+    }
+
     fn is_open(&self) -> bool {
         let request = self.signed(self.agent.get(self.route("team")));
-        (self.read(request.call())).is_ok_and(|(_, team)| team["closed"] == false)
+        (self.read(request.call()))
+            .is_ok_and(|(_, team)| team["closed"] == false && team["excluded"].is_null())
     }
 
     pub fn withdraw(&self, name: &str) -> Result<Answer> {
@@ -166,7 +182,13 @@ impl Client {
     }
 }
 
-/// Those that browsers trust, unless the user names others as OpenSSL would have it.
+fn is_loopback(site: &Uri) -> bool {
+    let host = site.host().unwrap_or_default().trim_matches(['[', ']']);
+    let address = host.parse::<IpAddr>();
+    host.eq_ignore_ascii_case("localhost") || address.is_ok_and(|address| address.is_loopback())
+}
+
+/// Returns the authorities that browsers trust, unless the user names others as OpenSSL would have it.
 fn authorities() -> Result<RootCerts> {
     let Some(path) = std::env::var_os("SSL_CERT_FILE").filter(|it| !it.is_empty()) else {
         return Ok(RootCerts::WebPki);

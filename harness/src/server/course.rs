@@ -2,10 +2,9 @@
 
 use xadmin_game::{Options, Seat};
 
-use super::league::Pair;
-use super::schedule::Schedule;
-use super::store::Upload;
+use super::entry::{Entry, Pair};
 use super::team::Team;
+use super::upload::Upload;
 
 pub struct Words {
     /// The file in the data folder.
@@ -60,17 +59,18 @@ pub trait Course: Send + Sync {
         None
     }
 
-    fn axes(&self, schedule: &Schedule) -> Axes {
-        let variant = |index: usize| match schedule.variants.len() {
-            _ if schedule.private[index] => format!("Private {}", index + 1),
+    /// `private` says of each variant whether it is.
+    fn axes(&self, private: &[bool], seats: usize) -> Axes {
+        let variant = |index: usize| match private.len() {
+            _ if private[index] => format!("Private {}", index + 1),
             1 => "All".to_owned(),
             _ => format!("Variant {}", index + 1),
         };
         Axes {
             heading: "Score by seat",
             explanation: "A row is a variant of the game, and a column this player's seat.",
-            rows: (0..schedule.variants.len()).map(variant).collect(),
-            columns: Vec::from_iter((1..=schedule.seats).map(|seat| format!("Seat {seat}"))),
+            rows: (0..private.len()).map(variant).collect(),
+            columns: (1..=seats).map(|seat| format!("Seat {seat}")).collect(),
         }
     }
 
@@ -104,6 +104,12 @@ impl dyn Course {
             Err(rule) if !self.numbers_teams() => Err(format!("the {noun} must be {rule}")),
             _ => Err(format!("the {noun} must be a whole number")),
         }
+    }
+
+    /// Returns a player's name with its team, since teams may well choose the same name.
+    pub fn label(&self, player: &Entry) -> String {
+        let team = player.team.as_ref().map(|team| self.call(team));
+        format!("{} ({})", player.name, team.as_deref().unwrap_or("house"))
     }
 
     /// Such as `team 4` or `team Owls`.

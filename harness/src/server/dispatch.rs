@@ -5,11 +5,12 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 use super::agenda::{Fixture, LANES};
+use super::entry::{Entry, PlayerId};
+use super::log::log;
 use super::submissions::Server;
-use super::{log, spawn};
-use crate::error::Error;
+use crate::error::{Error, GameFault, Result};
 use crate::process::Cores;
-use crate::sync::lock;
+use crate::sync::{lock, spawn};
 
 const SHORTEST_BACK_OFF: Duration = Duration::from_millis(250);
 const LONGEST_BACK_OFF: Duration = Duration::from_secs(60);
@@ -39,29 +40,79 @@ pub fn play_for_ever(server: Arc<Server>) -> ! {
 
 impl Dispatcher {
     fn play(&self, fixture: &Fixture) {
-        let (cores, contest) = (&self.cores[fixture.lane], &self.server.contest);
+        let cores = &self.cores[fixture.lane];
         cores.settle();
         let started = Instant::now();
         let played = self.server.games().league(fixture);
         cores.leave();
-        match played {
-            Ok(Ok(record)) => match contest.count(fixture, record, started.elapsed()) {
-                Ok(()) => *lock(&self.back_off) = SHORTEST_BACK_OFF,
-                Err(error) => self.fail(fixture, &error),
-            },
-            Ok(Err(why)) => self.postpone(fixture, &why, Duration::ZERO),
+        let contest = &self.server.contest;
+        let stored = match played {
+            Ok(Ok(record)) => contest.count(fixture, record, started.elapsed()),
+            Ok(Err(why)) => return self.postpone(fixture, &why, Duration::ZERO),
+            Err(Error::Game(fault)) => self.hold(fixture, &fault),
+            Err(error) => Err(error),
+        };
+        match stored {
+            Ok(()) => *lock(&self.back_off) = SHORTEST_BACK_OFF,
             Err(error) => self.fail(fixture, &error),
         }
     }
 
-    /// A game's bug may show in only one pair's games, but the machine's trouble would in all.
-    fn fail(&self, fixture: &Fixture, error: &Error) {
-        let mut pause = Duration::ZERO;
-        if !matches!(error, Error::Game(_)) {
-            let mut back_off = lock(&self.back_off);
-            pause = *back_off;
-            *back_off = LONGEST_BACK_OFF.min(2 * pause);
+    /// Takes the players in whose game the rules failed out of the standings, so that none of them
+    /// escapes a loss and everyone else can finish. A house player is the staff's to mend, so a
+    /// game that only it has broken is tried again.
+    fn hold(&self, fixture: &Fixture, fault: &GameFault) -> Result<()> {
+        let contest = &self.server.contest;
+        let label = |player: &Entry| self.server.course().label(player);
+        let at_fault = fixture.players.iter().enumerate();
+        let held: Vec<&Entry> = at_fault
+            .filter(|(seat, _)| fault.mover.is_none_or(|mover| mover == *seat))
+            .map(|(_, player)| &**player)
+            .filter(|player| player.team.is_some())
+            .collect();
+        let ids: Vec<PlayerId> = held.iter().map(|player| player.id).collect();
+        let table: Vec<String> = fixture.players.iter().map(|player| label(player)).collect();
+        let cause = match fault.unlisted_move() {
+            _ if contest.schedule.private[fixture.variant] => {
+                "the game's own code failed in one of its games under a private variant".to_owned()
+            }
+            Some(moment) => format!(
+                "the game's own code failed {moment}; check that this move is one that the rules allow"
+            ),
+            None => "one of its games never ended, or the game's own code failed in it".to_owned(),
+        };
+        let error = fault.to_string();
+        contest.change(|store| {
+            store.note_game_error(&error, &table.join(", "))?;
+            // What a player did in a game is of no account once one of its rivals has left.
+            if store.are_playing(&fixture.seated())? {
+                store.hold(&ids, &cause, &error)?;
+            }
+            Ok::<(), Error>(())
+        })?;
+        let names: Vec<String> = held.into_iter().map(label).collect();
+        if names.is_empty() {
+            log(&format!(
+                "a game will be played again, since the house broke it: {error}"
+            ));
+        } else {
+            log(&format!(
+                "held out of the standings: {}: {error}",
+                names.join(", ")
+            ));
         }
+        contest.put_back(fixture);
+        Ok(())
+    }
+
+    /// Waits for longer each time, since the machine's trouble would show in every game.
+    fn fail(&self, fixture: &Fixture, error: &Error) {
+        let pause = {
+            let mut back_off = lock(&self.back_off);
+            let pause = *back_off;
+            *back_off = LONGEST_BACK_OFF.min(2 * pause);
+            pause
+        };
         self.postpone(fixture, &error.to_string(), pause);
     }
 

@@ -8,14 +8,16 @@ use std::time::{Duration, Instant};
 
 use xadmin_game::Format;
 
-use super::league::{Entry, PlayerId};
-use super::log;
-use super::store::{Recipe, Store, Upload};
+use super::entry::{Entry, PlayerId};
+use super::log::log;
+use super::store::Store;
+use super::upload::{Recipe, Upload};
 use crate::class::{self, HandIn, own_trouble};
-use crate::error::{Blame, Error, Result};
+use crate::error::{Blame, Bug, Error, Result};
 use crate::game::{Game, Rules};
 use crate::loader::{
-    Bounds, Failure, Kind, Lineup, Loader, Settings, Setup, Snapshot, Strategy, usual_house_player,
+    Bounds, Failure, Kind, Lineup, Loader, Settings, Setup, Snapshot, Strategy, rules_hash,
+    usual_house_player,
 };
 use crate::process;
 use crate::record::{Entrant, Plan};
@@ -41,6 +43,8 @@ pub type Opener = Box<dyn Fn(&Loader) -> Result<Cast> + Send + Sync>;
 pub struct Stage {
     loader: Loader,
     pub cast: Cast,
+    /// The hash of the game's rules, as they were when it was loaded.
+    rules: String,
     /// By name.
     house: HashMap<String, Arc<Lineup>>,
     guests: Mutex<HashMap<PlayerId, Arc<Mutex<Readiness>>>>,
@@ -87,8 +91,10 @@ impl Engine {
             // Stopping the server ends its players, which is no fault of theirs.
             process::wait_if_interrupted();
             match result {
-                // A game's process that was lost with its launcher looks like the game's own bug.
-                Err(Error::Game(_)) => {}
+                // A game's process that was lost with its launcher looks like a crash of its own.
+                Err(Error::Game(fault)) if fault.bug == Bug::Failed => {}
+                // Another try would let a player that breaks the rules escape a lost game.
+                Err(Error::Game(fault)) => return Err(Error::Game(fault)),
                 Err(error) if !is_new => (stage, is_new) = (self.replace(&stage, &error)?, true),
                 result => return result,
             }
@@ -103,8 +109,8 @@ impl Engine {
         if Arc::ptr_eq(&current, failed) {
             log(&format!("starting new launchers after: {error}"));
             let stage = Stage::new(&self.settings, &self.open)?;
-            if stage.plan() != failed.plan() {
-                let cause = "the game's seats, options or variants have changed; undo that";
+            if stage.plan() != failed.plan() || stage.rules != failed.rules {
+                let cause = "the game has changed; restart the server to play under the new one";
                 return Err(Error::machine(cause));
             }
             *current = Arc::new(stage);
@@ -174,8 +180,10 @@ impl Engine {
 impl Stage {
     fn new(settings: &Settings, open: &Opener) -> Result<Stage> {
         let loader = Loader::new(settings.clone());
+        let cast = open(&loader)?;
         let mut stage = Stage {
-            cast: open(&loader)?,
+            rules: rules_hash(&cast.run.game),
+            cast,
             loader,
             house: HashMap::new(),
             guests: Mutex::default(),

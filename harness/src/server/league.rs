@@ -6,29 +6,16 @@
 use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
 
-use jiff::Timestamp;
 use xadmin_game::Seat;
 
+use super::entry::{Entry, Pair, PlayerId};
 use super::schedule::Schedule;
-use super::team::Team;
 use crate::game::Outcome;
 
-pub type PlayerId = u32;
-/// The older player, then the newer.
-pub type Pair = [PlayerId; 2];
 /// From 1.
 pub type EndingId = u32;
 
 const UNPLAYED: EndingId = 0;
-
-#[derive(Debug)]
-pub struct Entry {
-    pub id: PlayerId,
-    /// A house player has none.
-    pub team: Option<Team>,
-    pub name: String,
-    pub added: Timestamp,
-}
 
 /// A variant and an outcome. Many games share one.
 struct Ending {
@@ -123,11 +110,6 @@ impl League {
         self.players.values()
     }
 
-    pub fn players_of(&self, team: &Team) -> Vec<Arc<Entry>> {
-        let own = self.players().filter(|it| it.team.as_ref() == Some(team));
-        own.cloned().collect()
-    }
-
     pub fn house(&self) -> Vec<Arc<Entry>> {
         Vec::from_iter(self.players().filter(|it| it.team.is_none()).cloned())
     }
@@ -148,6 +130,15 @@ impl League {
     pub fn progress(&self, pair: Pair) -> Option<u32> {
         let played = self.series.get(&pair)?.played;
         (played < self.schedule.games_per_pair()).then_some(played)
+    }
+
+    /// Whether a game that has just ended still counts. Players may have come or gone meanwhile.
+    pub fn awaits(&self, pair: Pair, number: u32, others: &[PlayerId]) -> bool {
+        let Some(series) = self.series.get(&pair) else {
+            return false;
+        };
+        let ending = series.games.get(number as usize);
+        self.has_all(others) && ending.is_none_or(|&ending| ending == UNPLAYED)
     }
 
     pub fn next_number(&self, pair: Pair) -> u32 {

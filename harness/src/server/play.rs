@@ -7,10 +7,10 @@ use xadmin_game::{Fault, FaultKind, Rng};
 
 use super::agenda::Fixture;
 use super::engine::{Engine, Stage};
-use super::league::Entry;
+use super::entry::Entry;
 use super::meter::{Field, Meter};
 use super::schedule::Schedule;
-use super::store::{Recipe, Upload};
+use super::upload::{Recipe, Upload};
 use crate::author::check::{Trial, diagonal};
 use crate::author::probe::SUBJECT;
 use crate::error::{Blame, Error, Result};

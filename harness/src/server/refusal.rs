@@ -1,15 +1,18 @@
 //! Why a team did not get what it asked for, in words for that team.
 
-use super::log;
+use serde::{Deserialize, Serialize};
+
+use super::log::log;
 use crate::error::Error;
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Refusal {
     pub cause: Cause,
     pub message: String,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+/// The database holds these by name.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Cause {
     Malformed,
     /// The server does not know who is asking.

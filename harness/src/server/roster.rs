@@ -3,22 +3,22 @@
 use std::collections::{HashMap, HashSet};
 use std::path::Path;
 
-use sha2::{Digest, Sha256};
-
 use super::course::Course;
-use super::secret;
+use super::register::Member;
 use super::team::Team;
+use super::token::{hash, new_token};
 use crate::error::{Blame, Error, Result};
 use crate::text;
 
 const SHORTEST_TOKEN: usize = 8;
-const NEW_TOKEN_DIGITS: usize = 24;
+/// The role that makes a row one of the staff's, and the name of such a row that has none.
+const STAFF: &str = "staff";
 const DELIMITERS: [u8; 3] = *b",;\t";
 /// Either may head the column of teams.
 const HEADINGS: [&str; 2] = ["team", "syndicate"];
 
 /// A roster file, with its tokens in the clear.
-pub struct Roster(HashMap<String, Team>);
+pub struct Roster(HashMap<String, Member>);
 
 impl Roster {
     /// CSV with a column of teams and one of tokens, in any order and among any others.
@@ -43,7 +43,11 @@ impl Roster {
         let (mut rows, columns) = (DELIMITERS.iter())
             .find_map(|&delimiter| find_columns(&table, delimiter, noun))
             .ok_or_else(no_heading)?;
-        let width = rows.headers().map_or(0, |it| it.len());
+        let headings = rows.headers().cloned().unwrap_or_default();
+        let width = headings.len();
+        let roles = headings
+            .iter()
+            .position(|heading| heading.eq_ignore_ascii_case("role"));
 
         let mut tokens = HashMap::new();
         let mut lines = HashMap::new();
@@ -55,7 +59,15 @@ impl Roster {
             }
             let [team, token] = columns.map(|column| row.get(column).unwrap_or_default());
             let refuse = |cause: String| Err((line, cause));
-            let team = course.team(team).map_err(|cause| (line, cause))?;
+            let role = roles.and_then(|column| row.get(column));
+            let is_staff = role.is_some_and(|role| role.eq_ignore_ascii_case(STAFF));
+            let team = if is_staff {
+                let name = if team.is_empty() { STAFF } else { team };
+                Team::new(name).map_err(|rule| format!("a name must be {rule}"))
+            } else {
+                course.team(team)
+            };
+            let team = team.map_err(|cause| (line, cause))?;
             // Part of a name would otherwise become the token.
             if row.iter().skip(width).any(|it| !it.is_empty()) && !course.numbers_teams() {
                 return refuse("it has more cells than the heading; quote a name's comma".into());
@@ -65,8 +77,14 @@ impl Roster {
                 return refuse("a quote is not closed".into());
             } else if let Some(first) = lines.insert(team.likeness(), line) {
                 return refuse(format!("{noun} {team} is on line {first} too"));
-            } else if let Some(other) = tokens.insert(token.to_owned(), team) {
-                return refuse(format!("{noun} {other} has the same token"));
+            } else if let Some(other) = tokens.insert(
+                token.to_owned(),
+                Member {
+                    name: team,
+                    is_staff,
+                },
+            ) {
+                return refuse(format!("{noun} {} has the same token", other.name));
             }
         }
         if tokens.is_empty() {
@@ -75,8 +93,10 @@ impl Roster {
         Ok(Roster(tokens))
     }
 
-    pub fn hashed(&self, salt: u64) -> impl Iterator<Item = (Team, String)> {
-        (self.0.iter()).map(move |(token, team)| (team.clone(), hash(salt, token)))
+    pub fn hashed(&self, salt: u64) -> impl Iterator<Item = (Member, String)> {
+        self.0
+            .iter()
+            .map(move |(token, member)| (member.clone(), hash(salt, token)))
     }
 }
 
@@ -97,26 +117,32 @@ fn find_columns<'a>(
     Some((reader, columns))
 }
 
-/// The form in which a token is stored.
-pub fn hash(salt: u64, token: &str) -> String {
-    hex::encode(Sha256::digest(format!("{salt}/token/{token}")))
-}
-
-/// A roster file for these teams, without its last line break.
-pub fn generate(course: &dyn Course, teams: impl IntoIterator<Item = Team>) -> Result<String> {
-    let (doing, noun) = ("cannot write the roster", course.words().team);
-    let (mut file, mut seen) = (csv::Writer::from_writer(Vec::new()), HashSet::new());
-    file.write_record([noun, "token"]).blame_machine(doing)?;
-    for team in teams {
-        if !seen.insert(team.likeness()) {
-            return Err(Error::input(format!("{noun} {team} is named twice")));
-        } else if team.0.starts_with(['=', '+', '-', '@']) {
+/// Returns a roster file without its last line break. `with_staff` adds a row for the staff.
+pub fn generate(course: &dyn Course, teams: Vec<Team>, with_staff: bool) -> Result<String> {
+    let noun = course.words().team;
+    let mut members: Vec<Member> = teams.into_iter().map(Member::team).collect();
+    if with_staff {
+        members.push(Member {
+            name: Team(STAFF.to_owned()),
+            is_staff: true,
+        });
+    }
+    let doing = "cannot write the roster";
+    let columns = if with_staff { 3 } else { 2 };
+    let mut file = csv::Writer::from_writer(Vec::new());
+    file.write_record(&[noun, "token", "role"][..columns])
+        .blame_machine(doing)?;
+    let mut seen = HashSet::new();
+    for Member { name, is_staff } in members {
+        if !seen.insert(name.likeness()) {
+            return Err(Error::input(format!("{noun} {name} is named twice")));
+        } else if name.0.starts_with(['=', '+', '-', '@']) {
             let cause = "a spreadsheet would take its name for a formula";
-            return Err(Error::input(format!("{noun} {team}: {cause}")));
+            return Err(Error::input(format!("{noun} {name}: {cause}")));
         }
-        // The letter keeps a spreadsheet from taking it for a number.
-        let token = format!("t{}", &secret()?[..NEW_TOKEN_DIGITS]);
-        file.write_record([team.0, token]).blame_machine(doing)?;
+        let role = if is_staff { STAFF } else { noun };
+        file.write_record(&[&name.0, &new_token()?, role][..columns])
+            .blame_machine(doing)?;
     }
     let file = file.into_inner().blame_machine(doing)?;
     Ok(String::from_utf8_lossy(&file).trim_end().to_owned())
@@ -139,7 +165,7 @@ mod tests {
             ("team,token\n\"Owls, 2.0 \",abcdefgh,", "Owls, 2.0"),
         ] {
             let tokens = Roster::parse(file, &Plain).unwrap().0;
-            let expected = [("abcdefgh".to_owned(), Team(team.to_owned()))];
+            let expected = [("abcdefgh".to_owned(), Member::team(Team(team.to_owned())))];
             assert_eq!(tokens, HashMap::from(expected));
         }
     }

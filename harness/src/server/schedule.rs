@@ -2,8 +2,8 @@
 
 use xadmin_game::{Options, Seat};
 
-use super::course::Course;
-use super::league::{Pair, PlayerId};
+use super::course::{Axes, Course};
+use super::entry::{Pair, PlayerId};
 use crate::game::Rules;
 use crate::record::Plan;
 
@@ -33,6 +33,10 @@ impl Schedule {
             public_variants,
             rounds: plan.rounds,
         }
+    }
+
+    pub fn axes(&self) -> Axes {
+        self.course.axes(&self.private, self.seats)
     }
 
     /// Under each variant, the pair goes once round the table, and changes places at each stop.

@@ -5,7 +5,8 @@ use std::collections::BTreeMap;
 use serde::Serialize;
 use xadmin_game::{Options, Seat};
 
-use super::league::{PlayerId, Snapshot};
+use super::entry::PlayerId;
+use super::league::Snapshot;
 use super::team::Team;
 use crate::game::Outcome;
 use crate::record::{Plan, RankBy};
@@ -75,7 +76,7 @@ impl Standings {
             let played = results.games() + against_house.games();
             let merit = match plan.rank_by {
                 RankBy::Score => score,
-                RankBy::Points => points.flatten(),
+                RankBy::Points => score.and(Some(tally.merit(at))),
             };
             Some(Standing {
                 rank: 0,
@@ -109,7 +110,11 @@ impl Standings {
         }
     }
 
-    /// The team's highest-ranked player.
+    pub fn of_player(&self, id: PlayerId) -> Option<&Standing> {
+        self.standings.iter().find(|standing| standing.id == id)
+    }
+
+    /// Returns the team's highest-ranked player.
     pub fn best_of(&self, team: &Team) -> Option<&Standing> {
         self.standings.iter().find(|it| it.team == *team)
     }

@@ -1,30 +1,27 @@
 //! Checks that a server may start, settles its terms, and starts each part.
 
 use std::net::{IpAddr, SocketAddr, TcpListener};
-use std::path::PathBuf;
 use std::sync::Arc;
-
-use jiff::Timestamp;
-use nix::sys::socket::{self, Backlog};
 
 use super::contest::Contest;
 use super::course::Course;
 use super::deadline::Deadline;
+use super::dispatch;
 use super::engine::{Engine, Opener};
-use super::league::Entry;
+use super::log::log;
 use super::queue::Queue;
 use super::roster::Roster;
 use super::schedule::Schedule;
 use super::site::{self, SiteSetup};
-use super::store::{Claim, Recipe, Store, Terms, Upload};
+use super::store::{Claim, Store};
 use super::submissions::{Quotas, Server};
-use super::{dispatch, log, spawn};
+use super::terms::{self, Admission};
+use super::upload::Recipe;
 use crate::error::{Blame, Error, Result};
 use crate::http;
-use crate::loader::{Bounds, Origin, Settings};
-use crate::process::{self, FILES_PER_CHILD};
-use crate::record::Plan;
-use crate::run::Run;
+use crate::loader::{Bounds, Settings};
+use crate::process::{self, FILES_PER_CHILD, Isolation, os};
+use crate::sync::spawn;
 use crate::text;
 
 /// An upload may unpack to this many times its own limit.
@@ -35,7 +32,7 @@ pub struct Setup {
     pub course: &'static dyn Course,
     pub open: Opener,
     /// Where submissions are taken.
-    pub door: IpAddr,
+    pub address: IpAddr,
     /// How many more sockets the caller will have open.
     pub sockets: usize,
     pub site: SiteSetup,
@@ -49,27 +46,22 @@ pub struct Setup {
     pub hosting: Settings,
 }
 
-pub enum Admission {
-    Roster(PathBuf),
-    Anyone,
-}
-
 /// The league and the site then run on threads of their own.
 pub fn start(claim: Claim, store: Store, mut setup: Setup) -> Result<Arc<Server>> {
     if !setup.hosting.no_sandbox {
-        require_sandbox(&process::missing_guards())?;
+        process::require_sandbox(Isolation::FromEveryone, &[])?;
     }
     let mut roster = None;
     if let Some(Admission::Roster(path)) = &setup.admission {
         roster = Some(Roster::read(path, setup.course)?);
         setup.hosting.secrets.push(path.clone());
     }
-    let is_public = !setup.door.to_canonical().is_loopback();
+    let is_public = !setup.address.to_canonical().is_loopback();
     if is_public && setup.admission.is_none() && store.roster()?.is_empty() {
         return Err(Error::input(format!(
             "on {}, anyone could run code here and delete any player; \
              give --roster FILE (see `{}`), or accept that with --no-roster",
-            setup.door,
+            setup.address,
             setup.course.words().roster
         )));
     }
@@ -86,33 +78,41 @@ pub fn start(claim: Claim, store: Store, mut setup: Setup) -> Result<Arc<Server>
     let sockets = setup.sockets + http::MAX_CONNECTIONS;
     process::reserve_open_files(sockets + players * FILES_PER_CHILD, "the server")?;
 
-    let mut terms = continued(&store, stage.plan(), &claim)?;
-    terms.deadline = setup.deadline.unwrap_or(terms.deadline);
+    let mut terms = terms::continued(&store, stage.plan(), &claim.folder)?;
     let Recipe { entry, build } = terms.recipe;
     terms.recipe = Recipe {
-        entry: setup.entry.or(entry).filter(|it| !it.is_empty()),
-        build: setup.build.or(build).filter(|it| !it.is_empty()),
+        entry: setup.entry.or(entry).filter(|entry| !entry.is_empty()),
+        build: setup.build.or(build).filter(|build| !build.is_empty()),
     };
-    check_deadline(&terms, &store)?;
-    // Only now, so that a start that fails changes nothing.
+    // This is one transaction, and comes last, so that a start that fails changes nothing.
     store.durably(|store| {
-        seat_the_house(store, &stage.cast.run)?;
-        if setup.admission.is_some() {
-            store.set_roster(roster.iter().flat_map(|it| it.hashed(terms.seed)))?;
+        store.set_terms(&terms)?;
+        if let Some(deadline) = &setup.deadline {
+            terms::set_deadline(store, deadline.as_ref())?;
         }
-        store.set_terms(&terms)
+        match &roster {
+            Some(roster) => terms::set_roster(store, roster, terms.seed)?,
+            None if setup.admission.is_some() => store.set_roster(&[])?,
+            None => {}
+        }
+        terms::set_rules(store, &stage.cast.run)?;
+        terms::seat_the_house(store, &stage.cast.run)?;
+        store.abandon_practice()
     })?;
 
-    let (Quotas { players, queue, .. }, reader) = (setup.quotas, store.again()?);
+    let reader = store.again()?;
     let server = Arc::new(Server {
-        roster: store.roster()?,
-        contest: Contest::load(store, terms, Arc::new(schedule), players, setup.jobs)?,
+        contest: Contest::load(store, terms, Arc::new(schedule), setup.jobs)?,
         engine,
-        queue: Queue::new(setup.jobs, queue),
+        queue: Queue::new(setup.jobs, setup.quotas.queue),
         quotas: setup.quotas,
         claim,
         receipts: Arc::default(),
     });
+    for accepted in server.undecided()? {
+        let server = server.clone();
+        spawn("attempt", move || drop(server.decide(accepted)))?;
+    }
     let (league, closer) = (server.clone(), server.clone());
     spawn("dispatch", move || dispatch::play_for_ever(league))?;
     process::on_interrupt(move || closer.contest.close());
@@ -125,100 +125,17 @@ pub fn start(claim: Claim, store: Store, mut setup: Setup) -> Result<Arc<Server>
     Ok(server)
 }
 
-/// An old Landlock still keeps players from our files. With none, or no seccomp, nothing does.
-pub(super) fn require_sandbox(missing_guards: &[process::Guard]) -> Result<()> {
-    match missing_guards.iter().find(|guard| guard.is_essential()) {
-        None => Ok(()),
-        Some(guard) => Err(Error::machine(format!(
-            "there is no sandbox for students' code: this kernel lacks {guard}; \
-             use another machine, or accept that with --no-sandbox"
-        ))),
-    }
-}
-
-/// The stored terms under this plan, or new ones.
-fn continued(store: &Store, plan: &Plan, claim: &Claim) -> Result<Terms> {
-    let plan = plan.clone();
-    let Some(stored) = store.terms()? else {
-        return Ok(Terms {
-            seed: getrandom::u64().blame_machine("cannot draw a seed")?,
-            plan,
-            deadline: None,
-            recipe: Recipe::default(),
-        });
-    };
-    let [old, new] = [&stored.plan, &plan].map(|it| it.rules.league(&it.options));
-    let difference = if stored.plan.rules.name() != plan.rules.name() {
-        format!("is one of {}", stored.plan.rules.name())
-    } else if old.table_size != new.table_size {
-        format!("has {} at a table", old.table_size)
-    } else if old.variants != new.variants {
-        "has other options or variants".to_owned()
-    } else {
-        return Ok(Terms { plan, ..stored });
-    };
-    Err(Error::input(format!(
-        "the contest in {} {difference}; this configuration needs a new --data folder",
-        claim.folder.display()
-    )))
-}
-
-fn check_deadline(terms: &Terms, store: &Store) -> Result<()> {
-    if let Some(change) = store.last_change()?
-        && let Some(deadline) = terms.closed(change)
-    {
-        return Err(Error::input(format!(
-            "the deadline cannot be {}: a player was added or deleted later, at {change}",
-            deadline.text
-        )));
-    }
-    Ok(())
-}
-
-/// A house player whose code has changed is a new player, and plays its games afresh.
-fn seat_the_house(store: &Store, run: &Run) -> Result<()> {
-    let listed = run.plan.players.iter().zip(&run.strategies);
-    let mut wanted = Vec::from_iter(listed.map(|(player, strategy)| match &strategy.origin {
-        Origin::Text { source, .. } => (player.name.clone(), source.clone()),
-        _ => (
-            player.name.clone(),
-            strategy.hash() + &strategy.helper_hash(),
-        ),
-    }));
-    let now = Timestamp::now();
-    for (id, name, source) in store.house()? {
-        match wanted.iter().position(|it| it.0 == name && it.1 == source) {
-            Some(at) => drop(wanted.remove(at)),
-            None => {
-                log(&format!(
-                    "the house player {name:?} has changed or gone, so its games no longer count"
-                ));
-                store.delete_player(id, now)?;
-            }
-        }
-    }
-    for (name, source) in wanted {
-        let entry = Entry {
-            id: 0,
-            team: None,
-            name,
-            added: now,
-        };
-        store.add_player(&entry, &Upload::source(source), &Recipe::default())?;
-    }
-    Ok(())
-}
-
 pub fn bind(address: SocketAddr, flag: &str) -> Result<TcpListener> {
     let doing = format!("cannot listen on {address} (see {flag})");
     let listener = TcpListener::bind(address).blame_machine(&doing)?;
     // The default backlog of 128 would make a class that arrives at once wait for retransmissions.
-    socket::listen(&listener, Backlog::MAXCONN).blame_machine(doing)?;
+    os::lengthen_queue(&listener).blame_machine(doing)?;
     Ok(listener)
 }
 
 fn describe(server: &Server) -> String {
-    let Terms { plan, deadline, .. } = &server.contest.terms;
+    let plan = &server.contest.terms.plan;
+    let register = server.contest.register();
     let facts = server.course().facts(&plan.options).into_iter();
     let fact = |(key, value): (String, serde_json::Value)| {
         format!("{} {key}", value.as_str().unwrap_or_default())
@@ -229,11 +146,11 @@ fn describe(server: &Server) -> String {
         parts.push(format!("{} at tables of {seats}", plan.rules.name()));
     }
     parts.push(text::count(plan.rounds, "round"));
-    parts.push(match server.roster.len() {
+    parts.push(match register.members.len() {
         0 => "no roster".to_owned(),
         count => format!("a roster of {count}"),
     });
-    parts.push(match deadline {
+    parts.push(match &register.deadline {
         None => "no deadline".to_owned(),
         Some(deadline) => format!("deadline {}", deadline.text),
     });

@@ -9,7 +9,6 @@ use jiff::tz::TimeZoneDatabase;
 use xadmin_game::Options;
 
 use super::agenda::{Agenda, Fixture};
-use super::start::require_sandbox;
 use super::{Deadline, Entry, League, Plain, PlayerId, Schedule, Standings, Team};
 use crate::game::{Game, Outcome};
 use crate::record::Plan;
@@ -53,7 +52,8 @@ impl Season {
             name: id.to_string(),
             added: Timestamp::UNIX_EPOCH,
         });
-        self.agenda.welcome(&self.league, id, pace);
+        self.agenda.set_pace(id, pace);
+        self.agenda.replan(&self.league);
     }
 
     fn leave(&mut self, id: PlayerId) {
@@ -265,15 +265,27 @@ fn a_deadline_gives_the_contest_its_zone() {
 }
 
 #[test]
-fn zones_are_known_on_a_machine_without_tzdata() {
-    let built_in = TimeZoneDatabase::bundled();
-    assert!(built_in.get("Australia/Melbourne").is_ok());
+fn a_time_from_a_form_or_an_address_is_read_as_it_was_meant() {
+    let zone = jiff::tz::TimeZone::get("Australia/Melbourne").unwrap();
+    let read = |text| Deadline::read_in(text, &zone).map(|deadline| deadline.at.to_string());
+    for text in [
+        "2030-05-01T09:00",
+        "2030-05-01 09:00",
+        "2030-05-01T09:00 10:00",
+        "2030-05-01 09:00 10:00",
+        "2030-05-01T01:00+02:00",
+        "2030-04-30T23:00Z",
+        "2030-05-01T08:00[Asia/Tokyo]",
+    ] {
+        assert_eq!(read(text).as_deref(), Ok("2030-04-30T23:00:00Z"), "{text}");
+    }
+    for text in ["2030-05-01", "2030-05-01T09:00[Mars/Olympus]", ""] {
+        assert!(read(text).is_err(), "{text}");
+    }
 }
 
 #[test]
-fn only_an_old_landlock_still_counts_as_a_sandbox() {
-    use crate::process::Guard::*;
-    assert!(require_sandbox(&[Truncation, Signals]).is_ok());
-    assert!(require_sandbox(&[Landlock]).is_err());
-    assert!(require_sandbox(&[Signals, Seccomp]).is_err());
+fn zones_are_known_on_a_machine_without_tzdata() {
+    let built_in = TimeZoneDatabase::bundled();
+    assert!(built_in.get("Australia/Melbourne").is_ok());
 }

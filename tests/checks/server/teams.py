@@ -1,21 +1,18 @@
 """Two teams enter a game for three with a browser alone: one directly, and one on a phone through
 a proxy that puts the site under a sub-path."""
 
-import http.client
-import http.server
 import io
 import json
 import re
 import shutil
-import threading
 import zipfile
 from pathlib import Path
 
 from browser import chromium, inspect, open_page, problems
 from playwright.sync_api import expect
+from proxy import PREFIX, start_proxy
 from rig import ROOT, Contest
 
-PREFIX = "/courses/ai/contest/"
 TEAMS = {"light": ("<b>Owls</b>", "owls-token"), "phone": ("12", "twelve-token")}
 BOT = """from helper import share
 
@@ -24,30 +21,6 @@ class Player:
         print("{secret}", view)
         return share(legal)
 """
-
-
-class Proxy(http.server.BaseHTTPRequestHandler):
-    """As nginx is by default, it changes the host and the path, and nothing in the answer."""
-
-    upstream = 0
-
-    def forward(self):
-        if not self.path.startswith(PREFIX):
-            problems.append(f"{self.path} is outside the proxy's path")
-            return self.send_error(404)
-        body = self.rfile.read(int(self.headers.get("Content-Length", 0)))
-        headers = {key: value for key, value in self.headers.items() if key != "Host"}
-        connection = http.client.HTTPConnection("127.0.0.1", self.upstream)
-        connection.request(self.command, self.path[len(PREFIX) - 1 :], body, headers)
-        answer = connection.getresponse()
-        self.send_response_only(answer.status)
-        for header in answer.getheaders():
-            self.send_header(*header)
-        self.end_headers()
-        self.wfile.write(answer.read())
-        connection.close()
-
-    do_GET = do_POST = forward
 
 
 def secret_of(view):
@@ -129,10 +102,7 @@ Path("contest.json").write_text(json.dumps({"game": "./bids", "players": house})
 Path("roster.csv").write_text("\n".join(map(",".join, [("team", "token"), *TEAMS.values()])))
 flags = ["contest.json", "--roster", "roster.csv", "--deadline", "2999-05-01T09:00+10:00"]
 with chromium() as browser, Contest(*flags) as server:
-    Proxy.upstream = server.port
-    proxy = http.server.ThreadingHTTPServer(("127.0.0.1", 0), Proxy)
-    threading.Thread(target=proxy.serve_forever, daemon=True).start()
-    urls = {"light": server.url, "phone": f"http://127.0.0.1:{proxy.server_port}{PREFIX}"}
+    urls = {"light": server.url, "phone": start_proxy(server.port)}
     pages = {view: open_page(browser, view) for view in TEAMS}
     rivals = dict(zip(TEAMS, reversed(TEAMS)))
     for view, page in pages.items():

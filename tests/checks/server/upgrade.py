@@ -1,4 +1,4 @@
-"""SIGKILL while a version 1 database is copied and upgraded. Its marks and leaderboard are intact."""
+"""SIGKILL while an older database is copied and upgraded. Its marks and leaderboard are intact."""
 
 import json
 import os
@@ -7,7 +7,7 @@ import subprocess
 import time
 from pathlib import Path
 
-from rig import DATABASE, ROOT, SERVE, XADMIN, Server, restore_version_1, wait_for
+from rig import DATABASE, ROOT, SERVE, XADMIN, Contest, Server, restore_version_1, wait_for
 
 COPY = f"{DATABASE}.version-1"
 
@@ -32,8 +32,8 @@ def size(path):
         return 0
 
 
-def kill_when(what, is_time):
-    with subprocess.Popen(SERVE, stderr=subprocess.DEVNULL) as process:
+def kill_when(what, is_time, command=SERVE):
+    with subprocess.Popen(command, stderr=subprocess.DEVNULL) as process:
         try:
             give_up = time.monotonic() + 300
             while not is_time():
@@ -68,4 +68,38 @@ with Server() as server:
     for found, wanted in zip(board["standings"], released["standings"]):
         assert found.items() >= wanted.items(), found
     assert query(DATABASE, "SELECT count(*) FROM games WHERE newer = 2") == 600001
-print("an upgrade that was killed twice lost nothing")
+
+
+def standings(out):
+    subprocess.run([XADMIN, "export", "--out", out], check=True, capture_output=True)
+    return Path(out, "standings.csv").read_text()
+
+
+os.mkdir("contest-data")
+second = "contest-data/contest.db"
+with sqlite3.connect(second) as old:
+    old.executescript((ROOT / "tests/server/version-2.sql").read_text())
+    # The upgrade copies every replay, so many of them make it long enough to interrupt.
+    old.execute(
+        """INSERT INTO replays
+           WITH RECURSIVE series(n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM series LIMIT 100000)
+           SELECT NULL, 99, purpose, topic, company, played, score, times, is_private, limits,
+               output, record
+           FROM series, (SELECT * FROM replays LIMIT 1)"""
+    )
+old.close()
+replays, before = query(second, "SELECT count(*) FROM replays"), standings("before-2")
+config = {"game": str(ROOT / "tests/games/bids/game.py"), "variants": [{"coins": 4}]}
+Path("contest.json").write_text(json.dumps(config))
+serve = [*Contest.command, "contest.json"]
+kill_when("the copy", lambda: size(f"{second}.draft") or size(f"{second}.version-2"), serve)
+kill_when("the transaction", lambda: size(f"{second}-wal") > 1 << 20, serve)
+for path in second, f"{second}.version-2":
+    assert query(path, "PRAGMA user_version") == 2, path
+    assert query(path, "PRAGMA integrity_check") == "ok"
+with Contest("contest.json") as server:
+    server.finished()
+    assert query(second, "PRAGMA user_version") == 3
+    assert query(second, "SELECT count(*) FROM replays") == replays
+    assert standings("after-2") == before
+print("upgrades from both versions, each killed twice, lost nothing")

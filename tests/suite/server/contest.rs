@@ -5,20 +5,15 @@ use std::io::Cursor;
 use serde_json::{Value, json};
 
 use super::guards::sign_in;
-use super::{Server, bidder};
+use super::{Server, bidder, column};
 use crate::support::Folder;
 
 /// Once `shared/armed` exists, it prints what it sees and fails.
-fn fragile(folder: &Folder) -> String {
+pub fn fragile(folder: &Folder) -> String {
     let armed = folder.join("shared/armed");
     bidder(&format!(
         "(print('SECRET', view) or {{}}['SECRET']) if __import__('os').path.exists({armed:?}) else 0"
     ))
-}
-
-fn column(board: &Value, key: &str) -> Value {
-    let standings = board["standings"].as_array().unwrap();
-    standings.iter().map(|it| it[key].clone()).collect()
 }
 
 #[test]
@@ -45,10 +40,7 @@ fn teams_enter_files_folders_and_zips_and_are_exported_for_marking() {
         format!("from made import BID\n{}", bidder("BID")),
     );
     assert_eq!(submit(&server, "mine --name same", 1).json()["id"], 1);
-    let ran = submit(&server, "mine --name same", 1);
-    ran.exits(1)
-        .says("withdraw it first")
-        .says("submit --withdraw --name");
+    assert_eq!(submit(&server, "mine --name same", 1).json()["id"], 1);
     let ran = server.submit(&folder, "mine --name other --team 7");
     ran.exits(1).says("token; give it with --token");
 
@@ -180,8 +172,8 @@ fn a_team_sees_its_own_faults_and_nobody_sees_a_private_variant() {
     let points: Vec<f64> = serde_json::from_value(column(&board, "points")).unwrap();
     assert!(points.is_sorted_by(|a, b| a >= b), "{board}");
     let hidden = &server.json("api/team?team=b")["players"][0]["faults"][0];
-    let told = ["kind", "line", "replay", "cause", "output"].map(|key| &hidden[key]);
-    assert_eq!(json!(told), json!(["exception", 3, null, "", ""]));
+    let told = ["kind", "line", "turn", "replay", "cause", "output"].map(|key| &hidden[key]);
+    assert_eq!(json!(told), json!(["exception", null, null, null, "", ""]));
 
     let practice = server.api("POST /api/practice?team=a&name=p&rival=1", "");
     let practice = practice.json()["replay"].as_i64().unwrap();
@@ -203,7 +195,7 @@ fn a_team_sees_its_own_faults_and_nobody_sees_a_private_variant() {
     assert!(page.contains("KeyError"));
     (server.http(&format!("GET /replay.html?team=b&id={practice}"), "")).is(404, "no such page");
 
-    for (team, words) in [("a", "KeyError"), ("b", "only under a private variant")] {
+    for (team, words) in [("a", "KeyError"), ("b", "so no more can be shown")] {
         let (cookie, _) = sign_in(&server, &format!("team={team}"));
         (server.http(&format!("GET /team.html\n{cookie}"), "")).is(200, words);
     }

@@ -7,7 +7,7 @@ use serde_json::json;
 use super::{Server, bidder};
 use crate::support::Folder;
 
-const FORM: &str = "Content-Type: application/x-www-form-urlencoded";
+pub const FORM: &str = "Content-Type: application/x-www-form-urlencoded";
 const UPLOAD: &str = "PUT /api/players?name=p&file=a.py";
 
 fn with_roster(folder: &Folder, flags: &[&str]) -> Server {
@@ -27,7 +27,7 @@ pub fn sign_in(server: &Server, form: &str) -> (String, String) {
         page.between("?key=", '"'),
     );
     let head =
-        format!("POST /sign-in?key={key}\nCookie: {cookie}\nX-Forwarded-Proto: https\n{FORM}");
+        format!("POST /sign-in?key={key}\nCookie: {cookie}\nOrigin: https://localhost\n{FORM}");
     let answer = server.http(&head, form);
     assert!(
         answer
@@ -38,7 +38,8 @@ pub fn sign_in(server: &Server, form: &str) -> (String, String) {
     let before = server.http(&format!("GET /team.html\nCookie: {cookie}"), "");
     before.is(200, "<h1>Sign in");
     let cookie = format!("Cookie: other=1; {}", answer.between("set-cookie: ", ';'));
-    let page = server.http(&format!("GET /team.html\n{cookie}"), "");
+    let home = answer.between("location: ", '\r');
+    let page = server.http(&format!("GET /{home}\n{cookie}"), "");
     assert!(page.head.contains("no-store") && page.head.contains("x-frame-options: DENY"));
     (cookie, page.between("?key=", '"'))
 }
@@ -132,6 +133,18 @@ fn with_no_roster_only_this_machines_own_names_reach_a_team() {
     let server = Server::of_bids(&folder, json!({}), &[]);
     let head = "GET /api/team?team=a\nHost: contest.example";
     server.http(head, "").is(403, "127.0.0.1 or localhost");
+    server.http("GET /api/team?team=a", "").is(200, "players");
+    for header in [
+        "X-Forwarded-For: 192.0.2.1",
+        "X-Forwarded-Host: a",
+        "Forwarded: for=a",
+        "Via: 1.1 a",
+        "X-Real-IP: 192.0.2.1",
+    ] {
+        server
+            .http(&format!("GET /api/team?team=a\n{header}"), "")
+            .is(403, "proxy");
+    }
     drop(server);
     let server = Server::of_bids(&folder, json!({}), &["--no-roster"]);
     server.http(head, "").is(200, "players");

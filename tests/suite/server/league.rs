@@ -84,19 +84,16 @@ fn a_league_is_played_out_shown_without_secrets_and_survives_a_kill() {
     );
     assert!(server.get("player.html?id=2").contains("no such page"));
 
-    // What the rival has left behind is neither counted nor linked to.
+    // The fault and the games stay when the rival has left.
     let page = server.json("player.json?id=1");
-    assert_eq!(page["faults"], json!([]));
+    assert_eq!(page["faults"][0]["replay"], fault["replay"]);
     let rows = page["grid"].as_array().unwrap().iter();
     let cells = rows.flat_map(|row| row.as_array().unwrap());
     let linked = Vec::from_iter(cells.filter(|cell| !cell["replay"].is_null()));
     assert!(!linked.is_empty());
     for cell in linked {
         let replay = server.json(&format!("replay.json?id={}", cell["replay"]));
-        let names = replay["names"].as_array().unwrap();
-        let house = names.iter().position(|it| it == "seeker").unwrap();
-        let is_loss = replay["game"]["outcome"]["ranks"][0] == json!([house]);
-        assert_eq!(is_loss, cell["losses"] != 0, "{cell}");
+        assert!(replay["game"]["moves"].is_array(), "{cell}");
     }
 }
 

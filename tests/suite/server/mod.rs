@@ -5,8 +5,11 @@ mod guards;
 mod league;
 mod marks;
 mod protocol;
+mod rules;
 mod slow;
+mod staff;
 mod start;
+mod uploads;
 mod versions;
 
 use std::fs::File;
@@ -31,6 +34,15 @@ fn player(value: &str) -> String {
 /// A player of `bids` that bids this Python expression.
 fn bidder(bid: &str) -> String {
     format!("class Player:\n    def take_turn(self, view, legal):\n        return {bid}\n")
+}
+
+/// The value of this key for each player on a leaderboard.
+fn column(board: &Value, key: &str) -> Value {
+    let standings = board["standings"].as_array().unwrap();
+    standings
+        .iter()
+        .map(|standing| standing[key].clone())
+        .collect()
 }
 
 /// Puts the database that the first release wrote in the default data folder.
@@ -172,7 +184,12 @@ impl Server {
     fn submit(&self, folder: &Folder, words: &str) -> Ran {
         let line = format!("submit --url http://127.0.0.1:{} {words}", self.http_port);
         let mut command = folder.command(&Vec::from_iter(line.split(' ')));
-        command.env("NO_PROXY", "127.0.0.1");
+        // Nothing for loopback may go to a proxy. This one is the server itself, which is none.
+        command.env(
+            "https_proxy",
+            format!("http://127.0.0.1:{}", self.http_port),
+        );
+        command.env_remove("NO_PROXY").env_remove("no_proxy");
         run(command, "")
     }
 

@@ -5,7 +5,7 @@ use xadmin_game::{Options, Seat};
 use xadmin_melburnia::CONDITIONS;
 
 use crate::class::has_extension;
-use crate::server::{Axes, Course, Pair, Schedule, Upload, Words};
+use crate::server::{Axes, Course, Pair, Upload, Words};
 use crate::text;
 
 pub struct Handout;
@@ -57,7 +57,7 @@ impl Course for Handout {
         Some(conditions[0] % 7 * 7 + conditions[1] % 7)
     }
 
-    fn axes(&self, _: &Schedule) -> Axes {
+    fn axes(&self, _private: &[bool], _seats: usize) -> Axes {
         Axes {
             heading: "Score by victory condition",
             explanation: "A row is this player's condition, and a column its opponent's.",

@@ -9,7 +9,7 @@ use super::formatter::Formatter;
 use super::handout::{Handout, conditions_of};
 use crate::error::Result;
 use crate::report::{self, spreadsheet};
-use crate::server::export::{Results, write, write_sheet};
+use crate::server::export::{Results, Sink, sheet};
 use crate::server::{Course, History, League, Part, Standing};
 
 const HEADINGS: [&str; 7] = [
@@ -78,8 +78,8 @@ struct Case<'a> {
     is_final: bool,
 }
 
-/// Writes `marks.csv` and the players into `out`, which must be new or empty.
-pub fn export(data: &Path, out: &Path) -> Result<Exported> {
+/// Gives `marks.csv`, and each syndicate's best player.
+pub fn export(data: &Path, sink: Sink) -> Result<Exported> {
     let database = data.join(Handout.words().database);
     let Results {
         store,
@@ -87,7 +87,8 @@ pub fn export(data: &Path, out: &Path) -> Result<Exported> {
         standings,
         histories,
         is_final,
-    } = Results::for_export(&database, &Handout, out, "marks")?;
+        ..
+    } = Results::read(&database, &Handout, "marks")?;
     let formatter = Formatter::find();
     if formatter.is_none() {
         report::note("ruff, black and yapf are all missing, so the players are as submitted");
@@ -102,7 +103,7 @@ pub fn export(data: &Path, out: &Path) -> Result<Exported> {
         if let Some(best) = best {
             let source = String::from_utf8_lossy(&store.upload(best.id)?.0.bytes).into_owned();
             let (source, how) = tidy(source, formatter.as_ref(), &file);
-            write(&out.join(&file), source.as_bytes())?;
+            sink(file.as_ref(), source.as_bytes())?;
             case.source_note = format!("{file}, {how}");
         }
         rows.extend(RUBRIC.map(|row| case.row(syndicate, row)));
@@ -115,7 +116,7 @@ pub fn export(data: &Path, out: &Path) -> Result<Exported> {
             file: best.and(Some(file)),
         });
     }
-    write_sheet(&out.join("marks.csv"), &spreadsheet(&rows)?)?;
+    sink("marks.csv".as_ref(), &sheet(&spreadsheet(&rows)?))?;
     Ok(Exported {
         r#final: is_final,
         syndicates,

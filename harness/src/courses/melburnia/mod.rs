@@ -13,7 +13,7 @@ use crate::args::Exit;
 use crate::args::Output;
 use crate::error::Result;
 use crate::report::{self, Align, Grid};
-use crate::server::{Team, roster};
+use crate::server::{Team, export, roster};
 use handout::Handout;
 use marks::Exported;
 
@@ -46,6 +46,9 @@ enum Command {
         /// How many syndicates there are; they are numbered from 1
         #[arg(value_parser = clap::value_parser!(u32).range(1..=100_000))]
         count: u32,
+        /// Add a row for the staff, whose token opens /staff.html
+        #[arg(long)]
+        staff: bool,
     },
 }
 
@@ -61,11 +64,13 @@ pub fn run(args: Args) -> Result<Exit> {
         Command::Serve(args) => serve::run(*args)?,
         Command::Submit(args) => return submit::run(args),
         Command::Marks { data, out, output } => {
-            output.print(&marks::export(&data.data, &out)?, marks_table)?;
+            let exported = marks::export(&data.data, &mut export::into_folder(&out)?)?;
+            output.print(&exported, marks_table)?;
             report::tell(&format!("wrote {}", out.join("marks.csv").display()));
         }
-        Command::Roster { count } => {
-            report::print(&roster::generate(&Handout, (1..=count).map(Team::from))?)?
+        Command::Roster { count, staff } => {
+            let syndicates = (1..=count).map(Team::from).collect();
+            report::print(&roster::generate(&Handout, syndicates, staff)?)?;
         }
     }
     Ok(Exit::Done)

@@ -7,6 +7,7 @@ use xadmin_game::Options;
 use xadmin_melburnia::{Melburnia, RuleSet};
 
 use super::handout::Handout;
+use super::marks;
 use super::socket::{self, ClientLimits, MAX_LINGERING};
 use super::{DEFAULT_PORT, Data};
 use crate::args::serving::{KEPT, LIMITS, Serving, up_to};
@@ -79,7 +80,8 @@ pub fn run(args: Args) -> Result<()> {
     let address = (listener.local_addr()).blame_machine("cannot tell our address")?;
     let pages = args.http_bind.unwrap_or(args.bind);
     let mut setup = args.serving.setup(&Handout, Box::new(open), pages)?;
-    setup.door = args.bind;
+    setup.address = args.bind;
+    setup.site.export = |data, sink| marks::export(data, sink).map(drop);
     setup.sockets = args.max_connections + MAX_LINGERING;
     setup.site.socket_port = Some(address.port());
     let server = server::start(claim, store, setup)?;

@@ -1,4 +1,4 @@
-//! What programs ask of the site. Each answer is a JSON object.
+//! What a team's programs ask of the site. Each answer is a JSON object.
 
 use std::time::Duration;
 
@@ -8,60 +8,72 @@ use axum::http::StatusCode;
 use axum::response::IntoResponse;
 use serde_json::json;
 
-use super::attempts::{Attempt, Kind};
-use super::team::Overview;
-use super::visit::as_json;
-use super::{Reply, Visit};
+use super::attempts::{self, Sent};
+use super::staff;
+use super::team::{Overview, subject};
+use super::visit::{Reply, Visit, as_json};
+use crate::server::attempt::{Attempt, Kind};
 
 /// After this, the client is told to ask again.
 const PATIENCE: Duration = Duration::from_secs(10);
 
 pub async fn add(visit: Visit, request: Request) -> Reply {
     let team = visit.api_team()?;
-    let (name, file) = (visit.required("name")?, visit.required("file")?);
-    let permit = visit.permit_upload(team, 0)?;
+    let name = visit.required("name")?.to_owned();
+    let file = visit.required("file")?.to_owned();
+    let permit = attempts::permit_upload(&visit, team, 0)?;
     // The only other cause is a client that has left, and will read no answer.
-    let bytes = to_bytes(request.into_body(), visit.upload_bytes()).await;
-    let bytes = bytes.map_err(|_| visit.too_large())?;
-    let attempt = permit.upload(&visit, name, (file, bytes.into()))?;
-    attempt.wait(PATIENCE).await;
-    report(&attempt)
+    let body = to_bytes(request.into_body(), attempts::upload_bytes(&visit)).await;
+    let bytes = body.map_err(|_| attempts::too_large(&visit))?.into();
+    let sent = Sent { name, file, bytes };
+    let begun = visit
+        .blocking(|visit| attempts::upload(visit, permit, sent))
+        .await?;
+    report(begun.wait(PATIENCE).await)
 }
 
-pub fn withdraw(visit: &Visit) -> Reply {
-    let (team, name) = (visit.api_team()?, visit.required("name")?);
-    visit.site.server.withdraw((&team, visit.address), name)?;
-    as_json(&json!({"team": team, "name": name}))
+/// Withdraws a team's own player, or for staff removes anyone's.
+pub fn delete(visit: &Visit) -> Reply {
+    let member = visit.api_member()?;
+    if member.is_staff {
+        return staff::call(visit, "remove");
+    }
+    let name = visit.required("name")?;
+    visit
+        .site
+        .server
+        .withdraw(&member.name, name, visit.address)?;
+    as_json(&json!({"team": member.name, "name": name}))
 }
 
 pub async fn practise(visit: Visit, _: Request) -> Reply {
-    let (team, name) = (visit.api_team()?, visit.required("name")?);
-    let permit = visit.site.attempts.permit(team, Kind::Practice)?;
-    let attempt = permit.practise(&visit, name, visit.parameter("rival"))?;
-    attempt.wait(PATIENCE).await;
-    report(&attempt)
+    let begun = visit
+        .blocking(|visit| attempts::practise(visit, visit.api_team()?))
+        .await?;
+    report(begun.wait(PATIENCE).await)
 }
 
 pub fn attempt(visit: &Visit) -> Reply {
-    let team = visit.api_team()?;
-    report(&*visit.site.attempts.find(&team, visit.required("id")?)?)
+    report(attempts::find(visit, &visit.api_team()?)?)
 }
 
 pub fn team(visit: &Visit) -> Reply {
+    let member = visit.api_member()?;
+    let team = subject(visit, &member)?;
     let board = visit.site.board()?;
-    as_json(&Overview::new(&visit.site, &board, visit.api_team()?)?)
+    as_json(&Overview::new(&visit.site, &board, team, &member)?)
 }
 
-fn report(attempt: &Attempt) -> Reply {
+fn report(attempt: Attempt) -> Reply {
     let mut answer = json!({"team": attempt.team, "name": attempt.name});
-    let Some(outcome) = attempt.outcome.get() else {
-        answer["attempt"] = attempt.id.as_str().into();
+    let Some(decision) = attempt.decision else {
+        answer["attempt"] = attempt.id.into();
         return Ok((StatusCode::ACCEPTED, as_json(&answer)?).into_response());
     };
     let key = match attempt.kind {
         Kind::Upload => "id",
         Kind::Practice => "replay",
     };
-    answer[key] = outcome.clone()?.into();
+    answer[key] = decision?.into();
     as_json(&answer)
 }

@@ -1,218 +1,137 @@
-//! Uploads and practice games, which may take longer than a browser or a proxy would wait.
+//! Begins an upload's trial or a practice game on a thread of its own, for a form or for the API.
 
-use std::collections::VecDeque;
-use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::Path;
-use std::sync::{Arc, Mutex, OnceLock};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use jiff::Timestamp;
+use tokio::sync::oneshot;
 
-use super::Visit;
-use super::rates::Rates;
-use crate::error::Error;
-use crate::server::league::PlayerId;
+use super::permits::Permit;
+use super::visit::Visit;
+use crate::server::attempt::{Attempt, Decision, Kind};
+use crate::server::entry::PlayerId;
 use crate::server::refusal::{Cause, Refusal};
-use crate::server::store::Upload;
-use crate::server::submissions::{Quotas, Server};
 use crate::server::team::Team;
-use crate::server::{secret, spawn};
-use crate::sync::lock;
+use crate::server::upload::{Submission, Upload};
+use crate::sync::spawn;
 use crate::text;
 
-const AT_ONCE_PER_TEAM: usize = 3;
-/// How many finished attempts are remembered, of all teams together.
-const REMEMBERED: usize = 2000;
 const LONGEST_FILE_NAME: usize = 200;
-const BETWEEN_LOOKS: Duration = Duration::from_millis(20);
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Kind {
-    Upload,
-    Practice,
+/// An attempt that is stored, and on its way to a decision.
+pub struct Begun {
+    attempt: Attempt,
+    decided: oneshot::Receiver<Decision>,
 }
 
-pub struct Attempt {
-    pub id: String,
-    pub team: Team,
-    pub kind: Kind,
-    /// The player's.
+/// What a team sent as an upload.
+#[derive(Default)]
+pub struct Sent {
+    /// The player's name.
     pub name: String,
-    pub began: Timestamp,
-    /// The id of the new player, or of the game's replay.
-    pub outcome: OnceLock<Result<i64, Refusal>>,
+    /// What the sender calls the file.
+    pub file: String,
+    pub bytes: Vec<u8>,
 }
 
-pub struct Attempts {
-    quotas: Quotas,
-    state: Arc<Mutex<State>>,
-}
-
-struct State {
-    /// A team for each attempt that is arriving, waiting or running.
-    busy: Vec<Team>,
-    rates: Rates<(Team, Kind)>,
-    /// Oldest first.
-    known: VecDeque<Arc<Attempt>>,
-}
-
-/// A team's leave to make one attempt. It is taken before an upload is read.
-pub struct Permit {
-    team: Team,
-    kind: Kind,
-    state: Arc<Mutex<State>>,
-}
-
-impl Attempts {
-    pub fn new(quotas: Quotas) -> Attempts {
-        let state = State {
-            busy: Vec::new(),
-            rates: Rates::new(quotas.per_hour, Duration::from_secs(3600)),
-            known: VecDeque::new(),
-        };
-        Attempts {
-            quotas,
-            state: Arc::new(Mutex::new(state)),
-        }
-    }
-
-    pub fn permit(&self, team: Team, kind: Kind) -> Result<Permit, Refusal> {
-        let (mut state, now, key) = (lock(&self.state), Instant::now(), (team.clone(), kind));
-        if let Some(wait) = state.rates.wait(&key, now) {
-            let noun = match kind {
-                Kind::Upload => "upload",
-                Kind::Practice => "practice game",
-            };
-            return Err(Cause::TooOften.because(format!(
-                "the limit is {} an hour; try again in {}",
-                text::count(self.quotas.per_hour, noun),
-                text::count(wait.as_secs() / 60 + 1, "minute")
-            )));
-        } else if state.busy.iter().filter(|&it| *it == team).count() >= AT_ONCE_PER_TEAM {
-            return Err(Cause::TooOften.because(format!(
-                "you have {AT_ONCE_PER_TEAM} uploads or practice games in progress; wait for them"
-            )));
-        } else if state.busy.len() >= self.quotas.queue + AT_ONCE_PER_TEAM {
-            return Err(Cause::Busy.because("the server is busy; try again soon"));
-        }
-        state.rates.count(key, now);
-        state.busy.push(team.clone());
-        let state = self.state.clone();
-        Ok(Permit { team, kind, state })
-    }
-
-    /// Latest first.
-    pub fn of(&self, team: &Team) -> Vec<Arc<Attempt>> {
-        let state = lock(&self.state);
-        Vec::from_iter(
-            state
-                .known
-                .iter()
-                .rev()
-                .filter(|it| it.team == *team)
-                .cloned(),
-        )
-    }
-
-    pub fn find(&self, team: &Team, id: &str) -> Result<Arc<Attempt>, Refusal> {
-        let found = self.of(team).into_iter().find(|it| it.id == id);
-        let advice = "there is no such attempt; if the server was restarted, look at your \
-                      team's page, and send it again if it is not there";
-        found.ok_or_else(|| Cause::Absent.because(advice))
-    }
-}
-
-impl Permit {
-    /// `file` is what its sender calls the upload.
-    pub fn upload(
-        self,
-        visit: &Visit,
-        name: &str,
-        (file, bytes): (&str, Vec<u8>),
-    ) -> Result<Arc<Attempt>, Refusal> {
-        let file = Some(file_name(file)?);
-        if bytes.is_empty() {
-            return Err(Cause::Malformed.because("the upload is empty"));
-        }
-        let (address, receipt) = (visit.address, visit.site.server.receive());
-        self.begin(visit, name, move |server, team, name| {
-            let added = server.add((team, address), name, Upload { file, bytes }, receipt);
-            added.map(i64::from)
-        })
-    }
-
-    /// `rival` is a player's id, or else the house is played.
-    pub fn practise(
-        self,
-        visit: &Visit,
-        name: &str,
-        rival: Option<&str>,
-    ) -> Result<Arc<Attempt>, Refusal> {
-        let rival = rival.map(str::parse::<PlayerId>).transpose();
-        let rival =
-            rival.map_err(|_| Cause::Malformed.because("the rival must be a player's id"))?;
-        self.begin(visit, name, move |server, team, name| {
-            server.practise(team, name, rival)
-        })
-    }
-
-    fn begin(
-        self,
-        visit: &Visit,
-        name: &str,
-        work: impl FnOnce(&Server, &Team, &str) -> Result<i64, Refusal> + Send + 'static,
-    ) -> Result<Arc<Attempt>, Refusal> {
-        let attempt = Arc::new(Attempt {
-            id: secret()?,
-            team: self.team.clone(),
-            kind: self.kind,
-            name: text::clip(name, 200),
-            began: Timestamp::now(),
-            outcome: OnceLock::new(),
-        });
-        let (server, ours, state) = (
-            visit.site.server.clone(),
-            attempt.clone(),
-            self.state.clone(),
-        );
+impl Begun {
+    fn spawn(
+        attempt: Attempt,
+        permit: Permit,
+        work: impl FnOnce() -> Decision + Send + 'static,
+    ) -> Result<Begun, Refusal> {
+        let (sender, decided) = oneshot::channel();
         spawn("attempt", move || {
-            let outcome = catch_unwind(AssertUnwindSafe(|| work(&server, &ours.team, &ours.name)));
-            drop(self);
-            let panicked = |_| Err(Error::machine("an attempt panicked").into());
-            ours.outcome
-                .get_or_init(|| outcome.unwrap_or_else(panicked));
+            let decision = work();
+            drop(permit);
+            // Whoever has stopped waiting finds the decision in the database.
+            let _ = sender.send(decision);
         })?;
-        let known = &mut lock(&state).known;
-        known.push_back(attempt.clone());
-        if known.len() > REMEMBERED
-            && let Some(at) = known.iter().position(|it| it.outcome.get().is_some())
-        {
-            known.remove(at);
-        }
-        Ok(attempt)
+        Ok(Begun { attempt, decided })
     }
-}
 
-impl Drop for Permit {
-    fn drop(&mut self) {
-        let busy = &mut lock(&self.state).busy;
-        if let Some(at) = busy.iter().position(|it| *it == self.team) {
-            busy.swap_remove(at);
+    /// Returns the attempt as soon as it is decided, or else as it stands after `patience`.
+    pub async fn wait(self, patience: Duration) -> Attempt {
+        let waited = tokio::time::timeout(patience, self.decided).await;
+        Attempt {
+            decision: waited.ok().and_then(Result::ok),
+            ..self.attempt
         }
     }
 }
 
-impl Attempt {
-    /// Returns as soon as it has an outcome.
-    pub async fn wait(&self, patience: Duration) {
-        let since = Instant::now();
-        while self.outcome.get().is_none() && since.elapsed() < patience {
-            tokio::time::sleep(BETWEEN_LOOKS).await;
-        }
+/// Refuses what it can before any of the body is read. `slack` is what may surround the file.
+pub fn permit_upload(visit: &Visit, team: Team, slack: usize) -> Result<Permit, Refusal> {
+    let register = visit.site.server.contest.register();
+    register.check_open(&team, Timestamp::now())?;
+    let length = visit
+        .header("content-length")
+        .and_then(|length| length.parse().ok());
+    if length.unwrap_or(0_usize) > upload_bytes(visit) + slack {
+        return Err(too_large(visit));
     }
+    visit.site.permits.take(team, Kind::Upload)
 }
 
-/// The last part of a path, which is all that is kept of it.
+/// Returns the most that an upload may hold.
+pub fn upload_bytes(visit: &Visit) -> usize {
+    visit.site.server.quotas.upload_mb << 20
+}
+
+pub fn too_large(visit: &Visit) -> Refusal {
+    let most = visit.site.server.quotas.upload_mb;
+    Cause::TooLarge.because(format!("the upload is over the limit of {most} MB"))
+}
+
+pub fn upload(visit: &Visit, permit: Permit, sent: Sent) -> Result<Begun, Refusal> {
+    let file = file_name(&sent.file)?;
+    if sent.bytes.is_empty() {
+        return Err(Cause::Malformed.because("the upload is empty"));
+    }
+    if sent.bytes.len() > upload_bytes(visit) {
+        return Err(too_large(visit));
+    }
+    let server = visit.site.server.clone();
+    let accepted = server.accept(Submission {
+        team: permit.team.clone(),
+        name: sent.name,
+        upload: Upload {
+            file: Some(file),
+            bytes: sent.bytes,
+        },
+        peer: visit.address,
+        may_replace: true,
+    })?;
+    Begun::spawn(accepted.attempt.clone(), permit, move || {
+        server.decide(accepted)
+    })
+}
+
+/// Begins a game of the team's player `name` against the player whose id is `rival`, or the house.
+pub fn practise(visit: &Visit, team: Team) -> Result<Begun, Refusal> {
+    let name = visit.required("name")?;
+    let rival = visit
+        .parameter("rival")
+        .map(str::parse::<PlayerId>)
+        .transpose();
+    let rival = rival.map_err(|_| Cause::Malformed.because("the rival must be a player's id"))?;
+    let permit = visit.site.permits.take(team, Kind::Practice)?;
+    let server = visit.site.server.clone();
+    let attempt = server.begin_practice(&permit.team, name)?;
+    Begun::spawn(attempt.clone(), permit, move || {
+        server.practise(&attempt, rival)
+    })
+}
+
+/// Finds the team's attempt that the parameter `id` names.
+pub fn find(visit: &Visit, team: &Team) -> Result<Attempt, Refusal> {
+    let id = visit.required("id")?;
+    let attempts = visit.site.store().attempts(team)?;
+    let found = attempts.into_iter().find(|attempt| attempt.id == id);
+    found.ok_or_else(|| Cause::Absent.because("you have no such attempt among your latest"))
+}
+
+/// Returns the last part of a path, which is all that is kept of it.
 fn file_name(sent: &str) -> Result<String, Refusal> {
     let name = sent.rsplit(['/', '\\']).next().unwrap_or_default();
     let is_plain = Path::new(name).file_name().is_some() && text::printable(name) == name;

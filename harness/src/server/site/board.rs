@@ -1,35 +1,48 @@
 //! The leaderboard, which is computed only as often as it must be.
 
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
 use axum::body::Bytes;
-use axum::response::IntoResponse;
+use jiff::Timestamp;
 use serde::Serialize;
 use xadmin_game::Options;
 
-use super::pages::Page;
-use super::visit::json_text;
-use super::{Reply, Site, Visit};
-use crate::error::Result;
-use crate::http;
+use super::pages::{Page, Pages};
+use crate::error::{Blame, Result};
 use crate::server::contest::Revision;
+use crate::server::entry::PlayerId;
 use crate::server::standings::Standings;
+use crate::server::submissions::Server;
+use crate::server::team::Team;
 use crate::sync::lock;
 
 /// While only games change, standings last this long, or this many times what they took to make.
 const FRESH: Duration = Duration::from_secs(1);
 const FRESH_PER_COST: u32 = 10;
 
+#[derive(Default)]
+pub struct BoardCache(Mutex<Option<Arc<Board>>>);
+
 /// The leaderboard at one moment.
 pub struct Board {
-    revision: Revision,
-    /// Whether the deadline has passed, and whether every change before it has been decided.
-    closure: (bool, bool),
-    fresh_until: Instant,
     pub standings: Standings,
-    html: Page,
-    json: Bytes,
+    pub is_final: bool,
+    pub html: Page,
+    pub json: Bytes,
+    revision: Revision,
+    phase: Phase,
+    fresh_until: Instant,
+}
+
+/// How far the contest is on its way to closing.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Phase {
+    Open,
+    /// The deadline has passed, but a team has an extension, or an upload is still being tried.
+    Closing,
+    /// No team can change anything more.
+    Closed,
 }
 
 #[derive(Serialize)]
@@ -43,59 +56,86 @@ struct Leaderboard<'a> {
     r#final: bool,
     #[serde(flatten)]
     standings: &'a Standings,
+    held: Vec<HeldPlayer<'a>>,
 }
 
-pub fn page(visit: &Visit) -> Reply {
-    Ok(visit.site.board()?.html.clone().into_response())
+#[derive(Serialize)]
+struct HeldPlayer<'a> {
+    id: PlayerId,
+    team: Option<&'a Team>,
+    name: &'a str,
 }
 
-pub fn json(visit: &Visit) -> Reply {
-    Ok(http::json(visit.site.board()?.json.clone()))
-}
-
-impl Board {
-    pub fn is_closed(&self) -> bool {
-        self.closure.0
-    }
-}
-
-impl Site {
-    /// It always shows every change of players that was acknowledged before it was asked for.
-    pub(super) fn board(&self) -> Result<Arc<Board>> {
-        let wanted = self.server.contest.read(|_, revision| revision);
-        let mut cached = lock(&self.board);
-        let closure = self.server.closure();
+impl BoardCache {
+    /// Returns a board that shows every change which was acknowledged before it was asked for.
+    pub fn current(&self, server: &Server, pages: &Pages) -> Result<Arc<Board>> {
+        let wanted = server.contest.read(|_, revision| revision);
+        let mut cached = lock(&self.0);
+        let phase = Phase::of(server);
         if let Some(board) = &*cached
-            && board.closure == closure
-            && board.revision.players >= wanted.players
+            && board.phase == phase
+            && board.revision.changes >= wanted.changes
             && (board.revision.games >= wanted.games || Instant::now() < board.fresh_until)
         {
             return Ok(board.clone());
         }
-        Ok(cached.insert(Arc::new(self.make_board(closure)?)).clone())
+        let board = Arc::new(Board::new(server, pages, phase)?);
+        Ok(cached.insert(board).clone())
     }
+}
 
-    fn make_board(&self, closure @ (closed, is_settled): (bool, bool)) -> Result<Board> {
-        let (started, contest) = (Instant::now(), &self.server.contest);
-        let (snapshot, revision) = contest.read(|league, at| (league.snapshot(), at));
-        let (plan, deadline) = (&contest.terms.plan, &contest.terms.deadline);
+impl Phase {
+    fn of(server: &Server) -> Phase {
+        let register = server.contest.register();
+        // The clock is read first, so that no change that arrived in time can be missed.
+        let now = Timestamp::now();
+        if !register.is_closed(now) {
+            Phase::Open
+        } else if !register.is_closed_to_all(now) || server.is_deciding() {
+            Phase::Closing
+        } else {
+            Phase::Closed
+        }
+    }
+}
+
+impl Board {
+    fn new(server: &Server, pages: &Pages, phase: Phase) -> Result<Board> {
+        let started = Instant::now();
+        let contest = &server.contest;
+        let (snapshot, revision) = contest.read(|league, revision| (league.snapshot(), revision));
+        let register = contest.register();
+        let plan = &contest.terms.plan;
         let standings = Standings::of(&snapshot, plan);
+        let is_final = phase == Phase::Closed && standings.played == standings.scheduled;
+        let held = register.holds.iter().map(|hold| HeldPlayer {
+            id: hold.player.id,
+            team: hold.player.team.as_ref(),
+            name: &hold.player.name,
+        });
         let leaderboard = Leaderboard {
-            facts: self.server.course().facts(&plan.options),
+            facts: server.course().facts(&plan.options),
             game: plan.rules.name(),
             rounds: plan.rounds,
-            deadline: deadline.as_ref().map(|it| it.at.to_string()),
-            closed,
-            r#final: is_settled && standings.played == standings.scheduled,
+            deadline: register
+                .deadline
+                .as_ref()
+                .map(|deadline| deadline.at.to_string()),
+            closed: phase != Phase::Open,
+            r#final: is_final,
             standings: &standings,
+            held: held.collect(),
         };
         Ok(Board {
-            html: self.pages.render("lb.html", &leaderboard)?,
-            json: json_text(&leaderboard)?.into(),
-            revision,
-            closure,
+            html: pages.render("lb.html", &leaderboard)?,
+            json: serde_json::to_vec(&leaderboard)
+                .blame_machine("cannot write JSON")?
+                .into(),
             fresh_until: Instant::now() + FRESH.max(FRESH_PER_COST * started.elapsed()),
             standings,
+            is_final,
+            revision,
+            phase,
         })
     }
 }

@@ -1,5 +1,7 @@
 //! The templates, and what all of them may use.
 
+use std::sync::Arc;
+
 use axum::body::Bytes;
 use axum::http::header;
 use axum::response::{Html, IntoResponse, Response};
@@ -10,16 +12,15 @@ use minijinja::{Environment, UndefinedBehavior};
 use serde::Serialize;
 use serde_json::json;
 
-use super::SiteSetup;
 use super::about::About;
+use super::setup::SiteSetup;
 use crate::error::{Blame, Result};
 use crate::observer;
 use crate::record::RankBy;
-use crate::server::deadline::Deadline;
 use crate::server::submissions::Server;
 
 /// The ending `.html` turns escaping on.
-const TEMPLATES: [(&str, &str); 9] = [
+const TEMPLATES: [(&str, &str); 11] = [
     ("base.html", include_str!("pages/base.html")),
     ("parts.html", include_str!("pages/parts.html")),
     ("lb.html", include_str!("pages/lb.html")),
@@ -27,6 +28,8 @@ const TEMPLATES: [(&str, &str); 9] = [
     ("rules.html", include_str!("pages/rules.html")),
     ("sign-in.html", include_str!("pages/sign-in.html")),
     ("team.html", include_str!("pages/team.html")),
+    ("games.html", include_str!("pages/games.html")),
+    ("staff.html", include_str!("pages/staff.html")),
     ("attempt.html", include_str!("pages/attempt.html")),
     ("refusal.html", include_str!("pages/refusal.html")),
 ];
@@ -41,27 +44,37 @@ pub struct Pages(Environment<'static>);
 pub struct Page(Bytes);
 
 impl Pages {
-    pub fn new(server: &Server, about: &About, setup: &SiteSetup, is_open: bool) -> Result<Pages> {
-        let (terms, schedule) = (&server.contest.terms, &server.contest.schedule);
-        let (words, plan) = (server.course().words(), &terms.plan);
-        let facts = server.course().facts(&plan.options);
+    pub fn new(
+        server: &Arc<Server>,
+        about: &About,
+        setup: &SiteSetup,
+        takes_uploads: bool,
+    ) -> Result<Pages> {
+        let terms = &server.contest.terms;
+        let schedule = &server.contest.schedule;
+        let plan = &terms.plan;
+        let words = server.course().words();
+        let facts: Vec<_> = server.course().facts(&plan.options).into_iter().collect();
+        let languages: Vec<_> = about
+            .templates
+            .iter()
+            .map(|template| &template.language)
+            .collect();
         let contest = json!({
             "title": words.title.unwrap_or(&about.title),
             "summary": about.summary,
-            "has_rules": about.rules.is_some(),
-            "languages": about.languages(),
+            "languages": languages,
             "team": words.team,
-            "facts": Vec::from_iter(facts),
+            "facts": facts,
             "seats": schedule.seats,
             "has_private": schedule.private.contains(&true),
             "has_points": plan.rules.has_scores(),
             "by_points": plan.rank_by == RankBy::Points,
             "limits": plan.limits,
-            "deadline": terms.deadline.as_ref().map(|it| &it.text),
             "entry": terms.recipe.entry,
             "build": terms.recipe.build,
             "has_roster": server.has_roster(),
-            "takes_uploads": is_open,
+            "takes_uploads": takes_uploads,
             "socket_port": setup.socket_port,
             "max_players": server.quotas.players,
             "upload_mb": server.quotas.upload_mb,
@@ -70,15 +83,29 @@ impl Pages {
         templates.set_undefined_behavior(UndefinedBehavior::Strict);
         templates.add_global("style", [observer::STYLE, STYLE].concat());
         templates.add_global("contest", Value::from(Serde(&contest)));
-        templates.add_filter("fixed", |it: f64, places: usize| format!("{it:.places$}"));
+        templates.add_filter("fixed", |number: f64, places: usize| {
+            format!("{number:.places$}")
+        });
         // Adding 0.0 turns -0 into +0.
-        templates.add_filter("signed", |it: f64| format!("{:+}", it.round() + 0.0));
-        templates.add_filter("plain", |it: f64| it.to_string());
+        templates.add_filter("signed", |number: f64| {
+            format!("{:+}", number.round() + 0.0)
+        });
+        templates.add_filter("plain", |number: f64| number.to_string());
         templates.add_filter("thousands", thousands);
         templates.add_filter("sentence", sentence);
-        let zone = terms.deadline.as_ref().and_then(Deadline::zone);
-        let zone = zone.unwrap_or(TimeZone::UTC);
-        templates.add_filter("local", move |time: &str| local(time, &zone));
+        // Staff may move the deadline, and with it the zone, at any time.
+        let register = {
+            let server = server.clone();
+            move || server.contest.register()
+        };
+        let zone = register.clone();
+        templates.add_filter("local", move |time: &str| local(time, &zone().zone()));
+        templates.add_function("usual_deadline", move || {
+            register()
+                .deadline
+                .as_ref()
+                .map(|deadline| deadline.text.clone())
+        });
         for (name, source) in TEMPLATES {
             templates.add_template(name, source).blame_machine(name)?;
         }
@@ -93,7 +120,7 @@ impl Pages {
 }
 
 impl Page {
-    /// For a page with buttons, over which another site could lay its own.
+    /// Forbids frames, for a page with buttons over which another site could lay its own.
     pub fn unframed(self) -> Response {
         ([(header::X_FRAME_OPTIONS, "DENY")], self).into_response()
     }
@@ -109,9 +136,15 @@ impl IntoResponse for Page {
     }
 }
 
+/// Returns a timestamp as people in this zone would write it.
 fn local(time: &str, zone: &TimeZone) -> String {
-    let zoned = (time.parse::<Timestamp>()).map(|it| it.to_zoned_datetime(zone.clone()));
-    zoned.map_or(time.to_owned(), |it| it.strftime("%F %R %Z").to_string())
+    match time.parse::<Timestamp>() {
+        Ok(time) => time
+            .to_zoned_datetime(zone.clone())
+            .strftime("%F %R %Z")
+            .to_string(),
+        Err(_) => time.to_owned(),
+    }
 }
 
 fn thousands(number: u64) -> String {
@@ -121,7 +154,7 @@ fn thousands(number: u64) -> String {
     }
 }
 
-/// Refusals are worded to follow `error: `.
+/// Gives words a capital letter, since refusals are worded to follow `error: `.
 fn sentence(words: &str) -> String {
     let mut letters = words.chars();
     let first = letters.next().into_iter().flat_map(char::to_uppercase);

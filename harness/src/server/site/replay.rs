@@ -3,62 +3,70 @@
 use axum::response::{Html, IntoResponse};
 use serde_json::json;
 
-use super::visit::as_json;
-use super::{Reply, Site, Visit};
+use super::state::Site;
+use super::visit::{Reply, Visit, as_json};
 use crate::error::Result;
 use crate::game::Rules;
 use crate::http;
 use crate::loader::rules_hash;
 use crate::observer::{self, Detail, Drawer};
 use crate::record::{Conclusion, Entrant, Event, GameRecord, Header, Limits, Plan};
-use crate::server::league::{Entry, PlayerId};
+use crate::server::entry::{Entry, PlayerId};
 use crate::server::refusal::{Cause, Refusal};
 use crate::server::store::Replay;
-use crate::sync::lock;
 use crate::tournament::stats::Tally;
 
-/// As this reader may see it. The game's players are its seats.
+/// A kept game, as one reader may see it. The game's players are its seats.
 struct Shown {
     game: GameRecord,
     players: Vec<Entry>,
-    /// That of the player whose page links to it.
+    /// The seat of the reader's own player, or else of the player whose page links to the game.
     seat: usize,
-    is_own: bool,
+    detail: Detail,
     limits: Limits,
 }
 
 pub fn page(visit: &Visit) -> Reply {
-    let (site, shown) = (&visit.site, Shown::load(visit)?);
-    let plan = shown.plan(site, shown.players.iter().map(|it| site.label(it)));
-    let detail = match shown.is_own {
-        true => Detail::Own(shown.seat),
-        false => Detail::Public,
-    };
+    let site = &visit.site;
+    let shown = Shown::load(visit)?;
+    let names = shown
+        .players
+        .iter()
+        .map(|player| site.server.course().label(player));
+    let plan = shown.plan(site, names);
     let drawer = Drawer::new(Ok(site.server.engine.stage().game().clone()));
-    let page = observer::contest_game(&plan, &drawer, &shown.game, detail, "lb.html")?;
+    let page = observer::contest_game(&plan, &drawer, &shown.game, shown.detail, "lb.html")?;
     Ok(Html(page).into_response())
 }
 
 pub fn json(visit: &Visit) -> Reply {
     let Shown { game, players, .. } = Shown::load(visit)?;
-    let name = |it: &Entry| match players.iter().any(|o| o.name == it.name && o.id != it.id) {
-        true => visit.site.label(it),
-        false => it.name.clone(),
+    let name = |player: &Entry| {
+        let is_alike = |other: &Entry| other.name == player.name && other.id != player.id;
+        if players.iter().any(is_alike) {
+            visit.site.server.course().label(player)
+        } else {
+            player.name.clone()
+        }
     };
-    let teams = Vec::from_iter(players.iter().map(|it| &it.team));
-    let names = Vec::from_iter(players.iter().map(name));
+    let teams: Vec<_> = players.iter().map(|player| &player.team).collect();
+    let names: Vec<_> = players.iter().map(name).collect();
     as_json(&json!({"names": names, "teams": teams, "game": game}))
 }
 
-/// A record with which a fault's author can reproduce it through `xadmin replay`. Real names can
+/// Gives a record with which a fault's author can reproduce it through `xadmin replay`. Real names can
 /// be alike, and would need quoting in a command, so it has none.
 pub fn record(visit: &Visit) -> Reply {
     let shown = Shown::load(visit)?;
     let seats = shown.players.len();
-    let role = |seat| match seat == shown.seat {
-        true => "me".to_owned(),
-        false if seats == 2 => "opponent".to_owned(),
-        false => format!("opponent-{}", seat + 1),
+    let role = |seat| {
+        if seat == shown.seat {
+            "me".to_owned()
+        } else if seats == 2 {
+            "opponent".to_owned()
+        } else {
+            format!("opponent-{}", seat + 1)
+        }
     };
     let plan = shown.plan(&visit.site, (0..seats).map(role));
     let mut tally = Tally::of(&plan);
@@ -80,40 +88,48 @@ pub fn record(visit: &Visit) -> Reply {
     Ok(http::json(lines.collect::<Result<String>>()?))
 }
 
-impl Site {
-    /// Teams may well choose the same name.
-    pub(super) fn label(&self, player: &Entry) -> String {
-        let team = player.team.as_ref().map(|it| self.server.course().call(it));
-        format!("{} ({})", player.name, team.as_deref().unwrap_or("house"))
-    }
-}
-
 impl Shown {
     fn load(visit: &Visit) -> Result<Shown, Refusal> {
         let absent = || Cause::Absent.because("There is no such page. Was the player deleted?");
-        let (reader, store) = (visit.reader()?, lock(&visit.site.store));
+        let reader = visit.reader()?;
+        let store = visit.site.store();
         let (replay, mut game) = store.replay(visit.id()?)?.ok_or_else(absent)?;
         let players = game.players.iter().map(|&id| store.entry(id as PlayerId));
         let players: Vec<Entry> = players.collect::<Result<_>>()?;
-        let seat = players.iter().position(|it| it.id == replay.player);
-        let seat = seat.ok_or_else(absent)?;
-        let is_own = reader.is_some() && players[seat].team == reader;
-        if replay.is_private || replay.is_practice && !is_own {
-            return Err(absent());
+        let seat_of = |id: PlayerId| players.iter().position(|player| player.id == id);
+
+        let owners = [Some(replay.player), replay.rival].into_iter().flatten();
+        let own_seat = owners.filter_map(seat_of).find(|&seat| {
+            reader
+                .as_ref()
+                .is_some_and(|reader| reader.may_see(&players[seat]))
+        });
+        let is_staff = reader.is_some_and(|reader| reader.is_staff);
+        let is_public = !replay.is_practice && replay.rival.is_none();
+        let detail = match own_seat {
+            _ if is_staff => Detail::Full,
+            _ if replay.is_private => return Err(absent()),
+            Some(seat) => Detail::Own(seat),
+            None if is_public => Detail::Public,
+            None => return Err(absent()),
+        };
+        if !is_staff {
+            Replay::censor(&mut game, own_seat.map(|seat| players[seat].id));
         }
-        Replay::censor(&mut game, is_own.then_some(replay.player));
+        let seat = own_seat.or(seat_of(replay.player)).ok_or_else(absent)?;
+        let plan = &visit.site.server.contest.terms.plan;
         game.players = (0..players.len()).collect();
-        game.find_forced(&visit.site.server.contest.terms.plan.rules);
+        game.find_forced(&plan.rules);
         Ok(Shown {
             game,
             players,
             seat,
-            is_own,
-            limits: (replay.limits).unwrap_or(visit.site.server.contest.terms.plan.limits),
+            detail,
+            limits: replay.limits.unwrap_or(plan.limits),
         })
     }
 
-    /// As much of a configuration as one game needs. It has no private variant, no path of this
+    /// Returns as much of a configuration as one game needs. It has no private variant, no path of this
     /// machine, and not the server's seed.
     fn plan(&self, site: &Site, names: impl Iterator<Item = String>) -> Plan {
         let mut rules = site.server.engine.stage().cast.public_rules.clone();

@@ -1,48 +1,58 @@
-//! A team's own page, and the forms on it.
+//! A team's own page, which staff may read too.
 
-use std::sync::Arc;
-use std::time::Duration;
-
-use axum::Form;
-use axum::extract::multipart::MultipartError;
-use axum::extract::{FromRequest, Multipart, Request};
-use axum::http::StatusCode;
 use axum::response::{IntoResponse, Redirect};
-use serde::{Deserialize, Serialize};
+use jiff::Timestamp;
+use serde::Serialize;
 use serde_json::{Value, json};
 
-use super::attempts::{Attempt, Kind};
 use super::board::Board;
-use super::player::{self, Fault};
-use super::visit::status_of;
-use super::{FORM_BYTES, Reply, Site, Visit};
+use super::faults::{Fault, Reader, faults};
+use super::sign_in;
+use super::state::Site;
+use super::visit::{Reply, STAFF_PAGE, TEAM_PAGE, Visit};
 use crate::error::Result;
-use crate::http;
+use crate::server::attempt::{Attempt, Kind};
+use crate::server::entry::{Departure, Entry, PlayerId};
 use crate::server::refusal::{Cause, Refusal};
-use crate::server::secret;
+use crate::server::register::Member;
 use crate::server::standings::Standing;
-use crate::server::store::{Purpose, Replay};
+use crate::server::store::{Purpose, Removal, Replay, Store};
 use crate::server::team::Team;
-use crate::sync::lock;
 
-const HOME: &str = "team.html";
-/// After this, the browser is sent to a page that waits.
-const PATIENCE: Duration = Duration::from_secs(4);
+const ATTEMPTS_SHOWN: usize = 5;
 
-/// All that only this team may see.
+/// All that only this team and the staff may see.
 #[derive(Serialize)]
 pub struct Overview<'a> {
     team: Team,
+    /// The team's own deadline, with any extension.
+    deadline: Option<String>,
     closed: bool,
-    players: Vec<Own<'a>>,
+    /// Why staff have taken the team out of the standings, if they have.
+    excluded: Option<String>,
+    players: Vec<OwnPlayer<'a>>,
+    removed: Vec<Removal>,
 }
 
 #[derive(Serialize)]
-struct Own<'a> {
+struct OwnPlayer<'a> {
     #[serde(flatten)]
-    standing: &'a Standing,
+    place: Place<'a>,
+    /// Why it is held out of the standings, if it is.
+    held: Option<String>,
     faults: Vec<Fault>,
     practice: Vec<Practice>,
+}
+
+#[derive(Serialize)]
+#[serde(untagged)]
+enum Place<'a> {
+    Ranked(&'a Standing),
+    Unranked {
+        id: PlayerId,
+        team: Team,
+        name: String,
+    },
 }
 
 #[derive(Serialize)]
@@ -50,7 +60,7 @@ struct Practice {
     replay: i64,
     played: String,
     rivals: Vec<String>,
-    /// From 1. A player that forfeited has none.
+    /// Places count from 1. A player that forfeited has none.
     place: Option<usize>,
     is_shared: bool,
     /// How it forfeited.
@@ -58,196 +68,163 @@ struct Practice {
     output: String,
 }
 
-/// The fields of every form that has no file.
-#[derive(Deserialize)]
-struct Fields {
-    team: Option<String>,
-    token: Option<String>,
-    #[serde(default)]
+/// What a page says of an upload, or of a practice game that has no replay.
+#[derive(Serialize)]
+pub struct News {
+    id: String,
     name: String,
-    rival: Option<String>,
+    is_upload: bool,
+    began: String,
+    /// `waiting` or `refused`, or else what has since become of the player.
+    state: &'static str,
+    refusal: Option<String>,
+}
+
+/// Returns the team whose affairs the `member` asks for: its own, or for staff the one named.
+pub fn subject(visit: &Visit, member: &Member) -> Result<Team, Refusal> {
+    if !member.is_staff {
+        return Ok(member.name.clone());
+    }
+    let nameless = || Cause::Malformed.because("the parameter \"team\" is missing");
+    let written = visit.named_team()?.ok_or_else(nameless)?;
+    visit.site.server.known_team(&visit.site.store(), &written)
+}
+
+pub fn page(visit: &Visit) -> Reply {
+    let site = &visit.site;
+    let Some(member) = visit.signed_in()? else {
+        return sign_in::page(visit, None);
+    };
+    if member.is_staff && visit.parameter("team").is_none() {
+        return Ok(Redirect::to(STAFF_PAGE).into_response());
+    }
+    let team = subject(visit, &member)?;
+    let board = site.board()?;
+    let register = site.server.contest.register();
+    let rivals: Vec<Value> = site.server.contest.read(|league, _| {
+        let mut players: Vec<_> = league.players().collect();
+        players.sort_by_key(|player| &player.team);
+        let label = |player: &Entry| site.server.course().label(player);
+        players
+            .iter()
+            .map(|player| json!({"id": player.id, "label": label(player)}))
+            .collect()
+    });
+    let news = latest_news(&site.store(), &team)?;
+    let content = json!({
+        "news": news,
+        "deadline": register.deadline_of(&team).map(|deadline| &deadline.text),
+        "has_extension": register.deadline_of(&team) != register.deadline.as_ref(),
+        "own": Overview::new(site, &board, team, &member)?,
+        "rivals": rivals,
+        "is_staff": member.is_staff,
+        "key": visit.form_key(),
+    });
+    Ok(site.pages.render(TEAM_PAGE, &content)?.unframed())
+}
+
+fn latest_news(store: &Store, team: &Team) -> Result<Vec<News>> {
+    let mut attempts = store.attempts(team)?;
+    // A practice game that was played is listed with its player.
+    attempts
+        .retain(|attempt| attempt.kind == Kind::Upload || !matches!(attempt.decision, Some(Ok(_))));
+    let latest = attempts.iter().take(ATTEMPTS_SHOWN);
+    latest.map(|attempt| News::of(store, attempt)).collect()
+}
+
+impl News {
+    pub fn of(store: &Store, attempt: &Attempt) -> Result<News> {
+        let mut refusal = None;
+        let state = match &attempt.decision {
+            None => "waiting",
+            Some(Err(refused)) => {
+                refusal = Some(refused.message.clone());
+                "refused"
+            }
+            Some(Ok(player)) => match store.departure(*player as PlayerId)? {
+                None => "entered",
+                Some(Departure::Withdrawn) => "withdrawn",
+                Some(Departure::Replaced) => "replaced",
+                Some(Departure::Removed(_)) => "removed",
+            },
+        };
+        Ok(News {
+            id: attempt.id.clone(),
+            name: attempt.name.clone(),
+            is_upload: attempt.kind == Kind::Upload,
+            began: format!("{:.0}", attempt.began),
+            state,
+            refusal,
+        })
+    }
 }
 
 impl<'a> Overview<'a> {
-    pub(super) fn new(site: &Site, board: &'a Board, team: Team) -> Result<Overview<'a>> {
-        let standings = board.standings.standings.iter();
-        let own = |standing: &'a Standing| {
-            let replays = lock(&site.store).replays(standing.id, Purpose::Practice)?;
-            let practice = replays
-                .iter()
-                .filter_map(|it| Practice::of(site, it).transpose());
-            Ok(Own {
-                standing,
-                faults: player::faults(site, standing.id, true)?,
-                practice: practice.collect::<Result<_>>()?,
-            })
+    pub fn new(site: &Site, board: &'a Board, team: Team, member: &Member) -> Result<Overview<'a>> {
+        let register = site.server.contest.register();
+        let reader = if member.is_staff {
+            Reader::Staff
+        } else {
+            Reader::OwnTeam
         };
+        let store = site.store();
+        let mut players = Vec::new();
+        for Entry { id, name, .. } in store.players_of(&team)? {
+            let mut practice = Vec::new();
+            for replay in store.replays(id, Purpose::Practice)? {
+                practice.extend(Practice::of(site, &store, &replay)?);
+            }
+            let unranked = Place::Unranked {
+                id,
+                team: team.clone(),
+                name,
+            };
+            players.push(OwnPlayer {
+                place: board
+                    .standings
+                    .of_player(id)
+                    .map_or(unranked, Place::Ranked),
+                held: register.hold(id).map(|hold| hold.cause.clone()),
+                faults: faults(&store, id, reader)?,
+                practice,
+            });
+        }
+        players.sort_by_key(|player| match player.place {
+            Place::Ranked(standing) => (standing.rank, std::cmp::Reverse(standing.id)),
+            Place::Unranked { id, .. } => (usize::MAX, std::cmp::Reverse(id)),
+        });
         Ok(Overview {
-            players: (standings.filter(|it| it.team == team).map(own)).collect::<Result<_>>()?,
-            closed: board.is_closed(),
+            deadline: register
+                .deadline_of(&team)
+                .map(|deadline| deadline.at.to_string()),
+            closed: register.is_closed_to(&team, Timestamp::now()),
+            excluded: register.exclusions.get(&team).cloned(),
+            removed: store.removals(&team)?,
+            players,
             team,
         })
     }
 }
 
 impl Practice {
-    fn of(site: &Site, replay: &Replay) -> Result<Option<Practice>> {
-        let store = lock(&site.store);
+    fn of(site: &Site, store: &Store, replay: &Replay) -> Result<Option<Practice>> {
         let Some((_, record)) = store.replay(replay.id)? else {
             return Ok(None);
         };
         let others = replay.company.iter().filter(|&&id| id != replay.player);
-        let rivals = others.map(|&id| Ok(site.label(&store.entry(id)?)));
+        let rivals = others.map(|&id| Ok(site.server.course().label(&store.entry(id)?)));
         let is_own = |&seat: &usize| record.players[seat] == replay.player as usize;
         let ranks = &record.outcome.ranks;
         let rank = ranks.iter().position(|rank| rank.iter().any(is_own));
-        let ejection = Replay::ejection(&record, replay.player);
+        let fault = Replay::ejection(&record, replay.player).map(|ejection| &ejection.fault);
         Ok(Some(Practice {
             replay: replay.id,
             played: format!("{:.0}", replay.played),
             rivals: rivals.collect::<Result<_>>()?,
             place: rank.map(|rank| 1 + ranks[..rank].iter().map(Vec::len).sum::<usize>()),
             is_shared: rank.is_some_and(|rank| ranks[rank].len() > 1),
-            fault: ejection.map(|it| format!("{}: {}", it.fault.kind.phrase(), it.fault.reason)),
+            fault: fault.map(|fault| format!("{}: {}", fault.kind.phrase(), fault.reason)),
             output: replay.output.clone().unwrap_or_default(),
         }))
-    }
-}
-
-pub fn page(visit: &Visit) -> Reply {
-    let (site, Some(team)) = (&visit.site, visit.signed_in()) else {
-        return sign_in_page(visit, None);
-    };
-    let (board, attempts) = (site.board()?, site.attempts.of(&team));
-    // A practice game that was played is listed with its player.
-    let is_news =
-        |it: &&Arc<Attempt>| it.kind == Kind::Upload || !matches!(it.outcome.get(), Some(Ok(_)));
-    let rivals = site.server.contest.read(|league, _| {
-        let mut players = Vec::from_iter(league.players());
-        players.sort_by_key(|it| &it.team);
-        Value::from_iter(players.iter().map(|it| json!([it.id, site.label(it)])))
-    });
-    let content = json!({
-        "attempts": Value::from_iter(attempts.iter().filter(is_news).take(5).map(|it| told(it))),
-        "own": Overview::new(site, &board, team)?,
-        "rivals": rivals,
-        "key": site.access.form_key(visit.cookie().unwrap_or_default()),
-    });
-    Ok(site.pages.render(HOME, &content)?.unframed())
-}
-
-fn told(attempt: &Attempt) -> Value {
-    let outcome = attempt.outcome.get();
-    json!({
-        "id": attempt.id,
-        "name": attempt.name,
-        "is_upload": attempt.kind == Kind::Upload,
-        "began": format!("{:.0}", attempt.began),
-        "is_done": outcome.is_some(),
-        "refusal": outcome.and_then(|it| Some(&it.as_ref().err()?.message)),
-    })
-}
-
-fn sign_in_page(visit: &Visit, refusal: Option<Refusal>) -> Reply {
-    let cookie = visit.cookie().map_or_else(secret, |it| Ok(it.to_owned()))?;
-    let content = json!({
-        "key": visit.site.access.form_key(&cookie),
-        "refusal": refusal.as_ref().map(|it| &it.message),
-    });
-    let page = visit.site.pages.render("sign-in.html", &content)?;
-    let status = refusal.map_or(StatusCode::OK, |it| status_of(it.cause));
-    let new_cookie = visit.cookie().is_none().then(|| visit.set_cookie(&cookie));
-    Ok((status, new_cookie, page.unframed()).into_response())
-}
-
-pub async fn sign_in(visit: Visit, request: Request) -> Reply {
-    visit.check_form()?;
-    let Fields { team, token, .. } = fields(request).await?;
-    match visit.identify(team.as_deref(), token.as_deref()) {
-        // The cookie is a new one, since someone else may have chosen the old.
-        Ok(team) => {
-            let cookie = visit.set_cookie(&visit.site.access.begin_session(team)?);
-            Ok((cookie, Redirect::to(HOME)).into_response())
-        }
-        Err(refusal) => sign_in_page(&visit, Some(refusal)),
-    }
-}
-
-pub fn sign_out(visit: &Visit) -> Reply {
-    if visit.signed_in().is_some() {
-        visit.check_form()?;
-        (visit.site.access).end_session(visit.cookie().unwrap_or_default());
-    }
-    Ok(Redirect::to("lb.html").into_response())
-}
-
-pub async fn upload(visit: Visit, request: Request) -> Reply {
-    let permit = visit.permit_upload(visit.form_team()?, FORM_BYTES)?;
-    let garbled = |error: MultipartError| match error.status() {
-        StatusCode::PAYLOAD_TOO_LARGE => visit.too_large(),
-        _ => Cause::Malformed.because(format!("the form cannot be read: {error}")),
-    };
-    let form = Multipart::from_request(request, &()).await;
-    let mut form = form.map_err(|error| Cause::Malformed.because(error.body_text()))?;
-    let (mut name, mut file, mut bytes) = (String::new(), String::new(), Vec::new());
-    while let Some(field) = form.next_field().await.map_err(garbled)? {
-        if let Some(sent) = field.file_name() {
-            file = sent.to_owned();
-            bytes = field.bytes().await.map_err(garbled)?.into();
-        } else if field.name() == Some("name") {
-            name = field.text().await.map_err(garbled)?;
-        }
-    }
-    if bytes.len() > visit.upload_bytes() {
-        return Err(visit.too_large());
-    }
-    follow(&*permit.upload(&visit, name.trim(), (&file, bytes))?).await
-}
-
-pub async fn withdraw(visit: Visit, request: Request) -> Reply {
-    let (team, Fields { name, .. }) = (visit.form_team()?, fields(request).await?);
-    let work = move || {
-        let done = visit.site.server.withdraw((&team, visit.address), &name);
-        visit.finish(done.map(|()| Redirect::to(HOME).into_response()))
-    };
-    Ok(http::blocking(work).await)
-}
-
-pub async fn practise(visit: Visit, request: Request) -> Reply {
-    let (team, Fields { name, rival, .. }) = (visit.form_team()?, fields(request).await?);
-    let permit = visit.site.attempts.permit(team, Kind::Practice)?;
-    follow(&*permit.practise(&visit, &name, rival.as_deref())?).await
-}
-
-/// Reloads itself until there is an outcome.
-pub fn attempt(visit: &Visit) -> Reply {
-    let Some(team) = visit.signed_in() else {
-        return Ok(Redirect::to(HOME).into_response());
-    };
-    let attempt = visit.site.attempts.find(&team, visit.required("id")?)?;
-    Ok(match attempt.outcome.get() {
-        Some(_) => Redirect::to(&page_of(&attempt)).into_response(),
-        None => (visit.site.pages.render("attempt.html", &told(&attempt))?).into_response(),
-    })
-}
-
-async fn follow(attempt: &Attempt) -> Reply {
-    attempt.wait(PATIENCE).await;
-    Ok(Redirect::to(&page_of(attempt)).into_response())
-}
-
-fn page_of(attempt: &Attempt) -> String {
-    match (attempt.outcome.get(), attempt.kind) {
-        (None, _) => format!("attempt.html?id={}", attempt.id),
-        (Some(Ok(replay)), Kind::Practice) => format!("replay.html?id={replay}"),
-        _ => HOME.to_owned(),
-    }
-}
-
-async fn fields(request: Request) -> Result<Fields, Refusal> {
-    match tokio::time::timeout(http::HEADER_TIMEOUT, Form::from_request(request, &())).await {
-        Ok(Ok(Form(fields))) => Ok(fields),
-        Ok(Err(error)) => Err(Cause::Malformed.because(error.body_text())),
-        Err(_) => Err(Cause::TooSlow.because("the form took too long to arrive")),
     }
 }

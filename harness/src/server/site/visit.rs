@@ -5,29 +5,36 @@ use std::net::{IpAddr, Ipv4Addr};
 use std::str::FromStr;
 use std::sync::Arc;
 
-use axum::extract::{FromRequestParts, Query};
+use axum::Form;
+use axum::body::Bytes;
+use axum::extract::{FromRequest, FromRequestParts, Query, Request};
 use axum::http::request::Parts;
 use axum::http::{HeaderMap, HeaderValue, StatusCode, header};
 use axum::response::{IntoResponse, Response};
-use jiff::Timestamp;
 use serde::Serialize;
 use serde_json::json;
 
-use super::attempts::{Kind, Permit};
-use super::{Reply, Site};
-use crate::error::{Blame, Result};
+use super::state::Site;
+use crate::error::Blame;
 use crate::http;
 use crate::server::refusal::{Cause, Refusal};
-use crate::server::team::Team;
+
+/// The most that a form without a file may hold, and that may surround the file in one with.
+pub const FORM_BYTES: usize = 16 << 10;
+pub const TEAM_PAGE: &str = "team.html";
+pub const STAFF_PAGE: &str = "staff.html";
+
+pub type Reply = Result<Response, Refusal>;
 
 #[derive(Clone)]
 pub struct Visit {
-    pub(super) site: Arc<Site>,
+    pub site: Arc<Site>,
     pub headers: HeaderMap,
-    /// The client's, as a proxy on this machine reports it.
+    /// The client's address, as a proxy on this machine reports it.
     pub address: IpAddr,
     path: String,
-    query: HashMap<String, String>,
+    /// Those of the address, and the fields of a form once it has been read.
+    parameters: HashMap<String, String>,
 }
 
 impl FromRequestParts<Arc<Site>> for Visit {
@@ -46,14 +53,14 @@ impl FromRequestParts<Arc<Site>> for Visit {
             headers: parts.headers.clone(),
             address: forwarded.unwrap_or(peer),
             path: parts.uri.path().to_owned(),
-            query,
+            parameters: query,
         })
     }
 }
 
 impl Visit {
     pub fn parameter(&self, name: &str) -> Option<&str> {
-        self.query.get(name).map(String::as_str)
+        self.parameters.get(name).map(String::as_str)
     }
 
     pub fn required(&self, name: &str) -> Result<&str, Refusal> {
@@ -70,23 +77,25 @@ impl Visit {
         str::from_utf8(self.headers.get(name)?.as_bytes()).ok()
     }
 
-    /// Refuses what it can before any of the body is read. `slack` is what may surround the file.
-    pub fn permit_upload(&self, team: Team, slack: usize) -> Result<Permit, Refusal> {
-        self.site.server.contest.check_open(Timestamp::now())?;
-        let length = self.header("content-length").and_then(|it| it.parse().ok());
-        if length.unwrap_or(0usize) > self.upload_bytes() + slack {
-            return Err(self.too_large());
-        }
-        self.site.attempts.permit(team, Kind::Upload)
+    /// Reads a form that has no file, and adds its fields to the parameters.
+    pub async fn with_fields(mut self, request: Request) -> Result<Visit, Refusal> {
+        let form = Form::<HashMap<String, String>>::from_request(request, &());
+        let waited = tokio::time::timeout(http::HEADER_TIMEOUT, form).await;
+        let form =
+            waited.map_err(|_| Cause::TooSlow.because("the form took too long to arrive"))?;
+        let Form(fields) = form.map_err(|error| Cause::Malformed.because(error.body_text()))?;
+        self.parameters.extend(fields);
+        Ok(self)
     }
 
-    pub fn upload_bytes(&self) -> usize {
-        self.site.server.quotas.upload_mb << 20
-    }
-
-    pub fn too_large(&self) -> Refusal {
-        let most = self.site.server.quotas.upload_mb;
-        Cause::TooLarge.because(format!("the upload is over the limit of {most} MB"))
+    /// Does `work`, which may block, away from the thread that serves every connection.
+    pub async fn blocking<T: Send + 'static>(
+        &self,
+        work: impl FnOnce(&Visit) -> Result<T, Refusal> + Send + 'static,
+    ) -> Result<T, Refusal> {
+        let visit = self.clone();
+        let done = tokio::task::spawn_blocking(move || work(&visit)).await;
+        done.blame_machine("a handler failed")?
     }
 
     pub fn finish(&self, reply: Reply) -> Response {
@@ -131,10 +140,27 @@ pub fn status_of(cause: Cause) -> StatusCode {
     }
 }
 
-pub fn json_text(content: &impl Serialize) -> Result<String> {
-    serde_json::to_string(content).blame_machine("cannot write JSON")
+pub fn as_json(content: &impl Serialize) -> Reply {
+    Ok(http::json(
+        serde_json::to_string(content).blame_machine("cannot write JSON")?,
+    ))
 }
 
-pub fn as_json(content: &impl Serialize) -> Reply {
-    Ok(http::json(json_text(content)?))
+/// Makes an answer that a browser saves, and never shows or runs.
+pub fn download(name: &str, bytes: impl Into<Bytes>) -> Response {
+    let is_plain = |letter: char| letter.is_ascii_alphanumeric() || "-_.".contains(letter);
+    let name = name.replace(|letter| !is_plain(letter), "_");
+    let kind = if name.ends_with(".zip") {
+        "application/zip"
+    } else {
+        "application/octet-stream"
+    };
+    let headers = [
+        (header::CONTENT_TYPE, kind.to_owned()),
+        (
+            header::CONTENT_DISPOSITION,
+            format!("attachment; filename=\"{name}\""),
+        ),
+    ];
+    (headers, bytes.into()).into_response()
 }

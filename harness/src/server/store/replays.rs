@@ -1,87 +1,104 @@
 //! The few games that are kept whole, so that disk use follows the players and not the games.
 //!
 //! A player keeps each game that is worse than all before it in its cell of the grid, the first
-//! game of each fault in each company, and its latest practice games. None is ever rewritten, so
-//! a link leads to the same game or to none.
+//! game of each fault, some games against each rival, and its latest practice games. They stay
+//! when a rival leaves. None is ever rewritten, so a link leads to the same game or to none.
 
 use jiff::Timestamp;
 use rusqlite::{Row, params};
 use xadmin_game::{Fault, Seat};
 
-use super::{Store, json, time, to_json};
+use super::connection::{Store, json, time, to_json};
 use crate::error::Result;
 use crate::record::{Ejection, GameRecord, Limits};
 use crate::server::agenda::Fixture;
-use crate::server::league::PlayerId;
+use crate::server::entry::PlayerId;
 use crate::server::schedule::Schedule;
 use crate::server::standings::score_of;
 
 const FAULTS_PER_PLAYER: u32 = 10;
 const PRACTICES_PER_PLAYER: u32 = 10;
+/// A pair keeps its first games up to this many, and then its first of any other result.
+const GAMES_PER_PAIR: u32 = 10;
+const COLUMNS: &str =
+    "id, player, purpose, topic, company, played, score, times, is_private, limits, output, rival";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Purpose {
     Cell,
     Fault,
+    Pair,
     Practice,
 }
 
-/// All but the game itself.
+/// A kept game, but for its record.
 #[derive(Debug)]
 pub struct Replay {
     pub id: i64,
+    /// The player for which it is kept. Of a pair, that is the older.
     pub player: PlayerId,
+    /// The newer player of a pair.
+    pub rival: Option<PlayerId>,
     pub is_practice: bool,
     pub topic: String,
     pub company: Vec<PlayerId>,
     pub played: Timestamp,
-    /// The player's, for a cell.
+    /// The player's score, if the game is kept for a cell.
     pub score: Option<f64>,
-    /// How often the player has made this fault in this company.
+    /// How often the player has made this fault.
     pub times: Option<u32>,
     pub is_private: bool,
     pub limits: Option<Limits>,
     pub output: Option<String>,
 }
 
-/// A game that is about to be kept for one of its players.
+/// A game that may be kept for one of its players.
+#[derive(Clone, Copy)]
 struct Draft<'a> {
     /// Its `players` are ids.
     record: &'a GameRecord,
     player: PlayerId,
+    rival: Option<PlayerId>,
     limits: Limits,
     is_private: bool,
     output: Option<&'a str>,
 }
-
-const COLUMNS: &str =
-    "id, player, purpose, topic, company, played, score, times, is_private, limits, output";
 
 impl Purpose {
     fn name(self) -> &'static str {
         match self {
             Purpose::Cell => "cell",
             Purpose::Fault => "fault",
+            Purpose::Pair => "pair",
             Purpose::Practice => "practice",
         }
     }
 }
 
 impl Replay {
-    /// What a cell's replay is filed under.
+    /// Returns what a cell's replay is filed under.
     pub fn cell_topic(row: &str, column: &str) -> String {
         format!("{row} {column}")
     }
 
+    /// Returns `won`, `drew` or `lost`, for one of a pair's players against the other.
+    pub fn result_for(&self, player: PlayerId) -> &str {
+        match self.topic.as_str() {
+            "won" if player != self.player => "lost",
+            "lost" if player != self.player => "won",
+            result => result,
+        }
+    }
+
     pub fn ejection(record: &GameRecord, player: PlayerId) -> Option<&Ejection> {
         let mut ejections = record.ejections.iter();
-        ejections.find(|it| record.players[it.seat] == player as usize)
+        ejections.find(|ejection| record.players[ejection.seat] == player as usize)
     }
 
     /// Leaves out all that could quote the source or output of any player but the `owner`.
     pub fn censor(record: &mut GameRecord, owner: Option<PlayerId>) {
         for ejection in &mut record.ejections {
-            if Some(record.players[ejection.seat]) != owner.map(|it| it as usize) {
+            if Some(record.players[ejection.seat] as PlayerId) != owner {
                 let Fault { kind, line, .. } = ejection.fault;
                 ejection.reply = None;
                 ejection.fault = Fault::new(kind, "");
@@ -92,7 +109,7 @@ impl Replay {
 }
 
 impl Store {
-    /// The record's `players` are ids.
+    /// Keeps a league game for each purpose that wants it. The record's `players` are ids.
     pub fn offer_replays(
         &self,
         schedule: &Schedule,
@@ -100,24 +117,30 @@ impl Store {
         record: &GameRecord,
         limits: Limits,
     ) -> Result<()> {
-        let is_private = schedule.private[fixture.variant];
-        let axes = schedule.course.axes(schedule);
+        let [older, newer] = fixture.pair;
+        let game = Draft {
+            record,
+            player: older,
+            rival: None,
+            limits,
+            is_private: schedule.private[fixture.variant],
+            output: None,
+        };
+        let axes = schedule.axes();
         for (seat, player) in fixture.players.iter().enumerate() {
-            let draft = Draft {
-                record,
-                player: player.id,
-                limits,
-                is_private,
-                output: None,
-            };
-            if player.team.is_some() {
-                let [row, column] = schedule.course.cell(fixture.variant, seat);
-                let topic = Replay::cell_topic(&axes.rows[row], &axes.columns[column]);
-                self.offer_for_cell(&draft, &topic, seat)?;
-                self.offer_for_fault(&draft)?;
+            if player.team.is_none() {
+                continue;
             }
+            let draft = Draft {
+                player: player.id,
+                ..game
+            };
+            let [row, column] = schedule.course.cell(fixture.variant, seat);
+            let topic = Replay::cell_topic(&axes.rows[row], &axes.columns[column]);
+            self.offer_for_cell(&draft, &topic, seat)?;
+            self.offer_for_fault(&draft)?;
         }
-        Ok(())
+        self.offer_for_pair(game, newer)
     }
 
     fn offer_for_cell(&self, draft: &Draft, topic: &str, seat: Seat) -> Result<()> {
@@ -132,31 +155,68 @@ impl Store {
     }
 
     fn offer_for_fault(&self, draft: &Draft) -> Result<()> {
+        let ejection = Replay::ejection(draft.record, draft.player);
         // A player that had no legal move has nothing to mend.
-        let ejection = Replay::ejection(draft.record, draft.player).filter(|it| !it.forced);
-        let Some(Ejection { fault, .. }) = ejection else {
+        let Some(Ejection { fault, .. }) = ejection.filter(|ejection| !ejection.forced) else {
             return Ok(());
         };
-        let topic = format!("{} {}", fault.kind.phrase(), fault.line.unwrap_or(0));
-        let (now, company) = (Timestamp::now().as_millisecond(), company(draft.record)?);
-        let repeats = self.run(
-            "UPDATE replays SET times = times + 1, played = ? WHERE player = ?
-             AND purpose = 'fault' AND topic = ? AND company = ? AND is_private = ?",
-            (now, draft.player, &topic, company, draft.is_private),
+        // A player could choose its line by what it saw of a private variant.
+        let line = fault.line.filter(|_| !draft.is_private);
+        let topic = format!("{} {}", fault.kind.phrase(), line.unwrap_or(0));
+        let repeats = self.count_changes(
+            "UPDATE replays SET times = times + 1, played = ? WHERE id = (
+                 SELECT min(id) FROM replays
+                 WHERE player = ? AND purpose = 'fault' AND topic = ? AND is_private = ?)",
+            (
+                Timestamp::now().as_millisecond(),
+                draft.player,
+                &topic,
+                draft.is_private,
+            ),
         )?;
-        if repeats == 0 {
-            self.keep(draft, Purpose::Fault, &topic, None)?;
-            self.run(
-                "DELETE FROM replays WHERE player = ?1 AND purpose = 'fault' AND topic IN (
-                     SELECT topic FROM replays WHERE player = ?1 AND purpose = 'fault'
-                     GROUP BY topic ORDER BY max(played) DESC LIMIT -1 OFFSET ?2)",
-                (draft.player, FAULTS_PER_PLAYER),
-            )?;
+        if repeats > 0 {
+            return Ok(());
+        }
+        self.keep(draft, Purpose::Fault, &topic, None)?;
+        self.run(
+            "DELETE FROM replays WHERE player = ?1 AND purpose = 'fault' AND topic IN (
+                 SELECT topic FROM replays WHERE player = ?1 AND purpose = 'fault'
+                 GROUP BY topic ORDER BY max(played) DESC LIMIT -1 OFFSET ?2)",
+            (draft.player, FAULTS_PER_PLAYER),
+        )
+    }
+
+    fn offer_for_pair(&self, mut draft: Draft, rival: PlayerId) -> Result<()> {
+        if draft.is_private {
+            return Ok(());
+        }
+        draft.rival = Some(rival);
+        let GameRecord {
+            players, outcome, ..
+        } = draft.record;
+        let place = |id: PlayerId| {
+            let seats = (0..players.len()).filter(|&seat| players[seat] == id as usize);
+            seats
+                .filter_map(|seat| outcome.place(seat))
+                .min()
+                .unwrap_or(usize::MAX)
+        };
+        let result = match place(draft.player).cmp(&place(rival)) {
+            std::cmp::Ordering::Less => "won",
+            std::cmp::Ordering::Equal => "drew",
+            std::cmp::Ordering::Greater => "lost",
+        };
+        let sql = "SELECT count(*), count(*) FILTER (WHERE topic = ?) FROM replays
+                   WHERE rival = ? AND player = ?";
+        let (kept, alike): (u32, u32) =
+            self.row(sql, (result, rival, draft.player), |row| row.try_into())?;
+        if kept < GAMES_PER_PAIR || alike == 0 {
+            self.keep(&draft, Purpose::Pair, result, None)?;
         }
         Ok(())
     }
 
-    /// Returns its id.
+    /// Returns the replay's id.
     pub fn keep_practice(
         &self,
         player: PlayerId,
@@ -167,6 +227,7 @@ impl Store {
         let draft = Draft {
             record,
             player,
+            rival: None,
             limits,
             is_private: false,
             output: Some(output),
@@ -181,39 +242,55 @@ impl Store {
         Ok(id)
     }
 
-    fn keep(&self, it: &Draft, purpose: Purpose, topic: &str, score: Option<f64>) -> Result<i64> {
-        let mut record = it.record.clone();
-        // A player could print what it saw of a private variant.
-        Replay::censor(&mut record, (!it.is_private).then_some(it.player));
+    fn keep(
+        &self,
+        draft: &Draft,
+        purpose: Purpose,
+        topic: &str,
+        score: Option<f64>,
+    ) -> Result<i64> {
+        let mut record = draft.record.clone();
+        if purpose != Purpose::Pair {
+            Replay::censor(&mut record, Some(draft.player));
+        }
+        let mut company = record.players.clone();
+        company.sort_unstable();
         let values = params![
-            it.player,
+            draft.player,
             purpose.name(),
             topic,
-            company(&record)?,
+            to_json(&company)?,
             Timestamp::now().as_millisecond(),
             score,
             (purpose == Purpose::Fault).then_some(1),
-            it.is_private,
-            to_json(&it.limits)?,
-            it.output,
+            draft.is_private,
+            to_json(&draft.limits)?,
+            draft.output,
+            draft.rival,
             to_json(&record)?,
         ];
-        let sql = "INSERT INTO replays VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)";
-        self.run(sql, values)?;
-        Ok(self.connection.last_insert_rowid())
+        self.run(
+            "INSERT INTO replays VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+            values,
+        )?;
+        Ok(self.last_id())
     }
 
-    /// Drops a deleted player's replays, and those of league games in which it sat.
+    /// Drops the replays of a player that has left, but for those that a rival can still watch.
     pub(super) fn retire_replays(&self, player: PlayerId) -> Result<()> {
-        let sql = "DELETE FROM replays WHERE player = ?1
-                   OR purpose != 'practice' AND ?1 IN (SELECT value FROM json_each(company))";
-        self.run(sql, [player]).map(drop)
+        self.run(
+            "WITH current AS (SELECT id FROM players WHERE deleted ISNULL AND team NOTNULL)
+             DELETE FROM replays
+             WHERE player = ?1 AND (rival ISNULL OR rival NOT IN current)
+             OR rival = ?1 AND player NOT IN current",
+            [player],
+        )
     }
 
-    /// Latest first.
+    /// Returns the games that a player keeps for one purpose, latest first.
     pub fn replays(&self, player: PlayerId, purpose: Purpose) -> Result<Vec<Replay>> {
         let sql = format!(
-            "SELECT {COLUMNS} FROM replays WHERE player = ? AND purpose = ?
+            "SELECT {COLUMNS} FROM replays WHERE (player = ?1 OR rival = ?1) AND purpose = ?2
              ORDER BY played DESC, id DESC"
         );
         self.rows(&sql, (player, purpose.name()), read_replay)
@@ -222,15 +299,8 @@ impl Store {
     /// The record's `players` are ids.
     pub fn replay(&self, id: i64) -> Result<Option<(Replay, GameRecord)>> {
         let sql = format!("SELECT {COLUMNS}, record FROM replays WHERE id = ?");
-        let read = |row: &Row| Ok((read_replay(row)?, json(row, 11)?));
-        Ok(self.rows::<_, Vec<_>>(&sql, [id], read)?.pop())
+        self.first(&sql, [id], |row| Ok((read_replay(row)?, json(row, 12)?)))
     }
-}
-
-fn company(record: &GameRecord) -> Result<String> {
-    let mut players = record.players.clone();
-    players.sort_unstable();
-    to_json(&players)
 }
 
 fn read_replay(row: &Row) -> rusqlite::Result<Replay> {
@@ -246,5 +316,6 @@ fn read_replay(row: &Row) -> rusqlite::Result<Replay> {
         is_private: row.get(8)?,
         limits: json(row, 9)?,
         output: row.get(10)?,
+        rival: row.get(11)?,
     })
 }

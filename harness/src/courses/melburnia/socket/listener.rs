@@ -12,8 +12,9 @@ use std::time::{Duration, Instant};
 use super::framing::{Framer, ascii_line};
 use super::responder;
 use crate::error::Result;
-use crate::server::{Server, spawn};
+use crate::server::Server;
 use crate::sync::lock;
+use crate::sync::spawn;
 
 /// A whole request may take this many times the idle limit, however steadily it trickles.
 const IDLE_LIMITS_PER_REQUEST: u32 = 6;

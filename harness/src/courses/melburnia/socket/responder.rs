@@ -6,7 +6,7 @@ use serde_json::Value;
 
 use super::request::{Command, Request};
 use crate::error::Error;
-use crate::server::{Cause, Client, Refusal, Server, Team, Upload};
+use crate::server::{Cause, Client, Member, Refusal, Server, Submission, Team, Upload};
 
 /// An error is the cause that follows `ERR: `.
 pub fn answer(server: &Server, request: &[u8], peer: IpAddr) -> Result<String, String> {
@@ -20,8 +20,9 @@ pub fn answer(server: &Server, request: &[u8], peer: IpAddr) -> Result<String, S
 fn obey(server: &Server, request: &[u8], peer: IpAddr) -> Result<Option<Value>, Refusal> {
     let malformed = |error: Error| Cause::Malformed.because(error.to_string());
     let request = Request::parse(request).map_err(malformed)?;
-    let authorise = |team: &Team| {
-        (token_holder(server, &request)?).map_or(Ok(()), |it| server.require_same(&it, team))
+    let authorise = |team: &Team| match token_holder(server, &request)? {
+        Some(holder) => server.require_same(&holder, team),
+        None => Ok(()),
     };
     match request.command().map_err(malformed)? {
         Command::Ping => {}
@@ -31,15 +32,22 @@ fn obey(server: &Server, request: &[u8], peer: IpAddr) -> Result<Option<Value>, 
             source,
         } => {
             authorise(&syndicate)?;
-            let receipt = server.receive();
-            server.add((&syndicate, peer), &name, Upload::source(source), receipt)?;
+            server.add(Submission {
+                team: syndicate,
+                name,
+                upload: Upload::source(source),
+                peer,
+                // The handout has a second `ADD` of a name fail.
+                may_replace: false,
+            })?;
         }
         Command::Delete { syndicate, name } => {
             authorise(&syndicate)?;
-            server.withdraw((&syndicate, peer), &name)?;
+            server.withdraw(&syndicate, &name, peer)?;
         }
         Command::Test(test) => {
-            let syndicate = token_holder(server, &request)?.or(request.syndicate().ok());
+            let holder = token_holder(server, &request)?.map(|member| member.name);
+            let syndicate = holder.or(request.syndicate().ok());
             let client = syndicate.map_or(Client::Address(peer), Client::Team);
             let _turn = server.queue.wait(client)?;
             let played = test.play(server)?;
@@ -49,8 +57,8 @@ fn obey(server: &Server, request: &[u8], peer: IpAddr) -> Result<Option<Value>, 
     Ok(None)
 }
 
-/// `None` when there is no roster.
-fn token_holder(server: &Server, request: &Request) -> Result<Option<Team>, Refusal> {
+/// Finds whose token the request has. With no roster, it needs none.
+fn token_holder(server: &Server, request: &Request) -> Result<Option<Member>, Refusal> {
     if !server.has_roster() {
         return Ok(None);
     }

@@ -1,4 +1,4 @@
--- Version 2. It is frozen: a later version adds a step to `upgrade` in mod.rs.
+-- Version 2, which is frozen. A new database is made from this and then from version-3.sql.
 -- Times are milliseconds since 1970, UTC.
 
 CREATE TABLE contest (

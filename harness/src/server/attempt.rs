@@ -1,0 +1,46 @@
+//! An upload or a practice game, which may take longer than a browser or a proxy would wait.
+
+use jiff::Timestamp;
+
+use super::refusal::Refusal;
+use super::team::Team;
+use super::token::secret;
+use crate::error::Result;
+use crate::text;
+
+/// A name is checked only later, so one of any length may arrive here.
+const LONGEST_NAME_KEPT: usize = 200;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Kind {
+    Upload,
+    Practice,
+}
+
+/// The id of the new player or of the game's replay, or else why there is none.
+pub type Decision = Result<i64, Refusal>;
+
+#[derive(Clone, Debug)]
+pub struct Attempt {
+    pub id: String,
+    pub team: Team,
+    pub kind: Kind,
+    /// The player's name.
+    pub name: String,
+    pub began: Timestamp,
+    /// This is `None` while the attempt waits or runs.
+    pub decision: Option<Decision>,
+}
+
+impl Attempt {
+    pub fn new(team: &Team, kind: Kind, name: &str, began: Timestamp) -> Result<Attempt> {
+        Ok(Attempt {
+            id: secret()?,
+            team: team.clone(),
+            kind,
+            name: text::clip(name, LONGEST_NAME_KEPT),
+            began,
+            decision: None,
+        })
+    }
+}

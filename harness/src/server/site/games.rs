@@ -1,0 +1,90 @@
+//! The league games that one player's team can watch, rival by rival.
+
+use std::collections::BTreeMap;
+
+use axum::response::IntoResponse;
+use serde::Serialize;
+
+use super::visit::{Reply, Visit, as_json};
+use crate::server::entry::PlayerId;
+use crate::server::refusal::{Cause, Refusal};
+use crate::server::store::Purpose;
+
+#[derive(Serialize)]
+struct Games {
+    id: PlayerId,
+    name: String,
+    rivals: Vec<Rival>,
+}
+
+#[derive(Serialize)]
+struct Rival {
+    id: PlayerId,
+    /// Its name, with its team.
+    label: String,
+    has_left: bool,
+    /// These are in the order in which they were played.
+    games: Vec<Game>,
+}
+
+#[derive(Serialize)]
+struct Game {
+    replay: i64,
+    /// `won`, `drew` or `lost`.
+    result: String,
+}
+
+pub fn page(visit: &Visit) -> Reply {
+    Ok(visit
+        .site
+        .pages
+        .render("games.html", &Games::load(visit)?)?
+        .into_response())
+}
+
+pub fn json(visit: &Visit) -> Reply {
+    as_json(&Games::load(visit)?)
+}
+
+impl Games {
+    fn load(visit: &Visit) -> Result<Games, Refusal> {
+        let stranger = || Cause::Stranger.because("sign in to see your player's games");
+        let reader = visit.reader()?.ok_or_else(stranger)?;
+        let id: PlayerId = visit.id()?;
+        let store = visit.site.store();
+        if store.newest_player()?.is_none_or(|newest| id > newest) {
+            return Err(Cause::Absent.because("There is no such player."));
+        }
+        let player = store.entry(id)?;
+        if !reader.may_see(&player) {
+            return Err(Cause::Forbidden.because("this player is not yours"));
+        }
+
+        let mut by_rival = BTreeMap::<PlayerId, Vec<Game>>::new();
+        for replay in store.replays(id, Purpose::Pair)?.iter().rev() {
+            let rival = replay
+                .rival
+                .filter(|&rival| rival != id)
+                .unwrap_or(replay.player);
+            by_rival.entry(rival).or_default().push(Game {
+                replay: replay.id,
+                result: replay.result_for(id).to_owned(),
+            });
+        }
+        let mut rivals = Vec::new();
+        for (rival, games) in by_rival {
+            rivals.push(Rival {
+                id: rival,
+                label: visit.site.server.course().label(&store.entry(rival)?),
+                has_left: store.departure(rival)?.is_some(),
+                games,
+            });
+        }
+        rivals.sort_by_key(|rival| rival.has_left);
+        Ok(Games {
+            id,
+            name: player.name,
+            rivals,
+        })
+    }
+}
