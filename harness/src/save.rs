@@ -47,7 +47,8 @@ pub fn check(path: &Path) -> Result<()> {
 }
 
 /// Replaces the file in one step. A link is followed, and the file keeps its permissions.
-pub fn write(path: &Path, contents: &str) -> Result<()> {
+pub fn write(path: &Path, contents: &(impl AsRef<[u8]> + ?Sized)) -> Result<()> {
+    let contents = contents.as_ref();
     let saved = if is_special(path) {
         fs::write(path, contents)
     } else {
@@ -61,12 +62,12 @@ pub fn is_special(path: &Path) -> bool {
     path.metadata().is_ok_and(|file| !file.is_file())
 }
 
-fn replace(path: &Path, contents: &str) -> io::Result<()> {
+fn replace(path: &Path, contents: &[u8]) -> io::Result<()> {
     let mut draft = draft_beside(path)?;
     if let Ok(old) = path.metadata() {
         draft.as_file().set_permissions(old.permissions())?;
     }
-    draft.write_all(contents.as_bytes())?;
+    draft.write_all(contents)?;
     draft.as_file().sync_data()?;
     draft.persist(path)?;
     Ok(())

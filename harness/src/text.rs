@@ -93,9 +93,23 @@ pub fn printable(text: &str) -> String {
     escape(text, &[])
 }
 
-/// As [`printable`], but keeps line breaks and tabs.
+/// As [`printable`], but keeps line breaks and tabs, and drops the codes that only set a colour.
 pub fn printable_lines(text: &str) -> String {
-    escape(&text.replace("\r\n", "\n"), &['\n', '\t'])
+    escape(&without_colours(text).replace("\r\n", "\n"), &['\n', '\t'])
+}
+
+fn without_colours(text: &str) -> String {
+    const START: &str = "\x1b[";
+    let mut pieces = text.split(START);
+    let mut plain = pieces.next().unwrap_or_default().to_owned();
+    for piece in pieces {
+        let after_numbers = piece.trim_start_matches(|c: char| c.is_ascii_digit() || c == ';');
+        match after_numbers.strip_prefix('m') {
+            Some(rest) => plain += rest,
+            None => plain.extend([START, piece]),
+        }
+    }
+    plain
 }
 
 fn escape(text: &str, kept: &[char]) -> String {
@@ -231,6 +245,7 @@ mod tests {
     fn escapes_cannot_reach_a_terminal() {
         assert_eq!(printable("é\x1b[2J\n\u{202e}"), "é\\u{1b}[2J\\n\\u{202e}");
         assert_eq!(printable_lines("a\r\nb\r"), "a\nb\\r");
+        assert_eq!(printable_lines("\x1b[1;31mR\x1b[m\x1b[2J"), "R\\u{1b}[2J");
     }
 
     #[test]

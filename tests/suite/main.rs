@@ -2,6 +2,7 @@
 
 mod author;
 mod bundled_games;
+mod class;
 mod clock;
 mod cluster;
 mod folders;

@@ -1,39 +1,42 @@
 //! One hand-in, and the sealed copy of it that is built and run.
 
 use std::cmp::Ordering;
-use std::fs::File;
-use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use sha2::{Digest, Sha256};
-use walkdir::{DirEntry, WalkDir};
+use jiff::ZonedDateTime;
 
-use super::{entries, has_extension, is_litter, is_zip};
+use super::folder::{DOCUMENTS, NamedFile, entries, files_in, has_extension, is_zip};
+use super::likeness::{is_code, likeness};
+use super::student::Student;
+use super::time::{Lateness, Time};
 use crate::error::{Error, Result};
 use crate::loader::{Loader, Snapshot, Strategy};
 use crate::text;
 
-/// What students send beside their code, or the zip that holds it.
-const DOCUMENTS: &str = "pdf doc docx odt rtf txt md html pptx png jpg jpeg";
 /// How many zips deep the code may be.
 const MOST_NESTING: usize = 2;
 
-#[derive(Clone, Debug)]
-pub struct Student {
-    pub id: String,
-    pub name: String,
-}
-
 #[derive(Debug)]
 pub struct HandIn {
-    /// At least one. All of a group get its mark.
+    /// There is at least one, and all of a group get its mark.
     pub students: Vec<Student>,
-    pub late: bool,
-    /// For a marker.
+    /// The name of the group, if the export or staff gave one.
+    pub group: Option<String>,
+    /// When it was handed in, if the export says.
+    pub time: Option<Time>,
+    /// What a marker should know of how it was read.
     pub notes: Vec<String>,
+    /// What staff must settle before it can be given a mark.
+    pub held: Option<String>,
+    /// What the course site says, by its own deadline.
+    pub(super) late: Lateness,
+    /// Whether the course site gave it a deadline of its own.
+    pub(super) has_own_deadline: bool,
+    /// Canvas's number for its last upload, which orders hand-ins that have no time.
+    pub(super) upload: Option<u64>,
     pub(super) files: Files,
-    /// The files and folders of the export that are its own, also those that are not used.
+    /// The files and folders of the export that it was made from.
     pub(super) sources: Vec<PathBuf>,
 }
 
@@ -41,8 +44,10 @@ pub struct HandIn {
 pub(super) enum Files {
     /// A file, a folder or a zip.
     Whole(PathBuf),
-    /// The name that the student gave each file, and where it is.
-    Loose(Vec<(PathBuf, PathBuf)>),
+    /// Files that lie among other students', each with the name that its student gave it.
+    Loose(Vec<NamedFile>),
+    /// Nothing could be unpacked, for this reason.
+    Lost(String),
 }
 
 /// Sets a hand-in's own trouble, which costs only itself, apart from the machine's.
@@ -53,9 +58,20 @@ pub fn own_trouble<T>(result: Result<T>) -> Result<Result<T, String>> {
     }
 }
 
-impl Student {
-    pub(super) fn order(&self, other: &Student) -> Ordering {
-        natord::compare(&self.id, &other.id).then(self.id.cmp(&other.id))
+impl Files {
+    /// Returns the files as they lie in the export. An archive is not opened.
+    pub fn list(&self) -> Vec<NamedFile> {
+        match self {
+            Files::Whole(path) => files_in(path),
+            Files::Loose(files) => files.clone(),
+            Files::Lost(_) => Vec::new(),
+        }
+    }
+
+    /// Whether there is more than documents and data. A folder that could not be unpacked may have.
+    pub fn has_code(&self) -> bool {
+        matches!(self, Files::Whole(path) if !path.exists())
+            || self.list().iter().any(|(name, _)| is_code(name))
     }
 }
 
@@ -63,41 +79,65 @@ impl HandIn {
     pub(super) fn new(students: Vec<Student>, files: Files) -> HandIn {
         HandIn {
             students,
-            late: false,
+            group: None,
+            time: None,
             notes: Vec::new(),
+            held: None,
+            late: Lateness::Unknown,
+            has_own_deadline: false,
+            upload: None,
             sources: match &files {
                 Files::Whole(path) => vec![path.clone()],
-                Files::Loose(_) => Vec::new(),
+                Files::Loose(_) | Files::Lost(_) => Vec::new(),
             },
             files,
         }
     }
 
-    /// A folder keeps its whole name, which may be `ash.oak`.
+    /// Returns the hand-in whose id is its file's name. A folder keeps all of a name such as `ash.oak`.
     pub(super) fn plain(name: &str, path: PathBuf) -> HandIn {
         let stem = name.rsplit_once('.').filter(|_| !path.is_dir());
-        let id = stem.map_or(name, |(stem, _)| stem).to_owned();
-        let name = id.clone();
-        HandIn::new(vec![Student { id, name }], Files::Whole(path))
+        let id = stem.map_or(name, |(stem, _)| stem.strip_suffix(".tar").unwrap_or(stem));
+        HandIn::new(vec![Student::new(id, id)], Files::Whole(path))
     }
 
-    /// That of its first student.
+    /// Returns the id of its first student.
     pub fn id(&self) -> &str {
         &self.students[0].id
     }
 
-    pub(super) fn name(&self) -> String {
-        let names = Vec::from_iter(self.students.iter().map(|it| &*it.name));
-        text::clip(&names.join(" & "), 100)
+    pub(super) fn is_by(&self, id: &str) -> bool {
+        self.students.iter().any(|student| student.id == id)
     }
 
-    /// Goes on without a file that could not be unpacked.
-    pub(super) fn lose(&mut self, file: &Path, note: String) {
-        self.notes.push(note);
-        match &mut self.files {
-            Files::Whole(path) if !path.exists() => self.files = Files::Loose(Vec::new()),
-            Files::Whole(_) => {}
-            Files::Loose(files) => files.retain(|(_, path)| path != file || path.exists()),
+    pub(super) fn order(&self, other: &HandIn) -> Ordering {
+        self.students[0].order(&other.students[0])
+    }
+
+    /// Returns the name of its group, or else those of its students.
+    pub(super) fn name(&self) -> String {
+        let names: Vec<_> = self.students.iter().map(|student| &*student.name).collect();
+        text::clip(&self.group.clone().unwrap_or(names.join(" & ")), 100)
+    }
+
+    /// Returns whether it was late: by `deadline` if its time is known, and otherwise by the course
+    /// site's word. An extension that the site granted always holds.
+    pub fn lateness(&self, deadline: Option<&ZonedDateTime>) -> Lateness {
+        match (self.time, deadline) {
+            (Some(time), Some(deadline)) if !self.has_own_deadline => time.lateness(deadline),
+            _ => self.late,
+        }
+    }
+
+    /// Goes on without the files that could not be unpacked, of which `note` tells.
+    pub(super) fn lose_absent_files(&mut self, note: String) {
+        if let Files::Loose(files) = &mut self.files {
+            files.retain(|(_, path)| path.exists());
+        }
+        if self.files.list().is_empty() {
+            self.files = Files::Lost(note);
+        } else {
+            self.notes.push(note);
         }
     }
 
@@ -105,7 +145,7 @@ impl HandIn {
     pub fn path(&self) -> Option<&Path> {
         match &self.files {
             Files::Whole(path) => Some(path),
-            Files::Loose(_) => None,
+            Files::Loose(_) | Files::Lost(_) => None,
         }
     }
 
@@ -114,6 +154,7 @@ impl HandIn {
         let mut copy = match &self.files {
             Files::Whole(path) => Snapshot::take(loader.workspace(), path)?,
             Files::Loose(files) => Snapshot::gather(loader.workspace(), files)?,
+            Files::Lost(why) => return Err(Error::input(why)),
         };
         for _ in 0..MOST_NESTING {
             match HandIn::lone_file(&copy).filter(|it| is_zip(it)) {
@@ -149,27 +190,9 @@ impl HandIn {
         only.is_file().then_some(only)
     }
 
-    /// Equal for copies whose files hold the same, whatever they are called and whatever documents
-    /// come with them.
+    /// Returns a digest that is equal for copies with the same work.
     pub fn likeness(copy: &Snapshot) -> Option<String> {
-        let is_own = |it: &DirEntry| !is_litter(&it.file_name().to_string_lossy());
-        let walk = WalkDir::new(copy.folder()).min_depth(1).into_iter();
-        let mut files = Vec::from_iter(walk.filter_entry(is_own).flatten());
-        files.retain(|it| it.file_type().is_file());
-        // Plain text may well be a player's data.
-        let is_work =
-            |it: &DirEntry| has_extension(it.path(), "txt") || !has_extension(it.path(), DOCUMENTS);
-        if files.iter().any(is_work) {
-            files.retain(is_work);
-        }
-        let digest = |file: &DirEntry| {
-            let mut hasher = Sha256::new();
-            io::copy(&mut File::open(file.path()).ok()?, &mut hasher).ok()?;
-            Some(hex::encode(hasher.finalize()))
-        };
-        let mut digests = files.iter().map(digest).collect::<Option<Vec<_>>>()?;
-        digests.sort();
-        (!digests.is_empty()).then(|| hex::encode(Sha256::digest(digests.concat())))
+        likeness(&files_in(copy.folder()))
     }
 
     /// As a player of a tournament. An input error is the hand-in's own.

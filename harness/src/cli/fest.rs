@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use super::grade::Testing;
 use crate::args::Exit;
 use crate::args::{Finding, Plugins};
-use crate::class::{Class, Layout};
+use crate::class::{Class, Context, Layout};
 use crate::error::{Error, Result};
 use crate::fest::{self, Fest, Places, Results, Standings, Team, TeamSandbox};
 use crate::grade;
@@ -62,7 +62,12 @@ pub fn run(args: Args) -> Result<Exit> {
     let staff_tests = args.staff_tests.as_deref().map(fest::find_staff_tests);
     let staff_tests = staff_tests.transpose()?.unwrap_or_default();
     let not_hand_ins = Vec::from_iter(args.feedback.iter().chain(&args.staff_tests).cloned());
-    let class = Class::read(copier, &args.folder, &not_hand_ins)?;
+    let context = Context {
+        except: &not_hand_ins,
+        asked: &format!("{:?}", args.program),
+        gradebook: None,
+    };
+    let class = Class::read(copier.workspace(), &args.folder, context)?;
     let places = Places {
         program: args.program.as_deref(),
         tests: args.tests.as_deref(),

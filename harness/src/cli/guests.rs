@@ -4,7 +4,7 @@ use std::ops::ControlFlow;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use crate::class::{Class, HandIn, own_trouble};
+use crate::class::{Class, Context, HandIn, own_trouble};
 use crate::error::Result;
 use crate::loader::{Loader, Strategy};
 use crate::process::{Isolation, require_sandbox};
@@ -36,7 +36,12 @@ impl Args {
         if !loader.workspace().policy().no_sandbox {
             require_sandbox(Isolation::FromEveryone, &[])?;
         }
-        Class::read(loader, path, except).map(Some)
+        let context = Context {
+            except,
+            asked: &format!("{:?} {:?}", self.entry, self.build),
+            gradebook: None,
+        };
+        Class::read(loader.workspace(), path, context).map(Some)
     }
 
     /// A hand-in with nothing to play is entered too, and forfeits its games.

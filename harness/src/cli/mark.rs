@@ -6,10 +6,10 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use crate::args::{Exit, Finding, Hosting, Jobs, Plugins, SheetOutput, seconds};
-use crate::class::{Class, Layout};
+use crate::class::{Class, Columns, Context, Gradebook, Layout, MarkColumn};
 use crate::error::{Blame, Error, Result};
 use crate::loader::{Loader, Settings};
-use crate::mark::{Assignment, Columns, Gradebook, Marker, Means, Occasion, Sheet, figure};
+use crate::mark::{Assignment, Marker, Means, Occasion, Sheet};
 use crate::{grade, report, save, text};
 
 const USUAL_OUT: &str = "marks";
@@ -23,7 +23,7 @@ const GRADESCOPE_SECONDS: f64 = 540.0;
 pub struct Args {
     /// The assignment file, which lists the parts and their points
     assignment: PathBuf,
-    /// The class: a folder or zip, plain or as Canvas, Moodle or Gradescope exports it
+    /// The class: a folder or zip, plain or as a course site exports it
     hand_ins: PathBuf,
     /// Where marks, feedback and the cache go [default: marks; nowhere with --one]
     #[arg(long, value_name = "DIR")]
@@ -37,10 +37,10 @@ pub struct Args {
     /// Stop after this long in all, and fail what is left [default: 540 with --gradescope]
     #[arg(long, value_name = "SECONDS", value_parser = seconds, requires = "one")]
     budget: Option<f64>,
-    /// Fill in a copy of this sheet from Canvas or Moodle, as gradebook.csv
+    /// Fill in a copy of this sheet from the course site, as gradebook.csv
     #[arg(long, value_name = "FILE", conflicts_with = "one")]
     gradebook: Option<PathBuf>,
-    /// The heading of the gradebook's ids [default: Identifier, else ID]
+    /// The heading of the gradebook's ids [default: the system's own]
     #[arg(long, value_name = "HEADING", requires = "gradebook")]
     id_column: Option<String>,
     /// The heading of the column to fill in [default: Grade, else the only assignment]
@@ -73,12 +73,24 @@ pub fn run(args: Args) -> Result<Exit> {
         ..args.hosting.settings()?
     };
     let loader = &Loader::new(settings.clone());
+    let gradebook = args.read_gradebook()?;
+    let context = Context {
+        except: &own,
+        asked: &text::read_file(&args.assignment)?,
+        gradebook: gradebook.as_ref(),
+    };
     let (class, occasion) = match (args.one, &args.gradescope) {
-        (false, _) => (Class::read(loader, &args.hand_ins, &own)?, Occasion::Class),
+        (false, _) => (
+            Class::read(loader.workspace(), &args.hand_ins, context)?,
+            Occasion::Class,
+        ),
         (true, Some(_)) => (Class::of_one(&args.hand_ins)?, Occasion::Autograder),
         (true, None) => (Class::of_one(&args.hand_ins)?, Occasion::OwnCheck),
     };
-    let gradebook = args.read_gradebook(&class)?;
+    let column = gradebook
+        .as_ref()
+        .map(|gradebook| MarkColumn::find(gradebook, &class));
+    let column = column.transpose()?;
     let budget = (args.budget).or(args.gradescope.as_ref().map(|_| GRADESCOPE_SECONDS));
     let means = Means {
         loader,
@@ -109,14 +121,10 @@ pub fn run(args: Args) -> Result<Exit> {
             set_gradebook_aside(out)?;
         }
         save::write(&out.join(MARKS), &marks)?;
-        if let Some(gradebook) = gradebook {
-            let totals = sheet.totals();
-            save::write(&out.join(GRADEBOOK), &gradebook.filled(&totals))?;
-            tell_of_mismatches(
-                &gradebook,
-                &gradebook.replaced(&totals),
-                marker.most_points(),
-            );
+        if let Some(column) = column {
+            let filled = column.fill(&sheet.totals(), marker.most_points());
+            save::write(&out.join(GRADEBOOK), &filled.bytes)?;
+            filled.notes.iter().for_each(|note| report::note(note));
         }
         tell_of_other_pages(&sheet, &out.join("feedback"));
         let all = text::count(class.hand_ins.len(), "hand-in");
@@ -162,7 +170,7 @@ impl Args {
     fn check_is_no_class(&self, loader: &Loader) -> Result<()> {
         let (path, class) = (
             self.hand_ins.display(),
-            Class::read(loader, &self.hand_ins, &[]),
+            Class::read(loader.workspace(), &self.hand_ins, Context::default()),
         );
         match class.map(|it| (it.layout, it.hand_ins.len())) {
             Ok((Layout::Plain, 2..)) => {
@@ -178,7 +186,7 @@ impl Args {
         Ok(())
     }
 
-    fn read_gradebook(&self, class: &Class) -> Result<Option<Gradebook>> {
+    fn read_gradebook(&self) -> Result<Option<Gradebook>> {
         let columns = Columns {
             id: self.id_column.as_deref(),
             mark: self.mark_column.as_deref(),
@@ -186,7 +194,7 @@ impl Args {
         (self
             .gradebook
             .as_ref()
-            .map(|it| Gradebook::read(it, columns, class)))
+            .map(|it| Gradebook::read(it, columns)))
         .transpose()
     }
 
@@ -271,31 +279,6 @@ fn tell_of_other_pages(sheet: &Sheet, folder: &Path) {
         let (folder, others) = (folder.display(), text::clip(&others.join(", "), 500));
         report::note(&format!(
             "{folder} also has pages from an earlier marking: {others}"
-        ));
-    }
-}
-
-fn tell_of_mismatches(gradebook: &Gradebook, replaced: &[String], most_points: f64) {
-    for (what, ids) in [
-        (
-            "hand-ins with no row in the gradebook",
-            &gradebook.without_row[..],
-        ),
-        (
-            "rows with no hand-in, left as they were",
-            &gradebook.without_hand_in,
-        ),
-        ("excused in the gradebook, and left so", &gradebook.excused),
-        ("rows whose earlier mark was replaced", replaced),
-    ] {
-        if !ids.is_empty() {
-            report::note(&format!("{what}: {}", ids.join(", ")));
-        }
-    }
-    let (theirs, ours) = (gradebook.most_points.map(figure), figure(most_points));
-    if let Some(theirs) = theirs.filter(|it| *it != ours) {
-        report::note(&format!(
-            "the gradebook's column is out of {theirs}, and the marks are out of {ours}"
         ));
     }
 }

@@ -1,6 +1,7 @@
 //! Arguments and wiring: a file for each command.
 
 mod check;
+mod class;
 mod duel;
 mod export;
 mod fest;
@@ -68,6 +69,8 @@ enum Command {
     Grade(grade::Args),
     /// Run every team's tests against every team's program
     Fest(fest::Args),
+    /// Show how a class's export is read, or unpack it into a folder for each hand-in
+    Class(class::Args),
     /// Mark a class, from the downloaded zip to the gradebook
     Mark(mark::Args),
     /// Run a contest for a term, with a site on which teams enter
@@ -122,6 +125,7 @@ fn dispatch(cli: Cli) -> Result<Exit> {
         Some(Command::Duel(args)) => duel::run(args),
         Some(Command::Grade(args)) => grade::run(args),
         Some(Command::Fest(args)) => fest::run(args),
+        Some(Command::Class(args)) => class::run(args),
         Some(Command::Mark(args)) => mark::run(args),
         Some(Command::Serve(args)) => serve::run(*args),
         Some(Command::Roster(args)) => serve::roster(args),

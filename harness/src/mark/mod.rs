@@ -7,7 +7,6 @@ mod cache;
 mod exam;
 mod experience;
 mod feedback;
-mod gradebook;
 mod kits;
 mod league;
 mod outcome;
@@ -24,7 +23,6 @@ use serde_json::json;
 
 pub use assignment::Assignment;
 pub use feedback::Feedback;
-pub use gradebook::{Columns, Gradebook};
 pub use sheet::{Sheet, figure};
 
 use crate::class::{Class, HandIn};

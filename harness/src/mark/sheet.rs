@@ -75,7 +75,7 @@ impl<'a> Sheet<'a> {
     /// For each student, in the order of the rows.
     pub fn feedback(&self) -> impl Iterator<Item = Feedback<'_>> {
         self.class.students().map(|(index, student)| {
-            let late = self.class.hand_ins[index].late;
+            let late = self.class.hand_ins[index].lateness(None).is_late() == Some(true);
             Feedback::new(student, late, &self.parts, &self.marked[index].outcomes)
         })
     }
@@ -160,7 +160,7 @@ impl<'a> Sheet<'a> {
             json!({
                 "id": student.id,
                 "name": student.name,
-                "late": self.class.hand_ins[index].late,
+                "late": self.class.hand_ins[index].lateness(None).is_late(),
                 "parts": Map::from_iter(names.zip(self.points(index).map(Value::from))),
                 "total": rounded(self.points(index).sum()),
                 "notes": self.marked[index].notes,
@@ -187,11 +187,7 @@ impl<'a> Sheet<'a> {
 
     fn rows(&self) -> impl Iterator<Item = Vec<String>> {
         self.class.students().map(|(index, student)| {
-            let late = if self.class.hand_ins[index].late {
-                "yes"
-            } else {
-                "no"
-            };
+            let late = self.class.hand_ins[index].lateness(None).word();
             let mut row = vec![student.id.clone(), student.name.clone(), late.to_owned()];
             row.extend(self.points(index).map(figure));
             row.push(figure(self.points(index).sum()));

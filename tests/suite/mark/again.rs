@@ -21,15 +21,15 @@ fn only_what_changed_is_played_again() {
     hand_in(&folder, "class/oak", "crashing");
     assert!(played(1).starts_with(&first));
     folder.write("class/elm/main.py", SUMS);
-    assert!(played(1).contains("elm,elm,no,5,"));
+    assert!(played(1).contains("elm,elm,,5,"));
     let assignment = folder.read("assignment.json");
     folder.write(
         "assignment.json",
         assignment.replace(r#""points": 5"#, r#""points": 8"#),
     );
-    assert!(played(0).contains("elm,elm,no,8,"));
+    assert!(played(0).contains("elm,elm,,8,"));
     folder.write("sums/2-out.json", "0");
-    assert!(played(3).contains("elm,elm,no,4,"));
+    assert!(played(3).contains("elm,elm,,4,"));
     folder.write("left.py", winner());
     let last = played(3);
 
@@ -64,7 +64,7 @@ fn an_interrupted_run_goes_on() {
     assert!(
         folder
             .read("marks/marks.csv")
-            .ends_with("ash,ash,no,5,5,\nelm,elm,no,2.5,2.5,\n")
+            .ends_with("ash,ash,,5,5,\nelm,elm,,2.5,2.5,\n")
     );
 }
 
@@ -93,7 +93,7 @@ fn an_interrupted_league_keeps_its_games_and_counts_each_once() {
 
     assert_eq!(
         rows(&folder, "class"),
-        ["ash,ash,no,2,2,", "elm,elm,no,1,1,forfeited 40 of 40 games"]
+        ["ash,ash,,2,2,", "elm,elm,,1,1,forfeited 40 of 40 games"]
     );
     assert!(record().starts_with(&begun[..begun.rfind('\n').unwrap()]));
 }

@@ -10,7 +10,11 @@ fn a_copy_is_noticed_whatever_documents_come_with_it() {
     }
     folder.write("class/elm/report.PDF", "mine");
     folder.write("class/fir/README.md", "all mine");
+    folder.write("class/fir/project/partners.txt", "Ash and Elm");
     folder.write("class/oak/weights.txt", "0.5");
+    for student in ["ash", "elm", "fir/project", "oak"] {
+        folder.write(&format!("class/{student}/data.py"), "FILE = 'weights.txt'");
+    }
     folder.write("class/pine/essay.pdf", "one");
     folder.write("class/yew/essay.pdf", "another");
     let rows = rows(&folder, "class");

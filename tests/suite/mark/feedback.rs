@@ -76,7 +76,7 @@ fn a_hand_in_cannot_read_a_classmate_or_a_test() {
     folder.write("class/pry/player.py", pry + &winner());
     assert_eq!(
         rows(&folder, "class --allow-read class")[1],
-        "pry,pry,no,5,3,8,"
+        "pry,pry,,5,3,8,"
     );
 }
 

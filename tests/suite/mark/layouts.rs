@@ -51,7 +51,6 @@ fn a_zip_from_canvas() {
     let inner = zipped(work("wrong").map(|(file, text)| (format!("project/{file}"), text + "#")));
     for (name, bytes) in [
         ("again_14_80_main-1.py", SUMS.into()),
-        ("again_14_81_player.py", player("return 9").into_bytes()),
         ("again_14_100_player-1.py", winner().into_bytes()),
         ("again_14_101_notes.txt", Vec::new()),
         ("nested_15_90_hand in-2.zip", zipped([("code.zip", inner)])),
@@ -119,7 +118,7 @@ fn the_only_student_of_a_zip_from_moodle_keeps_their_id() {
         "one.zip",
         zipped([("Ash_7_assignsubmission_file_/main.py", SUMS)]),
     );
-    assert_eq!(rows(&folder, "one.zip"), ["7,Ash,no,5,5,"]);
+    assert_eq!(rows(&folder, "one.zip"), ["7,Ash,,5,5,"]);
 }
 
 #[test]
@@ -129,10 +128,10 @@ fn two_hand_ins_with_one_id_get_a_row_each() {
     folder.write("class/ash.py", COUNTS);
     let rows = rows(&folder, "class");
     assert!(
-        rows[0].starts_with("ash,ash,no,5,5,\"ash has more than one hand-in"),
+        rows[0].starts_with("ash,ash,,5,5,\"ash has more than one hand-in"),
         "{rows:?}"
     );
-    assert_eq!(rows[1], "ash (2),ash,no,2.5,2.5,another hand-in of ash");
+    assert_eq!(rows[1], "ash (2),ash,,2.5,2.5,another hand-in of ash");
 }
 
 #[test]
@@ -177,10 +176,10 @@ fn a_corrupt_file_in_the_zip_of_a_class_costs_only_itself() {
         }
         folder.write("class.zip", zip);
         let rows = rows(&folder, "class.zip");
-        assert!(rows[0].ends_with(",no,5,5,"), "{rows:?}");
+        assert!(rows[0].ends_with(",5,5,"), "{rows:?}");
         assert!(rows[1].contains(&format!("main.py {lost}")), "{rows:?}");
         assert!(
-            rows[2].contains(",no,5,5,") && rows[2].contains(&format!("report.pdf {lost}")),
+            rows[2].contains(",5,5,") && rows[2].contains(&format!("report.pdf {lost}")),
             "{rows:?}"
         );
     }

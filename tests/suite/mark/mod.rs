@@ -57,7 +57,7 @@ fn hand_in(folder: &Folder, path: &str, kind: &str) {
     }
 }
 
-fn zipped(files: impl IntoIterator<Item = (impl ToString, impl AsRef<[u8]>)>) -> Vec<u8> {
+pub fn zipped(files: impl IntoIterator<Item = (impl ToString, impl AsRef<[u8]>)>) -> Vec<u8> {
     let mut zip = ZipWriter::new(Cursor::new(Vec::new()));
     for (name, bytes) in files {
         zip.start_file(name.to_string(), SimpleFileOptions::default())

@@ -43,8 +43,8 @@ fn one_student_can_play_with_an_entry_and_an_environment_of_their_own() {
     assert_eq!(
         rows(&folder, "class"),
         [
-            "ash,ash,no,3,2,5,",
-            "elm,elm,no,0,0,0,\"failed to load: KeyError: 'MINE' (player.py, line 2)\""
+            "ash,ash,,3,2,5,",
+            "elm,elm,,0,0,0,\"failed to load: KeyError: 'MINE' (player.py, line 2)\""
         ]
     );
 }

@@ -35,7 +35,7 @@ fn players_that_never_move_do_not_share_first_place() {
     let how = "made no legal move in any game";
     (mark(&folder, "class").succeeds()).says(&format!("2 of 2 hand-ins fared alike: {how}"));
     let marks = folder.read("marks/marks.csv");
-    assert!(marks.ends_with(&format!("ash,ash,no,0,0,{how}\nelm,elm,no,0,0,{how}\n")));
+    assert!(marks.ends_with(&format!("ash,ash,,0,0,{how}\nelm,elm,,0,0,{how}\n")));
 }
 
 #[test]
@@ -48,7 +48,7 @@ fn a_house_player_that_crashes_is_the_staffs_mistake() {
     folder.write("left.py", player(later));
     assert_eq!(
         rows(&folder, "class"),
-        ["ash,ash,no,3,3,a house player crashed or hung in 2 of 2 games"]
+        ["ash,ash,,3,3,a house player crashed or hung in 2 of 2 games"]
     );
 }
 
