@@ -13,7 +13,7 @@ use crate::run::Run;
 use crate::server::{self, Cast, Claim, Plain, Store, Team, roster};
 use crate::{report, text};
 
-const MOST_TEAMS: u32 = 100_000;
+const MOST_TEAMS: u32 = 10_000;
 
 #[derive(clap::Args, Debug)]
 pub struct Args {

@@ -1,4 +1,4 @@
-//! Which game comes next. No I/O.
+//! Decides which game comes next.
 //!
 //! A game belongs to the lane of its slowest player, and each lane has places of its own. A player
 //! that turns slow takes its games in progress to a slower lane, which frees their places.
@@ -27,19 +27,21 @@ const LONGEST_REST: Duration = Duration::from_secs(60);
 /// A game that is due.
 pub struct Fixture {
     pub pair: Pair,
-    /// Among this pair's games, from 0.
+    /// Its number among this pair's games, from 0.
     pub number: u32,
     pub variant: usize,
+    /// The players at its table besides the pair.
     pub others: Vec<PlayerId>,
-    /// By seat, as are the meters.
+    /// These are by seat, as are the meters.
     pub players: Vec<Arc<Entry>>,
     pub meters: Vec<Meter>,
-    /// Where it started.
+    /// The lane in which it started.
     pub lane: usize,
 }
 
+/// What puts one pair behind others that have had as many games.
 #[derive(Clone, Copy, Default)]
-struct Standby {
+struct Delay {
     turns_lost: u32,
     /// How many of its games in a row could not be played.
     failures: u32,
@@ -50,7 +52,7 @@ pub struct Agenda {
     places: usize,
     /// How much of a game each player has lately taken.
     paces: HashMap<PlayerId, Duration>,
-    standbys: HashMap<Pair, Standby>,
+    delays: HashMap<Pair, Delay>,
     /// By lane, the pairs that wait for a game: fewest turns first, then the newest player.
     due: [BTreeSet<(u32, Reverse<PlayerId>, PlayerId)>; LANES],
     playing: HashMap<Pair, Arc<Fixture>>,
@@ -60,7 +62,7 @@ pub struct Agenda {
 
 impl Fixture {
     pub fn seated(&self) -> Vec<PlayerId> {
-        self.players.iter().map(|it| it.id).collect()
+        self.players.iter().map(|player| player.id).collect()
     }
 }
 
@@ -71,7 +73,7 @@ impl Agenda {
             seed,
             places,
             paces: HashMap::new(),
-            standbys: HashMap::new(),
+            delays: HashMap::new(),
             due: Default::default(),
             playing: HashMap::new(),
             resting: HashMap::new(),
@@ -80,12 +82,14 @@ impl Agenda {
         agenda
     }
 
-    /// Call this after a player has joined or left.
+    /// Queues every pair again. Call this after a player has joined or left.
     pub fn replan(&mut self, league: &League) {
         self.paces.retain(|&id, _| league.has_all(&[id]));
-        self.standbys.retain(|pair, _| league.has_all(pair));
+        self.delays.retain(|pair, _| league.has_all(pair));
         self.due = Default::default();
-        league.pairs().for_each(|pair| self.file(league, pair));
+        for pair in league.pairs() {
+            self.enqueue(league, pair);
+        }
     }
 
     /// Notes the time that a newcomer took over a game of its trial. Call this before `replan`.
@@ -95,19 +99,19 @@ impl Agenda {
 
     /// Whether time alone may make a game ready.
     pub fn is_waiting(&self) -> bool {
-        !self.resting.is_empty() || self.due.iter().any(|it| !it.is_empty())
+        !self.resting.is_empty() || self.due.iter().any(|lane| !lane.is_empty())
     }
 
-    /// The pair has no other game until this one is finished.
+    /// Gives out the next game that has a place. Its pair has no other until that one is finished.
     pub fn take(&mut self, league: &League, now: Instant) -> Option<Arc<Fixture>> {
         let rested = self.resting.extract_if(|_, until| *until <= now);
-        for pair in Vec::from_iter(rested.map(|(pair, _)| pair)) {
-            self.file(league, pair);
+        for (pair, _) in rested.collect::<Vec<_>>() {
+            self.enqueue(league, pair);
         }
         let mut taken = [0; LANES];
-        let playing = Vec::from_iter(self.playing.values().cloned());
+        let playing: Vec<Arc<Fixture>> = self.playing.values().cloned().collect();
         for fixture in &playing {
-            self.time(league, fixture, Duration::max);
+            self.update_paces(league, fixture, Duration::max);
         }
         for fixture in &playing {
             taken[self.lane(&fixture.seated())] += 1;
@@ -115,9 +119,11 @@ impl Agenda {
         if playing.len() >= LANES * self.places + MOST_STRAYS {
             return None;
         }
-        let lane = (0..LANES).find(|&it| taken[it] < self.places && !self.due[it].is_empty())?;
+        let lane =
+            (0..LANES).find(|&lane| taken[lane] < self.places && !self.due[lane].is_empty())?;
         let (_, Reverse(newer), older) = self.due[lane].pop_first()?;
-        let (pair, schedule) = ([older, newer], &league.schedule);
+        let pair = [older, newer];
+        let schedule = &league.schedule;
         let number = league.next_number(pair);
         let others = self.others(league, pair, number);
         let seated = schedule.seated(pair, number, &others);
@@ -126,36 +132,45 @@ impl Agenda {
             number,
             variant: schedule.variant(pair, number),
             others,
-            players: Vec::from_iter(seated.iter().flat_map(|&id| league.player(id).cloned())),
-            meters: Vec::from_iter(seated.iter().map(|_| Meter::default())),
+            players: seated
+                .iter()
+                .filter_map(|&id| league.player(id).cloned())
+                .collect(),
+            meters: seated.iter().map(|_| Meter::default()).collect(),
             lane,
         });
         self.playing.insert(pair, fixture.clone());
         Some(fixture)
     }
 
-    /// Call once the league has counted the game.
+    /// Frees a game's place, once the league has counted it.
     pub fn finish(&mut self, league: &League, fixture: &Fixture, took: Duration) {
-        self.time(league, fixture, |pace, spent| spent.max(pace / 2));
-        let standby = self.standbys.entry(fixture.pair).or_default();
-        standby.turns_lost += took.div_duration_f64(TURN) as u32;
-        standby.failures = 0;
+        self.update_paces(league, fixture, |pace, spent| spent.max(pace / 2));
+        let delay = self.delays.entry(fixture.pair).or_default();
+        delay.turns_lost += took.div_duration_f64(TURN) as u32;
+        delay.failures = 0;
         self.playing.remove(&fixture.pair);
-        self.file(league, fixture.pair);
+        self.enqueue(league, fixture.pair);
     }
 
-    /// For a game that could not be played. Its pair rests for longer each time.
+    /// Takes back a game that could not be played. Its pair rests for longer each time.
     pub fn put_back(&mut self, fixture: &Fixture, now: Instant) {
-        let standby = self.standbys.entry(fixture.pair).or_default();
-        let rest = TURN.saturating_mul(2u32.saturating_pow(standby.failures));
-        standby.failures += 1;
-        standby.turns_lost += 1;
+        let delay = self.delays.entry(fixture.pair).or_default();
+        let rest = TURN.saturating_mul(2u32.saturating_pow(delay.failures));
+        delay.failures += 1;
+        delay.turns_lost += 1;
         self.playing.remove(&fixture.pair);
-        (self.resting).insert(fixture.pair, now + rest.min(LONGEST_REST));
+        self.resting
+            .insert(fixture.pair, now + rest.min(LONGEST_REST));
     }
 
-    /// `blend` makes each player's pace from its last one, and what it has spent in this game.
-    fn time(&mut self, league: &League, game: &Fixture, blend: fn(Duration, Duration) -> Duration) {
+    /// Updates the pace of each player in a game. `blend` makes it from the player's last one, and what it has spent in this game.
+    fn update_paces(
+        &mut self,
+        league: &League,
+        game: &Fixture,
+        blend: fn(Duration, Duration) -> Duration,
+    ) {
         let mut has_moved = false;
         for (player, meter) in game.players.iter().zip(&game.meters) {
             let pace = self.paces.entry(player.id).or_default();
@@ -172,22 +187,23 @@ impl Agenda {
         lane_of(paces.max().copied().unwrap_or_default())
     }
 
-    fn file(&mut self, league: &League, pair @ [older, newer]: Pair) {
+    /// Queues a pair, if it is free and has games left.
+    fn enqueue(&mut self, league: &League, pair @ [older, newer]: Pair) {
         let is_free = !self.playing.contains_key(&pair) && !self.resting.contains_key(&pair);
         if let Some(played) = league.progress(pair).filter(|_| is_free) {
-            let turn = played + self.standbys.get(&pair).map_or(0, |it| it.turns_lost);
+            let turn = played + self.delays.get(&pair).map_or(0, |delay| delay.turns_lost);
             self.due[self.lane(&pair)].insert((turn, Reverse(newer), older));
         }
     }
 
-    /// The rest of the table: a player from each of some other teams, and then the house. None is
+    /// Chooses the rest of the table: a player from each of some other teams, and then the house. None is
     /// slower than the pair, and they stay while the pair changes places.
     fn others(&self, league: &League, pair: Pair, number: u32) -> Vec<PlayerId> {
         let wanted = league.schedule.seats - 2;
         if wanted == 0 {
             return Vec::new();
         }
-        let teams = pair.map(|id| league.player(id).and_then(|it| it.team.as_ref()));
+        let teams = pair.map(|id| league.player(id).and_then(|player| player.team.as_ref()));
         if let Some(host) = teams.iter().position(Option::is_none) {
             return vec![pair[host]; wanted];
         }
@@ -201,12 +217,12 @@ impl Agenda {
         }
         let indices = [pair[0], pair[1], number / 2].map(u64::from);
         let mut rng = Rng::new(seeds::derive(self.seed, "others", &indices));
-        let mut teams = Vec::from_iter(by_team.into_values());
+        let mut teams: Vec<Vec<PlayerId>> = by_team.into_values().collect();
         rng.shuffle(&mut teams);
         let mut house = league.house();
         rng.shuffle(&mut house);
         let guests = teams.iter().map(|own| own[rng.below(own.len())]);
-        let hosts = house.iter().map(|it| it.id).cycle();
+        let hosts = house.iter().map(|player| player.id).cycle();
         guests.chain(hosts).take(wanted).collect()
     }
 }

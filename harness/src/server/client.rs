@@ -6,7 +6,7 @@ use std::path::Path;
 use std::thread;
 use std::time::{Duration, Instant};
 
-use serde_json::Value;
+use serde_json::{Value, json};
 use ureq::http::{Response, StatusCode, Uri, header};
 use ureq::tls::{PemItem, RootCerts, TlsConfig, parse_pem};
 use ureq::{Agent, Body, Proxy, RequestBuilder};
@@ -26,7 +26,7 @@ const LONGEST_ABSENCE: Duration = Duration::from_secs(60);
 
 pub struct Client {
     agent: Agent,
-    /// It ends with a slash.
+    /// The site's address, which ends with a slash.
     site: String,
     team: Option<String>,
     token: Option<String>,
@@ -36,7 +36,7 @@ pub struct Client {
 pub type Answer = Result<Value, String>;
 
 impl Client {
-    /// `url` is the site's, or that of one of its pages.
+    /// `url` is the site's address, or that of one of its pages.
     pub fn new(url: &str, team: Option<String>, token: Option<String>) -> Result<Client> {
         let mut site = url.trim().split(['?', '#']).next().unwrap_or_default();
         if let Some((folder, page)) = site.rsplit_once('/')
@@ -49,8 +49,8 @@ impl Client {
             let advice = "give the address of the contest's page, with its http:// or https://";
             return Err(Error::input(format!("--url {url}: {advice}")));
         };
-        let token = token.map(|it| it.trim().to_owned());
-        if token.iter().any(|it| it.contains(char::is_control)) {
+        let token = token.map(|token| token.trim().to_owned());
+        if token.iter().any(|token| token.contains(char::is_control)) {
             return Err(Error::input("the token has a line break in it"));
         }
         #[allow(
@@ -70,7 +70,7 @@ impl Client {
             agent: config.build().into(),
             site: format!("{}/", site.trim_end_matches('/')),
             team,
-            token: token.filter(|it| !it.is_empty()),
+            token: token.filter(|token| !token.is_empty()),
         })
     }
 
@@ -117,7 +117,7 @@ impl Client {
 
     fn is_open(&self) -> bool {
         let request = self.signed(self.agent.get(self.route("team")));
-        (self.read(request.call()))
+        self.read(request.call())
             .is_ok_and(|(_, team)| team["closed"] == false && team["excluded"].is_null())
     }
 
@@ -154,9 +154,9 @@ impl Client {
             Ok(answer @ Value::Object(_)) => Ok((status, answer)),
             _ if status == StatusCode::PAYLOAD_TOO_LARGE => {
                 let cause = "the upload is too large for the server's proxy";
-                Ok((status, Value::from_iter([("error", cause)])))
+                Ok((status, json!({"error": cause})))
             }
-            _ => Err(self.stranger(status)),
+            _ => Err(self.not_a_contest(status)),
         }
     }
 
@@ -170,11 +170,11 @@ impl Client {
             }
             Some(cause) => Ok(Err(cause.to_owned())),
             None if status.is_success() && answer["name"].is_string() => Ok(Ok(answer)),
-            None => Err(self.stranger(status)),
+            None => Err(self.not_a_contest(status)),
         }
     }
 
-    fn stranger(&self, status: StatusCode) -> Error {
+    fn not_a_contest(&self, status: StatusCode) -> Error {
         let site = &self.site;
         Error::machine(format!(
             "no contest is running at {site}: the answer was {status}"
@@ -190,7 +190,7 @@ fn is_loopback(site: &Uri) -> bool {
 
 /// Returns the authorities that browsers trust, unless the user names others as OpenSSL would have it.
 fn authorities() -> Result<RootCerts> {
-    let Some(path) = std::env::var_os("SSL_CERT_FILE").filter(|it| !it.is_empty()) else {
+    let Some(path) = std::env::var_os("SSL_CERT_FILE").filter(|path| !path.is_empty()) else {
         return Ok(RootCerts::WebPki);
     };
     let pem = fs::read(path).blame_input("cannot read $SSL_CERT_FILE")?;

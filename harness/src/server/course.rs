@@ -9,7 +9,7 @@ use super::upload::Upload;
 pub struct Words {
     /// The file in the data folder.
     pub database: &'static str,
-    /// By default, the game's name.
+    /// The site's title, which is otherwise that of the game's README.
     pub title: Option<&'static str>,
     /// What a team is called.
     pub team: &'static str,
@@ -49,7 +49,7 @@ pub trait Course: Send + Sync {
         false
     }
 
-    /// The upload as it is to be stored and played, or why the course takes no such thing.
+    /// Returns the upload as it is to be stored and played, or why the course takes no such thing.
     fn accept(&self, upload: Upload) -> Result<Upload, String> {
         Ok(upload)
     }
@@ -59,7 +59,7 @@ pub trait Course: Send + Sync {
         None
     }
 
-    /// `private` says of each variant whether it is.
+    /// Returns the rows and columns of a grid. `private` says of each variant whether it is.
     fn axes(&self, private: &[bool], seats: usize) -> Axes {
         let variant = |index: usize| match private.len() {
             _ if private[index] => format!("Private {}", index + 1),
@@ -96,10 +96,10 @@ pub struct Plain;
 impl Course for Plain {}
 
 impl dyn Course {
-    /// The error says what a team must be.
+    /// Reads a team as someone has written it. The error says what a team must be.
     pub fn team(&self, written: &str) -> Result<Team, String> {
-        let (team, noun) = (Team::new(written), self.words().team);
-        match team {
+        let noun = self.words().team;
+        match Team::new(written) {
             Ok(team) if team.number().is_some() || !self.numbers_teams() => Ok(team),
             Err(rule) if !self.numbers_teams() => Err(format!("the {noun} must be {rule}")),
             _ => Err(format!("the {noun} must be a whole number")),
@@ -112,7 +112,7 @@ impl dyn Course {
         format!("{} ({})", player.name, team.as_deref().unwrap_or("house"))
     }
 
-    /// Such as `team 4` or `team Owls`.
+    /// Names a team in a sentence, as in `team 4` or `team Owls`.
     pub fn call(&self, team: &Team) -> String {
         format!("{} {team}", self.words().team)
     }

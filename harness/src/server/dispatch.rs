@@ -17,7 +17,7 @@ const LONGEST_BACK_OFF: Duration = Duration::from_secs(60);
 
 struct Dispatcher {
     server: Arc<Server>,
-    /// By lane, so that games whose players only sleep do not crowd the others onto one core.
+    /// Each lane has its own count, so that games whose players only sleep do not crowd the others onto one core.
     cores: [Cores; LANES],
     /// How long a place stays empty after the machine has failed a game.
     back_off: Mutex<Duration>,
@@ -31,8 +31,12 @@ pub fn play_for_ever(server: Arc<Server>) -> ! {
     });
     loop {
         let fixture = dispatcher.server.contest.next_fixture();
-        let (ours, theirs) = (dispatcher.clone(), fixture.clone());
-        if let Err(error) = spawn("league", move || ours.play(&theirs)) {
+        let play = {
+            let dispatcher = dispatcher.clone();
+            let fixture = fixture.clone();
+            move || dispatcher.play(&fixture)
+        };
+        if let Err(error) = spawn("league", play) {
             dispatcher.fail(&fixture, &error);
         }
     }

@@ -1,4 +1,4 @@
-//! The current players, and their games so far. No I/O.
+//! The current players, and their games so far, as they are held in memory.
 //!
 //! Every two players of different teams have a series of games. At a larger table, each game of a
 //! series has other players too, and it must be played again if one of those leaves.
@@ -12,7 +12,7 @@ use super::entry::{Entry, Pair, PlayerId};
 use super::schedule::Schedule;
 use crate::game::Outcome;
 
-/// From 1.
+/// Endings are numbered from 1.
 pub type EndingId = u32;
 
 const UNPLAYED: EndingId = 0;
@@ -21,7 +21,7 @@ const UNPLAYED: EndingId = 0;
 struct Ending {
     variant: usize,
     outcome: Outcome,
-    /// The same for all endings whose ranks and scores are, which is all that standings need.
+    /// Endings with the same ranks and scores are of one kind, which is all that standings need.
     kind: usize,
 }
 
@@ -40,7 +40,7 @@ pub type Summary = BTreeMap<(Vec<PlayerId>, usize), (Arc<Outcome>, u64)>;
 
 #[derive(Default)]
 struct Series {
-    /// By number.
+    /// The ending of each game, by its number.
     games: Vec<EndingId>,
     /// The rest of each game's table, one game after another.
     others: Vec<PlayerId>,
@@ -53,7 +53,7 @@ pub struct League {
     players: BTreeMap<PlayerId, Arc<Entry>>,
     series: BTreeMap<Pair, Series>,
     endings: HashMap<EndingId, Ending>,
-    /// By variant, and the outcome's JSON.
+    /// The id of each ending, by its variant and its outcome's JSON.
     ending_ids: HashMap<(usize, String), EndingId>,
     kinds: Vec<Arc<Outcome>>,
     kind_ids: HashMap<String, usize>,
@@ -62,10 +62,23 @@ pub struct League {
 /// All that standings are computed from. It is quick to copy out of a league that is in use.
 pub struct Snapshot {
     pub schedule: Arc<Schedule>,
-    /// By id.
+    /// These are in the order of their ids.
     pub players: Vec<Arc<Entry>>,
-    /// With the number of games that each has had.
-    pub series: Vec<(Pair, u32, Arc<Summary>)>,
+    pub series: Vec<SeriesSnapshot>,
+}
+
+pub struct SeriesSnapshot {
+    pub pair: Pair,
+    pub played: u32,
+    pub summary: Arc<Summary>,
+}
+
+/// One game of a series that has been played.
+struct Played<'a> {
+    number: u32,
+    ending: EndingId,
+    /// The players at its table besides the pair.
+    others: &'a [PlayerId],
 }
 
 pub fn outcome_text(outcome: &Outcome) -> String {
@@ -85,23 +98,29 @@ impl League {
         }
     }
 
-    /// `entry` is newer than all others.
+    /// Adds a player, which must be newer than all others.
     pub fn join(&mut self, entry: Entry) {
-        for rival in self.players.values().filter(|it| it.team != entry.team) {
+        for rival in self
+            .players
+            .values()
+            .filter(|rival| rival.team != entry.team)
+        {
             self.series.insert([rival.id, entry.id], Series::default());
         }
         self.players.insert(entry.id, Arc::new(entry));
     }
 
+    /// Removes a player, with every game at whose table it sat.
     pub fn leave(&mut self, id: PlayerId) {
         self.players.remove(&id);
         self.series.retain(|pair, _| !pair.contains(&id));
-        let spoiled = self.series.iter().filter(|it| it.1.others.contains(&id));
-        for pair in Vec::from_iter(spoiled.map(|(&pair, _)| pair)) {
-            let old = self.series.insert(pair, Series::default());
-            let old = old.unwrap_or_default();
-            for (number, ending, others) in old.games(self.schedule.seats) {
-                self.count(pair, number, others, ending);
+        let spoiled = self
+            .series
+            .extract_if(.., |_, series| series.others.contains(&id));
+        for (pair, old) in spoiled.collect::<Vec<_>>() {
+            self.series.insert(pair, Series::default());
+            for game in old.games(self.schedule.seats) {
+                self.count(pair, game.number, game.others, game.ending);
             }
         }
     }
@@ -111,7 +130,10 @@ impl League {
     }
 
     pub fn house(&self) -> Vec<Arc<Entry>> {
-        Vec::from_iter(self.players().filter(|it| it.team.is_none()).cloned())
+        self.players()
+            .filter(|player| player.team.is_none())
+            .cloned()
+            .collect()
     }
 
     pub fn player(&self, id: PlayerId) -> Option<&Arc<Entry>> {
@@ -126,7 +148,7 @@ impl League {
         self.series.keys().copied()
     }
 
-    /// How many games the pair has had, if it is to have more.
+    /// Returns how many games the pair has had, if it is to have more.
     pub fn progress(&self, pair: Pair) -> Option<u32> {
         let played = self.series.get(&pair)?.played;
         (played < self.schedule.games_per_pair()).then_some(played)
@@ -141,12 +163,16 @@ impl League {
         self.has_all(others) && ending.is_none_or(|&ending| ending == UNPLAYED)
     }
 
+    /// Returns the number of the pair's first game that has not been played.
     pub fn next_number(&self, pair: Pair) -> u32 {
         let Series { games, played, .. } = &self.series[&pair];
         if *played as usize == games.len() {
             return *played;
         }
-        games.iter().take_while(|&&it| it != UNPLAYED).count() as u32
+        games
+            .iter()
+            .take_while(|&&ending| ending != UNPLAYED)
+            .count() as u32
     }
 
     pub fn ending_id(&self, variant: usize, outcome: &Outcome) -> Option<EndingId> {
@@ -161,7 +187,9 @@ impl League {
         };
         let next = self.kinds.len();
         let kind = *self.kind_ids.entry(outcome_text(&plain)).or_insert(next);
-        self.kinds.extend((kind == next).then(|| Arc::new(plain)));
+        if kind == next {
+            self.kinds.push(Arc::new(plain));
+        }
         self.ending_ids
             .insert((variant, outcome_text(&outcome)), id);
         let ending = Ending {
@@ -172,73 +200,97 @@ impl League {
         self.endings.insert(id, ending);
     }
 
-    /// Passes over a game that has a player who has left, or that lies beyond the last round.
+    /// Counts a game, unless one of its players has left, or it lies beyond the last round.
     pub fn count(&mut self, pair: Pair, number: u32, others: &[PlayerId], ending: EndingId) {
-        let counts = number < self.schedule.games_per_pair()
-            && others.len() == self.schedule.seats - 2
-            && self.has_all(others);
-        let (true, Some(series), Some(&Ending { kind, .. })) = (
-            counts,
-            self.series.get_mut(&pair),
-            self.endings.get(&ending),
-        ) else {
+        let is_scheduled =
+            number < self.schedule.games_per_pair() && others.len() == self.schedule.seats - 2;
+        if !is_scheduled || !self.has_all(others) {
+            return;
+        }
+        let Some(series) = self.series.get_mut(&pair) else {
             return;
         };
-        let at = number as usize;
-        if at >= series.games.len() {
-            series.games.resize(at + 1, UNPLAYED);
-            (series.others).resize((at + 1) * others.len(), PlayerId::MAX);
-        }
-        series.games[at] = ending;
-        series.others[at * others.len()..][..others.len()].copy_from_slice(others);
-        series.played += 1;
-        let key = (self.schedule.seated(pair, number, others), kind);
-        let alike = Arc::make_mut(&mut series.summary).entry(key);
-        alike.or_insert_with(|| (self.kinds[kind].clone(), 0)).1 += 1;
+        let Some(&Ending { kind, .. }) = self.endings.get(&ending) else {
+            return;
+        };
+        series.add(number, others, ending);
+        let seated = self.schedule.seated(pair, number, others);
+        let alike = Arc::make_mut(&mut series.summary).entry((seated, kind));
+        let (_, games) = alike.or_insert_with(|| (self.kinds[kind].clone(), 0));
+        *games += 1;
     }
 
-    /// Each distinct part that a player has had, and how often.
+    /// Returns each distinct part that a player has had, and how often.
     pub fn parts_of(&self, id: PlayerId) -> Vec<(Part<'_>, u64)> {
         let mut counts = BTreeMap::<_, u64>::new();
-        let has_it = |(pair, it): &(&Pair, &Series)| pair.contains(&id) || it.others.contains(&id);
-        for (&pair, series) in self.series.iter().filter(has_it) {
-            let is_against_house = pair.iter().any(|it| self.players[it].team.is_none());
-            for (number, ending, others) in series.games(self.schedule.seats) {
-                let seated = self.schedule.seated(pair, number, others);
-                if let Some(seat) = seated.iter().position(|&it| it == id) {
-                    *counts.entry((ending, seat, is_against_house)).or_default() += 1;
+        for (&pair, series) in &self.series {
+            if !pair.contains(&id) && !series.others.contains(&id) {
+                continue;
+            }
+            let is_against_house = pair
+                .iter()
+                .any(|player| self.players[player].team.is_none());
+            for game in series.games(self.schedule.seats) {
+                let seated = self.schedule.seated(pair, game.number, game.others);
+                if let Some(seat) = seated.iter().position(|&player| player == id) {
+                    *counts
+                        .entry((game.ending, seat, is_against_house))
+                        .or_default() += 1;
                 }
             }
         }
-        let part = |(ending, seat, is_against_house)| {
-            let Ending {
-                variant, outcome, ..
-            } = &self.endings[&ending];
-            Part {
-                variant: *variant,
-                outcome,
+        let mut parts = Vec::new();
+        for ((ending, seat, is_against_house), count) in counts {
+            let ending = &self.endings[&ending];
+            let part = Part {
+                variant: ending.variant,
+                outcome: &ending.outcome,
                 seat,
                 is_against_house,
-            }
-        };
-        Vec::from_iter(counts.into_iter().map(|(key, count)| (part(key), count)))
+            };
+            parts.push((part, count));
+        }
+        parts
     }
 
     pub fn snapshot(&self) -> Snapshot {
-        let series = self.series.iter();
+        let series = self.series.iter().map(|(&pair, series)| SeriesSnapshot {
+            pair,
+            played: series.played,
+            summary: series.summary.clone(),
+        });
         Snapshot {
             schedule: self.schedule.clone(),
             players: self.players().cloned().collect(),
-            series: Vec::from_iter(series.map(|(&pair, it)| (pair, it.played, it.summary.clone()))),
+            series: series.collect(),
         }
     }
 }
 
 impl Series {
-    /// The number, the ending and the other players of each game that has been played.
-    fn games(&self, seats: usize) -> impl Iterator<Item = (u32, EndingId, &[PlayerId])> {
-        let (width, games) = (seats - 2, self.games.iter().enumerate());
-        (games.filter(|&(_, &ending)| ending != UNPLAYED))
-            .map(move |(at, &ending)| (at as u32, ending, &self.others[at * width..][..width]))
+    fn add(&mut self, number: u32, others: &[PlayerId], ending: EndingId) {
+        let index = number as usize;
+        let width = others.len();
+        if index >= self.games.len() {
+            self.games.resize(index + 1, UNPLAYED);
+            self.others.resize((index + 1) * width, PlayerId::MAX);
+        }
+        self.games[index] = ending;
+        self.others[index * width..][..width].copy_from_slice(others);
+        self.played += 1;
+    }
+
+    fn games(&self, seats: usize) -> impl Iterator<Item = Played<'_>> {
+        let width = seats - 2;
+        let games = self
+            .games
+            .iter()
+            .enumerate()
+            .map(move |(index, &ending)| Played {
+                number: index as u32,
+                ending,
+                others: &self.others[index * width..][..width],
+            });
+        games.filter(|game| game.ending != UNPLAYED)
     }
 }

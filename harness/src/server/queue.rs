@@ -29,18 +29,27 @@ pub struct Queue {
 type Ticket = u64;
 
 struct State {
-    /// One of these is always left for a second client.
+    /// How many quick turns may run at once. One place is always left for a second client.
     places: usize,
     max_waiting: usize,
-    /// With the moment at which each began.
-    running: Vec<(Ticket, Client, Instant)>,
-    /// Next first.
-    waiting: Vec<(Ticket, Client)>,
-    tickets: Ticket,
+    running: Vec<Request>,
+    /// The next to run comes first.
+    waiting: Vec<Request>,
+    last_ticket: Ticket,
 }
 
-/// Held while the client's code runs.
-pub struct Turn<'a>(&'a Queue, Ticket);
+struct Request {
+    ticket: Ticket,
+    client: Client,
+    /// When it began to wait, or to run.
+    since: Instant,
+}
+
+/// A client's turn, which lasts until it is dropped.
+pub struct Turn<'a> {
+    queue: &'a Queue,
+    ticket: Ticket,
+}
 
 impl Queue {
     pub fn new(places_for_one: usize, max_waiting: usize) -> Queue {
@@ -51,11 +60,12 @@ impl Queue {
     }
 
     pub fn wait(&self, client: Client) -> Result<Turn<'_>, Refusal> {
-        let (mut state, arrived) = (lock(&self.state), Instant::now());
+        let mut state = lock(&self.state);
+        let arrived = Instant::now();
         let ticket = state.join(client, arrived)?;
         while state.is_waiting(ticket) {
             if arrived.elapsed() > LONGEST_WAIT {
-                state.waiting.retain(|it| it.0 != ticket);
+                state.waiting.retain(|request| request.ticket != ticket);
                 return Err(Cause::Busy.because("the server is busy; try again later"));
             }
             let woken = self.changed.wait_timeout(state, QUICK / 4);
@@ -64,14 +74,17 @@ impl Queue {
                 self.changed.notify_all();
             }
         }
-        Ok(Turn(self, ticket))
+        Ok(Turn {
+            queue: self,
+            ticket,
+        })
     }
 }
 
 impl Drop for Turn<'_> {
     fn drop(&mut self) {
-        lock(&self.0.state).finish(self.1, Instant::now());
-        self.0.changed.notify_all();
+        lock(&self.queue.state).finish(self.ticket, Instant::now());
+        self.queue.changed.notify_all();
     }
 }
 
@@ -82,16 +95,25 @@ impl State {
             max_waiting,
             running: Vec::new(),
             waiting: Vec::new(),
-            tickets: 0,
+            last_ticket: 0,
         }
     }
 
     fn join(&mut self, client: Client, now: Instant) -> Result<Ticket, Refusal> {
         self.admit(now);
-        self.tickets += 1;
-        let own = self.waiting.iter().filter(|it| it.1 == client).count();
-        if self.has_place_for(&client, now) {
-            self.running.push((self.tickets, client, now));
+        self.last_ticket += 1;
+        let own = self
+            .waiting
+            .iter()
+            .filter(|request| request.client == client)
+            .count();
+        let request = Request {
+            ticket: self.last_ticket,
+            client,
+            since: now,
+        };
+        if self.has_place_for(&request.client, now) {
+            self.running.push(request);
         } else if self.waiting.len() >= self.max_waiting {
             return Err(Cause::Busy.because(format!(
                 "the server is busy: its queue, of {}, is full; try again soon",
@@ -102,16 +124,21 @@ impl State {
                 "the server is busy with your own requests ({own} in the queue); wait for them"
             )));
         } else {
-            self.waiting.push((self.tickets, client));
+            self.waiting.push(request);
         }
-        Ok(self.tickets)
+        Ok(self.last_ticket)
     }
 
     fn finish(&mut self, ticket: Ticket, now: Instant) {
-        if let Some(at) = self.running.iter().position(|it| it.0 == ticket) {
-            let (_, client, _) = self.running.swap_remove(at);
-            // It has had a turn, so its other requests go behind everyone else's.
-            self.waiting.sort_by_key(|it| it.1 == client);
+        if let Some(index) = self
+            .running
+            .iter()
+            .position(|request| request.ticket == ticket)
+        {
+            let finished = self.running.swap_remove(index);
+            // Its client has had a turn, so its other requests go behind everyone else's.
+            self.waiting
+                .sort_by_key(|request| request.client == finished.client);
         }
         self.admit(now);
     }
@@ -119,22 +146,37 @@ impl State {
     /// Starts all that now have a place, and says whether there were any.
     fn admit(&mut self, now: Instant) -> bool {
         let before = self.running.len();
-        while let Some(at) = (self.waiting.iter()).position(|it| self.has_place_for(&it.1, now)) {
-            let (ticket, client) = self.waiting.remove(at);
-            self.running.push((ticket, client, now));
+        while let Some(index) = self.next_with_place(now) {
+            let mut request = self.waiting.remove(index);
+            request.since = now;
+            self.running.push(request);
         }
         self.running.len() > before
     }
 
+    fn next_with_place(&self, now: Instant) -> Option<usize> {
+        self.waiting
+            .iter()
+            .position(|request| self.has_place_for(&request.client, now))
+    }
+
     fn has_place_for(&self, client: &Client, now: Instant) -> bool {
-        let quick = self.running.iter().filter(|it| now < it.2 + QUICK).count();
-        let own = self.running.iter().filter(|it| it.1 == *client).count();
+        let quick = self
+            .running
+            .iter()
+            .filter(|request| now < request.since + QUICK)
+            .count();
+        let own = self
+            .running
+            .iter()
+            .filter(|request| request.client == *client)
+            .count();
         let has_room = self.running.len() < self.places * TURNS_PER_PLACE;
         has_room && quick < self.places && own + 1 < self.places
     }
 
     fn is_waiting(&self, ticket: Ticket) -> bool {
-        self.waiting.iter().any(|it| it.0 == ticket)
+        self.waiting.iter().any(|request| request.ticket == ticket)
     }
 }
 
@@ -148,8 +190,9 @@ mod tests {
 
     #[test]
     fn a_greedy_client_leaves_room_and_waits_behind_others() {
-        let (mut state, now) = (State::new(2, 4), Instant::now());
-        let admitted = Vec::from_iter((0..10).flat_map(|_| join(&mut state, 1, now)));
+        let mut state = State::new(2, 4);
+        let now = Instant::now();
+        let admitted: Vec<_> = (0..10).flat_map(|_| join(&mut state, 1, now)).collect();
         assert_eq!((admitted.len(), state.running.len()), (3, 1));
 
         let [at_once, later] = [2, 3].map(|team| join(&mut state, team, now).unwrap());
@@ -162,8 +205,11 @@ mod tests {
 
     #[test]
     fn slow_turns_give_up_their_places_until_too_many_run() {
-        let (mut state, now) = (State::new(3, 100), Instant::now());
-        let tickets = Vec::from_iter((0..30).flat_map(|team| join(&mut state, team, now)));
+        let mut state = State::new(3, 100);
+        let now = Instant::now();
+        let tickets: Vec<_> = (0..30)
+            .flat_map(|team| join(&mut state, team, now))
+            .collect();
         assert!(state.is_waiting(tickets[3]) && !state.admit(now + QUICK / 2));
         assert!(state.admit(now + QUICK) && !state.is_waiting(tickets[3]));
         for second in 2..20 {

@@ -1,4 +1,5 @@
-//! The games that two players are to have. Frozen: a stored game's number says who sat where.
+//! The games that two players are to have. This must never change, since only its number says who
+//! sat where in a stored game.
 
 use xadmin_game::{Options, Seat};
 
@@ -11,11 +12,11 @@ use crate::record::Plan;
 pub struct Schedule {
     pub course: &'static dyn Course,
     pub seats: usize,
-    /// Complete sets of options.
+    /// Each is a complete set of options.
     pub variants: Vec<Options>,
-    /// The game's own, which are all that trials and practice games use.
+    /// The game's own variants, which are all that trials and practice games use.
     pub public_variants: Vec<Options>,
-    /// By variant: whether it is not among those.
+    /// Whether each variant is private, which is to say not among the game's own.
     pub private: Vec<bool>,
     pub rounds: u32,
 }
@@ -48,12 +49,13 @@ impl Schedule {
         self.rounds.saturating_mul(self.games_per_round())
     }
 
-    /// At a table of two, changing places is going round.
+    /// Returns how many stops a pair makes on its way round. At a table of two, changing places is going round.
     fn stops(&self) -> usize {
         if self.seats == 2 { 1 } else { self.seats }
     }
 
-    /// Pairs start at different variants, which balances a newcomer's results sooner.
+    /// Returns which time round the table this is. Pairs start at different counts, and so variants,
+    /// which balances a newcomer's results sooner.
     fn lap(&self, [older, newer]: Pair, number: u32) -> usize {
         number as usize / 2 / self.stops() + older as usize + newer as usize
     }
@@ -63,7 +65,7 @@ impl Schedule {
         self.course.variant(pair, number).unwrap_or_else(usual)
     }
 
-    /// By seat. The `others` take the seats that the pair leaves.
+    /// Returns the players by seat. The `others` take the seats that the pair leaves.
     pub fn seated(&self, pair: Pair, number: u32, others: &[PlayerId]) -> Vec<PlayerId> {
         let gap = self.lap(pair, number) % (self.seats - 1);
         let swap = number as usize % 2;

@@ -6,7 +6,7 @@ use serde::Serialize;
 use xadmin_game::{Options, Seat};
 
 use super::entry::PlayerId;
-use super::league::Snapshot;
+use super::league::{SeriesSnapshot, Snapshot};
 use super::team::Team;
 use crate::game::Outcome;
 use crate::record::{Plan, RankBy};
@@ -20,14 +20,14 @@ pub struct Standings {
     /// Games played and due in all, those against the house included.
     pub played: u64,
     pub scheduled: u64,
-    /// Best first. Of equal players, the newer comes first.
+    /// The best comes first. Of equal players, the newer comes first.
     pub standings: Vec<Standing>,
 }
 
 #[derive(Debug, Serialize)]
 pub struct Standing {
     pub rank: usize,
-    /// Its team's, among teams.
+    /// Its team's rank among the teams.
     pub position: usize,
     pub id: PlayerId,
     /// The team's number under the course's own word, if it has one.
@@ -36,7 +36,7 @@ pub struct Standing {
     pub team: Team,
     pub name: String,
     pub added: String,
-    /// `None` until it has played another team, as are the rating and its interval.
+    /// This is `None` until it has played another team, as are the rating and its interval.
     pub score: Option<f64>,
     pub rating: Option<f64>,
     pub interval: Option<[f64; 2]>,
@@ -54,9 +54,9 @@ pub struct Standing {
     merit: f64,
 }
 
-/// Players are known by their places in the snapshot.
+/// The sums of all the games. In these, a player is known by its index in the snapshot.
 struct Tallies {
-    /// As if the house had not been at the table.
+    /// The results as they would be if the house had not been at the table.
     among_teams: Tally,
     against_house: Tally,
     /// The games that each player has still to play.
@@ -66,45 +66,56 @@ struct Tallies {
 impl Standings {
     pub fn of(snapshot: &Snapshot, plan: &Plan) -> Standings {
         let tallies = Tallies::of(snapshot, plan);
-        let (tally, course) = (&tallies.among_teams, snapshot.schedule.course);
-        let (scores, ratings) = (scores(snapshot, tally), tally.ratings());
-        let standing = |at: usize| {
-            let (entry, score, points) = (&snapshot.players[at], scores[at], tally.points(at));
-            let team = entry.team.clone()?;
-            let number = team.number().filter(|_| course.numbers_teams());
-            let (results, against_house) = (tally.counts(at), tallies.against_house.counts(at));
+        let tally = &tallies.among_teams;
+        let course = snapshot.schedule.course;
+        let scores = scores(snapshot, tally);
+        let ratings = tally.ratings();
+        let mut standings = Vec::new();
+        for (index, entry) in snapshot.players.iter().enumerate() {
+            let Some(team) = entry.team.clone() else {
+                continue;
+            };
+            let mut number = Options::new();
+            if course.numbers_teams() {
+                number.insert(course.words().team.into(), team.number().into());
+            }
+            let score = scores[index];
+            let (rating, interval) = ratings[index];
+            let results = tally.counts(index);
+            let against_house = tallies.against_house.counts(index);
             let played = results.games() + against_house.games();
             let merit = match plan.rank_by {
                 RankBy::Score => score,
-                RankBy::Points => score.and(Some(tally.merit(at))),
+                RankBy::Points => score.and(Some(tally.merit(index))),
             };
-            Some(Standing {
+            standings.push(Standing {
                 rank: 0,
                 position: 0,
                 id: entry.id,
-                number: Options::from_iter(
-                    number.map(|it| (course.words().team.into(), it.into())),
-                ),
+                number,
                 team,
                 name: entry.name.clone(),
                 added: format!("{:.0}", entry.added),
                 score,
-                rating: score.and(Some(ratings[at].0)),
-                interval: score.and(Some(ratings[at].1)),
-                points,
+                rating: score.and(Some(rating)),
+                interval: score.and(Some(interval)),
+                points: tally.points(index),
                 results,
                 against_house,
                 played,
-                scheduled: played + tallies.due[at],
-                provisional: tallies.due[at] > 0,
+                scheduled: played + tallies.due[index],
+                provisional: tallies.due[index] > 0,
                 merit: merit.unwrap_or(f64::MIN),
-            })
-        };
-        let mut standings = Vec::from_iter((0..snapshot.players.len()).filter_map(standing));
+            });
+        }
         rank(&mut standings);
         let games_per_pair = u64::from(snapshot.schedule.games_per_pair());
         Standings {
-            played: snapshot.series.iter().map(|it| u64::from(it.1)).sum(),
+            played: snapshot
+                .series
+                .iter()
+                .map(|series| u64::from(series.played))
+                .sum(),
             scheduled: snapshot.series.len() as u64 * games_per_pair,
             standings,
         }
@@ -116,7 +127,9 @@ impl Standings {
 
     /// Returns the team's highest-ranked player.
     pub fn best_of(&self, team: &Team) -> Option<&Standing> {
-        self.standings.iter().find(|it| it.team == *team)
+        self.standings
+            .iter()
+            .find(|standing| standing.team == *team)
     }
 }
 
@@ -128,22 +141,29 @@ impl Tallies {
             against_house: Tally::new(count),
             due: vec![0; count],
         };
-        let place = |&id: &PlayerId| snapshot.players.partition_point(|it| it.id < id);
-        for (pair, played, summary) in &snapshot.series {
-            for player in pair.iter().map(place) {
+        let index_of = |&id: &PlayerId| snapshot.players.partition_point(|player| player.id < id);
+        for SeriesSnapshot {
+            pair,
+            played,
+            summary,
+        } in &snapshot.series
+        {
+            for player in pair.iter().map(index_of) {
                 tallies.due[player] += u64::from(snapshot.schedule.games_per_pair() - played);
             }
             for ((seated, _), (outcome, games)) in summary.iter() {
-                let players = Vec::from_iter(seated.iter().map(place));
+                let players: Vec<usize> = seated.iter().map(index_of).collect();
                 let has_team = |&seat: &Seat| snapshot.players[players[seat]].team.is_some();
-                let seats = Vec::from_iter((0..players.len()).filter(has_team));
+                let seats: Vec<Seat> = (0..players.len()).filter(has_team).collect();
                 if seats.len() == 1 {
                     tallies.against_house.add_many(&players, outcome, *games);
                 } else if seats.len() == players.len() {
                     tallies.among_teams.add_many(&players, outcome, *games);
                 } else {
-                    let players = Vec::from_iter(seats.iter().map(|&seat| players[seat]));
-                    (tallies.among_teams).add_many(&players, &among(outcome, &seats), *games);
+                    let players: Vec<usize> = seats.iter().map(|&seat| players[seat]).collect();
+                    tallies
+                        .among_teams
+                        .add_many(&players, &among(outcome, &seats), *games);
                 }
             }
         }
@@ -151,45 +171,66 @@ impl Tallies {
     }
 }
 
-/// The outcome for these seats alone, which are numbered afresh.
+/// Returns the outcome for these seats alone, which are numbered afresh.
 fn among(outcome: &Outcome, seats: &[Seat]) -> Outcome {
-    let renumber = |rank: &Vec<Seat>| {
-        Vec::from_iter((rank.iter()).filter_map(|seat| seats.iter().position(|it| it == seat)))
-    };
+    let new_seat = |old: &Seat| seats.iter().position(|seat| seat == old);
+    let renumber = |rank: &Vec<Seat>| rank.iter().filter_map(new_seat).collect::<Vec<Seat>>();
     let ranks = outcome.ranks.iter().map(renumber);
+    let scores = seats
+        .iter()
+        .filter_map(|&seat| outcome.scores.get(seat).cloned());
     Outcome {
         ranks: ranks.filter(|rank| !rank.is_empty()).collect(),
         goals: Vec::new(),
-        scores: Vec::from_iter(seats.iter().flat_map(|&it| outcome.scores.get(it).cloned())),
+        scores: scores.collect(),
     }
 }
 
-/// Averaged within each rival team and then across them, so that adding copies shifts nothing.
+/// What a player has earned against one team, and could have, in halves of a win.
+#[derive(Clone, Default)]
+struct Share {
+    earned: u64,
+    most: u64,
+}
+
+/// Returns each player's score. It is averaged within each rival team and then across them, so
+/// that adding copies of a player shifts nothing.
 fn scores(snapshot: &Snapshot, tally: &Tally) -> Vec<Option<f64>> {
-    let mut teams = Vec::from_iter(snapshot.players.iter().map(|it| &it.team));
+    let mut teams: Vec<_> = snapshot.players.iter().map(|player| &player.team).collect();
     teams.sort();
-    let place = |team| teams.partition_point(|&it| it < team);
-    let team_of = Vec::from_iter(snapshot.players.iter().map(|it| place(&it.team)));
-    let mut shares = vec![BTreeMap::<usize, [u64; 2]>::new(); team_of.len()];
-    for it in tally.meetings() {
-        let [earned, most] = shares[it.player].entry(team_of[it.rival]).or_default();
-        *earned += 2 * it.ahead + it.level;
-        *most += 2 * (it.ahead + it.level + it.behind);
+    // A number stands for each team, since names are slow to compare.
+    let number_of = |own| teams.partition_point(|&team| team < own);
+    let team_of: Vec<usize> = snapshot
+        .players
+        .iter()
+        .map(|player| number_of(&player.team))
+        .collect();
+    let mut shares = vec![BTreeMap::<usize, Share>::new(); team_of.len()];
+    for meeting in tally.meetings() {
+        let share = shares[meeting.player]
+            .entry(team_of[meeting.rival])
+            .or_default();
+        share.earned += 2 * meeting.ahead + meeting.level;
+        share.most += 2 * (meeting.ahead + meeting.level + meeting.behind);
     }
-    let mean = |teams: &BTreeMap<usize, [u64; 2]>| {
-        let shares = teams.values().map(|it| it[0] as f64 / it[1] as f64);
-        (!teams.is_empty()).then(|| shares.sum::<f64>() / teams.len() as f64)
+    let mean = |by_team: &BTreeMap<usize, Share>| {
+        let fractions = by_team
+            .values()
+            .map(|share| share.earned as f64 / share.most as f64);
+        (!by_team.is_empty()).then(|| fractions.sum::<f64>() / by_team.len() as f64)
     };
     shares.iter().map(mean).collect()
 }
 
-/// The score of one seat in one game, from 0 to 1.
+/// Returns the score of one seat in one game, from 0 to 1.
 pub fn score_of(outcome: &Outcome, seat: Seat, seats: usize) -> f64 {
+    let players: Vec<usize> = (0..seats).collect();
     let mut tally = Tally::new(seats);
-    tally.add(&Vec::from_iter(0..seats), outcome);
+    tally.add(&players, outcome);
     tally.score(seat).unwrap_or_default()
 }
 
+/// Sorts the standings, and fills in each rank and position.
 fn rank(standings: &mut [Standing]) {
     standings.sort_by(|a, b| b.merit.total_cmp(&a.merit));
     let mut positions = BTreeMap::new();

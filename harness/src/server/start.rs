@@ -27,7 +27,7 @@ use crate::text;
 /// An upload may unpack to this many times its own limit.
 const UNPACKED_PER_UPLOAD: u64 = 4;
 
-/// Where one of these is `None`, the database's value stands.
+/// All that a server is started with. Where one of these is `None`, the database's value stands.
 pub struct Setup {
     pub course: &'static dyn Course,
     pub open: Opener,
@@ -38,7 +38,7 @@ pub struct Setup {
     pub site: SiteSetup,
     pub deadline: Option<Option<Deadline>>,
     pub admission: Option<Admission>,
-    /// An empty one is none, as is an empty build command.
+    /// An empty entry is none, as is an empty build command.
     pub entry: Option<String>,
     pub build: Option<String>,
     pub quotas: Quotas,
@@ -46,7 +46,7 @@ pub struct Setup {
     pub hosting: Settings,
 }
 
-/// The league and the site then run on threads of their own.
+/// Starts a server. Its league and its site then run on threads of their own.
 pub fn start(claim: Claim, store: Store, mut setup: Setup) -> Result<Arc<Server>> {
     if !setup.hosting.no_sandbox {
         process::require_sandbox(Isolation::FromEveryone, &[])?;
@@ -113,10 +113,13 @@ pub fn start(claim: Claim, store: Store, mut setup: Setup) -> Result<Arc<Server>
         let server = server.clone();
         spawn("attempt", move || drop(server.decide(accepted)))?;
     }
-    let (league, closer) = (server.clone(), server.clone());
+    let league = server.clone();
+    let closer = server.clone();
     spawn("dispatch", move || dispatch::play_for_ever(league))?;
     process::on_interrupt(move || closer.contest.close());
-    let address = (pages.local_addr()).blame_machine("cannot tell our address")?;
+    let address = pages
+        .local_addr()
+        .blame_machine("cannot tell our address")?;
     let trusts_anyone = matches!(setup.admission, Some(Admission::Anyone));
     let routes = site::routes(server.clone(), reader, setup.site, trusts_anyone)?;
     http::serve(pages, routes)?;
@@ -133,6 +136,7 @@ pub fn bind(address: SocketAddr, flag: &str) -> Result<TcpListener> {
     Ok(listener)
 }
 
+/// Returns the line of the log that says what is being served.
 fn describe(server: &Server) -> String {
     let plan = &server.contest.terms.plan;
     let register = server.contest.register();
@@ -140,7 +144,7 @@ fn describe(server: &Server) -> String {
     let fact = |(key, value): (String, serde_json::Value)| {
         format!("{} {key}", value.as_str().unwrap_or_default())
     };
-    let mut parts = Vec::from_iter(facts.map(fact));
+    let mut parts: Vec<String> = facts.map(fact).collect();
     if parts.is_empty() {
         let seats = server.contest.schedule.seats;
         parts.push(format!("{} at tables of {seats}", plan.rules.name()));

@@ -14,14 +14,14 @@ const LONGEST_NAME: usize = 64;
 pub struct Team(pub(super) String);
 
 impl Team {
-    /// The error says what a team must be.
+    /// Reads a team as someone has written it. The error says what a team must be.
     pub fn new(written: &str) -> Result<Team, String> {
         let written = written.trim();
         check_name(written)?;
         // A number that has been through a spreadsheet may be written 04 or 4.0.
         let (whole, fraction) = written.split_once('.').unwrap_or((written, "0"));
-        let is_whole =
-            whole.bytes().all(|it| it.is_ascii_digit()) && fraction.bytes().all(|it| it == b'0');
+        let is_whole = whole.bytes().all(|byte| byte.is_ascii_digit())
+            && fraction.bytes().all(|byte| byte == b'0');
         Ok(match whole.parse::<u32>() {
             Ok(number) if is_whole => number.into(),
             _ => Team(written.to_owned()),
@@ -29,10 +29,10 @@ impl Team {
     }
 
     pub fn number(&self) -> Option<u32> {
-        (self.0.parse().ok()).filter(|_| !self.0.starts_with('+'))
+        self.0.parse().ok().filter(|_| !self.0.starts_with('+'))
     }
 
-    /// Two teams with the same one would be taken for each other.
+    /// Returns a key that two teams share if people would take them for each other.
     pub fn likeness(&self) -> String {
         self.0.to_lowercase()
     }
@@ -62,7 +62,7 @@ impl fmt::Display for Team {
     }
 }
 
-/// The error says what a name must be.
+/// Refuses a name that cannot be shown. The error says what a name must be.
 pub fn check_name(name: &str) -> Result<(), String> {
     // `escape_debug` spells out what has no shape, such as a zero-width space.
     let is_visible = |c: char| !c.is_whitespace() && c.escape_debug().len() <= 2;

@@ -10,7 +10,7 @@ use crate::text;
 
 pub struct Handout;
 
-/// By seat, as places in `CONDITIONS`.
+/// Returns each seat's condition, as its index in `CONDITIONS`.
 pub fn conditions_of(variant: usize) -> [usize; 2] {
     [variant / CONDITIONS.len(), variant % CONDITIONS.len()]
 }
@@ -48,7 +48,8 @@ impl Course for Handout {
     /// The order is a Latin square, so that in every 14 games each holds each condition in each
     /// seat. Pairs start at different places in it, which balances a newcomer sooner still.
     fn variant(&self, pair: Pair, number: u32) -> Option<usize> {
-        let ([older, newer], step) = (pair.map(|id| id as usize), number as usize / 2);
+        let [older, newer] = pair.map(|id| id as usize);
+        let step = number as usize / 2;
         let mut conditions = [
             step + older + newer,
             step + step / 7 + 2 * older + 3 * newer,
@@ -72,7 +73,9 @@ impl Course for Handout {
     }
 
     fn occasion(&self, options: &Options, seat: Seat) -> String {
-        let condition = options.get("conditions").and_then(|it| it[seat].as_str());
+        let condition = options
+            .get("conditions")
+            .and_then(|conditions| conditions[seat].as_str());
         format!(", playing for {}", condition.unwrap_or_default())
     }
 
@@ -94,10 +97,15 @@ mod tests {
             let variant = Handout.variant([3, 8], number).unwrap();
             (number % 2, Handout.cell(variant, number as usize % 2))
         };
-        assert_eq!(HashSet::<_>::from_iter((0..98).map(held)).len(), 98);
-        for (first, side) in (0..98).step_by(14).flat_map(|it| [(it, 0), (it, 1)]) {
-            let games = (first..first + 14).map(held).map(|it| (it.0, it.1[side]));
-            assert_eq!(HashSet::<_>::from_iter(games).len(), 14);
+        assert_eq!((0..98).map(held).collect::<HashSet<_>>().len(), 98);
+        for (first, side) in (0..98)
+            .step_by(14)
+            .flat_map(|first| [(first, 0), (first, 1)])
+        {
+            let games = (first..first + 14)
+                .map(held)
+                .map(|(seat, cell)| (seat, cell[side]));
+            assert_eq!(games.collect::<HashSet<_>>().len(), 14);
         }
     }
 }

@@ -57,7 +57,7 @@ pub struct Exported {
     pub syndicates: Vec<Assessed>,
 }
 
-/// The last three are `None` for a syndicate with no player.
+/// One syndicate's part of an export. The last three fields are `None` for a syndicate with no player.
 #[derive(Debug, Serialize)]
 pub struct Assessed {
     pub syndicate: u32,
@@ -68,10 +68,11 @@ pub struct Assessed {
     pub file: Option<String>,
 }
 
+/// All that bears on the marks of one syndicate.
 struct Case<'a> {
     history: History,
     best: Option<&'a Standing>,
-    /// The best player's, each with how often it had it.
+    /// The best player's parts in its games, each with how often it had it.
     parts: Vec<(Part<'a>, u64)>,
     /// Where its source is, and how it was formatted.
     source_note: String,
@@ -97,7 +98,8 @@ pub fn export(data: &Path, sink: Sink) -> Result<Exported> {
     let mut rows = vec![HEADINGS.map(str::to_owned)];
     let mut syndicates = Vec::new();
     for (team, history) in histories {
-        let (syndicate, best) = (team.number().unwrap_or_default(), standings.best_of(&team));
+        let syndicate = team.number().unwrap_or_default();
+        let best = standings.best_of(&team);
         let file = format!("syndicate-{syndicate}.py");
         let mut case = Case::new(history, best, &league, is_final);
         if let Some(best) = best {
@@ -111,8 +113,8 @@ pub fn export(data: &Path, sink: Sink) -> Result<Exported> {
         syndicates.push(Assessed {
             syndicate,
             computed_marks: marks.into_iter().flatten().sum(),
-            position: best.map(|it| it.position),
-            player: best.map(|it| it.name.clone()),
+            position: best.map(|best| best.position),
+            player: best.map(|best| best.name.clone()),
             file: best.and(Some(file)),
         });
     }
@@ -123,7 +125,7 @@ pub fn export(data: &Path, sink: Sink) -> Result<Exported> {
     })
 }
 
-/// The source to export, and what was done to it.
+/// Returns the source to export, and what was done to it.
 fn tidy(source: String, formatter: Option<&Formatter>, file: &str) -> (String, String) {
     if let Some(formatter @ Formatter { name, .. }) = formatter {
         match formatter.format(&source) {
@@ -144,7 +146,10 @@ impl<'a> Case<'a> {
         Case {
             history,
             best,
-            parts: best.iter().flat_map(|it| league.parts_of(it.id)).collect(),
+            parts: best
+                .iter()
+                .flat_map(|best| league.parts_of(best.id))
+                .collect(),
             source_note: String::new(),
             is_final,
         }
@@ -155,7 +160,7 @@ impl<'a> Case<'a> {
         let (mark, evidence) = self.assess(basis, out_of);
         [
             syndicate.to_string(),
-            self.best.map(|it| it.name.clone()).unwrap_or_default(),
+            self.best.map(|best| best.name.clone()).unwrap_or_default(),
             component.to_owned(),
             property.to_owned(),
             out_of.to_string(),
@@ -164,7 +169,7 @@ impl<'a> Case<'a> {
         ]
     }
 
-    /// The mark, unless it is a marker's to give, and the evidence.
+    /// Returns the mark, unless it is a marker's to give, and the evidence.
     fn assess(&self, basis: Basis, out_of: usize) -> (Option<usize>, String) {
         let History { added, deleted } = self.history;
         let all_if = |earned: bool| {
@@ -186,9 +191,10 @@ impl<'a> Case<'a> {
                 let rates = self.rates(conditions, |part, condition| {
                     let Part { outcome, seat, .. } = *part;
                     // Nobody's condition is judged after a forfeit, but its own counts against it.
-                    let has_forfeited = !outcome.ranks.iter().any(|it| it.contains(&seat));
-                    let is_met = outcome.goals.get(seat).map(|it| it.met);
-                    (is_met.or(has_forfeited.then_some(false)))
+                    let has_forfeited = !outcome.ranks.iter().any(|rank| rank.contains(&seat));
+                    let is_met = outcome.goals.get(seat).map(|goal| goal.met);
+                    is_met
+                        .or(has_forfeited.then_some(false))
                         .filter(|_| holds(part, seat, condition))
                 });
                 (None, format!("met: {rates}"))
@@ -196,7 +202,7 @@ impl<'a> Case<'a> {
             (Basis::Denied(conditions), _) => {
                 let rates = self.rates(conditions, |part, condition| {
                     let rival = 1 - part.seat;
-                    let is_denied = part.outcome.goals.get(rival).is_some_and(|it| !it.met);
+                    let is_denied = part.outcome.goals.get(rival).is_some_and(|goal| !goal.met);
                     (part.is_against_house && holds(part, rival, condition)).then_some(is_denied)
                 });
                 (None, format!("denied to seeker: {rates}"))
@@ -205,14 +211,17 @@ impl<'a> Case<'a> {
         }
     }
 
-    /// `judge` says whether a game was a success, or `None` if it has no bearing on the condition.
+    /// Words the rate of success for each condition. `judge` says whether a game was a success, or
+    /// gives `None` if it has no bearing on the condition.
     fn rates(
         &self,
         conditions: &[Condition],
         judge: impl Fn(&Part, Condition) -> Option<bool>,
     ) -> String {
         let rate = |&condition: &Condition| {
-            let (name, mut successes, mut all) = (condition.name(), 0, 0);
+            let name = condition.name();
+            let mut successes = 0;
+            let mut all = 0;
             for (part, count) in &self.parts {
                 if let Some(is_success) = judge(part, condition) {
                     successes += count * u64::from(is_success);
@@ -224,7 +233,7 @@ impl<'a> Case<'a> {
                 None => format!("{name} not played"),
             }
         };
-        Vec::from_iter(conditions.iter().map(rate)).join(", ")
+        conditions.iter().map(rate).collect::<Vec<_>>().join(", ")
     }
 }
 

@@ -1,4 +1,5 @@
-//! `xadmin melburnia`.
+//! `xadmin melburnia`: the course's own server, its client and its rubric. Start at `serve.rs`,
+//! which runs an ordinary contest with the changes in `handout.rs` and the protocol in `socket/`.
 
 mod formatter;
 mod handout;
@@ -9,8 +10,7 @@ mod submit;
 
 use std::path::PathBuf;
 
-use crate::args::Exit;
-use crate::args::Output;
+use crate::args::{Exit, Output};
 use crate::error::Result;
 use crate::report::{self, Align, Grid};
 use crate::server::{Team, export, roster};
@@ -44,7 +44,7 @@ enum Command {
     /// Print a roster, with a new secret token for each syndicate
     Roster {
         /// How many syndicates there are; they are numbered from 1
-        #[arg(value_parser = clap::value_parser!(u32).range(1..=100_000))]
+        #[arg(value_parser = clap::value_parser!(u32).range(1..=10_000))]
         count: u32,
         /// Add a row for the staff, whose token opens /staff.html
         #[arg(long)]
@@ -83,12 +83,13 @@ fn marks_table(exported: &Exported) -> String {
         ("computed marks", Align::Right),
         ("player", Align::Left),
     ]);
-    for it in &exported.syndicates {
+    for row in &exported.syndicates {
         grid.row([
-            it.syndicate.to_string(),
-            it.position.map_or("-".to_owned(), |at| at.to_string()),
-            it.computed_marks.to_string(),
-            it.player.clone().unwrap_or_default(),
+            row.syndicate.to_string(),
+            row.position
+                .map_or("-".to_owned(), |position| position.to_string()),
+            row.computed_marks.to_string(),
+            row.player.clone().unwrap_or_default(),
         ]);
     }
     grid.render()

@@ -60,12 +60,15 @@ pub struct Args {
     limiting: Limiting,
 }
 
-/// Returns only if the server cannot start.
+/// Runs the server. It returns only if the server cannot start.
 pub fn run(args: Args) -> Result<()> {
     let claim = Claim::take(&args.data.data)?;
     let store = Store::create(&claim, &Handout)?;
-    let plan = args.plan(store.terms()?.map(|it| it.plan))?;
-    let house = (store.house()?.pop()).map_or(HOUSE_SOURCE.to_owned(), |(_, _, source)| source);
+    let plan = args.plan(store.terms()?.map(|terms| terms.plan))?;
+    let house = store
+        .house()?
+        .pop()
+        .map_or(HOUSE_SOURCE.to_owned(), |(_, _, source)| source);
     let open = move |_: &Loader| {
         Ok(Cast {
             public_rules: plan.rules.clone(),
@@ -77,7 +80,9 @@ pub fn run(args: Args) -> Result<()> {
         })
     };
     let listener = server::bind((args.bind, args.port).into(), "--port")?;
-    let address = (listener.local_addr()).blame_machine("cannot tell our address")?;
+    let address = listener
+        .local_addr()
+        .blame_machine("cannot tell our address")?;
     let pages = args.http_bind.unwrap_or(args.bind);
     let mut setup = args.serving.setup(&Handout, Box::new(open), pages)?;
     setup.address = args.bind;
@@ -96,8 +101,8 @@ pub fn run(args: Args) -> Result<()> {
 
 impl Args {
     fn plan(&self, stored: Option<Plan>) -> Result<Plan> {
-        let name = stored.as_ref().and_then(|it| it.options.get("rules"));
-        let kept = name.and_then(|it| RuleSet::from_name(it.as_str()?));
+        let name = stored.as_ref().and_then(|plan| plan.options.get("rules"));
+        let kept = name.and_then(|name| RuleSet::from_name(name.as_str()?));
         let rules = self.rules.or(kept).unwrap_or_default();
         if let Some(kept) = kept.filter(|&kept| kept != rules) {
             return Err(Error::input(format!(
@@ -111,7 +116,10 @@ impl Args {
         let house = vec![Entrant::new(HOUSE_NAME, HOUSE_NAME)];
         let plan = Config::league(Game::compiled(&Melburnia), &given, house)?.plan;
         Ok(Plan {
-            rounds: (self.rounds.or(stored.map(|it| it.rounds))).unwrap_or(plan.rounds),
+            rounds: self
+                .rounds
+                .or(stored.map(|stored| stored.rounds))
+                .unwrap_or(plan.rounds),
             limits: self.limiting.limits(),
             ..plan
         })

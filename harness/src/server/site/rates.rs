@@ -19,20 +19,21 @@ impl<K: Hash + Eq> Rates<K> {
         }
     }
 
-    /// How long until the client may go on, if it has reached the limit.
+    /// Returns how long it is until the client may go on, if it has reached the limit.
     pub fn wait(&self, client: &K, now: Instant) -> Option<Duration> {
         let moments = self
             .moments
             .get(client)
-            .filter(|it| it.len() >= self.most)?;
+            .filter(|moments| moments.len() >= self.most)?;
         (*moments.front()? + self.window).checked_duration_since(now)
     }
 
     pub fn count(&mut self, client: K, now: Instant) {
-        // Only when the table would grow, so that forgetting costs little for each call.
+        // Old clients are forgotten only when the table would grow, so that it costs each call little.
         if self.moments.len() == self.moments.capacity() {
             let is_recent = |&last: &Instant| now < last + self.window;
-            (self.moments).retain(|_, moments| moments.back().is_some_and(is_recent));
+            self.moments
+                .retain(|_, moments| moments.back().is_some_and(is_recent));
         }
         let moments = self.moments.entry(client).or_default();
         moments.push_back(now);
@@ -46,7 +47,8 @@ mod tests {
 
     #[test]
     fn a_client_waits_until_its_oldest_deed_is_out_of_the_window() {
-        let (start, second) = (Instant::now(), Duration::from_secs(1));
+        let start = Instant::now();
+        let second = Duration::from_secs(1);
         let mut rates = Rates::new(2, 60 * second);
         rates.count('a', start);
         assert_eq!(rates.wait(&'a', start), None);

@@ -51,7 +51,9 @@ impl Store {
         let path = std::path::absolute(path).blame_input(&doing)?;
         let flags = OpenFlags::SQLITE_OPEN_READ_WRITE;
         let connection = Connection::open_with_flags(&path, flags).blame_input(&doing)?;
-        (connection.busy_timeout(WAIT_FOR_LOCK)).blame_machine(FAILED)?;
+        connection
+            .busy_timeout(WAIT_FOR_LOCK)
+            .blame_machine(FAILED)?;
         connection.set_prepared_statement_cache_capacity(CACHED_STATEMENTS);
         let store = Store {
             connection,
@@ -74,7 +76,9 @@ impl Store {
 
     /// Moves everything from the write-ahead log into the one file.
     pub fn checkpoint(&self) -> Result<()> {
-        (self.connection.busy_timeout(WAIT_AT_EXIT)).blame_machine(FAILED)?;
+        self.connection
+            .busy_timeout(WAIT_AT_EXIT)
+            .blame_machine(FAILED)?;
         let sql = "PRAGMA wal_checkpoint(TRUNCATE)";
         let (is_blocked, logged, moved): (bool, i64, i64) =
             self.row(sql, [], |row| row.try_into())?;
@@ -82,7 +86,8 @@ impl Store {
         if logged == moved && (logged >= 0 || !is_blocked) {
             return Ok(());
         }
-        let (path, copy) = (self.path.display(), self.path.with_extension("db.complete"));
+        let path = self.path.display();
+        let copy = self.path.with_extension("db.complete");
         let instead = match self.copy_to(&copy) {
             Ok(()) => format!(", or use {}, which holds everything", copy.display()),
             Err(_) => String::new(),
@@ -102,9 +107,11 @@ impl Store {
         }
         let file = os::open_private_file(&draft).blame_machine(&doing)?;
         let name = draft.as_os_str().as_encoded_bytes();
-        let copied = (self.connection).execute("VACUUM INTO CAST(? AS TEXT)", [name]);
+        let copied = self
+            .connection
+            .execute("VACUUM INTO CAST(? AS TEXT)", [name]);
         copied.blame_machine(&doing)?;
-        (file.sync_all())
+        file.sync_all()
             .and_then(|()| fs::rename(&draft, path))
             .and_then(|()| File::open(draft.parent().unwrap_or(&draft))?.sync_all())
             .blame_machine(doing)
@@ -115,7 +122,8 @@ impl Store {
     }
 
     fn pragma(&self, name: &str) -> rusqlite::Result<u32> {
-        (self.connection).pragma_query_value(None, name, |row| row.get(0))
+        self.connection
+            .pragma_query_value(None, name, |row| row.get(0))
     }
 
     pub(super) fn set(&self, pragma: &str, value: impl ToSql) -> Result<()> {

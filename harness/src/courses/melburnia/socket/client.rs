@@ -11,13 +11,13 @@ use crate::error::{Blame, Error, Result};
 use crate::text;
 
 const CONNECT_LIMIT: Duration = Duration::from_secs(15);
-/// For a wait in the queue, and then the trial of a slow player.
+/// How long to wait for an answer. It allows for a wait in the queue, and then the trial of a slow player.
 const ANSWER_LIMIT: Duration = Duration::from_secs(900);
 const MAX_ANSWER_BYTES: u64 = 1 << 20;
 
 #[derive(Debug)]
 pub enum Answer {
-    /// With what follows `SUCCESS`, if anything does.
+    /// It holds what follows `SUCCESS`, if anything does.
     Success(Option<Value>),
     Refused(String),
 }

@@ -21,7 +21,7 @@ enum Place {
 }
 
 impl Framer {
-    /// The request without its `EOM`, once that has come. What can no longer become a JSON object
+    /// Takes more bytes, and returns the request without its `EOM` once that has come. What can no longer become a JSON object
     /// is returned at once, for the parser to say why.
     pub fn feed(&mut self, packet: &[u8]) -> Option<&[u8]> {
         for &byte in packet {
@@ -59,13 +59,13 @@ impl Framer {
     }
 }
 
-/// `text` as one line of ASCII. JSON stays JSON, with the same value.
+/// Returns `text` as one line of ASCII. JSON stays JSON, with the same value.
 pub fn ascii_line(text: &str) -> String {
     // A traceback's row of carets points at nothing once the lines are joined.
     let says_something = |line: &&str| !line.chars().all(|c| "^~".contains(c));
     let lines = text.lines().map(str::trim).filter(says_something);
     let mut line = String::new();
-    for unit in Vec::from_iter(lines).join(" | ").encode_utf16() {
+    for unit in lines.collect::<Vec<_>>().join(" | ").encode_utf16() {
         match u8::try_from(unit) {
             Ok(byte @ b' '..=b'~') => line.push(byte.into()),
             _ => drop(write!(line, "\\u{unit:04x}")),

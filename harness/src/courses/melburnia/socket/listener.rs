@@ -13,8 +13,7 @@ use super::framing::{Framer, ascii_line};
 use super::responder;
 use crate::error::Result;
 use crate::server::Server;
-use crate::sync::lock;
-use crate::sync::spawn;
+use crate::sync::{lock, spawn};
 
 /// A whole request may take this many times the idle limit, however steadily it trickles.
 const IDLE_LIMITS_PER_REQUEST: u32 = 6;
@@ -43,7 +42,7 @@ struct Port {
     answered: Sender<Arc<TcpStream>>,
 }
 
-/// Returns only if it cannot start.
+/// Serves clients for ever. It returns only if it cannot start.
 pub fn listen(listener: &TcpListener, server: Arc<Server>, limits: ClientLimits) -> Result<()> {
     let (answered, to_close) = mpsc::channel();
     spawn("closer", move || close(&to_close))?;
@@ -66,15 +65,16 @@ impl Port {
         if let Err(refusal) = self.admit(peer) {
             return self.send(stream, Err(refusal));
         }
-        let (port, theirs) = (self.clone(), stream.clone());
+        let port = self.clone();
+        let client = stream.clone();
         let serve = move || {
             let answer = catch_unwind(AssertUnwindSafe(|| {
-                responder::answer(&port.server, &receive(&theirs, port.limits)?, peer)
+                responder::answer(&port.server, &receive(&client, port.limits)?, peer)
             }));
             port.release(peer);
             let answer =
                 answer.unwrap_or_else(|_| Err("the server failed; tell the lecturer".into()));
-            port.send(theirs, answer);
+            port.send(client, answer);
         };
         if spawn("client", serve).is_err() {
             self.release(peer);
@@ -86,7 +86,9 @@ impl Port {
         let mut peers = lock(&self.peers);
         let limit = self.limits.connections;
         // Loopback may be a proxy, with the whole class behind it.
-        let own = peers.iter().filter(|&&it| it == peer && !it.is_loopback());
+        let own = peers
+            .iter()
+            .filter(|&&other| other == peer && !peer.is_loopback());
         if peers.len() >= limit {
             return Err(format!(
                 "the server is busy: it has reached its limit of {limit} connections; try again soon"
@@ -100,15 +102,16 @@ impl Port {
 
     fn release(&self, peer: IpAddr) {
         let mut peers = lock(&self.peers);
-        if let Some(at) = peers.iter().position(|&it| it == peer) {
+        if let Some(at) = peers.iter().position(|&other| other == peer) {
             peers.swap_remove(at);
         }
     }
 
-    /// A refusal is short enough for an empty socket buffer, so it never holds up the listener.
+    /// Answers a client. A refusal is short enough for an empty socket buffer, so it never holds up the listener.
     fn send(&self, stream: Arc<TcpStream>, answer: Result<String, String>) {
         let line = ascii_line(&answer.unwrap_or_else(|cause| format!("ERR: {cause}")));
-        let sent = (stream.set_write_timeout(Some(self.limits.idle)))
+        let sent = stream
+            .set_write_timeout(Some(self.limits.idle))
             .and_then(|()| (&*stream).write_all(line.as_bytes()))
             .and_then(|()| stream.shutdown(Shutdown::Write))
             .and_then(|()| stream.set_nonblocking(true));
@@ -119,7 +122,8 @@ impl Port {
 }
 
 fn receive(mut stream: &TcpStream, limits: ClientLimits) -> Result<Vec<u8>, String> {
-    let (started, allowed) = (Instant::now(), limits.idle * IDLE_LIMITS_PER_REQUEST);
+    let started = Instant::now();
+    let allowed = limits.idle * IDLE_LIMITS_PER_REQUEST;
     let mut framer = Framer::default();
     let mut packet = [0; PACKET_BYTES];
     let mut room = limits.request_kb * 1024;
@@ -133,7 +137,8 @@ fn receive(mut stream: &TcpStream, limits: ClientLimits) -> Result<Vec<u8>, Stri
         } else {
             (limits.idle, "send one JSON object followed by EOM")
         };
-        let read = (stream.set_read_timeout(Some(patience)))
+        let read = stream
+            .set_read_timeout(Some(patience))
             .and_then(|()| stream.read(&mut packet[..room.min(PACKET_BYTES)]));
         let length = match read {
             Ok(0) => return Err(format!("the request ended too soon; {advice}")),
@@ -150,8 +155,9 @@ fn receive(mut stream: &TcpStream, limits: ClientLimits) -> Result<Vec<u8>, Stri
     Err(format!("the request is over the limit of {limit} KB"))
 }
 
-/// Closing a socket with unread input resets it, and the client would lose its answer. So each
-/// stays open, and its input is thrown away, until the client closes or has had long enough.
+/// Closes the sockets that have been answered. Closing one with unread input would reset it, and
+/// the client would lose its answer. So each stays open,
+/// and its input is thrown away, until the client closes or has had long enough.
 fn close(answered: &Receiver<Arc<TcpStream>>) {
     let mut open = VecDeque::new();
     while let Ok(first) = answered.recv() {

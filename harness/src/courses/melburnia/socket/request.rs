@@ -23,7 +23,7 @@ pub enum Command {
     Test(Test),
 }
 
-/// Keys that the command does not need are ignored.
+/// A request as it was sent. Keys that its command does not need are ignored.
 pub struct Request(Map<String, Value>);
 
 impl Request {
@@ -70,17 +70,21 @@ impl Request {
 
     pub fn syndicate(&self) -> Result<Team> {
         let number = match self.0.get("syn") {
-            Some(Value::String(digits)) if digits.bytes().all(|it| it.is_ascii_digit()) => {
+            Some(Value::String(digits)) if digits.bytes().all(|byte| byte.is_ascii_digit()) => {
                 digits.parse().ok()
             }
             Some(Value::Number(number)) => {
                 // A number that has been through NumPy may be written 4.0.
-                let exact = |it: f64| Some(it as u32).filter(|&whole| f64::from(whole) == it);
+                let exact = |written: f64| {
+                    Some(written as u32).filter(|&whole| f64::from(whole) == written)
+                };
                 number.as_f64().and_then(exact)
             }
             _ => None,
         };
-        (number.map(Team::from)).ok_or_else(|| self.wrong("syn", "your syndicate's number"))
+        number
+            .map(Team::from)
+            .ok_or_else(|| self.wrong("syn", "your syndicate's number"))
     }
 
     fn name(&self) -> Result<String> {
