@@ -33,6 +33,11 @@ pub fn call(bench: &mut Bench) {
     let run = Run::prepare(config, Games { loader, search }).unwrap();
     let (plan, lineup) = (&run.plan, run.lineup(loader, 1, false).unwrap());
 
+    let referee = run.referee();
+    let ask = |player: &mut dyn xadmin::loader::Player, call: &xadmin::game::Call| {
+        let exchange = referee.ask(player, call, &mut referee.clock());
+        exchange.unwrap().reply.unwrap()
+    };
     let ours = || {
         Cores::allowed().settle();
         let setup = Setup::new(&game, &plan.options, 0);
@@ -48,7 +53,7 @@ pub fn call(bench: &mut Bench) {
             {
                 last_turn = request.turn;
                 if !game
-                    .answer(&seats[request.seat].call(&request.call).unwrap())
+                    .answer(&ask(&mut *seats[request.seat], &request.call))
                     .unwrap()
                     .is_accepted()
                 {
@@ -62,7 +67,7 @@ pub fn call(bench: &mut Bench) {
         let start = Instant::now();
         for _ in 0..CALLS {
             let request = game.request().unwrap().unwrap();
-            seats[request.seat].call(&request.call).unwrap();
+            ask(&mut *seats[request.seat], &request.call);
         }
         start.elapsed().as_secs_f64()
     };

@@ -92,7 +92,12 @@ pub fn fresh(bench: &mut Bench) {
         let (setup, start) = (Setup::new(&run.game, options, 0), Instant::now());
         for _ in 0..PLAYERS {
             let mut player = lineup.player(0, &setup).unwrap();
-            (0..CALLS).for_each(|_| assert_eq!(player.call(&call).unwrap(), 0));
+            let referee = run.referee();
+            let mut clock = referee.clock();
+            for _ in 0..CALLS {
+                let exchange = referee.ask(&mut *player, &call, &mut clock).unwrap();
+                assert_eq!(exchange.reply.unwrap(), 0);
+            }
         }
         start.elapsed().as_secs_f64() / PLAYERS as f64
     };

@@ -17,6 +17,7 @@ pub type Options = Map<String, Value>;
 pub struct Call {
     name: Cow<'static, str>,
     text: String,
+    informs: bool,
     /// The replies that the game accepts, if it lists them.
     pub legal: Option<Arc<[Value]>>,
 }
@@ -26,6 +27,9 @@ pub struct Call {
 pub struct Request {
     /// The seat that is asked.
     pub seat: Seat,
+    /// In a game with sides, `seat` counts sides, and this is which of the side's players is asked.
+    /// In any other game it is 0.
+    pub member: usize,
     /// The turn, from 1; 0 for what comes before the first turn.
     pub turn: u32,
     /// What it is asked.
@@ -82,6 +86,7 @@ impl Call {
         Call {
             name,
             text,
+            informs: false,
             legal: None,
         }
     }
@@ -89,6 +94,7 @@ impl Call {
     /// A call whose only reply is `"void"`.
     pub fn informing(name: impl Into<Cow<'static, str>>, arguments: impl Serialize) -> Call {
         Call {
+            informs: true,
             legal: Some([Value::from("void")].into()),
             ..Call::new(name, arguments)
         }
@@ -97,6 +103,11 @@ impl Call {
     /// The call's name, such as `take-turn`.
     pub fn name(&self) -> &str {
         &self.name
+    }
+
+    /// Whether it only informs, so that its reply is no move.
+    pub fn informs(&self) -> bool {
+        self.informs
     }
 
     /// The whole line, with no line ending.
@@ -125,6 +136,14 @@ impl Outcome {
     /// The rank of a seat, from 0, the best. A cheater has none.
     pub fn place(&self, seat: Seat) -> Option<usize> {
         self.ranks.iter().position(|rank| rank.contains(&seat))
+    }
+
+    /// Takes away a seat's rank, so that those below it move up.
+    pub fn disqualify(&mut self, seat: Seat) {
+        for rank in &mut self.ranks {
+            rank.retain(|&other| other != seat);
+        }
+        self.ranks.retain(|rank| !rank.is_empty());
     }
 
     /// Ranks `seats` by their scores, the highest first.

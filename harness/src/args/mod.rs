@@ -269,6 +269,7 @@ impl Limiting {
             call_seconds: self.call_seconds,
             load_seconds: self.load_seconds,
             memory_mb: self.memory_mb,
+            ..Limits::default()
         }
     }
 }

@@ -8,7 +8,8 @@ use crate::error::{Error, Result};
 use crate::game::Game;
 use crate::loader::{Introduction, Lineup, LoadTrouble, Loader, Roster, Setup, Strategy};
 use crate::record::Limits;
-use crate::{referee, text};
+use crate::referee::{self, Referee, Verdict};
+use crate::text;
 
 /// The strategy's index in the lineups of this module.
 pub const SUBJECT: usize = 0;
@@ -39,20 +40,25 @@ impl Probe {
     pub fn new(lineup: &Lineup, index: usize, game: &Game, options: &Options) -> Result<Probe> {
         let mut player = lineup.player(index, &Setup::new(game, options, 0))?;
         let mut position = game.start(options, *game.rules.seats().start(), 0)?;
-        let (mut own_seat, mut fault) = (None, None);
+        let referee = Referee::new(game, lineup.limits);
+        let mut clock = referee.clock();
+        let mut own_seat = None;
+        let mut fault = None;
         while let Some(request) = position.request()? {
-            if request.seat != *own_seat.get_or_insert(request.seat) {
+            let seat = (request.seat, request.member);
+            if seat != *own_seat.get_or_insert(seat) {
                 match request.call.legal.as_deref() {
                     Some([first, ..]) if position.answer(first)?.is_accepted() => {}
                     _ => position.eject()?,
                 }
                 continue;
             }
-            let answer = player.call(&request.call);
-            match referee::judge(&mut *position, &mut *player, answer)? {
-                Ok(reply) if reply == "void" => {}
-                judged => {
-                    fault = judged.err().map(|refusal| refusal.fault);
+            let exchange = referee.ask(&mut *player, &request.call, &mut clock)?;
+            match referee::judge(&mut *position, &mut *player, exchange.reply)? {
+                Verdict::Played(_) if request.call.informs() => {}
+                Verdict::Played(_) => break,
+                Verdict::Refused { fault: found, .. } => {
+                    fault = Some(found);
                     break;
                 }
             }

@@ -4,9 +4,10 @@ use std::path::PathBuf;
 
 use crate::args::{Exit, Trying};
 use crate::error::Result;
-use crate::loader::{Games, Kind, Lineup, Player, Roster, Settings};
+use crate::loader::{Games, Lineup, Settings};
 use crate::record::{Limits, Reader};
-use crate::replay::{self, Debugged, History, Summary};
+use crate::referee::{Referee, Team};
+use crate::replay::{self, Debugger, History, Replay, Summary};
 use crate::{report, run};
 
 #[derive(clap::Args, Debug)]
@@ -59,23 +60,23 @@ pub fn run(args: Args) -> Result<Exit> {
         report::note("this is not the strategy that was recorded: its hash has changed");
     }
 
-    let mut limits = header.config.limits;
+    let plan = &header.config;
+    let mut limits = plan.limits;
+    let mut referee = Referee::new(&game, limits);
     if args.debug {
-        (limits.call_seconds, limits.load_seconds) = (Limits::MAX_SECONDS, Limits::MAX_SECONDS);
+        limits.load_seconds = Limits::MAX_SECONDS;
+        referee = referee.untimed();
     }
     let lineup = Lineup::new(loader, &game, std::slice::from_ref(&strategy), limits)?;
-    let setup = history.setup(&header.config, &game);
-    let mut player: Box<dyn Player> = if args.debug && strategy.kind != Kind::BuiltIn {
-        let player = lineup.hosted(0, &setup)?;
-        Box::new(Debugged::new(player, &strategy, &history, &header.config))
-    } else {
-        lineup.player(0, &setup)?
+    let mut replay = Replay {
+        referee,
+        team: Team::new(&lineup, 0, &history.setup(plan, &game), &plan.rules)?,
+        debugger: args.debug.then(|| Debugger::new(&strategy, &history, plan)),
     };
-    let rules = (&header.config, &game);
-    let mut summary = replay::replay(rules, &history, &mut *player, args.keep_going)?;
+    let mut summary = replay.run(plan, &history, args.keep_going)?;
     summary.strategy_changed = changed;
     // Reading the log shows the last of its output.
-    player.log();
+    replay.team.members().for_each(|player| drop(player.log()));
 
     args.trying.output.print(&summary, Summary::describe)?;
     Ok(Exit::of_check(summary.passed))

@@ -292,5 +292,6 @@ fn limits(node: Node) -> Result<Limits> {
                 let (least, most) = Limits::MEMORY_MB.into_inner();
                 node.whole("\"memory_mb\"", least, most)
             })?,
+        ..default
     })
 }

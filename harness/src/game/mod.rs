@@ -3,6 +3,7 @@
 
 mod compiled;
 mod description;
+mod limits;
 mod options;
 mod rules;
 
@@ -15,6 +16,7 @@ use xadmin_game::Options;
 
 pub use compiled::{GAMES, rulebook};
 pub use description::{Description, Knockout, SEATS};
+pub use limits::{Limits, duration};
 pub use options::{OptionProblem, TABLE_SIZE};
 pub use rules::Rules;
 pub use xadmin_game::{Call, League, Match, Outcome, Request, Ruling, same_value};

@@ -59,6 +59,11 @@ impl Rules {
         }
     }
 
+    /// How many players an entrant brings to a table.
+    pub fn team_size(&self) -> usize {
+        1
+    }
+
     /// The formats in which it can be played. The first is the default.
     pub fn formats(&self) -> &'static [Format] {
         match self {
@@ -103,7 +108,7 @@ impl Rules {
     pub fn closing_call(&self, won: bool) -> Option<Call> {
         match self {
             Rules::Compiled(rulebook) => {
-                (rulebook.has_farewell()).then(|| Call::new("end-of-tournament", [won]))
+                (rulebook.has_farewell()).then(|| Call::informing("end-of-tournament", [won]))
             }
             Rules::Plugin { description, .. } => {
                 let name = description.knockout.as_ref()?.closing.clone()?;
@@ -197,14 +202,11 @@ impl Rules {
         self
     }
 
-    /// Whether an accepted `reply` is a move, and not the answer to a call that only informs.
-    /// Without the `call`'s name, `"void"` is a move only in a game that has no such calls.
-    pub fn is_move(&self, call: Option<&str>, reply: &Value) -> bool {
-        match (self.description(), call) {
-            (Some(description), Some(call)) => !description.informs(call),
-            (Some(description), None) if description.informing.is_empty() => true,
-            _ => reply != "void",
-        }
+    /// Whether an accepted `reply` is a move, for one who does not know its call. `"void"` is
+    /// taken for one only in a game that has no calls that only inform.
+    pub fn is_move(&self, reply: &Value) -> bool {
+        let never_informs = |description: &Description| description.informing.is_empty();
+        reply != "void" || self.description().is_some_and(never_informs)
     }
 
     /// One round of a league, given its checked options.

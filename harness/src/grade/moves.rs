@@ -43,7 +43,14 @@ impl Moves {
         Ok(())
     }
 
-    fn add_step(&mut self, plan: &Plan, record: &GameRecord, Step { request, result }: Step) {
+    fn add_step(
+        &mut self,
+        plan: &Plan,
+        record: &GameRecord,
+        Step {
+            request, result, ..
+        }: Step,
+    ) {
         let mut line = json!({
             "game": record.number,
             "turn": request.turn,
@@ -53,7 +60,7 @@ impl Moves {
         let call = text::clip(request.call.text(), SHOWN_CALL_CHARACTERS);
         let mut background = format!("the call was {call}");
         match result {
-            Ok(reply) if !plan.rules.is_move(Some(request.call.name()), reply) => return,
+            Ok(_) if request.call.informs() => return,
             Ok(reply) => line["reply"] = Value::clone(reply),
             Err(ejection) => {
                 if let Some(reply) = &ejection.reply {

@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use serde_json::{Value, json};
+use serde_json::json;
 use xadmin_game::FaultKind;
 
 use super::approval::{approve_settings, approve_strategies};
@@ -13,8 +13,8 @@ use super::verdict::Answer;
 use super::{Harness, Pair, Verdict, stream};
 use crate::config::{Config, Problems};
 use crate::error::{Error, Result};
-use crate::game::{Call, Game};
-use crate::loader::{Failure, Games, Lineup, Loader, Player, Roster, Search, Setup};
+use crate::game::Game;
+use crate::loader::{Games, Loader, Search};
 use crate::record::{Event, Limits, Plan};
 use crate::run::Run;
 use crate::text;
@@ -165,18 +165,14 @@ impl Oracle {
     }
 
     fn play(&self, mut run: Run, deadline: Instant, wants_moves: bool) -> Result<Answer> {
-        // No single call may outlast the test.
-        let left = deadline
-            .saturating_duration_since(Instant::now())
-            .as_secs_f64();
+        // The referee ends a call at the deadline, but loading has a limit of its own.
+        let left = deadline.saturating_duration_since(Instant::now());
         let limits = &mut run.plan.limits;
-        limits.call_seconds = limits.call_seconds.min(left);
-        limits.load_seconds = limits.load_seconds.min(left);
-        let (plan, roster) = (
-            &run.plan,
-            Until(run.lineup(&self.loader, 1, false)?, deadline),
-        );
-        let runner = run.runner(&roster, Workers::unpinned(1));
+        limits.load_seconds = limits.load_seconds.min(left.as_secs_f64());
+        let plan = &run.plan;
+        let lineup = run.lineup(&self.loader, 1, false)?;
+        let mut runner = run.runner(&lineup, Workers::unpinned(1));
+        runner.referee = runner.referee.until(Some(deadline));
         let (mut story, mut doubt) = (Story::default(), None);
         let mut moves = wants_moves.then(Moves::default);
         let mut listen = |event: &Event| {
@@ -224,34 +220,4 @@ fn doubt_in(plan: &Plan, event: &Event) -> Option<String> {
         .find(|(_, fault)| matches!(fault.kind, FaultKind::Load | FaultKind::Killed))?;
     let (name, what) = (plan.name(player), fault.kind.phrase());
     Some(format!("the strategy of {name:?} {what}: {}", fault.reason))
-}
-
-/// A roster or a player that stops the tournament at a deadline.
-struct Until<T>(T, Instant);
-
-impl Roster for Until<Lineup> {
-    fn player(&self, index: usize, setup: &Setup) -> Result<Box<dyn Player + '_>> {
-        self.check()?;
-        Ok(Box::new(Until(self.0.player(index, setup)?, self.1)))
-    }
-}
-
-impl Player for Until<Box<dyn Player + '_>> {
-    fn call(&mut self, call: &Call) -> Result<Value, Failure> {
-        self.check()?;
-        self.0.call(call)
-    }
-
-    fn log(&mut self) -> String {
-        self.0.log()
-    }
-}
-
-impl<T> Until<T> {
-    fn check(&self) -> Result<()> {
-        if Instant::now() >= self.1 {
-            return Err(Error::machine("the test's time is up"));
-        }
-        Ok(())
-    }
 }

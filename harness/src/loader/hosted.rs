@@ -10,6 +10,7 @@ use super::entry::{Entry, Started};
 use super::library::ABI_KEY;
 use super::lineup::Spares;
 use super::{Failure, Introduction, Kind, LoadTrouble, Origin, Player, Setup};
+use super::{Response, TimeLimit};
 use crate::error::Result;
 use crate::game::Call;
 use crate::process::{Child, FAULT_KEY, MAX_REPLY_BYTES, Stop};
@@ -20,6 +21,8 @@ use crate::text;
 const MAX_CODE_BYTES: usize = 256 << 20;
 /// What a library that plays any game gives as its game's name.
 const ANY_GAME: &str = "*";
+/// A player with a bank may have no time of its own for a call.
+const LEAST_TO_DESCRIBE: Duration = Duration::from_secs(1);
 const UNFLUSHED: &str = "if it did reply, it must flush its output after each reply, and end a number with a line break";
 
 pub struct Hosted {
@@ -64,25 +67,6 @@ impl Hosted {
         self.spares = Some((spares, index));
     }
 
-    /// Why it cannot play, if that is known yet. A program shows nothing until it is called.
-    pub fn failure(&self) -> Option<&Failure> {
-        self.failure.as_ref()
-    }
-
-    pub fn process_id(&self) -> Option<i32> {
-        self.child.as_ref().map(Child::id)
-    }
-
-    /// `str(player)`, for a Python player.
-    pub fn describe(&mut self) -> Option<String> {
-        if self.entry.strategy.kind != Kind::Python {
-            return None;
-        }
-        let limit = self.entry.limits.call();
-        let reply = self.exchange(r#"{"describe":null}"#, limit, MAX_REPLY_BYTES);
-        Some(text::clip(reply.ok()?.as_str()?, 200))
-    }
-
     /// Sends one line, and waits for its reply.
     pub(super) fn exchange(
         &mut self,
@@ -109,13 +93,11 @@ impl Hosted {
         if let Err(failure) = &mut reply {
             self.advise(failure);
         }
-        match (&mut reply, &self.suspicion) {
-            (Ok(reply), Some(_)) if reply != "void" => self.suspicion = None,
-            (Err(Failure::Fault(fault)), Some(why)) if fault.kind == FaultKind::Exception => {
-                fault.kind = FaultKind::Load;
-                fault.reason = format!("{why}: {}", fault.reason);
-            }
-            _ => {}
+        if let (Err(Failure::Fault(fault)), Some(why)) = (&mut reply, &self.suspicion)
+            && fault.kind == FaultKind::Exception
+        {
+            fault.kind = FaultKind::Load;
+            fault.reason = format!("{why}: {}", fault.reason);
         }
         self.failure = reply.as_ref().err().cloned();
         reply
@@ -244,8 +226,39 @@ impl Hosted {
 }
 
 impl Player for Hosted {
-    fn call(&mut self, call: &Call) -> Result<Value, Failure> {
-        self.exchange(call.text(), self.entry.limits.call(), MAX_REPLY_BYTES)
+    fn call(&mut self, call: &Call, limit: TimeLimit) -> Response {
+        let is_asked = self.failure.is_none();
+        let reply = self.exchange(call.text(), limit.enforced, MAX_REPLY_BYTES);
+        if reply.is_ok() && !call.informs() {
+            self.suspicion = None;
+        }
+        let mut response = Response::instant(reply);
+        let Some(child) = &mut self.child else {
+            return response;
+        };
+        if is_asked {
+            response.time = child.last_wait();
+        }
+        if response.reply.is_err() {
+            child.log().drain();
+        }
+        if let Some(output) = child.log().take_new() {
+            response.output = self.repeatable(&output);
+        }
+        response
+    }
+
+    fn failure(&self) -> Option<&Failure> {
+        self.failure.as_ref()
+    }
+
+    fn describe(&mut self) -> Option<String> {
+        if self.entry.strategy.kind != Kind::Python {
+            return None;
+        }
+        let limit = self.entry.limits.call().max(LEAST_TO_DESCRIBE);
+        let reply = self.exchange(r#"{"describe":null}"#, limit, MAX_REPLY_BYTES);
+        Some(text::clip(reply.ok()?.as_str()?, 200))
     }
 
     fn log(&mut self) -> String {
@@ -261,10 +274,16 @@ impl Player for Hosted {
     }
 
     fn introduction(&self) -> Introduction {
-        self.introduction.clone()
+        Introduction {
+            process_id: self.child.as_ref().map(Child::id),
+            ..self.introduction.clone()
+        }
     }
 
     fn surplus(&mut self) -> Option<Fault> {
+        if self.starting {
+            return None;
+        }
         let start = self.child.as_mut()?.surplus()?;
         let reason = format!(
             "it wrote `{start}` before it was called; write one value for each call, \

@@ -2,10 +2,9 @@
 
 use std::sync::Arc;
 
-use serde_json::Value;
 use xadmin_game::{Fault, FaultKind, Rng};
 
-use super::{Failure, Kind, Origin, Player, Setup, Strategy, plugin_files, stem};
+use super::{Kind, Origin, Player, Response, Setup, Strategy, TimeLimit, plugin_files, stem};
 use crate::game::{Call, Game};
 
 const RANDOM: &str = "random";
@@ -64,11 +63,12 @@ impl Random {
 }
 
 impl Player for Random {
-    fn call(&mut self, call: &Call) -> Result<Value, Failure> {
+    fn call(&mut self, call: &Call, _: TimeLimit) -> Response {
         let legal = call.legal.as_deref().unwrap_or_default();
-        self.0.choose(legal).cloned().ok_or_else(|| {
+        let reply = self.0.choose(legal).cloned().ok_or_else(|| {
             let reason = "it plays only listed moves, and the game listed none for this call";
             Fault::new(FaultKind::Exception, reason).into()
-        })
+        });
+        Response::instant(reply)
     }
 }

@@ -16,6 +16,7 @@ use crate::sync::lock;
 pub struct Lineup {
     entries: Vec<Arc<Entry>>,
     spares: Arc<Spares>,
+    pub limits: Limits,
 }
 
 #[derive(Default)]
@@ -73,6 +74,7 @@ impl Lineup {
         Ok(Lineup {
             entries,
             spares: Arc::default(),
+            limits,
         })
     }
 

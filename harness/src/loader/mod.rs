@@ -27,7 +27,7 @@ pub use hosted::Hosted;
 pub use house::{BUNDLED, Bundled, house_players, usual_house_player};
 pub use lineup::Lineup;
 pub use names::{plugin_files, stem};
-pub use player::{Failure, Introduction, LoadTrouble, Player, Roster, Setup};
+pub use player::{Failure, Introduction, LoadTrouble, Player, Response, Roster, Setup, TimeLimit};
 pub use python::HOST as PYTHON_SOURCES;
 pub use strategy::{Origin, Strategy};
 

@@ -1,6 +1,7 @@
 //! What the referee and the administrator see of a player, whatever kind it is.
 
 use std::path::PathBuf;
+use std::time::Duration;
 
 use serde::Serialize;
 use serde_json::Value;
@@ -10,8 +11,19 @@ use crate::error::{Error, Result};
 use crate::game::{Call, Game};
 
 pub trait Player: Send {
-    /// Makes one call, within the time limit. After a failure the player is not called again.
-    fn call(&mut self, call: &Call) -> Result<Value, Failure>;
+    /// Makes one call, within `limit`. Only the referee calls this, and after a failure it does
+    /// not call again.
+    fn call(&mut self, call: &Call, limit: TimeLimit) -> Response;
+
+    /// Why it cannot play, if that is known yet. A program shows nothing until it is called.
+    fn failure(&self) -> Option<&Failure> {
+        None
+    }
+
+    /// `str(player)`, for a Python player.
+    fn describe(&mut self) -> Option<String> {
+        None
+    }
 
     /// The end of what it has printed.
     fn log(&mut self) -> String {
@@ -28,25 +40,40 @@ pub trait Player: Send {
         Introduction::default()
     }
 
-    /// Output that no call asked for, which would be taken as the next reply. Whether it has
-    /// arrived yet is chance, so a tournament does not look.
+    /// Output that no call asked for, which would be taken as the next reply.
     fn surplus(&mut self) -> Option<Fault> {
         None
     }
 }
 
-/// A player that is lent to the referee, so that its owner can go on with it afterwards.
-impl<P: Player + ?Sized> Player for &mut P {
-    fn call(&mut self, call: &Call) -> Result<Value, Failure> {
-        (**self).call(call)
-    }
+/// The time that one call may take, by the fair clock.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct TimeLimit {
+    /// What the player is told that it has, with its bank.
+    pub allowed: Duration,
+    /// When it is stopped. This is later under a debugger, and sooner near a run's deadline.
+    pub enforced: Duration,
+    /// What is in its bank, if it has one.
+    pub bank: Option<Duration>,
+}
 
-    fn log(&mut self) -> String {
-        (**self).log()
-    }
+/// A call's reply, its time by the fair clock, and the end of what the player printed since the
+/// call before.
+#[derive(Clone, Debug)]
+pub struct Response {
+    pub reply: Result<Value, Failure>,
+    pub time: Duration,
+    pub output: String,
+}
 
-    fn confirm(&self) -> Result<()> {
-        (**self).confirm()
+impl Response {
+    /// One that took no time, and printed nothing.
+    pub fn instant(reply: Result<Value, Failure>) -> Response {
+        Response {
+            reply,
+            time: Duration::ZERO,
+            output: String::new(),
+        }
     }
 }
 
@@ -55,6 +82,7 @@ pub struct Introduction {
     /// The game that a library says it plays, or that a Python class looks as if it does.
     pub game: Option<String>,
     pub trouble: Option<LoadTrouble>,
+    pub process_id: Option<i32>,
 }
 
 /// The causes of a failure to load that commands treat apart.

@@ -7,7 +7,7 @@ use serde_json::json;
 use xadmin_game::{Fault, FaultKind, Format};
 
 use super::assignment::Part;
-use super::budget::{Hurried, SPENT};
+use super::budget::SPENT;
 use super::cache;
 use super::experience::Experience;
 use super::outcome::Outcome;
@@ -99,17 +99,21 @@ impl Arena {
             Err(why) => return Ok(Outcome::Absent(why)),
         };
         let (arena, guest) = (self, self.hosts());
-        let field = Hurried(Field { arena, guests }, &work.host);
+        let field = Field { arena, guests };
+        let referee = self.run.referee().until(work.host.deadline);
         let plan = self.joined(&self.run.plan, vec![String::new()]);
         let schedule = tournament::schedule(&plan)?;
         let tables = (1..=schedule.games()).map(|number| schedule.table(number));
         let tables = tables.filter(|table| table.players.contains(&guest));
         let (mut tally, mut experience) = (Tally::of(&plan), Experience::new(guest, guest));
         let mut is_cut_short = false;
-        let play = |table: tournament::Table| table.play(&self.run.game, &field);
+        let play = |table: tournament::Table| match table.play(referee, &field) {
+            Err(_) if work.host.is_out_of_time() => Ok(None),
+            played => played.map(Some),
+        };
         Workers::for_games(jobs).run(tables.clone(), play, |game| {
-            is_cut_short = work.host.is_out_of_time();
-            if !is_cut_short {
+            is_cut_short = game.is_none();
+            if let Some(game) = game {
                 self.check_house(&game)?;
                 tally.add(&game.players, &game.outcome);
                 experience.add(&game);

@@ -88,7 +88,7 @@ impl Arena {
         };
         let runner = Runner {
             plan,
-            game: &self.run.game,
+            referee: self.run.referee(),
             roster: &Field {
                 arena: self,
                 guests,

@@ -123,19 +123,27 @@ impl Drawer {
             shown = frame;
             changes
         };
-        let mut finished = retrace(game, record, |position, Step { request, result }| {
-            if is_shown(&game.rules, Some(request.call.name()), result) {
-                let detail = detail.about(record.players[request.seat]);
-                let mut step = step(request.turn as usize, request.seat, result, detail);
-                step["changes"] = advance(position.frame()?);
-                // A compiled-in game's frames hold its moves.
-                if let (Some(_), Some(step)) = (game.rules.rulebook(), step.as_object_mut()) {
-                    step.shift_remove("move");
+        let mut finished = retrace(
+            game,
+            record,
+            |position,
+             Step {
+                 request, result, ..
+             }| {
+                // A call that only informs is shown only if it failed.
+                if result.is_err() || !request.call.informs() {
+                    let detail = detail.about(record.players[request.seat]);
+                    let mut step = step(request.turn as usize, request.seat, result, detail);
+                    step["changes"] = advance(position.frame()?);
+                    // A compiled-in game's frames hold its moves.
+                    if let (Some(_), Some(step)) = (game.rules.rulebook(), step.as_object_mut()) {
+                        step.shift_remove("move");
+                    }
+                    steps.push(step);
                 }
-                steps.push(step);
-            }
-            Ok(())
-        })?;
+                Ok(())
+            },
+        )?;
         let last = finished.frame().map_err(|it| it.in_game(record.number))?;
         steps.push(json!({"turn": "end", "changes": advance(last)}));
         Ok(steps)
@@ -145,9 +153,9 @@ impl Drawer {
 /// The steps that the record gives by itself. Without the rules, each counts as a turn.
 fn bare_steps(rules: &Rules, game: &GameRecord, detail: Detail) -> Vec<Value> {
     let moves = game.moves.iter().enumerate();
-    let moves = moves.map(|(place, (seat, reply))| (place, *seat, Ok(reply)));
+    let moves = moves.filter(|(_, (_, reply))| rules.is_move(reply));
     let mut results = Vec::from_iter(game.ejections.iter().map(|it| (it.after, it.seat, Err(it))));
-    results.extend(moves.filter(|&(_, _, result)| is_shown(rules, None, result)));
+    results.extend(moves.map(|(place, (seat, reply))| (place, *seat, Ok(reply))));
     results.sort_by_key(|&(place, ..)| place);
     let steps = (1..).zip(results).map(|(turn, (_, seat, result))| {
         let mut step = step(turn, seat, result, detail.about(game.players[seat]));
@@ -160,11 +168,6 @@ fn bare_steps(rules: &Rules, game: &GameRecord, detail: Detail) -> Vec<Value> {
     steps
         .chain([json!({"turn": "end", "changes": {}})])
         .collect()
-}
-
-/// A call that only informs is shown only if it failed.
-fn is_shown(rules: &Rules, call: Option<&str>, result: Result<&Value, &Ejection>) -> bool {
-    result.map_or(true, |reply| rules.is_move(call, reply))
 }
 
 fn step(turn: usize, seat: usize, result: Result<&Value, &Ejection>, detail: Detail) -> Value {

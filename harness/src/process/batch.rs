@@ -56,17 +56,13 @@ impl Job<'_> {
 impl Finished {
     /// The outcome of an `attempt` that the machine did not spoil by a kill or a shortage.
     pub fn soundly(attempt: impl Fn() -> Result<Finished>) -> Result<Finished> {
-        let unless_killed = || {
-            let finished = attempt()?;
-            match finished.end {
-                RunEnd::Ended(ending) if ending.is_kill() => attempt(),
-                _ => Ok(finished),
-            }
+        let suspicion = |finished: &Finished| match finished.end {
+            RunEnd::Ended(ending) if ending.is_kill() => caps::Suspicion::Killed,
+            RunEnd::Ended(Ending::Exited(0)) => caps::Suspicion::None,
+            RunEnd::Ended(_) | RunEnd::Unstarted(_) => caps::Suspicion::Failed,
+            _ => caps::Suspicion::None,
         };
-        caps::despite_shortages(unless_killed, |finished| match finished.end {
-            RunEnd::Ended(ending) => ending != Ending::Exited(0),
-            _ => matches!(finished.end, RunEnd::Unstarted(_)),
-        })
+        caps::with_retries(attempt, suspicion)
     }
 }
 

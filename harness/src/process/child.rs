@@ -15,7 +15,7 @@ use super::linux::caps::{self, Account, Caps, Excess, Role, Vigil};
 use super::linux::clock::{Clock, Overrun};
 use super::linux::launcher::Launcher;
 use super::linux::pipes::Pipes;
-use super::linux::procfs::Process;
+use super::linux::procfs::{Process, Usage};
 use super::linux::reaping::signal_group;
 use super::linux::sandbox::Scratch;
 use super::linux::{cores, idle, interrupt};
@@ -47,6 +47,9 @@ pub struct Child {
     account: Option<Arc<Account>>,
     /// After its calls have taken this long, it is measured before a reply counts.
     until_audit: Duration,
+    /// What it had used when it was last timed.
+    usage: Usage,
+    last_wait: Duration,
 }
 
 /// Why no reply came. The child has been ended.
@@ -83,6 +86,8 @@ impl Child {
             scratch: confined.map(|(scratch, _)| scratch),
             account,
             until_audit: caps::rest_after(Duration::ZERO),
+            usage: Usage::default(),
+            last_wait: Duration::ZERO,
         })
     }
 
@@ -149,6 +154,11 @@ impl Child {
         self.wait_until(limit, take, |reply| reply.get(FAULT_KEY).is_some())
     }
 
+    /// How long the latest wait for it took, by the fair clock.
+    pub fn last_wait(&self) -> Duration {
+        self.last_wait
+    }
+
     /// The start of anything that it has written since its last reply.
     pub fn surplus(&mut self) -> Option<String> {
         let _ = (self.pipes).pump(Duration::ZERO, None, |bytes| self.inbox.push(bytes));
@@ -178,7 +188,9 @@ impl Child {
         }
         self.pipes.flush();
         let vigil = Vigil::start();
-        let mut result = self.watch(limit, arrived);
+        let mut clock = Clock::start(self.pid, self.has_group, limit).after(self.usage);
+        let mut result = self.watch(&mut clock, arrived);
+        (self.last_wait, self.usage) = clock.stop();
         let has_failed = result.as_ref().map_or(true, is_fault);
         if has_failed {
             interrupt::wait_if_interrupted();
@@ -220,10 +232,9 @@ impl Child {
 
     fn watch<T>(
         &mut self,
-        limit: Duration,
+        clock: &mut Clock,
         arrived: impl Fn(&mut Child) -> Result<Option<T>, Stop>,
     ) -> Result<T, Stop> {
-        let mut clock = Clock::start(self.pid, self.has_group, limit);
         // Set by a look at the child, and acted on only after a last look at its pipe.
         let (mut overrun, mut ended) = (None, false);
         loop {

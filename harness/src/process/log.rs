@@ -14,6 +14,8 @@ const READ_BYTES: u64 = 64 << 10;
 pub struct Log {
     pipe: Option<PipeReader>,
     tail: Vec<u8>,
+    /// How many bytes have been read since [`Log::take_new`] last gave any.
+    new_bytes: usize,
     /// Whether to copy everything to our own standard error.
     pub echo: bool,
 }
@@ -24,6 +26,7 @@ impl Log {
         Ok(Log {
             pipe: Some(pipe),
             tail: Vec::new(),
+            new_bytes: 0,
             echo: false,
         })
     }
@@ -44,6 +47,7 @@ impl Log {
             let text = crate::text::printable_lines(&String::from_utf8_lossy(&fresh));
             let _ = io::stderr().write_all(text.as_bytes());
         }
+        self.new_bytes += fresh.len();
         let from = fresh.len().saturating_sub(KEPT_BYTES);
         self.tail.extend(&fresh[from..]);
         let excess = self.tail.len().saturating_sub(KEPT_BYTES);
@@ -63,8 +67,22 @@ impl Log {
         }
     }
 
+    /// The end of what has been read since this was last asked, if anything has. It makes no
+    /// system call: what a child prints before its reply is read along with that reply.
+    pub fn take_new(&mut self) -> Option<String> {
+        let new_bytes = std::mem::take(&mut self.new_bytes);
+        let kept = new_bytes.min(SHOWN_BYTES);
+        let text = String::from_utf8_lossy(&self.tail[self.tail.len() - kept..]);
+        if kept < new_bytes {
+            let whole = text.trim_start_matches(char::REPLACEMENT_CHARACTER);
+            return Some(format!("…{whole}"));
+        }
+        (kept > 0).then(|| text.into_owned())
+    }
+
     pub fn clear(&mut self) {
         self.drain();
+        self.new_bytes = 0;
         self.tail.clear();
     }
 }

@@ -20,7 +20,7 @@ pub use batch::{Finished, Job};
 pub use child::{Child, Stop};
 pub use ending::Ending;
 pub use inbox::{Garbage, Inbox, MAX_REPLY_BYTES};
-pub use linux::caps::{Excess, MEMORY_SETTING, despite_shortages};
+pub use linux::caps::{Excess, MEMORY_SETTING, Suspicion, despite_shortages, with_retries};
 pub use linux::clock::Overrun;
 pub use linux::cores::{Cores, available_cores, current_core};
 pub use linux::interrupt::{

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use xadmin_game::{Fault, Options, Seat};
 
-use super::{Conclusion, Plan};
+use super::{Conclusion, MoveData, Plan};
 use crate::error::{Blame, Result};
 use crate::game::Outcome;
 
@@ -170,9 +170,32 @@ pub struct GameRecord {
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub ejections: Vec<Ejection>,
     pub outcome: Outcome,
+    /// Its times and output, which a record's own file does not hold.
+    #[serde(skip)]
+    pub move_data: MoveData,
 }
 
 impl GameRecord {
+    /// The seat of each call that was made, in order.
+    pub fn seats_called(&self) -> Vec<Seat> {
+        let mut seats: Vec<Seat> = self.moves.iter().map(|&(seat, _)| seat).collect();
+        for ejection in self.ejections.iter().rev() {
+            if ejection.was_called() {
+                seats.insert(ejection.after.min(seats.len()), ejection.seat);
+            }
+        }
+        seats
+    }
+
+    /// All that is kept of what a seat printed.
+    pub fn printed(&self, seat: Seat) -> String {
+        let calls = self.seats_called().into_iter().enumerate();
+        calls
+            .filter(|&(_, called)| called == seat)
+            .filter_map(|(number, _)| Some(self.move_data.call(number)?.output))
+            .collect()
+    }
+
     /// The same, with nothing of each fault but its kind. Its words, its line and its turn could
     /// all tell a student about a private variant.
     pub fn without_details(mut self) -> GameRecord {
@@ -182,6 +205,7 @@ impl GameRecord {
             ejection.turn = 0;
             ejection.call = String::new();
         }
+        self.move_data = MoveData::default();
         self
     }
 }
@@ -218,6 +242,7 @@ pub struct Ejection {
     pub after: usize,
     pub seat: Seat,
     pub turn: u32,
+    /// The call's name. It is empty for a player that did not load and was never called.
     pub call: String,
     /// The reply that the rules refused, if there was one and it is short.
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -227,4 +252,24 @@ pub struct Ejection {
     /// A record does not hold this: its reader works it out again.
     #[serde(skip)]
     pub forced: bool,
+}
+
+impl Ejection {
+    /// The forfeit of a player that did not load, in a game that ended after this many `moves`
+    /// without calling it.
+    pub fn uncalled(moves: usize, seat: Seat, fault: Fault) -> Ejection {
+        Ejection {
+            after: moves,
+            seat,
+            turn: 0,
+            call: String::new(),
+            reply: None,
+            fault,
+            forced: false,
+        }
+    }
+
+    pub fn was_called(&self) -> bool {
+        !self.call.is_empty()
+    }
 }

@@ -2,6 +2,7 @@
 
 mod consistency;
 mod event;
+mod move_data;
 mod plan;
 mod reader;
 mod recorder;
@@ -10,9 +11,12 @@ mod resume;
 mod retrace;
 
 pub use event::{BrokenGame, Ejection, Event, GameRecord, Header, Move, Shard, Sink, VERSION};
-pub use plan::{Entrant, Limits, Plan, RankBy};
+pub use move_data::{CallData, MoveData, MoveLog};
+pub use plan::{Entrant, Plan, RankBy};
 pub use reader::Reader;
 pub use recorder::Recorder;
 pub use result::{Conclusion, ConditionRates, Meeting, Ranking, Standing, Standings};
 pub use resume::{Resumed, resume};
 pub use retrace::{Step, retrace};
+
+pub use crate::game::Limits;

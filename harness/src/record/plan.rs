@@ -1,12 +1,9 @@
 //! A checked configuration, with every default filled in.
 
-use std::ops::RangeInclusive;
-use std::time::Duration;
-
 use serde::{Deserialize, Serialize};
 use xadmin_game::{Format, Options};
 
-use crate::game::Rules;
+use crate::game::{Limits, Rules};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Plan {
@@ -59,13 +56,6 @@ impl Entrant {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Limits {
-    pub call_seconds: f64,
-    pub load_seconds: f64,
-    pub memory_mb: u64,
-}
-
 impl Plan {
     /// One round, with the usual seed and limits.
     pub fn league(rules: Rules, options: Options, players: Vec<Entrant>) -> Plan {
@@ -97,33 +87,5 @@ impl Plan {
 impl RankBy {
     fn is_usual(&self) -> bool {
         *self == RankBy::default()
-    }
-}
-
-impl Limits {
-    /// The longest that either time limit may be: a day.
-    pub const MAX_SECONDS: f64 = 86_400.0;
-    pub const MEMORY_MB: RangeInclusive<u64> = 16..=1 << 30;
-
-    pub fn call(&self) -> Duration {
-        duration(self.call_seconds)
-    }
-
-    pub fn load(&self) -> Duration {
-        duration(self.load_seconds)
-    }
-}
-
-fn duration(seconds: f64) -> Duration {
-    Duration::try_from_secs_f64(seconds.min(Limits::MAX_SECONDS)).unwrap_or_default()
-}
-
-impl Default for Limits {
-    fn default() -> Limits {
-        Limits {
-            call_seconds: 3.0,
-            load_seconds: 20.0,
-            memory_mb: 1024,
-        }
     }
 }

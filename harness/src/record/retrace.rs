@@ -8,6 +8,8 @@ use crate::game::{Game, Match, Outcome, Request, Rules};
 
 /// One recorded call, and what came of it.
 pub struct Step<'a> {
+    /// Its place among the game's calls, from 0.
+    pub number: usize,
     pub request: Request,
     pub result: Result<&'a Value, &'a Ejection>,
 }
@@ -80,11 +82,22 @@ fn follow<'a>(
     let mut position = game.start(&record.options, record.players.len(), record.seed)?;
     let mut ejections = record.ejections.iter().peekable();
     let mut played = 0;
+    let mut calls = 0;
     while let Some(request) = position.request()? {
         let seat = request.seat;
-        if let Some(ejection) = ejections.next_if(|e| e.after == played && e.seat == seat) {
+        let number = calls;
+        calls += 1;
+        let is_due = |ejection: &&Ejection| ejection.after == played && ejection.seat == seat;
+        if let Some(ejection) = ejections.next_if(is_due) {
             let result = Err(ejection);
-            visit(&mut *position, Step { request, result })?;
+            visit(
+                &mut *position,
+                Step {
+                    number,
+                    request,
+                    result,
+                },
+            )?;
             position.eject()?;
             continue;
         }
@@ -92,13 +105,24 @@ fn follow<'a>(
             return Err(Error::input("a move is missing"));
         };
         let result = Ok(reply);
-        visit(&mut *position, Step { request, result })?;
+        visit(
+            &mut *position,
+            Step {
+                number,
+                request,
+                result,
+            },
+        )?;
         if !position.answer(reply)?.is_accepted() {
             return Err(Error::input("it holds a move that the rules refuse"));
         }
         played += 1;
     }
-    if played != record.moves.len() || position.outcome() != record.outcome {
+    let mut outcome = position.outcome();
+    for ejection in ejections.filter(|ejection| !ejection.was_called()) {
+        outcome.disqualify(ejection.seat);
+    }
+    if played != record.moves.len() || outcome != record.outcome {
         return Err(Error::input("its outcome does not follow from its moves"));
     }
     Ok(position)

@@ -9,20 +9,18 @@ use xadmin_game::{Fault, FaultKind};
 use super::{Connection, Trouble, describe_garbage};
 use crate::error::{Error, Result};
 use crate::game::Call;
-use crate::loader::{Failure, Player, Roster, Setup};
+use crate::loader::{Failure, Player, Response, Roster, Setup, TimeLimit};
 use crate::sync::lock;
 
 /// The players of one knockout, oldest first. Each can be handed out once.
 pub struct Proxies {
     connections: Mutex<Vec<Option<Connection>>>,
-    limit: Duration,
 }
 
 impl Proxies {
-    pub fn new(connections: Vec<Connection>, limit: Duration) -> Proxies {
+    pub fn new(connections: Vec<Connection>) -> Proxies {
         Proxies {
             connections: Mutex::new(connections.into_iter().map(Some).collect()),
-            limit,
         }
     }
 }
@@ -35,7 +33,6 @@ impl Roster for Proxies {
             connection.ok_or_else(|| Error::machine("a remote player cannot be created twice"))?;
         Ok(Box::new(Proxy {
             connection: Ok(connection),
-            limit: self.limit,
         }))
     }
 }
@@ -43,13 +40,24 @@ impl Roster for Proxies {
 struct Proxy {
     /// A failure closes the connection, and is the answer to every later call.
     connection: Result<Connection, Failure>,
-    limit: Duration,
 }
 
 impl Player for Proxy {
-    fn call(&mut self, call: &Call) -> Result<Value, Failure> {
+    /// A process on another machine has no fair clock, so it is charged the time on the wall.
+    fn call(&mut self, call: &Call, limit: TimeLimit) -> Response {
+        let start = Instant::now();
+        let reply = self.exchange(call, limit.enforced);
+        Response {
+            time: start.elapsed(),
+            ..Response::instant(reply)
+        }
+    }
+}
+
+impl Proxy {
+    fn exchange(&mut self, call: &Call, limit: Duration) -> Result<Value, Failure> {
         let connection = self.connection.as_mut().map_err(|it| it.clone())?;
-        let deadline = Instant::now() + self.limit;
+        let deadline = Instant::now() + limit;
         let sent = connection.send(call.text(), deadline);
         let was_sent = sent.is_ok();
         let trouble = match sent.and_then(|()| connection.receive(Some(deadline))) {
@@ -61,7 +69,7 @@ impl Player for Proxy {
             (true, false) => "no reply",
             (true, true) => "its reply unfinished",
         };
-        let failure = blame(trouble, progress, self.limit);
+        let failure = blame(trouble, progress, limit);
         self.connection = Err(failure.clone());
         Err(failure)
     }
@@ -98,12 +106,11 @@ mod tests {
         let _deaf = TcpStream::connect(listener.local_addr().unwrap()).unwrap();
         let mut proxy = Proxy {
             connection: Ok(Connection::new(listener.accept().unwrap().0).unwrap()),
-            limit: Duration::from_millis(50),
         };
         let more_than_the_buffers = Call::new("others", ["x".repeat(16 << 20)]);
         let reason = "over the limit of 0.05 s, with the call unread";
         assert_eq!(
-            proxy.call(&more_than_the_buffers),
+            proxy.exchange(&more_than_the_buffers, Duration::from_millis(50)),
             Err(Fault::new(FaultKind::Timeout, reason).into())
         );
     }

@@ -2,100 +2,126 @@
 
 use xadmin_game::{Fault, Format};
 
+use super::debug::Debugger;
 use super::history::{self, History};
 use super::summary::{Answer, Comparison, Finding, Summary};
 use crate::error::{Error, Result};
 use crate::game::{Call, Game, Match, same_value};
-use crate::loader::Player;
 use crate::record::{GameRecord, Plan, Step, retrace};
-use crate::referee::{self, Refusal};
+use crate::referee::{self, Clock, Referee, Team, Verdict};
 
-pub fn replay(
-    (plan, rules): (&Plan, &Game),
-    history: &History,
-    player: &mut dyn Player,
-    keep_going: bool,
-) -> Result<Summary> {
-    let mut summary = Summary::new(plan.name(history.player));
-    if let (Format::Knockout, Some(call)) = (plan.format, plan.rules.opening_call()) {
-        let mut finding = inform(player, &call, history.greeting.as_ref())?;
-        finding.iter_mut().for_each(|it| it.is_opening = true);
-        if summary.add(finding) == Some(Comparison::Fails) {
-            return Ok(summary);
-        }
-    }
-    for game in &history.games {
-        summary.games.push(game.number);
-        let mut steps = Vec::new();
-        retrace(rules, game, |_, step| {
-            steps.push(step);
-            Ok(())
-        })?;
-        let seat = history::seat(game, history.player);
-        for (at, step) in steps.iter().enumerate() {
-            if Some(step.request.seat) != seat {
-                continue;
+pub struct Replay<'a> {
+    pub referee: Referee<'a>,
+    pub team: Team<'a>,
+    pub debugger: Option<Debugger>,
+}
+
+impl Replay<'_> {
+    pub fn run(&mut self, plan: &Plan, history: &History, keep_going: bool) -> Result<Summary> {
+        let mut summary = Summary::new(plan.name(history.player));
+        if let (Format::Knockout, Some(call)) = (plan.format, plan.rules.opening_call()) {
+            let mut finding = self.inform(&call, history.greeting.as_ref())?;
+            if let Some(finding) = &mut finding {
+                finding.is_opening = true;
             }
-            let finding = ask(player, step, game.number, || {
-                position(rules, game, &steps[..at])
+            if summary.add(finding) == Some(Comparison::Fails) {
+                return Ok(summary);
+            }
+        }
+        for game in &history.games {
+            summary.games.push(game.number);
+            let mut steps = Vec::new();
+            retrace(self.referee.game, game, |_, step| {
+                steps.push(step);
+                Ok(())
             })?;
-            match summary.add(finding) {
-                Some(Comparison::Fails) => return Ok(summary),
-                Some(Comparison::Differs) if !keep_going => return Ok(summary),
-                _ => {}
+            let seat = history::seat(game, history.player);
+            let mut clocks = vec![self.referee.clock(); plan.rules.team_size()];
+            for step in steps.iter().filter(|step| Some(step.request.seat) == seat) {
+                let clock = &mut clocks[step.request.member];
+                match summary.add(self.ask(game, &steps[..step.number], step, clock)?) {
+                    Some(Comparison::Fails) => return Ok(summary),
+                    Some(Comparison::Differs) if !keep_going => return Ok(summary),
+                    _ => {}
+                }
             }
         }
-    }
-    if let Some(farewell) = &history.farewell
-        && let Some(call) = plan.rules.closing_call(farewell.won)
-    {
-        summary.add(inform(player, &call, Some(&farewell.fault))?);
-    }
-    Ok(summary)
-}
-
-/// `None` if the reply is the recorded one. `position` gives the game as it stood at this call.
-fn ask(
-    player: &mut dyn Player,
-    step: &Step,
-    number: u64,
-    position: impl FnOnce() -> Result<Box<dyn Match>>,
-) -> Result<Option<Finding>> {
-    let answer = match player.call(&step.request.call) {
-        Ok(reply) if step.result == Ok(&reply) => return Ok(None),
-        answer => answer,
-    };
-    let (reply, fault) = match referee::judge(&mut *position()?, player, answer)? {
-        Ok(reply) => (Some(reply), None),
-        Err(Refusal { fault, reply }) => (reply, Some(fault)),
-    };
-    let recorded = match step.result {
-        Ok(old) if fault.is_none() && reply.as_ref().is_some_and(|new| same_value(old, new)) => {
-            return Ok(None);
+        if let Some(farewell) = &history.farewell
+            && let Some(call) = plan.rules.closing_call(farewell.won)
+        {
+            summary.add(self.inform(&call, Some(&farewell.fault))?);
         }
-        Ok(old) => Answer {
-            reply: Some(old.clone()),
-            fault: None,
-        },
-        Err(ejection) => Answer {
-            reply: ejection.reply.clone(),
-            fault: Some(ejection.fault.clone()),
-        },
-    };
-    let place = Some((number, step.request.turn));
-    let new = Answer { reply, fault };
-    Ok(Some(Finding::new(place, &step.request.call, recorded, new)))
-}
+        Ok(summary)
+    }
 
-/// Makes a call that opens or closes the tournament. `None` if it goes well, as it did before.
-fn inform(player: &mut dyn Player, call: &Call, old: Option<&Fault>) -> Result<Option<Finding>> {
-    let answer = |fault: Option<Fault>| Answer {
-        reply: fault.is_none().then(|| "void".into()),
-        fault,
-    };
-    let new = referee::inform(player, call)?;
-    let is_notable = old.is_some() || new.is_some();
-    Ok(is_notable.then(|| Finding::new(None, call, answer(old.cloned()), answer(new))))
+    /// Puts the call of `step` again. It gives `None` if the reply is the recorded one.
+    fn ask(
+        &mut self,
+        game: &GameRecord,
+        earlier: &[Step],
+        step: &Step,
+        clock: &mut Clock,
+    ) -> Result<Option<Finding>> {
+        let call = &step.request.call;
+        let player = self.team.member(step.request.member);
+        if let Some(debugger) = &mut self.debugger {
+            debugger.before(self.referee, player, call)?;
+        }
+        let reply = match self.referee.ask(player, call, clock)?.reply {
+            Ok(reply) if step.result == Ok(&reply) => return Ok(None),
+            reply => reply,
+        };
+        let mut position = position(self.referee.game, game, earlier)?;
+        let new = match referee::judge(&mut *position, player, reply)? {
+            Verdict::Played(new) if step.result.is_ok_and(|old| same_value(old, &new)) => {
+                return Ok(None);
+            }
+            Verdict::Played(reply) => Answer {
+                reply: Some(reply),
+                fault: None,
+            },
+            Verdict::Refused { fault, reply } => Answer {
+                reply,
+                fault: Some(self.as_shown(fault)),
+            },
+        };
+        let recorded = match step.result {
+            Ok(old) => Answer {
+                reply: Some(old.clone()),
+                fault: None,
+            },
+            Err(ejection) => Answer {
+                reply: ejection.reply.clone(),
+                fault: Some(ejection.fault.clone()),
+            },
+        };
+        let place = Some((game.number, step.request.turn));
+        Ok(Some(Finding::new(place, call, recorded, new)))
+    }
+
+    /// Makes a call that opens or closes the tournament. It gives `None` if that goes well, as it
+    /// did before.
+    fn inform(&mut self, call: &Call, old: Option<&Fault>) -> Result<Option<Finding>> {
+        if let Some(debugger) = &mut self.debugger {
+            debugger.before(self.referee, self.team.member(0), call)?;
+        }
+        let answer = |fault: Option<Fault>| Answer {
+            reply: fault.is_none().then(|| "void".into()),
+            fault,
+        };
+        let new = self.referee.inform(&mut self.team, call)?.reply.err();
+        let new = new.map(|fault| self.as_shown(fault));
+        let is_notable = old.is_some() || new.is_some();
+        Ok(is_notable.then(|| Finding::new(None, call, answer(old.cloned()), answer(new))))
+    }
+
+    /// Under a debugger the log has been shown already, and has the debugger's words mixed in.
+    fn as_shown(&self, mut fault: Fault) -> Fault {
+        if self.debugger.is_some() {
+            fault.log.clear();
+        }
+        fault
+    }
 }
 
 /// A game of its own after `steps`, on which a new reply can be tried.

@@ -2,29 +2,30 @@
 
 use std::io::{self, IsTerminal};
 
-use serde_json::Value;
 use xadmin_game::FaultKind;
 
-use super::History;
+use super::history::History;
+use crate::error::Result;
 use crate::game::Call;
-use crate::loader::{Failure, Hosted, Kind, Player, Strategy};
+use crate::loader::{Kind, Player, Strategy};
 use crate::record::Plan;
+use crate::referee::Referee;
 use crate::report;
 
 /// Python's host stops at the start of the call that follows this one.
 const PAUSE: &str = "xadmin-pause";
 
-pub struct Debugged {
-    player: Hosted,
+pub struct Debugger {
     kind: Kind,
     calls: usize,
     /// After how many calls it stops.
     stop: Option<usize>,
 }
 
-impl Debugged {
-    pub fn new(player: Hosted, strategy: &Strategy, history: &History, plan: &Plan) -> Debugged {
-        let (fault, has_terminal) = (history.fault(plan), io::stdin().is_terminal());
+impl Debugger {
+    pub fn new(strategy: &Strategy, history: &History, plan: &Plan) -> Debugger {
+        let fault = history.fault(plan);
+        let has_terminal = io::stdin().is_terminal();
         let stop = match strategy.kind {
             // The host itself opens pdb on an exception, which shows more than the call's start.
             Kind::Python => fault
@@ -40,48 +41,44 @@ impl Debugged {
                  it then waits, and prints the `gdb -p` command",
             );
         }
-        Debugged {
-            player,
+        Debugger {
             kind: strategy.kind,
             calls: 0,
             stop: stop.filter(|_| has_terminal),
         }
     }
 
-    fn pause(&mut self, call: &Call) -> Result<(), Failure> {
+    /// Counts a call that is about to be made, and stops there if it is the one that failed.
+    pub(super) fn before(
+        &mut self,
+        referee: Referee,
+        player: &mut dyn Player,
+        call: &Call,
+    ) -> Result<()> {
+        let is_due = self.stop == Some(self.calls) && player.failure().is_none();
+        self.calls += 1;
+        if !is_due {
+            return Ok(());
+        }
         let name = call.name();
         if self.kind == Kind::Python {
             report::note(&format!(
                 "pdb stops at the {name} that failed in the record: \
                  `n` runs a line, `p NAME` shows a value, and `c` goes on"
             ));
-            self.player.call(&Call::new(PAUSE, [(); 0]))?;
-        } else if let Some(process) = self.player.process_id() {
+            // A player that fails here fails its next call in the same way.
+            let pause = Call::informing(PAUSE, [(); 0]);
+            referee.ask(player, &pause, &mut referee.clock())?;
+        } else if let Some(process) = player.introduction().process_id {
             report::note(&format!(
                 "the library waits before its call {}, {name}. In another terminal, run\n\n  \
                  gdb -p {process}\n\n\
                  There, set any breakpoints and type `continue`. Then press Enter here.",
-                self.calls + 1
+                self.calls
             ));
             // With no more input there is nobody to wait for.
             let _ = io::stdin().read_line(&mut String::new());
         }
         Ok(())
-    }
-}
-
-impl Player for Debugged {
-    fn call(&mut self, call: &Call) -> Result<Value, Failure> {
-        if self.stop == Some(self.calls) && self.player.failure().is_none() {
-            self.pause(call)?;
-        }
-        self.calls += 1;
-        self.player.call(call)
-    }
-
-    /// Reading the log shows it, so a fault need not repeat it, with the debugger's words mixed in.
-    fn log(&mut self) -> String {
-        self.player.log();
-        String::new()
     }
 }

@@ -174,7 +174,12 @@ fn from_knockout(
 }
 
 fn first_ejected(game: &GameRecord, wanted: Option<usize>) -> Option<usize> {
-    let mut ejected = game.ejections.iter().map(|it| game.players[it.seat]);
+    // A player that was never called has no calls to be put again.
+    let called = game
+        .ejections
+        .iter()
+        .filter(|ejection| ejection.was_called());
+    let mut ejected = called.map(|ejection| game.players[ejection.seat]);
     ejected.find(|&player| wanted.is_none_or(|wanted| wanted == player))
 }
 

@@ -6,8 +6,8 @@ mod history;
 mod strategy;
 mod summary;
 
-pub use compare::replay;
-pub use debug::Debugged;
+pub use compare::Replay;
+pub use debug::Debugger;
 pub use history::History;
 pub use strategy::{recorded_strategy, secrets};
 pub use summary::Summary;

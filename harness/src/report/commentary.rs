@@ -48,12 +48,16 @@ pub fn describe_ejection(plan: &Plan, game: &GameRecord, ejection: &Ejection) ->
     } else {
         String::new()
     };
+    let call = if ejection.was_called() {
+        format!("call {}", text::printable(&ejection.call))
+    } else {
+        "never called".to_owned()
+    };
     let name = plan.name(game.players[ejection.seat]);
     format!(
-        "ejected: {name:?} in game {} (round {}){turn}, call {}: {}",
+        "ejected: {name:?} in game {} (round {}){turn}, {call}: {}",
         game.number,
         game.round,
-        text::printable(&ejection.call),
         describe_loss(ejection)
     )
 }

@@ -13,6 +13,7 @@ use crate::game::Game;
 use crate::loader::{Games, Lineup, Loader, Missing, Roster, Strategy, rules_hash};
 use crate::process::{FILES_PER_CHILD, reserve_open_files};
 use crate::record::{Header, Plan};
+use crate::referee::Referee;
 use crate::tournament::{self, Runner, Workers};
 use crate::{report, text};
 
@@ -78,14 +79,19 @@ impl Run {
             text::count(players, "player"),
             text::count(jobs, "job")
         );
+        let processes = processes * plan.rules.team_size();
         reserve_open_files(processes * FILES_PER_CHILD + jobs * FILES_PER_JOB, &purpose)?;
         Ok(Lineup::new(loader, &self.game, &self.strategies, plan.limits)?.reusing(spares))
+    }
+
+    pub fn referee(&self) -> Referee<'_> {
+        Referee::new(&self.game, self.plan.limits)
     }
 
     pub fn runner<'a>(&'a self, roster: &'a dyn Roster, workers: Workers) -> Runner<'a> {
         Runner {
             plan: &self.plan,
-            game: &self.game,
+            referee: self.referee(),
             roster,
             workers,
         }

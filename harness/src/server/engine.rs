@@ -16,11 +16,12 @@ use crate::class::{self, HandIn, own_trouble};
 use crate::error::{Blame, Bug, Error, Result};
 use crate::game::{Game, Rules};
 use crate::loader::{
-    Bounds, Failure, Kind, Lineup, Loader, Settings, Setup, Snapshot, Strategy, rules_hash,
+    Bounds, Failure, Lineup, Loader, Roster, Settings, Setup, Snapshot, Strategy, rules_hash,
     usual_house_player,
 };
 use crate::process;
 use crate::record::{Entrant, Plan};
+use crate::referee::Referee;
 use crate::run::Run;
 use crate::sync::lock;
 use crate::text;
@@ -200,8 +201,8 @@ impl Stage {
         stage.loader.hold(game, strategies)?;
         for (Entrant { name, .. }, strategy) in plan.players.iter().zip(strategies) {
             let lineup = stage.lineup(strategy.clone())?;
-            let hosted = (strategy.kind != Kind::BuiltIn).then(|| lineup.hosted(0, &setup));
-            match hosted.transpose()?.as_ref().and_then(|it| it.failure()) {
+            let failure = lineup.player(0, &setup)?.failure().cloned();
+            match &failure {
                 Some(Failure::Fault(fault)) => {
                     let what = text::describe_fault(fault);
                     return Err(Error::input(format!("the house player {name:?} {what}")));
@@ -215,6 +216,10 @@ impl Stage {
 
     pub fn game(&self) -> &Game {
         &self.cast.run.game
+    }
+
+    pub fn referee(&self) -> Referee<'_> {
+        self.cast.run.referee()
     }
 
     pub fn plan(&self) -> &Plan {

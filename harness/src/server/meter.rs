@@ -7,8 +7,9 @@ use serde_json::Value;
 use xadmin_game::Fault;
 
 use crate::error::Result;
-use crate::game::Call;
-use crate::loader::{Failure, Lineup, Player, Roster, Setup};
+use crate::game::Request;
+use crate::loader::{Lineup, Player, Roster, Setup};
+use crate::referee::{Exchange, Steward};
 use crate::sync::lock;
 
 #[derive(Default)]
@@ -19,18 +20,24 @@ struct Reading {
     spent: Duration,
     /// When the wait that is in progress began.
     since: Option<Instant>,
-    /// The end of what the last player printed.
-    output: String,
 }
 
 impl Meter {
     pub fn time<T>(&self, wait: impl FnOnce() -> T) -> T {
-        let since = Instant::now();
-        lock(&self.0).since = Some(since);
+        self.start();
         let result = wait();
-        lock(&self.0).since = None;
-        self.charge(since.elapsed());
+        self.stop();
         result
+    }
+
+    fn start(&self) {
+        lock(&self.0).since = Some(Instant::now());
+    }
+
+    fn stop(&self) {
+        let mut reading = lock(&self.0);
+        let waited = reading.since.take().map(|since| since.elapsed());
+        reading.spent += waited.unwrap_or_default();
     }
 
     pub fn charge(&self, time: Duration) {
@@ -41,52 +48,28 @@ impl Meter {
         let reading = lock(&self.0);
         reading.spent + reading.since.map_or(Duration::ZERO, |it| it.elapsed())
     }
-
-    pub fn output(&self) -> String {
-        lock(&self.0).output.clone()
-    }
 }
 
-/// Players that each have a lineup of their own, and a meter.
+/// Players that each have a lineup of their own, and a meter. As a steward, it is for a table
+/// whose seats are in the same order.
 pub struct Field<'a> {
     pub lineups: Vec<Arc<Lineup>>,
     pub meters: &'a [Meter],
 }
 
-struct Metered<'a> {
-    player: Box<dyn Player + 'a>,
-    meter: &'a Meter,
-}
-
 impl Roster for Field<'_> {
     fn player(&self, index: usize, setup: &Setup) -> Result<Box<dyn Player + '_>> {
-        let meter = &self.meters[index];
-        let player = meter.time(|| self.lineups[index].player(0, setup))?;
-        Ok(Box::new(Metered { player, meter }))
+        self.meters[index].time(|| self.lineups[index].player(0, setup))
     }
 }
 
-impl Player for Metered<'_> {
-    fn call(&mut self, call: &Call) -> Result<Value, Failure> {
-        self.meter.time(|| self.player.call(call))
+impl Steward for Field<'_> {
+    fn before(&self, _: usize, request: &Request) -> Option<Result<Value, Fault>> {
+        self.meters[request.seat].start();
+        None
     }
 
-    fn log(&mut self) -> String {
-        self.player.log()
-    }
-
-    fn confirm(&self) -> Result<()> {
-        self.player.confirm()
-    }
-
-    fn surplus(&mut self) -> Option<Fault> {
-        self.player.surplus()
-    }
-}
-
-impl Drop for Metered<'_> {
-    fn drop(&mut self) {
-        let output = self.player.log();
-        lock(&self.meter.0).output = output;
+    fn after(&self, request: &Request, _: &Exchange) {
+        self.meters[request.seat].stop();
     }
 }

@@ -16,7 +16,7 @@ use crate::author::probe::SUBJECT;
 use crate::error::{Blame, Error, Result};
 use crate::loader::Lineup;
 use crate::record::{Ejection, GameRecord};
-use crate::tournament::{Table, seeds};
+use crate::tournament::{Table, seeds, suspicion};
 use crate::{process, text};
 
 /// How much of what a failed player printed goes back to its author.
@@ -49,7 +49,7 @@ impl Games<'_> {
         self.play(&table, &fixture.players, &fixture.meters)
     }
 
-    /// A game with `own` in any seat, and the end of what it printed.
+    /// A game with `own` in any seat, and what it printed.
     pub fn practice(
         &self,
         own: &Arc<Entry>,
@@ -67,7 +67,8 @@ impl Games<'_> {
         let meters = Vec::from_iter(players.iter().map(|_| Meter::default()));
         let record = (self.play(&table, &players, &meters)?).map_err(Error::Machine)?;
         let seat = players.iter().position(|it| it.id == own.id);
-        Ok((record, meters[seat.unwrap_or_default()].output()))
+        let printed = record.printed(seat.unwrap_or_default());
+        Ok((record, printed))
     }
 
     fn play(
@@ -84,7 +85,8 @@ impl Games<'_> {
                     Err(why) => return Ok(Err(why)),
                 }
             }
-            let record = table.play(stage.game(), &Field { lineups, meters })?;
+            let field = Field { lineups, meters };
+            let record = table.play(stage.referee().with(&field), &field)?;
             Ok(Ok(GameRecord {
                 players: players.iter().map(|it| it.id as usize).collect(),
                 ..record
@@ -105,7 +107,7 @@ impl Games<'_> {
                 Ok(strategy) => strategy,
                 Err(why) => return Ok(Err(format!("your upload cannot be played: {why}"))),
             };
-            let (kind, lineup) = (strategy.kind, stage.lineup(strategy)?);
+            let lineup = stage.lineup(strategy)?;
             let house = match host {
                 Some(host) => self.engine.lineup(stage, host)?.map_err(Error::Machine)?,
                 None => lineup.clone(),
@@ -117,19 +119,16 @@ impl Games<'_> {
             };
             let trial = Trial {
                 roster: &field,
-                game: stage.game(),
-                kind,
+                referee: stage.referee(),
                 has_ceremony: false,
             };
             let tables = self.trial_tables();
             for table in &tables {
-                let play = || Ok(trial.play(std::slice::from_ref(table))?.ejection);
-                let mut ejection = process::despite_shortages(play, Option::is_some)?;
-                // As in a league, a kill from outside may be the machine's doing.
-                if (ejection.as_ref()).is_some_and(|it| it.fault.kind == FaultKind::Killed) {
-                    ejection = play()?;
-                }
-                if let Some(it) = ejection {
+                let play = || trial.play(std::slice::from_ref(table));
+                let transcript =
+                    process::with_retries(play, |played| suspicion(played.ejection.as_slice()))?;
+                meters[SUBJECT].charge(transcript.calls.iter().map(|call| call.data.time).sum());
+                if let Some(it) = transcript.ejection {
                     let occasion = self.schedule.course.occasion(&table.options, it.seat);
                     return Ok(Err(explain("your player", &it, &occasion)));
                 }

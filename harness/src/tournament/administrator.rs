@@ -4,30 +4,30 @@ use std::cmp::Reverse;
 use std::ops::ControlFlow;
 
 use serde_json::{Map, Value};
-use xadmin_game::Format;
+use xadmin_game::{Fault, Format};
 
 use super::knockout::{self, Round};
 use super::seeds;
 use super::table::{OnBreak, Table};
 use super::workers::Workers;
 use crate::error::Result;
-use crate::game::{Call, Game};
-use crate::loader::{Player, Roster, Setup};
+use crate::game::Call;
+use crate::loader::{Roster, Setup};
 use crate::record::{Event, Plan, Ranking, Sink};
-use crate::referee;
+use crate::referee::{Referee, Team};
 
 pub struct Administrator<'a> {
     pub plan: &'a Plan,
-    pub game: &'a Game,
+    pub referee: Referee<'a>,
     pub roster: &'a dyn Roster,
     pub workers: Workers,
     pub on_break: OnBreak,
 }
 
-/// An entrant who is still in. Its player is created when it is first needed.
+/// An entrant who is still in. Its players are created when they are first needed.
 struct Contender<'a> {
     index: usize,
-    player: Option<Box<dyn Player + 'a>>,
+    team: Option<Team<'a>>,
 }
 
 type Ranks<'a> = Vec<Vec<Contender<'a>>>;
@@ -128,7 +128,7 @@ impl<'a> Administrator<'a> {
         sink: &mut dyn Sink,
     ) -> Result<Vec<usize>> {
         let greet = |mut contender: Contender<'a>| {
-            let fault = referee::inform(&mut **self.player(&mut contender)?, call)?;
+            let fault = self.inform(&mut contender, call)?;
             Ok((contender, fault))
         };
         let (everyone, mut failed) = (std::mem::take(contenders).into_iter(), Vec::new());
@@ -164,13 +164,9 @@ impl<'a> Administrator<'a> {
                 plan.options.clone(),
             )
         };
-        let mut players = Vec::new();
-        for contender in &mut seated {
-            players.push(Box::new(&mut **self.player(contender)?) as Box<dyn Player>);
-        }
-        let played = table.play_with(self.game, &mut players);
-        drop(players);
-        let (record, finished) = match played {
+        let teams = seated.iter_mut().map(|contender| self.team(contender));
+        let mut teams = teams.collect::<Result<Vec<_>>>()?;
+        let (record, finished) = match table.play_with(self.referee, &mut teams) {
             Ok(played) => played,
             Err(error) => {
                 let broken = self.on_break.handle(&table, error)?;
@@ -200,7 +196,7 @@ impl<'a> Administrator<'a> {
             for mut loser in survivors.split_off(going_on).into_iter().flatten() {
                 // The player is out already, so its answer changes nothing.
                 if let Some(call) = plan.rules.closing_call(false) {
-                    referee::inform(&mut **self.player(&mut loser)?, &call)?;
+                    self.inform(&mut loser, &call)?;
                 }
             }
         }
@@ -220,7 +216,7 @@ impl<'a> Administrator<'a> {
             };
             for mut contender in std::mem::take(rank) {
                 let player = contender.index;
-                match referee::inform(&mut **self.player(&mut contender)?, &call)? {
+                match self.inform(&mut contender, &call)? {
                     None => rank.push(Contender::new(player)),
                     Some(fault) => {
                         failed.push(player);
@@ -232,25 +228,28 @@ impl<'a> Administrator<'a> {
         Ok(failed)
     }
 
-    fn player<'c>(&self, contender: &'c mut Contender<'a>) -> Result<&'c mut Box<dyn Player + 'a>> {
-        let player = match contender.player.take() {
-            Some(player) => player,
+    /// Makes a call that opens or closes the tournament. Returns the fault, if it fails.
+    fn inform(&self, contender: &mut Contender<'a>, call: &Call) -> Result<Option<Fault>> {
+        let exchange = self.referee.inform(self.team(contender)?, call)?;
+        Ok(exchange.reply.err())
+    }
+
+    fn team<'c>(&self, contender: &'c mut Contender<'a>) -> Result<&'c mut Team<'a>> {
+        let team = match contender.team.take() {
+            Some(team) => team,
             None => {
                 let seed = seeds::lifelong(self.plan, contender.index);
-                let setup = Setup::new(self.game, &self.plan.options, seed);
-                self.roster.player(contender.index, &setup)?
+                let setup = Setup::new(self.referee.game, &self.plan.options, seed);
+                Team::new(self.roster, contender.index, &setup, &self.plan.rules)?
             }
         };
-        Ok(contender.player.insert(player))
+        Ok(contender.team.insert(team))
     }
 }
 
 impl Contender<'_> {
     fn new(index: usize) -> Self {
-        Contender {
-            index,
-            player: None,
-        }
+        Contender { index, team: None }
     }
 }
 

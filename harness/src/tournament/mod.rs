@@ -11,5 +11,5 @@ mod table;
 mod workers;
 
 pub use runner::{EarlierGames, Runner, header, schedule, standings};
-pub use table::{OnBreak, Table};
+pub use table::{OnBreak, Table, suspicion};
 pub use workers::Workers;

@@ -10,13 +10,13 @@ use super::table::OnBreak;
 use super::workers::Workers;
 use super::{duel, league};
 use crate::error::{Error, Result};
-use crate::game::Game;
 use crate::loader::Roster;
 use crate::record::{Conclusion, Event, GameRecord, Header, Plan, Shard, Sink, Standings};
+use crate::referee::Referee;
 
 pub struct Runner<'a> {
     pub plan: &'a Plan,
-    pub game: &'a Game,
+    pub referee: Referee<'a>,
     pub roster: &'a dyn Roster,
     pub workers: Workers,
 }
@@ -69,7 +69,7 @@ impl Runner<'_> {
         } else {
             let administrator = Administrator {
                 plan: self.plan,
-                game: self.game,
+                referee: self.referee,
                 roster: self.roster,
                 workers: self.workers,
                 on_break,
@@ -110,7 +110,7 @@ impl Runner<'_> {
         }
         let play = |number| {
             let table = schedule.table(number);
-            match table.play(self.game, self.roster) {
+            match table.play(self.referee, self.roster) {
                 Ok(record) => Ok(Event::Game(record)),
                 Err(error) => on_break.handle(&table, error).map(Event::Broken),
             }
@@ -128,11 +128,11 @@ impl Runner<'_> {
         let play = |pair| {
             let [first, second] = schedule.pair(pair);
             Ok([
-                first.play(self.game, self.roster)?,
-                second.play(self.game, self.roster)?,
+                first.play(self.referee, self.roster)?,
+                second.play(self.referee, self.roster)?,
             ])
         };
-        let mut judge = duel::Judge::new(self.game, test);
+        let mut judge = duel::Judge::new(self.referee.game, test);
         let deliver = |games: [GameRecord; 2]| {
             let flow = judge.add(&games)?;
             for game in games {

@@ -4,10 +4,11 @@ use xadmin_game::{FaultKind, Options};
 
 use super::seeds;
 use crate::error::{Error, Result};
-use crate::game::{Game, Match};
-use crate::loader::{Player, Roster, Setup};
-use crate::record::{BrokenGame, GameRecord};
-use crate::{process, referee};
+use crate::game::Match;
+use crate::loader::{Roster, Setup};
+use crate::process::{self, Suspicion};
+use crate::record::{BrokenGame, Ejection, GameRecord};
+use crate::referee::{Referee, Team};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Table {
@@ -62,38 +63,31 @@ impl Table {
         }
     }
 
-    /// Plays it with fresh players. If one is killed from outside, which may be the machine's
-    /// doing, the game is played once more before it counts. The same holds if the machine ran
-    /// short of disk or of process slots.
-    pub fn play(&self, game: &Game, roster: &dyn Roster) -> Result<GameRecord> {
+    /// Plays it with fresh players, and once more if the machine may have spoiled it.
+    pub fn play(&self, referee: Referee, roster: &dyn Roster) -> Result<GameRecord> {
+        let game = referee.game;
         let attempt = || {
-            let seats = self.players.iter().zip(&self.player_seeds);
-            let players = seats.map(|(&index, &seed)| {
-                roster.player(index, &Setup::new(game, &self.options, seed))
-            });
-            let mut players = players.collect::<Result<Vec<_>>>()?;
-            Ok(self.play_with(game, &mut players)?.0)
+            let mut teams = Vec::new();
+            for (&index, &seed) in self.players.iter().zip(&self.player_seeds) {
+                let setup = Setup::new(game, &self.options, seed);
+                teams.push(Team::new(roster, index, &setup, &game.rules)?);
+            }
+            let mut lent: Vec<&mut Team> = teams.iter_mut().collect();
+            Ok(self.play_with(referee, &mut lent)?.0)
         };
-        let has = |record: &GameRecord, kinds: &[FaultKind]| {
-            (record.ejections.iter()).any(|ejection| kinds.contains(&ejection.fault.kind))
-        };
-        let crashes = [FaultKind::Load, FaultKind::Exception, FaultKind::Crash];
-        let attempt = || process::despite_shortages(attempt, |record| has(record, &crashes));
-        let record = attempt()?;
-        let killed = has(&record, &[FaultKind::Killed]);
-        if killed { attempt() } else { Ok(record) }
+        process::with_retries(attempt, |record| suspicion(&record.ejections))
     }
 
     /// Plays it with these players, by seat. Also gives the game as it ended.
-    pub fn play_with<'a>(
+    pub fn play_with(
         &self,
-        game: &Game,
-        players: &mut [Box<dyn Player + 'a>],
+        referee: Referee,
+        teams: &mut [&mut Team],
     ) -> Result<(GameRecord, Box<dyn Match>)> {
         let numbered = |error: Error| error.in_game(self.number).at_table(&self.players);
-        let mut position =
-            (game.start(&self.options, players.len(), self.seed)).map_err(numbered)?;
-        let played = referee::play(&mut *position, players).map_err(numbered)?;
+        let position = referee.game.start(&self.options, teams.len(), self.seed);
+        let mut position = position.map_err(numbered)?;
+        let played = referee.play(&mut *position, teams).map_err(numbered)?;
         let record = GameRecord {
             number: self.number,
             round: self.round,
@@ -104,7 +98,18 @@ impl Table {
             moves: played.moves,
             ejections: played.ejections,
             outcome: played.outcome,
+            move_data: played.move_data,
         };
         Ok((record, position))
     }
+}
+
+/// How far the machine may be to blame for these ejections.
+pub fn suspicion(ejections: &[Ejection]) -> Suspicion {
+    let of = |ejection: &Ejection| match ejection.fault.kind {
+        FaultKind::Killed => Suspicion::Killed,
+        FaultKind::Load | FaultKind::Exception | FaultKind::Crash => Suspicion::Failed,
+        FaultKind::Illegal | FaultKind::Malformed | FaultKind::Timeout => Suspicion::None,
+    };
+    ejections.iter().map(of).max().unwrap_or(Suspicion::None)
 }

@@ -183,3 +183,25 @@ def view(self, seat):
         assert!(own.contains("common"));
     }
 }
+
+#[test]
+fn a_player_that_does_not_load_forfeits_even_if_it_is_never_called() {
+    let folder = class("", &[("ash", "return 1")]);
+    folder.write("class/elm/notes.txt", "nothing to play");
+    folder.write("class/oak.py", "import no_such_module\n");
+    let flags = ["--record", "r.jsonl", "--resume"];
+    let result = run(&folder, json!({"seed": 1}), &flags).json();
+    let rows = result["standings"].as_array().unwrap();
+    let results: Vec<Value> = rows
+        .iter()
+        .map(|row| json!([row["name"], row["wins"], row["forfeits"]]))
+        .collect();
+    let expected = json!([["ash", 4, 0], ["elm", 0, 4], ["oak", 0, 4]]);
+    assert_eq!(json!(results), expected);
+
+    let whole = folder.read("r.jsonl");
+    let unfinished: String = whole.split_inclusive('\n').take(7).collect();
+    folder.write("r.jsonl", unfinished);
+    assert_eq!(run(&folder, json!({"seed": 1}), &flags).json(), result);
+    folder.xadmin(&["view", "r.jsonl"]).succeeds();
+}

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use xadmin_game::{Fault, FaultKind};
 
-use super::trial::{Exchange, Transcript};
+use super::trial::{NotedCall, Transcript};
 use super::{Status, Step};
 use crate::record::Limits;
 use crate::text::{clip, count, describe_fault};
@@ -40,14 +40,14 @@ struct Faults {
 }
 
 impl Faults {
-    fn add(&mut self, exchange: &Exchange, fault: &Fault) {
+    fn add(&mut self, noted: &NotedCall, fault: &Fault) {
         self.count += 1;
         self.first.get_or_insert_with(|| {
             format!(
                 "in game {} it {}\nthe call was {}",
-                exchange.game,
+                noted.game,
                 describe_fault(fault),
-                clip(exchange.call.text(), SHOWN_CALL)
+                clip(noted.call.text(), SHOWN_CALL)
             )
         });
     }
@@ -59,10 +59,10 @@ impl Findings {
         self.games += first.games;
         self.finished += first.finished;
         self.dead_ends += first.dead_ends;
-        first.exchanges.iter().for_each(|it| self.add_exchange(it));
+        first.calls.iter().for_each(|it| self.add_call(it));
         let Some(second) = second else { return };
         if second.has(FaultKind::Timeout) {
-            second.exchanges.iter().for_each(|it| self.add_exchange(it));
+            second.calls.iter().for_each(|it| self.add_call(it));
         } else if first.finished > 0 {
             self.repeated += second.games;
             self.difference = self.difference.take().or(difference(&first, &second));
@@ -73,8 +73,8 @@ impl Findings {
         self.timed_out.is_some()
     }
 
-    fn add_exchange(&mut self, exchange: &Exchange) {
-        let name = exchange.call.name();
+    fn add_call(&mut self, noted: &NotedCall) {
+        let name = noted.call.name();
         let known = self.calls.iter().position(|it| it.name == name);
         let index = known.unwrap_or_else(|| {
             self.calls.push(CallTally {
@@ -86,13 +86,13 @@ impl Findings {
         });
         let tally = &mut self.calls[index];
         tally.made += 1;
-        if exchange.time > self.slowest.as_ref().map(|it| it.0) {
-            self.slowest = exchange.time.map(|time| (time, name.to_owned()));
+        if Some(noted.data.time) > self.slowest.as_ref().map(|(time, _)| *time) {
+            self.slowest = Some((noted.data.time, name.to_owned()));
         }
-        match &exchange.fault {
-            Some(fault) if fault.kind == FaultKind::Illegal => self.illegal.add(exchange, fault),
+        match &noted.fault {
+            Some(fault) if fault.kind == FaultKind::Illegal => self.illegal.add(noted, fault),
             Some(fault) => {
-                tally.faults.add(exchange, fault);
+                tally.faults.add(noted, fault);
                 if fault.kind == FaultKind::Timeout {
                     self.timed_out = Some(name.to_owned());
                 }
@@ -181,9 +181,9 @@ impl CallTally {
 
 /// The house is deterministic, so the calls are the same until a reply differs.
 fn difference(first: &Transcript, second: &Transcript) -> Option<String> {
-    let mut pairs = first.exchanges.iter().zip(&second.exchanges);
+    let mut pairs = first.calls.iter().zip(&second.calls);
     let (one, other) = pairs.find(|(one, other)| one.reply != other.reply)?;
-    let shown = |exchange: &Exchange| match &exchange.reply {
+    let shown = |noted: &NotedCall| match &noted.reply {
         Some(reply) => clip(&reply.to_string(), 300),
         None => "no reply".to_owned(),
     };

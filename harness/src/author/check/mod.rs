@@ -18,6 +18,7 @@ use crate::game::Game;
 use crate::loader::{Finder, Games, Kind, Lineup, LoadTrouble, Loader, PLAYABLE, Remark};
 use crate::loader::{Strategy, usual_house_player};
 use crate::record::{Entrant, Limits};
+use crate::referee::Referee;
 use crate::text::describe_fault;
 use crate::tournament::Workers;
 use findings::Findings;
@@ -143,8 +144,7 @@ impl Check<'_> {
     fn play(&self, lineup: &Lineup) -> Result<Findings> {
         let trial = Trial {
             roster: lineup,
-            game: self.game,
-            kind: self.strategy.kind,
+            referee: Referee::new(self.game, self.limits),
             has_ceremony: true,
         };
         let schedule = Schedule::new(self);

@@ -1,23 +1,23 @@
 //! One player's games against the house, with every call noted.
 
-use std::time::{Duration, Instant};
+use std::sync::Mutex;
 
 use serde_json::Value;
-use xadmin_game::{Fault, FaultKind};
+use xadmin_game::{Fault, FaultKind, Seat};
 
 use crate::author::probe::SUBJECT;
 use crate::error::Result;
-use crate::game::{Call, Game};
-use crate::loader::{Failure, Kind, Player, Roster, Setup};
-use crate::record::{Ejection, GameRecord};
-use crate::referee;
+use crate::game::{Call, Request};
+use crate::loader::{Roster, Setup};
+use crate::record::{CallData, Ejection, GameRecord};
+use crate::referee::{Exchange, Referee, Steward, Team};
+use crate::sync::lock;
 use crate::tournament::Table;
 
 pub struct Trial<'a> {
     /// The strategy is its [`SUBJECT`].
     pub roster: &'a dyn Roster,
-    pub game: &'a Game,
-    pub kind: Kind,
+    pub referee: Referee<'a>,
     /// Whether to make a knockout's opening and closing calls, which a league never does.
     pub has_ceremony: bool,
 }
@@ -29,140 +29,140 @@ pub struct Transcript {
     pub finished: u64,
     /// How many ended with a hand that had no legal move.
     pub dead_ends: u64,
-    pub exchanges: Vec<Exchange>,
+    pub calls: Vec<NotedCall>,
     /// The first that was its own doing.
     pub ejection: Option<Ejection>,
 }
 
-pub struct Exchange {
+pub struct NotedCall {
     pub game: u64,
     pub call: Call,
     pub reply: Option<Value>,
     pub fault: Option<Fault>,
-    /// Wall time. A program's first call has none, because it includes starting up.
-    pub time: Option<Duration>,
+    pub data: CallData,
 }
 
 impl Transcript {
     pub fn has(&self, kind: FaultKind) -> bool {
-        let mut faults = self.exchanges.iter().flat_map(|it| &it.fault);
+        let mut faults = self.calls.iter().flat_map(|noted| &noted.fault);
         faults.any(|fault| fault.kind == kind)
     }
+}
 
-    fn blame_last_call(&mut self, fault: Option<Fault>) {
-        if let Some(exchange) = self.exchanges.last_mut() {
-            exchange.fault = fault;
+impl NotedCall {
+    fn new(game: u64, call: &Call, exchange: &Exchange) -> NotedCall {
+        NotedCall {
+            game,
+            call: call.clone(),
+            reply: exchange.reply.as_ref().ok().cloned(),
+            fault: None,
+            data: exchange.data.clone(),
         }
     }
 }
 
-/// The strategy's player, kept from one game to the next.
-struct Subject<'a> {
-    player: Box<dyn Player + 'a>,
-    is_starting: bool,
-}
-
-struct Watched<'a, 'b> {
-    subject: &'b mut Subject<'a>,
+/// Notes the calls to one seat of one game.
+struct Scribe {
     game: u64,
-    transcript: &'b mut Transcript,
+    seat: Seat,
+    calls: Mutex<Vec<NotedCall>>,
 }
 
-impl Player for Watched<'_, '_> {
-    fn call(&mut self, call: &Call) -> Result<Value, Failure> {
-        let start = Instant::now();
-        let reply = match self.subject.player.surplus() {
-            Some(fault) if !self.subject.is_starting => Err(fault.into()),
-            _ => self.subject.player.call(call),
-        };
-        let was_starting = std::mem::take(&mut self.subject.is_starting);
-        self.transcript.exchanges.push(Exchange {
-            game: self.game,
-            call: call.clone(),
-            time: (!was_starting).then(|| start.elapsed()),
-            reply: reply.as_ref().ok().cloned(),
-            fault: None,
-        });
-        reply
-    }
-
-    fn log(&mut self) -> String {
-        self.subject.player.log()
+impl Steward for Scribe {
+    fn after(&self, request: &Request, exchange: &Exchange) {
+        if request.seat == self.seat {
+            lock(&self.calls).push(NotedCall::new(self.game, &request.call, exchange));
+        }
     }
 }
 
-impl Trial<'_> {
+impl<'a> Trial<'a> {
     /// One player has all of `tables`, between any opening and closing calls. If it is ejected, it
     /// is replaced.
     pub fn play(&self, tables: &[Table]) -> Result<Transcript> {
+        let rules = &self.referee.game.rules;
         let mut transcript = Transcript::default();
         let mut survivor = None;
         for (index, table) in tables.iter().enumerate() {
-            let seat = table.players.iter().position(|&it| it == SUBJECT);
+            let seat = table.players.iter().position(|&player| player == SUBJECT);
             let seat = seat.expect("the strategy is at each of its tables");
-            let opening = self
-                .game
-                .rules
-                .opening_call()
-                .filter(|_| self.has_ceremony && survivor.is_none());
-            let mut subject = match survivor.take() {
-                Some(subject) => subject,
-                None => Subject {
-                    player: self.roster.player(SUBJECT, &self.setup(table, seat))?,
-                    is_starting: self.kind == Kind::Program,
-                },
-            };
             transcript.games += 1;
-            let mut watched = Watched {
-                subject: &mut subject,
-                game: table.number,
-                transcript: &mut transcript,
-            };
-            if let Some(call) = opening
-                && let fault @ Some(_) = referee::inform(&mut watched, &call)?
-            {
-                transcript.blame_last_call(fault);
+            let is_fresh = survivor.is_none();
+            let mut subject = survivor.take().map_or_else(|| self.team(table, seat), Ok)?;
+            let opening = rules.opening_call().filter(|_| is_fresh);
+            if !self.inform(&mut subject, opening, table, &mut transcript)? {
                 continue;
             }
-            let record = self.play_game(table, seat, &mut watched)?;
-            let won = (record.outcome.ranks.first()).is_some_and(|rank| rank.contains(&seat));
-            let closing = self
-                .game
-                .rules
-                .closing_call(won)
-                .filter(|_| self.has_ceremony && index + 1 == tables.len());
-            match (record.ejections.iter().find(|it| it.seat == seat), closing) {
-                (Some(it), _) if it.forced && it.fault.kind != FaultKind::Timeout => {
+            let record = self.play_game(table, seat, &mut subject, &mut transcript)?;
+            let own = |ejection: &&Ejection| ejection.seat == seat;
+            match record.ejections.iter().find(own) {
+                Some(ejection) if ejection.forced && ejection.fault.kind != FaultKind::Timeout => {
                     transcript.dead_ends += 1;
                 }
-                (Some(ejection), _) => {
-                    transcript.blame_last_call(Some(ejection.fault.clone()));
+                Some(ejection) => {
+                    let last = transcript.calls.last_mut();
+                    if let Some(noted) = last.filter(|noted| noted.game == table.number) {
+                        noted.fault = Some(ejection.fault.clone());
+                    }
                     transcript.ejection.get_or_insert(ejection.clone());
                 }
-                (None, None) => {
+                None => {
                     transcript.finished += 1;
+                    let won = record.outcome.place(seat) == Some(0);
+                    let closing = rules.closing_call(won);
+                    let closing = closing.filter(|_| index + 1 == tables.len());
+                    self.inform(&mut subject, closing, table, &mut transcript)?;
                     survivor = Some(subject);
-                }
-                (None, Some(call)) => {
-                    let fault = referee::inform(&mut watched, &call)?;
-                    transcript.blame_last_call(fault);
-                    transcript.finished += 1;
                 }
             }
         }
         Ok(transcript)
     }
 
-    fn setup(&self, table: &Table, seat: usize) -> Setup {
-        Setup::new(self.game, &table.options, table.player_seeds[seat])
+    fn team(&self, table: &Table, seat: Seat) -> Result<Team<'a>> {
+        let game = self.referee.game;
+        let setup = Setup::new(game, &table.options, table.player_seeds[seat]);
+        Team::new(self.roster, table.players[seat], &setup, &game.rules)
     }
 
-    fn play_game(&self, table: &Table, seat: usize, watched: &mut Watched) -> Result<GameRecord> {
+    /// Makes an opening or a closing call, if there is one to make. Returns whether all went well.
+    fn inform(
+        &self,
+        subject: &mut Team,
+        call: Option<Call>,
+        table: &Table,
+        transcript: &mut Transcript,
+    ) -> Result<bool> {
+        let Some(call) = call.filter(|_| self.has_ceremony) else {
+            return Ok(true);
+        };
+        let exchange = self.referee.strict().inform(subject, &call)?;
+        transcript.calls.push(NotedCall {
+            fault: exchange.reply.clone().err(),
+            ..NotedCall::new(table.number, &call, &exchange)
+        });
+        Ok(exchange.reply.is_ok())
+    }
+
+    fn play_game(
+        &self,
+        table: &Table,
+        seat: Seat,
+        subject: &mut Team<'a>,
+        transcript: &mut Transcript,
+    ) -> Result<GameRecord> {
         let others = (0..table.players.len()).filter(|&other| other != seat);
-        let house =
-            |other: usize| (self.roster).player(table.players[other], &self.setup(table, other));
-        let mut players = others.map(house).collect::<Result<Vec<_>>>()?;
-        players.insert(seat, Box::new(watched));
-        Ok(table.play_with(self.game, &mut players)?.0)
+        let house = others.map(|other| self.team(table, other));
+        let mut house = house.collect::<Result<Vec<_>>>()?;
+        let mut teams: Vec<&mut Team> = house.iter_mut().collect();
+        teams.insert(seat, subject);
+        let scribe = Scribe {
+            game: table.number,
+            seat,
+            calls: Mutex::default(),
+        };
+        let (record, _) = table.play_with(self.referee.strict().with(&scribe), &mut teams)?;
+        transcript.calls.append(&mut lock(&scribe.calls));
+        Ok(record)
     }
 }

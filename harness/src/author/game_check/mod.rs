@@ -14,9 +14,11 @@ use crate::error::{Bug, Error, Result};
 use crate::game::{Game, TABLE_SIZE};
 use crate::loader::{Games, Lineup, Missing, Strategy, house_players, usual_house_player};
 use crate::record::{GameRecord, Limits};
+use crate::referee::Referee;
 use crate::report;
 use crate::text::count;
 use crate::tournament::Table;
+use tamper::{Change, Tampering};
 
 /// How many of the random games the later steps look into.
 const KEPT_GAMES: usize = 20;
@@ -151,7 +153,7 @@ impl GameCheck<'_> {
         let bar = report::progress_bar(Some(self.count), "games");
         let mut records = Vec::new();
         for number in 1..=self.count {
-            let record = bench.table(number).play(&bench.game, &bench.lineup)?;
+            let record = bench.play(&bench.table(number))?;
             if records.len() < KEPT_GAMES {
                 records.push(record);
             }
@@ -166,6 +168,21 @@ impl Bench {
     fn table(&self, number: u64) -> Table {
         let (seats, options) = self.settings[(number - 1) as usize % self.settings.len()].clone();
         Table::new(self.seed, number, 1, vec![0; seats], options)
+    }
+
+    fn referee(&self) -> Referee<'_> {
+        Referee::new(&self.game, self.lineup.limits)
+    }
+
+    fn play(&self, table: &Table) -> Result<GameRecord> {
+        table.play(self.referee(), &self.lineup)
+    }
+
+    /// Plays game `number` again, with a change to its call `at`.
+    fn tampered(&self, number: u64, at: usize, change: Change) -> Result<GameRecord> {
+        let tampering = Tampering { at, change };
+        let referee = self.referee().with(&tampering);
+        self.table(number).play(referee, &self.lineup)
     }
 }
 

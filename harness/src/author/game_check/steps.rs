@@ -40,7 +40,7 @@ fn rubbish() -> Vec<Value> {
 impl Bench {
     pub(super) fn repeats(&self, records: &[GameRecord]) -> Found {
         for record in records {
-            let again = self.table(record.number).play(&self.game, &self.lineup)?;
+            let again = self.play(&self.table(record.number))?;
             let is_same = (&again.moves, &again.outcome) == (&record.moves, &record.outcome);
             if !is_same || self.requests(record).ok() != Some(self.requests(record)?) {
                 let detail = format!(
@@ -57,7 +57,7 @@ impl Bench {
     }
 
     pub(super) fn listed_moves(&self, records: &[GameRecord]) -> Found {
-        let is_listed = |call: &Call| call.legal.is_some() && !self.informs(call);
+        let is_listed = |call: &Call| call.legal.is_some() && !call.informs();
         let mut tried = 0;
         for point in self.points(records, MOVES_TRIED, is_listed)? {
             for reply in spread(
@@ -143,7 +143,7 @@ impl Bench {
         for (index, (name, _)) in self.house.iter().enumerate().skip(1) {
             let mut table = self.table(index as u64);
             table.players[0] = index;
-            let record = table.play(&self.game, &self.lineup)?;
+            let record = self.play(&table)?;
             if let Some(ejection) = record.ejections.iter().find(|it| !it.forced) {
                 let name = if ejection.seat == 0 {
                     name
@@ -196,11 +196,6 @@ impl Bench {
             Step::new("games", Status::Warning, unplayed),
             judged("rubbish", first_call())?,
         ])
-    }
-
-    fn informs(&self, call: &Call) -> bool {
-        let description = self.game.rules.description();
-        description.is_some_and(|it| it.informs(call.name()))
     }
 
     fn requests(&self, record: &GameRecord) -> Result<Vec<Request>> {

@@ -150,7 +150,7 @@ fn opening(game: &Game, options: &Options, seats: usize) -> Result<Value> {
         };
         let (call, told) = (&request.call, &mut told[request.seat]);
         let asked: Value = call.text().parse().expect("a call is JSON");
-        if !(game.rules.description()).is_some_and(|it| it.informs(call.name())) {
+        if !call.informs() {
             return Ok(json!({"told": told, "asked": asked, "legal": call.legal.as_deref()}));
         }
         told.push(asked);

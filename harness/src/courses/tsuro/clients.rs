@@ -18,6 +18,7 @@ use crate::error::{Blame, Error, Result};
 use crate::loader::{Games, Lineup, Player, Roster, Setup};
 use crate::process::{FILES_PER_CHILD, available_cores, reserve_open_files};
 use crate::record::Plan;
+use crate::referee::Referee;
 use crate::remote::Connection;
 use crate::remote::{connect, connect_when_up};
 use crate::run::Run;
@@ -65,6 +66,7 @@ pub fn run(args: Args) -> Result<Exit> {
     let lineup = Lineup::new(loader, &run.game, &run.strategies, plan.limits)?;
     // A server allows no time for loading, so it is done first.
     let players = load(&run, &lineup, jobs)?;
+    let referee = run.referee();
     let broken = thread::scope(|scope| {
         // Every thread is ready before the first connection: starting them during play is slow
         // enough, in a big field, for the last players to miss their first call.
@@ -74,7 +76,7 @@ pub fn run(args: Args) -> Result<Exit> {
             let work = move || {
                 arrival
                     .recv()
-                    .map_or(Ok(false), |it| serve(&entrant.name, player, it))
+                    .map_or(Ok(false), |it| serve(&entrant.name, player, it, referee))
             };
             let thread = thread::Builder::new().spawn_scoped(scope, work);
             threads.push(thread.blame_machine("cannot start a thread")?);
@@ -102,8 +104,13 @@ pub fn run(args: Args) -> Result<Exit> {
 }
 
 /// Plays until the connection ends. Returns whether the server broke the protocol.
-fn serve(name: &str, mut player: Box<dyn Player + '_>, mut connection: Connection) -> Result<bool> {
-    let parting = relay(&mut connection, &mut *player)?;
+fn serve(
+    name: &str,
+    mut player: Box<dyn Player + '_>,
+    mut connection: Connection,
+    referee: Referee,
+) -> Result<bool> {
+    let parting = relay(&mut connection, &mut *player, referee)?;
     tell_parting(name, &parting);
     Ok(matches!(parting, Parting::BadServer(_)))
 }

@@ -8,7 +8,8 @@ use xadmin_tsuro::{Board, Colour, TileIndex};
 
 use crate::error::Result;
 use crate::game::Call;
-use crate::loader::{Failure, Player};
+use crate::loader::Player;
+use crate::referee::Referee;
 use crate::remote::{Connection, Trouble, describe_garbage};
 use crate::text;
 
@@ -33,7 +34,12 @@ pub enum Parting {
     BadServer(String),
 }
 
-pub fn relay(connection: &mut Connection, player: &mut dyn Player) -> Result<Parting> {
+pub fn relay(
+    connection: &mut Connection,
+    player: &mut dyn Player,
+    referee: Referee,
+) -> Result<Parting> {
+    let mut clock = referee.clock();
     let mut last_call = None;
     let trouble = loop {
         let (name, call) = match connection.receive(None).map(|value| read_call(&value)) {
@@ -46,10 +52,13 @@ pub fn relay(connection: &mut Connection, player: &mut dyn Player) -> Result<Par
             Err(trouble) => break trouble,
         };
         last_call = Some(name);
-        let reply = match player.call(&call) {
+        // Each game begins with this call.
+        if name == "playing-as" {
+            clock = referee.clock();
+        }
+        let reply = match referee.ask(player, &call, &mut clock)?.reply {
             Ok(reply) => reply,
-            Err(Failure::Error(error)) => return Err(error),
-            Err(Failure::Fault(mut fault)) => {
+            Err(mut fault) => {
                 fault.log = player.log();
                 return Ok(Parting::Fault { call: name, fault });
             }
@@ -84,7 +93,11 @@ fn read_call(value: &Value) -> Result<(&'static str, Call), String> {
         })?;
     check_arguments(name, arguments)
         .map_err(|why| format!("in the call {}: {}", shown(), text::clip(&why, 200)))?;
-    Ok((name, Call::new(name, arguments)))
+    let call = match name {
+        "initial" | "take-turn" => Call::new(name, arguments),
+        _ => Call::informing(name, arguments),
+    };
+    Ok((name, call))
 }
 
 /// Checked here so that the server's mistake is not reported as the strategy's.

@@ -16,6 +16,7 @@ use crate::game::Game;
 use crate::loader::{Games, Loader, Search, Settings};
 use crate::process::reserve_open_files;
 use crate::record::{Limits, Plan};
+use crate::referee::Referee;
 use crate::remote::Lobby;
 use crate::remote::Proxies;
 use crate::report;
@@ -81,8 +82,8 @@ pub fn run(args: Args) -> Result<Exit> {
 
     let runner = Runner {
         plan: &plan,
-        game: &game,
-        roster: &Proxies::new(connections, plan.limits.call()),
+        referee: Referee::new(&game, plan.limits),
+        roster: &Proxies::new(connections),
         // A table waits on the network, not on a core.
         workers: Workers {
             jobs: args.jobs.map_or(plan.players.len(), usize::from),

@@ -21,11 +21,9 @@ use crate::sync::lock;
 use crate::text;
 
 /// A game is staff's own code, so it is not held to a tight limit that was set for players.
-const LEAST: Limits = Limits {
-    call_seconds: 10.0,
-    load_seconds: 20.0,
-    memory_mb: 2048,
-};
+const LEAST_CALL_SECONDS: f64 = 10.0;
+const LEAST_LOAD_SECONDS: f64 = 20.0;
+const LEAST_MEMORY_MB: u64 = 2048;
 const MAX_REPLY_BYTES: usize = 16 << 20;
 
 pub struct Source<'a> {
@@ -58,9 +56,10 @@ impl Pool {
     pub fn start(loader: &Loader, source: Source, players: Limits) -> Result<Pool> {
         let Source { file, local, .. } = source;
         let limits = Limits {
-            call_seconds: players.call_seconds.max(LEAST.call_seconds),
-            load_seconds: players.load_seconds.max(LEAST.load_seconds),
-            memory_mb: players.memory_mb.max(LEAST.memory_mb),
+            call_seconds: players.call_seconds.max(LEAST_CALL_SECONDS),
+            load_seconds: players.load_seconds.max(LEAST_LOAD_SECONDS),
+            memory_mb: players.memory_mb.max(LEAST_MEMORY_MB),
+            ..Limits::default()
         };
         let strategy = Arc::new(Strategy::new(file.kind, Origin::File(file.rules.clone())));
         let kit = (file.folder.iter().map(|it| it.join("kit"))).find(|it| it.is_dir());

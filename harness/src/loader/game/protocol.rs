@@ -172,7 +172,16 @@ impl HostedMatch {
             }
         }
         let turn = self.turn;
-        Ok((Request { seat, turn, call }, shown))
+        let member = 0;
+        Ok((
+            Request {
+                seat,
+                member,
+                turn,
+                call,
+            },
+            shown,
+        ))
     }
 
     fn read_seat(&mut self, named: &Value) -> Result<Seat> {
@@ -202,8 +211,7 @@ impl HostedMatch {
     }
 
     fn play(&mut self, request: &Request, reply: &Value) -> Result<Result<(), Violation>> {
-        let informs = self.description.informs(request.call.name());
-        let index = match self.vetting.vet(request, informs, reply) {
+        let index = match self.vetting.vet(request, reply) {
             Ok(index) => index,
             Err(violation) => return Ok(Err(violation)),
         };

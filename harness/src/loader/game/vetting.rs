@@ -25,12 +25,8 @@ impl Vetting {
     }
 
     /// Gives the move's place among the legal ones, if they are listed.
-    pub fn vet(
-        &mut self,
-        request: &Request,
-        informs: bool,
-        reply: &Value,
-    ) -> Result<Option<usize>, Violation> {
+    pub fn vet(&mut self, request: &Request, reply: &Value) -> Result<Option<usize>, Violation> {
+        let informs = request.call.informs();
         let index = match request.call.legal.as_deref() {
             _ if informs && reply != "void" => {
                 let reason = format!(r#"the reply must be "void", not {}"#, text::show(reply));

@@ -1,5 +1,6 @@
 //! The fair clock: a process is charged for running and for sleeping, but not for waiting for a core.
 
+use std::cell::Cell;
 use std::collections::HashMap;
 use std::fmt::{self, Display};
 use std::time::{Duration, Instant};
@@ -7,10 +8,12 @@ use std::time::{Duration, Instant};
 use nix::unistd::{Pid, getpgid};
 use serde::{Deserialize, Serialize};
 
-use super::procfs::{self, Process};
+use super::procfs::{self, Process, Usage};
 use crate::error::Error;
 
-/// Calls quicker than this never touch `/proc`.
+/// A call that is quicker than this is charged its time on the wall, and never touches `/proc`.
+const QUICK: Duration = Duration::from_millis(1);
+/// Until this has passed, only the leader is measured, and only when the call ends.
 const FIRST_LOOK: Duration = Duration::from_millis(20);
 const BETWEEN_LOOKS: Duration = Duration::from_millis(100);
 /// Wall time stops at this many times the limit, unless one thread has been kept from a core.
@@ -58,7 +61,13 @@ pub struct Clock {
     start: Instant,
     last_look: Duration,
     next_look: Duration,
+    /// What the leader had used when it was last measured, before this call.
+    before: Usage,
+    /// What it used of the time until the first look.
+    opening: Usage,
+    /// The CPU time of all the processes at the first look, and what they have used since.
     first_cpu: Option<Duration>,
+    later_cpu: Duration,
     threads: HashMap<Pid, Duration>,
     /// How long some thread has wanted a core.
     runnable: Duration,
@@ -75,11 +84,19 @@ impl Clock {
             start: Instant::now(),
             last_look: Duration::ZERO,
             next_look: FIRST_LOOK.min(limit / 4),
+            before: Usage::default(),
+            opening: Usage::default(),
             first_cpu: None,
+            later_cpu: Duration::ZERO,
             threads: HashMap::new(),
             runnable: Duration::ZERO,
             neediest: Duration::ZERO,
         }
+    }
+
+    /// For a process that has been timed before. `before` is what [`Clock::stop`] gave then.
+    pub fn after(self, before: Usage) -> Clock {
+        Clock { before, ..self }
     }
 
     /// How long until [`Clock::look`] is due.
@@ -88,11 +105,84 @@ impl Clock {
     }
 
     pub fn look(&mut self) -> Result<(), Overrun> {
-        let mut wall = self.start.elapsed();
-        if wall > self.next_look + PAUSE {
-            self.start += wall - self.last_look;
-            wall = self.last_look;
+        let wall = self.wall();
+        self.measure(wall)?;
+        own_delay();
+        let cpu = self.cpu();
+        let waiting = self.waiting();
+        let charged = wall.saturating_sub(waiting).max(cpu);
+        let mut left = self.limit.saturating_sub(charged);
+        // Many threads that wake together wait for each other, and that must not go on for ever.
+        if self.neediest < wall / 2 {
+            left = left.min(self.limit.saturating_mul(WALL_CAP).saturating_sub(wall));
         }
+        if left.is_zero() {
+            return Err(Overrun::Time {
+                limit: self.limit,
+                wall,
+                cpu,
+                waiting,
+            });
+        }
+        if wall > self.limit.saturating_mul(STARVED).max(STARVED_AT_LEAST) {
+            return Err(Overrun::Starved);
+        }
+        self.next_look = wall + left.min(BETWEEN_LOOKS);
+        Ok(())
+    }
+
+    /// Ends the call. It gives the time to charge, and what [`Clock::after`] needs for the next.
+    pub fn stop(mut self) -> (Duration, Usage) {
+        let wall = self.wall();
+        if wall < QUICK {
+            // This time is charged now, so it must not raise the floor of a later call.
+            self.before.cpu += wall;
+            return (wall, self.before);
+        }
+        // A reply that lay waiting while we had no core is not the process's delay.
+        let delay = own_delay().min(wall.saturating_sub(self.last_look));
+        let now = Usage::read(self.leader).unwrap_or(self.before);
+        if self.first_cpu.is_none() {
+            self.count_opening(now, wall);
+        } else {
+            // A crowd of threads is for the caps to deal with, now that the reply has come.
+            let _ = self.measure(wall);
+        }
+        let charged = wall.saturating_sub(self.waiting() + delay);
+        (charged.max(self.cpu()), now)
+    }
+
+    /// The time since the start, less any in which we were paused.
+    fn wall(&mut self) -> Duration {
+        let wall = self.start.elapsed();
+        if wall <= self.next_look + PAUSE {
+            return wall;
+        }
+        self.start += wall - self.last_look;
+        self.last_look
+    }
+
+    fn cpu(&self) -> Duration {
+        self.opening.cpu + self.later_cpu
+    }
+
+    /// Taking off the CPU time of all threads gives no credit for waiting behind its own.
+    fn waiting(&self) -> Duration {
+        self.opening.waiting + self.runnable.saturating_sub(self.later_cpu)
+    }
+
+    /// Nothing was read as the call began, so the gains are since some time before it, and each is
+    /// held to what would fit in the `wall` time.
+    fn count_opening(&mut self, now: Usage, wall: Duration) {
+        let cpu = now.cpu.saturating_sub(self.before.cpu).min(wall);
+        let waiting = now.waiting.saturating_sub(self.before.waiting);
+        self.opening = Usage {
+            cpu,
+            waiting: waiting.min(wall - cpu),
+        };
+    }
+
+    fn measure(&mut self, wall: Duration) -> Result<(), Overrun> {
         let processes = self.processes();
         if processes
             .iter()
@@ -117,31 +207,15 @@ impl Clock {
             let most = threads.iter().map(gain).max().unwrap_or_default();
             self.runnable += together.max(most);
             self.neediest += most;
+        } else if let Some(now) = Usage::read(self.leader) {
+            self.count_opening(now, wall);
         }
         (self.threads, self.last_look) = (threads, wall);
 
         let total_cpu: Duration = processes.iter().map(|process| process.cpu).sum();
-        let cpu = total_cpu.saturating_sub(*self.first_cpu.get_or_insert(total_cpu));
-        // Taking off the CPU time of all threads gives no credit for waiting behind its own.
-        let waiting = self.runnable.saturating_sub(cpu);
-        let charged = wall.saturating_sub(waiting).max(cpu);
-        let mut left = self.limit.saturating_sub(charged);
-        // Many threads that wake together wait for each other, and that must not go on for ever.
-        if self.neediest < wall / 2 {
-            left = left.min(self.limit.saturating_mul(WALL_CAP).saturating_sub(wall));
-        }
-        if left.is_zero() {
-            return Err(Overrun::Time {
-                limit: self.limit,
-                wall,
-                cpu,
-                waiting,
-            });
-        }
-        if wall > self.limit.saturating_mul(STARVED).max(STARVED_AT_LEAST) {
-            return Err(Overrun::Starved);
-        }
-        self.next_look = wall + left.min(BETWEEN_LOOKS);
+        let gained = total_cpu.saturating_sub(*self.first_cpu.get_or_insert(total_cpu));
+        // A process that has gone takes its figures with it.
+        self.later_cpu = self.later_cpu.max(gained);
         Ok(())
     }
 
@@ -154,6 +228,15 @@ impl Clock {
             .filter_map(Process::read)
             .collect()
     }
+}
+
+/// How long this thread has waited for a core since it last asked.
+fn own_delay() -> Duration {
+    thread_local! {
+        static WAITED: Cell<Duration> = const { Cell::new(Duration::ZERO) };
+    }
+    let waited = procfs::waiting_time("thread-self").unwrap_or_default();
+    waited.saturating_sub(WAITED.replace(waited))
 }
 
 impl Display for Overrun {
@@ -171,8 +254,9 @@ impl Display for Overrun {
                 waiting,
             } => write!(
                 f,
-                "over the limit of {} s (wall {:.2} s, CPU {:.2} s, waiting for a core {:.2} s)",
-                limit.as_secs_f64(),
+                "over the limit of {} s by the fair clock (wall {:.2} s, CPU {:.2} s, waiting for a \
+                 core {:.2} s)",
+                limit.as_millis() as f64 / 1000.0,
                 wall.as_secs_f64(),
                 cpu.as_secs_f64(),
                 waiting.as_secs_f64(),

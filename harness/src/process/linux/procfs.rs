@@ -1,5 +1,6 @@
 //! What `/proc` says about processes. One that ends while it is being read is left out.
 
+use std::fmt::Display;
 use std::fs;
 use std::time::Duration;
 
@@ -27,11 +28,12 @@ impl Process {
             .split_whitespace()
             .collect();
         let field = |number: usize| fields.get(number - 3)?.parse::<u32>().ok();
+        let ticks = |first: usize| Some(TICK * (field(first)? + field(first + 1)?));
         Some(Process {
             pid,
             parent: Pid::from_raw(field(4)? as i32),
             threads: field(20)? as usize,
-            cpu: (14..=17).filter_map(field).map(|ticks| TICK * ticks).sum(),
+            cpu: cpu_time(pid).or_else(|| ticks(14))? + ticks(16)?,
             zombie: *fields.first()? == "Z",
         })
     }
@@ -53,6 +55,47 @@ impl Process {
             Some((thread, Duration::from_nanos(times.sum())))
         })
     }
+}
+
+/// What a process has had of the cores.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Usage {
+    /// The CPU time of all its threads.
+    pub cpu: Duration,
+    /// How long its main thread has waited for a core.
+    pub waiting: Duration,
+}
+
+impl Usage {
+    pub fn read(pid: Pid) -> Option<Usage> {
+        Some(Usage {
+            cpu: cpu_time(pid)?,
+            waiting: waiting_time(pid)?,
+        })
+    }
+}
+
+/// How long the thread of this folder of `/proc` has waited for a core, in all.
+pub fn waiting_time(folder: impl Display) -> Option<Duration> {
+    let stat = fs::read_to_string(format!("/proc/{folder}/schedstat")).ok()?;
+    let nanos = stat.split_whitespace().nth(1)?.parse().ok()?;
+    Some(Duration::from_nanos(nanos))
+}
+
+/// The CPU time of all of a process's threads. `/proc` has it only in ticks, which are too coarse
+/// to draw from a bank.
+fn cpu_time(pid: Pid) -> Option<Duration> {
+    let mut clock = 0;
+    let mut time = libc::timespec {
+        tv_sec: 0,
+        tv_nsec: 0,
+    };
+    // SAFETY: each call writes one value, through a pointer to a local of that type.
+    let is_read = unsafe {
+        libc::clock_getcpuclockid(pid.as_raw(), &mut clock) == 0
+            && libc::clock_gettime(clock, &mut time) == 0
+    };
+    is_read.then(|| Duration::new(time.tv_sec as u64, time.tv_nsec as u32))
 }
 
 /// A file of `Name: number` lines about a process. Sizes are in kB.

@@ -106,6 +106,7 @@ impl Match for Table {
         let Victory { condition, column } = self.victories[seat];
         let victory = (condition.name(), &self.matrix.names[column]);
         Ok(Some(Request {
+            member: 0,
             seat,
             turn: self.turn,
             call: Call::new("take-turn", (&self.matrix, victory)),

@@ -183,11 +183,11 @@ impl Table {
     /// The call that the game is waiting on.
     fn awaited(&self) -> Option<Request> {
         let call = match self.ask {
-            Ask::PlayingAs => Call::new("playing-as", [self.colour()]),
+            Ask::PlayingAs => Call::informing("playing-as", [self.colour()]),
             Ask::Others => {
                 let mut others = Colour::ALL[..self.players.len()].to_vec();
                 others.remove(self.seat);
-                Call::new("others", others)
+                Call::informing("others", others)
             }
             Ask::Initial([a, b, c]) => {
                 // So far each tile has its own avatar, so the newest is the last seat's.
@@ -210,6 +210,7 @@ impl Table {
             Ask::Nothing => return None,
         };
         Some(Request {
+            member: 0,
             seat: self.seat,
             turn: self.round,
             call,

@@ -6,8 +6,9 @@ use xadmin_melburnia::{Condition, Deal};
 
 use crate::error::{Blame, Error, Result};
 use crate::game::Match;
-use crate::loader::{Failure, Hosted, Player, Setup};
+use crate::loader::{Failure, Player, Setup};
 use crate::record::GameRecord;
+use crate::referee::Team;
 use crate::server::{Server, Upload, describe_cause, explain};
 use crate::tournament::Table;
 
@@ -32,12 +33,11 @@ impl Test {
             let host = |seat: Seat| {
                 let setup = Setup::new(stage.game(), &table.options, table.player_seeds[seat]);
                 let lineup = stage.lineup(Upload::strategy(&self.sources[seat]))?;
-                lineup.hosted(0, &setup)
+                let player: Box<dyn Player> = Box::new(lineup.hosted(0, &setup)?);
+                Ok::<_, Error>(Team::from(player))
             };
             let mut players = [host(0)?, host(1)?];
-            let mut lent = players.each_mut().map(|it| Box::new(it) as Box<dyn Player>);
-            let (record, end) = table.play_with(stage.game(), &mut lent)?;
-            drop(lent);
+            let (record, end) = table.play_with(stage.referee(), &mut players.each_mut())?;
             if !record.ejections.is_empty() {
                 let forfeits = record.ejections.iter().map(|it| {
                     let occasion = server.course().occasion(&table.options, it.seat);
@@ -53,11 +53,12 @@ impl Test {
 fn summarise(
     record: &GameRecord,
     end: &dyn Match,
-    players: &mut [Hosted; 2],
+    players: &mut [Team; 2],
 ) -> Result<Result<Value, String>> {
     let deal = Deal::new(&record.options, record.seed).map_err(|it| Error::machine(it.message))?;
     let mut sides = Vec::new();
-    for (seat, (player, victory)) in players.iter_mut().zip(deal.victories).enumerate() {
+    for (seat, (team, victory)) in players.iter_mut().zip(deal.victories).enumerate() {
+        let player = team.member(0);
         let description = player.describe().unwrap_or_default();
         match player.failure() {
             Some(Failure::Error(error)) => return Err(error.clone()),

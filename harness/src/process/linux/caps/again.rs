@@ -48,6 +48,31 @@ impl Vigil {
     }
 }
 
+/// How far the machine may be to blame for an outcome, from least to most.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Suspicion {
+    None,
+    /// Someone failed in a way that a shortage could cause.
+    Failed,
+    /// Someone was killed from outside, as the kernel does when it runs out of memory.
+    Killed,
+}
+
+/// The outcome of an `attempt` that the machine did not decide. A kill counts only if it comes
+/// again in a second attempt.
+pub fn with_retries<T>(
+    attempt: impl Fn() -> Result<T>,
+    suspicion: impl Fn(&T) -> Suspicion,
+) -> Result<T> {
+    let has_failure = |outcome: &T| suspicion(outcome) != Suspicion::None;
+    let first = despite_shortages(&attempt, has_failure)?;
+    if suspicion(&first) != Suspicion::Killed {
+        return Ok(first);
+    }
+    drop(first);
+    despite_shortages(&attempt, has_failure)
+}
+
 /// The outcome of an `attempt` that no shortage decided. `has_failure` says whether anyone
 /// failed in a way that one could cause.
 pub fn despite_shortages<T>(
