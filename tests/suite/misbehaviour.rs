@@ -157,7 +157,7 @@ fn common_mistakes_get_advice() {
             "open(__file__ + '.log', 'w')",
             "writes only in its working directory",
         ),
-        ("os.fork()", "no processes"),
+        ("import socket; socket.socket()", "no network"),
         ("b'x' * (2 << 30)", "memory cap of 1024 MB"),
         ("raise OSError(os.getcwd())", "OSError: $TMPDIR"),
         ("return zip()", "\"<zip>\""),

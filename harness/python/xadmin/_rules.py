@@ -5,8 +5,10 @@ The harness's host and `xadmin.local` both play through this, so a player is sho
 
 from __future__ import annotations
 
+import importlib
 import inspect
 import json
+import os
 import random
 import re
 from collections.abc import Callable, Iterable, Mapping
@@ -16,13 +18,18 @@ from typing import Any
 from xadmin import Illegal, NotJson, Unfit
 
 METHODS = ("to_move", "view", "call", "legal", "play", "eject", "scores", "draw")
+DECLARED = ("name", "options", "variants", "knockout")
 MAY_BE_TOO_LARGE = re.compile(r"\d{19}")
 
 
 class Rules:
     """Runs `code` in `module`. `reseed` seeds the generators that all code shares."""
 
-    def __init__(self, code: CodeType, module: ModuleType, reseed: Callable[[int], None]) -> None:
+    def __init__(
+        self, code: CodeType, module: ModuleType, reseed: Callable[[int], None], has_adapter: bool
+    ) -> None:
+        # Only a game that has an adapter may show objects, and so pays for importing this.
+        self.objects = importlib.import_module("xadmin._objects") if has_adapter else None
         self.file = code.co_filename
         self.reseed = reseed
         self.game: Any = None
@@ -69,7 +76,7 @@ class Rules:
         if not isinstance(self.harnesses, Mapping):
             raise Unfit("harnesses must be a dictionary of names and functions")
         description = {
-            **{key: self.attribute(key) for key in ["name", "options", "variants", "knockout"]},
+            **{key: self.attribute(key) for key in DECLARED},
             "seats": [seats[0], seats[-1]] if isinstance(seats, range) and seats else seats,
             "informing": self.informing,
             "harnesses": list(self.harnesses),
@@ -120,6 +127,8 @@ class Rules:
             legal = self.listed("legal", seat)
             if legal is not None:
                 turn["legal"] = self.offered[seat] = legal
+        if self.objects:
+            turn = self.with_objects(turn, self.objects)
         try:
             return as_json(turn, "its turn")
         except NotJson:
@@ -128,6 +137,24 @@ class Rules:
                 self.method, given = ("to_move", "") if key == "seat" else (key, seat)
                 as_json(part, f"what {self.method}({given}) gave")
             raise
+
+    def with_objects(self, turn: dict[str, Any], objects: ModuleType) -> dict[str, Any]:
+        """The turn described in JSON, with a pickle of the objects themselves."""
+        legal = turn.get("legal")
+        described = {"seat": turn["seat"]}
+        if legal is not None:
+            described["legal"] = objects.name_moves(legal)
+        if "call" in turn:
+            self.method = "call"
+            name, arguments = turn["call"]
+            described["call"] = [name, objects.describe(arguments)]
+        else:
+            self.method = "view"
+            arguments = [turn["view"], legal]
+            described["view"] = objects.describe(turn["view"])
+        names = described.get("legal", [])
+        folder = os.path.dirname(self.file)
+        return {**described, "objects": objects.pack(list(arguments), legal or [], names, folder)}
 
     def call(self, seat: int) -> Any:
         call = self.run("call", seat)

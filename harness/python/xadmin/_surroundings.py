@@ -5,61 +5,63 @@ from __future__ import annotations
 import codecs
 import os
 import sys
-from collections.abc import Sequence
 from pathlib import Path
 from types import CodeType, ModuleType
 from typing import Any
 
 import xadmin
+from xadmin._imports import Finder, take_out
 
 
 class Surroundings:
     """Within `with`, code has this set-up and works in this folder, whose modules it can import.
 
-    The `private` modules hide any others of their names, and are seen only here: a game and a
-    student may each have a `drawing.py`.
+    The modules that a `finder` leads to hide any others of their names, and are seen only here:
+    two hand-ins may each have a package `agent`.
     """
 
     def __init__(
-        self, folder: Path | None, setup: dict[str, Any], private: Sequence[str] = ()
+        self, folder: Path | None, setup: dict[str, Any], finder: Finder | None = None
     ) -> None:
-        self.folder, self.setup, self.private = folder, setup, private
+        self.folder = folder
+        self.setup = setup
+        self.finder = finder
+        self.private = finder.own_names() if finder else set()
         self.modules: dict[str, ModuleType] = {}
+        # It comes last, since a strategy called random.py must not hide the library.
+        self.path = finder.search_path() if finder else [str(folder)] if folder else []
 
     def __enter__(self) -> None:
-        self.outer = dict(xadmin.setup), os.getcwd(), self.swap(self.modules)
+        self.outer_setup = dict(xadmin.setup)
+        self.outer_folder = os.getcwd()
+        self.outer_modules = self.swap(self.modules)
         xadmin.setup.clear()
         xadmin.setup.update(self.setup)
+        sys.path.extend(self.path)
+        if self.finder:
+            sys.meta_path.insert(0, self.finder)
         if self.folder:
             os.chdir(self.folder)
-            # A strategy called random.py must not hide the library.
-            sys.path.insert(0 if self.private else len(sys.path), str(self.folder))
 
     def __exit__(self, *error: object) -> None:
-        setup, folder, modules = self.outer
-        self.modules = self.swap(modules)
+        if self.finder:
+            sys.meta_path.remove(self.finder)
+            self.private |= self.finder.found
+        self.modules = self.swap(self.outer_modules)
         xadmin.setup.clear()
-        xadmin.setup.update(setup)
+        xadmin.setup.update(self.outer_setup)
+        for folder in self.path:
+            places = [place for place, known in enumerate(sys.path) if known == folder]
+            if places:
+                del sys.path[places[-1]]
         if self.folder:
-            os.chdir(folder)
-            places = [at for at, it in enumerate(sys.path) if it == str(self.folder)]
-            del sys.path[places[0 if self.private else -1]]
+            os.chdir(self.outer_folder)
 
     def swap(self, modules: dict[str, ModuleType]) -> dict[str, ModuleType]:
         """Puts these under the private names, and gives those that were there."""
-        former = {name: sys.modules.pop(name) for name in self.private if name in sys.modules}
+        former = take_out(self.private)
         sys.modules.update(modules)
         return former
-
-
-def modules_in(folder: Path) -> list[str]:
-    """The full name of each module of a game, but for those that it shares."""
-    files = [*folder.glob("*.py")]
-    for opening in folder.glob("*/__init__.py"):
-        files += opening.parent.rglob("*.py")
-    paths = (file.relative_to(folder).with_suffix("").parts for file in files)
-    own = (parts for parts in paths if parts[0] not in ("kit", "xadmin"))
-    return [".".join(part for part in parts if part != "__init__") for parts in own]
 
 
 def compile_file(file: Path) -> CodeType:

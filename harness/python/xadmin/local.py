@@ -19,17 +19,17 @@ import importlib
 import json
 import os
 import random
-import sys
 from collections import deque
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
-from types import ModuleType
 from typing import Any, NamedTuple
 
 import xadmin
-from xadmin import Illegal, Unfit, _project
+from xadmin import Illegal, Unfit, _objects, _project, _strategies
+from xadmin._imports import Finder, script
 from xadmin._rules import Rules, as_json
-from xadmin._surroundings import Surroundings, compile_file, modules_in
+from xadmin._strategies import Loaded
+from xadmin._surroundings import Surroundings, compile_file
 
 # As in a tournament, a game that has made this many calls is taken never to end.
 MAX_CALLS = 100_000
@@ -69,15 +69,24 @@ class Game:
         setup = {**self._setup, "role": "game"}
         if argument := argument or project.get("argument", ""):
             setup["argument"] = argument
-        self._surroundings = Surroundings(self.folder, setup, modules_in(self.folder))
+        self._adapter = _adapter_in(self.folder)
+        finder = Finder(str(file), "", kit.get("kit", ""))
+        self._surroundings = Surroundings(self.folder, setup, finder)
         with self._surroundings:
-            self._rules = Rules(compile_file(file), _module("__game__", file), lambda _: None)
+            module = script("__game__", str(file))
+            has_adapter = self._adapter is not None
+            self._rules = Rules(compile_file(file), module, lambda _: None, has_adapter)
             described = json.loads(self._rules.on_describe())
         self._setup["game"] = described["name"] or name
         seats = described["seats"]
         fewest, most = (seats, seats) if isinstance(seats, int) else seats
+        if "seats" in project:
+            fewest = most = project["seats"]
         self.seats = range(fewest, most + 1)
-        self.options: dict[str, Any] = described["options"] or {}
+        # A contest's project has the contest's options in place of the defaults.
+        chosen = project["setup"]["options"] if project else {}
+        defaults = described["options"] or {}
+        self.options: dict[str, Any] = {key: chosen.get(key, defaults[key]) for key in defaults}
         self.variants: list[dict[str, Any]] = described["variants"] or []
 
     def start(
@@ -89,14 +98,16 @@ class Game:
     ) -> Match:
         """Begins a game, whose moves you make. A `seed` also seeds `random` and `numpy.random`."""
         seats = self.seats[0] if seats is None else seats
-        return Match(self, seats, self._checked(seats, options), _generator(seed), lambda _: None)
+        return Match(self, seats, self._checked(seats, options), _generator(seed), lambda *_: None)
 
     def play(
         self, *players: object, options: Mapping[str, Any] | None = None, seed: int | None = None
     ) -> Match:
-        """Plays a whole game. Each seat's player is a strategy's file, the name of a house player,
-        a class, or an instance that you keep. A `seed` also seeds `random` and `numpy.random`."""
-        options, generator = self._checked(len(players), options), _generator(seed)
+        """Plays a whole game. Each seat's player is a strategy's file or folder, the name of a house
+        player, a class, or an instance that you keep. A class or an instance is a `Player` itself,
+        and needs no adapter. A `seed` also seeds `random` and `numpy.random`."""
+        options = self._checked(len(players), options)
+        generator = _generator(seed)
         # What a variant sets may be a secret of the game.
         public = {
             key: options[key] for key in options if all(key not in it for it in self.variants)
@@ -105,9 +116,15 @@ class Game:
             self._seat(it, {**self._setup, "options": public, "seed": generator.getrandbits(32)})
             for it in players
         ]
-        match = Match(self, len(players), options, generator, lambda it: seated[it.seat].tell(it))
+        match = Match(
+            self, len(players), options, generator, lambda seat, call: tell(seated[seat], *call)
+        )
         while match.turn:
-            match.play(seated[match.turn.seat].choose(match.turn))
+            chooser = seated[match.turn.seat]
+            if isinstance(chooser, _Random):
+                match.play(chooser.choose(match.turn))
+            else:
+                match._play_json(ask(chooser, *match._call))
         return match
 
     def _checked(self, seats: int, options: Mapping[str, Any] | None) -> dict[str, Any]:
@@ -120,18 +137,20 @@ class Game:
         chosen: dict[str, Any] = _as_sent({**self.options, **(options or {})}, "the options")
         return chosen
 
-    def _seat(self, player: object, setup: dict[str, Any]) -> _Seat:
+    def _seat(self, player: object, setup: dict[str, Any]) -> object:
+        if isinstance(player, Loaded):
+            return player
         if not isinstance(player, (str, os.PathLike)):
             surroundings = Surroundings(None, setup)
             with surroundings:
-                return _Seat(player() if isinstance(player, type) else player, surroundings)
-        house = {it.stem.replace("_", "-"): it for it in self.folder.glob("strategies/*.py")}
+                instance = player() if isinstance(player, type) else player
+            return Loaded(instance, surroundings, is_adapted=False)
+        paths = self.folder.glob("strategies/[!_.]*")
+        house = {path.stem.replace("_", "-"): path for path in paths if _is_python(path)}
         if player == "random" and player not in house:
-            return _Seat(None, Surroundings(None, setup))
-        file = house.get(str(player)) or _find(player, sorted({*house, "random"}))
-        surroundings = Surroundings(file.parent, setup)
-        with surroundings:
-            return _Seat(_create(file), surroundings)
+            return _Random(setup["seed"])
+        path = house.get(str(player)) or _strategies.find(player, sorted({*house, "random"}))
+        return _strategies.load(path, setup, self._adapter, self._rules.attribute("entry"))
 
 
 class Match:
@@ -143,13 +162,17 @@ class Match:
         seats: int,
         options: dict[str, Any],
         generator: random.Random,
-        tell: Callable[[Turn], None],
+        tell: Callable[[int, list[Any]], None],
     ) -> None:
         self.turn: Turn | None = None
         self.scores: list[float] = []
         # Each seat and its move, in order.
         self.moves: list[tuple[int, Any]] = []
-        self._surroundings, self._tell = game._surroundings, tell
+        self._surroundings = game._surroundings
+        self._tell = tell
+        # The waiting call as a player is sent it, and what turns a move for it into JSON.
+        self._call: list[Any] = []
+        self._name_of: Callable[[object], Any] = _unchanged
         self._rules = copy.copy(game._rules)
         self._rules.offered = {}
         # The turns of those that move at once, which a player cannot change as it can its own.
@@ -166,12 +189,17 @@ class Match:
 
     def play(self, move: object) -> None:
         """Answers `turn`. If it raises `Illegal`, the game is as it was."""
+        self._play_json(self._name_of(move))
+
+    def _play_json(self, move: object) -> None:
         if not self.turn:
             raise Illegal("the game is over")
-        seat, legal = self.turn.seat, self._waiting[0].get("legal")
-        move, index = _as_sent(move, f"the move of seat {seat}"), None
+        seat = self.turn.seat
+        legal = self._waiting[0].get("legal")
+        move = _as_sent(move, f"the move of seat {seat}")
+        index = None
         if legal is not None:
-            index = next((at for at, it in enumerate(legal) if _is_same(it, move)), None)
+            index = next((at for at, listed in enumerate(legal) if _is_same(listed, move)), None)
             if index is None:
                 shown = f"{json.dumps(move)} is not among the legal moves: {json.dumps(legal)}"
                 raise Illegal(f"seat {seat}: {shown}")
@@ -203,75 +231,74 @@ class Match:
             shown = self._waiting[0]
             legal = _as_sent(shown.get("legal"), "the legal moves")
             name, arguments = shown.get("call") or ("take-turn", [shown["view"], legal])
+            self._call = [name, arguments, shown.get("objects")]
+            if "objects" in shown:
+                arguments, moves, self._name_of = _objects.unpack(shown["objects"])
+                legal = None if legal is None else moves
             self.turn = Turn(shown["seat"], name, arguments, legal)
             if name not in self._rules.informing:
                 return
-            self._tell(self.turn)
+            self._tell(self.turn.seat, self._call)
             self._answer(self.turn.seat, "void", None)
         raise Unfit(f"the game has not ended after {MAX_CALLS:,} calls to its players")
 
 
-class _Seat:
-    """A player with its set-up. With no player, it makes any listed move."""
+class _Random:
+    """The player that makes any listed move."""
 
-    def __init__(self, player: object, surroundings: Surroundings) -> None:
-        self.player, self.surroundings = player, surroundings
-        self.generator = random.Random(surroundings.setup["seed"])
-
-    def tell(self, turn: Turn) -> None:
-        with self.surroundings:
-            tell(self.player, turn.name, turn.arguments)
+    def __init__(self, seed: int) -> None:
+        self.generator = random.Random(seed)
 
     def choose(self, turn: Turn) -> object:
-        if self.player is not None:
-            with self.surroundings:
-                return ask(self.player, turn.name, turn.arguments)
         if not turn.legal:
             raise Unfit("random plays only listed moves, and the game listed none for this call")
         return self.generator.choice(turn.legal)
 
 
-def player(file: str | os.PathLike[str]) -> Any:
-    """A new `Player` of the strategy in a file, whose name need not be one that can be imported."""
-    found = _find(file, [])
-    with Surroundings(found.parent, dict(xadmin.setup)):
-        return _create(found)
+def player(strategy: str | os.PathLike[str]) -> Any:
+    """A new `Player` of the strategy in a file or a folder. In a project whose game has an adapter,
+    it is the adapter's."""
+    path = _strategies.find(strategy, [])
+    adapter = _adapter_in(_project.GAME)
+    loaded = _strategies.load(path, dict(xadmin.setup), adapter, _project.read().get("entry"))
+    return loaded if loaded._surroundings.finder else loaded._player
 
 
-def tell(player: object, name: str, arguments: Sequence[Any]) -> None:
+def tell(player: object, name: str, arguments: Sequence[Any], objects: str | None = None) -> None:
     """Makes a call that only informs, if the player has a method for it."""
     method = getattr(player, name.replace("-", "_"), None)
     if callable(method):
-        method(*arguments)
+        method(*_as_given(player, arguments, objects)[0])
 
 
-def ask(player: object, name: str, arguments: Sequence[Any]) -> Any:
+def ask(player: object, name: str, arguments: Sequence[Any], objects: str | None = None) -> Any:
     """Makes a call, and gives the reply as the game would get it: a tuple becomes a list."""
+    arguments, name_of = _as_given(player, arguments, objects)
     reply = getattr(player, name.replace("-", "_"))(*arguments)
-    return _as_sent(reply, f"the reply to {name}")
+    return _as_sent(name_of(reply), f"the reply to {name}")
 
 
-def _find(file: str | os.PathLike[str], house: list[str]) -> Path:
-    """Looks in the project, and then in the working directory."""
-    for path in (_project.PACKAGE.parent / file, Path(file).absolute()):
-        if path.is_file():
-            return path
-    others = f", and the house players here are {', '.join(house)}" if house else ""
-    raise FileNotFoundError(f"there is no file {os.fspath(file)!r}{others}")
+def _as_given(
+    player: object, arguments: Sequence[Any], objects: str | None
+) -> tuple[Sequence[Any], Callable[[object], Any]]:
+    """The arguments that this player gets, and what turns its reply into JSON."""
+    if objects and isinstance(player, Loaded) and player._is_adapted:
+        arguments, _, name_of = _objects.unpack(objects)
+        return arguments, name_of
+    return arguments, _unchanged
 
 
-def _create(file: Path) -> Any:
-    module = _module("__strategy__", file)
-    exec(compile_file(file), vars(module))
-    if not callable(vars(module).get("Player")):
-        raise Unfit(f"{file.name} has no class called Player")
-    return module.Player()
+def _unchanged(reply: object) -> Any:
+    return reply
 
 
-def _module(name: str, file: Path) -> ModuleType:
-    module = sys.modules[name] = ModuleType(name)
-    module.__file__ = str(file)
-    return module
+def _adapter_in(game: Path) -> Path | None:
+    adapter = game / "adapter.py"
+    return adapter if adapter.is_file() else None
+
+
+def _is_python(strategy: Path) -> bool:
+    return strategy.suffix == ".py" or strategy.is_dir()
 
 
 def _generator(seed: int | None) -> random.Random:

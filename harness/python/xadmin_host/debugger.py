@@ -2,45 +2,42 @@
 
 from __future__ import annotations
 
-import linecache
 import os
 import pdb
 import sys
 from bdb import BdbQuit
 from collections.abc import Iterator
 from contextlib import contextmanager
-from types import CodeType, ModuleType
+from types import CodeType
 from typing import Any
 
 from xadmin import Unfit
+from xadmin._imports import ADAPTER, Finder
 
-from xadmin_host.player import PlayerAdapter
+from xadmin_host.player import HostedPlayer
 
 # The harness sends this before a call at whose start the player is to stop.
 PAUSE = "xadmin-pause"
-NOT_THE_PLAYERS = ["xadmin_host.*", "json.*", "contextlib"]
+NOT_THE_PLAYERS = ["xadmin_host.*", "xadmin._*", ADAPTER, "json.*", "contextlib", "importlib*"]
 
 
-class DebuggedPlayer(PlayerAdapter):
+class DebuggedPlayer(HostedPlayer):
     def __init__(
-        self, code: CodeType, module: ModuleType, calls: dict[str, Any], source: str
+        self, code: CodeType, finder: Finder, calls: dict[str, Any], adapter: CodeType | None
     ) -> None:
-        # A bundled strategy has no file from which pdb could list it.
-        file = code.co_filename
-        linecache.cache[file] = (len(source), None, source.splitlines(keepends=True), file)
         self.pauses = False
         with post_mortem():
-            super().__init__(code, module, calls)
+            super().__init__(code, finder, calls, adapter)
 
-    def answer(self, name: str, arguments: list[Any]) -> str:
+    def answer(self, name: str, arguments: list[Any], objects: str | None = None) -> str:
         if name == PAUSE:
             self.pauses = True
             return '"void"'
         with post_mortem():
             if not self.pauses:
-                return super().answer(name, arguments)
+                return super().answer(name, arguments, objects)
             self.pauses = False
-            reply = pdb.Pdb(skip=NOT_THE_PLAYERS).runcall(super().answer, name, arguments)
+            reply = pdb.Pdb(skip=NOT_THE_PLAYERS).runcall(super().answer, name, arguments, objects)
             if reply is None:
                 raise BdbQuit
             return reply

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import importlib
 import linecache
 import os
 import sys
@@ -10,13 +11,20 @@ from errno import EACCES, ENOENT
 from typing import Any
 
 from xadmin import NotJson, Unfit
-
-from xadmin_host.imports import can_open
+from xadmin._imports import OPENING, can_open, names_in
 
 HOST_FOLDER = os.path.dirname(__file__)
 # How the names of files begin whose lines would tell an author nothing.
-HIDDEN_FILES = (HOST_FOLDER, os.path.dirname(HOST_FOLDER) + "/xadmin/_", "<frozen")
+HIDDEN_FILES = (
+    HOST_FOLDER,
+    os.path.dirname(HOST_FOLDER) + "/xadmin/_",
+    "<frozen",
+    importlib.__file__,
+)
+# What a traceback calls the adapter, whose file a player cannot read.
+ADAPTER_FILE = "the game's adapter.py"
 SHOWN_FRAMES = 8
+SHOWN_MODULES = 20
 
 WRITING = "In the sandbox a strategy writes only in its working directory."
 READING = (
@@ -29,8 +37,8 @@ SCRATCH = (
     " For a file beside the strategy, use pathlib.Path(__file__).with_name(NAME)."
 )
 OTHER_RULES = (
-    "The sandbox allows a script threads, but no processes, no network, and no change to other"
-    " files than its own. A program may start processes, and --no-sandbox lifts all of this."
+    "The sandbox allows a player no network, and no change to other files than its own."
+    " --no-sandbox lifts this."
 )
 NO_TERMINAL = "A player has a terminal for breakpoint() only under `xadmin replay --debug`."
 # Libraries for the network wrap these in errors of their own.
@@ -55,12 +63,16 @@ def describe(
     file = task["path"] or name
     if isinstance(error, Unfit):
         return {"reason": str(error), "line": suspect}
-    linecache.cache[file] = (len(source), None, source.splitlines(keepends=True), file)
+    remember_lines(file, source)
     frames = [
         frame
         for frame in traceback.extract_tb(error.__traceback__)
         if not frame.filename.startswith(HIDDEN_FILES)
     ]
+    top = task["folder"] or os.path.dirname(task["path"])
+    own = [frame for frame in frames if frame.filename == file or is_under(frame.filename, top)]
+    if own and task["adapter"] is not None:
+        frames = frames[frames.index(own[0]) :]
     lines = [frame.lineno for frame in frames if frame.filename == file]
     if isinstance(error, SyntaxError) and error.filename == file:
         lines.append(error.lineno)
@@ -68,17 +80,28 @@ def describe(
     line = lines[-1] if lines else suspect
 
     where = f" ({name}, line {line})" if line else ""
+    if own and (not lines or name == OPENING):
+        where = f" ({os.path.relpath(own[-1].filename, top)}, line {own[-1].lineno})"
     parts = [f"{headline(error)}{where}\n"]
     if frames:
         parts.append("Traceback (most recent call last):\n")
         parts += traceback.format_list(frames[-SHOWN_FRAMES:])
     if isinstance(error, SyntaxError):
         parts += traceback.format_exception_only(type(error), error)[:-1]
-    parts.append(advice(error, task["path"], sandbox))
+    parts.append(advice(error, task["path"], top, sandbox))
     reason = "".join(parts).rstrip()
     if task["path"] and not task["folder"]:
         reason = reason.replace(f'File "{os.path.dirname(file)}/', 'File "')
     return {"reason": reason, "line": line}
+
+
+def remember_lines(file: str, source: str) -> None:
+    """Lets a traceback or pdb quote a source that has no file."""
+    linecache.cache[file] = (len(source), None, source.splitlines(keepends=True), file)
+
+
+def is_under(file: str, folder: str) -> bool:
+    return bool(folder) and file.startswith(f"{folder}/")
 
 
 def headline(error: BaseException) -> str:
@@ -91,15 +114,10 @@ def headline(error: BaseException) -> str:
     return f"{type(error).__name__}: {message[:500]}" if message else type(error).__name__
 
 
-def advice(error: BaseException, path: str, sandbox: dict[str, Any] | None) -> str:
+def advice(error: BaseException, path: str, top: str, sandbox: dict[str, Any] | None) -> str:
     """A strategy with no file came over the network, from an author who has no say in our flags."""
     if isinstance(error, ModuleNotFoundError):
-        if not path:
-            return ALONE
-        return (
-            f"The interpreter {sys.executable} has no package {error.name!r}. "
-            "Whoever runs xadmin can install it there, or choose another with --python."
-        )
+        return advice_on_module(error.name or "", top) if path else ALONE
     if type(error).__module__ == "bdb":
         return NO_TERMINAL
     if not sandbox:
@@ -114,3 +132,35 @@ def advice(error: BaseException, path: str, sandbox: dict[str, Any] | None) -> s
                 return ALONE
             return SCRATCH if os.path.exists(os.path.join(os.path.dirname(path), file)) else ""
     return OTHER_RULES if any(words in headline(error) for words in REFUSALS) else ""
+
+
+def advice_on_module(name: str, top: str) -> str:
+    """Says what the hand-in at `top` has, since the module may well be one of its own."""
+    package, _, part = name.rpartition(".")
+    if package:
+        places = getattr(sys.modules.get(package), "__path__", [])
+        parts = sorted({found for place in places for found in modules_in(place)})
+        there = f"; it has {', '.join(parts[:SHOWN_MODULES])}" if parts else ""
+        return f"The package {package} has no module {part!r}{there}."
+    for folder, subfolders, files in os.walk(top):
+        if folder != top and (name in subfolders or f"{name}.py" in files):
+            place = os.path.relpath(folder, top)
+            return f"Its own {name} is in {place}/, where `import {name}` does not look."
+        subfolders.sort()
+    own = modules_in(top)[:SHOWN_MODULES]
+    there = f"Its own modules are {', '.join(own)}. " if len(own) > 1 else ""
+    return (
+        f"{there}The interpreter {sys.executable} has no package {name!r}. "
+        "Whoever runs xadmin can install it there, or choose another with --python."
+    )
+
+
+def modules_in(folder: str) -> list[str]:
+    """The Python files in a folder, and the folders there that hold some."""
+
+    def is_module(name: str) -> bool:
+        stem = os.path.join(folder, name)
+        inside = (f"{stem}/{inner}.py" for inner in names_in(stem))
+        return name != "__init__" and any(map(can_open, [f"{stem}.py", *inside]))
+
+    return sorted(filter(is_module, set(names_in(folder))))

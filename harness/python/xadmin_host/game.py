@@ -10,6 +10,7 @@ import traceback
 from types import CodeType, FrameType, ModuleType
 from typing import Any
 
+import xadmin
 from xadmin._rules import Rules
 
 from xadmin_host.faults import HOST_FOLDER
@@ -19,13 +20,13 @@ from xadmin_host.seeds import Seeder
 SLOW_SECONDS = 5
 
 
-class GameAdapter(Rules):
+class HostedGame(Rules):
     def __init__(self, code: CodeType, module: ModuleType, seeder: Seeder) -> None:
         # The harness ends a game that hangs or crashes, and these leave its line in the log.
         faulthandler.enable()
         signal.signal(signal.SIGALRM, tell_where)
         self.set_alarm()
-        super().__init__(code, module, seeder.reseed)
+        super().__init__(code, module, seeder.reseed, has_adapter="adapter" in xadmin.setup)
 
     def introduce(self) -> dict[str, str | None]:
         return {}
@@ -43,7 +44,7 @@ class GameAdapter(Rules):
 
 
 def tell_where(_signal: int, frame: FrameType | None) -> None:
-    own = [it for it in traceback.extract_stack(frame) if not is_ours(it.filename)]
+    own = [place for place in traceback.extract_stack(frame) if not is_ours(place.filename)]
     if own:
         where = "".join(traceback.format_list(own[-3:]))
         print(f"after {SLOW_SECONDS} s it was still at:\n{where}", end="", file=sys.stderr)

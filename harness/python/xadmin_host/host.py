@@ -2,25 +2,24 @@
 
 from __future__ import annotations
 
+import importlib
 import os
 import sys
-from types import CodeType, ModuleType
+from types import CodeType
 from typing import Any, Protocol
 
 import xadmin
+from xadmin._imports import SCRIPT, Finder, script
 
-from xadmin_host import bytecode, faults, preload
-from xadmin_host.imports import Beside, make_way_for
-from xadmin_host.player import PlayerAdapter
+from xadmin_host import bytecode, faults, outline, preload
+from xadmin_host.faults import remember_lines
+from xadmin_host.player import OBJECTS, HostedPlayer
 from xadmin_host.seeds import Seeder
 from xadmin_host.wire import Wire, encode
 
-# Not the file's own name, which could be that of a module that it imports.
-MODULE_NAME = "__strategy__"
 
-
-class Adapter(Protocol):
-    """Turns calls into the methods of a class."""
+class Hosted(Protocol):
+    """A player or a game, which turns calls into the methods of a class."""
 
     def introduce(self) -> dict[str, str | None]: ...
 
@@ -32,10 +31,11 @@ class Adapter(Protocol):
 
 class Host:
     """`task` holds the file's `name` and `path`, the `folder` to start in, the `sizes` of the code
-    and source to come, the names of its own `modules`, the game's `kit` and `calls`, and whether
-    to `debug`. If there is no code yet, it also lists the `helpers` to compile."""
+    and source to come, the `top_name` that the folder had, the game's `kit`, `adapter` and `calls`,
+    and whether to `debug`. If there is no code yet, it also lists the `helpers` to compile."""
 
-    adapter: Adapter | None = None
+    hosted: Hosted | None = None
+    guards_kit = False
 
     def __init__(self, wire: Wire, task: dict[str, Any], sandbox: dict[str, Any] | None) -> None:
         self.wire = wire
@@ -43,7 +43,13 @@ class Host:
         self.code, self.source = map(wire.read_bytes, task["sizes"])
         self.sandbox = sandbox
         self.file = task["path"] or task["name"]
-        self.beside = Beside(task["path"], task["folder"], task["kit"])
+        self.finder = Finder(
+            task["path"],
+            task["folder"] or "",
+            task["kit"] or "",
+            top_name=task["top_name"],
+            kit_wins=task["adapter"] is not None,
+        )
         self.seeder = Seeder(task["module_path"])
 
     def serve(self) -> None:
@@ -54,20 +60,21 @@ class Host:
             return
         if self.task["folder"]:
             os.chdir(self.task["folder"])
-        if self.beside.folders:
-            sys.meta_path.insert(0, self.beside)
-            sys.path.extend(self.beside.folders)
+        if self.finder.search_path():
+            sys.meta_path.insert(0, self.finder)
+            sys.path.extend(self.finder.search_path())
         sys.meta_path.insert(0, self.seeder)
         while True:
             message = self.wire.read()
             is_call = isinstance(message, list)
             try:
-                if is_call and self.adapter:
-                    reply = self.adapter.answer(*message)
+                if is_call and self.hosted:
+                    reply = self.hosted.answer(*message)
                 elif "create" in message:
-                    reply = encode(self.create(code, message["create"]))
+                    self.hosted = self.create(code, message["create"])
+                    reply = encode(self.hosted.introduce())
                 else:
-                    reply = encode(str(self.adapter)[:200])
+                    reply = encode(str(self.hosted)[:200])
             except BaseException as error:
                 self.report(faults.kind_of(error) if is_call else "load", error)
             else:
@@ -82,39 +89,62 @@ class Host:
             self.wire.write({"code": self.code.hex()})
         return bytecode.unpack(self.code, self.file)
 
-    def create(self, code: CodeType, setup: dict[str, Any]) -> dict[str, str | None]:
+    def create(self, code: CodeType, setup: dict[str, Any]) -> Hosted:
         """Runs the file as a fresh module."""
-        self.beside.forget()
+        self.finder.forget()
         xadmin.setup.clear()
         xadmin.setup.update(setup)
-        module = sys.modules[MODULE_NAME] = ModuleType(MODULE_NAME)
-        module.__file__ = self.file
-        # A pickle that the file made as a script looks for its classes there.
-        sys.modules["__main__"] = module
-        sys.argv[:] = [module.__file__]
+        sys.argv[:] = [self.file]
         self.seeder.reseed(setup["seed"])
-        own_modules = [it for it in self.task["modules"] if it not in preload.kit_modules]
-        # If this process serves another game, that one must not find the kit as this one left it.
-        self.beside.found += preload.kit_modules
+        # Each of these is imported before a file beside the entry can hide a module that it needs,
+        # and only if it is needed, so that every fork does not pay for it.
+        if self.task["adapter"] is not None or setup.get("adapter"):
+            importlib.import_module(OBJECTS)
         if setup.get("role") == "game":
-            # Imported only here, so that a player's fork does not pay for it.
-            from xadmin_host.game import GameAdapter
+            from xadmin_host.game import HostedGame
 
-            os.chdir(os.path.dirname(module.__file__))
-            make_way_for(own_modules)
-            self.adapter = GameAdapter(code, module, self.seeder)
-        elif self.task["debug"]:
-            from xadmin_host.debugger import DebuggedPlayer
+            os.chdir(os.path.dirname(self.file))
+            self.finder.make_way([], defines_player)
+            module = sys.modules["__main__"] = script(SCRIPT, self.file)
+            return HostedGame(code, module, self.seeder)
 
-            make_way_for(own_modules)
-            self.adapter = DebuggedPlayer(code, module, self.task["calls"], self.source.decode())
-        else:
-            make_way_for(own_modules)
-            self.adapter = PlayerAdapter(code, module, self.task["calls"])
-        return self.adapter.introduce()
+        self.finder.make_way(preload.kit_modules, defines_player)
+        # If this process serves another game, that one imports the kit itself.
+        preload.kit_modules.clear()
+        is_shadowing = self.finder.displaced and (self.finder.kit or self.task["adapter"])
+        if is_shadowing and not self.guards_kit:
+            self.finder.guard_kit()
+            self.guards_kit = True
+        adapter = self.compile_adapter()
+        if self.task["debug"]:
+            debugger = sys.modules["xadmin_host.debugger"]
+            remember_lines(self.file, self.source.decode())
+            debugged: Hosted = debugger.DebuggedPlayer(
+                code, self.finder, self.task["calls"], adapter
+            )
+            return debugged
+        return HostedPlayer(code, self.finder, self.task["calls"], adapter)
+
+    def compile_adapter(self) -> CodeType | None:
+        source = self.task["adapter"]
+        if source is None:
+            return None
+        remember_lines(faults.ADAPTER_FILE, source)
+        code: CodeType = compile(source, faults.ADAPTER_FILE, "exec", dont_inherit=True)
+        return code
 
     def report(self, kind: str, error: BaseException) -> None:
-        line = self.adapter.line() if self.adapter else None
+        line = self.hosted.line() if self.hosted else None
         fault = faults.describe(error, self.task, self.source.decode(), self.sandbox, line)
         fault["reason"] = fault["reason"].encode(errors="backslashreplace").decode()
         self.wire.write({"xadmin-fault": {"kind": kind, **fault}})
+
+
+def defines_player(file: str) -> bool:
+    """Whether there is such a file, and it is a strategy."""
+    try:
+        with open(file, encoding="utf-8-sig", errors="replace") as opened:
+            source = opened.read()
+    except OSError:
+        return False
+    return "Player" in outline.outline(source)["defined"]

@@ -15,7 +15,7 @@ import sys
 import traceback
 from typing import Any, NoReturn
 
-from xadmin_host import confine, forking, host, preload
+from xadmin_host import confine, forking, host, outline, preload
 from xadmin_host.wire import Wire
 
 COPY, REAP = b"c", b"r"
@@ -101,7 +101,7 @@ def become_child(calls: int, replies: int, log: int, *attached: int) -> None:
     task = wire.read()
     if task["job"] == "outline":
         wire.write(True)
-        importlib.import_module("xadmin_host.outline").serve(wire)
+        outline.serve(wire)
     sys.path[1:] = task["module_path"]
     if task["job"] == "extend":
         extend(wire, task["modules"], socket.socket(fileno=attached[-1]))

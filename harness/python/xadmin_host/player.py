@@ -1,26 +1,33 @@
-"""Answers a game's calls with a strategy's class `Player`."""
+"""Answers a game's calls with a class `Player`, which is a strategy's own or the adapter's."""
 
 from __future__ import annotations
 
-import os
-from types import CodeType, ModuleType
+import sys
+from types import CodeType
 from typing import Any
 
 import xadmin
-from xadmin import Unfit
+from xadmin import Unfit, _creation
+from xadmin._imports import Finder
 
 from xadmin_host.wire import encode
 
+# Only a player that has an adapter needs this module, which its host then imports.
+OBJECTS = "xadmin._objects"
 
-class PlayerAdapter:
+
+class HostedPlayer:
     """`calls` says how the game's calls reach methods, as `PythonCalls` does in Rust."""
 
-    def __init__(self, code: CodeType, module: ModuleType, calls: dict[str, Any]) -> None:
-        exec(code, vars(module))
-        if not callable(vars(module).get("Player")):
-            raise Unfit(f"{os.path.basename(code.co_filename)} has no class called Player")
-        self.player = module.Player()
+    def __init__(
+        self, code: CodeType, finder: Finder, calls: dict[str, Any], adapter: CodeType | None
+    ) -> None:
+        self.finder = finder
         self.calls = calls
+        self.is_adapted = adapter is not None
+        adapter_class = _creation.load_adapter(adapter) if adapter else None
+        self.module = finder.run(code, as_main=True)
+        self.player = _creation.create(self.module, finder, adapter_class)
 
     def __str__(self) -> str:
         return str(self.player)
@@ -34,21 +41,34 @@ class PlayerAdapter:
                 return {"game": game}
         return {"game": None}
 
-    def answer(self, name: str, arguments: list[Any]) -> str:
+    def answer(self, name: str, arguments: list[Any], objects: str | None = None) -> str:
+        """Only an adapter is sent `objects`, which take the place of the arguments."""
+        try:
+            if objects is None:
+                return encode(self.call(name, arguments))
+            arguments, _, name_of = sys.modules[OBJECTS].unpack(objects)
+            reply = self.call(name, arguments)
+            return encode(reply if name in self.calls["informing"] else name_of(reply))
+        except AttributeError as error:
+            _creation.explain_if_missing(error, self.module, self.finder)
+            raise
+
+    def call(self, name: str, arguments: list[Any]) -> object:
         method_name = name.replace("-", "_")
         method = getattr(self.player, method_name, None)
         if name in self.calls["one_list"]:
             arguments = [arguments]
         elif name in self.calls["tuples"]:
-            arguments = [tuple(it) if isinstance(it, list) else it for it in arguments]
+            arguments = [tuple(item) if isinstance(item, list) else item for item in arguments]
         if name in self.calls["informing"]:
             if callable(method):  # An attribute may well have the name of a call.
                 method(*arguments)
-            return '"void"'
+            return "void"
         if method is None:
+            owner = "the adapter's class" if self.is_adapted else "class"
             game = xadmin.setup["game"]
-            raise Unfit(f"class Player has no method {method_name}, which {game} needs")
-        return encode(method(*arguments))
+            raise Unfit(f"{owner} Player has no method {method_name}, which {game} needs")
+        return method(*arguments)
 
     def line(self) -> None:
         return None

@@ -9,7 +9,8 @@ import random
 import sys
 import time
 
-from xadmin_host.imports import Beside
+from xadmin._imports import Finder
+
 from xadmin_host.seeds import Seeder
 
 # No package would choose this seed, so one that seeds a generator is seen to change it.
@@ -63,13 +64,13 @@ def load(modules: list[str]) -> None:
 def load_from_kit(kit: str, name: str) -> None:
     if (top := name.partition(".")[0]) in sys.modules and top not in kit_modules:
         raise Unshareable("the kit hides a module that is in use")
-    finder = Beside("", None, kit)
+    finder = Finder("", "", kit)
     sys.meta_path.insert(0, finder)
     try:
         __import__(name)
     finally:
         sys.meta_path.remove(finder)
-        kit_modules.extend(finder.found)
+        kit_modules.extend(finder.found_in_kit)
 
 
 def next_numbers(seeder: Seeder) -> tuple[float, object, int]:

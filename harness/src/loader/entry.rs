@@ -108,7 +108,8 @@ impl Entry {
             _ => (PathBuf::new(), None),
         };
         let places = Places {
-            own: file.parent().into_iter().chain(top).collect(),
+            script: &file,
+            top,
             kit: self.kit.as_ref().map(|kit| kit.folder.as_path()),
             readable: &self.readable,
         };
@@ -121,7 +122,7 @@ impl Entry {
             readable: &self.readable,
             memory_mb: self.limits.memory_mb,
             // A game is staff's own code, and may lean on a solver or a library that runs commands.
-            may_fork: self.strategy.kind == Kind::Program || self.is_game,
+            may_fork: self.strategy.kind != Kind::Library || self.is_game,
             is_game: self.is_game,
         }
     }
@@ -183,15 +184,15 @@ impl Entry {
             }
             (Origin::Text { .. }, _) | (_, Kind::Python) => {
                 let kit = self.kit.as_deref();
-                let modules = held
-                    .modules
-                    .iter()
-                    .chain(kit.iter().flat_map(|it| &it.modules));
+                let named = strategy.path().unwrap_or(&file);
+                let top = own_folder.map_or(named.parent(), |_| Some(named));
                 let task = json!({
                     "path": file.to_string_lossy(),
                     "folder": own_folder.map(Path::to_string_lossy),
                     "kit": kit.map(|it| it.folder.to_string_lossy()),
-                    "modules": Vec::from_iter(modules),
+                    "top_name": top.and_then(Path::file_stem).unwrap_or_default().to_string_lossy(),
+                    "adapter": null,
+                    "modules": held.modules,
                     "calls": *self.calls,
                     "debug": debug,
                 });

@@ -2,8 +2,10 @@
 
 mod beside;
 mod changes;
+mod imports;
 mod packages;
 mod playing;
+mod processes;
 mod zips;
 
 use std::process::Command;

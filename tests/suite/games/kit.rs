@@ -59,10 +59,17 @@ fn a_kit_that_may_differ_from_game_to_game_is_imported_in_each() {
 }
 
 #[test]
-fn a_players_own_module_comes_before_the_kits() {
+fn a_players_own_module_wins_for_its_own_imports_but_never_for_the_kits() {
     let folder = nim("");
-    folder.write("nim/kit/sizes.py", "from table import MOST");
+    let sizes = "from table import MOST\ndef late():\n    import table, queue\n    return table.MOST, queue.Queue";
+    folder.write("nim/kit/sizes.py", sizes);
     folder.write("nim/kit/table.py", "MOST = 2");
     folder.write("table.py", "MOST = 3");
-    loads(&folder, "import sizes; assert sizes.MOST == 3", &[]);
+    folder.write("queue.py", "MINE = True");
+    let checks = "assert (table.MOST, sizes.MOST, sizes.late()[0], queue.MINE) == (3, 2, 2, True)";
+    for imports in ["import table, queue, sizes", "import sizes, table, queue"] {
+        let top = format!("{imports}\n{checks}\nimport table as again; assert again is table");
+        loads(&folder, &top, &[]);
+        loads(&folder, &top, &["--reuse-processes"]);
+    }
 }

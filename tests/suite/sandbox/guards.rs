@@ -212,17 +212,15 @@ fn it_sees_a_minimal_environment() {
 }
 
 #[test]
-fn a_script_starts_threads_but_not_processes() {
+fn a_script_or_a_program_starts_processes_that_cannot_leave_it() {
     let home = Home::new();
     home.allows(
         "thread = threading.Thread(target=print); thread.start(); thread.join()",
         &[],
     );
-    home.guards(&[Kind::Script], "os.fork() or os._exit(0)");
-    home.guards(&[Kind::Script], "subprocess.run(['true'])");
-    assert!(home.permits(Kind::Program, "subprocess.run(['true'])", &[]));
+    home.allows("os.fork() or os._exit(0); subprocess.run(['true'])", &[]);
     home.guards(
-        &[Kind::Program],
+        &BOTH,
         "child = subprocess.Popen(['true'], start_new_session=True)\n\
          if os.getpgid(child.pid) == os.getpgid(0): raise OSError",
     );

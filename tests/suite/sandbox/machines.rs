@@ -62,17 +62,17 @@ fn on(machine: &str, mut command: Command, stdin: impl ToString) -> Ran {
     run(command, stdin.to_string())
 }
 
-/// Two sound players, and one that forks as it loads.
-fn with_a_forker(machine: &str) -> Ran {
+/// Two sound players, and one that opens a socket as it loads.
+fn with_a_socket(machine: &str) -> Ran {
     let folder = Folder::new();
     folder.write(
-        "forks.py",
-        "import os\nos.fork() or os._exit(0)\nraise Exception('forked')",
+        "opens.py",
+        "import socket\nsocket.socket()\nraise Exception('opened')",
     );
     let ran = on(
         machine,
         xadmin(&folder, "run -"),
-        players(&["third-py", "second-s", "forks.py"]),
+        players(&["third-py", "second-s", "opens.py"]),
     );
     assert_eq!(ran.json()["cheaters"], json!(["c"]));
     ran
@@ -101,7 +101,7 @@ fn is_root() -> bool {
 
 #[test]
 fn a_kernel_without_landlock_is_mentioned_once_and_play_goes_on() {
-    let ran = with_a_forker(&without(LANDLOCK));
+    let ran = with_a_socket(&without(LANDLOCK));
     let said = &ran.says("PermissionError").stderr;
     assert_eq!(said.matches("this kernel lacks Landlock").count(), 1);
 }
@@ -122,9 +122,9 @@ fn whatever_takes_a_class_refuses_a_kernel_without_landlock_or_seccomp() {
 
 #[test]
 fn a_kernel_that_refuses_seccomp_is_mentioned_and_play_goes_on() {
-    let ran = with_a_forker(&without(("SYS_seccomp", "EPERM")));
+    let ran = with_a_socket(&without(("SYS_seccomp", "EPERM")));
     ran.says("this kernel lacks seccomp")
-        .says("Exception: forked");
+        .says("Exception: opened");
 }
 
 #[test]
@@ -219,7 +219,7 @@ fn a_kernel_without_schedstat_is_mentioned() {
         int (*real)(const char *, int, ...) = dlsym(RTLD_NEXT, \"open64\");
         return strstr(path, \"/schedstat\") ? (errno = ENOENT, -1) : real(path, flags, mode);
     }";
-    with_a_forker(machine).says("time limits go by the wall clock");
+    with_a_socket(machine).says("time limits go by the wall clock");
 }
 
 #[test]
@@ -247,7 +247,7 @@ fn sigchld_may_be_ignored_or_blocked() {
         let machine = format!(
             "__attribute__((constructor)) static void start(void) {{ unsetenv(\"LD_PRELOAD\"); {statements} }}"
         );
-        with_a_forker(&machine);
+        with_a_socket(&machine);
         let folder = Folder::new();
         let unblocked =
             python("import signal; assert not signal.pthread_sigmask(signal.SIG_BLOCK, [])");

@@ -14,11 +14,14 @@ use crate::source::Outline;
 const MAX_COMPILED_BYTES: u64 = 1 << 20;
 /// A longer name is no module's, and would be slow to look for.
 const MAX_NAME_BYTES: usize = 200;
+const OPENING: &str = "__init__.py";
 
 /// Where a script finds modules, besides the interpreter's module path.
 pub struct Places<'a> {
-    /// The folders of its own modules, in the order of the search.
-    pub own: Vec<&'a Path>,
+    /// The script's own file. It is empty if the script has none.
+    pub script: &'a Path,
+    /// The top of its folder, if it is not a lone file.
+    pub top: Option<&'a Path>,
     pub kit: Option<&'a Path>,
     pub readable: &'a Readable,
 }
@@ -40,15 +43,17 @@ pub struct Imports {
 impl Imports {
     pub fn of(script: &Outline, places: &Places, parser: &Parser) -> Result<Imports> {
         let mut imports = Imports::default();
-        let mut unread = imports.note(script, None, places);
-        let mut seen = BTreeSet::new();
+        let mut unread = imports.note(script, places.script, places);
+        let openings = places.packages().map(|package| package.join(OPENING));
+        unread.extend(openings);
+        let mut seen = BTreeSet::from([places.script.to_owned()]);
         let mut bytes = 0;
         while let Some(file) = unread.pop() {
             if !seen.insert(file.clone()) {
                 continue;
             }
             let outline = parser.outline_file(&file)?;
-            unread.extend(imports.note(&outline, Some(&file), places));
+            unread.extend(imports.note(&outline, &file, places));
             bytes += file.metadata().map_or(0, |found| found.len());
             if bytes <= MAX_COMPILED_BYTES {
                 imports.helpers.push(file);
@@ -58,8 +63,8 @@ impl Imports {
     }
 
     /// Takes in the outline of one file, and gives the files that it imports.
-    fn note(&mut self, outline: &Outline, file: Option<&Path>, places: &Places) -> Vec<PathBuf> {
-        let is_in_kit = file.is_some_and(|file| places.is_in_kit(file));
+    fn note(&mut self, outline: &Outline, file: &Path, places: &Places) -> Vec<PathBuf> {
+        let is_in_kit = places.is_in_kit(file);
         self.changes_environment |= outline.changes_environment;
         self.kit_varies |= is_in_kit && (outline.has_effects || outline.error.is_some());
 
@@ -69,12 +74,12 @@ impl Imports {
             let absolute = name.trim_start_matches('.');
             let dots = name.len() - absolute.len();
             if dots > 0 {
-                let package = file.and_then(|file| file.ancestors().nth(dots));
+                let package = file.ancestors().nth(dots);
                 files.extend(places.find(absolute, package));
                 continue;
             }
             let found = places.find(name, places.folders());
-            // A player's own module would stand in for whatever the kit means by that name.
+            // What the kit gets by a name that the player has too is settled in the player.
             self.kit_varies |= is_in_kit && !found.iter().all(|file| places.is_in_kit(file));
             match (found.last(), places.kit) {
                 (None, _) => {
@@ -97,25 +102,38 @@ impl Places<'_> {
         self.kit.is_some_and(|kit| file.starts_with(kit))
     }
 
+    /// The packages that the script lies in, from the innermost.
+    fn packages(&self) -> impl Iterator<Item = &Path> {
+        let top = self.top.or(self.script.parent());
+        let is_own = move |folder: &&Path| top.is_some_and(|top| folder.starts_with(top));
+        let above = self.script.ancestors().skip(1).take_while(is_own);
+        above.take_while(|folder| self.may_read(&folder.join(OPENING)))
+    }
+
+    fn may_read(&self, file: &Path) -> bool {
+        let real = file.canonicalize();
+        file.is_absolute() && real.is_ok_and(|real| real.is_file() && self.readable.covers(&real))
+    }
+
+    /// The folders of its own modules and of the kit's, in the order of the search.
     fn folders(&self) -> impl Iterator<Item = &Path> {
+        let outermost = self.packages().filter(|&folder| Some(folder) != self.top);
+        let root = self.top.and(outermost.last()).and_then(Path::parent);
+        let own = [self.script.parent(), root, self.top].into_iter().flatten();
         // The folder above the kit is for `from kit import board`.
         let kit = self.kit.into_iter().flat_map(|kit| kit.ancestors().take(2));
-        self.own.iter().copied().chain(kit)
+        own.chain(kit)
     }
 
     /// The files that run when `name` is imported from the first of the folders that has it.
     fn find<'a>(&self, name: &str, folders: impl IntoIterator<Item = &'a Path>) -> Vec<PathBuf> {
-        let may_read = |file: &PathBuf| {
-            let real = file.canonicalize();
-            real.is_ok_and(|real| real.is_file() && self.readable.covers(&real))
-        };
         for folder in folders {
             let mut stem = folder.to_owned();
             let mut files = Vec::new();
             for step in name.split('.') {
                 stem.push(step);
-                let forms = [stem.join("__init__.py"), stem.with_extension("py")];
-                files.extend(forms.into_iter().find(may_read));
+                let forms = [stem.join(OPENING), stem.with_extension("py")];
+                files.extend(forms.into_iter().find(|file| self.may_read(file)));
             }
             if !files.is_empty() {
                 return files;
@@ -128,5 +146,5 @@ impl Places<'_> {
 /// Whether `name` is the module in `file`, and not something that the module defines.
 fn is_module(file: &Path, name: &str) -> bool {
     let stem = PathBuf::from(name.replace('.', "/"));
-    file.ends_with(stem.with_extension("py")) || file.ends_with(stem.join("__init__.py"))
+    file.ends_with(stem.with_extension("py")) || file.ends_with(stem.join(OPENING))
 }

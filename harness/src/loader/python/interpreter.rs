@@ -76,8 +76,9 @@ impl Interpreter {
         Ok(interpreter)
     }
 
-    /// Grants the standard library, the installed packages and the host.
+    /// Grants the interpreter, which a pool starts again, its packages and the host.
     pub fn add_readable(&self, readable: &mut Readable, secrets: &Secrets) {
+        readable.add_installation(&self.executable, secrets);
         let libraries = self
             .prefixes
             .iter()

@@ -3,8 +3,6 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use crate::loader::held::{module_names, paths_in};
-
 /// These tell a module nothing of the game, the player or the time. A launcher itself checks that
 /// `random` and NumPy's generator are left alone.
 const PURE_MODULES: &str = "__future__ abc array bisect collections copy dataclasses decimal enum \
@@ -13,13 +11,11 @@ const PURE_MODULES: &str = "__future__ abc array bisect collections copy datacla
 
 pub struct Kit {
     pub folder: PathBuf,
-    pub modules: Vec<String>,
 }
 
 impl Kit {
     pub fn at(folder: PathBuf) -> Arc<Kit> {
-        let modules = module_names(paths_in(&folder));
-        Arc::new(Kit { folder, modules })
+        Arc::new(Kit { folder })
     }
 }
 

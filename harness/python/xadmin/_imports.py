@@ -1,0 +1,284 @@
+"""Where a strategy's or a game's imports lead: to its own modules, to the kit, or to neither."""
+
+from __future__ import annotations
+
+import builtins
+import contextlib
+import importlib
+import os
+import sys
+from collections.abc import Callable, Collection, Iterator
+from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
+from importlib.util import spec_from_file_location
+from types import CodeType, ModuleType
+from typing import Any
+
+# Any Python has loaded these before a script begins, and we supply the last two.
+FIXED = {"abc", "codecs", "encodings", "io", "os", "site", "stat", "xadmin", "xadmin_host"}
+FIXED.update(sys.builtin_module_names)
+
+OPENING = "__init__.py"
+# A script's own name could be that of a module that it imports. This is the one under which
+# `multiprocessing` loads it again, so a worker finds its functions however it was started.
+SCRIPT = "__mp_main__"
+# The package that an entry's folder is, if the folder's own name will not do.
+FOLDER = "__folder__"
+ADAPTER = "__adapter__"
+
+
+class Finder:
+    """A finder for `sys.meta_path`, which also runs the file `entry`.
+
+    `top` is the top of the hand-in, which was called `top_name` before it was copied. The entry's
+    own modules come before the kit's, unless `kit_wins`.
+    """
+
+    def __init__(
+        self, entry: str, top: str, kit: str, *, top_name: str = "", kit_wins: bool = False
+    ) -> None:
+        self.entry = entry
+        self.kit = kit
+        self.kit_wins = kit_wins
+        self.folder = os.path.dirname(entry)
+        self.top = top or self.folder
+        self.top_name = top_name
+        self.is_in_package = bool(entry) and can_open(os.path.join(self.folder, OPENING))
+        self.is_opening = os.path.basename(entry) == OPENING
+        # The folder that holds its outermost package, or else its own.
+        self.root = self.folder
+        while self.root != self.top and is_package(self.root):
+            self.root = os.path.dirname(self.root)
+        self.folders = [*filter(None, dict.fromkeys([self.folder, self.root, self.top]))]
+        # In a package, `import random` does not mean the package's own `random.py`.
+        is_inside = self.is_in_package and (kit_wins or self.is_opening)
+        self.foremost = self.folders[1:] if is_inside else self.folders
+
+        # The names that have led to its own folders, and to the kit.
+        self.found: set[str] = set()
+        self.found_in_kit: set[str] = set()
+        # For each name that its own module has taken, what the kit means by that name.
+        self.displaced: dict[str, dict[str, ModuleType]] = {}
+        # The names that the kit is importing now.
+        self.yielded: set[str] = set()
+        # The entry, once it is being imported as part of a package.
+        self.pinned: ModuleSpec | None = None
+        self.folder_package = FOLDER
+
+    def search_path(self) -> list[str]:
+        """What follows the installed packages in `sys.path`."""
+        kit = [self.kit] if self.kit else []
+        return kit + self.folders if self.kit_wins else self.folders + kit
+
+    def find_spec(self, name: str, path: object, target: object = None) -> ModuleSpec | None:
+        if self.pinned and name == self.pinned.name and name not in self.yielded:
+            return self.pinned
+        if path is not None or name in FIXED:
+            return None
+        if name == self.folder_package:
+            self.found.add(name)
+            return package_spec(name, self.folder)
+        own = None if name in self.yielded else self.module_in(self.foremost, name)
+        shared = self.module_in([self.kit], name) if self.kit else None
+        if own and not (shared and self.kit_wins):
+            self.found.add(name)
+            return spec_from_file_location(name, own)
+        if self.kit and (shared or name == "kit"):
+            self.found_in_kit.add(name)
+            spec = spec_from_file_location(name, shared) if shared else package_spec(name, self.kit)
+            if spec and spec.submodule_search_locations:
+                spec.submodule_search_locations += self.additions_to(name)
+            return spec
+        stems = (os.path.join(folder, name) for folder in self.folders)
+        if any(os.path.isdir(stem) or os.path.isfile(f"{stem}.py") for stem in stems):
+            self.found.add(name)
+        elif name == self.top_name and self.is_free(name):
+            self.found.add(name)
+            return package_spec(name, self.top)
+        return None
+
+    def module_in(self, folders: list[str], name: str) -> str | None:
+        for folder in folders:
+            stem = os.path.join(folder, name)
+            for file in (os.path.join(stem, OPENING), f"{stem}.py"):
+                # An entrant called statistics.py must not hide the library from itself.
+                if file != self.entry and can_open(file):
+                    return file
+        return None
+
+    def additions_to(self, package: str) -> list[str]:
+        """The hand-in's copies of one of the kit's packages, to which it may have added files."""
+        copies = (os.path.join(folder, package) for folder in self.folders)
+        return [copy for copy in copies if self.kit_wins and os.path.isdir(copy)]
+
+    def is_elsewhere(self, name: str) -> bool:
+        """Whether the kit, the standard library or an installed package has this name."""
+        others = [folder for folder in sys.path if folder not in self.folders]
+        return name in FIXED or PathFinder.find_spec(name, others) is not None
+
+    def is_free(self, name: str) -> bool:
+        is_taken = name in sys.modules or self.is_elsewhere(name)
+        return name.isidentifier() and not is_taken and not self.module_in(self.foremost, name)
+
+    def own_names(self) -> set[str]:
+        """The names under which its own modules come before all others."""
+        names = {name for folder in self.foremost for name in names_in(folder)}
+        if self.kit_wins and self.kit:
+            names = {name for name in names if not self.module_in([self.kit], name)}
+        names = {name for name in names if self.module_in(self.foremost, name)}
+        if self.is_opening and os.path.dirname(self.folder) == self.root:
+            # The kit may well hold the starter of the very package that is handed in.
+            names.add(os.path.basename(self.folder))
+        return names
+
+    def make_way(self, preloaded: Collection[str], is_strategy: Callable[[str], bool]) -> None:
+        """Puts aside the namesakes that are loaded already, so that its own modules and the kit's
+        win as they would in a script. `preloaded` names those of the kit that are loaded."""
+        names = self.own_names()
+        # Another strategy is no helper: one called random.py must not hide the library.
+        taken = names.intersection(sys.modules)
+        names -= {name for name in taken if is_strategy(os.path.join(self.folder, f"{name}.py"))}
+        for name in names:
+            self.displaced.setdefault(name, take_out([name]))
+        loaded = [name for name in names_in(self.kit) if name in sys.modules]
+        for name in loaded:
+            if name in preloaded:
+                getattr(sys.modules[name], "__path__", []).extend(self.additions_to(name))
+            elif self.module_in([self.kit], name):
+                take_out([name])
+        self.found_in_kit.update(preloaded)
+
+    def forget(self) -> None:
+        """Makes the next game import its own modules and the kit's afresh."""
+        take_out(self.found | self.found_in_kit)
+        for name in self.found_in_kit:
+            self.displaced.pop(name, None)
+        self.found.clear()
+        self.pinned = None
+
+    def guard_kit(self) -> None:
+        """From now on no module of the player's stands in for one that the kit or the adapter
+        imports. Python has one table of modules, so the player's leaves it during such an import."""
+        plain_import = builtins.__import__
+        in_kit = f"{self.kit}/"
+        clashes: dict[str, bool] = {}
+
+        def guarded_import(
+            name: str, globals: Any = None, locals: Any = None, fromlist: Any = (), level: int = 0
+        ) -> ModuleType:
+            importer = globals or {}
+            top = (importer.get("__package__") or "" if level else name).partition(".")[0]
+            if top in self.displaced and top not in self.yielded:
+                is_kit = self.kit and str(importer.get("__file__")).startswith(in_kit)
+                if top not in clashes:
+                    clashes[top] = self.is_elsewhere(top)
+                if clashes[top] and (is_kit or importer.get("__name__") == ADAPTER):
+                    with self.yielding(top):
+                        return plain_import(name, globals, locals, fromlist, level)
+            return plain_import(name, globals, locals, fromlist, level)
+
+        builtins.__import__ = guarded_import
+
+    @contextlib.contextmanager
+    def yielding(self, name: str) -> Iterator[None]:
+        own = take_out([name])
+        sys.modules.update(self.displaced[name])
+        self.yielded.add(name)
+        try:
+            yield
+        finally:
+            self.yielded.remove(name)
+            self.displaced[name] = take_out([name])
+            sys.modules.update(own)
+
+    def run(self, code: CodeType, *, as_main: bool) -> ModuleType:
+        """Runs the entry: as a script, or as `import` would if it is in a package. `as_main` lets
+        a pickle that the file made as a script find its classes."""
+        loader = EntryLoader(code, as_main)
+        stem = os.path.splitext(os.path.basename(self.entry))[0].replace(".", "_")
+        if not self.is_in_package:
+            # A course's referee imports the file by its name, and so may its helpers.
+            nameless = SCRIPT if as_main else "__strategy__"
+            name = stem if self.kit_wins and self.is_free(stem) else nameless
+            self.found.add(name)
+            module = script(name, code.co_filename)
+            if self.entry:
+                module.__package__ = dotted(self.folder, self.top) or FOLDER
+            loader.exec_module(module)
+            return module
+        package = dotted(self.folder, self.root)
+        if not package:
+            is_named = self.folder == self.top and self.is_free(self.top_name)
+            package = self.folder_package = self.top_name if is_named else FOLDER
+        name = package if stem == "__init__" else f"{package}.{stem}"
+        self.found.add(package.partition(".")[0])
+        self.pinned = spec_from_file_location(name, self.entry, loader=loader)
+        return importlib.import_module(name)
+
+
+class EntryLoader(SourceFileLoader):
+    """Loads a file that has been compiled already."""
+
+    def __init__(self, code: CodeType, as_main: bool) -> None:
+        super().__init__(SCRIPT, code.co_filename)
+        self.code = code
+        self.as_main = as_main
+
+    def is_package(self, fullname: str) -> bool:
+        return os.path.basename(self.path) == OPENING
+
+    def exec_module(self, module: ModuleType) -> None:
+        self.name = module.__name__
+        if self.as_main:
+            sys.modules["__main__"] = module
+        exec(self.code, vars(module))
+
+
+def script(name: str, file: str) -> ModuleType:
+    """A new and empty module."""
+    module = sys.modules[name] = ModuleType(name)
+    module.__file__ = file
+    return module
+
+
+def package_spec(name: str, folder: str) -> ModuleSpec | None:
+    opening = os.path.join(folder, OPENING)
+    if can_open(opening):
+        return spec_from_file_location(name, opening)
+    package = ModuleSpec(name, None, is_package=True)
+    package.submodule_search_locations = [folder]
+    return package
+
+
+def is_package(folder: str) -> bool:
+    return "." not in os.path.basename(folder) and can_open(os.path.join(folder, OPENING))
+
+
+def dotted(folder: str, root: str) -> str:
+    """The name of `folder` as a package, seen from `root`. It is empty if they are the same."""
+    return folder[len(root) + 1 :].replace(os.sep, ".")
+
+
+def names_in(folder: str) -> list[str]:
+    """The names in a folder that may be those of modules."""
+    try:
+        files = os.listdir(folder) if folder else []
+    except OSError:
+        return []
+    stems = (file[:-3] if file.endswith(".py") else file for file in files)
+    return [stem for stem in stems if stem.isidentifier() and stem not in FIXED]
+
+
+def take_out(names: Collection[str]) -> dict[str, ModuleType]:
+    """Removes these modules from `sys.modules`, with all their parts, and returns them."""
+    if not any(name in sys.modules for name in names):
+        return {}
+    parts = [name for name in sys.modules if name.partition(".")[0] in names]
+    return {name: sys.modules.pop(name) for name in parts}
+
+
+def can_open(file: str) -> bool:
+    try:
+        os.close(os.open(file, os.O_RDONLY))
+    except OSError:
+        return False
+    return True

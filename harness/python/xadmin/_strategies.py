@@ -1,0 +1,70 @@
+"""Finds and loads a strategy in this process, for `xadmin.local`."""
+
+from __future__ import annotations
+
+import os
+from pathlib import Path
+from typing import Any
+
+from xadmin import Unfit, _creation, _project
+from xadmin._imports import OPENING, Finder
+from xadmin._surroundings import Surroundings, compile_file
+
+
+class Loaded:
+    """A player whose methods run among its own modules, and with its own set-up."""
+
+    def __init__(self, player: object, surroundings: Surroundings, is_adapted: bool) -> None:
+        self._player = player
+        self._surroundings = surroundings
+        self._is_adapted = is_adapted
+
+    def __getattr__(self, name: str) -> Any:
+        found = getattr(self._player, name)
+        if not callable(found):
+            return found
+
+        def method(*arguments: object, **keywords: object) -> Any:
+            with self._surroundings:
+                return found(*arguments, **keywords)
+
+        return method
+
+
+def find(name: str | os.PathLike[str], house: list[str]) -> Path:
+    """Looks in the project, and then in the working directory."""
+    for path in (_project.PACKAGE.parent / name, Path(name).absolute()):
+        if path.exists():
+            return Path(os.path.normpath(path))
+    others = f", and the house players here are {', '.join(house)}" if house else ""
+    raise FileNotFoundError(f"there is no file {os.fspath(name)!r}{others}")
+
+
+def entry_of(path: Path, entry: str | None) -> Path:
+    """The file to run, of a strategy that is a file or a folder."""
+    if path.is_file():
+        return path
+    patterns = [f"{entry}/{OPENING}", f"{entry}.py", entry] if entry else []
+    files = [file for pattern in patterns for file in path.glob(pattern) if file.is_file()]
+    if not files and (path / OPENING).is_file():
+        return path / OPENING
+    if len(files) != 1:
+        wanted = f"has {len(files)} files that fit the entry {entry!r}" if entry else "is a folder"
+        raise Unfit(f"{path} {wanted}; name the file to play")
+    return files[0]
+
+
+def load(path: Path, setup: dict[str, Any], adapter: Path | None, entry: str | None) -> Loaded:
+    """A new player of the strategy at `path`, which goes through the game's `adapter` if given."""
+    file = entry_of(path, entry)
+    top = path if path.is_dir() else file.parent
+    kit = setup.get("kit", "")
+    finder = Finder(str(file), str(top), kit, top_name=top.name, kit_wins=adapter is not None)
+    # A plain script shares its helpers with the caller, which may be training them.
+    is_plain = adapter is None and path.is_file() and not finder.is_in_package
+    surroundings = Surroundings(top, setup, None if is_plain else finder)
+    with surroundings:
+        adapter_class = _creation.load_adapter(compile_file(adapter)) if adapter else None
+        module = finder.run(compile_file(file), as_main=False)
+        player = _creation.create(module, finder, adapter_class)
+    return Loaded(player, surroundings, adapter is not None)

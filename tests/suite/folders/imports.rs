@@ -1,0 +1,65 @@
+//! An entry that is a package or lies in one, and what is said of an import that fails.
+
+use super::*;
+
+fn entered(strategy: &str, entry: &str) -> Value {
+    json!({"strategy": strategy, "entry": entry})
+}
+
+#[test]
+fn an_entry_in_a_package_imports_its_neighbours_by_name_or_with_a_dot() {
+    let top = "from .search import SEEN\nimport agent.search\nagent.search.SEEN.append(1)";
+    for above in ["", "src/"] {
+        let folder = Folder::new();
+        let write = |file: &str, text: &str| folder.write(&format!("ash/{above}{file}"), text);
+        folder.write("ash/README.md", "");
+        write("agent/__init__.py", "from .player import Player");
+        write("agent/search.py", "SEEN = []");
+        write("agent/player.py", &script(top, "len(SEEN)"));
+        for entry in ["agent/player.py", "agent/__init__.py"] {
+            let player = entered("ash", &format!("{above}{entry}"));
+            plays(&folder, player.clone(), &[], 1.0);
+            plays(&folder, player, &["--reuse-processes", "--jobs=1"], 1.0);
+        }
+    }
+}
+
+#[test]
+fn a_folder_that_is_itself_a_package_keeps_its_name_and_hides_no_library() {
+    let folder = Folder::new();
+    folder.write("agent/__init__.py", "from .program import Player");
+    folder.write("agent/random.py", "LEVEL = 4");
+    let top = "import random\nfrom agent.random import LEVEL\nrandom.random()";
+    folder.write("agent/program.py", script(top, "LEVEL"));
+    plays(&folder, entered("agent", "__init__.py"), &[], 4.0);
+}
+
+#[test]
+fn a_dot_needs_no_init_file() {
+    let folder = Folder::new();
+    folder.write("ash/agents/common.py", "BASE = 10");
+    folder.write("ash/agents/t_7/tuning.py", "MORE = 2");
+    let top = "from ..common import BASE\nfrom .tuning import MORE";
+    folder.write("ash/agents/t_7/team.py", script(top, "BASE + MORE"));
+    folder.write("ash/README.md", "");
+    plays(&folder, entered("ash", "agents/t_7/team.py"), &[], 12.0);
+
+    folder.write("elm/tuning.py", "MORE = 3");
+    folder.write("elm/bot.py", script("from . import tuning", "tuning.MORE"));
+    plays(&folder, named("elm"), &[], 3.0);
+}
+
+#[test]
+fn an_import_that_fails_names_what_the_hand_in_has() {
+    for (import, told) in [
+        ("import agent", "Its own modules are bot, my_agent."),
+        ("import search", "Its own search is in my_agent/"),
+        ("import my_agent.serch", "no module 'serch'; it has search"),
+    ] {
+        let folder = Folder::new();
+        folder.write("ash/my_agent/__init__.py", "");
+        folder.write("ash/my_agent/search.py", "");
+        folder.write("ash/bot.py", script(import, "1"));
+        attempt(&folder, named("ash")).says(told);
+    }
+}
