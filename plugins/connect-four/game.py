@@ -24,6 +24,7 @@ LINES_THROUGH = {cell: [line for line in LINES if cell in line] for cell in CELL
 class Game:
     seats = 2
     options = {"opening_moves": 0}
+    seat_colours = [PAINT[disc] for disc in DISCS]
 
     def __init__(self, seats: int, options: dict[str, object], rng: Random) -> None:
         self.columns = [""] * WIDTH  # Each lists its discs from the bottom up, as in "RYR".
@@ -61,10 +62,13 @@ class Game:
             return [0.5, 0.5]
         return [1, 0] if self.winner == 0 else [0, 1]
 
+    def move_name(self, seat: int, x: int) -> str:
+        return f"Column {x}"
+
     def draw(self) -> str:
         svg = [
-            '<svg xmlns="http://www.w3.org/2000/svg" viewBox="-7 -13 74 75">',
-            '<rect x="-7" y="-13" width="74" height="75" rx="3" fill="#2563d4"/>',
+            '<svg xmlns="http://www.w3.org/2000/svg" viewBox="-7 -7 74 69">',
+            '<rect x="-7" y="-7" width="74" height="69" fill="#2563d4"/>',
         ]
         for x, y in CELLS:
             centre = f'cx="{10 * x}" cy="{50 - 10 * y}"'
@@ -72,8 +76,5 @@ class Game:
             ring = "white" if (x, y) in self.marked else "#1a4aa8"
             svg.append(f'<circle {centre} r="4" fill="{paint}" stroke="{ring}"/>')
         svg.append('<g fill="white" font-family="sans-serif" font-size="3" text-anchor="middle">')
-        for seat, disc in enumerate(DISCS):
-            svg.append(f'<circle cx="{10 + 26 * seat}" cy="-8.5" r="1.8" fill="{PAINT[disc]}"/>')
-            svg.append(f'<text x="{19 + 26 * seat}" y="-7.5">Player {seat + 1}</text>')
         svg += [f'<text x="{10 * x}" y="59">{x}</text>' for x in range(WIDTH)]
         return "\n".join([*svg, "</g>", "</svg>"])

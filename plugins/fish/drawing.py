@@ -48,7 +48,7 @@ def draw(state: State, colours: tuple[str, ...], acting: list[int], last: Action
     lines = [
         f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {width} {height}" {TEXT}>',
         SHAPES,
-        f'<rect width="{width}" height="{height}" rx="20" fill="#0f3d63"/>',
+        f'<rect width="{width}" height="{height}" fill="#0f3d63"/>',
         f'<g transform="translate({(width - ice_width) // 2} {MARGIN})">',
     ]
     tiles = [(row, column) for row in range(rows) for column in range(columns)]
@@ -63,7 +63,7 @@ def draw(state: State, colours: tuple[str, ...], acting: list[int], last: Action
     for seat, colour in enumerate(colours):
         x = (width - cards_width) // 2 + seat * (CARD_WIDTH + CARD_GAP)
         won = not acting and colour in scores and scores[colour] == max(scores.values())
-        face = card(seat, colour, scores.get(colour), seat in acting, won)
+        face = card(colour, scores.get(colour), seat in acting, won)
         lines.append(f'<g transform="translate({x} {ice_height + 2 * MARGIN})">{face}</g>')
     return "\n".join([*lines, "</svg>"])
 
@@ -96,14 +96,14 @@ def penguin(colour: str, x: int, y: int) -> str:
     return f'<use href="#penguin" x="{x}" y="{y}" fill="{PAINT[colour]}"/>'
 
 
-def card(seat: int, colour: str, score: int | None, acting: bool, won: bool) -> str:
+def card(colour: str, score: int | None, acting: bool, won: bool) -> str:
     """A player's line of the scoreboard. One that was ejected has no score."""
     paint = "#ffe9a3" if won else "#7f9db3" if score is None else "#cfe9f7"
     edge = ' stroke="#f59300" stroke-width="8"' if acting else ""
     return (
         f'<rect width="{CARD_WIDTH}" height="{CARD_HEIGHT}" rx="14" fill="{paint}"{edge}/>'
         + penguin(colour, 50, 48)
-        + f'<text x="154" y="34" font-size="26">Player {seat + 1}</text>'
+        + f'<text x="154" y="34" font-size="26">{colour.capitalize()}</text>'
         + '<text x="154" y="80" font-size="46" font-weight="bold">'
         + f"{'out' if score is None else score}{' ★' if won else ''}</text>"
     )

@@ -17,6 +17,8 @@ class Game:
     informing = ("playing-as", "playing-with")
     knockout = {"ranks": 1, "opening": ("start", [True]), "closing": "end"}
     harnesses = oracles.HARNESSES
+    seat_names = COLOURS
+    seat_colours = [drawing.PAINT[colour] for colour in COLOURS]
 
     def __init__(self, seats: int, options: dict[str, Any], rng: Random) -> None:
         self.state = reading.opening(seats, options["rows"], options["columns"], options["fish"])
@@ -71,6 +73,11 @@ class Game:
     def scores(self) -> list[int]:
         scores = {team.colour: team.score for team in self.state.players}
         return [scores.get(colour, 0) for colour in self.colours]
+
+    def move_name(self, seat: int, move: Any) -> str:
+        if self.is_placing():
+            return f"{move[0]},{move[1]}"
+        return " → ".join(f"{row},{column}" for row, column in move)
 
     def draw(self) -> str:
         return drawing.draw(self.state, self.colours, self.to_move(), self.last)

@@ -8,6 +8,7 @@ import random
 import re
 from typing import Any
 
+import drawing
 import xadmin
 from xadmin import Illegal
 
@@ -20,8 +21,6 @@ except ModuleNotFoundError as error:
     ) from None
 
 SEED_PARAMETERS = ("rng_seed", "seed")
-FEN_ROWS = re.compile(r"([\w+~]+/){3,}[\w+~]+")
-TERMINAL_COLOUR = re.compile(r"\x1b\[[0-9;]*m")
 
 
 def game_type(name: str) -> Any:
@@ -76,6 +75,8 @@ class Game:
     name = f"openspiel:{ARGUMENT}"
     seats = SEATS
     options = {"tensors": False}
+    seat_names = drawing.seat_names(PARAMETERS["name"], SEATS)
+    seat_colours = drawing.seat_colours(PARAMETERS["name"])
 
     def __init__(self, seats: int, options: dict[str, Any], rng: random.Random) -> None:
         # Some games keep a generator or an observer between plays, so each play loads its own.
@@ -85,7 +86,6 @@ class Game:
         self.rng = rng
         self.tensors = options["tensors"]
         self.chosen: dict[int, int] = {}
-        self.last_turn: list[str] = []
         self.play_chance()
 
     def to_move(self) -> list[int]:
@@ -120,10 +120,6 @@ class Game:
         if len(self.chosen) < len(self.to_move()):
             return
         chosen, self.chosen = self.chosen, {}
-        self.last_turn = [
-            f"Player {mover} played {action}: {self.state.action_to_string(mover, action)}"
-            for mover, action in chosen.items()
-        ]
         if self.state.is_simultaneous_node():
             # OpenSpiel wants an action even from a seat that has none, and ignores it.
             self.state.apply_actions([chosen.get(mover, 0) for mover in range(self.seats)])
@@ -143,16 +139,8 @@ class Game:
     def scores(self) -> list[float]:
         return list(self.state.returns())
 
+    def move_name(self, seat: int, move: int) -> str:
+        return str(self.state.action_to_string(seat, move))
+
     def draw(self) -> str:
-        position = TERMINAL_COLOUR.sub("", str(self.state)).rstrip()
-        return "\n".join([*fen_board(position), position, "", *self.last_turn]).strip("\n")
-
-
-def fen_board(position: str) -> list[str]:
-    """The rows of the board, for a relative of chess that prints only a line of FEN."""
-    fen = FEN_ROWS.match(position)
-    if not fen:
-        return []
-    spelt_out = re.sub(r"\d+", lambda run: "." * int(run[0]), fen[0])
-    rows = [re.findall(r"\+?[A-Za-z.]", row) for row in spelt_out.split("/")]
-    return ["".join(f"{square:>2}" for square in row) for row in rows] + [""]
+        return drawing.draw(str(self.state), self.kind.short_name)

@@ -6,7 +6,7 @@ import random
 from typing import Any
 
 import xadmin
-from adapter import drawing, finding, spaces
+from adapter import drawing, finding, names, spaces
 from adapter.episodes import Episode
 from xadmin import Illegal
 
@@ -14,7 +14,7 @@ ARGUMENT: str = xadmin.setup.get("argument", "").strip()
 MAKE = finding.find(ARGUMENT, xadmin.setup.get("local"))
 
 
-def count_seats() -> int:
+def first_environment() -> Any:
     """Makes the environment once, so that one that cannot be played is refused as it loads."""
     try:
         env = MAKE()
@@ -29,12 +29,17 @@ def count_seats() -> int:
         raise Illegal(f"{ARGUMENT} is for a single agent, and a tournament needs two or more")
     for agent in agents:
         spaces.describe(env.action_space(agent))
-    return len(agents)
+    return env
+
+
+FIRST = first_environment()
 
 
 class Game:
     name = f"pettingzoo:{ARGUMENT}"
-    seats = count_seats()
+    seats = len(FIRST.possible_agents)
+    seat_names = [str(agent) for agent in FIRST.possible_agents]
+    seat_colours = names.colours(FIRST)
 
     def __init__(self, seats: int, options: dict[str, Any], rng: random.Random) -> None:
         self.seed = rng.getrandbits(30)
@@ -83,6 +88,9 @@ class Game:
 
     def scores(self) -> list[float]:
         return [self.episode.totals[agent] for agent in self.agents]
+
+    def move_name(self, seat: int, move: Any) -> str | None:
+        return names.action_name(self.episode.env, seat, move)
 
     def draw(self) -> str:
         if not self.rendering:

@@ -30,17 +30,18 @@ const classes = (flags) =>
     .map((key) => (flags[key] ? `.${key}` : ""))
     .join("");
 
-/** Like `fill`, but the keyboard's focus and sideways scrolling stay where they were. */
+/** Like `fill`, but the keyboard's focus and any scrolling stay where they were. */
 function repaint(element, children) {
   const identity = (it) => it.dataset.key ?? it.getAttribute("href");
   const twins = (key) =>
     [...element.querySelectorAll("[data-key], [href]")].filter((it) => identity(it) === key);
   const focused = element.contains(document.activeElement) && identity(document.activeElement);
   const which = focused && twins(focused).indexOf(document.activeElement);
-  const scrolled = [...element.querySelectorAll(".scroll")].map((it) => it.scrollLeft);
+  const scrollers = () => [...element.querySelectorAll(".scroll, .picture pre, .seen pre")];
+  const places = scrollers().map((scroller) => [scroller.scrollLeft, scroller.scrollTop]);
   fill(element, children);
-  element.querySelectorAll(".scroll").forEach((it, index) => {
-    if (scrolled[index]) it.scrollLeft = scrolled[index];
+  scrollers().forEach((scroller, index) => {
+    if (places[index]?.some(Boolean)) scroller.scrollTo(...places[index]);
   });
   if (focused) twins(focused)[which]?.focus({ preventScroll: true });
 }

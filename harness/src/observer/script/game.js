@@ -17,7 +17,7 @@ const icon = (name) =>
 class GameView {
   constructor(playback, wanted) {
     this.playback = playback;
-    this.drawing = playback.plugin ? new PluginDrawing() : DRAWINGS[playback.game];
+    this.drawing = playback.plugin ? new PluginDrawing(playback) : DRAWINGS[playback.game];
     const opening = playback.frameAt(0);
     this.colours = playback.names.map((_, seat) => this.drawing.colour(opening, seat));
     this.last = playback.steps.length - 1;
@@ -26,6 +26,9 @@ class GameView {
       ArrowLeft: () => this.go(this.at - 1),
       " ": () => (this.timer ? this.pause() : this.play()),
       ArrowRight: () => this.go(this.at + 1),
+      // A presenter's clicker sends these.
+      PageUp: () => this.go(this.at - 1),
+      PageDown: () => this.go(this.at + 1),
       End: () => this.go(this.last),
     };
     this.buttons = {
@@ -47,8 +50,10 @@ class GameView {
     this.stage = html(`div.stage.${playback.plugin ? "plugin" : playback.game}`);
     const controls = html("div.controls", Object.values(this.buttons), this.slider, this.caption);
     this.footer = html("div.keys.note");
-    this.content = [controls, this.stage, this.footer];
-    this.show(this.find(wanted));
+    const { at, doubt } = this.find(wanted);
+    this.notice = doubt && notice(doubt);
+    this.content = [controls, this.notice, this.stage, this.footer];
+    this.show(at);
   }
 
   button(name, label, key) {
@@ -70,7 +75,7 @@ class GameView {
     ]);
   }
 
-  /** The step that an address names: that seat's in the turn, else the turn's first, else the first. */
+  /** The step that an address names, or else the nearest, with a `doubt` that says so. */
   find(wanted) {
     const { steps } = this.playback;
     const isTurn = (it) => String(it?.turn) === wanted.get("turn");
@@ -78,7 +83,12 @@ class GameView {
     // Where steps only count the moves, a fault still knows its true turn.
     const faulty = range(steps.length).find((at) => isTurn(steps[at].fault) && isSeat(at));
     const inTurn = range(steps.length).filter((at) => isTurn(steps[at]));
-    return faulty ?? inTurn.find(isSeat) ?? inTurn[0] ?? 0;
+    const exact = faulty ?? (wanted.has("seat") ? inTurn.find(isSeat) : inTurn[0]);
+    if (exact !== undefined || !wanted.has("turn")) return { at: exact ?? 0 };
+    const turn = wanted.get("turn");
+    if (inTurn.length > 0)
+      return { at: inTurn[0], doubt: `Seat ${wanted.get("seat")} has no move in turn ${turn}.` };
+    return { at: 0, doubt: `This game has no turn ${turn}, so here is its start.` };
   }
 
   /** After a mouse click, space should play and not press the same thing again. */
@@ -102,6 +112,7 @@ class GameView {
 
   move(at) {
     if (at < 0 || at > this.last || at === this.at) return;
+    this.notice?.remove();
     this.show(at);
     const { turn, seat } = this.playback.steps[at];
     const fields = { game: this.playback.number, turn, ...(seat !== undefined && { seat: seat + 1 }) };

@@ -41,6 +41,14 @@ function otherGames(overview, players) {
   return howToGet([...names, `--games ${numbers}`].join(" "));
 }
 
+/** What to do once the xadmin that served a live page has exited. */
+function serverGone() {
+  const gone = "The xadmin that served this page has exited, and the games were with it. ";
+  if (DATA.overview?.isRecord) return [gone, "Serve the record again to see them."];
+  const [linger, record, view] = ["--linger", "--record", "xadmin view"].map((word) => html("code", word));
+  return [gone, "To look at games after a run, give it ", linger, ", or give it ", record, " and use ", view, "."];
+}
+
 function resultLine(view, game) {
   const seated = (tag, mark, seat, score) => {
     const goal = game.goals?.[seat];
@@ -107,13 +115,14 @@ function gamesCard(view) {
     game.players.some((it) => view.matches(overview.players[it].name)),
   );
   const others = !DATA.live && otherGames(overview, view.player ? players : DATA.featured);
-  const statement = DATA.live
-    ? "The latest games come first. Any game opens by its number."
-    : [`This page holds ${DATA.selection}. `, others];
-  const none = `No ${filter.before ? "earlier " : ""}${filter.lost ? "lost " : ""}game is here.`;
+  const served = view.isCutOff ? serverGone() : "The latest games come first. Any game opens by its number.";
+  const statement = DATA.live ? served : [`This page holds ${DATA.selection}. `, others];
+  const none = view.isCutOff
+    ? `${count(gamesWith(overview, players), "game")} cannot be listed.`
+    : `No ${filter.before ? "earlier " : ""}${filter.lost ? "lost " : ""}game is here.`;
   return card(
     "Games",
-    view.player && results,
+    view.player && !view.isCutOff && results,
     found.length > 0
       ? view.some("games", found, few, (shown) => gamesTable(view, shown))
       : html("p.muted", none),

@@ -27,10 +27,9 @@ async function gameView(number, wanted) {
   try {
     playback = await loadPlayback(number);
   } catch (error) {
-    return message(
-      `Game ${number} cannot be opened`,
-      `The server may have stopped: ${error.message}`,
-    );
+    // A request that reaches no server fails with a TypeError.
+    const why = DATA.live && error instanceof TypeError ? serverGone() : error.message;
+    return message(`Game ${number} cannot be opened`, why);
   }
   if (playback) return new GameView(playback, wanted);
   if (DATA.live) {
@@ -70,7 +69,9 @@ async function route() {
 
   view?.leave?.();
   view = next;
-  fill(element("view"), view.content).focus({ preventScroll: true });
+  const isElsewhere = wanted.has("game") && wanted.get("game") !== String(number);
+  const doubt = isElsewhere && notice(`This page has no game ${wanted.get("game")}.`);
+  fill(element("view"), [doubt, view.content]).focus({ preventScroll: true });
   scrollTo(0, 0);
   const trail = crumbs(number).map((it) =>
     typeof it === "string" ? html("span", nameText(it)) : it,
@@ -83,12 +84,24 @@ async function route() {
   document.title = titles.reverse().join(" · ");
 }
 
+/** Reads or changes what the browser keeps. A sandboxed page or a private window may keep nothing. */
+function withStorage(use) {
+  try {
+    return use(localStorage);
+  } catch {
+    return null;
+  }
+}
+
+const keptTheme = withStorage((storage) => storage.getItem("xadmin-theme"));
+if (keptTheme) document.documentElement.dataset.theme = keptTheme;
 element("theme").addEventListener("click", (event) => {
   const { dataset } = document.documentElement;
   const isDark = dataset.theme
     ? dataset.theme === "dark"
     : matchMedia("(prefers-color-scheme: dark)").matches;
   dataset.theme = isDark ? "light" : "dark";
+  withStorage((storage) => storage.setItem("xadmin-theme", dataset.theme));
   if (event.detail > 0) event.currentTarget.blur();
 });
 addEventListener("keydown", (event) => {

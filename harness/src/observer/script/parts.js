@@ -15,15 +15,31 @@ const SHAPES = [
   "M-6.2-10.8h12.4L12.5 0L6.2 10.8h-12.4L-12.5 0z",
 ];
 
+/** Returns a game's colour as `#rrggbb`, or null if the browser knows no such colour. */
+function hexColour(colour) {
+  if (colour === undefined || !CSS.supports("color", colour)) return null;
+  hexColour.canvas ??= html("canvas").getContext("2d");
+  hexColour.canvas.fillStyle = colour;
+  return /^#[\da-f]{6}$/.test(hexColour.canvas.fillStyle) ? hexColour.canvas.fillStyle : null;
+}
+
+function isLight(hex) {
+  const [red, green, blue] = hex.match(/\w\w/g).map((digits) => parseInt(digits, 16));
+  return 0.299 * red + 0.587 * green + 0.114 * blue > 150;
+}
+
+/** `colour` is a class of game.css, or `#rrggbb`. */
 function piece(seat, colour, transform) {
   const outline = svg("path", { d: SHAPES[seat % SHAPES.length] });
   const small = seat + 1 >= 10;
   const number = svg(`text${classes({ small })}`, { y: small ? 3.8 : 4.8 }, seat + 1);
-  return svg(`g.piece.${colour}`, { transform }, outline, number);
+  if (!colour.startsWith("#")) return svg(`g.piece.${colour}`, { transform }, outline, number);
+  const style = `--fill: ${colour}`;
+  return svg(`g.piece.${isLight(colour) ? "white" : "black"}`, { transform, style }, outline, number);
 }
 
 function token(seat, colour) {
-  const label = `seat ${seat + 1}, ${colour}`;
+  const label = colour.startsWith("#") ? `seat ${seat + 1}` : `seat ${seat + 1}, ${colour}`;
   return svg(
     "svg.token",
     { viewBox: "-15 -15 30 30", role: "img", "aria-label": label },
@@ -37,6 +53,8 @@ const nameLink = (name) =>
 const gameLink = (number) => html("a", { href: address({ game: number }) }, `Game ${number}`);
 const who = (name, seat, colour) => html("span.who", token(seat, colour), nameText(name));
 const card = (title, ...content) => html("section.card", html("h2", title), content);
+/** Says why a page shows something other than what its address names. */
+const notice = (...text) => html("p.notice", { role: "status" }, text);
 const meter = (share, label) =>
   html("div.meter", { style: `--value: ${percent(share)}`, role: "img", "aria-label": label });
 

@@ -1,7 +1,10 @@
 // The tournament observer: all of it, or narrowed to one player and perhaps one rival.
 
-const tournamentTitle = ({ game, format }) =>
-  `${capital(game)} ${format === "single" ? "game" : format}`;
+/** A name such as `library:some_game` is code, which a capital letter would misspell. */
+function tournamentTitle({ game, format }) {
+  const kind = format === "single" ? "game" : format;
+  return /[:_]/.test(game) ? `${capital(kind)} of ${game}` : `${capital(game)} ${kind}`;
+}
 
 class TournamentView {
   constructor(wanted) {
@@ -21,9 +24,16 @@ class TournamentView {
     this.isFiltered = false;
     this.games = [];
     this.losses = [];
+    /** Whether the server could not be asked for the games. */
+    this.isCutOff = false;
     this.summary = html("div");
     this.sections = html("div.sections");
-    this.content = [html("div.row.heading", this.summary, this.tools()), this.sections];
+    const unknown = ["player", "rival"].filter((key) => wanted.has(key) && known(key) === null);
+    this.content = [
+      unknown.map((key) => notice("No player is called ", nameText(wanted.get(key)), ".")),
+      html("div.row.heading", this.summary, this.tools()),
+      this.sections,
+    ];
   }
 
   tools() {
@@ -105,9 +115,10 @@ class TournamentView {
       // A player's losses come first, if it has any.
       if (!this.isFiltered) filter.lost = losses.length > 0;
       const games = filter.lost && !filter.before ? losses : await loadListing(players, filter);
-      if (filter === this.filter) Object.assign(this, { losses, games });
+      if (filter === this.filter) Object.assign(this, { losses, games, isCutOff: false });
     } catch {
       // Once a server has gone, the last list is still worth showing.
+      this.isCutOff = true;
     }
     this.overview = DATA.overview;
   }
