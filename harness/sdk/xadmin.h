@@ -32,6 +32,10 @@
  * strategy plays, such as "tsuro", or "*" if it plays any. */
 #define XADMIN_IDENTITY(game) "{\"abi\":1,\"game\":\"" game "\"}"
 
+/* The same, for a strategy that wants to know its bank. In a game that has one, each call then has
+ * a third item, as in ["take-turn",[view,legal],{"bank_seconds":171.4}]. */
+#define XADMIN_IDENTITY_WITH_BANK(game) "{\"abi\":1,\"game\":\"" game "\",\"bank\":true}"
+
 /* Keeps the functions visible under -fvisibility=hidden. */
 #if defined(__GNUC__)
 #define XADMIN_EXPORT __attribute__((visibility("default")))

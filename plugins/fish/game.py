@@ -74,6 +74,9 @@ class Game:
         scores = {team.colour: team.score for team in self.state.players}
         return [scores.get(colour, 0) for colour in self.colours]
 
+    def scores_so_far(self) -> list[int]:
+        return self.scores()
+
     def move_name(self, seat: int, move: Any) -> str:
         if self.is_placing():
             return f"{move[0]},{move[1]}"

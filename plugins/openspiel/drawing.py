@@ -11,7 +11,10 @@ TERMINAL_COLOUR = re.compile(r"\x1b\[[0-9;]*m")
 
 # What a game's text calls its players, in OpenSpiel's order. In its chess, player 0 is Black.
 SIDES = {
-    ("Black", "White"): "chess dark_chess kriegspiel rbc crazyhouse antichess go phantom_go breakthrough",
+    (
+        "Black",
+        "White",
+    ): "chess dark_chess kriegspiel rbc crazyhouse antichess go phantom_go breakthrough",
     ("Black (x)", "White (o)"): "othello",
     ("x", "o"): "tic_tac_toe ultimate_tic_tac_toe phantom_ttt connect_four hex dark_hex backgammon",
     ("o", "+"): "checkers",

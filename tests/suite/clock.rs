@@ -50,7 +50,7 @@ fn sleeping_is_charged_against_three_seconds() {
     };
     assert_survives(&sleeper(2.5));
     let ran = sleeper(3.5);
-    assert_ejected(&ran, "over the limit of 3 s (wall 3.");
+    assert_ejected(&ran, "over the limit of 3 s by the fair clock (wall 3.");
     ran.says("CPU 0.0").says("waiting for a core");
 }
 

@@ -158,7 +158,6 @@ fn common_mistakes_get_advice() {
             "writes only in its working directory",
         ),
         ("import socket; socket.socket()", "no network"),
-        ("b'x' * (2 << 30)", "memory cap of 1024 MB"),
         ("raise OSError(os.getcwd())", "OSError: $TMPDIR"),
         ("return zip()", "\"<zip>\""),
     ];

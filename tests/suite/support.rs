@@ -199,3 +199,13 @@ pub fn eventually(what: &str, mut happened: impl FnMut() -> bool) {
         thread::sleep(Duration::from_millis(10));
     }
 }
+
+/// A page, or its data, without the times of its moves. Nothing else in it differs from run to run.
+pub fn without_times(text: &str) -> String {
+    let is_of_a_time = |letter: char| letter.is_ascii_digit() || ",_w".contains(letter);
+    let mut pieces = text.split("micros:");
+    let first = pieces.next().unwrap_or_default();
+    pieces.fold(first.to_owned(), |kept, piece| {
+        kept + piece.trim_start_matches(is_of_a_time)
+    })
+}

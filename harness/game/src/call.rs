@@ -20,6 +20,8 @@ pub struct Call {
     informs: bool,
     /// The replies that the game accepts, if it lists them.
     pub legal: Option<Arc<[Value]>>,
+    /// The arguments as the game's own objects, pickled, for a player that has an adapter.
+    pub objects: Option<Arc<str>>,
 }
 
 /// A call that a game is waiting on.
@@ -88,6 +90,7 @@ impl Call {
             text,
             informs: false,
             legal: None,
+            objects: None,
         }
     }
 

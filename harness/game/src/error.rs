@@ -40,6 +40,8 @@ pub struct GameFault {
 pub enum Bug {
     /// It raised an error, crashed or hung.
     Failed,
+    /// Its process was killed, or a new one did not load, which may be the machine's doing.
+    Lost,
     NotJson,
     /// It refused a move that it had listed as legal.
     RefusedListed,

@@ -27,6 +27,11 @@ pub trait Match {
     /// Everything that an observer draws now, secrets included, so that a viewer needs no rules.
     fn frame(&mut self) -> Result<Value>;
 
+    /// Returns what the game calls a reply to the current request, if it names its moves.
+    fn move_name(&mut self, _reply: &Value) -> Result<Option<String>> {
+        Ok(None)
+    }
+
     /// Keys that a `single` game adds to its result; `names` is by seat.
     fn summary(&self, _names: &[&str]) -> Map<String, Value> {
         Map::new()

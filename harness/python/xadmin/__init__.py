@@ -8,9 +8,25 @@ from __future__ import annotations
 import os
 from typing import Any
 
-# What this player or game was created with: "protocol", "game", "options" and "seed", and "kit"
-# if the game has one. xadmin fills it in before the file runs; elsewhere it has these defaults.
+from xadmin import _clock
+
+# What this player or game was created with: "protocol", "game", "options" and "seed". A player
+# also has "limits", any "settings" of its own, and "kit" if the game has one. xadmin fills it in
+# before the file runs; elsewhere it has these defaults.
 setup: dict[str, Any] = {"protocol": 1, "game": "", "options": {}, "seed": 0}
+
+
+def time_left() -> float:
+    """The seconds that the present call may still take, with its bank, by the fair clock."""
+    if _clock.current:
+        return _clock.current.left()
+    return _usual_seconds(setup)
+
+
+def _usual_seconds(setup: dict[str, Any]) -> float:
+    """What a call may take while the bank is full."""
+    limits = setup.get("limits", {})
+    return float(limits.get("call_seconds", 3) + limits.get("bank_seconds", 0))
 
 
 class Illegal(Exception):

@@ -12,6 +12,8 @@ from xadmin._imports import ADAPTER, Finder, script
 
 MISSING_FROM_A_MODULE = re.compile(r"module '(.+?)' has no attribute '(\w+)'")
 MAX_NAMES_SHOWN = 12
+# The harness knows by these words that the player is not to blame.
+BROKEN_ADAPTER = "the game's adapter.py cannot be loaded: "
 
 
 def load_adapter(code: CodeType) -> Any:
@@ -19,7 +21,7 @@ def load_adapter(code: CodeType) -> Any:
     module = script(ADAPTER, code.co_filename)
     exec(code, vars(module))
     if not callable(vars(module).get("Player")):
-        raise Unfit("the game's adapter.py has no class called Player")
+        raise Unfit(f"{BROKEN_ADAPTER}it has no class called Player")
     return module.Player
 
 

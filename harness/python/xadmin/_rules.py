@@ -17,8 +17,27 @@ from typing import Any
 
 from xadmin import Illegal, NotJson, Unfit
 
-METHODS = ("to_move", "view", "call", "legal", "play", "eject", "scores", "draw")
+METHODS = (
+    "to_move",
+    "view",
+    "call",
+    "legal",
+    "play",
+    "eject",
+    "scores",
+    "draw",
+    "move_name",
+    "scores_so_far",
+)
 DECLARED = ("name", "options", "variants", "knockout")
+# A game that is older than these keys may have an attribute of the same name for its own use.
+OPTIONAL: dict[str, type | tuple[type, ...]] = {
+    "entry": str,
+    "limits": Mapping,
+    "sides": (list, tuple),
+    "seat_names": (list, tuple),
+    "seat_colours": (list, tuple),
+}
 MAY_BE_TOO_LARGE = re.compile(r"\d{19}")
 
 
@@ -83,7 +102,12 @@ class Rules:
             "lists_moves": "legal" in self.methods,
             "draws": "draw" in self.methods,
             "ejects": "eject" in self.methods,
+            "keeps_score": "scores_so_far" in self.methods,
+            "names_moves": "move_name" in self.methods,
         }
+        for key, kind in OPTIONAL.items():
+            if isinstance(self.attribute(key), kind):
+                description[key] = self.attribute(key)
         return as_json(description, "the game's options and variants")
 
     def on_where(self, method: str) -> str:
@@ -106,8 +130,11 @@ class Rules:
         self.offered.clear()
         return f'{{"turns":[{",".join(map(self.turn, seats))}]}}'
 
-    def scores(self) -> object:
-        scores = self.run("scores")
+    def on_scores_so_far(self) -> str:
+        return as_json(self.scores("scores_so_far"), "what scores_so_far() gave")
+
+    def scores(self, method: str = "scores") -> object:
+        scores = self.run(method)
         if not isinstance(scores, Iterable) or isinstance(scores, (str, Mapping)):
             return scores
         scores = [it.item() if hasattr(it, "item") else it for it in scores]
@@ -180,6 +207,10 @@ class Rules:
             return refused(refusal)
         return "null"
 
+    def on_names(self, seat: int, moves: list[tuple[object, int | None]]) -> str:
+        own = [move if index is None else self.offered[seat][index] for move, index in moves]
+        return as_json([str(self.run("move_name", seat, move)) for move in own], "a move's name")
+
     def on_eject(self, seat: int) -> str:
         self.run("eject", seat)
         return "null"
@@ -195,7 +226,11 @@ class Rules:
             answers = list(function(values) if takes_all else map(function, values))
         except Illegal as refusal:
             return refused(refusal)
-        return as_json({"values": answers}, f"what the harness {name} gave")
+        what = f"what the harness {name} gave"
+        texts = [as_json(answer, what, is_exact=True) for answer in answers]
+        if any(map(MAY_BE_TOO_LARGE.search, texts)):
+            return encode({"texts": texts})
+        return f'{{"values":[{",".join(texts)}]}}'
 
 
 def names(declared: Any) -> list[str]:
@@ -207,11 +242,12 @@ def refused(refusal: Illegal) -> str:
     return as_json({"illegal": str(refusal).encode(errors="replace").decode()}, "a refusal")
 
 
-def as_json(value: object, what: str) -> str:
-    """Unlike a player's reply, which is the referee's to refuse, this must be JSON as it is."""
+def as_json(value: object, what: str, *, is_exact: bool = False) -> str:
+    """Unlike a player's reply, which is the referee's to refuse, this must be JSON as it is. Its
+    integers must fit in 64 bits, unless its reader `is_exact`."""
     try:
         text = encode(value)
-        if MAY_BE_TOO_LARGE.search(text):
+        if not is_exact and MAY_BE_TOO_LARGE.search(text):
             json.loads(text, parse_int=check_size)
     except (TypeError, ValueError, RecursionError) as error:
         raise NotJson(f"{what} is not JSON: {error}") from None

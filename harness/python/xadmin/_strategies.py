@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
+import ast
 import os
 from pathlib import Path
 from typing import Any
 
-from xadmin import Unfit, _creation, _project
+from xadmin import Unfit, _clock, _creation, _project, _usual_seconds
 from xadmin._imports import OPENING, Finder
 from xadmin._surroundings import Surroundings, compile_file
 
@@ -26,6 +27,7 @@ class Loaded:
 
         def method(*arguments: object, **keywords: object) -> Any:
             with self._surroundings:
+                _clock.start(_usual_seconds(self._surroundings.setup))
                 return found(*arguments, **keywords)
 
         return method
@@ -48,10 +50,17 @@ def entry_of(path: Path, entry: str | None) -> Path:
     files = [file for pattern in patterns for file in path.glob(pattern) if file.is_file()]
     if not files and (path / OPENING).is_file():
         return path / OPENING
+    if not entry:
+        files = [file for file in path.glob("*.py") if has_player(file)]
     if len(files) != 1:
         wanted = f"has {len(files)} files that fit the entry {entry!r}" if entry else "is a folder"
         raise Unfit(f"{path} {wanted}; name the file to play")
     return files[0]
+
+
+def has_player(file: Path) -> bool:
+    body = ast.parse(file.read_bytes()).body
+    return any(isinstance(node, ast.ClassDef) and node.name == "Player" for node in body)
 
 
 def load(path: Path, setup: dict[str, Any], adapter: Path | None, entry: str | None) -> Loaded:

@@ -8,7 +8,7 @@
     while match.turn:
         match.play(choose(match.turn.view, match.turn.legal))
 
-There is no sandbox and no clock. An error is raised as it is, and a refused move as `Illegal`.
+There is no sandbox, and no limit is enforced. An error is raised as it is, and a refused move as `Illegal`.
 """
 
 from __future__ import annotations
@@ -33,6 +33,7 @@ from xadmin._surroundings import Surroundings, compile_file
 
 # As in a tournament, a game that has made this many calls is taken never to end.
 MAX_CALLS = 100_000
+USUAL_LIMITS = {"call_seconds": 3.0, "load_seconds": 20.0, "memory_mb": 1024}
 
 
 class Turn(NamedTuple):
@@ -78,9 +79,13 @@ class Game:
             self._rules = Rules(compile_file(file), module, lambda _: None, has_adapter)
             described = json.loads(self._rules.on_describe())
         self._setup["game"] = described["name"] or name
+        stated = project.get("setup", {}).get("limits") or described.get("limits", {})
+        self._setup["limits"] = {**USUAL_LIMITS, **stated}
+        # The seats that play together. Without sides, `play` takes a player for each seat.
+        self.sides: list[list[int]] = described.get("sides", [])
         seats = described["seats"]
         fewest, most = (seats, seats) if isinstance(seats, int) else seats
-        if "seats" in project:
+        if "seats" in project and not self.sides:
             fewest = most = project["seats"]
         self.seats = range(fewest, most + 1)
         # A contest's project has the contest's options in place of the defaults.
@@ -105,7 +110,10 @@ class Game:
     ) -> Match:
         """Plays a whole game. Each seat's player is a strategy's file or folder, the name of a house
         player, a class, or an instance that you keep. A class or an instance is a `Player` itself,
-        and needs no adapter. A `seed` also seeds `random` and `numpy.random`."""
+        and needs no adapter. In a game with sides, give one for each side. A `seed` also seeds `random` and `numpy.random`."""
+        if self.sides and len(players) == len(self.sides):
+            by_seat = {seat: one for one, side in zip(players, self.sides) for seat in side}
+            players = tuple(by_seat[seat] for seat in sorted(by_seat))
         options = self._checked(len(players), options)
         generator = _generator(seed)
         # What a variant sets may be a secret of the game.

@@ -14,7 +14,7 @@ from typing import Any
 from xadmin import Unfit
 from xadmin._imports import ADAPTER, Finder
 
-from xadmin_host.player import HostedPlayer
+from xadmin_host.player import NO_EXTRA, HostedPlayer
 
 # The harness sends this before a call at whose start the player is to stop.
 PAUSE = "xadmin-pause"
@@ -29,15 +29,15 @@ class DebuggedPlayer(HostedPlayer):
         with post_mortem():
             super().__init__(code, finder, calls, adapter)
 
-    def answer(self, name: str, arguments: list[Any], objects: str | None = None) -> str:
+    def answer(self, name: str, arguments: list[Any], extra: dict[str, Any] = NO_EXTRA) -> str:
         if name == PAUSE:
             self.pauses = True
             return '"void"'
         with post_mortem():
             if not self.pauses:
-                return super().answer(name, arguments, objects)
+                return super().answer(name, arguments, extra)
             self.pauses = False
-            reply = pdb.Pdb(skip=NOT_THE_PLAYERS).runcall(super().answer, name, arguments, objects)
+            reply = pdb.Pdb(skip=NOT_THE_PLAYERS).runcall(super().answer, name, arguments, extra)
             if reply is None:
                 raise BdbQuit
             return reply

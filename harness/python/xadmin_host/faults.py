@@ -11,6 +11,7 @@ from errno import EACCES, ENOENT
 from typing import Any
 
 from xadmin import NotJson, Unfit
+from xadmin._creation import BROKEN_ADAPTER
 from xadmin._imports import OPENING, can_open, names_in
 
 HOST_FOLDER = os.path.dirname(__file__)
@@ -83,6 +84,11 @@ def describe(
     if own and (not lines or name == OPENING):
         where = f" ({os.path.relpath(own[-1].filename, top)}, line {own[-1].lineno})"
     parts = [f"{headline(error)}{where}\n"]
+    is_in_adapter = any(
+        frame.filename == ADAPTER_FILE and frame.name == "<module>" for frame in frames
+    )
+    if is_in_adapter or (isinstance(error, SyntaxError) and error.filename == ADAPTER_FILE):
+        parts.insert(0, BROKEN_ADAPTER)
     if frames:
         parts.append("Traceback (most recent call last):\n")
         parts += traceback.format_list(frames[-SHOWN_FRAMES:])

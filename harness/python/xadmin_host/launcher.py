@@ -15,6 +15,8 @@ import sys
 import traceback
 from typing import Any, NoReturn
 
+from xadmin._clock import Clock
+
 from xadmin_host import confine, forking, host, outline, preload
 from xadmin_host.wire import Wire
 
@@ -92,6 +94,11 @@ def become_child(calls: int, replies: int, log: int, *attached: int) -> None:
     os.close(log)
     wire = Wire(calls, replies)
     order = wire.read()
+    try:  # noqa: SIM105
+        # The sandbox will hide this file.
+        Clock.statistics = os.open("/proc/self/schedstat", os.O_RDONLY)
+    except OSError:
+        pass  # This kernel keeps no such figures, so the harness goes by the wall too.
     if order is not None:
         try:
             confine.apply(order, attached[0] if order["landlock"] else None)

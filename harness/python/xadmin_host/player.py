@@ -7,13 +7,14 @@ from types import CodeType
 from typing import Any
 
 import xadmin
-from xadmin import Unfit, _creation
+from xadmin import Unfit, _clock, _creation
 from xadmin._imports import Finder
 
 from xadmin_host.wire import encode
 
 # Only a player that has an adapter needs this module, which its host then imports.
 OBJECTS = "xadmin._objects"
+NO_EXTRA: dict[str, Any] = {}
 
 
 class HostedPlayer:
@@ -25,6 +26,9 @@ class HostedPlayer:
         self.finder = finder
         self.calls = calls
         self.is_adapted = adapter is not None
+        limits = xadmin.setup["limits"]
+        self.usual_seconds = limits["call_seconds"]
+        _clock.start(limits["load_seconds"])
         adapter_class = _creation.load_adapter(adapter) if adapter else None
         self.module = finder.run(code, as_main=True)
         self.player = _creation.create(self.module, finder, adapter_class)
@@ -41,8 +45,11 @@ class HostedPlayer:
                 return {"game": game}
         return {"game": None}
 
-    def answer(self, name: str, arguments: list[Any], objects: str | None = None) -> str:
-        """Only an adapter is sent `objects`, which take the place of the arguments."""
+    def answer(self, name: str, arguments: list[Any], extra: dict[str, Any] = NO_EXTRA) -> str:
+        """`extra` has the call's `seconds` if those are not the usual ones. For an adapter it has
+        the `objects` that take the place of the arguments."""
+        _clock.start(extra.get("seconds", self.usual_seconds))
+        objects = extra.get("objects")
         try:
             if objects is None:
                 return encode(self.call(name, arguments))

@@ -13,7 +13,7 @@ use serde_json::{Value, json};
 
 use crate::abi::{self, Handle, Plugin, PluginRef};
 pub use crate::setup::Role;
-use crate::{Setup, panics};
+use crate::{Setup, bank, panics};
 
 /// A strategy or a game, spoken to in JSON.
 pub trait Responder: 'static {
@@ -73,7 +73,7 @@ pub fn table<R: Responder>() -> PluginRef {
 }
 
 extern "C" fn identify<R: Responder>() -> RString {
-    let identity = json!({"abi": abi::VERSION, "game": R::game()});
+    let identity = json!({"abi": abi::VERSION, "game": R::game(), "bank": true});
     identity.to_string().into()
 }
 
@@ -95,7 +95,7 @@ extern "C" fn create<R: Responder>(setup: RStr<'_>) -> RResult<Handle, RString> 
 extern "C" fn call(player: Handle, call: RStr<'_>) -> RResult<RString, RString> {
     let reply = panics::catch(|| {
         PLAYERS.with_borrow_mut(|players| match players.get_mut(player) {
-            Some(Some(player)) => player.respond(&call),
+            Some(Some(player)) => player.respond(&bank::take_from(&call)),
             _ => Err(format!("there is no player {player}")),
         })
     });

@@ -28,6 +28,7 @@
 //! ```
 
 pub mod abi;
+mod bank;
 #[doc(hidden)]
 pub mod export;
 pub mod game;
@@ -37,6 +38,7 @@ mod panics;
 mod setup;
 pub mod tsuro;
 
+pub use bank::{bank, split_bank};
 pub use serde_json::{Value, json};
 pub use setup::Setup;
 pub use xadmin_game::{Options, Rng};

@@ -25,6 +25,12 @@ pub struct Setup {
     /// This player's own seed. Draw from `Rng::new(seed)`, and a tournament can be repeated.
     #[serde(default)]
     pub seed: u64,
+    /// A player's limits, under the keys that a configuration has for them.
+    #[serde(default)]
+    pub limits: Options,
+    /// The settings that the configuration gives this player alone.
+    #[serde(default)]
+    pub settings: Options,
     /// The game's `kit/` folder, if it has one. The game and every player may read it.
     pub kit: Option<PathBuf>,
     /// For a game that was named as `game:argument`, what followed the colon.
@@ -53,6 +59,8 @@ impl Setup {
             game: game.to_owned(),
             options: Options::new(),
             seed,
+            limits: Options::new(),
+            settings: Options::new(),
             kit: None,
             argument: None,
             role: Role::Player,

@@ -74,7 +74,10 @@ fn exported() -> PluginRef {
 #[test]
 fn players_are_separate_and_read_calls_however_they_are_spaced() {
     let plugin = exported();
-    assert_eq!(plugin.identify()(), r#"{"abi":1,"game":"tsuro"}"#);
+    assert_eq!(
+        plugin.identify()(),
+        r#"{"abi":1,"game":"tsuro","bank":true}"#
+    );
     let players = [1, 2].map(|seed| create(plugin, "tsuro", seed).unwrap());
     let turn = r#"["take-turn",[[[[2,0],"red","C",1,0]],9,10]]"#;
     for (player, reply) in players.into_iter().zip(["[10,90]", "[10,180]"]) {

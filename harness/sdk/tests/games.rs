@@ -176,7 +176,7 @@ fn a_game_and_a_strategy_are_not_taken_for_each_other() {
 #[test]
 fn a_general_strategy_plays_any_game() {
     let identity = table::<general::Exported<Adder>>().identify()();
-    assert_eq!(identity, r#"{"abi":1,"game":"*"}"#);
+    assert_eq!(identity, r#"{"abi":1,"game":"*","bank":true}"#);
     let script = r#"
         ["take-turn",[10,[1,2]]] -> 12
         ["start",[true]] -> "void"
@@ -190,7 +190,10 @@ fn a_general_strategy_plays_any_game() {
 #[test]
 fn a_player_answers_every_call_of_its_own_game() {
     let identity = table::<general::Exported<Echo>>().identify()();
-    assert_eq!(identity, r#"{"abi":1,"game":"a \"quoted\" game"}"#);
+    assert_eq!(
+        identity,
+        r#"{"abi":1,"game":"a \"quoted\" game","bank":true}"#
+    );
     assert!(create::<general::Exported<Echo>>(AS_PLAYER).is_err());
     let script = r#"
         ["place",[[1,2]]] -> ["place",[1,2]]

@@ -9,7 +9,6 @@ use std::env;
 use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
 
-use crate::game::GAMES;
 use clap::builder::RangedU64ValueParser;
 use clap::{ValueEnum, value_parser};
 use serde::Serialize;
@@ -20,6 +19,7 @@ pub use sheet::SheetOutput;
 pub use trial::{Trial, Trying};
 
 use crate::error::{Blame, Error, Result};
+use crate::game::{GAMES, Game, LimitChanges};
 use crate::loader::{Loader, Search, Settings};
 use crate::process::{Allowance, Isolation};
 use crate::record::{Entrant, Limits};
@@ -106,7 +106,7 @@ impl Finding {
     }
 }
 
-/// A player's `entry` and `build`, for commands that have no configuration file.
+/// What a configuration could say of a player, for commands that have no configuration file.
 #[derive(clap::Args, Clone, Debug, Default)]
 pub struct Opening {
     /// The file to play in a folder or zip [default: its only one]
@@ -115,15 +115,23 @@ pub struct Opening {
     /// Run this in a copy of the folder or zip first, in the sandbox
     #[arg(long, value_name = "COMMAND")]
     pub build: Option<String>,
+    /// One of the player's own settings, as a configuration would set it
+    #[arg(long = "setting", value_name = "KEY=VALUE")]
+    settings: Vec<String>,
+    /// The player has a class Player of its own, and needs no adapter
+    #[arg(long)]
+    no_adapter: bool,
 }
 
 impl Opening {
-    pub fn entrant(&self, name: &str, strategy: &str) -> Entrant {
-        Entrant {
+    pub fn entrant(&self, name: &str, strategy: &str) -> Result<Entrant> {
+        Ok(Entrant {
             entry: self.entry.clone(),
             build: self.build.clone(),
+            adapter: self.no_adapter.then_some(false),
+            settings: key_values("--setting", &self.settings)?,
             ..Entrant::new(name, strategy)
-        }
+        })
     }
 }
 
@@ -252,24 +260,49 @@ fn variable(written: &str) -> Result<(String, String), String> {
 /// A configuration's `limits`, for commands that have no configuration file.
 #[derive(clap::Args, Clone, Copy, Debug)]
 pub struct Limiting {
-    /// A player's time for each call
-    #[arg(long, value_name = "S", value_parser = seconds, default_value_t = Limits::default().call_seconds)]
-    call_seconds: f64,
-    /// A player's time to load
-    #[arg(long, value_name = "S", value_parser = seconds, default_value_t = Limits::default().load_seconds)]
-    load_seconds: f64,
-    /// The memory that a player's processes may use together
-    #[arg(long, value_name = "MB", value_parser = value_parser!(u64).range(Limits::MEMORY_MB), default_value_t = Limits::default().memory_mb)]
-    memory_mb: u64,
+    /// A player's time for each call [default: the game's own, else 3]
+    #[arg(long, value_name = "S")]
+    call_seconds: Option<f64>,
+    /// Its time for the first call of a game that needs an answer
+    #[arg(long, value_name = "S")]
+    first_call_seconds: Option<f64>,
+    /// The time beyond those that it may take in all, in one game
+    #[arg(long, value_name = "S")]
+    bank_seconds: Option<f64>,
+    /// A call that takes longer than this earns a warning
+    #[arg(long, value_name = "S")]
+    warn_seconds: Option<f64>,
+    /// How many warnings it may have in one game, and play on
+    #[arg(long, value_name = "N")]
+    warnings: Option<u32>,
+    /// Its time to load [default: the game's own, else 20]
+    #[arg(long, value_name = "S", value_parser = seconds)]
+    load_seconds: Option<f64>,
+    /// The memory that its processes may use together [default: the game's own, else 1024]
+    #[arg(long, value_name = "MB", value_parser = value_parser!(u64).range(Limits::MEMORY_MB))]
+    memory_mb: Option<u64>,
 }
 
 impl Limiting {
-    pub fn limits(self) -> Limits {
-        Limits {
+    /// Returns the limits of a player of this game.
+    pub fn limits(self, game: &Game) -> Result<Limits> {
+        game.rules.limits(self.changes()).map_err(Error::Input)
+    }
+
+    /// Returns the limits with which to load a game, whose own are not known until then.
+    pub fn for_loading(self) -> Limits {
+        self.changes().applied_to(Limits::default())
+    }
+
+    pub fn changes(self) -> LimitChanges {
+        LimitChanges {
             call_seconds: self.call_seconds,
+            first_call_seconds: self.first_call_seconds,
+            bank_seconds: self.bank_seconds,
+            warn_seconds: self.warn_seconds,
+            warnings: self.warnings,
             load_seconds: self.load_seconds,
             memory_mb: self.memory_mb,
-            ..Limits::default()
         }
     }
 }
@@ -347,17 +380,18 @@ pub struct GameOptions {
 }
 
 impl GameOptions {
-    /// A value is JSON if it reads as that, and otherwise a string.
     pub fn parse(&self) -> Result<Options> {
-        let pair = |option: &String| {
-            let (key, value) = option
-                .split_once('=')
-                .ok_or_else(|| Error::input(format!("--option {option}: write KEY=VALUE")))?;
-            Ok((
-                key.to_owned(),
-                serde_json::from_str(value).unwrap_or_else(|_| Value::from(value)),
-            ))
-        };
-        self.options.iter().map(pair).collect()
+        key_values("--option", &self.options)
     }
+}
+
+/// Reads the values of a `flag`. Each is JSON if it reads as that, and otherwise a string.
+pub fn key_values(flag: &str, written: &[String]) -> Result<Options> {
+    let pair = |written: &String| {
+        let malformed = || Error::input(format!("{flag} {written}: write KEY=VALUE"));
+        let (key, value) = written.split_once('=').ok_or_else(malformed)?;
+        let value = serde_json::from_str(value).unwrap_or_else(|_| Value::from(value));
+        Ok((key.to_owned(), value))
+    };
+    written.iter().map(pair).collect()
 }

@@ -58,7 +58,7 @@ impl Trial {
             loader: &loader,
             search: &search,
         };
-        let game = games.load(&self.game.game, self.limiting.limits())?;
+        let game = games.load(&self.game.game, self.limiting.for_loading())?;
         Ok((loader, search, game))
     }
 }

@@ -4,20 +4,19 @@ use std::collections::{BTreeSet, HashSet};
 use std::fs;
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 
 use serde::Serialize;
 
 use super::probe::Probe;
 use crate::error::{Error, Result};
 use crate::game::Game;
-use crate::loader::{BUNDLED, Finder, Games, Kind, Loader, Origin, Strategy};
 use crate::loader::{
-    Snapshot, has_shebang, house_players, is_folder_or_zip, plugin_files, plugin_folders, stem,
+    BUNDLED, Finder, Games, Loader, Location, house_players, plugin_files, plugin_folders, stem,
 };
 use crate::process::available_cores;
 use crate::record::Limits;
 use crate::report::{Align, Grid};
+use crate::source::{Kind, has_shebang};
 use crate::text::{self, describe_fault};
 use crate::tournament::Workers;
 
@@ -86,7 +85,7 @@ impl Catalogue {
             .collect();
         let mut files: Vec<_> = folders
             .iter()
-            .flat_map(|it| [plugin_files(it), plugin_folders(it)])
+            .flat_map(|it| [plugin_files(it), plugin_folders(it, loader)])
             .flatten()
             .collect();
         files.retain(|file| offered.iter().all(|game| game.shown != *file));
@@ -116,7 +115,12 @@ impl Catalogue {
         for game in &games {
             for (name, strategy) in house_players(game) {
                 let file = strategy.path().map(|it| as_reached(it, &folders));
-                let entry = Entry::of_house(&name, game.name(), strategy.kind, file.as_deref());
+                let entry = Entry::of_house(
+                    &name,
+                    game.name(),
+                    strategy.kind().unwrap_or(Kind::Python),
+                    file.as_deref(),
+                );
                 add(entry, strategy.path());
             }
         }
@@ -173,13 +177,7 @@ impl Entry {
     /// Tries the file in each game.
     fn examine(file: &Path, games: &[Game], loader: &Loader, limits: Limits) -> Result<Vec<Entry>> {
         let path = file.canonicalize().unwrap_or_else(|_| file.to_owned());
-        let kind = Kind::of(file).unwrap_or(Kind::Program);
-        let strategy = Arc::new(match is_folder_or_zip(file) {
-            true => {
-                Strategy::from_snapshot(Arc::new(Snapshot::take(loader.workspace(), file)?), None)?
-            }
-            false => Strategy::new(kind, Origin::File(path)),
-        });
+        let strategy = Location::Path(path).open(loader, &games[0])?;
         let of_file = |game, broken| Entry {
             kind: strategy.kind,
             ..Entry::of_file(file, game, broken)

@@ -6,8 +6,9 @@ use super::games::GameList;
 use super::probe::Probe;
 use super::project::LEAGUE_FILE;
 use crate::game::Game;
-use crate::loader::{Games, Kind, Strategy};
+use crate::loader::{Games, Strategy};
 use crate::record::Limits;
+use crate::source::Kind;
 use crate::{config, text};
 
 /// A hint is not worth a long wait.

@@ -3,14 +3,14 @@
 use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
-use super::folder::{entries, entries_with, is_zip};
+use super::folder::{entries, entries_with};
 use super::gradebook::Gradebook;
 use super::groups;
 use super::hand_in::HandIn;
 use super::student::Student;
 use super::systems::{self, Layout};
 use crate::error::{Blame, Error, Result};
-use crate::source::{Bounds, Snapshot, Workspace};
+use crate::source::{Bounds, Snapshot, Workspace, is_archive};
 use crate::{report, text};
 
 /// The folder of hand-ins within a contest's export, and the sheet beside it.
@@ -173,12 +173,12 @@ fn unpack(workspace: &Workspace, path: &Path) -> Result<Option<Snapshot>> {
     {
         return Ok(None);
     }
-    if !is_zip(path) {
+    if !is_archive(path) {
         return Err(Error::input(format!(
             "{shown} is neither a folder of hand-ins nor a zip of them"
         )));
     }
-    match Snapshot::take_tolerantly(workspace, path, BOUNDS) {
+    match Snapshot::take_tolerantly(workspace, path, BOUNDS, &systems::owner_of) {
         Err(Error::Input(why)) => Err(Error::input(format!("cannot read {shown}: {why}"))),
         other => other.map(Some),
     }

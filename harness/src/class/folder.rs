@@ -6,11 +6,9 @@ use std::path::{Path, PathBuf};
 use walkdir::WalkDir;
 
 use crate::error::{Blame, Result};
-use crate::source::Bounds;
+use crate::source::{self, Bounds};
 use crate::text;
 
-/// What desktops and tools leave in a folder, besides hidden files.
-const LITTER: [&str; 4] = ["__MACOSX", "__pycache__", "Thumbs.db", "desktop.ini"];
 /// What students send beside their code, or beside the archive that holds it.
 pub const DOCUMENTS: &str = "pdf doc docx odt rtf txt md html pptx png jpg jpeg";
 /// What a program may open by name, and no build compiles.
@@ -68,11 +66,7 @@ pub fn files_in(root: &Path) -> Vec<NamedFile> {
 }
 
 fn is_litter(name: &str) -> bool {
-    name.starts_with('.') || LITTER.contains(&name)
-}
-
-pub fn is_zip(path: &Path) -> bool {
-    has_extension(path, "zip") && path.is_file()
+    source::is_hidden(name) || source::is_litter(name)
 }
 
 /// Whether a path ends in one of `extensions`, which are separated by spaces.

@@ -1,21 +1,17 @@
-//! One hand-in, and the sealed copy of it that is built and run.
+//! One hand-in: its students, its time and its files.
 
 use std::cmp::Ordering;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 
 use jiff::ZonedDateTime;
 
-use super::folder::{DOCUMENTS, NamedFile, entries, files_in, has_extension, is_zip};
+use super::folder::{NamedFile, files_in};
 use super::likeness::{is_code, likeness};
 use super::student::Student;
 use super::time::{Lateness, Time};
 use crate::error::{Error, Result};
-use crate::loader::{Loader, Snapshot, Strategy};
+use crate::source::{Snapshot, Source};
 use crate::text;
-
-/// How many zips deep the code may be.
-const MOST_NESTING: usize = 2;
 
 #[derive(Debug)]
 pub struct HandIn {
@@ -149,79 +145,17 @@ impl HandIn {
         }
     }
 
-    /// A private copy. An input error is the hand-in's own.
-    pub fn copy(&self, loader: &Loader) -> Result<Snapshot> {
-        let mut copy = match &self.files {
-            Files::Whole(path) => Snapshot::take(loader.workspace(), path)?,
-            Files::Loose(files) => Snapshot::gather(loader.workspace(), files)?,
-            Files::Lost(why) => return Err(Error::input(why)),
-        };
-        for _ in 0..MOST_NESTING {
-            match HandIn::lone_file(&copy).filter(|it| is_zip(it)) {
-                Some(zip) => copy = Snapshot::take(loader.workspace(), &zip)?,
-                None => break,
-            }
+    /// Returns its files, for a loader to open. An input error is the hand-in's own.
+    pub fn source(&self) -> Result<Source> {
+        match &self.files {
+            Files::Whole(path) => Ok(Source::Path(path.clone())),
+            Files::Loose(files) => Ok(Source::Loose(files.clone())),
+            Files::Lost(why) => Err(Error::input(why)),
         }
-        if copy.is_empty() {
-            return Err(Error::input("the hand-in is empty"));
-        }
-        Ok(copy)
-    }
-
-    /// What a copy calls the file that staff have `written`. A lone file of the same kind will
-    /// do, since `ash.py` cannot also be called `player.py`.
-    pub fn name_for(copy: &Snapshot, written: &str) -> String {
-        if let Some(found) = in_any_case(copy.folder(), written) {
-            return found;
-        }
-        let lone =
-            HandIn::lone_file(copy).filter(|it| it.extension() == Path::new(written).extension());
-        let name = lone.as_ref().and_then(|it| it.file_name()?.to_str());
-        name.unwrap_or(written).to_owned()
-    }
-
-    /// The file of a copy that holds nothing else, apart from documents.
-    pub fn lone_file(copy: &Snapshot) -> Option<PathBuf> {
-        let mut found = entries(copy.folder()).ok()?;
-        if found.len() > 1 {
-            found.retain(|(_, path)| !has_extension(path, DOCUMENTS));
-        }
-        let [(_, only)] = <[_; 1]>::try_from(found).ok()?;
-        only.is_file().then_some(only)
     }
 
     /// Returns a digest that is equal for copies with the same work.
     pub fn likeness(copy: &Snapshot) -> Option<String> {
         likeness(&files_in(copy.folder()))
     }
-
-    /// As a player of a tournament. An input error is the hand-in's own.
-    pub fn strategy(
-        &self,
-        loader: &Loader,
-        entry: Option<&str>,
-        build: Option<&str>,
-    ) -> Result<Strategy> {
-        let mut copy = self.copy(loader)?;
-        if let Some(command) = build {
-            copy = copy.build(loader.workspace(), command, None)?;
-        }
-        let entry = entry.map(|it| HandIn::name_for(&copy, it));
-        Strategy::from_snapshot(Arc::new(copy), entry.as_deref())
-    }
-}
-
-/// `written` as the folder spells it. On Windows and macOS, `Player.py` does for `player.py`.
-fn in_any_case(folder: &Path, written: &str) -> Option<String> {
-    let mut found = PathBuf::new();
-    for step in written.split('/') {
-        let here = folder.join(&found);
-        if here.join(step).exists() {
-            found.push(step);
-        } else {
-            let mut names = entries(&here).ok()?.into_iter().map(|(name, _)| name);
-            found.push(names.find(|name| name.eq_ignore_ascii_case(step))?);
-        }
-    }
-    found.into_os_string().into_string().ok()
 }

@@ -29,10 +29,11 @@ pub fn run(args: Args) -> Result<Exit> {
     let trial = &args.trial;
     let (loader, search, game) = trial.prepare(args.echo)?;
     let (loader, search) = (&loader, &search);
-    let (limits, given) = (trial.limiting.limits(), trial.options.parse()?);
+    let limits = trial.limiting.limits(&game)?;
+    let given = trial.options.parse()?;
     let Config { plan, game, .. } = Config::full_table(game, &given)?;
     let strategy = check::find(
-        &trial.opening.entrant("", &args.strategy),
+        &trial.opening.entrant("", &args.strategy)?,
         &game,
         Games { loader, search },
     )?;

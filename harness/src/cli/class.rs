@@ -11,6 +11,7 @@ use crate::class::{Class, Columns, Context, Gradebook, HandIn, own_trouble};
 use crate::error::{Blame, Error, Result};
 use crate::process::os;
 use crate::report::{self, Align, Grid};
+use crate::source::Recipe;
 use crate::{save, text};
 
 const HEADINGS: [&str; 7] = ["id", "name", "group", "time", "late", "files", "note"];
@@ -66,7 +67,11 @@ pub fn run(args: Args) -> Result<Exit> {
     for hand_in in &class.hand_ins {
         let mut notes: Vec<_> = hand_in.held.iter().chain(&hand_in.notes).cloned().collect();
         let mut files = Vec::new();
-        match own_trouble(hand_in.copy(&loader))? {
+        match own_trouble(
+            hand_in
+                .source()
+                .and_then(|source| loader.open(&source, &Recipe::default())),
+        )? {
             Ok(copy) => {
                 files = files_in(copy.folder());
                 if let Some(folder) = &args.unpack {

@@ -1,10 +1,11 @@
 //! `xadmin duel`.
 
-use crate::args::{Exit, Trial};
+use crate::args::{Exit, Trial, key_values};
 use crate::author::duel::Duel;
 use crate::error::Result;
-use crate::loader::{Games, is_folder_or_zip};
+use crate::loader::Games;
 use crate::report;
+use crate::source::is_folder_or_archive;
 use crate::tournament::stats::{Hypotheses, SequentialTest};
 
 #[derive(clap::Args, Debug)]
@@ -16,6 +17,9 @@ pub struct Args {
     /// Who fills any further seats [default: random, else the first house player]
     #[arg(long, value_name = "STRATEGY")]
     house: Option<String>,
+    /// One of OLD's own settings; --setting gives NEW's
+    #[arg(long = "old-setting", value_name = "KEY=VALUE")]
+    old_settings: Vec<String>,
     /// The smallest gain worth finding
     #[arg(long, value_name = "ELO", default_value_t = Hypotheses::DEFAULT.margin)]
     margin: f64,
@@ -48,14 +52,18 @@ pub fn run(args: Args) -> Result<Exit> {
     };
     let mut config = duel.config(game, &trial.options.parse()?)?;
     for player in &mut config.plan.players[..2] {
-        // Either may be a lone file, or a house player.
         let path = search.existing(&player.strategy);
-        if path.is_some_and(|it| is_folder_or_zip(&it)) {
-            *player = trial.opening.entrant(&player.name, &player.strategy);
+        *player = trial.opening.entrant(&player.name, &player.strategy)?;
+        // Either may be a lone file, or a house player.
+        if !path.is_some_and(|path| is_folder_or_archive(&path)) {
+            player.entry = None;
+            player.build = None;
         }
     }
+    config.plan.players[1].settings = key_values("--old-setting", &args.old_settings)?;
     config.plan.max_games = Some(args.max_games);
-    (config.plan.seed, config.plan.limits) = (trial.seed, trial.limiting.limits());
+    config.plan.seed = trial.seed;
+    config.plan.limits = trial.limiting.limits(&config.game)?;
     let (result, warnings) =
         Duel::play(config, test, Games { loader, search }, trial.jobs.count())?;
     trial

@@ -6,12 +6,11 @@ use std::path::{Path, PathBuf};
 use super::grade::Testing;
 use crate::args::Exit;
 use crate::args::{Finding, Plugins};
-use crate::class::{Class, Context, Layout};
+use crate::class::{Class, Context};
 use crate::error::{Error, Result};
-use crate::fest::{self, Fest, Places, Results, Standings, Team, TeamSandbox};
-use crate::grade;
-use crate::loader::is_folder_or_zip;
-use crate::process::{Isolation, Supervisor};
+use crate::fest::{self, Fest, Places, Results, Standings, Team};
+use crate::grade::{self, Judge};
+use crate::process::Isolation;
 use crate::save;
 use crate::tournament::Workers;
 
@@ -29,6 +28,9 @@ pub struct Args {
     /// The folder in which each team keeps its tests for this fest [default: anywhere]
     #[arg(long, value_name = "PATH", value_parser = parse_relative)]
     tests: Option<PathBuf>,
+    /// Build each team's program first, with this shell command
+    #[arg(long, value_name = "COMMAND")]
+    build: Option<String>,
     /// Run your own tests too, from this folder
     #[arg(long, value_name = "DIR")]
     staff_tests: Option<PathBuf>,
@@ -58,28 +60,39 @@ pub struct Args {
 
 pub fn run(args: Args) -> Result<Exit> {
     args.testing.hosting.isolate(Isolation::FromEveryone, &[])?;
-    let copier = &args.testing.hosting.game_loader()?;
+    let testing = &args.testing;
+    let files = args.json.iter().chain(&args.csv).cloned();
+    let not_hand_ins: Vec<PathBuf> = args
+        .feedback
+        .iter()
+        .chain(&args.staff_tests)
+        .cloned()
+        .collect();
+    let secrets = files
+        .clone()
+        .chain(not_hand_ins.clone())
+        .chain([args.folder.clone()]);
+    let loader = &testing.hosting.loader(secrets.collect())?;
     let staff_tests = args.staff_tests.as_deref().map(fest::find_staff_tests);
     let staff_tests = staff_tests.transpose()?.unwrap_or_default();
-    let not_hand_ins = Vec::from_iter(args.feedback.iter().chain(&args.staff_tests).cloned());
     let context = Context {
         except: &not_hand_ins,
-        asked: &format!("{:?}", args.program),
+        asked: &format!("{:?} {:?}", args.program, args.build),
         gradebook: None,
     };
-    let class = Class::read(copier.workspace(), &args.folder, context)?;
+    let class = Class::read(loader.workspace(), &args.folder, context)?;
     let places = Places {
         program: args.program.as_deref(),
         tests: args.tests.as_deref(),
+        build: args.build.as_deref(),
     };
-    let teams = fest::find_teams(&class, copier, places)?;
+    let teams = fest::find_teams(&class, loader, places, testing.jobs.count())?;
     if teams.is_empty() {
         let folder = args.folder.display();
         return Err(Error::input(format!(
             "there are no teams: {folder} has no subfolders or zips"
         )));
     }
-    let files = args.json.iter().chain(&args.csv).cloned();
     for team in &teams {
         grade::tell_of_skipped(&team.skipped);
         for report in files.clone().chain(args.feedback_file(team)) {
@@ -87,40 +100,27 @@ pub fn run(args: Args) -> Result<Exit> {
         }
     }
     (files.clone().chain(args.feedback_file(&teams[0]))).try_for_each(|it| save::prepare(&it))?;
-    let folders = teams.iter().map(|team| team.folder.clone());
-    // What a team's folder was copied from is as secret as the copy.
-    let is_copied = class.layout != Layout::Plain || args.folder.is_file();
-    let zips = class
-        .hand_ins
-        .iter()
-        .filter_map(|it| Some(it.path()?.to_owned()));
-    let sources = zips
-        .filter(|it| is_folder_or_zip(it))
-        .chain(is_copied.then(|| args.folder.clone()));
-    let folders = folders.filter(|it| it.is_dir()).chain(sources);
-    let hidden: Vec<_> = folders.chain(files).chain(not_hand_ins).collect();
 
-    let (testing, finding) = (&args.testing, Finding::from(args.plugins.clone()));
+    let finding = Finding::from(args.plugins.clone());
     let strategies = finding.explicit_search(Path::new(""))?;
-    let oracle = testing
-        .oracle(&finding, strategies, hidden.clone())?
-        .for_fest();
-    let secrets = grade::secrets(hidden.iter().chain(&oracle.game.home.private));
-    let supervisor = Supervisor::start(!testing.hosting.no_sandbox, &testing.hosting.allowance())?;
-    let granted = &testing.hosting.granted();
-    let reference = (!args.oracle.is_empty())
-        .then(|| testing.reference(&supervisor, &args.oracle, secrets.clone()));
+    let oracle = testing.oracle(loader, &finding, strategies)?.for_fest();
+    let checker = testing.checker(loader)?;
+    let reference = (!args.oracle.is_empty()).then(|| testing.reference(loader, &args.oracle));
     let reference = reference.transpose()?;
     let fest = Fest {
         teams: &teams,
         staff_tests: &staff_tests,
-        sandbox: &TeamSandbox::new(&supervisor, testing.caps(), granted, secrets),
+        workspace: loader.workspace(),
+        caps: testing.caps(),
         oracle: &oracle,
         reference: reference.as_ref(),
         harness: testing.harness(&oracle)?,
         max_players: args.max_players,
         max_test_kb: args.max_test_kb,
-        tolerance: testing.tolerance,
+        judge: Judge {
+            tolerance: testing.tolerance,
+            checker: checker.as_ref(),
+        },
         exact_input: args.exact_input,
         workers: Workers {
             jobs: testing.jobs.count(),

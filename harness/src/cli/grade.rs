@@ -12,18 +12,18 @@ use crate::args::Exit;
 use crate::args::{Finding, GameChoice, Hosting, Jobs, Output, Style, seconds};
 use crate::error::{Blame, Error, Result};
 use crate::grade::{
-    self, Bless, Caps, Examinee, Grader, Harness, Marking, Narrator, Oracle, Pair, Rule, Shrinker,
-    Tolerance, Visibility,
+    self, Bless, Caps, Checker, Examinee, Grader, Harness, Marking, Narrator, Oracle, Rule,
+    Shrinker, Tolerance, Visibility,
 };
-use crate::loader::{Games, Search};
-use crate::process::{Secrets, Supervisor};
+use crate::loader::{Games, Loader, Search};
+use crate::process::Isolation;
 use crate::record::Limits;
 use crate::{report, save};
 
 #[derive(clap::Args, Debug)]
 #[command(group = clap::ArgGroup::new("programs").args(["command", "oracle"]).multiple(true))]
 pub struct Args {
-    /// Folders to search for n-in.json / n-out.json pairs, or single tests or inputs
+    /// Folders to search for tests, such as 1-in.json with 1-out.json, or 1.in with 1.ans
     #[arg(value_name = "DIR", required = true)]
     folders: Vec<PathBuf>,
     /// The program to grade, with its arguments [default: xadmin itself]
@@ -32,7 +32,7 @@ pub struct Args {
     /// Start the program in this folder, and look for it from there
     #[arg(long, short = 'C', value_name = "DIR", requires = "command")]
     directory: Option<PathBuf>,
-    /// Run the program in the sandbox, where it cannot read the expected outputs
+    /// Refuse a machine that has no sandbox for the program [default with --gradescope]
     #[arg(long, conflicts_with = "no_sandbox")]
     sandbox: bool,
     /// Stop after this long in all, fail the tests that are left, and write the reports
@@ -90,6 +90,9 @@ pub struct Testing {
     /// Accept a number within this share of the expected one, or of 1 if that is more
     #[arg(long, value_name = "SHARE", default_value = "0", value_parser = parse_tolerance)]
     pub tolerance: Tolerance,
+    /// A program that judges each output, as a Kattis output validator does
+    #[arg(long, value_name = "PROGRAM", value_parser = parse_command)]
+    checker: Option<Words>,
     /// The time limit for one test
     #[arg(long, value_name = "SECONDS", default_value = "10", value_parser = duration)]
     timeout: Duration,
@@ -117,32 +120,25 @@ impl Testing {
     }
 
     /// `strategies` is where it looks for those.
-    pub fn oracle(
-        &self,
-        finding: &Finding,
-        strategies: Search,
-        secrets: Vec<PathBuf>,
-    ) -> Result<Oracle> {
-        let games = Games {
-            loader: &self.hosting.loader(secrets)?,
-            search: &finding.search(Path::new(""))?,
-        };
-        Oracle::new(games, &self.game.game, strategies, self.timeout)
+    pub fn oracle(&self, loader: &Loader, finding: &Finding, strategies: Search) -> Result<Oracle> {
+        let search = &finding.search(Path::new(""))?;
+        Oracle::new(
+            Games { loader, search },
+            &self.game.game,
+            strategies,
+            self.timeout,
+        )
     }
 
-    /// A program that takes the oracle's place. Its inputs may name files, so it is confined too.
-    pub fn reference<'a>(
-        &self,
-        supervisor: &'a Supervisor,
-        command: &[OsString],
-        secrets: Secrets,
-    ) -> Result<Examinee<'a>> {
+    /// Returns a program that takes the oracle's place. Its inputs may name files, so it is confined too.
+    pub fn reference<'a>(&self, loader: &'a Loader, command: &[OsString]) -> Result<Examinee<'a>> {
         let here = env::current_dir().blame_input("cannot find the working folder")?;
-        let program = Examinee::new(supervisor, command, &here, self.caps())?;
-        Ok(match supervisor.is_sandboxed() {
-            true => program.confine(command, &self.hosting.granted(), secrets),
-            false => program,
-        })
+        Examinee::in_folder(loader.workspace(), command, &here, false, self.caps())
+    }
+
+    pub fn checker<'a>(&self, loader: &'a Loader) -> Result<Option<Checker<'a>>> {
+        let open = |command: &Words| Checker::new(loader.workspace(), command, Path::new("."));
+        self.checker.as_ref().map(open).transpose()
     }
 
     pub fn harness(&self, oracle: &Oracle) -> Result<Option<Harness>> {
@@ -159,8 +155,9 @@ pub fn run(args: Args) -> Result<Exit> {
     if pairs.is_empty() {
         let folders: Vec<_> = args.folders.iter().map(|it| it.to_string_lossy()).collect();
         return Err(Error::input(format!(
-            "no tests found in {}; a test is a pair such as 1-in.json and 1-out.json",
-            folders.join(", ")
+            "no tests found in {}; {}",
+            folders.join(", "),
+            grade::WHAT_A_TEST_IS
         )));
     }
     let marking = Marking {
@@ -175,27 +172,40 @@ pub fn run(args: Args) -> Result<Exit> {
         save::prepare(&folder.join("1-in.json"))?;
     }
 
-    let mut secrets = grade::one_output_per_folder(&pairs);
-    secrets.extend(args.reports().cloned());
+    let mut secrets: Vec<PathBuf> = args.reports().cloned().collect();
+    secrets.extend(
+        pairs
+            .iter()
+            .flat_map(|pair| [pair.expected.clone(), pair.moves.clone()]),
+    );
+    let is_strict = args.sandbox || args.gradescope.is_some();
+    let isolation = if is_strict {
+        Isolation::FromStaff
+    } else {
+        Isolation::IfPossible
+    };
+    if !args.command.is_empty() {
+        args.testing.hosting.isolate(isolation, &secrets)?;
+    }
+    let loader = &args.testing.hosting.loader(secrets)?;
     let strategies = args.finding.cautious_search(Path::new(""))?;
-    let oracle = args.testing.oracle(&args.finding, strategies, secrets)?;
-    let supervisor = (!args.command.is_empty() || args.oracle.is_some())
-        .then(|| Supervisor::start(args.sandbox, &args.testing.hosting.allowance()));
-    let supervisor = supervisor.transpose()?;
-    let program = supervisor
+    let oracle = args.testing.oracle(loader, &args.finding, strategies)?;
+    let checker = args.testing.checker(loader)?;
+    let program = (!args.command.is_empty())
+        .then(|| args.program(loader))
+        .transpose()?;
+    let reference = args
+        .oracle
         .as_ref()
-        .filter(|_| !args.command.is_empty())
-        .map(|it| args.program(it, &pairs, &oracle))
-        .transpose()?;
-    let reference = (supervisor.as_ref().zip(args.oracle.as_ref()))
-        .map(|(it, command)| args.testing.reference(it, command, Secrets::default()))
-        .transpose()?;
+        .map(|command| args.testing.reference(loader, command));
+    let reference = reference.transpose()?;
     let grader = Grader {
         oracle: &oracle,
         program: program.as_ref(),
         harness: args.testing.harness(&oracle)?,
         deadline: args.budget.map(|budget| start + budget),
         tolerance: args.testing.tolerance,
+        checker: checker.as_ref(),
         bless: args.bless.then_some(if args.moves {
             Bless::MovesToo
         } else {
@@ -216,14 +226,13 @@ pub fn run(args: Args) -> Result<Exit> {
     if let Some(path) = &args.gradescope {
         save::write(
             path,
-            &grade::gradescope(&summary, &marking, &notes, start.elapsed()),
+            &marking
+                .gradescope(&summary)
+                .to_json(&notes, start.elapsed()),
         )?;
     }
     if let Some(path) = &args.junit {
-        save::write(
-            path,
-            &grade::junit(&summary, &marking, &notes, start.elapsed())?,
-        )?;
+        save::write(path, &marking.junit(&summary, &notes, start.elapsed())?)?;
     }
     if let Some(folder) = &args.shrink {
         let shrinker = Shrinker {
@@ -245,24 +254,18 @@ impl Args {
         self.junit.iter().chain(&self.gradescope)
     }
 
-    fn program<'a>(
-        &self,
-        supervisor: &'a Supervisor,
-        pairs: &[Pair],
-        oracle: &Oracle,
-    ) -> Result<Examinee<'a>> {
+    fn program<'a>(&self, loader: &'a Loader) -> Result<Examinee<'a>> {
         let folder = self.directory.as_deref().unwrap_or(Path::new("."));
         let doing = format!("cannot run a program in {}", folder.display());
         let folder = folder.join(".").canonicalize().blame_input(doing)?;
-        let program = Examinee::new(supervisor, &self.command, &folder, self.testing.caps())?;
-        if !self.sandbox {
-            return Ok(program);
-        }
-        let mut granted = self.testing.hosting.granted();
-        granted.extend(self.directory.clone());
-        let answers = pairs.iter().map(|it| &it.expected).chain(self.reports());
-        let secrets = grade::secrets(answers.chain(&oracle.game.home.private));
-        Ok(program.confine(&self.command, &granted, secrets))
+        let is_its_own = self.directory.is_some();
+        Examinee::in_folder(
+            loader.workspace(),
+            &self.command,
+            &folder,
+            is_its_own,
+            self.testing.caps(),
+        )
     }
 }
 

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use crate::class::{Class, Context, HandIn, own_trouble};
 use crate::error::Result;
-use crate::loader::{Loader, Strategy};
+use crate::loader::{Loader, Strategy, recipe_for};
 use crate::process::{Isolation, require_sandbox};
 use crate::record::Entrant;
 use crate::report;
@@ -48,12 +48,15 @@ impl Args {
     pub fn enter(&self, class: &Class, run: &mut Run, loader: &Loader, jobs: usize) -> Result<()> {
         let names = class.names(run.plan.players.iter().map(|it| &*it.name));
         let bar = report::progress_bar(Some(names.len() as u64), "hand-ins");
+        let recipe = recipe_for(&run.game, self.entry.as_deref(), self.build.as_deref());
         let prepare = |(hand_in, name): (&HandIn, String)| {
-            let strategy = hand_in.strategy(loader, self.entry.as_deref(), self.build.as_deref());
-            let strategy = own_trouble(strategy)?;
-            let trouble = strategy.as_ref().err().and_then(|why| why.lines().next());
+            let opened = hand_in
+                .source()
+                .and_then(|source| Strategy::open(loader, &source, &recipe));
+            let strategy = own_trouble(opened)?.unwrap_or_else(|why| Strategy::unloadable(&why));
+            let trouble = strategy.load_failure().and_then(|why| why.lines().next());
             let notes = hand_in.notes.iter().map(String::as_str).chain(trouble);
-            let notes = Vec::from_iter(notes.map(|note| format!("{name}: {note}")));
+            let notes: Vec<String> = notes.map(|note| format!("{name}: {note}")).collect();
             let path = hand_in
                 .path()
                 .and_then(|it| Some(self.class.as_ref()?.join(it.file_name()?)));
@@ -64,15 +67,12 @@ impl Args {
                 entry: self.entry.clone(),
                 build: self.build.clone(),
                 name,
+                ..Entrant::default()
             };
-            Ok((
-                entrant,
-                strategy.unwrap_or_else(|why| Strategy::unloadable(&why, "")),
-                notes,
-            ))
+            Ok((entrant, strategy, notes))
         };
-        let (hand_ins, pinned) = (class.hand_ins.iter().zip(names), false);
-        Workers { jobs, pinned }.run(hand_ins, prepare, |(entrant, strategy, notes)| {
+        let hand_ins = class.hand_ins.iter().zip(names);
+        Workers::unpinned(jobs).run(hand_ins, prepare, |(entrant, strategy, notes)| {
             bar.inc(1);
             bar.suspend(|| notes.iter().for_each(|note| report::note(note)));
             run.plan.players.push(entrant);

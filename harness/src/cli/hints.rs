@@ -3,7 +3,6 @@
 use std::path::{Path, PathBuf};
 
 use crate::config;
-use crate::loader::{Kind, rule_files};
 use crate::record::{Conclusion, Header, Reader, Standing};
 use crate::run::Run;
 use crate::{report, text};
@@ -37,20 +36,38 @@ pub fn name_changed_files(record: &Path, header: &Header, run: &Run) {
     let (Ok(reader), Some(recorded)) = (Reader::open(record), date(record)) else {
         return;
     };
-    let (old, home) = (&reader.header, &run.game.home);
+    let old = &reader.header;
+    let home = &run.game.home;
     let mut files: Vec<PathBuf> = Vec::new();
     if old.game_hash != header.game_hash && home.bundled.is_none() {
-        files.extend(home.private.iter().flat_map(|it| rule_files(it)));
+        let folder = home
+            .folder
+            .as_deref()
+            .or_else(|| home.private.first()?.parent());
+        files.extend(
+            folder
+                .into_iter()
+                .flat_map(|folder| home.files.iter().map(|file| folder.join(file))),
+        );
     }
-    let players = (run.strategies.iter().enumerate()).filter(|_| old.config == header.config);
-    for (index, path) in players.filter_map(|(index, it)| Some((index, it.path()?))) {
-        if old.hashes.get(index) != header.hashes.get(index) {
-            files.extend(rule_files(path));
-        }
-        if old.helper_hashes.get(index) != header.helper_hashes.get(index) {
-            let beside = path.parent().into_iter().flat_map(Path::read_dir);
-            let beside = beside.flatten().flatten().map(|it| it.path());
-            files.extend(beside.filter(|it| it.is_file() && Kind::of(it).is_some()));
+    for (player, strategy) in run.strategies.iter().enumerate() {
+        let hashes = |header: &Header| {
+            (
+                header.hashes.get(player).cloned(),
+                header
+                    .helper_hashes
+                    .get(player)
+                    .cloned()
+                    .unwrap_or_default(),
+            )
+        };
+        if old.config == header.config && hashes(old) != hashes(header) {
+            files.extend(
+                strategy
+                    .snapshot()
+                    .into_iter()
+                    .flat_map(|snapshot| snapshot.originals()),
+            );
         }
     }
     files.retain(|file| date(file) > Some(recorded));

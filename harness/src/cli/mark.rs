@@ -1,25 +1,36 @@
 //! `xadmin mark`.
 
 use std::collections::HashSet;
-use std::fs;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
+use super::slurm;
 use crate::args::{Exit, Finding, Hosting, Jobs, Plugins, SheetOutput, seconds};
-use crate::class::{Class, Columns, Context, Gradebook, Layout, MarkColumn};
+use crate::class::{self, Class, Columns, Context, Gradebook, Layout, MarkColumn, Student};
 use crate::error::{Blame, Error, Result};
-use crate::loader::{Loader, Settings};
-use crate::mark::{Assignment, Marker, Means, Occasion, Sheet};
-use crate::{grade, report, save, text};
+use crate::loader::Loader;
+use crate::mark::{
+    self, Adjustments, Assignment, Feedback, Host, Marker, Occasion, OutFolder, Setting, Sheet,
+};
+use crate::process::{Isolation, os};
+use crate::record::Shard;
+use crate::tournament::seeds;
+use crate::{cluster, grade, report, save, text};
 
 const USUAL_OUT: &str = "marks";
 const MARKS: &str = "marks.csv";
 const GRADEBOOK: &str = "gradebook.csv";
-const OLD_GRADEBOOK: &str = "gradebook.outdated.csv";
+const TESTS: &str = "tests.csv";
+const REPORT: &str = "report.html";
+const ADJUSTMENTS: &str = "adjustments.csv";
+const ZIP: &str = "feedback.zip";
+const PAGES: &str = "feedback";
 /// A minute under the time after which Gradescope gives up, and gives no points at all.
 const GRADESCOPE_SECONDS: f64 = 540.0;
 
 #[derive(clap::Args, Debug)]
+#[command(group = clap::ArgGroup::new("where").args(["slurm", "one"]))]
 pub struct Args {
     /// The assignment file, which lists the parts and their points
     assignment: PathBuf,
@@ -28,7 +39,13 @@ pub struct Args {
     /// Where marks, feedback and the cache go [default: marks; nowhere with --one]
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
-    /// HAND_INS is a single hand-in; leagues are left out
+    /// Your sheet of groups, lateness, points and comments
+    #[arg(long, value_name = "FILE", conflicts_with = "one")]
+    adjustments: Option<PathBuf>,
+    /// The seed of configurations that have none [default: a secret one, kept in --out]
+    #[arg(long, value_name = "N")]
+    seed: Option<u64>,
+    /// HAND_INS is a single hand-in; leagues and manual parts are left out
     #[arg(long)]
     one: bool,
     /// Write Gradescope's results.json
@@ -46,6 +63,14 @@ pub struct Args {
     /// The heading of the column to fill in [default: Grade, else the only assignment]
     #[arg(long, value_name = "HEADING", requires = "gradebook")]
     mark_column: Option<String>,
+    /// Do only share I of N of the work, into the cache in --out; then mark without this flag
+    #[arg(long, value_name = "I/N", conflicts_with = "one", value_parser = slurm::parse_shard)]
+    shard: Option<Shard>,
+    /// The file in which a shard notes its progress for --slurm
+    #[arg(long, hide = true, requires = "shard")]
+    progress: Option<PathBuf>,
+    #[command(flatten)]
+    cluster: slurm::Args,
     #[command(flatten)]
     jobs: Jobs,
     #[command(flatten)]
@@ -59,102 +84,185 @@ pub struct Args {
 pub fn run(args: Args) -> Result<Exit> {
     let start = Instant::now();
     let assignment = args.read_assignment()?;
-    let out = (args.out.clone()).or((!args.one).then(|| USUAL_OUT.into()));
-    let mut own = vec![args.assignment.clone()];
-    own.extend(
-        [&out, &args.gradebook, &args.gradescope]
-            .into_iter()
-            .flatten()
-            .cloned(),
-    );
-    let classmates = Vec::from_iter((!args.one).then(|| args.hand_ins.clone()));
-    let settings = &Settings {
-        secrets: [own.clone(), classmates].concat(),
-        ..args.hosting.settings()?
+    let (occasion, isolation) = match (args.one, &args.gradescope) {
+        (false, _) => (Occasion::Class, Isolation::FromEveryone),
+        (true, Some(_)) => (Occasion::Autograder, Isolation::FromStaff),
+        (true, None) => (Occasion::OwnCheck, Isolation::IfPossible),
     };
-    let loader = &Loader::new(settings.clone());
+    let staff_files = args.staff_files(&assignment);
+    args.hosting.isolate(isolation, &staff_files)?;
+    let class_path = (!args.one).then(|| args.hand_ins.clone());
+    let loader = &args
+        .hosting
+        .loader(staff_files.into_iter().chain(class_path).collect())?;
+
     let gradebook = args.read_gradebook()?;
-    let context = Context {
-        except: &own,
-        asked: &text::read_file(&args.assignment)?,
-        gradebook: gradebook.as_ref(),
+    let mut class = if args.one {
+        Class::of_one(&args.hand_ins)?
+    } else {
+        let context = Context {
+            except: &args.staff_files(&assignment),
+            asked: &assignment.text,
+            gradebook: gradebook.as_ref(),
+        };
+        Class::read(loader.workspace(), &args.hand_ins, context)?
     };
-    let (class, occasion) = match (args.one, &args.gradescope) {
-        (false, _) => (
-            Class::read(loader.workspace(), &args.hand_ins, context)?,
-            Occasion::Class,
-        ),
-        (true, Some(_)) => (Class::of_one(&args.hand_ins)?, Occasion::Autograder),
-        (true, None) => (Class::of_one(&args.hand_ins)?, Occasion::OwnCheck),
-    };
+    let adjustments = args.read_adjustments(&assignment, &mut class)?;
     let column = gradebook
         .as_ref()
         .map(|gradebook| MarkColumn::find(gradebook, &class));
     let column = column.transpose()?;
-    let budget = (args.budget).or(args.gradescope.as_ref().map(|_| GRADESCOPE_SECONDS));
-    let means = Means {
-        loader,
-        settings,
+    let setting = Setting {
+        occasion,
+        host: &args.host(loader, start)?,
         search: &Finding::from(args.plugins.clone()).explicit_search(assignment.folder())?,
-        private: [own, vec![args.hand_ins.clone()]].concat(),
         jobs: args.jobs.count(),
-        deadline: budget.map(|it| start + Duration::from_secs_f64(it)),
     };
-    let marker = Marker::new(&assignment, &class, occasion, means)?;
-    args.prepare(out.as_deref())?;
+    let mut marker = Marker::new(&assignment, &class, setting)?;
 
-    let temporary = tempfile::tempdir().blame_machine("cannot make a temporary folder")?;
-    let cache = out
-        .as_ref()
-        .map_or(temporary.path().into(), |it| it.join("cache"));
-    let sheet = marker.mark(&class, &cache)?;
+    args.check_outputs()?;
+    let temporary = tempfile::tempdir_in(loader.workspace().supervisor()?.folder());
+    let temporary = temporary.blame_machine("cannot make a temporary folder")?;
+    let cache = OutFolder::cache_in(&args.out().unwrap_or(temporary.path().into()))?;
+    marker.seed_with(|| args.seed(&assignment))?;
+    if let Some(shard) = args.shard {
+        marker.fill(&cache, shard)?;
+        return Ok(Exit::Done);
+    }
+    let open = |path: PathBuf| OutFolder::open(&path, &assignment, &args.hand_ins);
+    let out = args.out().map(open).transpose()?;
+    if let Some(shards) = args.cluster.shards() {
+        let command = cluster::Command::Mark([args.assignment.clone(), args.hand_ins.clone()]);
+        let task = args.cluster.task::<Args>(command, args.jobs.jobs)?;
+        let identity = format!(
+            "{:?} {:?} {:?} {}",
+            args.out(),
+            args.hand_ins,
+            args.seed,
+            assignment.text
+        );
+        cluster::fill(&identity, shards, &task, &args.cluster.sbatch)?;
+    }
+    let sheet = marker.mark(&cache, &adjustments)?;
     if occasion == Occasion::OwnCheck && sheet.had_nothing_to_run() {
         args.check_is_no_class(loader)?;
     }
+
     let notes = args.hosting.missing_guards();
-    if let Some(out) = &out {
-        write_pages(&sheet, &out.join("feedback"), &notes)?;
-    }
-    if let (Some(out), false) = (&out, args.one) {
-        let marks = sheet.csv()?;
-        if gradebook.is_none() && !holds(&out.join(MARKS), &marks) {
-            set_gradebook_aside(out)?;
+    if let Some(mut out) = out {
+        let pages = write_pages(&sheet, &mut out, &notes)?;
+        if !args.one {
+            out.set_other_pages_aside(PAGES, &pages)?;
+            write_sheets(&sheet, column, &mut out)?;
+            let page = |students: &[&Student]| shared_page(&sheet, students, &notes);
+            match class::feedback_zip(&class, page)? {
+                Some(zip) => out.write(ZIP, &zip)?,
+                None => out.set_aside(ZIP)?,
+            }
+            let title = args
+                .assignment
+                .file_name()
+                .unwrap_or_default()
+                .to_string_lossy();
+            out.write(
+                REPORT,
+                mark::staff_report(&sheet, &title, &notes)?.as_bytes(),
+            )?;
+            match sheet.tests_csv(&marker.test_names())? {
+                Some(tests) => out.write(TESTS, tests.as_bytes())?,
+                None => out.set_aside(TESTS)?,
+            }
+            if args.adjustments.is_none() {
+                offer_adjustments(&assignment, &class, &mut out)?;
+            }
+            let all = text::count(class.hand_ins.len(), "hand-in");
+            let folder = out.path().display();
+            report::tell(&format!("marked {all} into {folder}; {}", sheet.effort()));
         }
-        save::write(&out.join(MARKS), &marks)?;
-        if let Some(column) = column {
-            let filled = column.fill(&sheet.totals(), marker.most_points());
-            save::write(&out.join(GRADEBOOK), &filled.bytes)?;
-            filled.notes.iter().for_each(|note| report::note(note));
-        }
-        tell_of_other_pages(&sheet, &out.join("feedback"));
-        let all = text::count(class.hand_ins.len(), "hand-in");
-        let (played, out) = (sheet.played, out.display());
-        report::tell(&format!(
-            "marked {all} into {out}; {played} had tests or a gauntlet to run"
-        ));
+        out.close();
     }
-    let alone = sheet.feedback().next().filter(|_| args.one);
+    let alone = Feedback::of_class(&sheet).next().filter(|_| args.one);
     if let (Some(path), Some(feedback)) = (&args.gradescope, &alone) {
-        save::write(path, &feedback.gradescope(&notes, start.elapsed()))?;
+        save::write(
+            path,
+            &mark::gradescope_results(feedback, &notes, start.elapsed()),
+        )?;
     }
-    let table = |_: &_| alone.map_or_else(|| sheet.table(), |it| it.text());
+    let table = |_: &_| alone.map_or_else(|| sheet.table(), |feedback| feedback.text());
     args.output.print(&sheet.json(), table, || sheet.csv())?;
+
     // These come last, where a long table cannot push them out of sight.
-    let doubts = [sheet.common_failures(), sheet.unsettled_leagues()].concat();
-    doubts.iter().for_each(|it| report::note(it));
-    if let Some(out) = &out {
-        tell_of_files_in_a_game(&marker, [&args.assignment, &args.hand_ins, out]);
-    }
+    mark::doubts(&sheet)
+        .iter()
+        .for_each(|doubt| report::note(doubt));
     if !args.one && class.layout == Layout::Plain && sheet.had_nothing_to_run() {
         let path = args.hand_ins.display();
         report::note(&format!(
             "nobody had anything to run; if {path} is a single hand-in, add --one"
         ));
     }
-    Ok(Exit::Done)
+    let holds = sheet.holds();
+    holds.iter().for_each(|hold| report::note(hold));
+    Ok(Exit::of_check(holds.is_empty()))
 }
 
 impl Args {
+    fn out(&self) -> Option<PathBuf> {
+        self.out.clone().or((!self.one).then(|| USUAL_OUT.into()))
+    }
+
+    fn host(&self, loader: &Loader, start: Instant) -> Result<Host> {
+        let budget = self
+            .budget
+            .or(self.gradescope.as_ref().map(|_| GRADESCOPE_SECONDS));
+        let progress = self
+            .progress
+            .as_deref()
+            .map(os::open_private_file)
+            .transpose();
+        Ok(Host {
+            loader: loader.clone(),
+            deadline: budget.map(|budget| start + Duration::from_secs_f64(budget)),
+            progress: progress
+                .blame_machine("cannot note the shard's progress")?
+                .map(Arc::new),
+        })
+    }
+
+    /// What the command line names besides the class. None of it is a hand-in.
+    fn own_files(&self) -> Vec<PathBuf> {
+        let named = [&self.gradebook, &self.adjustments, &self.gradescope];
+        let mut files: Vec<PathBuf> = named.into_iter().flatten().cloned().collect();
+        files.extend(self.out());
+        files.push(self.assignment.clone());
+        files
+    }
+
+    /// All of the staff's that no hand-in may read.
+    fn staff_files(&self, assignment: &Assignment) -> Vec<PathBuf> {
+        [self.own_files(), assignment.secrets()].concat()
+    }
+
+    /// With a seed that anyone can guess, a hand-in could work out a game's secrets.
+    fn seed(&self, assignment: &Assignment) -> Result<u64> {
+        if let Some(seed) = self.seed {
+            return Ok(seed);
+        }
+        let Some(out) = self.out() else {
+            let seed = seeds::secret()?;
+            report::note(&format!(
+                "the secret seed is {seed}; give --seed {seed} to play the same games again"
+            ));
+            return Ok(seed);
+        };
+        let (seed, file) = OutFolder::seed_in(&out, assignment)?;
+        let file = file.display();
+        report::note(&format!(
+            "the secret seed is {seed}, which {file} keeps for marking again"
+        ));
+        Ok(seed)
+    }
+
     fn read_assignment(&self) -> Result<Assignment> {
         Assignment::read(&self.assignment).map_err(|error| match Assignment::read(&self.hand_ins) {
             Ok(_) => Error::input(format!(
@@ -168,11 +276,9 @@ impl Args {
 
     /// An export is surely a class. Any other folder only may be.
     fn check_is_no_class(&self, loader: &Loader) -> Result<()> {
-        let (path, class) = (
-            self.hand_ins.display(),
-            Class::read(loader.workspace(), &self.hand_ins, Context::default()),
-        );
-        match class.map(|it| (it.layout, it.hand_ins.len())) {
+        let path = self.hand_ins.display();
+        let class = Class::read(loader.workspace(), &self.hand_ins, Context::default());
+        match class.map(|class| (class.layout, class.hand_ins.len())) {
             Ok((Layout::Plain, 2..)) => {
                 report::note(&format!("if {path} is a whole class, leave out --one"));
             }
@@ -191,94 +297,108 @@ impl Args {
             id: self.id_column.as_deref(),
             mark: self.mark_column.as_deref(),
         };
-        (self
-            .gradebook
-            .as_ref()
-            .map(|it| Gradebook::read(it, columns)))
-        .transpose()
+        let path = self.gradebook.as_ref();
+        path.map(|path| Gradebook::read(path, columns)).transpose()
     }
 
-    /// Tries each place that is to be written, so that a long run does not end in a bad path.
-    fn prepare(&self, out: Option<&Path>) -> Result<()> {
-        let is_same = |one: &Path, other: &Path| {
-            one.canonicalize()
-                .is_ok_and(|it| other.canonicalize().ok() == Some(it))
+    /// A sheet that is not there is begun, but nothing is marked, since its name may be a slip.
+    fn read_adjustments(&self, assignment: &Assignment, class: &mut Class) -> Result<Adjustments> {
+        let Some(path) = &self.adjustments else {
+            return Ok(Adjustments::default());
         };
-        if out.is_some_and(|out| is_same(out, &self.hand_ins)) {
-            return Err(Error::input("--out must not be the folder of the hand-ins"));
+        if path.symlink_metadata().is_ok() {
+            return Adjustments::read(path, assignment, class);
         }
-        let sheets = out
-            .into_iter()
-            .flat_map(|it| [it.join(MARKS), it.join(GRADEBOOK)]);
-        for path in sheets.chain(self.gradescope.clone()) {
-            let mut inputs = self
-                .gradebook
-                .iter()
-                .chain([&self.assignment, &self.hand_ins]);
-            if inputs.any(|input| is_same(input, &path)) {
+        save::check(path)?;
+        save::write(path, &Adjustments::template(assignment, class)?)?;
+        Err(Error::input(format!(
+            "there was no {}, so an empty one is there now; fill it in, and mark again",
+            path.display()
+        )))
+    }
+
+    /// Refuses to write over an input, and tries the path of Gradescope's results, so that a long
+    /// run does not end in a bad one.
+    fn check_outputs(&self) -> Result<()> {
+        let is_same = |one: &Path, other: &Path| {
+            let real = one.canonicalize();
+            real.is_ok_and(|real| other.canonicalize().ok() == Some(real))
+        };
+        let mut outputs = Vec::new();
+        if let Some(out) = self.out() {
+            if is_same(&out, &self.hand_ins) {
+                return Err(Error::input("--out must not be the folder of the hand-ins"));
+            }
+            outputs.extend([MARKS, GRADEBOOK, TESTS, REPORT, ZIP].map(|name| out.join(name)));
+        }
+        outputs.extend(self.gradescope.clone());
+        let sheets = self.gradebook.iter().chain(&self.adjustments);
+        let inputs: Vec<&PathBuf> = sheets.chain([&self.assignment, &self.hand_ins]).collect();
+        for path in outputs {
+            if inputs.iter().any(|input| is_same(input, &path)) {
                 let path = path.display();
                 return Err(Error::input(format!(
                     "{path} would be replaced; move it, or write elsewhere"
                 )));
             }
-            grade::spare_tests(&path, [])?;
-            save::prepare(&path)?;
+        }
+        if let Some(path) = &self.gradescope {
+            grade::spare_tests(path, [])?;
+            save::prepare(path)?;
         }
         Ok(())
     }
 }
 
-/// A page that has not changed is left alone, so its date says whose feedback is new.
-fn write_pages(sheet: &Sheet, folder: &Path, notes: &[String]) -> Result<()> {
-    fs::create_dir_all(folder).blame_machine(format_args!("cannot write {}", folder.display()))?;
-    for feedback in sheet.feedback() {
-        let (path, page) = (folder.join(feedback.file_name()), feedback.page(notes)?);
-        if !holds(&path, &page) {
-            save::write(&path, &page)?;
+/// Returns the names of the pages.
+fn write_pages(sheet: &Sheet, out: &mut OutFolder, notes: &[String]) -> Result<HashSet<String>> {
+    let mut names = HashSet::new();
+    for feedback in Feedback::of_class(sheet) {
+        let name = feedback.file_name();
+        out.write(&format!("{PAGES}/{name}"), feedback.page(notes)?.as_bytes())?;
+        names.insert(name);
+    }
+    Ok(names)
+}
+
+fn write_sheets(sheet: &Sheet, column: Option<MarkColumn>, out: &mut OutFolder) -> Result<()> {
+    let marks = sheet.csv()?;
+    match column {
+        Some(column) => {
+            let filled = column.fill(&sheet.totals(), sheet.most_points());
+            out.write(GRADEBOOK, &filled.bytes)?;
+            filled.notes.iter().for_each(|note| report::note(note));
         }
+        // One that an earlier run filled in must not be uploaded once the marks have changed.
+        None if !out.holds(MARKS, marks.as_bytes()) => out.set_aside(GRADEBOOK)?,
+        None => {}
     }
-    Ok(())
+    out.write(MARKS, marks.as_bytes())
 }
 
-fn holds(file: &Path, text: &str) -> bool {
-    fs::read(file).is_ok_and(|it| it == text.as_bytes())
-}
-
-/// One that an earlier run filled in must not be uploaded once the marks have changed.
-fn set_gradebook_aside(out: &Path) -> Result<()> {
-    let (path, aside) = (out.join(GRADEBOOK), out.join(OLD_GRADEBOOK));
-    if path.is_file() {
-        let (from, to) = (path.display(), aside.display());
-        fs::rename(&path, &aside).blame_machine(format_args!("cannot move {from}"))?;
+/// Writes an empty sheet of adjustments, unless staff have begun to fill one in.
+fn offer_adjustments(assignment: &Assignment, class: &Class, out: &mut OutFolder) -> Result<()> {
+    let empty = Adjustments::template(assignment, class)?;
+    if out.is_foreign(ADJUSTMENTS) && !out.holds(ADJUSTMENTS, empty.as_bytes()) {
+        let path = out.path().join(ADJUSTMENTS);
         report::note(&format!(
-            "{from} was from an earlier marking, and is now {to}; give --gradebook for a new one"
+            "these marks take no account of {0}; to use it, give --adjustments {0}",
+            path.display()
         ));
+        return Ok(());
     }
-    Ok(())
+    out.write(ADJUSTMENTS, empty.as_bytes())
 }
 
-fn tell_of_files_in_a_game(marker: &Marker, paths: [&Path; 3]) {
-    let within = paths.into_iter().filter(|it| marker.is_part_of_a_game(it));
-    let within = Vec::from_iter(within.map(Path::to_string_lossy));
-    if !within.is_empty() {
+/// The one page that Moodle gives to all these students.
+fn shared_page(sheet: &Sheet, students: &[&Student], notes: &[String]) -> Result<Option<String>> {
+    let Some(feedback) = Feedback::shared_by(sheet, students) else {
+        let ids: Vec<&str> = students.iter().map(|student| &*student.id).collect();
         report::note(&format!(
-            "keep {} outside the game's folder: any change there counts as new rules, \
-             so marking again plays every game again",
-            within.join(" and ")
+            "{ZIP} leaves out the group of {}, whose marks or comments differ; send each their page",
+            ids.join(", ")
         ));
-    }
-}
-
-fn tell_of_other_pages(sheet: &Sheet, folder: &Path) {
-    let current = HashSet::<_>::from_iter(sheet.feedback().map(|it| it.file_name()));
-    let files = folder.read_dir().into_iter().flatten().flatten();
-    let mut others = Vec::from_iter(files.map(|it| it.file_name().to_string_lossy().into_owned()));
-    others.retain(|name| name.ends_with(".html") && !current.contains(name));
-    others.sort();
-    if !others.is_empty() {
-        let (folder, others) = (folder.display(), text::clip(&others.join(", "), 500));
-        report::note(&format!(
-            "{folder} also has pages from an earlier marking: {others}"
-        ));
-    }
+        return Ok(None);
+    };
+    feedback.page(notes).map(Some)
 }

@@ -50,12 +50,7 @@ pub fn run(args: Args) -> Result<Exit> {
     let game = run::recorded_game(record, args.rules.as_deref(), Games { loader, search })?;
     let wanted = (history.player, args.strategy.as_deref());
     let strategy = replay::recorded_strategy(record, wanted, &game, Games { loader, search })?;
-    let (hash, helpers) = (
-        &header.hashes[history.player],
-        header.helper_hashes.get(history.player),
-    );
-    let changed = !hash.is_empty() && *hash != strategy.hash()
-        || helpers.is_some_and(|it| !it.is_empty() && *it != strategy.helper_hash());
+    let changed = !run::is_recorded_strategy(&header, history.player, &strategy, loader)?;
     if changed {
         report::note("this is not the strategy that was recorded: its hash has changed");
     }

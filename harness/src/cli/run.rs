@@ -10,9 +10,9 @@ use crate::config::Config;
 use crate::error::{Error, Result};
 use crate::game::Game;
 use crate::loader::{Games, Loader};
-use crate::record::{Header, Reader, Shard};
-use crate::run::{Audience, Run};
-use crate::tournament::{self, OnBreak, Workers, seeds};
+use crate::record::{Header, MoveFile, Reader, Shard};
+use crate::run::{Audience, Run, header_like};
+use crate::tournament::{OnBreak, Workers, seeds};
 use crate::{cluster, report, text};
 
 #[derive(clap::Args, Clone, Debug, Default)]
@@ -29,6 +29,7 @@ pub struct Piped {
 }
 
 #[derive(clap::Args, Clone, Debug, Default)]
+#[command(group = clap::ArgGroup::new("where").args(["slurm", "watch"]))]
 pub struct Args {
     /// The configuration, or - for standard input
     pub config: PathBuf,
@@ -50,7 +51,7 @@ pub struct Args {
     #[arg(long)]
     pub reuse_processes: bool,
     /// Play only share I of N of a league, counting from 1
-    #[arg(long, value_name = "I/N", requires = "record", value_parser = parse_shard)]
+    #[arg(long, value_name = "I/N", requires = "record", value_parser = slurm::parse_shard)]
     pub shard: Option<Shard>,
     #[command(flatten)]
     pub cluster: slurm::Args,
@@ -87,10 +88,15 @@ pub fn run(args: Args) -> Result<Exit> {
         args.guests
             .enter(&class, &mut run, loader, args.common.jobs.count())?;
     }
-    let header = args.header(&run, loader, folder)?;
+    let header = args.header(&run, folder)?;
 
     if let Some(shards) = args.cluster.shards() {
-        let mut task = args.cluster.task(&args, json)?;
+        let command = if slurm::is_stream(&args.config) {
+            cluster::Command::RunText(json)
+        } else {
+            cluster::Command::Run(args.config.clone())
+        };
+        let mut task = args.cluster.task::<Args>(command, args.common.jobs.jobs)?;
         // Others on a node can see a command line, so the tasks read the seed's file if there is one.
         if is_seed_secret && !args.seed_file().exists() {
             task.flags.push(format!("--seed={}", run.plan.seed).into());
@@ -98,7 +104,7 @@ pub fn run(args: Args) -> Result<Exit> {
         let options = &args.cluster.sbatch;
         let conclusion = cluster::play(
             &header,
-            args.audience(&header, &run)?,
+            args.audience(&header, &run, loader)?,
             shards,
             &task,
             options,
@@ -110,7 +116,9 @@ pub fn run(args: Args) -> Result<Exit> {
     let jobs = args.common.jobs.count();
     let lineup = run.lineup(loader, jobs, args.reuse_processes)?;
     let runner = run.runner(&lineup, Workers::for_games(jobs));
-    let audience = args.audience(&header, &run)?.watched_by(watcher.as_mut());
+    let audience = args
+        .audience(&header, &run, loader)?
+        .watched_by(watcher.as_mut());
     let on_break = match args.guests.class {
         Some(_) => OnBreak::Hold,
         None => OnBreak::Stop,
@@ -167,10 +175,15 @@ impl Args {
             false => self.config.clone(),
         };
         let others = self.record.iter().chain(&self.guests.class);
-        others.cloned().chain([config, self.seed_file()]).collect()
+        let moves = self.record.as_deref().map(MoveFile::path_for);
+        others
+            .cloned()
+            .chain(moves)
+            .chain([config, self.seed_file()])
+            .collect()
     }
 
-    fn header(&self, run: &Run, loader: &Loader, folder: &Path) -> Result<Header> {
+    fn header(&self, run: &Run, folder: &Path) -> Result<Header> {
         let is_clustered = self.cluster.shards().is_some();
         if (self.shard.is_some() || is_clustered) && run.plan.format != Format::League {
             return Err(Error::input(format!(
@@ -178,10 +191,6 @@ impl Args {
                 run.plan.format.name()
             )));
         }
-        let header = match self.record.is_some() || self.watching.is_wanted() || is_clustered {
-            true => run.hashed_header(loader)?,
-            false => tournament::header(&run.plan)?,
-        };
         let config = self.config.canonicalize().unwrap_or_default();
         let mut paths = run.strategies.iter().filter_map(|it| it.path());
         let file = (self.config.file_name()).filter(|_| paths.any(|it| config.starts_with(it)));
@@ -189,25 +198,19 @@ impl Args {
             file: file.unwrap_or_default().to_string_lossy().into_owned(),
             folder: folder.to_string_lossy().into_owned(),
             shard: self.shard,
-            ..header
+            ..run.header()?
         })
     }
 
-    fn audience<'a>(&self, header: &Header, run: &Run) -> Result<Audience<'a>> {
-        match self.record.as_deref() {
-            Some(record) if self.resume => Audience::resuming(record, header, &run.game)
-                .inspect_err(|_| hints::name_changed_files(record, header, run)),
-            record => Audience::recording(record),
-        }
-    }
-}
-
-fn parse_shard(text: &str) -> Result<Shard, &'static str> {
-    let numbers = text
-        .split_once('/')
-        .and_then(|(index, count)| Some((index.parse().ok()?, count.parse().ok()?)));
-    match numbers {
-        Some((index, count)) if (1..=count).contains(&index) => Ok(Shard { index, count }),
-        _ => Err("write I/N with I from 1 to N, such as 1/4"),
+    fn audience<'a>(&self, header: &Header, run: &Run, loader: &Loader) -> Result<Audience<'a>> {
+        let Some(record) = self.record.as_deref().filter(|_| self.resume) else {
+            return Audience::recording(self.record.as_deref());
+        };
+        let header = match Reader::open(record) {
+            Ok(reader) => &header_like(&reader.header, header, &run.game, &run.strategies, loader)?,
+            Err(_) => header,
+        };
+        let resumed = Audience::resuming(record, header, &run.game);
+        resumed.inspect_err(|_| hints::name_changed_files(record, header, run))
     }
 }

@@ -1,24 +1,23 @@
-//! `xadmin run --slurm`.
+//! The flags by which `run` and `mark` use a cluster.
 
 use std::ffi::{OsStr, OsString};
 use std::path::Path;
 
-use clap::CommandFactory;
 use clap::parser::ValueSource;
 
-use super::{Cli, run};
-use crate::cluster::{Array, Configuration, Task};
+use crate::cluster::{Array, Command, Task};
 use crate::error::{Error, Result};
+use crate::record::Shard;
 
-/// The flags of `run` that concern the whole league. Every other is passed on to its shards.
+/// The flags that concern the whole work. Every other is passed on to its shards.
 const NOT_PASSED_ON: [&str; 6] = ["slurm", "sbatch", "record", "resume", "output", "jobs"];
 const MAX_SHARDS: u64 = 10_000;
 
 #[derive(clap::Args, Clone, Debug, Default)]
 #[group(id = "cluster")]
 pub struct Args {
-    /// Play a league as N shards in a Slurm job array
-    #[arg(long, value_name = "N", conflicts_with_all = ["shard", "watch"],
+    /// Do the work as N shards in a Slurm job array
+    #[arg(long, value_name = "N", conflicts_with = "shard",
         value_parser = clap::value_parser!(u64).range(1..=MAX_SHARDS))]
     slurm: Option<u64>,
     /// Pass one option to sbatch, such as --sbatch=--time=30
@@ -36,18 +35,15 @@ impl Args {
         self.slurm
     }
 
-    /// What each shard runs, once it is clear that they can be submitted. `json` is the
-    /// configuration.
-    pub fn task(&self, args: &run::Args, json: String) -> Result<Task> {
+    /// Returns what each shard runs, once it is clear that they can be submitted. `A` is the
+    /// command's arguments.
+    pub fn task<A: clap::Args>(&self, command: Command, jobs: Option<usize>) -> Result<Task> {
         self.check_options()?;
         Array::check_installed()?;
         Ok(Task {
-            config: match is_stream(&args.config) {
-                true => Configuration::Text(json),
-                false => Configuration::File(args.config.clone()),
-            },
-            flags: flags_for_shards(),
-            jobs: args.common.jobs.jobs,
+            command,
+            flags: flags_for_shards::<A>(),
+            jobs,
         })
     }
 
@@ -69,16 +65,16 @@ impl Args {
     }
 }
 
-/// Reads our own command line again, so that a new flag of `run` needs no change here.
-fn flags_for_shards() -> Vec<OsString> {
-    let mut command = Cli::command();
-    let matches = command.get_matches_mut();
-    let run = command
-        .find_subcommand("run")
-        .zip(matches.subcommand_matches("run"));
-    let (run, given) = run.expect("only `xadmin run` has --slurm");
+/// Reads our own command line again, so that a command's new flag needs no change here.
+fn flags_for_shards<A: clap::Args>() -> Vec<OsString> {
+    let mut command = A::augment_args(clap::Command::new("shard"));
+    command.build();
+    // The subcommand's name takes the place of the program's.
+    let given = command
+        .clone()
+        .get_matches_from(std::env::args_os().skip(1));
     let mut flags = Vec::new();
-    for argument in run.get_arguments() {
+    for argument in command.get_arguments() {
         let Some(long) = argument.get_long().filter(|it| !NOT_PASSED_ON.contains(it)) else {
             continue;
         };
@@ -105,4 +101,14 @@ fn flags_for_shards() -> Vec<OsString> {
 pub fn is_stream(path: &Path) -> bool {
     let names = ["-", "/dev/stdin", "/dev/fd", "/proc"];
     names.iter().any(|name| path.starts_with(name)) || !path.is_file()
+}
+
+pub fn parse_shard(text: &str) -> Result<Shard, &'static str> {
+    let numbers = text
+        .split_once('/')
+        .and_then(|(index, count)| Some((index.parse().ok()?, count.parse().ok()?)));
+    match numbers {
+        Some((index, count)) if (1..=count).contains(&index) => Ok(Shard { index, count }),
+        _ => Err("write I/N with I from 1 to N, such as 1/4"),
+    }
 }

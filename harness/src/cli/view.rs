@@ -45,7 +45,7 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<Exit> {
-    let reader = Reader::open(&args.record)?;
+    let reader = Reader::open(&args.record)?.with_move_data();
     let games = Games {
         loader: &args.hosting.game_loader()?,
         search: &Finding::from(args.plugins).search(Path::new(""))?,

@@ -9,9 +9,9 @@ use std::time::{Duration, Instant};
 use std::{mem, thread};
 
 use super::progress::Progress;
+use super::ranges::ranges;
 use super::slurm::{self, Job};
-use super::task::Folder;
-use super::{Task, ranges};
+use super::task::{Folder, Task};
 use crate::error::{Blame, Error, Result};
 use crate::process::on_interrupt;
 use crate::record::Header;
@@ -37,9 +37,10 @@ const ORDINARY_WAITS: [&str; 5] = [
 ];
 const INPUT_ERROR_STATUS: u8 = 2;
 
-/// One league's shards, as tasks of a Slurm job array.
+/// The shards of one league or one marking, as tasks of a Slurm job array.
 pub struct Array<'a> {
-    league: &'a Header,
+    /// What each shard's record must be of. A marking's shards have no records.
+    league: Option<&'a Header>,
     folder: Folder,
     shards: Vec<Progress>,
     /// What Ctrl-C or an error must cancel.
@@ -59,13 +60,14 @@ impl<'a> Array<'a> {
 
     /// Makes the folder of shards in the working directory, or takes over an earlier run's.
     pub fn open(
-        league: &'a Header,
+        identity: &str,
+        league: Option<&'a Header>,
         count: u64,
         show: &'a dyn Fn(u64),
         note: &'a dyn Fn(&str),
     ) -> Result<Array<'a>> {
-        let count = count.min(league.games.unwrap_or(1));
-        let folder = Folder::new(league, count);
+        let count = count.min(league.and_then(|league| league.games).unwrap_or(count));
+        let folder = Folder::new(identity, count);
         let name = &folder.name;
         let file = fs::create_dir_all(name).and_then(|()| File::create(folder.join("lock")));
         let file = file.blame_machine(format_args!("cannot write in the folder {name}"))?;

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use xadmin_game::Format;
 
-use super::ranges;
+use super::ranges::ranges;
 use crate::error::{Blame, Error, Result};
 use crate::process::reserve_open_files;
 use crate::record::{Conclusion, Event, Header, Reader, Shard, Sink};
@@ -78,7 +78,7 @@ impl Shards {
     pub fn merge(&self, played: EarlierGames, sink: &mut dyn Sink) -> Result<Conclusion> {
         sink.event(&Event::Start(self.header.clone()))?;
         let plan = &self.header.config;
-        let open = |path: &PathBuf| Ok(Reader::open(path)?.tables());
+        let open = |path: &PathBuf| Ok(Reader::open(path)?.with_move_data().tables());
         let mut readers = self.paths.iter().map(open).collect::<Result<Vec<_>>>()?;
         let schedule = tournament::schedule(plan)?;
         let mut tally = Tally::of(plan);

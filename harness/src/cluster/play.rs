@@ -1,8 +1,12 @@
-//! A whole league through Slurm, from its first shard to its result.
+//! A whole league or marking through Slurm, from its first shard to its result.
 
 use std::ffi::OsString;
 
-use super::{Array, Shards, Task};
+use serde_json::json;
+
+use super::array::Array;
+use super::merge::Shards;
+use super::task::Task;
 use crate::error::{Error, Result};
 use crate::record::{Conclusion, Header};
 use crate::report;
@@ -25,7 +29,8 @@ pub fn play(
     let bar = report::progress_bar(header.games, "games");
     let show = |games| bar.set_position(games);
     let note = |note: &str| bar.suspend(|| report::note(note));
-    let mut array = Array::open(header, shards, &show, &note)?;
+    let identity = json!([header.config, header.hashes, header.game_hash]).to_string();
+    let mut array = Array::open(&identity, Some(header), shards, &show, &note)?;
     let records = match array.play(task, options) {
         // After a mistyped option, the mended command should start afresh.
         Err(error) if !array.was_ever_submitted() => {
@@ -43,4 +48,17 @@ pub fn play(
     let conclusion = audience.attend(|played, sink| shards.merge(played, sink))?;
     array.clear();
     Ok(conclusion)
+}
+
+/// Has Slurm run the shards of a marking, which fill its cache. `identity` tells it from any other.
+pub fn fill(identity: &str, shards: u64, task: &Task, options: &[OsString]) -> Result<()> {
+    let bar = report::progress_bar(None, "games and hand-ins");
+    let show = |done| bar.set_position(done);
+    let note = |note: &str| bar.suspend(|| report::note(note));
+    let mut array = Array::open(identity, None, shards, &show, &note)?;
+    let filled = array.play(task, options).map(drop);
+    if filled.is_ok() || !array.was_ever_submitted() {
+        array.clear();
+    }
+    filled
 }

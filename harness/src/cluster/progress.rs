@@ -28,7 +28,7 @@ impl Progress {
     }
 
     /// Counts the new lines. What cannot be read now is left for the next look.
-    pub fn update(&mut self, league: &Header) -> Result<()> {
+    pub fn update(&mut self, league: Option<&Header>) -> Result<()> {
         if self.is_finished {
             return Ok(());
         }
@@ -40,7 +40,7 @@ impl Progress {
         }
         let mut line = Vec::new();
         while file.read_until(b'\n', &mut line).is_ok() && line.ends_with(b"\n") {
-            if self.offset == 0 {
+            if let (0, Some(league)) = (self.offset, league) {
                 self.check_header(league)?;
             }
             self.offset += line.len() as u64;

@@ -8,37 +8,39 @@ use std::{env, io};
 use sha2::{Digest, Sha256};
 
 use crate::error::{Blame, Result};
-use crate::record::Header;
 use crate::text;
 
 /// These reach the tasks even where sbatch is told to export nothing.
 const VARIABLES: [&str; 2] = ["XADMIN_PLUGINS", "XADMIN_PYTHON"];
 const SHOWN_LOG_LINES: usize = 12;
 
-pub enum Configuration {
-    File(PathBuf),
-    /// What came from a stream, which a task cannot read again.
-    Text(String),
-}
-
 pub struct Task {
-    pub config: Configuration,
-    /// For `xadmin run`, besides the shard, its record and the jobs.
+    pub command: Command,
+    /// The command's flags, besides the shard, its file and the jobs.
     pub flags: Vec<OsString>,
     /// By default, one for each core that Slurm grants.
     pub jobs: Option<usize>,
 }
 
-/// Holds the shards until they are merged. Its name comes from the league, so that the same
+pub enum Command {
+    /// `xadmin run`, with this configuration.
+    Run(PathBuf),
+    /// The same, with one that came from a stream, which a task cannot read again.
+    RunText(String),
+    /// `xadmin mark`, with an assignment and its hand-ins.
+    Mark([PathBuf; 2]),
+}
+
+/// Holds the shards until they are merged. Its name comes from the work, so that the same
 /// command finds it again, and is safe in a script and in Slurm's file patterns.
 pub(super) struct Folder {
     pub name: String,
 }
 
 impl Folder {
-    pub fn new(league: &Header, shards: u64) -> Folder {
-        let identity = serde_json::json!([league.config, league.hashes, shards]);
-        let digest = Sha256::digest(identity.to_string() + &league.game_hash);
+    /// `identity` tells this work from any other.
+    pub fn new(identity: &str, shards: u64) -> Folder {
+        let digest = Sha256::digest(format!("{identity} {shards}"));
         Folder {
             name: format!("xadmin-shards-{}", hex::encode(&digest[..6])),
         }
@@ -127,7 +129,11 @@ impl Task {
         }
         script.extend(format!("shard={}/$SLURM_ARRAY_TASK_ID\n", folder.name).bytes());
         script.extend(quoted(program));
-        script.extend(b" run");
+        let (name, own_file) = match self.command {
+            Command::Run(_) | Command::RunText(_) => ("run", "--resume --record"),
+            Command::Mark(_) => ("mark", "--progress"),
+        };
+        script.extend(format!(" {name}").bytes());
         for flag in &self.flags {
             script.push(b' ');
             script.extend(quoted(flag));
@@ -136,12 +142,12 @@ impl Task {
         let jobs = jobs.as_deref().unwrap_or("${SLURM_CPUS_ON_NODE:-1}");
         let shard = format!("$SLURM_ARRAY_TASK_ID/{shards}");
         script.extend(
-            format!(r#" --jobs "{jobs}" --shard "{shard}" --record "$shard.jsonl" --resume -- "#)
-                .bytes(),
+            format!(r#" --jobs "{jobs}" --shard "{shard}" {own_file} "$shard.jsonl" -- "#).bytes(),
         );
-        match &self.config {
-            Configuration::File(path) => script.extend(quoted(path)),
-            Configuration::Text(json) => {
+        match &self.command {
+            Command::Run(path) => script.extend(quoted(path)),
+            Command::Mark(paths) => script.extend(paths.each_ref().map(quoted).join(&b' ')),
+            Command::RunText(json) => {
                 script.extend(b"- <");
                 script.extend(quoted(folder.write("config.json", json)?));
             }

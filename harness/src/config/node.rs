@@ -141,6 +141,16 @@ impl<'a> Node<'a> {
         }
     }
 
+    /// A finite number, which may be negative.
+    pub fn any_number(self, what: &str) -> Result<f64> {
+        let number = self
+            .digits()
+            .parse()
+            .ok()
+            .filter(|number: &f64| number.is_finite());
+        number.ok_or_else(|| self.mismatch(what, "a number"))
+    }
+
     /// A whole number within these bounds. `3.0` is as whole as `3`.
     pub fn whole(self, what: &str, least: u64, most: u64) -> Result<u64> {
         let digits = self.digits();

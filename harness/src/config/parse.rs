@@ -1,12 +1,12 @@
 //! Checks a configuration and fills in its defaults. `docs/reference/configuration.md` lists the keys.
 
-use serde_json::Value;
+use serde_json::{Value, json};
 use xadmin_game::{Format, Options};
 
 use super::Config;
 use super::node::{Members, Node};
 use crate::error::{Error, Result};
-use crate::game::{GAMES, Game, Rules, TABLE_SIZE};
+use crate::game::{GAMES, Game, LimitChanges, Rules, TABLE_SIZE};
 use crate::loader::{Games, Missing};
 use crate::record::{Entrant, Limits, Plan, RankBy};
 use crate::text;
@@ -26,7 +26,8 @@ const KEYS: [&str; 10] = [
     "limits",
     "players",
 ];
-const LIMIT_KEYS: [&str; 3] = ["call_seconds", "load_seconds", "memory_mb"];
+const PLAYER_KEYS: [&str; 6] = ["name", "strategy", "entry", "build", "adapter", "settings"];
+const MAX_SETTINGS_BYTES: usize = 32 << 10;
 
 /// What a command brings to a configuration.
 pub struct Usual<'a> {
@@ -57,20 +58,34 @@ pub fn config(root: Node, origin: &str, games: Games, usual: Usual) -> Result<Co
     let (players, lines): (Vec<_>, _) = listed.into_iter().unzip();
     let count = players.len() + guests;
 
-    let limits = get("limits").map_or(Ok(Limits::default()), limits)?;
-    let named = get("game").map(|node| game(node, games, usual.game, limits));
+    let changes = get("limits").map(limits).transpose()?.unwrap_or_default();
+    let named = get("game").map(|node| {
+        game(
+            node,
+            games,
+            usual.game,
+            changes.applied_to(Limits::default()),
+        )
+    });
     let mut game = named.unwrap_or_else(|| Ok(usual.game.clone()))?;
     let rules = game.rules.clone();
+    let limits = rules
+        .limits(changes)
+        .map_err(|why| get("limits").unwrap_or(root).error(why))?;
     let usual_format = usual.format.unwrap_or(rules.formats()[0]);
     let format = get("format").map_or(Ok(usual_format), |node| format(node, &rules))?;
     check_count(list.unwrap_or(root), count, &rules, format)?;
-    for key in ["variants", "rank_by"] {
-        check_for_league(key, get(key), &rules, format)?;
+    check_for_plugin("variants", get("variants"), &rules)?;
+    check_for_plugin("rank_by", get("rank_by"), &rules)?;
+    if let Some(node) = get("rank_by").filter(|_| format != Format::League) {
+        return Err(only_for_a_league("rank_by", node, format));
     }
     let (given, options) = options(root, get("options"), &rules, format, count)?;
     let public_rules = rules.clone().keeping(&given);
     game.rules = match get("variants") {
-        Some(node) => public_rules.clone().with_variants(variants(node, &rules)?),
+        Some(node) => public_rules
+            .clone()
+            .with_variants(variants(node, &rules, format)?),
         None => public_rules.clone(),
     };
 
@@ -121,14 +136,13 @@ fn game(node: Node, games: Games, usual: &Game, limits: Limits) -> Result<Game> 
     })
 }
 
-/// Refuses a key that only a league of a plugin game can have.
-fn check_for_league(key: &str, node: Option<Node>, rules: &Rules, format: Format) -> Result<()> {
+/// Refuses a key that only a plugin game can have.
+fn check_for_plugin(key: &str, node: Option<Node>, rules: &Rules) -> Result<()> {
     match node {
         Some(node) if rules.description().is_none() => Err(node.error(format_args!(
             "{key:?} is for a plugin game, and {} is built in",
             rules.name()
         ))),
-        Some(node) if format != Format::League => Err(only_for_a_league(key, node, format)),
         _ => Ok(()),
     }
 }
@@ -153,7 +167,7 @@ fn players(list: Node, guests: usize) -> Result<Vec<(Entrant, [usize; 2])>> {
 
 /// A missing strategy is left empty, because a TCP server needs only names.
 fn player(item: Node) -> Result<(Entrant, [usize; 2])> {
-    let members = item.members("a player", &["name", "strategy", "entry", "build"])?;
+    let members = item.members("a player", &PLAYER_KEYS)?;
     let name_node = members
         .get("name")
         .ok_or_else(|| item.error("this player has no \"name\""))?;
@@ -180,9 +194,30 @@ fn player(item: Node) -> Result<(Entrant, [usize; 2])> {
         strategy: text("strategy")?.unwrap_or_default(),
         entry: text("entry")?,
         build: text("build")?,
+        adapter: members.get("adapter").map(adapter).transpose()?,
+        settings: members
+            .get("settings")
+            .map(settings)
+            .transpose()?
+            .unwrap_or_default(),
     };
     let strategy_line = members.get("strategy").unwrap_or(item).line();
     Ok((entrant, [name_node.line(), strategy_line]))
+}
+
+fn adapter(node: Node) -> Result<bool> {
+    let value = node.value()?.as_bool();
+    value.ok_or_else(|| node.mismatch("\"adapter\"", "true or false"))
+}
+
+/// A program is given its settings in a variable, and Linux limits the size of those.
+fn settings(node: Node) -> Result<Options> {
+    match node.value()? {
+        Value::Object(settings) if json!(settings).to_string().len() <= MAX_SETTINGS_BYTES => {
+            Ok(settings)
+        }
+        _ => Err(node.mismatch("\"settings\"", "an object of at most 32 KB")),
+    }
 }
 
 fn format(node: Node, rules: &Rules) -> Result<Format> {
@@ -255,10 +290,16 @@ pub fn options_of(rules: &Rules) -> String {
     format!("the options of {}", rules.name())
 }
 
-fn variants(list: Node, rules: &Rules) -> Result<Vec<Options>> {
+fn variants(list: Node, rules: &Rules, format: Format) -> Result<Vec<Options>> {
     let items = list.items("\"variants\"")?;
     if items.is_empty() {
         return Err(list.error("there are no variants; write [{}] for the options alone"));
+    }
+    if format != Format::League && items.len() > 1 {
+        let format = format.name();
+        return Err(list.error(format_args!(
+            "only a league can have several \"variants\", and the format is {format}"
+        )));
     }
     let variant = |item: Node| {
         let (given, _) = options(item, Some(item), rules, Format::League, usize::MAX)?;
@@ -272,26 +313,27 @@ fn variants(list: Node, rules: &Rules) -> Result<Vec<Options>> {
 
 fn home_of(key: &str) -> Option<&'static str> {
     let is_option = GAMES.iter().any(|game| game.option_keys().contains(&key));
-    (is_option.then_some("options")).or(LIMIT_KEYS.contains(&key).then_some("limits"))
+    (is_option.then_some("options")).or(LimitChanges::KEYS.contains(&key).then_some("limits"))
 }
 
-fn limits(node: Node) -> Result<Limits> {
-    let members = node.members("\"limits\"", &LIMIT_KEYS)?;
-    let seconds = |key, default| {
-        members.get(key).map_or(Ok(default), |node| {
-            node.seconds(&format!("{key:?}"), Limits::MAX_SECONDS)
-        })
+fn limits(node: Node) -> Result<LimitChanges> {
+    let members = node.members("\"limits\"", &LimitChanges::KEYS)?;
+    let seconds = |key: &str| {
+        let read = |node: Node| node.number(&format!("{key:?}"), Limits::MAX_SECONDS);
+        members.get(key).map(read).transpose()
     };
-    let default = Limits::default();
-    Ok(Limits {
-        call_seconds: seconds("call_seconds", default.call_seconds)?,
-        load_seconds: seconds("load_seconds", default.load_seconds)?,
-        memory_mb: members
-            .get("memory_mb")
-            .map_or(Ok(default.memory_mb), |node| {
-                let (least, most) = Limits::MEMORY_MB.into_inner();
-                node.whole("\"memory_mb\"", least, most)
-            })?,
-        ..default
+    let whole = |key: &str, least, most| {
+        let read = |node: Node| node.whole(&format!("{key:?}"), least, most);
+        members.get(key).map(read).transpose()
+    };
+    let (least_mb, most_mb) = Limits::MEMORY_MB.into_inner();
+    Ok(LimitChanges {
+        call_seconds: seconds("call_seconds")?,
+        first_call_seconds: seconds("first_call_seconds")?,
+        bank_seconds: seconds("bank_seconds")?,
+        warn_seconds: seconds("warn_seconds")?,
+        warnings: whole("warnings", 0, u32::MAX.into())?.map(|count| count as u32),
+        load_seconds: seconds("load_seconds")?,
+        memory_mb: whole("memory_mb", least_mb, most_mb)?,
     })
 }

@@ -1,8 +1,7 @@
 //! What each team is told: how its program did, and what became of its tests.
 
 use super::Results;
-use crate::grade::Document;
-use crate::grade::Judgement;
+use crate::grade::{self, Document, Form, Judgement};
 use crate::text;
 
 const SHOWN_CHARACTERS: usize = 4000;
@@ -48,7 +47,7 @@ impl Results<'_> {
             if !judgement.details.is_empty() {
                 lines.extend(test.story.iter().map(|line| format!("    {line}")));
             }
-            if test.input.has_a_value_a_line() {
+            if test.input.form == Form::Json && test.input.has_a_value_a_line() {
                 lines.push(format!("    input: {}", one_line(&test.input)));
             } else {
                 // Its line breaks may be what the program cannot read.
@@ -75,6 +74,9 @@ fn section(what: &str, name: &str, judgement: &Judgement) -> Vec<String> {
 }
 
 fn one_line(document: &Document) -> String {
-    let values: Vec<_> = document.values.iter().map(ToString::to_string).collect();
+    let values: Vec<String> = match document.form {
+        Form::Json => document.values.iter().map(ToString::to_string).collect(),
+        Form::Text => grade::words(&document.text).map(str::to_owned).collect(),
+    };
     text::clip(&values.join(" "), SHOWN_CHARACTERS)
 }

@@ -2,23 +2,23 @@
 
 mod feedback;
 mod notes;
-mod sandbox;
 mod standings;
 mod teams;
 mod vetting;
 
 use std::ops::ControlFlow;
+use std::path::Path;
 
 use indicatif::ProgressBar;
 
-pub use sandbox::TeamSandbox;
 pub use standings::Standings;
 pub use teams::{Places, Team, find_staff_tests, find_teams};
 use vetting::{Author, Test, Vetted};
 
-use crate::error::Result;
-use crate::grade::{Examinee, Harness, Judgement, Oracle, Pair, Tolerance, Verdict};
+use crate::error::{Error, Result};
+use crate::grade::{Caps, Examinee, Harness, Judge, Judgement, Oracle, Pair, Verdict};
 use crate::report;
+use crate::source::Workspace;
 use crate::tournament::Workers;
 
 /// A program that times out on this many tests before it ends any is taken to time out on all.
@@ -30,7 +30,8 @@ pub struct Fest<'a> {
     pub teams: &'a [Team],
     /// The instructor's own tests.
     pub staff_tests: &'a [Pair],
-    pub sandbox: &'a TeamSandbox<'a>,
+    pub workspace: &'a Workspace,
+    pub caps: Caps,
     pub oracle: &'a Oracle,
     /// A program that takes the oracle's place.
     pub reference: Option<&'a Examinee<'a>>,
@@ -38,7 +39,7 @@ pub struct Fest<'a> {
     pub max_players: usize,
     /// For each file of a team's test.
     pub max_test_kb: u64,
-    pub tolerance: Tolerance,
+    pub judge: Judge<'a>,
     /// Whether programs get each input as it was written, and not in the fixed layout.
     pub exact_input: bool,
     pub workers: Workers,
@@ -72,22 +73,29 @@ impl<'a> Fest<'a> {
     }
 
     fn examine(&self, team: &Team, tests: &[Test], bar: &ProgressBar) -> Result<Vec<Judgement>> {
-        let Ok(path) = &team.program else {
+        let Ok(own) = &team.program else {
             return Ok(Vec::new());
         };
-        let program = self.sandbox.seat(team, path);
+        let command = [Path::new(".").join(&own.path).into()];
+        let program =
+            Examinee::of_snapshot(self.workspace, own.files.clone(), &command, self.caps)?;
         let (mut judgements, mut failures, mut time_outs) = (Vec::new(), 0, 0);
         for test in tests {
             let mut judgement = if time_outs >= PATIENCE && time_outs == judgements.len() {
                 let why = format!("not run, because it timed out on all of the first {PATIENCE}");
                 Verdict::TimedOut.because(why)
             } else {
-                (program.answer(&test.input, None)?).judge(
-                    &test.expected,
-                    "the program",
-                    self.tolerance,
-                )
+                let answer = program.answer(&test.input, None)?;
+                self.judge
+                    .judge(&test.input, &test.expected, &answer, "the program")?
             };
+            if judgement.verdict == Verdict::BrokenTest {
+                return Err(Error::input(format!(
+                    "the test {}: {}",
+                    test.name,
+                    judgement.in_full()
+                )));
+            }
             time_outs += usize::from(judgement.verdict == Verdict::TimedOut);
             failures += usize::from(!judgement.passed());
             if failures > EXPLAINED_FAILURES {

@@ -77,7 +77,7 @@ impl Results<'_> {
         let rate = passed as f64 / self.vetted.tests.len().max(1) as f64;
         Standing {
             name: self.teams[team].name.clone(),
-            problem: self.teams[team].program.clone().err(),
+            problem: self.teams[team].program.as_ref().err().cloned(),
             passed,
             pass_rate: (rate * 1e4).round() / 1e4,
             staff_passed: self.staff_tests().map(|_| self.passed(team, Author::Staff)),

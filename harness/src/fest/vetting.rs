@@ -7,7 +7,7 @@ use std::path::PathBuf;
 use super::{Fest, Team};
 use crate::error::{Error, Result};
 use crate::game::Rules;
-use crate::grade::{Document, Harness, Judgement, Pair, Question, Verdict, count_players};
+use crate::grade::{Document, Form, Harness, Judgement, Pair, Question, Verdict, count_players};
 use crate::report;
 
 const MAX_TESTS_PER_TEAM: usize = 1000;
@@ -67,7 +67,9 @@ impl Fest<'_> {
                     why.in_full()
                 ))),
                 (Err(why), Author::Team(team)) => {
+                    // Only a compiled-in game's harnesses can be told apart by their tests.
                     let is_stray = self.reference.is_none()
+                        && self.oracle.game.rules.rulebook().is_some()
                         && self
                             .harness_of(author, number)
                             .is_some_and(|it| it != harness);
@@ -85,7 +87,7 @@ impl Fest<'_> {
             match checked {
                 Err(rejection) => vetted.rejections.push(rejection),
                 Ok(test) => {
-                    let values = (test.input.text.clone(), test.expected.values.clone());
+                    let values = (test.input.text.clone(), test.expected.parts());
                     let index = *known.entry(values).or_insert(vetted.tests.len());
                     match vetted.tests.get_mut(index) {
                         Some(first) => {
@@ -123,12 +125,18 @@ impl Fest<'_> {
             );
             return Ok(Err(Verdict::BrokenTest.because(why)));
         }
-        let fixed = match self.exact_input {
-            true => input.clone(),
-            false => Document::in_fixed_layout(input.values.clone()),
+        let keeps_layout = self.exact_input || input.form == Form::Text;
+        let fixed = if keeps_layout {
+            input.clone()
+        } else {
+            Document::of_parts(Form::Json, input.values.clone())
         };
         let (answer, story) = match self.reference {
             Some(program) => (program.answer(&fixed, None)?, Vec::new()),
+            None if input.form == Form::Text => {
+                let why = "a test in plain text needs an oracle; name a program after --";
+                return Ok(Err(Verdict::BrokenTest.because(why)));
+            }
             None => {
                 let mut answer = self.oracle.answer(Question::new(harness, pair, &input))?;
                 harness.explain_refusal(
@@ -143,13 +151,13 @@ impl Fest<'_> {
         };
         let judgement = match &answer.doubt {
             Some(doubt) => Verdict::BrokenTest.because(doubt),
-            None => answer.judge(&expected, "the oracle", self.tolerance),
+            None => self.judge.judge(&fixed, &expected, &answer, "the oracle")?,
         };
         Ok(match judgement.verdict {
             Verdict::Passed => Ok(Test {
                 name: pair.name.clone(),
                 authors: vec![author],
-                had_other_lines: !self.exact_input && !input.has_a_value_a_line(),
+                had_other_lines: !keeps_layout && !input.has_a_value_a_line(),
                 input: fixed,
                 expected,
                 story,
@@ -183,19 +191,12 @@ impl Fest<'_> {
     /// Why a team's test must not even be read.
     fn objection(&self, team: &Team, number: usize) -> Option<String> {
         let files = [&team.pairs[number].input, &team.pairs[number].expected];
-        let leads_out = |file: &&PathBuf| {
-            file.canonicalize()
-                .is_ok_and(|it| !it.starts_with(&team.folder))
-        };
         let is_large = |file: &&PathBuf| {
             file.metadata()
                 .is_ok_and(|it| it.len() > self.max_test_kb * 1000)
         };
         if number >= MAX_TESTS_PER_TEAM {
             Some(format!("a team may hand in {MAX_TESTS_PER_TEAM} tests"))
-        } else if files.iter().any(leads_out) {
-            // Its contents would be quoted in the team's feedback.
-            Some("it is a link that leads out of the team's folder".to_owned())
         } else if files.iter().any(is_large) {
             Some(format!(
                 "it has a file of over {} kB (--max-test-kb)",
@@ -207,7 +208,10 @@ impl Fest<'_> {
     }
 
     fn harness_of(&self, author: Author, number: usize) -> Option<Harness> {
-        let (input, expected) = self.read(author, number).ok()?;
+        let (input, expected) = self
+            .read(author, number)
+            .ok()
+            .filter(|(input, _)| input.form == Form::Json)?;
         let (rules, pair) = (&self.oracle.game.rules, &self.pairs(author)[number]);
         Harness::of(rules, &pair.input, &input, Some(&expected))
     }

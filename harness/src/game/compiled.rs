@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use serde_json::Value;
 use xadmin_game::{Options, Rulebook};
 use xadmin_melburnia::Melburnia;
 use xadmin_tsuro::Tsuro;
@@ -46,6 +47,10 @@ impl Backend for &'static dyn Rulebook {
     fn run_harness(&self, job: HarnessJob) -> Result<Result<(), String>> {
         let harness = self.harnesses().iter().find(|it| it.name == job.name);
         let unknown = || Error::input(format!("{} has no harness {:?}", self.name(), job.name));
-        Ok((harness.ok_or_else(unknown)?.run)(job.input, job.answer))
+        let mut input = job
+            .input
+            .map(|raw| serde_json::from_str(raw.get()).unwrap_or_default());
+        let mut answer = |value: Value| (job.answer)(value.to_string());
+        Ok((harness.ok_or_else(unknown)?.run)(&mut input, &mut answer))
     }
 }

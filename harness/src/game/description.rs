@@ -6,11 +6,12 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use xadmin_game::Options;
 
+use super::limits::{LimitChanges, Limits};
 use crate::text;
 
 /// The fewest and the most seats that any game may have.
 pub const SEATS: RangeInclusive<usize> = 2..=100;
-const KEYS: [&str; 10] = [
+const KEYS: [&str; 17] = [
     "name",
     "seats",
     "options",
@@ -21,6 +22,13 @@ const KEYS: [&str; 10] = [
     "lists_moves",
     "draws",
     "ejects",
+    "entry",
+    "limits",
+    "sides",
+    "seat_names",
+    "seat_colours",
+    "names_moves",
+    "keeps_score",
 ];
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -41,6 +49,27 @@ pub struct Description {
     pub lists_moves: bool,
     pub draws: bool,
     pub ejects: bool,
+    /// The module or package that a hand-in must have.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub entry: Option<String>,
+    /// Its players' limits, unless a configuration or a flag changes them.
+    #[serde(skip_serializing_if = "LimitChanges::is_empty")]
+    pub limits: LimitChanges,
+    /// The seats that play together. One entrant takes a whole side.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub sides: Vec<Vec<usize>>,
+    /// The colour of each seat's pieces, as CSS writes one.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub seat_colours: Vec<String>,
+    /// What the game calls each seat, such as `North`.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub seat_names: Vec<String>,
+    /// Whether it can say what a move is called.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub names_moves: bool,
+    /// Whether it can give the scores before its end.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub keeps_score: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -90,10 +119,35 @@ impl Description {
         self.informing.iter().any(|name| name == call)
     }
 
+    /// Returns the fewest and the most entrants at a table.
+    pub fn entrants(&self) -> [usize; 2] {
+        match self.sides.len() {
+            0 => self.seats,
+            sides => [sides; 2],
+        }
+    }
+
     pub(super) fn check(&self) -> Result<(), String> {
         let [fewest, most] = self.seats;
         if !(SEATS.contains(&fewest) && SEATS.contains(&most) && fewest <= most) {
             return Err(bad_seats());
+        }
+        let mut seated: Vec<usize> = self.sides.concat();
+        seated.sort_unstable();
+        let is_partition = fewest == most
+            && seated.into_iter().eq(0..most)
+            && self.sides.iter().all(|side| !side.is_empty());
+        if self.sides.len() == 1 || !self.sides.is_empty() && !is_partition {
+            return Err("sides must be two or more lists that have each seat once, as [[0, 2], [1, 3]], and seats must be one number".to_owned());
+        }
+        let limits = self.limits.applied_to(Limits::default()).checked();
+        limits.map_err(|why| format!("in its limits, {why}"))?;
+        if self
+            .entry
+            .as_ref()
+            .is_some_and(|entry| entry.is_empty() || entry.starts_with('/') || entry.contains(".."))
+        {
+            return Err("entry must be a path within a hand-in, such as \"agent\"".to_owned());
         }
         if self.knockout.as_ref().is_some_and(|it| it.ranks == 0) {
             return Err("at least one rank must go on in its knockout".to_owned());

@@ -11,12 +11,12 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
-use serde_json::Value;
+use serde_json::value::RawValue;
 use xadmin_game::Options;
 
 pub use compiled::{GAMES, rulebook};
 pub use description::{Description, Knockout, SEATS};
-pub use limits::{Limits, duration};
+pub use limits::{LimitChanges, Limits, duration};
 pub use options::{OptionProblem, TABLE_SIZE};
 pub use rules::Rules;
 pub use xadmin_game::{Call, League, Match, Outcome, Request, Ruling, same_value};
@@ -42,6 +42,18 @@ pub struct Home {
     pub folder: Option<PathBuf>,
     /// The files and folders that hold its rules. Players must not read them.
     pub private: Vec<PathBuf>,
+    /// The folder of the snapshot that plays.
+    pub copy: PathBuf,
+    /// The path within that of each of its files.
+    pub files: Vec<PathBuf>,
+    /// The folder within that which every player may read.
+    pub kit: Option<PathBuf>,
+    /// The source of its adapter.
+    pub adapter: Option<Arc<str>>,
+    /// What it says of itself now, which may be more than a record of it has.
+    pub description: Option<Arc<Description>>,
+    /// The identity of its files. A compiled-in game's is empty.
+    pub hash: String,
 }
 
 /// What runs a game's rules.
@@ -50,18 +62,13 @@ pub trait Backend: Send + Sync {
 
     /// The inner error says what is wrong with the last value that was read.
     fn run_harness(&self, job: HarnessJob) -> Result<Result<(), String>>;
-
-    /// Fails if the game's files have changed. Unless it is `thorough`, it may leave some for
-    /// later.
-    fn confirm(&self, _thorough: bool) -> Result<()> {
-        Ok(())
-    }
 }
 
 pub struct HarnessJob<'a> {
     pub name: &'a str,
-    pub input: &'a mut dyn Iterator<Item = Value>,
-    pub answer: &'a mut dyn FnMut(Value),
+    /// Values come and go as text, so that no integer is rounded on its way.
+    pub input: &'a mut dyn Iterator<Item = Box<RawValue>>,
+    pub answer: &'a mut dyn FnMut(String),
     pub limit: Duration,
 }
 
@@ -80,16 +87,11 @@ impl Game {
 
     /// The folder that every player may read.
     pub fn kit(&self) -> Option<PathBuf> {
-        let kit = self.home.folder.as_ref()?.join("kit");
-        kit.is_dir().then_some(kit)
+        self.home.kit.clone()
     }
 
     pub fn start(&self, options: &Options, seats: usize, seed: u64) -> Result<Box<dyn Match>> {
         self.backend.start(options, seats, seed)
-    }
-
-    pub fn confirm(&self, thorough: bool) -> Result<()> {
-        self.backend.confirm(thorough)
     }
 
     pub fn run_harness(&self, job: HarnessJob) -> Result<Result<(), String>> {

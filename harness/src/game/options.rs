@@ -23,7 +23,8 @@ impl Description {
     }
 
     pub(super) fn size(&self, value: &Value) -> Option<usize> {
-        (self.seats[0]..=self.seats[1]).find(|size| value.as_f64() == Some(*size as f64))
+        let [fewest, most] = self.entrants();
+        (fewest..=most).find(|size| value.as_f64() == Some(*size as f64))
     }
 
     /// `options` under each variant.

@@ -6,9 +6,11 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
-use xadmin_game::{Format, Options, Rulebook};
+use xadmin_game::{Call, Format, League, Options, Rulebook};
 
-use super::{Call, Description, League, OptionProblem, TABLE_SIZE};
+use super::description::Description;
+use super::limits::{LimitChanges, Limits};
+use super::options::{OptionProblem, TABLE_SIZE};
 
 #[derive(Clone, Serialize, Deserialize)]
 #[serde(into = "Recorded", try_from = "Recorded")]
@@ -51,17 +53,48 @@ impl Rules {
         }
     }
 
-    /// How many may sit at one table.
+    /// Returns how many entrants may sit at one table. A side counts as one.
     pub fn seats(&self) -> RangeInclusive<usize> {
         match self {
             Rules::Compiled(rulebook) => rulebook.seats(),
-            Rules::Plugin { description, .. } => description.seats[0]..=description.seats[1],
+            Rules::Plugin { description, .. } => {
+                let [fewest, most] = description.entrants();
+                fewest..=most
+            }
         }
     }
 
     /// How many players an entrant brings to a table.
     pub fn team_size(&self) -> usize {
-        1
+        let sides = self
+            .description()
+            .into_iter()
+            .flat_map(|description| &description.sides);
+        sides.map(Vec::len).max().unwrap_or(1)
+    }
+
+    /// Returns the module or package that a hand-in must have, if the game says.
+    pub fn entry(&self) -> Option<&str> {
+        self.description()?.entry.as_deref()
+    }
+
+    /// Returns the game's own limits with the user's `changes`, or else what is wrong with them.
+    pub fn limits(&self, changes: LimitChanges) -> Result<Limits, String> {
+        let own = self.description().map(|description| description.limits);
+        let usual = own.unwrap_or_default().applied_to(Limits::default());
+        changes.applied_to(usual).checked()
+    }
+
+    /// Returns the options of a knockout's or a single game's tables: those of the plan, under the
+    /// one variant that its configuration may have.
+    pub fn only_variant(&self, options: &Options) -> Options {
+        match self
+            .description()
+            .filter(|description| description.public_variants.is_some())
+        {
+            Some(description) => description.vary(options).swap_remove(0),
+            None => options.clone(),
+        }
     }
 
     /// The formats in which it can be played. The first is the default.
@@ -217,7 +250,7 @@ impl Rules {
                 let given = options.get(TABLE_SIZE);
                 let size = given.and_then(|size| description.size(size));
                 League {
-                    table_size: size.unwrap_or(description.seats[0]),
+                    table_size: size.unwrap_or(description.entrants()[0]),
                     variants: description.vary(options),
                 }
             }

@@ -3,10 +3,11 @@
 use std::path::Path;
 use std::sync::Arc;
 
+use super::document::Document;
 use crate::config::Config;
 use crate::game::Game;
-use crate::grade::json::{Document, Json};
-use crate::loader::{self, Finder, Games, Strategy, house_players};
+use crate::json::Json;
+use crate::loader::{self, Finder, Games, Location, Strategy, house_players};
 
 /// Checks a test before it is read as a configuration, which would load any game that it names.
 pub fn approve_settings(input: &Document, game: &Game) -> Result<(), String> {
@@ -42,12 +43,12 @@ pub fn approve_strategies(config: &Config, source: Games) -> Result<Vec<Arc<Stra
         .iter()
         .flat_map(|it| loader::plugin_files(it));
     let offered: Vec<_> = offered.filter_map(|it| it.canonicalize().ok()).collect();
-    let is_approved = |strategy: &Arc<Strategy>| {
+    let is_approved = |strategy: &Location| {
         offered.iter().any(|it| Some(&**it) == strategy.path())
-            || house.iter().any(|(_, it)| it.origin == strategy.origin)
+            || house.iter().any(|(_, location)| location == strategy)
     };
     let mut finder = Finder::new(source, &config.game);
-    let find = |written: &str| {
+    let mut find = |written: &str| {
         let name = loader::stem(Path::new(&written.replace('\\', "/")));
         let found = finder.locate(&name).ok().map(|found| found.strategy);
         found.filter(is_approved).ok_or_else(|| {
@@ -56,7 +57,10 @@ pub fn approve_strategies(config: &Config, source: Games) -> Result<Vec<Arc<Stra
         })
     };
     let players = config.plan.players.iter();
-    players.map(|it| &*it.strategy).map(find).collect()
+    let locations: Result<Vec<Location>, String> =
+        players.map(|player| find(&player.strategy)).collect();
+    let opened = loader::open_together(source.loader, &config.game, &locations?);
+    opened.map_err(|error| error.to_string())
 }
 
 fn course_strategies(game: &Game) -> Option<&'static [&'static str]> {

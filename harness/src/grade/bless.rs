@@ -4,11 +4,15 @@ use std::path::Path;
 
 use serde::Serialize;
 
-use super::json::Document;
+use super::answer::Answer;
+use super::document::Document;
+use super::judge::Judge;
 use super::moves::Moves;
-use super::verdict::Answer;
-use super::{Grader, Judgement, Pair, Verdict};
-use crate::save;
+use super::names;
+use super::pairs::Pair;
+use super::verdict::{Judgement, Verdict};
+use crate::error::Result;
+use crate::{save, text};
 
 /// What is to be written. A snapshot of moves that is there already is always kept up to date.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -25,86 +29,98 @@ pub enum Blessing {
 }
 
 /// What became of a test's files.
-#[derive(Clone, Copy, Debug, Default, Serialize)]
+#[derive(Clone, Debug, Default, Serialize)]
 pub struct Blessed {
     #[serde(rename = "blessed", skip_serializing_if = "Option::is_none")]
-    pub output: Option<Blessing>,
+    output: Option<Blessing>,
     #[serde(rename = "blessed_moves", skip_serializing_if = "Option::is_none")]
-    pub moves: Option<Blessing>,
+    moves: Option<Blessing>,
+    /// The paths of those two files.
+    #[serde(skip)]
+    files: [String; 2],
 }
 
-impl Grader<'_> {
+impl Blessed {
+    /// Returns each file that was written, with its path.
+    pub fn written(&self) -> impl Iterator<Item = (Blessing, &String)> {
+        let both = [self.output, self.moves].into_iter().zip(&self.files);
+        both.filter_map(|(blessing, file)| Some((blessing?, file)))
+    }
+
+    /// Writes the answer in place of the `old` one, unless that would be unsound. A file with which
+    /// the test would pass is left as its author laid it out.
     pub(super) fn bless(
-        &self,
+        &mut self,
+        judge: Judge,
         pair: &Pair,
         input: &Document,
         old: Option<Document>,
-        mut answer: Answer,
-        blessed: &mut Blessed,
-    ) -> Judgement {
-        // A program does not say whether its strategies loaded, so the oracle tries them.
-        if self.program.is_some() && answer.output.is_ok() {
-            answer.doubt = self
-                .second_opinion(pair, input)
-                .and_then(|own| match own.output {
-                    Err(late) if late.verdict == Verdict::TimedOut => Some(format!(
-                        "cannot tell whether its strategies load: {}",
-                        late.message
-                    )),
-                    _ => own.doubt,
-                });
-        }
-        let is_silence_expected =
-            input.values.is_empty() || old.as_ref().is_some_and(|it| it.values.is_empty());
-        let mut refusal = match (answer.output, answer.doubt) {
-            (Ok(output), None) if output.values.is_empty() && !is_silence_expected => {
-                Verdict::InvalidOutput
-                    .because("the output is empty; if that is right, write the empty file yourself")
-            }
-            // A failed write stops nothing, or files that other jobs had changed would go unlisted.
-            (Ok(output), None) => match self.update(pair, old, &output, answer.moves, blessed) {
-                Ok(()) => return Verdict::Passed.because(""),
-                Err(why) => Verdict::BrokenTest.because(why),
-            },
-            (Ok(_), Some(doubt)) => Verdict::BrokenTest.because(doubt),
-            (Err(failure), _) => failure,
+        answer: Answer,
+    ) -> Result<Judgement> {
+        let refuse = |mut refusal: Judgement| {
+            refusal.message.insert_str(0, "not blessed: ");
+            refusal.explain(&answer.background);
+            Ok(refusal)
         };
-        refusal.message.insert_str(0, "not blessed: ");
-        refusal.explain(answer.background);
-        refusal
+        let output = match (&answer.output, &answer.doubt) {
+            (Ok(output), None) => output,
+            (Ok(_), Some(doubt)) => return refuse(Verdict::BrokenTest.because(doubt)),
+            (Err(failure), _) => return refuse(failure.clone()),
+        };
+        let is_silence_expected = input.is_empty() || old.as_ref().is_some_and(Document::is_empty);
+        if output.is_empty() && !is_silence_expected {
+            let why = "the output is empty; if that is right, write the empty file yourself";
+            return refuse(Verdict::InvalidOutput.because(why));
+        }
+        let passes_already = match &old {
+            Some(old) => judge.compare(input, old, output, "the program")?.passed(),
+            None => false,
+        };
+        if !passes_already {
+            // A checker may reject an output whatever the answer is, and it is then no answer.
+            let against_itself = judge.compare(input, output, output, "the program")?;
+            if !against_itself.passed() {
+                return refuse(against_itself);
+            }
+        }
+        // A failed write stops nothing, or files that other jobs had changed would go unlisted.
+        let new = (!passes_already).then_some(output);
+        match self.update(pair, new, answer.moves.as_ref()) {
+            Ok(()) => Ok(Verdict::Passed.because("")),
+            Err(why) => refuse(Verdict::BrokenTest.because(why)),
+        }
     }
 
-    /// A file with which the test would pass is left as its author laid it out.
     fn update(
-        &self,
+        &mut self,
         pair: &Pair,
-        old: Option<Document>,
-        output: &Document,
-        moves: Option<Moves>,
-        blessed: &mut Blessed,
+        output: Option<&Document>,
+        moves: Option<&Moves>,
     ) -> Result<(), String> {
-        let moves = moves.as_ref().map(Moves::snapshot).transpose()?;
-        if !old.is_some_and(|old| self.tolerance.accepts(&old.values, &output.values)) {
-            blessed.output = Some(write(&pair.expected, output)?);
+        let moves = moves.map(Moves::snapshot).transpose()?;
+        self.files = [&pair.expected, &pair.moves].map(|file| text::name_of(names::bytes(file)));
+        if let Some(output) = output {
+            self.output = Some(write(&pair.expected, output)?);
         }
         if let Some(moves) = moves
             && !pair
                 .read_moves()
                 .is_ok_and(|old| old.values == moves.values)
         {
-            blessed.moves = Some(write(&pair.moves, &moves)?);
+            self.moves = Some(write(&pair.moves, &moves)?);
         }
         Ok(())
     }
 }
 
 fn write(path: &Path, document: &Document) -> Result<Blessing, String> {
-    let blessing = match path.exists() {
-        true if save::is_special(path) => {
-            return Err(format!("{} is not a regular file", path.display()));
-        }
-        true => Blessing::Updated,
-        false => Blessing::Created,
+    if save::is_special(path) {
+        return Err(format!("{} is not a regular file", path.display()));
+    }
+    let blessing = if path.exists() {
+        Blessing::Updated
+    } else {
+        Blessing::Created
     };
     save::write(path, &document.as_saved()).map_err(|error| error.to_string())?;
     Ok(blessing)

@@ -21,7 +21,7 @@ const DIFF_PATIENCE: Duration = Duration::from_secs(1);
 /// A side is `None` where it has no value.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 pub struct Difference {
-    /// Which value of the stream, from 1.
+    /// Which value of the stream, or which word of a text, from 1.
     pub value: usize,
     pub path: String,
     pub expected: Option<String>,
@@ -89,16 +89,21 @@ pub fn excerpts(sides: [Option<String>; 2]) -> [Option<String>; 2] {
     sides.map(|side| side.map(cut))
 }
 
-/// Lines that start with `-` (expected), `+` (actual) or a space.
+/// Returns lines that start with `-` (expected), `+` (actual) or a space.
 pub fn diff(expected: &[Json], actual: &[Json]) -> Vec<String> {
     let [expected, actual] = [expected, actual].map(|values| {
         let mut lines = String::new();
         (values.iter()).for_each(|value| spread(value, "", 0, &mut lines));
         lines
     });
+    diff_lines(&expected, &actual)
+}
+
+/// Returns the same for two texts.
+pub fn diff_lines(expected: &str, actual: &str) -> Vec<String> {
     let diff = TextDiff::configure()
         .timeout(DIFF_PATIENCE)
-        .diff_lines(&expected, &actual);
+        .diff_lines(expected, actual);
     let mut lines = Vec::new();
     for group in diff.grouped_ops(2) {
         if !lines.is_empty() {

@@ -1,19 +1,23 @@
 //! Runs pairs against xadmin or a program.
 
 use std::ops::ControlFlow;
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
-use serde::{Serialize, Serializer};
-
-use super::json::Document;
-use super::oracle::Question;
-use super::verdict::Answer;
-use super::{
-    Bless, Blessed, Examinee, Harness, Judgement, Oracle, Pair, Shrunk, Tolerance, Verdict,
-};
+use super::answer::Answer;
+use super::bless::{Bless, Blessed};
+use super::checker::Checker;
+use super::document::{Document, Form};
+use super::examinee::Examinee;
+use super::harness::Harness;
+use super::judge::Judge;
+use super::oracle::{Oracle, Question};
+use super::pairs::Pair;
+use super::summary::{Graded, Summary};
+use super::tolerance::Tolerance;
+use super::verdict::{Judgement, Verdict};
 use crate::error::Result;
-use crate::save;
 use crate::tournament::Workers;
+use crate::{save, text};
 
 pub struct Grader<'a> {
     pub oracle: &'a Oracle,
@@ -23,57 +27,25 @@ pub struct Grader<'a> {
     /// When the budget for the whole run is used up.
     pub deadline: Option<Instant>,
     pub tolerance: Tolerance,
+    pub checker: Option<&'a Checker<'a>>,
     pub bless: Option<Bless>,
 }
 
-#[derive(Clone, Debug, Serialize)]
-pub struct Graded {
-    pub name: String,
-    #[serde(flatten)]
-    pub judgement: Judgement,
-    #[serde(flatten)]
-    pub blessed: Blessed,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub shrunk: Option<Shrunk>,
-    #[serde(skip)]
-    pub time: Duration,
-}
-
-/// The result of `grade`.
-#[derive(Debug, Serialize)]
-pub struct Summary {
-    pub total: usize,
-    #[serde(serialize_with = "as_object")]
-    pub counts: [(Verdict, usize); Verdict::ALL.len()],
-    pub tests: Vec<Graded>,
-}
-
-fn as_object<S: Serializer>(counts: &[(Verdict, usize)], to: S) -> Result<S::Ok, S::Error> {
-    to.collect_map(counts.iter().copied())
-}
-
-impl Summary {
-    pub fn new(tests: Vec<Graded>) -> Summary {
-        let count = |verdict| {
-            tests
-                .iter()
-                .filter(|it| it.judgement.verdict == verdict)
-                .count()
-        };
-        Summary {
-            total: tests.len(),
-            counts: Verdict::ALL.map(|verdict| (verdict, count(verdict))),
-            tests,
+impl<'a> Grader<'a> {
+    /// Returns one that compares exactly, has no budget, and writes nothing.
+    pub fn new(oracle: &'a Oracle, program: Option<&'a Examinee<'a>>) -> Grader<'a> {
+        Grader {
+            oracle,
+            program,
+            harness: None,
+            deadline: None,
+            tolerance: Tolerance::default(),
+            checker: None,
+            bless: None,
         }
     }
 
-    pub fn all_passed(&self) -> bool {
-        self.tests.iter().all(|test| test.judgement.passed())
-    }
-}
-
-impl Grader<'_> {
-    /// `show` gets each test in order, as soon as those before it are done.
+    /// Grades each pair. `show` gets each test in order, as soon as those before it are done.
     pub fn run(
         &self,
         pairs: &[Pair],
@@ -102,30 +74,41 @@ impl Grader<'_> {
     }
 
     fn grade(&self, pair: &Pair, blessed: &mut Blessed) -> Result<Judgement> {
-        if self.deadline.is_some_and(|it| Instant::now() >= it) {
+        if self.deadline.is_some_and(|end| Instant::now() >= end) {
             let why = "not run, because the budget for the whole run was used up";
             return Ok(Verdict::TimedOut.because(why));
         }
         let is_blessing = self.bless.is_some();
-        let (input, expected) = match (pair.read_input(), pair.read_expected()) {
-            (Err(broken), _) => return Ok(broken),
-            (Ok(input), Ok(expected)) => (input, Some(expected)),
-            (Ok(input), Err(_)) if is_blessing && !save::is_special(&pair.expected) => {
-                (input, None)
-            }
-            (_, Err(broken)) => return Ok(broken),
+        let input = match pair.read_input() {
+            Ok(input) => input,
+            Err(broken) => return Ok(broken),
         };
-        let answer = match self.program {
+        let expected = match pair.read_expected() {
+            Ok(expected) => Some(expected),
+            Err(_) if is_blessing && !save::is_special(&pair.expected) => None,
+            Err(broken) => return Ok(broken),
+        };
+        let mut answer = match self.program {
             Some(program) => program.answer(&input, self.deadline)?,
             None => self.own_answer(pair, &input, expected.as_ref())?,
         };
-        Ok(match expected {
-            Some(expected) if !is_blessing => self.judge(pair, &input, &expected, &answer),
-            old => self.bless(pair, &input, old, answer, blessed),
-        })
+        if let Some(expected) = expected.as_ref().filter(|_| !is_blessing) {
+            return self.judge_answer(pair, &input, expected, &answer);
+        }
+        if self.program.is_some() && pair.form == Form::Json && answer.output.is_ok() {
+            answer.doubt = self.doubt_of_strategies(pair, &input);
+        }
+        blessed.bless(self.judge(), pair, &input, expected, answer)
     }
 
-    /// Who is graded, as messages say it.
+    pub(super) fn judge(&self) -> Judge<'a> {
+        Judge {
+            tolerance: self.tolerance,
+            checker: self.checker,
+        }
+    }
+
+    /// Returns who is graded, as messages say it.
     pub(super) fn who(&self) -> &'static str {
         self.program.map_or("xadmin", |_| "the program")
     }
@@ -136,8 +119,11 @@ impl Grader<'_> {
         input: &Document,
         expected: Option<&Document>,
     ) -> Option<Harness> {
-        let rules = &self.oracle.game.rules;
-        (self.harness.clone()).or_else(|| Harness::of(rules, &pair.input, input, expected))
+        if pair.form == Form::Text {
+            return None;
+        }
+        let guess = || Harness::of(&self.oracle.game.rules, &pair.input, input, expected);
+        self.harness.clone().or_else(guess)
     }
 
     pub(super) fn own_answer(
@@ -147,8 +133,13 @@ impl Grader<'_> {
         expected: Option<&Document>,
     ) -> Result<Answer> {
         let Some(harness) = self.harness_of(pair, input, expected) else {
-            let why = "cannot tell which harness this test is for; \
-                       say so with --harness, or name a program after --";
+            let why = match pair.form {
+                Form::Text => "a test in plain text needs a program; name one after --",
+                Form::Json => {
+                    "cannot tell which harness this test is for; \
+                     say so with --harness, or name a program after --"
+                }
+            };
             return Ok(Answer::plain(Err(Verdict::BrokenTest.because(why))));
         };
         let mut answer = self.oracle.answer(Question {
@@ -160,19 +151,23 @@ impl Grader<'_> {
         Ok(answer)
     }
 
-    fn judge(
+    fn judge_answer(
         &self,
         pair: &Pair,
         input: &Document,
         expected: &Document,
         answer: &Answer,
-    ) -> Judgement {
-        let mut judgement = answer.judge(expected, self.who(), self.tolerance);
+    ) -> Result<Judgement> {
+        let mut judgement = self.judge().judge(input, expected, answer, self.who())?;
         if let Some(moves) = &answer.moves {
-            return (pair.read_moves())
-                .map_or_else(|broken| broken, |it| moves.judge(&it, judgement));
+            return Ok(match pair.read_moves() {
+                Ok(snapshot) => moves.judge(&snapshot, judgement),
+                Err(broken) => broken,
+            });
         }
         if self.program.is_some()
+            && self.checker.is_none()
+            && pair.form == Form::Json
             && !judgement.passed()
             && self.oracle.has_story(pair, input)
             && let Some(own) = self.second_opinion(pair, input)
@@ -180,17 +175,30 @@ impl Grader<'_> {
         {
             judgement.explain(&own.background);
             if !self.tolerance.accepts(&expected.values, &output.values) {
-                let result = crate::text::clip(output.text.trim_end(), 600);
+                let result = text::clip(output.text.trim_end(), 600);
                 judgement.explain([format!(
                     "the test may be at fault, for xadmin gives {result}"
                 )]);
             }
         }
-        judgement
+        Ok(judgement)
     }
 
-    /// The oracle's go at a program's test. Its own troubles are no reason to stop grading.
-    pub(super) fn second_opinion(&self, pair: &Pair, input: &Document) -> Option<Answer> {
+    /// Returns why a program's output may not be the truth. A program does not say whether its
+    /// strategies loaded, so the oracle tries them.
+    fn doubt_of_strategies(&self, pair: &Pair, input: &Document) -> Option<String> {
+        let own = self.second_opinion(pair, input)?;
+        match own.output {
+            Err(late) if late.verdict == Verdict::TimedOut => Some(format!(
+                "cannot tell whether its strategies load: {}",
+                late.message
+            )),
+            _ => own.doubt,
+        }
+    }
+
+    /// Returns the oracle's answer to a program's test. Its own troubles are no reason to stop grading.
+    fn second_opinion(&self, pair: &Pair, input: &Document) -> Option<Answer> {
         let question = Question {
             deadline: self.deadline,
             ..Question::new(&Harness::Tournament, pair, input)

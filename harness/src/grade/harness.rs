@@ -4,10 +4,12 @@ use std::path::Path;
 
 use serde_json::Value;
 
-use super::json::{Document, Json};
-use super::verdict::{Answer, Verdict};
+use super::answer::Answer;
+use super::document::Document;
+use super::verdict::Verdict;
 use crate::error::{Error, Result};
 use crate::game::Rules;
+use crate::json::Json;
 use crate::text;
 
 const TOURNAMENT_NAMES: [&str; 2] = ["tournament", "admin"];

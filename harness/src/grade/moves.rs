@@ -3,10 +3,11 @@
 use serde_json::{Value, json};
 
 use super::compare::{excerpts, first_unequal};
-use super::json::{Document, Json};
-use super::{Judgement, Verdict};
+use super::document::Document;
+use super::verdict::{Judgement, Verdict};
 use crate::error::{Error, Result};
 use crate::game::Game;
+use crate::json::Json;
 use crate::record::{Event, GameRecord, Plan, Step, retrace};
 use crate::text;
 

@@ -5,12 +5,15 @@ use std::time::{Duration, Instant};
 use serde_json::json;
 use xadmin_game::FaultKind;
 
+use super::answer::Answer;
 use super::approval::{approve_settings, approve_strategies};
-use super::json::Document;
+use super::document::Document;
+use super::harness::Harness;
 use super::moves::Moves;
+use super::pairs::Pair;
 use super::story::{self, Story};
-use super::verdict::Answer;
-use super::{Harness, Pair, Verdict, stream};
+use super::stream;
+use super::verdict::{CUT_SHORT, Verdict};
 use crate::config::{Config, Problems};
 use crate::error::{Error, Result};
 use crate::game::Game;
@@ -159,7 +162,7 @@ impl Oracle {
                 let seconds = (self.limit * WALL_FACTOR).as_secs_f64();
                 format!("the tournament was stopped after {seconds} s; see --timeout")
             } else {
-                super::program::CUT_SHORT.to_owned()
+                CUT_SHORT.to_owned()
             },
         ))))
     }

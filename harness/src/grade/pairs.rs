@@ -1,21 +1,20 @@
 //! A test's files, and reading them.
 
-use std::collections::BTreeMap;
 use std::fs;
 use std::io::ErrorKind;
-use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 
-use super::json::Document;
-use super::names::{self, ENDINGS, MOVES, PLAIN};
-use super::{Judgement, Verdict};
+use super::document::{Document, Form};
+use super::names::{self, MOVES, OTHER_ANSWER, PLAIN, Side};
+use super::verdict::{Judgement, Verdict};
 use crate::text::{self, name_of};
 
 /// One test. Any of its files may be missing.
 #[derive(Clone, Debug)]
 pub struct Pair {
-    /// The path without `-in.json`.
+    /// The path without `-in.json` or `.in`.
     pub name: String,
+    pub form: Form,
     pub input: PathBuf,
     pub expected: PathBuf,
     /// The snapshot of a tournament's moves, which few tests have.
@@ -26,30 +25,19 @@ pub struct Pair {
     replacements: Vec<(String, String)>,
 }
 
-/// The sandbox hides every expected output that lies beside a secret, so these few stand for all.
-pub fn one_output_per_folder(pairs: &[Pair]) -> Vec<PathBuf> {
-    let by_folder = pairs.iter().map(|it| (it.folder(), it.expected.clone()));
-    by_folder
-        .collect::<BTreeMap<_, _>>()
-        .into_values()
-        .collect()
-}
-
 impl Pair {
-    /// `files` are the input and the expected output, where they are known to be there.
-    pub(super) fn of(stem: &[u8], [input, expected]: [Option<&Path>; 2]) -> Pair {
-        let [usual, plain] = [ENDINGS[0], PLAIN].map(|ending| names::join(stem, ending));
-        let unlisted = || {
-            if !usual.exists() && plain.is_file() {
-                plain
-            } else {
-                usual
-            }
-        };
+    /// Returns the test whose files have the usual endings after this stem.
+    pub(super) fn of(stem: &[u8], form: Form) -> Pair {
+        let mut input = names::join(stem, names::ending(form, Side::Input));
+        let plain = names::join(stem, PLAIN);
+        if form == Form::Json && !input.exists() && plain.is_file() {
+            input = plain;
+        }
         Pair {
             name: name_of(stem),
-            input: input.map_or_else(unlisted, PathBuf::from),
-            expected: expected.map_or_else(|| names::join(stem, ENDINGS[1]), PathBuf::from),
+            form,
+            input,
+            expected: names::join(stem, names::ending(form, Side::Expected)),
             moves: names::join(stem, MOVES),
             obstacle: None,
             replacements: Vec::new(),
@@ -58,8 +46,10 @@ impl Pair {
 
     pub(super) fn unsearched(folder: &Path, cause: &std::io::Error) -> Pair {
         Pair {
+            input: folder.to_owned(),
+            expected: folder.to_owned(),
             obstacle: Some(format!("cannot search this folder: {cause}")),
-            ..Pair::of(folder.as_os_str().as_bytes(), [Some(folder); 2])
+            ..Pair::of(names::bytes(folder), Form::Json)
         }
     }
 
@@ -68,15 +58,24 @@ impl Pair {
     }
 
     /// A name without a number, such as `built-in.json`, may be no test's.
-    pub(super) fn is_surely_a_test(&self) -> bool {
-        self.name.ends_with(|it: char| it.is_ascii_digit()) || self.is_whole()
+    pub(super) fn is_numbered(&self) -> bool {
+        self.name.ends_with(|last: char| last.is_ascii_digit())
     }
 
     pub fn folder(&self) -> &Path {
         self.input.parent().unwrap_or(Path::new(""))
     }
 
-    /// The same test, with each of these strings replaced in its input.
+    /// Returns the paths of its files, which no graded program may read.
+    pub fn files(&self) -> [&PathBuf; 3] {
+        [&self.input, &self.expected, &self.moves]
+    }
+
+    pub(super) fn has_other_answer(&self) -> bool {
+        names::without(&self.expected, OTHER_ANSWER).is_some()
+    }
+
+    /// Returns the same test, with each of these strings replaced in its input.
     pub fn replacing(&self, replacements: &[(String, String)]) -> Pair {
         Pair {
             replacements: replacements.to_vec(),
@@ -84,11 +83,11 @@ impl Pair {
         }
     }
 
-    /// The texts of the input and the expected output, or why the test is broken.
+    /// Returns the texts of the input and the expected output, or why the test is broken.
     pub fn texts(&self) -> Result<[String; 2], String> {
-        let text =
-            |file: Result<Document, Judgement>| file.map(|it| it.text).map_err(|it| it.message);
-        Ok([text(self.read_input())?, text(self.read_expected())?])
+        let input = self.read_input().map_err(|broken| broken.message)?;
+        let expected = self.read_expected().map_err(|broken| broken.message)?;
+        Ok([input.text, expected.text])
     }
 
     /// What messages call the input.
@@ -97,28 +96,37 @@ impl Pair {
     }
 
     pub fn read_input(&self) -> Result<Document, Judgement> {
-        let input = self
-            .obstacle
-            .clone()
-            .map_or_else(|| read(&self.input, &self.replacements), Err);
-        input.map_err(|cause| Verdict::BrokenTest.because(cause))
+        if let Some(obstacle) = &self.obstacle {
+            return Err(Verdict::BrokenTest.because(obstacle));
+        }
+        self.read(&self.input, &self.replacements)
     }
 
     pub fn read_expected(&self) -> Result<Document, Judgement> {
-        read(&self.expected, &[]).map_err(|cause| Verdict::BrokenTest.because(cause))
+        self.read(&self.expected, &[])
     }
 
     pub(super) fn read_moves(&self) -> Result<Document, Judgement> {
-        read(&self.moves, &[]).map_err(|cause| Verdict::BrokenTest.because(cause))
+        self.read(&self.moves, &[])
+    }
+
+    fn read(&self, path: &Path, replacements: &[(String, String)]) -> Result<Document, Judgement> {
+        let name = file_name(path);
+        let broken = |cause: String| Verdict::BrokenTest.because(cause);
+        let mut text = read_text(path, &name).map_err(broken)?;
+        for (from, to) in replacements {
+            text = text.replace(from, to);
+        }
+        Document::read(self.form, text)
+            .map_err(|cause| broken(format!("{name} is not JSON: {cause}")))
     }
 }
 
 pub(super) fn file_name(path: &Path) -> String {
-    name_of(path.file_name().unwrap_or_default().as_bytes())
+    name_of(path.file_name().unwrap_or_default().as_encoded_bytes())
 }
 
-fn read(path: &Path, replacements: &[(String, String)]) -> Result<Document, String> {
-    let name = file_name(path);
+fn read_text(path: &Path, name: &str) -> Result<String, String> {
     let unreadable = |cause: std::io::Error| match cause.kind() {
         ErrorKind::NotFound => format!("{name} is missing"),
         _ => format!("cannot read {name}: {cause}"),
@@ -128,7 +136,5 @@ fn read(path: &Path, replacements: &[(String, String)]) -> Result<Document, Stri
         return Err(format!("{name} is not a regular file"));
     }
     let file = fs::File::open(path).map_err(unreadable)?;
-    let text = text::read(file, &name).map_err(|error| error.to_string())?;
-    let text = (replacements.iter()).fold(text, |text, (from, to)| text.replace(from, to));
-    Document::parse(text).map_err(|cause| format!("{name} is not JSON: {cause}"))
+    text::read(file, name).map_err(|error| error.to_string())
 }

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::json::Json;
+use crate::json::Json;
 use crate::text;
 
 const SHOWN_PLAYERS: usize = 8;

@@ -2,13 +2,13 @@
 
 use std::collections::{BTreeMap, HashSet};
 use std::fs;
-use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 
 use walkdir::{DirEntry, WalkDir};
 
+use super::document::Form;
 use super::harness;
-use super::names::{self, ENDINGS, MOVES, PLAIN};
+use super::names::{self, MOVES, OTHER_ANSWER, PLAIN, Side, WHAT_A_TEST_IS};
 use super::pairs::{Pair, file_name};
 use crate::error::{Blame, Error, Result};
 use crate::text::name_of;
@@ -30,14 +30,14 @@ pub struct Searcher {
     seen: HashSet<PathBuf>,
 }
 
-/// The pairs under each folder, or the pair that a file belongs to: each once, in natural order.
+/// Returns the pairs under each folder, or the pair that a file belongs to: each once, in natural order.
 pub fn find_pairs(roots: &[PathBuf], is_blessing: bool) -> Result<Found> {
     let mut searcher = Searcher {
         follows_links: true,
         is_blessing,
         ..Searcher::default()
     };
-    let (mut all, mut names) = (Found::default(), HashSet::new());
+    let mut all = Found::default();
     for root in roots {
         let root = &file_called(root).unwrap_or_else(|| root.clone());
         let doing = format!("cannot read {}", root.display());
@@ -49,53 +49,61 @@ pub fn find_pairs(roots: &[PathBuf], is_blessing: bool) -> Result<Found> {
             all.pairs.push(named(root)?);
         }
     }
-    all.pairs.retain(|pair| names.insert(pair.name.clone()));
+    let mut inputs = HashSet::new();
+    all.pairs.retain(|pair| inputs.insert(pair.input.clone()));
+    name_apart(&mut all.pairs);
     Ok(all)
 }
 
-/// `t/1-in.json` for `t/1`, which is what reports call that test.
+/// Returns `t/1-in.json` for `t/1`, which is what reports call that test.
 fn file_called(name: &Path) -> Option<PathBuf> {
-    let mut files = ENDINGS
-        .iter()
-        .map(|it| names::join(name.as_os_str().as_bytes(), it));
+    let endings = [Form::Json, Form::Text]
+        .into_iter()
+        .flat_map(|form| [Side::Input, Side::Expected].map(|side| names::ending(form, side)));
+    let mut files = endings.map(|ending| names::join(names::bytes(name), ending));
     files.find(|file| !name.exists() && file.exists())
 }
 
-/// The test of a file that the user has named. Any JSON file can be an input.
-fn named(file: &Path) -> Result<Pair> {
-    let (shown, file) = (file.display(), file.strip_prefix(".").unwrap_or(file));
+/// Returns the test of a file that the user has named. Any JSON file can be an input.
+fn named(written: &Path) -> Result<Pair> {
+    let file = written.strip_prefix(".").unwrap_or(written);
     if let Some(pair) = around(file) {
         return Ok(pair);
     }
-    let stem = names::without(file, PLAIN);
-    let stem =
-        stem.ok_or_else(|| Error::input(format!("{shown} is not a folder or a .json file")))?;
-    match around(&names::join(stem, ENDINGS[1])).filter(|it| it.input == file) {
-        Some(pair) => Ok(pair),
-        None => Err(Error::input(format!(
-            "{shown} cannot be paired with {}{}; rename it so that it ends in {}",
-            name_of(stem),
-            ENDINGS[1],
-            ENDINGS[0]
-        ))),
-    }
+    let written = written.display();
+    let Some(stem) = names::without(file, PLAIN) else {
+        return Err(Error::input(format!(
+            "{written} is not a folder or a .json file, nor does it end in .in"
+        )));
+    };
+    let expected = names::join(stem, names::ending(Form::Json, Side::Expected));
+    let pair = around(&expected).filter(|pair| pair.input == file);
+    pair.ok_or_else(|| {
+        Error::input(format!(
+            "{written} cannot be paired with {}; rename it so that it ends in -in.json",
+            shown(&expected)
+        ))
+    })
 }
 
-/// The test of a file that has the ending of a test's.
+/// Returns the test of a file that has the ending of a test's.
 fn around(file: &Path) -> Option<Pair> {
-    fn stem_of(file: &Path) -> Option<&[u8]> {
-        names::without(file, MOVES).or_else(|| Some(names::split(file)?.0))
-    }
-    let usual = Pair::of(stem_of(file)?, [None; 2]);
+    let (stem, form) = match names::without(file, MOVES) {
+        Some(stem) => (stem, Form::Json),
+        None => names::split(file).map(|name| (name.stem, name.form))?,
+    };
+    let usual = Pair::of(stem, form);
     if usual.is_whole() {
         return Some(usual);
     }
+    let is_kin = |other: &PathBuf| {
+        names::split(other).is_some_and(|name| name.stem == stem && name.form == form)
+    };
     let entries = fs::read_dir(Path::new(".").join(file.parent()?));
-    let own = stem_of(file.file_name()?.as_ref())?;
-    let mut kin: Vec<_> = (entries.into_iter().flatten().flatten())
-        .map(|it| it.file_name())
-        .filter(|name| names::split(name.as_ref()).is_some_and(|it| it.0 == own))
-        .map(|name| file.with_file_name(name))
+    let siblings = entries.into_iter().flatten().flatten();
+    let mut kin: Vec<_> = siblings
+        .map(|entry| file.with_file_name(entry.file_name()))
+        .filter(is_kin)
         .collect();
     kin.sort();
     pair_up(&kin).pairs.pop().or(Some(usual))
@@ -104,14 +112,16 @@ fn around(file: &Path) -> Option<Pair> {
 impl Searcher {
     pub fn search(&mut self, root: &Path) -> Found {
         let is_wanted = |entry: &DirEntry| {
-            let hidden = entry.depth() > 0 && entry.file_name().as_bytes().starts_with(b".");
+            let name = entry.file_name().as_encoded_bytes();
+            let is_hidden = entry.depth() > 0 && name.starts_with(b".");
             let real = || entry.path().canonicalize().unwrap_or(entry.path().into());
-            !hidden && (!entry.file_type().is_dir() || self.seen.insert(real()))
+            !is_hidden && (!entry.file_type().is_dir() || self.seen.insert(real()))
         };
         let walk = WalkDir::new(root)
             .follow_links(self.follows_links)
             .sort_by_file_name();
-        let (mut files, mut obstacles) = (Vec::new(), Vec::new());
+        let mut files = Vec::new();
+        let mut obstacles = Vec::new();
         for entry in walk.into_iter().filter_entry(is_wanted) {
             match entry {
                 Ok(entry) => files.push(entry.into_path()),
@@ -126,87 +136,145 @@ impl Searcher {
             }
         }
         let mut found = pair_up(&files);
-        self.set_aside_strays(&mut found, &files);
+        self.set_aside_strays(&mut found);
+        if self.is_blessing {
+            suggest_configurations(&mut found, &files);
+            follow_custom(&mut found.pairs);
+        }
+        name_apart(&mut found.pairs);
         found.pairs.extend(obstacles);
-        (found.pairs).sort_by(|one, other| natord::compare(&one.name, &other.name));
+        found
+            .pairs
+            .sort_by(|one, other| natord::compare(&one.name, &other.name));
         found
     }
 
-    /// Nothing that may have been meant for a test is passed over in silence.
-    fn set_aside_strays(&self, found: &mut Found, files: &[PathBuf]) {
-        let is_stray =
-            |it: &mut Pair| !(it.is_surely_a_test() || self.is_blessing && it.input.exists());
-        for pair in found.pairs.extract_if(.., is_stray) {
-            let (there, absent) = match pair.input.exists() {
-                true => (&pair.input, &pair.expected),
-                false => (&pair.expected, &pair.input),
-            };
-            (found.skipped).push(format!(
-                "{}: there is no {}",
-                shown(there),
-                file_name(absent)
-            ));
-        }
-        for file in files.iter().filter(|_| self.is_blessing) {
-            if names::split(file).is_none()
-                && !names::is_near_miss(file)
-                && let Ok(pair) = named(file)
-                && !pair.expected.exists()
-                && pair
-                    .read_input()
-                    .is_ok_and(|it| harness::lists_players(&it))
-            {
-                let advice = "to make a test of it, name it on the command line";
-                found
-                    .skipped
-                    .push(format!("{}: {advice}", shown(&pair.input)));
+    /// Takes out the lone files that are no tests. None that may have been meant for one is passed
+    /// over in silence. Many other files end in `.in` or `.out`, so those need more evidence.
+    fn set_aside_strays(&self, found: &mut Found) {
+        let whole = found.pairs.iter().filter(|pair| pair.is_whole());
+        let folders_of_text: HashSet<_> = whole
+            .filter(|pair| pair.form == Form::Text)
+            .map(|pair| pair.folder().to_owned())
+            .collect();
+        let is_among_text = |pair: &Pair| folders_of_text.contains(pair.folder());
+        let is_test = |pair: &Pair| match pair.form {
+            _ if pair.is_whole() => true,
+            Form::Json => pair.is_numbered() || self.is_blessing && pair.input.exists(),
+            Form::Text if names::is_template(&pair.input) || pair.has_other_answer() => false,
+            Form::Text => {
+                pair.is_numbered() && is_among_text(pair)
+                    || self.is_blessing && pair.input.is_file()
             }
+        };
+        for pair in found.pairs.extract_if(.., |pair| !is_test(pair)) {
+            if pair.form == Form::Text && !pair.is_numbered() && !is_among_text(&pair) {
+                continue;
+            }
+            let (there, absent) = if pair.input.exists() {
+                (&pair.input, &pair.expected)
+            } else {
+                (&pair.expected, &pair.input)
+            };
+            let why = format!("{}: there is no {}", shown(there), file_name(absent));
+            found.skipped.push(why);
         }
     }
 }
 
-/// `files` are sorted, so of names that differ only in case the one in lower case wins.
-fn pair_up(files: &[PathBuf]) -> Found {
-    let (mut halves, mut skipped) = (BTreeMap::<_, [Option<&Path>; 2]>::new(), Vec::new());
+/// Tells of each configuration that would be blessed if it were named.
+fn suggest_configurations(found: &mut Found, files: &[PathBuf]) {
     for file in files {
-        let file = file.strip_prefix(".").unwrap_or(file);
-        if let Some((stem, side)) = names::split(file) {
-            if let Some(twin) = halves.entry(stem).or_default()[side].replace(file) {
-                skipped.push(format!(
-                    "{}: {} takes its place",
-                    shown(twin),
-                    file_name(file)
-                ));
-            }
-        } else if names::is_near_miss(file) && !file.is_dir() {
-            let rule = "a test's files are named like 1-in.json and 1-out.json";
-            skipped.push(format!("{}: {rule}", shown(file)));
+        if names::split(file).is_none()
+            && !names::is_near_miss(file)
+            && let Ok(pair) = named(file)
+            && !pair.expected.exists()
+            && let Ok(input) = pair.read_input()
+            && harness::lists_players(&input)
+        {
+            let advice = "to make a test of it, name it on the command line";
+            found
+                .skipped
+                .push(format!("{}: {advice}", shown(&pair.input)));
         }
     }
-    let pairs = halves
-        .into_iter()
-        .map(|(stem, files)| Pair::of(stem, files));
-    Found {
-        pairs: pairs.collect(),
-        skipped,
+}
+
+/// Has new answers end in `.out`, in a folder where the others do.
+fn follow_custom(pairs: &mut [Pair]) {
+    let others = pairs.iter().filter(|pair| pair.has_other_answer());
+    let folders: HashSet<_> = others.map(|pair| pair.folder().to_owned()).collect();
+    for pair in pairs {
+        let other = pair.input.with_extension(&OTHER_ANSWER[1..]);
+        let is_new = pair.form == Form::Text && !pair.expected.exists() && !other.exists();
+        if is_new && folders.contains(pair.folder()) {
+            pair.expected = other;
+        }
     }
+}
+
+/// Keeps the ending in the name of a `1.in` that lies beside a `1-in.json`.
+fn name_apart(pairs: &mut [Pair]) {
+    let json = pairs.iter().filter(|pair| pair.form == Form::Json);
+    let taken: HashSet<_> = json.map(|pair| pair.name.clone()).collect();
+    for pair in pairs {
+        if pair.form == Form::Text && taken.contains(&pair.name) {
+            pair.name = shown(&pair.input);
+        }
+    }
+}
+
+/// Makes a pair of each stem. `files` are sorted, so of names that differ only in case the one in
+/// lower case wins.
+fn pair_up(files: &[PathBuf]) -> Found {
+    let mut halves = BTreeMap::<_, [Option<&Path>; 2]>::new();
+    let mut skipped = Vec::new();
+    for file in files {
+        let file = file.strip_prefix(".").unwrap_or(file);
+        let Some(name) = names::split(file) else {
+            if names::is_near_miss(file) && !file.is_dir() {
+                skipped.push(format!("{}: {WHAT_A_TEST_IS}", shown(file)));
+            }
+            continue;
+        };
+        if name.form == Form::Text && file.is_dir() {
+            continue;
+        }
+        let place = &mut halves.entry((name.stem, name.form)).or_default()[name.side as usize];
+        let is_other = |file| names::without(file, OTHER_ANSWER).is_some();
+        match *place {
+            Some(answer) if is_other(file) && !is_other(answer) => continue,
+            Some(twin) if is_other(file) == is_other(twin) => {
+                let winner = file_name(file);
+                skipped.push(format!("{}: {winner} takes its place", shown(twin)));
+            }
+            _ => {}
+        }
+        *place = Some(file);
+    }
+    let mut pairs = Vec::new();
+    for ((stem, form), [input, expected]) in halves {
+        let mut pair = Pair::of(stem, form);
+        pair.input = input.map_or(pair.input, PathBuf::from);
+        pair.expected = expected.map_or(pair.expected, PathBuf::from);
+        pairs.push(pair);
+    }
+    Found { pairs, skipped }
 }
 
 fn shown(file: &Path) -> String {
-    name_of(file.as_os_str().as_bytes())
+    name_of(names::bytes(file))
 }
 
 /// Refuses a report that would replace a file of one of `pairs`, or of a test that is not being run.
 pub fn spare_tests<'a>(report: &Path, pairs: impl IntoIterator<Item = &'a Pair>) -> Result<()> {
     let is_test = |file: &Path| {
-        named(file).is_ok_and(|it| it.is_whole())
-            || around(file).is_some_and(|it| it.is_surely_a_test())
+        let is_whole = named(file).is_ok_and(|pair| pair.is_whole());
+        is_whole || around(file).is_some_and(|pair| pair.form == Form::Json && pair.is_numbered())
     };
-    let mut files = pairs
-        .into_iter()
-        .flat_map(|it| [&it.input, &it.expected, &it.moves]);
+    let mut files = pairs.into_iter().flat_map(Pair::files);
     let leads_to_test = report.canonicalize().is_ok_and(|real| {
-        is_test(&real) || files.any(|it| it.canonicalize().is_ok_and(|it| it == real))
+        is_test(&real) || files.any(|file| file.canonicalize().is_ok_and(|file| file == real))
     });
     if leads_to_test || is_test(report) {
         let report = report.display();

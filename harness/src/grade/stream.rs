@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use serde::Deserialize;
 use serde_json::Value;
+use serde_json::value::RawValue;
 
 use crate::error::{Error, Result};
 use crate::game::{Game, HarnessJob};
@@ -18,7 +19,7 @@ pub fn run_harness(
     name: &str,
     (source, origin): (impl BufRead, &str),
     limit: Duration,
-    answer: &mut dyn FnMut(Value),
+    answer: &mut dyn FnMut(String),
 ) -> Result<()> {
     let mut stream = Stream::new(source, origin)?;
     let input = &mut stream;
@@ -68,14 +69,16 @@ impl<'a> Stream<'a> {
         })
     }
 
-    fn value(&mut self) -> Result<Option<Value>, (usize, String)> {
+    fn value(&mut self) -> Result<Option<Box<RawValue>>, (usize, String)> {
         if !(self.has_more()).map_err(|cause| (self.line, cause.to_string()))? {
             return Ok(None);
         }
         let line = self.line;
         (self.latest_line, self.values) = (line, self.values + 1);
-        match Value::deserialize(&mut serde_json::Deserializer::from_reader(self)) {
-            Ok(value) => Ok(Some(value)),
+        let read = Box::<RawValue>::deserialize(&mut serde_json::Deserializer::from_reader(self));
+        // Raw text is not held to the limits of depth and of range.
+        match read.and_then(|raw| serde_json::from_str::<Value>(raw.get()).map(|_| raw)) {
+            Ok(raw) => Ok(Some(raw)),
             Err(error) if error.is_io() => Err((line, io::Error::from(error).to_string())),
             Err(error) => Err((
                 line + error.line().saturating_sub(1),
@@ -96,9 +99,9 @@ impl<'a> Stream<'a> {
 }
 
 impl Iterator for Stream<'_> {
-    type Item = Value;
+    type Item = Box<RawValue>;
 
-    fn next(&mut self) -> Option<Value> {
+    fn next(&mut self) -> Option<Box<RawValue>> {
         if self.failure.is_some() {
             return None;
         }
@@ -122,9 +125,9 @@ impl Read for Stream<'_> {
 /// From standard input to standard output, with no limit on time.
 pub fn serve_harness(game: &Game, name: &str) -> Result<()> {
     let mut written = Ok(());
-    let mut print = |answer: Value| {
+    let mut print = |answer: String| {
         if written.is_ok() {
-            written = report::print(&answer.to_string());
+            written = report::print(&answer);
         }
     };
     let limit = Duration::from_secs_f64(Limits::MAX_SECONDS);

@@ -6,9 +6,8 @@ use console::Style;
 use indicatif::ProgressBar;
 
 use super::bless::Blessing;
-use super::names::{ENDINGS, MOVES};
-use super::shrink::{Size, Small};
-use super::{Graded, Judgement, Shrunk, Summary, Verdict};
+use super::summary::{Graded, Shrunk, Size, Small, Summary};
+use super::verdict::{Judgement, Verdict};
 use crate::error::Result;
 use crate::{report, text};
 
@@ -26,18 +25,13 @@ pub struct Narrator {
 impl Narrator {
     /// Says nothing of a test that simply passed.
     pub fn test(&self, test: &Graded, bar: &ProgressBar) -> Result<()> {
-        let name = text::printable(&test.name);
-        for (blessing, ending) in [
-            (test.blessed.output, ENDINGS[1]),
-            (test.blessed.moves, MOVES),
-        ] {
+        for (blessing, file) in test.blessed.written() {
             let what = match blessing {
-                Some(Blessing::Created) => "created",
-                Some(Blessing::Updated) => "updated",
-                None => continue,
+                Blessing::Created => "created",
+                Blessing::Updated => "updated",
             };
             let what = self.plain().green().apply_to(what);
-            bar.suspend(|| self.say(&format!("{what} {name}{ending}")))?;
+            bar.suspend(|| self.say(&format!("{what} {}", text::printable(file))))?;
         }
         if test.judgement.passed() {
             return Ok(());
@@ -82,7 +76,7 @@ impl Narrator {
             .apply_to(judgement.verdict.phrase());
         let name = self.plain().bold().apply_to(text::printable(name));
         let mut lines = format!("{name}: {verdict}: {}\n", judgement.message);
-        for line in &judgement.details {
+        for line in judgement.details.iter().chain(&judgement.staff_lines()) {
             let style = match line.get(..2) {
                 Some("- ") => self.plain().red(),
                 Some("+ ") => self.plain().green(),
@@ -94,9 +88,10 @@ impl Narrator {
     }
 
     fn plain(&self) -> Style {
-        match self.wants_json {
-            true => Style::new().for_stderr(),
-            false => Style::new(),
+        if self.wants_json {
+            Style::new().for_stderr()
+        } else {
+            Style::new()
         }
     }
 
@@ -120,18 +115,20 @@ impl Narrator {
 
 /// `shrank from 90 bytes to 4 bytes after 52 attempts`.
 fn progress(small: &Small) -> String {
-    let size = |it: Size| match it.players {
+    let size = |size: Size| match size.players {
         Some(players) => format!(
             "{} ({})",
             text::count(players, "player"),
-            text::count(it.bytes, "byte")
+            text::count(size.bytes, "byte")
         ),
-        None => text::count(it.bytes, "byte"),
+        None => text::count(size.bytes, "byte"),
     };
-    let (before, after) = (size(small.before), size(small.after));
-    let change = match before == after {
-        true => format!("stayed at {before}"),
-        false => format!("shrank from {before} to {after}"),
+    let before = size(small.before);
+    let after = size(small.after);
+    let change = if before == after {
+        format!("stayed at {before}")
+    } else {
+        format!("shrank from {before} to {after}")
     };
     let end = if small.finished {
         ""

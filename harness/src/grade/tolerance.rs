@@ -23,13 +23,27 @@ impl Tolerance {
         self.forgive(expected, actual) == expected
     }
 
+    /// Whether two words are the same, or are numbers that are near enough.
+    pub(super) fn accepts_word(self, expected: &str, actual: &str) -> bool {
+        let number = |word: &str| word.parse().ok().filter(|near: &f64| near.is_finite());
+        let is_near = || match (number(expected), number(actual)) {
+            (Some(right), Some(given)) => self.covers(right, given),
+            _ => false,
+        };
+        expected == actual || self.0 > 0.0 && is_near()
+    }
+
+    fn covers(self, right: f64, given: f64) -> bool {
+        (right - given).abs() <= self.0 * right.abs().max(1.0)
+    }
+
     fn mend_each(self, expected: &[Json], actual: &mut [Json]) {
         (expected.iter().zip(actual)).for_each(|(expected, actual)| self.mend(expected, actual));
     }
 
     fn mend(self, expected: &Json, actual: &mut Json) {
         if let (Some(right), Some(given)) = (expected.number(), actual.number())
-            && (right - given).abs() <= self.0 * right.abs().max(1.0)
+            && self.covers(right, given)
         {
             actual.clone_from(expected);
         } else if let Kind::Array(items) = &mut actual.kind {

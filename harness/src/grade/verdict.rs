@@ -2,11 +2,11 @@
 
 use serde::Serialize;
 
-use super::compare::{self, Difference};
-use super::json::{Document, Json};
-use super::moves::Moves;
-use super::{Tolerance, placings};
+use super::compare::Difference;
 use crate::text;
+
+/// The message of a test that was running when time ran out.
+pub const CUT_SHORT: &str = "stopped, because the budget for the whole run was used up";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "kebab-case")]
@@ -41,19 +41,22 @@ impl Verdict {
     }
 
     pub fn because(self, message: impl AsRef<str>) -> Judgement {
-        let mut lines = message.as_ref().lines().map(|it| text::clip(it, 1000));
+        let mut lines = message.as_ref().lines().map(|line| text::clip(line, 1000));
         let mut judgement = Judgement {
             verdict: self,
             message: text::printable(&lines.next().unwrap_or_default()),
             difference: None,
             details: Vec::new(),
+            cause: None,
+            is_hindered: false,
+            for_staff: None,
         };
         judgement.explain(lines.take(20));
         judgement
     }
 }
 
-/// Its text is printable, whatever the program wrote.
+/// A verdict, with its reasons. Its text is printable, whatever the program wrote.
 #[derive(Clone, Debug, Serialize)]
 pub struct Judgement {
     pub verdict: Verdict,
@@ -64,6 +67,15 @@ pub struct Judgement {
     pub difference: Option<Box<Difference>>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub details: Vec<String>,
+    /// Why a program crashed, in one line: its own complaint, or else how it ended.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub cause: Option<String>,
+    /// Whether the crash may be this machine's doing. The `cause` then says what it lacks.
+    #[serde(skip)]
+    pub is_hindered: bool,
+    /// What a checker said for staff. It may quote the answer, so no student sees it.
+    #[serde(rename = "judge_message", skip_serializing_if = "Option::is_none")]
+    pub for_staff: Option<String>,
 }
 
 impl Judgement {
@@ -73,7 +85,8 @@ impl Judgement {
 
     pub fn explain(&mut self, lines: impl IntoIterator<Item = impl AsRef<str>>) {
         let shown = |line: &str| text::printable(&line.replace('\t', "    "));
-        (self.details).extend(lines.into_iter().map(|line| shown(line.as_ref())));
+        self.details
+            .extend(lines.into_iter().map(|line| shown(line.as_ref())));
     }
 
     /// `wrong: at $[0] …`.
@@ -85,66 +98,17 @@ impl Judgement {
     pub fn in_full(&self) -> String {
         [&[self.headline()], &self.details[..]].concat().join("\n")
     }
-}
 
-/// What a program, or the oracle, made of an input.
-pub struct Answer {
-    pub output: Result<Document, Judgement>,
-    /// What helps to explain a failure: how the program ended, or the tournament's story.
-    pub background: Vec<String>,
-    /// Why the output must not be taken for the truth, such as a strategy that did not load.
-    pub doubt: Option<String>,
-    /// The line of a crashed program's standard error that says why.
-    pub cause: Option<String>,
-    /// Those of a tournament that the oracle played, if it was asked for them.
-    pub moves: Option<Moves>,
-}
-
-impl Answer {
-    pub fn plain(output: Result<Document, Judgement>) -> Answer {
-        Answer {
-            output,
-            background: Vec::new(),
-            doubt: None,
-            cause: None,
-            moves: None,
-        }
-    }
-
-    /// `who` gave this answer.
-    pub fn judge(&self, expected: &Document, who: &str, tolerance: Tolerance) -> Judgement {
-        let mut judgement = match &self.output {
-            Ok(actual) => {
-                let actual = tolerance.forgive(&expected.values, &actual.values);
-                compared(&expected.values, &actual, who)
-            }
-            Err(failure) => failure.clone(),
+    /// Returns the lines of what a checker said for staff, under a heading.
+    pub fn staff_lines(&self) -> Vec<String> {
+        let Some(said) = &self.for_staff else {
+            return Vec::new();
         };
-        if !judgement.passed() {
-            judgement.explain(&self.background);
-        }
-        judgement
+        let lines = said.lines().take(40).map(|line| text::clip(line, 300));
+        let heading = "for staff, from the checker:".to_owned();
+        [heading]
+            .into_iter()
+            .chain(lines.map(|line| format!("  {line}")))
+            .collect()
     }
-}
-
-fn compared(expected: &[Json], actual: &[Json], who: &str) -> Judgement {
-    let Some(difference) = compare::chief_difference(expected, actual) else {
-        return Verdict::Passed.because("");
-    };
-    let place = match expected.len().max(actual.len()) {
-        1 => difference.path.clone(),
-        _ => format!("{} of value {}", difference.path, difference.value),
-    };
-    let mut judgement = Verdict::Wrong.because(format!(
-        "at {place} the test expects {}, but {who} gave {}",
-        difference.expected.as_deref().unwrap_or("nothing"),
-        difference.actual.as_deref().unwrap_or("nothing"),
-    ));
-    judgement.difference = Some(Box::new(difference));
-    if let ([expected], [actual]) = (expected, actual) {
-        judgement.explain(placings::misplaced(expected, actual, who));
-    }
-    judgement.explain([format!("diff (- the test, + {who}):")]);
-    judgement.explain(compare::diff(expected, actual));
-    judgement
 }

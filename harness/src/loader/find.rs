@@ -1,17 +1,24 @@
 //! Turns what a user wrote as a `strategy` into a file, a folder or a house player.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::folders::{Recipe, open_all, plugin_folders};
+use super::bundled::BUNDLED;
+use super::context::Loader;
+use super::game::{GameFile, Games};
+use super::house::house_players;
+use super::location::{Location, Order, open_all};
 use super::names::{plain_name, plugin_files, same_name, spellings, stem};
-use super::{BUNDLED, Games, Kind, Loader, Origin, Strategy, house_players, is_folder_or_zip};
+use super::search::Search;
+use super::strategy::Strategy;
 use crate::error::{Error, Result};
 use crate::game::Game;
 use crate::record::Entrant;
-use crate::source::{has_shebang, unix_path};
+use crate::source::{
+    Kind, has_shebang, holds_a_strategy, is_archive, is_folder_or_archive, paths_in, unix_path,
+};
 use crate::text;
 
 /// Source files that the course's tests name, and that nothing here can run.
@@ -22,41 +29,10 @@ const SOURCE_EXTENSIONS: &str = "rkt ss scm java class jar kt scala clj js mjs t
 pub const PLAYABLE: &str = "name a built library (.so), a Python file (.py), \
     an executable (chmod +x; a script needs a #! line), or a folder or zip that holds one";
 
-/// Where strategies are looked for.
-#[derive(Clone, Debug, Default)]
-pub struct Search {
-    /// A relative path is tried here first, and then in the working directory.
-    pub folder: PathBuf,
-    /// For bare names, in order.
-    pub plugins: Vec<PathBuf>,
-    /// One of `plugins`, whose files cannot hide a house player.
-    pub last_resort: Option<PathBuf>,
-    /// Whether a missing `.py` or library path may be resolved by its stem.
-    pub by_name: bool,
-}
-
-impl Search {
-    /// The same, with relative paths tried in `folder` first.
-    pub fn from(&self, folder: &Path) -> Search {
-        Search {
-            folder: folder.to_owned(),
-            ..self.clone()
-        }
-    }
-
-    /// What `written` names, if it is a path.
-    pub fn existing(&self, written: &str) -> Option<PathBuf> {
-        let paths = [PathBuf::from(written), unix_path(written)];
-        let candidates = paths.into_iter().flat_map(|it| [self.folder.join(&it), it]);
-        candidates
-            .filter(|_| !written.is_empty())
-            .find(|it| it.exists())
-    }
-}
-
+/// A strategy, or its [`Location`] if it has not been opened.
 #[derive(Clone, Debug)]
-pub struct Found {
-    pub strategy: Arc<Strategy>,
+pub struct Found<T = Arc<Strategy>> {
+    pub strategy: T,
     pub remarks: Vec<Remark>,
 }
 
@@ -72,10 +48,10 @@ pub struct Finder<'a> {
     loader: &'a Loader,
     search: &'a Search,
     game: &'a Game,
-    house: Vec<(String, Arc<Strategy>)>,
+    house: Vec<(String, Location)>,
     /// For each plugins folder, its files and then its folders and zips.
     offered: Option<Vec<Offered>>,
-    found: HashMap<String, Result<Found, String>>,
+    found: HashMap<String, Result<Found<Location>, String>>,
 }
 
 /// Paths by their names, as [`plain_name`] gives those.
@@ -93,60 +69,69 @@ impl<'a> Finder<'a> {
         }
     }
 
-    /// An error in the input says why not, with a suggestion if there is one.
+    /// Finds and opens an entrant's strategy. An input error says why not, with a suggestion if
+    /// there is one.
     pub fn find(&mut self, entrant: &Entrant) -> Result<Found> {
         self.find_among(entrant, &[])
     }
 
-    /// As it would be found in a run with these `rivals`, which are left out of its folder.
-    pub fn find_among(&mut self, entrant: &Entrant, rivals: &[Arc<Strategy>]) -> Result<Found> {
+    /// The same, as in a run with these `rivals`, which are left out of its copy.
+    pub fn find_among(&mut self, entrant: &Entrant, rivals: &[Location]) -> Result<Found> {
         self.open_each(&[entrant], rivals).remove(0)
     }
 
-    /// Folders are copied, and built, side by side.
+    /// The same for all the entrants of a run, which are copied and built side by side.
     pub fn find_each(&mut self, entrants: &[&Entrant]) -> Vec<Result<Found>> {
         self.open_each(entrants, &[])
     }
 
     /// As [`Finder::locate`], for an entrant that may have a build.
-    pub fn locate_entrant(&mut self, entrant: &Entrant) -> Result<Found> {
+    pub fn locate_entrant(&mut self, entrant: &Entrant) -> Result<Found<Location>> {
         let written = &entrant.strategy;
         // Only a build can make a strategy of source code.
-        let source = entrant
-            .build
-            .as_ref()
-            .and_then(|_| self.search.existing(written));
-        let found = match source.filter(|it| it.is_file()) {
-            Some(file) => unopened(&file),
+        let source = self.search.existing(written);
+        let found = match source.filter(|file| entrant.build.is_some() && file.is_file()) {
+            Some(file) => found_at(&file),
             None => self.locate(written),
         };
         found.map_err(Error::Input)
     }
 
-    fn open_each(&mut self, entrants: &[&Entrant], rivals: &[Arc<Strategy>]) -> Vec<Result<Found>> {
-        let located = entrants.iter().map(|entrant| {
-            let found = self.locate_entrant(entrant)?;
-            Ok((Recipe::of(entrant, &found.strategy)?, found))
-        });
-        let located: Vec<Result<_>> = located.collect();
-        let recipes = located.iter().flatten().flat_map(|it| it.0.clone());
-        let strategies = located.iter().flatten().map(|it| &it.1.strategy);
-        let paths = strategies.chain(rivals).filter_map(|it| it.path());
-        let opened = open_all(
-            self.loader,
-            self.game,
-            recipes,
-            &paths.map(Into::into).collect(),
-        );
-        let finish = |(recipe, found): (Option<Recipe>, Found)| {
-            let strategy = recipe.map_or(Ok(found.strategy), |it| opened[&it].clone())?;
-            Ok(Found { strategy, ..found })
-        };
-        located.into_iter().map(|it| finish(it?)).collect()
+    fn order(&mut self, entrant: &Entrant) -> Result<Found<Order>> {
+        let Found { strategy, remarks } = self.locate_entrant(entrant)?;
+        let order = Order::new(strategy, entrant);
+        let is_fixed = order.location.path().is_none() || order.lone_file().is_some();
+        if is_fixed && (order.entry.is_some() || order.build.is_some()) {
+            return Err(Error::input(format!(
+                "an entry or a build is for a folder or a zip, and {:?} is neither",
+                entrant.strategy
+            )));
+        }
+        Ok(Found {
+            strategy: order,
+            remarks,
+        })
     }
 
-    /// Where a name or a path leads. A folder is not opened, so its strategy cannot be played.
-    pub fn locate(&mut self, written: &str) -> Result<Found, String> {
+    fn open_each(&mut self, entrants: &[&Entrant], rivals: &[Location]) -> Vec<Result<Found>> {
+        let found: Vec<_> = entrants.iter().map(|entrant| self.order(entrant)).collect();
+        let orders = found.iter().flatten().map(|found| &found.strategy);
+        let locations = orders.clone().map(|order| &order.location).chain(rivals);
+        let paths = locations.filter_map(Location::path).map(Path::to_owned);
+        let opened = open_all(self.loader, self.game, orders.collect(), &paths.collect());
+        let finish = |found: &Result<Found<Order>>| {
+            let found = found.as_ref().map_err(Clone::clone)?;
+            let opened = opened.as_ref().map_err(Clone::clone)?;
+            Ok(Found {
+                strategy: opened[&found.strategy].clone()?,
+                remarks: found.remarks.clone(),
+            })
+        };
+        found.iter().map(finish).collect()
+    }
+
+    /// Returns where a name or a path leads. Nothing is opened.
+    pub fn locate(&mut self, written: &str) -> Result<Found<Location>, String> {
         if let Some(found) = self.found.get(written) {
             return found.clone();
         }
@@ -155,7 +140,7 @@ impl<'a> Finder<'a> {
         found
     }
 
-    fn look_for(&mut self, written: &str) -> Result<Found, String> {
+    fn look_for(&mut self, written: &str) -> Result<Found<Location>, String> {
         let (path, existing) = (unix_path(written), self.search.existing(written));
         let existing = existing.as_ref();
         let extension = path
@@ -165,11 +150,11 @@ impl<'a> Finder<'a> {
             .to_lowercase();
         let is_source = SOURCE_EXTENSIONS
             .split_whitespace()
-            .any(|it| it == extension);
+            .any(|known| known == extension);
         let is_loadable = Kind::by_extension(&path).is_some();
 
         let is_path =
-            written.contains(['/', '\\']) || extension == "zip" || written.starts_with('.');
+            written.contains(['/', '\\']) || is_archive(&path) || written.starts_with('.');
         if !is_source && !is_loadable && !is_path {
             return match (self.by_name(written)?, existing) {
                 (Some(found), _) => Ok(found),
@@ -178,19 +163,19 @@ impl<'a> Finder<'a> {
             };
         }
         // A Windows disk makes every file executable, so source counts as a program only with `#!`.
-        if let Some(file) = existing
-            .filter(|it| !is_source || it.is_dir() || has_shebang(it) && Kind::of(it).is_some())
-        {
+        if let Some(file) = existing.filter(|path| {
+            !is_source || path.is_dir() || has_shebang(path) && Kind::of(path).is_some()
+        }) {
             return from_file(file);
         }
         let stem = path.file_stem().unwrap_or_default().to_string_lossy();
         let named = self.by_name(&stem)?;
         match named {
             Some(mut found) if is_source || self.search.by_name => {
-                let name = match (&found.strategy.origin, found.strategy.path()) {
-                    (Origin::Bundled(bundled), _) => bundled.name.to_owned(),
-                    (_, Some(file)) => file.display().to_string(),
-                    _ => stem.into_owned(),
+                let name = match &found.strategy {
+                    Location::Bundled(bundled) => bundled.name.to_owned(),
+                    Location::Path(file) => file.display().to_string(),
+                    Location::Random => stem.into_owned(),
                 };
                 found.remarks.push(Remark::ByStem {
                     written: written.to_owned(),
@@ -215,12 +200,18 @@ impl<'a> Finder<'a> {
         }
     }
 
-    fn by_name(&mut self, name: &str) -> Result<Option<Found>, String> {
-        let house = self.house.iter().find(|it| same_name(&it.0, name)).cloned();
+    fn by_name(&mut self, name: &str) -> Result<Option<Found<Location>>, String> {
+        let house = self
+            .house
+            .iter()
+            .find(|(own, _)| same_name(own, name))
+            .cloned();
         let ignored = house.as_ref().and(self.search.last_resort.as_deref());
         for offered in self.offered() {
-            let mut matches =
-                Vec::from_iter(spellings(name).filter_map(|it| offered.get(&it)).flatten());
+            let mut matches = spellings(name)
+                .filter_map(|name| offered.get(&name))
+                .flatten()
+                .collect::<Vec<_>>();
             matches.retain(|file| file.parent() != ignored);
             matches.sort();
             let mut matches = matches.into_iter();
@@ -228,7 +219,7 @@ impl<'a> Finder<'a> {
                 (None, _) => {}
                 (Some(file), None) => {
                     let mut found = from_file(file)?;
-                    let hidden = house.filter(|(_, it)| it.path() != found.strategy.path());
+                    let hidden = house.filter(|(_, house)| *house != found.strategy);
                     found.remarks.extend(hidden.map(|(name, _)| Remark::Hides {
                         file: file.clone(),
                         name,
@@ -262,7 +253,8 @@ impl<'a> Finder<'a> {
             offered
         };
         let folders = self.search.plugins.iter();
-        let lists = folders.flat_map(|it| [plugin_files(it), plugin_folders(it)]);
+        let lists =
+            folders.flat_map(|folder| [plugin_files(folder), plugin_folders(folder, self.loader)]);
         self.offered
             .get_or_insert_with(|| lists.map(by_name).collect())
     }
@@ -282,21 +274,24 @@ impl<'a> Finder<'a> {
             .flat_map(fs::read_dir)
             .flatten()
             .flatten();
-        if let Some(Err(why)) =
-            everything
-                .find(|it| it.file_name() == name)
-                .map(|it| match it.path().is_dir() {
-                    true => Err(format!(
-                        "{} is a game, or has no entry; give its path to learn which",
-                        it.path().display()
-                    )),
-                    false => from_file(&it.path()),
-                })
+        if let Some(path) = everything
+            .find(|entry| entry.file_name() == name)
+            .map(|entry| entry.path())
         {
-            return why;
+            if path.is_dir() {
+                let path = path.display();
+                return format!("{path} is a game, or has no entry; give its path to learn which");
+            } else if let Err(why) = from_file(&path) {
+                return why;
+            }
         }
-        let mut names: Vec<String> = self.house.iter().map(|it| it.0.clone()).collect();
-        let mut offered = Vec::from_iter(self.offered().iter().flat_map(HashMap::values).flatten());
+        let mut names: Vec<String> = self.house.iter().map(|(name, _)| name.clone()).collect();
+        let mut offered = self
+            .offered()
+            .iter()
+            .flat_map(HashMap::values)
+            .flatten()
+            .collect::<Vec<_>>();
         offered.sort();
         names.extend(offered.into_iter().map(|file| stem(file)));
         let mut advice = text::suggestion(name, names.iter().map(String::as_str));
@@ -328,41 +323,44 @@ impl<'a> Finder<'a> {
     }
 }
 
-fn from_file(file: &Path) -> Result<Found, String> {
+fn from_file(file: &Path) -> Result<Found<Location>, String> {
     let shown = file.display();
-    if is_folder_or_zip(file) {
-        return unopened(file);
-    } else if !file.is_file() {
-        return Err(format!("{shown} is not a file"));
+    if is_folder_or_archive(file) || file.is_file() && Kind::of(file).is_some() {
+        found_at(file)
+    } else if file.is_file() {
+        Err(format!(
+            "{shown} is not a library (.so), a Python file (.py) or executable (chmod +x)"
+        ))
+    } else {
+        Err(format!("{shown} is not a file"))
     }
-    let kind = Kind::of(file).ok_or_else(|| {
-        format!("{shown} is not a library (.so), a Python file (.py) or executable (chmod +x)")
-    })?;
-    found_at(file, kind)
 }
 
-/// Its kind is known only once it has been opened.
-fn unopened(path: &Path) -> Result<Found, String> {
-    found_at(path, Kind::Program)
-}
-
-fn found_at(file: &Path, kind: Kind) -> Result<Found, String> {
-    let path = (file.canonicalize())
-        .map_err(|cause| format!("cannot read {}: {cause}", file.display()))?;
+fn found_at(file: &Path) -> Result<Found<Location>, String> {
+    let path = file.canonicalize();
+    let path = path.map_err(|cause| format!("cannot read {}: {cause}", file.display()))?;
     Ok(Found {
-        strategy: Arc::new(Strategy::new(kind, Origin::File(path))),
+        strategy: Location::Path(path),
         remarks: Vec::new(),
     })
+}
+
+/// Returns the folders and archives in a plugins folder that could be strategies, sorted.
+pub fn plugin_folders(folder: &Path, loader: &Loader) -> Vec<PathBuf> {
+    let is_strategy = |path: &Path| {
+        is_archive(path)
+            || path.is_dir() && GameFile::at(path).is_err() && holds_a_strategy(path, loader)
+    };
+    let mut paths = paths_in(folder);
+    paths.retain(|path| !stem(path).is_empty() && is_strategy(path));
+    paths
 }
 
 impl Remark {
     /// One note for all the paths that were resolved by name, and one for each hidden strategy.
     pub fn notes(remarks: impl IntoIterator<Item = Remark>) -> Vec<String> {
         let (mut stems, mut notes) = (Vec::new(), Vec::new());
-        for remark in remarks
-            .into_iter()
-            .collect::<std::collections::BTreeSet<_>>()
-        {
+        for remark in remarks.into_iter().collect::<BTreeSet<_>>() {
             match remark {
                 Remark::ByStem { written, name } => stems.push(format!("{written} as {name}")),
                 Remark::Hides { file, name } => {

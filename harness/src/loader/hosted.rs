@@ -1,20 +1,20 @@
 //! A player or a game in a child process. Every call to one passes through `Hosted::reply`.
 
+use std::borrow::Cow;
 use std::sync::Arc;
 use std::time::Duration;
 
-use serde_json::{Value, json};
+use serde_json::Value;
 use xadmin_game::{Fault, FaultKind};
 
-use super::entry::{Entry, Started};
 use super::library::ABI_KEY;
-use super::lineup::Spares;
-use super::{Failure, Introduction, Kind, LoadTrouble, Origin, Player, Setup};
-use super::{Response, TimeLimit};
+use super::player::{Failure, Introduction, LoadTrouble, Player, Response, Setup, TimeLimit};
+use super::spares::Spares;
+use super::spawner::{Spawner, Started};
 use crate::error::Result;
 use crate::game::Call;
 use crate::process::{Child, FAULT_KEY, MAX_REPLY_BYTES, Stop};
-use crate::source::Private;
+use crate::source::{Kind, Private};
 use crate::text;
 
 /// Bytecode in hexadecimal, for a source of up to 16 MB.
@@ -39,12 +39,12 @@ pub struct Hosted {
     /// Where a healthy process goes afterwards, and whose it is there.
     spares: Option<(Arc<Spares>, usize)>,
     /// It holds the loader, so it is dropped after the child.
-    entry: Arc<Entry>,
+    spawner: Arc<Spawner>,
 }
 
 impl Hosted {
     /// Loads the file, unless `used` is a process that has it already, and creates a player.
-    pub(super) fn start(entry: &Arc<Entry>, setup: &Setup, used: Option<Started>) -> Hosted {
+    pub(super) fn start(spawner: &Arc<Spawner>, setup: &Setup, used: Option<Started>) -> Hosted {
         let (child, home) = used.unzip();
         let mut player = Hosted {
             child,
@@ -54,7 +54,7 @@ impl Hosted {
             introduction: Introduction::default(),
             suspicion: None,
             spares: None,
-            entry: entry.clone(),
+            spawner: spawner.clone(),
         };
         if let Err(mut failure) = player.load(setup) {
             player.advise(&mut failure);
@@ -109,11 +109,10 @@ impl Hosted {
     }
 
     fn load(&mut self, setup: &Setup) -> Result<(), Failure> {
-        let entry = self.entry.clone();
-        let (strategy, limit) = (&entry.strategy, entry.limits.load());
+        let spawner = self.spawner.clone();
+        let (strategy, limit) = (&spawner.strategy, spawner.limits.load());
         if self.child.is_none() {
-            entry.confirm(false)?;
-            let (child, home) = entry.spawn(setup)?;
+            let (child, home) = spawner.spawn(setup)?;
             (self.child, self.home) = (Some(child), home);
             if strategy.kind == Kind::Program {
                 self.starting = true;
@@ -121,14 +120,14 @@ impl Hosted {
             }
             let loaded = self.receive(limit, MAX_CODE_BYTES)?;
             if let (Kind::Python, Some(code)) = (strategy.kind, loaded["code"].as_str()) {
-                (strategy.script().into_iter()).for_each(|script| script.remember(code));
+                strategy.script().inspect(|script| script.remember(code));
             }
             if let Some(game) = self.other_game(&loaded, setup) {
                 let reason = format!("this plugin plays {game}, not {}", setup.game);
                 return Err(Fault::new(FaultKind::Load, reason).into());
             }
         }
-        self.send(&json!({ "create": setup }).to_string());
+        self.send(&format!(r#"{{"create":{}}}"#, spawner.setup_text(setup)));
         let created = self.receive(limit, MAX_REPLY_BYTES)?;
         let other = self.other_game(&created, setup);
         self.suspicion =
@@ -141,13 +140,13 @@ impl Hosted {
         let claim = reply["game"].as_str().filter(|&game| game != ANY_GAME)?;
         let shown = self.introduction.game.insert(text::clip(claim, 200));
         // A game's own library need not know what its folder is called.
-        (claim != setup.game && !self.entry.is_game).then(|| shown.clone())
+        (claim != setup.game && !self.spawner.is_game()).then(|| shown.clone())
     }
 
     fn finish_starting(&mut self) -> Result<(), Failure> {
         if let Some(child) = &mut self.child
             && std::mem::take(&mut self.starting)
-            && let Err(stop) = child.wait_until_read(self.entry.limits.load())
+            && let Err(stop) = child.wait_until_read(self.spawner.limits.load())
         {
             return Err(self.while_loading(stop.into()));
         }
@@ -159,7 +158,7 @@ impl Hosted {
             .child
             .as_mut()
             .expect("a player without a process has failed, and is not asked");
-        let is_program = self.entry.strategy.kind == Kind::Program;
+        let is_program = self.spawner.strategy.kind == Kind::Program;
         let reply = child.receive(limit, max_bytes).map_err(|stop| match stop {
             Stop::Overran(overrun) if is_program && overrun.was_idle() => {
                 Fault::new(FaultKind::Timeout, format!("{overrun}\n{UNFLUSHED}")).into()
@@ -177,28 +176,50 @@ impl Hosted {
         Err(Fault { reason, ..fault }.into())
     }
 
-    /// `text` without the paths that differ from run to run.
-    fn repeatable(&self, text: &str) -> String {
-        let mut text = text.to_owned();
-        if let (Origin::Folder { snapshot, .. }, Some(home)) =
-            (&self.entry.strategy.origin, &self.home)
-        {
-            text = home.shorten(&snapshot.shorten(&text));
+    /// Returns a call's line. What a player is told beyond the call itself goes in a third item.
+    fn line_for<'a>(&self, call: &'a Call, limit: TimeLimit) -> Cow<'a, str> {
+        let mut extra = serde_json::Map::new();
+        if self.spawner.strategy.kind != Kind::Python {
+            extra.extend(
+                limit
+                    .bank
+                    .map(|bank| ("bank_seconds".into(), bank.as_secs_f64().into())),
+            );
+        } else {
+            if limit.allowed != self.spawner.usual_call_limit() {
+                extra.insert("seconds".into(), limit.allowed.as_secs_f64().into());
+            }
+            if let (Some(objects), Some(_)) = (&call.objects, self.spawner.adapter()) {
+                extra.insert("objects".into(), (**objects).into());
+            }
         }
-        self.child
-            .as_ref()
-            .map_or(text.clone(), |it| it.repeatable(&text))
+        match call.text().strip_suffix(']').filter(|_| !extra.is_empty()) {
+            Some(opening) => format!("{opening},{}]", Value::from(extra)).into(),
+            None => call.text().into(),
+        }
     }
 
-    /// Adds what the sandbox had to do with a failure. One that follows a change to its files is not its own.
-    fn advise(&mut self, failure: &mut Failure) {
-        if let Err(change) = self.entry.confirm(true) {
-            *failure = change.into();
+    /// Returns `text` without the paths that differ from run to run.
+    fn repeatable(&self, text: &str) -> String {
+        let mut text = text.to_owned();
+        if let Some(snapshot) = self.spawner.strategy.snapshot() {
+            text = snapshot.shorten(&text);
         }
+        if let Some(home) = &self.home {
+            text = home.shorten(&text);
+        }
+        match &self.child {
+            Some(child) => child.repeatable(&text),
+            None => text,
+        }
+    }
+
+    /// Adds what the sandbox, or the lack of a neighbour, had to do with a failure.
+    fn advise(&mut self, failure: &mut Failure) {
         if let Failure::Fault(fault) = failure
             && fault.kind != FaultKind::Timeout
             && let said = format!("{}\n{}", self.log(), fault.reason)
-            && let Some(advice) = self.entry.advice(&said)
+            && let Some(advice) = self.spawner.advice(&said)
         {
             fault.reason += &format!("\n{advice}");
         }
@@ -208,9 +229,11 @@ impl Hosted {
         match failure {
             Failure::Fault(fault) if fault.kind == FaultKind::Timeout => {
                 self.introduction.trouble = Some(LoadTrouble::Slow);
-                let limit = match self.entry.loader.settings().limits_are_flags {
-                    true => "--load-seconds",
-                    false => "limits.load_seconds",
+                let is_flag = self.spawner.loader.settings().limits_are_flags;
+                let limit = if is_flag {
+                    "--load-seconds"
+                } else {
+                    "limits.load_seconds"
                 };
                 let reason = format!("loading went {}; see {limit}", fault.reason);
                 Fault::new(FaultKind::Load, reason).into()
@@ -228,7 +251,7 @@ impl Hosted {
 impl Player for Hosted {
     fn call(&mut self, call: &Call, limit: TimeLimit) -> Response {
         let is_asked = self.failure.is_none();
-        let reply = self.exchange(call.text(), limit.enforced, MAX_REPLY_BYTES);
+        let reply = self.exchange(&self.line_for(call, limit), limit.enforced, MAX_REPLY_BYTES);
         if reply.is_ok() && !call.informs() {
             self.suspicion = None;
         }
@@ -253,10 +276,10 @@ impl Player for Hosted {
     }
 
     fn describe(&mut self) -> Option<String> {
-        if self.entry.strategy.kind != Kind::Python {
+        if self.spawner.strategy.kind != Kind::Python {
             return None;
         }
-        let limit = self.entry.limits.call().max(LEAST_TO_DESCRIBE);
+        let limit = self.spawner.limits.call().max(LEAST_TO_DESCRIBE);
         let reply = self.exchange(r#"{"describe":null}"#, limit, MAX_REPLY_BYTES);
         Some(text::clip(reply.ok()?.as_str()?, 200))
     }
@@ -267,10 +290,6 @@ impl Player for Hosted {
         };
         let tail = child.log().tail();
         self.repeatable(&tail)
-    }
-
-    fn confirm(&self) -> Result<()> {
-        self.entry.confirm(false)
     }
 
     fn introduction(&self) -> Introduction {

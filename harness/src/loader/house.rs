@@ -1,56 +1,76 @@
 //! The strategies that come with a game.
 
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use xadmin_game::{Fault, FaultKind, Rng};
 
-use super::{Kind, Origin, Player, Response, Setup, Strategy, TimeLimit, plugin_files, stem};
+use super::bundled::BUNDLED;
+use super::context::Loader;
+use super::location::{Location, open_together};
+use super::names::{plugin_files, stem};
+use super::player::{Player, Response, Setup, TimeLimit};
+use super::strategy::Strategy;
+use crate::error::Result;
 use crate::game::{Call, Game};
+use crate::source::paths_in;
 
 const RANDOM: &str = "random";
 
-/// A strategy that `build.rs` embedded from `plugins/`.
-#[derive(Debug, PartialEq)]
-pub struct Bundled {
-    pub game: &'static str,
-    pub name: &'static str,
-    pub kind: Kind,
-    /// The library or the script.
-    pub(super) bytes: &'static [u8],
-    /// What a record hashes: a library's bytes differ from one compiler to the next.
-    pub(super) source: &'static str,
-    /// The rest of a library's source.
-    pub(super) modules: &'static [&'static str],
-}
-
-pub static BUNDLED: &[Bundled] = include!(concat!(env!("OUT_DIR"), "/bundled.rs"));
-
-/// Each of a game's house players with its name, sorted by name.
-pub fn house_players(game: &Game) -> Vec<(String, Arc<Strategy>)> {
+/// Returns the name and the place of each of a game's house players, sorted by name.
+pub fn house_players(game: &Game) -> Vec<(String, Location)> {
     let mut house = Vec::new();
-    if let Some(folder) = game.home.bundled {
-        let bundled = BUNDLED.iter().filter(|it| it.game == folder);
-        house.extend(bundled.map(|it| (it.name.to_owned(), Strategy::bundled(it))));
+    if let Some(name) = game.home.bundled {
+        let own = BUNDLED.iter().filter(|bundled| bundled.game == name);
+        house.extend(own.map(|bundled| (bundled.name.to_owned(), Location::Bundled(bundled))));
     } else if let Some(folder) = &game.home.folder {
-        let files = plugin_files(&folder.join("strategies"));
-        house.extend(files.iter().filter_map(|file| {
-            let origin = Origin::File(file.canonicalize().ok()?);
-            let name = stem(file).replace('_', "-");
-            Some((name, Strategy::new(Kind::of(file)?, origin)))
-        }));
+        for path in strategies_in(&folder.join("strategies"), game) {
+            let name = stem(&path).replace('_', "-");
+            house.extend(path.canonicalize().map(|path| (name, Location::Path(path))));
+        }
     }
-    let lists_moves = game.rules.description().is_some_and(|it| it.lists_moves);
+    let lists_moves = game
+        .rules
+        .description()
+        .is_some_and(|description| description.lists_moves);
     if lists_moves && house.iter().all(|(name, _)| name != RANDOM) {
-        let random = Strategy::new(Kind::BuiltIn, Origin::Random);
-        house.push((RANDOM.to_owned(), random));
+        house.push((RANDOM.to_owned(), Location::Random));
     }
     house.sort_by(|one, other| one.0.cmp(&other.0));
-    (house.into_iter().map(|(name, it)| (name, Arc::new(it)))).collect()
+    house
 }
 
-/// The one that fills seats unless another is chosen: `random`, or else the first.
-pub fn usual_house_player(game: &Game) -> Option<(String, Arc<Strategy>)> {
-    (house_players(game).into_iter()).min_by_key(|(name, _)| name != RANDOM)
+/// A folder counts only in a game that says what a hand-in's folder must have.
+fn strategies_in(folder: &Path, game: &Game) -> Vec<PathBuf> {
+    let mut paths = paths_in(folder);
+    paths.retain(|path| game.rules.entry().is_some() && path.is_dir() && !stem(path).is_empty());
+    paths.extend(plugin_files(folder));
+    paths
+}
+
+/// Returns the one that fills seats unless another is chosen: `random`, or else the first.
+pub fn usual_house_player(game: &Game) -> Option<(String, Location)> {
+    let house = house_players(game).into_iter();
+    house.min_by_key(|(name, _)| name != RANDOM)
+}
+
+pub fn open_usual_house_player(
+    loader: &Loader,
+    game: &Game,
+) -> Result<Option<(String, Arc<Strategy>)>> {
+    let open = |(name, location): (String, Location)| Ok((name, location.open(loader, game)?));
+    usual_house_player(game).map(open).transpose()
+}
+
+/// Opens every house player. The usual one comes first.
+pub fn open_house(loader: &Loader, game: &Game) -> Result<Vec<(String, Arc<Strategy>)>> {
+    let mut house = house_players(game);
+    house.sort_by_key(|(name, _)| name != RANDOM);
+    let (names, locations): (Vec<_>, Vec<_>) = house.into_iter().unzip();
+    Ok(names
+        .into_iter()
+        .zip(open_together(loader, game, &locations)?)
+        .collect())
 }
 
 /// Plays one of the moves that the game lists. It is our own code, so it needs no process.

@@ -1,36 +1,24 @@
-//! The strategies of one tournament, and the processes that wait between their games.
+//! The strategies of one tournament, ready to be started as players.
 
-use std::collections::{HashMap, VecDeque};
-use std::sync::{Arc, Mutex};
+use std::collections::HashMap;
+use std::sync::Arc;
 
-use super::entry::{Entry, Started};
+use super::context::Loader;
+use super::hosted::Hosted;
 use super::house::Random;
-use super::python::Kit;
-use super::{Failure, Hosted, Kind, Loader, Origin, Player, Roster, Setup, Strategy, python};
+use super::player::{Failure, Player, Roster, Setup};
+use super::spares::Spares;
+use super::spawner::{Spawner, Surroundings};
+use super::strategy::Strategy;
 use crate::error::Result;
-use crate::game::Game;
-use crate::process::current_core;
-use crate::record::Limits;
-use crate::sync::lock;
+use crate::game::{Game, Limits};
+use crate::source::Kind;
 
 pub struct Lineup {
-    entries: Vec<Arc<Entry>>,
+    /// One for each entrant.
+    spawners: Vec<Arc<Spawner>>,
     spares: Arc<Spares>,
     pub limits: Limits,
-}
-
-#[derive(Default)]
-pub(super) struct Spares {
-    /// How many processes may wait for another game.
-    limit: usize,
-    /// Least recently used first.
-    waiting: Mutex<VecDeque<Spare>>,
-}
-
-struct Spare {
-    index: usize,
-    core: Option<usize>,
-    started: Started,
 }
 
 impl Lineup {
@@ -41,38 +29,20 @@ impl Lineup {
         strategies: &[Arc<Strategy>],
         limits: Limits,
     ) -> Result<Lineup> {
-        let secrets = loader.hold(game, strategies)?;
-        let (kit, calls) = (
-            game.kit().map(Kit::at),
-            Arc::new(python::calls(&game.rules)),
-        );
-
-        let mut by_strategy = HashMap::new();
-        let mut by_folder = HashMap::new();
-        let mut entries = Vec::new();
+        let mut surroundings = Surroundings::of_players(loader, game)?;
+        let mut by_strategy: HashMap<_, Arc<Spawner>> = HashMap::new();
+        let mut spawners = Vec::new();
         for strategy in strategies {
-            if let Some(entry) = by_strategy.get(&Arc::as_ptr(strategy)) {
-                entries.push(Arc::clone(entry));
-                continue;
-            }
-            let beside = match &strategy.origin {
-                Origin::File(path) => path.parent(),
-                _ => None,
+            let spawner = match by_strategy.get(&Arc::as_ptr(strategy)) {
+                Some(shared) => shared.clone(),
+                None => Arc::new(Spawner::new(strategy.clone(), limits, &mut surroundings)?),
             };
-            let place = (beside, strategy.kind.name());
-            let readable = by_folder
-                .entry(place)
-                .or_insert_with(|| loader.readable(strategy.kind, place.0, &secrets));
-            let mut entry = Entry::new(loader, strategy, limits, readable.clone()?, &secrets);
-            (entry.calls, entry.game) = (calls.clone(), Some(game.clone()));
-            entry.share_kit(kit.clone());
-            let entry = Arc::new(entry.launched(&secrets)?);
-            by_strategy.insert(Arc::as_ptr(strategy), entry.clone());
-            entries.push(entry);
+            by_strategy.insert(Arc::as_ptr(strategy), spawner.clone());
+            spawners.push(spawner);
         }
         loader.dismiss_parser();
         Ok(Lineup {
-            entries,
+            spawners,
             spares: Arc::default(),
             limits,
         })
@@ -80,28 +50,35 @@ impl Lineup {
 
     /// Lets up to `processes` wait between games, each to serve its own player again.
     pub fn reusing(mut self, processes: usize) -> Lineup {
-        self.spares = Arc::new(Spares {
-            limit: processes,
-            ..Spares::default()
-        });
+        self.spares = Arc::new(Spares::new(processes));
         self
     }
 
-    /// As [`Roster::player`], for a strategy that runs in a process.
+    pub fn strategy(&self, index: usize) -> &Strategy {
+        &self.spawners[index].strategy
+    }
+
+    /// Returns a hash of the interpreter and the installed packages that an entrant plays with. It
+    /// is empty for one that is not in Python.
+    pub fn runtime_identity(&self, index: usize) -> String {
+        self.spawners[index].runtime_identity()
+    }
+
+    /// The same as [`Roster::player`], for a strategy that runs in a process.
     pub fn hosted(&self, index: usize, setup: &Setup) -> Result<Hosted> {
-        let entry = &self.entries[index];
+        let spawner = &self.spawners[index];
         let mut spare = self.spares.take(index);
         loop {
-            let reused = spare.is_some();
-            let mut player = Hosted::start(entry, setup, spare.take());
+            let is_reused = spare.is_some();
+            let mut player = Hosted::start(spawner, setup, spare.take());
             match player.failure() {
                 // What an earlier game left in the process, such as a leak, is not this one's fault.
-                Some(_) if reused => continue,
+                Some(_) if is_reused => continue,
                 Some(Failure::Error(error)) => return Err(error.clone()),
                 _ => {}
             }
             // A program is given its set-up only when it starts.
-            if self.spares.limit > 0 && entry.strategy.kind != Kind::Program {
+            if self.spares.keeps_any() && spawner.strategy.kind != Kind::Program {
                 player.return_to(self.spares.clone(), index);
             }
             return Ok(player);
@@ -111,34 +88,9 @@ impl Lineup {
 
 impl Roster for Lineup {
     fn player(&self, index: usize, setup: &Setup) -> Result<Box<dyn Player + '_>> {
-        Ok(match self.entries[index].strategy.kind {
+        Ok(match self.strategy(index).kind {
             Kind::BuiltIn => Box::new(Random::new(setup)),
             _ => Box::new(self.hosted(index, setup)?),
         })
-    }
-}
-
-impl Spares {
-    fn take(&self, index: usize) -> Option<Started> {
-        let mut waiting = lock(&self.waiting);
-        let at = waiting
-            .iter()
-            .rposition(|it| (it.index, it.core) == (index, current_core()))?;
-        let (mut child, home) = waiting.remove(at)?.started;
-        child.log().clear();
-        Some((child, home))
-    }
-
-    /// Takes back a healthy process, and ends the oldest if there are too many.
-    pub(super) fn keep(&self, index: usize, started: Started) {
-        let mut waiting = lock(&self.waiting);
-        waiting.push_back(Spare {
-            index,
-            core: current_core(),
-            started,
-        });
-        let oldest = (waiting.len() > self.limit).then(|| waiting.pop_front());
-        drop(waiting);
-        drop(oldest);
     }
 }

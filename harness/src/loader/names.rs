@@ -1,41 +1,34 @@
 //! What files are called, and how people write their names.
 
-use std::fs;
 use std::path::{Path, PathBuf};
 
-use super::{Kind, is_folder_or_zip};
+use crate::source::{Kind, archive_stem, is_archive, paths_in};
 
-/// The files in `folder` that could be strategies, sorted.
+/// Returns the files in `folder` that could be strategies, sorted.
 pub fn plugin_files(folder: &Path) -> Vec<PathBuf> {
-    let paths = fs::read_dir(folder)
-        .into_iter()
-        .flatten()
-        .flatten()
-        .map(|entry| entry.path());
-    let visible = |path: &PathBuf| !stem(path).is_empty() && path.is_file();
-    let mut files: Vec<_> = paths
-        .filter(|path| visible(path) && Kind::of(path).is_some() && !is_folder_or_zip(path))
-        .collect();
-    files.sort();
+    let mut files = paths_in(folder);
+    files.retain(|path| {
+        let is_visible = !stem(path).is_empty() && path.is_file();
+        is_visible && Kind::of(path).is_some() && !is_archive(path)
+    });
     files
 }
 
 /// The name that a file in a plugins folder goes by: `libmine.so.1` is `mine`.
 pub fn stem(file: &Path) -> String {
     let name = file.file_name().unwrap_or_default().to_string_lossy();
-    match name
-        .rsplit_once(".so")
-        .filter(|_| Kind::by_extension(file) == Some(Kind::Library))
-    {
-        _ if name.starts_with('.') => String::new(),
-        _ if file.is_dir() => name.into_owned(),
-        Some((stem, _)) => stem.strip_prefix("lib").unwrap_or(stem).to_owned(),
-        None => file
-            .file_stem()
-            .unwrap_or_default()
-            .to_string_lossy()
-            .into_owned(),
-    }
+    let is_library = Kind::by_extension(file) == Some(Kind::Library);
+    let stem = if name.starts_with('.') {
+        ""
+    } else if file.is_dir() {
+        &name
+    } else if is_library && let Some((stem, _)) = name.rsplit_once(".so") {
+        stem.strip_prefix("lib").unwrap_or(stem)
+    } else {
+        let without_extension = name.rsplit_once('.').map(|(stem, _)| stem);
+        archive_stem(&name).or(without_extension).unwrap_or(&name)
+    };
+    stem.to_owned()
 }
 
 pub(super) fn plain_name(name: &str) -> String {
@@ -51,5 +44,5 @@ pub(super) fn spellings(name: &str) -> impl Iterator<Item = String> {
 
 pub(super) fn same_name(one: &str, other: &str) -> bool {
     let other = plain_name(other);
-    spellings(one).any(|it| it == other)
+    spellings(one).any(|spelling| spelling == other)
 }

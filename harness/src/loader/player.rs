@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use serde::Serialize;
 use serde_json::Value;
-use xadmin_game::{Fault, Options};
+use xadmin_game::{Fault, Options, Rng};
 
 use crate::error::{Error, Result};
 use crate::game::{Call, Game};
@@ -28,11 +28,6 @@ pub trait Player: Send {
     /// The end of what it has printed.
     fn log(&mut self) -> String {
         String::new()
-    }
-
-    /// An error if its files have changed since the run began, so that its game cannot count.
-    fn confirm(&self) -> Result<()> {
-        Ok(())
     }
 
     /// What has come to light in loading it. A program shows nothing until it is called.
@@ -126,6 +121,16 @@ impl Setup {
     pub fn new(game: &Game, options: &Options, seed: u32) -> Setup {
         let options = game.rules.public_options(options);
         Setup::plain(game.name(), options, seed, game.kit())
+    }
+
+    /// Returns the set-up of one of a side's players. The first has this seed, and the others' seeds
+    /// follow from it.
+    pub fn of_member(&self, member: usize) -> Setup {
+        let mut own = self.clone();
+        if member > 0 {
+            own.seed = Rng::new((member as u64) << 32 | u64::from(self.seed)).next_u64() as u32;
+        }
+        own
     }
 
     pub(super) fn plain(game: &str, options: Options, seed: u32, kit: Option<PathBuf>) -> Setup {

@@ -1,21 +1,27 @@
-//! What earlier runs found, so that marking again plays only what changed.
+//! What earlier runs found, so that marking again runs only what changed.
 
+use std::fs;
 use std::path::{Path, PathBuf};
-use std::{env, fs};
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 use sha2::{Digest, Sha256};
 
-use crate::error::{Blame, Result};
-use crate::save;
+use super::game_store::GameStore;
+use super::host::Host;
+use crate::error::Result;
+use crate::{process, save};
 
 /// A file for each slot, such as one part of one hand-in, which holds only the latest result.
 pub struct Cache {
+    pub games: GameStore,
     folder: PathBuf,
-    /// What every result depends on.
-    circumstances: String,
+    /// The settings that every result depends on.
+    flags: String,
+    /// All that is installed for Python. A game's key has only what its own players import, so
+    /// installing a package plays no other game again.
+    python: String,
 }
 
 pub fn digest(value: &Value) -> String {
@@ -23,50 +29,38 @@ pub fn digest(value: &Value) -> String {
 }
 
 impl Cache {
-    /// `flags` are those that can change a result. So can another build of xadmin.
-    pub fn open(folder: &Path, flags: &str) -> Result<Cache> {
-        fs::create_dir_all(folder)
-            .blame_input(format_args!("cannot write {}", folder.display()))?;
-        let binary = env::current_exe().and_then(fs::metadata).ok();
-        let binary = binary.map(|it| (it.len(), it.modified().ok()));
+    pub fn open(folder: &Path, host: &Host) -> Result<Cache> {
         Ok(Cache {
+            games: GameStore::open(&folder.join("games"))?,
             folder: folder.to_owned(),
-            circumstances: format!("{binary:?} {flags}"),
+            flags: host.circumstances(),
+            python: host.loader.python_identity(),
         })
+    }
+
+    pub fn flags(&self) -> &str {
+        &self.flags
     }
 
     /// `key` is all else that the result depends on. A damaged file counts as none.
     pub fn get<T: DeserializeOwned>(&self, slot: &Value, key: &Value) -> Option<T> {
-        let kept = fs::read_to_string(self.file(slot, "json")).ok()?;
+        let kept = fs::read_to_string(self.file(slot)).ok()?;
         let (kept_key, result): (String, T) = serde_json::from_str(&kept).ok()?;
         (kept_key == self.sign(key)).then_some(result)
     }
 
     pub fn put(&self, slot: &Value, key: &Value, result: &impl Serialize) -> Result<()> {
+        // An interruption ends programs, and that is no fault of theirs.
+        process::wait_if_interrupted();
         let kept = json!([self.sign(key), result]);
-        save::write(&self.file(slot, "json"), &kept.to_string())
-    }
-
-    /// Where a league is recorded while it is played. A record made under another key is removed.
-    pub fn record(&self, slot: &Value, key: &Value) -> Result<PathBuf> {
-        let (path, label) = (self.file(slot, "jsonl"), json!([slot, "record"]));
-        if self.get::<()>(&label, key).is_none() {
-            if path.exists() {
-                fs::remove_file(&path)
-                    .blame_machine(format_args!("cannot remove {}", path.display()))?;
-            }
-            self.put(&label, key, &())?;
-        }
-        Ok(path)
+        save::write(&self.file(slot), &kept.to_string())
     }
 
     fn sign(&self, key: &Value) -> String {
-        digest(&json!([self.circumstances, key]))
+        digest(&json!([self.flags, self.python, key]))
     }
 
-    fn file(&self, slot: &Value, extension: &str) -> PathBuf {
-        self.folder
-            .join(&digest(slot)[..32])
-            .with_extension(extension)
+    fn file(&self, slot: &Value) -> PathBuf {
+        self.folder.join(&digest(slot)[..32]).with_extension("json")
     }
 }

@@ -1,67 +1,112 @@
-//! All that one student is told: as a page, as text, and as Gradescope's `results.json`.
-//! What is hidden is left out once, here, before any of them is made.
+//! All that one student is told, as a page and as text. What is hidden is left out once, here.
 
-use std::time::Duration;
-
-use minijinja::value::Serde;
-use minijinja::{Environment, UndefinedBehavior};
 use serde::Serialize;
-use serde_json::{Value, json};
 
-use super::assignment::{Kind, Part};
 use super::exam::covers;
-use super::outcome::{Lesson, Outcome, Played, ShownGame, Test};
-use super::sheet::{figure, rounded};
+use super::late::Lateness;
+use super::marks::{Mark, Marks, computed};
+use super::outcome::{Explanation, Outcome, Place, Played, Results, ShownGame, Test, Tested};
+use super::page::{self, figure};
+use super::part::{Kind, Part};
+use super::sheet::{Row, Sheet};
+use super::steps::Steps;
 use crate::class::Student;
-use crate::error::{Blame, Result};
-use crate::{grade, observer, save, text};
+use crate::error::Result;
+use crate::{save, text};
+
+const HELD: &str = "This mark is held until staff have looked at it.";
 
 #[derive(Serialize)]
 pub struct Feedback<'a> {
     id: &'a str,
-    name: &'a str,
+    name: String,
     late: bool,
-    points: f64,
+    pub(super) total: Option<f64>,
     most: f64,
-    parts: Vec<Section<'a>>,
+    penalty: Option<Penalty>,
+    comment: Option<String>,
+    pub(super) parts: Vec<Section<'a>>,
 }
 
+#[derive(Serialize)]
+struct Penalty {
+    points: Option<f64>,
+    reason: String,
+}
+
+/// What is told of one part.
 #[derive(Default, Serialize)]
-struct Section<'a> {
-    name: &'a str,
-    points: f64,
-    most: f64,
-    is_hidden: bool,
-    summary: String,
-    /// How many of its hidden tests were passed, how many it has, and how many tests in all.
-    hidden_tests: Option<[usize; 3]>,
-    /// Of a gauntlet.
-    score: Option<f64>,
-    lessons: Vec<Lesson>,
+pub(super) struct Section<'a> {
+    pub name: &'a str,
+    pub points: Option<f64>,
+    pub most: f64,
+    pub is_hidden: bool,
+    pub summary: String,
+    pub hidden_tests: Option<HiddenTests>,
+    /// A gauntlet's score or mean points, for a leaderboard.
+    pub figure: Option<f64>,
+    /// How the part's points are worked out.
+    scheme: Option<String>,
+    failures: Vec<Failure<'a>>,
+    rivals: &'a [(String, Results)],
     games: &'a [ShownGame],
     page: Option<&'a str>,
 }
 
+#[derive(Clone, Copy, Serialize)]
+pub(super) struct HiddenTests {
+    pub passed: usize,
+    pub count: usize,
+    /// How many tests the part has, hidden or not.
+    pub among: usize,
+}
+
+#[derive(Serialize)]
+struct Failure<'a> {
+    title: String,
+    text: String,
+    /// A failed test has the command and the input with which to repeat it.
+    command: Option<&'a str>,
+    input: Option<String>,
+}
+
 impl<'a> Feedback<'a> {
-    pub(super) fn new(
-        student: &'a Student,
-        late: bool,
-        parts: &[&'a Part],
-        outcomes: &'a [Outcome],
-    ) -> Feedback<'a> {
-        let parts = Vec::from_iter(
-            parts
-                .iter()
-                .zip(outcomes)
-                .map(|(part, it)| Section::new(part, it)),
-        );
+    /// Each student's, in the order of the sheet's rows.
+    pub fn of_class(sheet: &'a Sheet) -> impl Iterator<Item = Feedback<'a>> {
+        sheet.rows.iter().map(|row| Feedback::new(sheet, row))
+    }
+
+    /// One page for all these students of a group. There is none if they would be told different
+    /// things, since each one's marks and comment are private.
+    pub fn shared_by(sheet: &'a Sheet, students: &[&Student]) -> Option<Feedback<'a>> {
+        let is_named = |row: &&Row| students.iter().any(|student| student.id == row.student.id);
+        let rows: Vec<&Row> = sheet.rows.iter().filter(is_named).collect();
+        let (first, others) = rows.split_first()?;
+        if others.iter().any(|row| row.marks != first.marks) {
+            return None;
+        }
+        let mut feedback = Feedback::new(sheet, first);
+        for row in others {
+            feedback.id = "";
+            feedback.name += &format!(" and {}", row.student.name);
+        }
+        Some(feedback)
+    }
+
+    fn new(sheet: &'a Sheet, row: &'a Row) -> Feedback<'a> {
+        let marks = &row.marks;
+        let outcomes = &sheet.examined[row.hand_in].outcomes;
+        let parts = sheet.scheme.parts.iter().zip(outcomes).zip(&marks.parts);
+        let parts = parts.map(|((part, outcome), mark)| Section::new(part, outcome, mark));
         Feedback {
-            id: &student.id,
-            name: &student.name,
-            late,
-            points: rounded(parts.iter().map(|it| it.points).sum()),
-            most: rounded(parts.iter().map(|it| it.most).sum()),
-            parts,
+            id: &row.student.id,
+            name: row.student.name.clone(),
+            late: marks.lateness.is_late() == Some(true),
+            total: marks.total,
+            most: sheet.most_points(),
+            penalty: Penalty::of(sheet, marks),
+            comment: marks.comment.as_deref().map(text::printable_lines),
+            parts: parts.collect(),
         }
     }
 
@@ -69,186 +114,310 @@ impl<'a> Feedback<'a> {
         save::file_name(self.id, "html")
     }
 
-    /// `notes` are about the machine, and are said wherever marks are read.
+    /// `notes` are about the machine.
     pub fn page(&self, notes: &[String]) -> Result<String> {
-        let mut templates = Environment::new();
-        templates.set_undefined_behavior(UndefinedBehavior::Strict);
-        templates.add_global("style", observer::STYLE);
-        templates.add_global("notes", notes.to_vec());
-        templates.add_filter("figure", figure);
-        // The ending `.html` turns escaping on.
-        let page =
-            templates.render_named_str("feedback.html", include_str!("feedback.html"), Serde(self));
-        page.blame_machine("cannot make a feedback page")
+        page::render(include_str!("feedback.html"), self, notes)
     }
 
     pub fn text(&self) -> String {
-        let out_of = |points, most| format!("{} of {}", figure(points), figure(most));
-        let part = |it: &Section| {
-            let hidden = it
-                .hidden_summary()
-                .map(|it| format!(" {it}"))
-                .unwrap_or_default();
-            let heading = format!(
-                "{}: {}. {}{hidden}",
-                it.name,
-                out_of(it.points, it.most),
-                it.summary
-            );
-            heading + &it.explanations().replace('\n', "\n    ") + "\n\n"
+        let out_of = |points: Option<f64>, most| match points {
+            Some(points) => format!("{} of {}", figure(points), figure(most)),
+            None => "held".to_owned(),
         };
-        let parts = String::from_iter(self.parts.iter().map(part));
-        text::printable_lines(&format!("{parts}total: {}", out_of(self.points, self.most)))
-    }
-
-    /// What is hidden counts in the score, and is shown only once marks are published.
-    pub fn gradescope(&self, notes: &[String], time: Duration) -> String {
-        let entry = |name: &str, [score, most]: [f64; 2], output: String, is_hidden: bool| {
-            json!({
-                "name": text::printable(name),
-                "score": rounded(score),
-                "max_score": rounded(most),
-                "output": output,
-                "visibility": if is_hidden { "after_published" } else { "visible" },
-            })
-        };
-        let (mut tests, mut leaderboard) = (Vec::new(), Vec::new());
+        let mut lines = Vec::new();
         for part in &self.parts {
-            let [passed, hidden, all] = part.hidden_tests.unwrap_or([0, 0, 1]);
-            let [score, most] =
-                [passed, hidden].map(|it| rounded(part.most * it as f64 / all as f64));
-            let (shown, output) = (
-                [part.points - score, part.most - most],
-                part.summary.clone() + &part.explanations(),
+            let mut told = format!(
+                "{}: {}. {}",
+                part.name,
+                out_of(part.points, part.most),
+                part.summary
             );
-            tests.push(entry(part.name, shown, output, part.is_hidden));
-            let name = format!("{} (hidden tests)", part.name);
-            tests.extend(
-                part.hidden_summary()
-                    .map(|it| entry(&name, [score, most], it, true)),
-            );
-            leaderboard.extend(part.score.map(|it| json!({"name": part.name, "value": it})));
+            told.extend(part.hidden_summary().map(|summary| format!(" {summary}")));
+            lines.push(told + &part.details().replace('\n', "\n    "));
         }
-        let results = json!({
-            "score": self.points,
-            "execution_time": time.as_secs_f64().ceil() as u64,
-            "output": grade::footnotes(notes).trim_start(),
-            "output_format": "text",
-            "test_output_format": "text",
-            "test_name_format": "text",
-            "tests": tests,
-            "leaderboard": Value::from(leaderboard),
-        });
-        format!("{results:#}\n")
+        lines.push(format!("total: {}", out_of(self.total, self.most)));
+        text::printable_lines(&lines.join("\n\n"))
+    }
+}
+
+impl Penalty {
+    fn of(sheet: &Sheet, marks: &Marks) -> Option<Penalty> {
+        let per_day = sheet.scheme.late?.per_day;
+        let points = marks.penalty.as_ref()?.points();
+        let reason = match (marks.lateness, points) {
+            (_, None) => "Late, by a time that staff have still to give".to_owned(),
+            (Lateness::Days(days), _) if days > 0.0 => {
+                let days = text::count(marks.days_charged as u64, "day");
+                let each = figure(per_day * sheet.most_points());
+                let mut reason = format!("Late by {days}, at {each} for each day begun");
+                if marks.extension_days > 0.0 {
+                    reason += &format!(", after an extension of {}", figure(marks.extension_days));
+                }
+                reason
+            }
+            _ => return None,
+        };
+        Some(Penalty { points, reason })
     }
 }
 
 impl<'a> Section<'a> {
-    fn new(part: &'a Part, outcome: &'a Outcome) -> Section<'a> {
-        let told = match (outcome, &part.kind) {
-            _ if part.is_hidden => Section::saying("How this part went is hidden.".to_owned()),
-            (Outcome::Absent(why), kind) => {
-                let title = "Why".to_owned();
-                let text = text::printable_lines(why);
-                Section {
-                    lessons: vec![Lesson { title, text }],
-                    score: matches!(kind, Kind::Gauntlet(_)).then_some(0.0),
-                    ..Section::saying("There was nothing to run.".to_owned())
-                }
+    fn new(part: &'a Part, outcome: &'a Outcome, mark: &Mark) -> Section<'a> {
+        let mut told = match (outcome, &part.kind) {
+            (Outcome::Manual, _) => Section::saying("Staff mark this part themselves."),
+            _ if part.is_hidden => Section::saying("How this part went is hidden."),
+            (Outcome::Held(_), _) => Section::default(),
+            (Outcome::Absent(why), _) => Section {
+                failures: vec![Failure::plain("Why", text::printable_lines(why))],
+                ..Section::saying("There was nothing to run.")
+            },
+            (Outcome::Tested(tested), Kind::Tests(rules)) => {
+                Section::of_tests(tested, &rules.hidden, rules.points)
             }
-            (Outcome::Tested(tests), Kind::Tests(rules)) => Section::of_tests(tests, &rules.hidden),
-            (Outcome::Tested(tests), _) => Section::of_tests(tests, &[]),
-            (Outcome::Played(played), Kind::Gauntlet(games)) if !played.never_played() => {
-                let mut section = Section::of_games(played);
-                let earned = games.best(|step| played.score >= step);
-                let better = games.marks.iter().filter(|(_, points)| *points > earned);
-                if let Some((score, points)) = better.min_by(|a, b| a.0.total_cmp(&b.0)) {
-                    section.summary += &format!(" A score of {score} would earn {points}.");
-                }
-                section
+            (Outcome::Played(played), Kind::Gauntlet(games) | Kind::League(games)) => {
+                let is_league = matches!(part.kind, Kind::League(_));
+                Section::of_games(played, &games.steps, is_league)
             }
-            (Outcome::Played(played), _) => Section::of_games(played),
+            (Outcome::Tested(_) | Outcome::Played(_), _) => Section::default(),
         };
+        let remark = match (mark, computed(part, outcome).points()) {
+            (Mark::Held(_), _) => HELD.to_owned(),
+            (Mark::Given(_), _) if matches!(outcome, Outcome::Manual) => String::new(),
+            (Mark::Given(_), Some(own)) => {
+                format!("Staff gave this mark in place of {}.", figure(own))
+            }
+            (Mark::Given(_), None) => "Staff gave this mark.".to_owned(),
+            (Mark::Computed(_), _) => String::new(),
+        };
+        told.summary = format!("{} {remark}", told.summary).trim().to_owned();
         Section {
             name: &part.name,
-            points: outcome.points(part),
+            points: mark.points(),
             most: part.most_points(),
             is_hidden: part.is_hidden,
             ..told
         }
     }
 
-    fn saying(summary: String) -> Section<'a> {
+    fn saying(summary: &str) -> Section<'a> {
         Section {
-            summary,
+            summary: summary.to_owned(),
             ..Section::default()
         }
     }
 
-    fn of_tests(tests: &[Test], hidden: &[String]) -> Section<'a> {
+    fn of_tests(tested: &'a Tested, hidden: &[String], points: f64) -> Section<'a> {
         let is_hidden = |test: &&Test| hidden.iter().any(|steps| covers(steps, &test.name));
-        let (hidden, shown): (Vec<_>, Vec<_>) = tests.iter().partition(is_hidden);
-        let passed = |tests: &[&Test]| tests.iter().filter(|it| it.failure.is_none()).count();
-        let lesson = |test: &&Test| {
-            Some(Lesson {
+        let (hidden, shown): (Vec<_>, Vec<_>) = tested.tests.iter().partition(is_hidden);
+        let passed = |tests: &[&Test]| tests.iter().filter(|test| test.failure.is_none()).count();
+        let failure = |test: &&Test| {
+            Some(Failure {
                 title: format!(
                     "{}: {}",
                     text::printable(&test.name),
                     test.failure.as_ref()?
                 ),
                 text: test.explanation.clone(),
+                command: Some(&tested.command),
+                input: Some(text::printable_lines(test.input.trim_end())),
             })
         };
+        let all = text::count(tested.tests.len(), "test");
         Section {
-            hidden_tests: (!hidden.is_empty())
-                .then(|| [passed(&hidden), hidden.len(), tests.len()]),
-            lessons: shown.iter().filter_map(lesson).collect(),
-            ..Section::saying(match shown.len() {
+            summary: match shown.len() {
                 0 => "All its tests are hidden.".to_owned(),
-                all => format!("Passed {} of {}.", passed(&shown), text::count(all, "test")),
-            })
+                count => format!(
+                    "Passed {} of {}.",
+                    passed(&shown),
+                    text::count(count, "test")
+                ),
+            },
+            scheme: Some(format!(
+                "Its {} points are shared equally among {all}.",
+                figure(points)
+            )),
+            hidden_tests: (!hidden.is_empty()).then(|| HiddenTests {
+                passed: passed(&hidden),
+                count: hidden.len(),
+                among: tested.tests.len(),
+            }),
+            failures: shown.iter().filter_map(failure).collect(),
+            ..Section::default()
         }
     }
 
-    fn of_games(played: &'a Played) -> Section<'a> {
-        let [wins, draws, losses] = played.results;
-        let games = text::count(wins + draws + losses, "game");
-        let position = played
-            .position
-            .map(|[own, all]| format!("Position {own} of {all}. "));
-        let remark = played.remark.as_ref().map(|it| format!(" Note: {it}."));
-        let score = if played.never_played() {
-            0.0
+    fn of_games(played: &'a Played, steps: &Steps, is_league: bool) -> Section<'a> {
+        let mut sentences = Vec::new();
+        if played.never_moved() {
+            let games = text::count(played.results.games(), "game");
+            sentences.push(format!(
+                "Made no legal move in {games}, and so earns nothing."
+            ));
+        } else if let Some(place) = &played.place {
+            let provisional = if place.is_provisional {
+                ", for now"
+            } else {
+                ""
+            };
+            let count = place.figures.len();
+            sentences.push(format!(
+                "Position {} of {count}{provisional}.",
+                place.position
+            ));
+            sentences.push(results(played));
+            sentences.extend(next_place(played, place, steps));
         } else {
-            played.score
-        };
-        let summary = match played.never_played() {
-            true => format!("Made no legal move in {games}, and so earns nothing."),
-            false => format!(
-                "{}Scored {score:.3} in {games}: {wins} won, {draws} drawn, {losses} lost.",
-                position.unwrap_or_default(),
-            ),
-        } + &remark.unwrap_or_default();
+            sentences.push(results(played));
+            let next = steps.next(played.figure().unwrap_or(f64::MIN));
+            sentences.extend(next.map(|step| {
+                let measure = measure(played.is_by_points, step.figure);
+                format!("A {measure} would earn {}.", step.points)
+            }));
+        }
+        sentences.extend(
+            played
+                .remark
+                .iter()
+                .map(|remark| format!("Note: {remark}.")),
+        );
+        if played.private_games > 0 {
+            let games = text::count(played.private_games, "game");
+            sentences.push(format!(
+                "Private variants count but are not shown: it had {games} of them."
+            ));
+        }
+        let failure = |fault: &Explanation| Failure::plain(&fault.title, fault.text.clone());
         Section {
-            score: played.position.is_none().then_some(score),
-            lessons: played.lessons.clone(),
+            summary: sentences.join(" "),
+            figure: played
+                .figure()
+                .filter(|_| !is_league && !played.never_moved()),
+            scheme: Some(scheme(played, steps, is_league)),
+            failures: played.faults.iter().map(failure).collect(),
+            rivals: &played.rivals,
             games: &played.games,
             page: played.page.as_deref(),
-            ..Section::saying(summary)
+            ..Section::default()
         }
     }
 
-    fn hidden_summary(&self) -> Option<String> {
-        let [passed, hidden, _] = self.hidden_tests?;
+    pub fn hidden_summary(&self) -> Option<String> {
+        let HiddenTests { passed, count, .. } = self.hidden_tests?;
         Some(format!(
             "Passed {passed} of {}.",
-            text::count(hidden, "hidden test")
+            text::count(count, "hidden test")
         ))
     }
 
-    /// Each begins with a line break.
-    fn explanations(&self) -> String {
-        let told = |it: &Lesson| format!("\n{}\n    {}", it.title, it.text.replace('\n', "\n    "));
-        self.lessons.iter().map(told).collect()
+    /// The results against each rival and the failures, as text. Each begins with a line break.
+    pub fn details(&self) -> String {
+        let mut text = String::new();
+        if self.rivals.len() > 1 {
+            for (rival, results) in self.rivals {
+                text += &format!("\nagainst {rival}: {}", counts(results));
+            }
+        }
+        for failure in &self.failures {
+            let mut body = failure.text.clone();
+            if let (Some(command), Some(input)) = (failure.command, &failure.input) {
+                body += &format!(
+                    "\nthe command: {command}\nits input: {}",
+                    text::clip(input, 1000)
+                );
+            }
+            text += &format!("\n{}\n    {}", failure.title, body.replace('\n', "\n    "));
+        }
+        text
     }
+}
+
+impl Failure<'_> {
+    fn plain(title: &str, text: String) -> Self {
+        Failure {
+            title: title.to_owned(),
+            text,
+            command: None,
+            input: None,
+        }
+    }
+}
+
+fn counts(
+    Results {
+        wins,
+        draws,
+        losses,
+    }: &Results,
+) -> String {
+    format!("{wins} won, {draws} drawn, {losses} lost")
+}
+
+/// Such as `score of 0.7`.
+fn measure(is_by_points: bool, figure: f64) -> String {
+    let name = if is_by_points { "mean" } else { "score" };
+    format!("{name} of {figure}")
+}
+
+/// The figure that counts, and then the games.
+fn results(played: &Played) -> String {
+    let games = text::count(played.results.games(), "game");
+    let counts = counts(&played.results);
+    match (played.is_by_points, played.figure()) {
+        (false, _) => format!("Scored {:.3} in {games}: {counts}.", played.score),
+        (true, Some(mean)) => {
+            format!(
+                "Made a mean of {mean} points in {games}. Points count here, and not wins: {counts}."
+            )
+        }
+        (true, None) => {
+            format!("Has no mean points, since none of its {games} was played to the end.")
+        }
+    }
+}
+
+/// What the next better position earns, and the figure that took it.
+fn next_place(played: &Played, place: &Place, steps: &Steps) -> Option<String> {
+    let earned = steps.points(place.position as f64);
+    let mut better = (1..place.position).rev();
+    let position = better.find(|&position| steps.points(position as f64) > earned)?;
+    let points = figure(steps.points(position as f64));
+    Some(match place.figures[position - 1] {
+        Some(needed) => {
+            let needed = measure(played.is_by_points, needed);
+            format!("Position {position} would earn {points}, and took a {needed}.")
+        }
+        None => format!("Position {position} would earn {points}."),
+    })
+}
+
+/// A part's steps, in words.
+fn scheme(played: &Played, steps: &Steps, is_league: bool) -> String {
+    let mut told = Vec::new();
+    for step in steps.all().iter().take(12) {
+        told.push(if is_league {
+            format!("{} for position {} or better", step.points, step.figure)
+        } else {
+            format!(
+                "{} from a {}",
+                step.points,
+                measure(played.is_by_points, step.figure)
+            )
+        });
+    }
+    let rest = if steps.all().len() > told.len() {
+        ", and so on"
+    } else {
+        ""
+    };
+    let line = if steps.is_linear() {
+        ", rising in a straight line between"
+    } else {
+        ""
+    };
+    let meaning = if played.is_by_points {
+        "A forfeit counts as the lowest score, and never as more than 0."
+    } else {
+        "A score is the share of rivals beaten, and a draw counts half."
+    };
+    format!("Points: {}{rest}{line}. {meaning}", told.join(", "))
 }

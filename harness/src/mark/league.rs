@@ -1,153 +1,272 @@
-//! A `league` part. It is recorded as it is played, so that an interrupted one goes on.
+//! A `league` part. Its games are first played into the store, and the places are then read from it.
 
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::ops::ControlFlow;
 
-use serde_json::json;
-
-use super::arena::{Arena, Field};
-use super::assignment::Part;
+use super::arena::Arena;
 use super::cache::Cache;
-use super::experience::Experience;
-use super::outcome::{Outcome, Played};
+use super::field::{Field, Finish, Guest};
+use super::fixtures::{Contents, Fixtures};
+use super::outcome::{Outcome, Place};
+use super::part::Part;
+use super::scorecard::Scorecard;
 use super::work::Work;
-use crate::class::{Class, own_trouble};
-use crate::config::Config;
 use crate::error::{Error, Result};
-use crate::loader::Games;
-use crate::record::{Conclusion, Event, Standing};
-use crate::run::Audience;
-use crate::tournament::{self, Runner, Workers};
+use crate::record::{Plan, RankBy, Shard, Standing};
+use crate::tournament::stats::Tally;
+use crate::tournament::{self, Table, Workers};
 use crate::{report, text};
 
-impl Arena {
-    /// An outcome for each of `works`, which are the class's hand-ins.
-    pub fn league(
-        &self,
-        part: &Part,
-        class: &Class,
-        works: &[Work],
-        cache: &Cache,
-        jobs: usize,
-    ) -> Result<Vec<Outcome>> {
-        let names = class.names(self.run.plan.players.iter().map(|it| &*it.name));
-        let keys = works
+pub struct League<'a> {
+    pub arena: &'a Arena,
+    pub part: &'a Part,
+    /// The class's hand-ins.
+    pub works: &'a [Work<'a>],
+    pub cache: &'a Cache,
+    pub jobs: usize,
+}
+
+/// The reason to hold each player that is held.
+type Holds = BTreeMap<usize, String>;
+
+/// A league that the hand-ins which can play have joined.
+struct Joined<'a> {
+    field: Field<'a>,
+    plan: Plan,
+    contents: Vec<Contents>,
+}
+
+impl<'a> League<'a> {
+    /// Returns an outcome for each hand-in.
+    pub fn run(&self) -> Result<Vec<Outcome>> {
+        let (guests, absences) = self.guests()?;
+        let mut placed = match self.join(guests) {
+            Some(joined) => self
+                .score(&joined, &self.play(&joined, Shard::WHOLE)?)?
+                .into_iter(),
+            None => Vec::new().into_iter(),
+        };
+        let too_few = || {
+            Outcome::Held(self.advice("too few hand-ins can play to fill a table; check \"entry\""))
+        };
+        let outcome =
+            |absence: Option<Outcome>| absence.or_else(|| placed.next()).unwrap_or_else(too_few);
+        let mut outcomes: Vec<Outcome> = absences.into_iter().map(outcome).collect();
+        if outcomes
             .iter()
-            .map(|it| json!([it.key(part), it.has_failed_to_build()]));
-        let (slot, key) = (
-            json!([part.name]),
-            json!([self.digest, names, Vec::from_iter(keys)]),
-        );
-        if let Some(kept) = cache.get(&slot, &key) {
-            return Ok(kept);
+            .any(|outcome| matches!(outcome, Outcome::Held(_)))
+        {
+            outcomes.iter_mut().for_each(make_provisional);
         }
-        let (mut outcomes, mut guests, mut playing) = (Vec::new(), Vec::new(), Vec::new());
-        let (workers, seat) = (
-            Workers {
-                jobs,
-                pinned: false,
-            },
-            |work| self.lineup(part, work),
-        );
-        workers.run(works.iter(), seat, |lineup| {
-            playing.extend(lineup.is_ok().then_some(outcomes.len()));
-            outcomes.push(Outcome::Absent(
-                lineup.as_ref().err().cloned().unwrap_or_default(),
-            ));
-            guests.extend(lineup.ok());
+        Ok(outcomes)
+    }
+
+    /// Plays one share of the games into the store.
+    pub fn fill(&self, shard: Shard) -> Result<()> {
+        match self.join(self.guests()?.0) {
+            Some(joined) => self.play(&joined, shard).map(drop),
+            None => Ok(()),
+        }
+    }
+
+    /// Returns the hand-ins that have a player, and for every hand-in its outcome if it has none.
+    fn guests(&self) -> Result<(Vec<Guest<'a>>, Vec<Option<Outcome>>)> {
+        let prepare = |work: &'a Work| {
+            if let Some(reason) = &work.held {
+                return Ok((None, Some(Outcome::Held(reason.clone()))));
+            }
+            Ok(match Guest::new(self.arena, self.part, work, self.cache) {
+                Ok(guest) => (Some(guest), None),
+                Err(Error::Input(why)) => (None, Some(Outcome::Absent(why).or_held())),
+                Err(error) => (None, Some(Outcome::held_by(&error))),
+            })
+        };
+        let mut guests = Vec::new();
+        let mut absences = Vec::new();
+        Workers::unpinned(self.jobs).run(self.works.iter(), prepare, |(guest, absence)| {
+            guests.extend(guest);
+            absences.push(absence);
             Ok(ControlFlow::Continue(()))
         })?;
-        let (json, origin, search, loader) = &self.source;
-        let games = Games { loader, search };
-        let config = Config::parse_with_guests(json, origin, games, &self.run.game, guests.len());
-        let plan = config.map(|it| {
-            self.joined(
-                &it.plan,
-                Vec::from_iter(playing.iter().map(|&it| names[it].clone())),
-            )
-        });
-        // With the whole class it was sound, so all that can be wrong is that too few are left.
-        let header = plan.and_then(|plan| tournament::header(&plan));
-        let header = match own_trouble(header)? {
-            Ok(header) if !playing.is_empty() => header,
-            Ok(_) => return Ok(outcomes),
-            Err(_) => return Err(too_few(origin, class, &outcomes, &playing)),
-        };
+        Ok((guests, absences))
+    }
 
-        let (plan, hosts) = (&header.config, self.hosts());
-        let mut experiences =
-            Vec::from_iter((hosts..plan.players.len()).map(|it| Experience::new(it, hosts)));
-        let bar = report::progress_bar(header.games, "games");
-        let mut watcher = |event: &Event| {
-            let Event::Game(game) = event else {
-                return Ok(());
-            };
-            bar.inc(1);
-            let guests = game.players.iter().filter_map(|it| it.checked_sub(hosts));
-            guests.for_each(|guest| experiences[guest].add(game));
-            self.check_house(game)
+    /// Returns `None` if too few are left to fill a table. With the whole class, the plan was sound.
+    fn join(&self, guests: Vec<Guest<'a>>) -> Option<Joined<'a>> {
+        let arena = self.arena;
+        let mut plan = arena.plan_with(guests.len()).ok()?;
+        // No house player can have one of these names, which tell the standings apart.
+        for (guest, entrant) in plan.players[arena.hosts()..].iter_mut().enumerate() {
+            entrant.name = format!("\0{guest}");
+        }
+        let of_host = |host: usize| Contents {
+            likeness: plan.name(host).to_owned(),
+            key: plan.name(host).to_owned(),
         };
-        let runner = Runner {
+        let of_guest = |guest: &Guest| Contents {
+            likeness: guest.work.likeness.clone().unwrap_or_default(),
+            key: guest.key.clone(),
+        };
+        let contents = (0..arena.hosts())
+            .map(of_host)
+            .chain(guests.iter().map(of_guest))
+            .collect();
+        Some(Joined {
+            field: Field::new(arena, guests, self.cache),
             plan,
-            referee: self.run.referee(),
-            roster: &Field {
-                arena: self,
-                guests,
-            },
-            workers: Workers::for_games(jobs),
-        };
-        let audience = Audience::resuming(
-            &cache.record(&slot, &json!([key, playing]))?,
-            &header,
-            &self.run.game,
-        )?;
-        // Each student's page has the faults. A whole class's would bury the marks.
-        let audience = audience.quiet().watched_by(Some(&mut watcher));
-        let Conclusion::Standings(table) =
-            audience.attend(|played, sink| runner.run(&header, played, sink))?
-        else {
-            return Err(Error::machine("the league's record has no standings"));
-        };
-        bar.finish_and_clear();
+            contents,
+        })
+    }
 
-        let is_guest = |it: &&Standing| {
-            !plan.players[..hosts]
-                .iter()
-                .any(|host| host.name == it.name)
+    /// Plays each game of the shard that the store lacks. One that holds somebody is not kept.
+    fn play(&self, joined: &Joined, shard: Shard) -> Result<Holds> {
+        let field = &joined.field;
+        let fixtures = Fixtures::new(&joined.plan, &joined.contents)?;
+        let mut seen = HashSet::new();
+        let is_due = |table: &Table| {
+            let key = field.key(table);
+            let is_ours = key % u128::from(shard.count) == u128::from(shard.index - 1);
+            is_ours && seen.insert(key) && field.settled(table).is_none()
         };
-        let guests_in_top =
-            |places: usize| table.standings.iter().take(places).filter(is_guest).count();
-        let table = Vec::from_iter(table.standings.iter().filter(is_guest));
-        for (guest, (experience, &index)) in experiences.into_iter().zip(&playing).enumerate() {
-            let own = table
+        let due: Vec<Table> = fixtures.tables().filter(is_due).collect();
+
+        let bar = report::progress_bar(Some(due.len() as u64), "games");
+        let mut holds = Holds::new();
+        Workers::for_games(self.jobs).run(
+            due.iter(),
+            |table| field.play(table),
+            |finish| {
+                bar.inc(1);
+                if let Finish::Holds { players, reason } = finish {
+                    for player in players {
+                        holds.entry(player).or_insert_with(|| reason.clone());
+                    }
+                }
+                Ok(ControlFlow::Continue(()))
+            },
+        )?;
+        bar.finish_and_clear();
+        if !due.is_empty() {
+            report::tell(&format!(
+                "played {} of {:?}",
+                text::count(due.len(), "game"),
+                self.part.name
+            ));
+        }
+        // The game that held one of several identical hand-ins was played once for them all.
+        let key_of = |player: usize| &joined.contents[player].key;
+        let by_key: HashMap<&String, &String> = holds
+            .iter()
+            .map(|(&player, reason)| (key_of(player), reason))
+            .collect();
+        let players = 0..joined.contents.len();
+        Ok(players
+            .filter_map(|player| Some((player, by_key.get(key_of(player))?.to_string())))
+            .collect())
+    }
+
+    /// Returns the outcome of each guest, from the games in which nobody is held. Identical
+    /// hand-ins all get that of the first of them.
+    fn score(&self, joined: &Joined, holds: &Holds) -> Result<Vec<Outcome>> {
+        let Joined {
+            field,
+            plan,
+            contents,
+        } = joined;
+        let hosts = self.arena.hosts();
+        let mut tally = Tally::of(plan);
+        let new_card = |player| Scorecard::new(plan, player, hosts);
+        let mut cards: Vec<Scorecard> = (hosts..plan.players.len()).map(new_card).collect();
+        holds.keys().for_each(|&player| tally.hold(player));
+        for table in Fixtures::new(plan, contents)?.tables() {
+            let is_held = table
+                .players
                 .iter()
-                .find(|it| it.name == names[index] && it.games > 0);
-            let own = own.ok_or(Error::input("a hand-in gets no game; raise \"max_games\""))?;
-            let ahead = table.iter().filter(|it| it.rank < own.rank).count();
-            let seen = self.as_seen_by(plan, hosts + guest);
-            outcomes[index] = Outcome::Played(Played {
-                position: Some([ahead + 1, table.len()]),
-                could_be: (own.places)
-                    .map(|[best, worst]| [guests_in_top(best - 1) + 1, guests_in_top(worst)]),
-                ..experience.tell(&seen, &self.drawer, own, &works[index])?
+                .any(|player| holds.contains_key(player));
+            // A game between house players that went wrong holds nobody, and is not there.
+            let Some(game) = field.stored(&table).filter(|_| !is_held) else {
+                continue;
+            };
+            tally.add_game(&game);
+            for guest in game
+                .players
+                .iter()
+                .filter_map(|player| player.checked_sub(hosts))
+            {
+                cards[guest].add(&game);
+            }
+        }
+
+        let mut firsts = HashMap::new();
+        let first_twin =
+            |(guest, own): (usize, &'_ Contents)| *firsts.entry(own.key.clone()).or_insert(guest);
+        let first_twins: Vec<usize> = contents[hosts..]
+            .iter()
+            .enumerate()
+            .map(first_twin)
+            .collect();
+        let standings = tournament::standings(plan, &tally).standings;
+        let by_name: HashMap<&str, &Standing> =
+            standings.iter().map(|row| (&*row.name, row)).collect();
+        let row_of = |guest: usize| {
+            by_name
+                .get(plan.name(hosts + guest))
+                .copied()
+                .filter(|row| row.games > 0)
+        };
+        // One that never moved takes no place from another, whatever rivals' faults gave it.
+        let moving = first_twins
+            .iter()
+            .filter(|&&first| !cards[first].never_moved());
+        let mut placed: Vec<&Standing> = moving.filter_map(|&first| row_of(first)).collect();
+        placed.sort_by_key(|row| row.rank);
+
+        let mut outcomes: Vec<Outcome> = Vec::new();
+        for (guest, card) in cards.into_iter().enumerate() {
+            outcomes.push(if first_twins[guest] < guest {
+                outcomes[first_twins[guest]].clone()
+            } else if let Some(reason) = holds.get(&(hosts + guest)) {
+                Outcome::Held(reason.clone())
+            } else if let Some(own) = row_of(guest) {
+                let mut played = card.finish(own, &self.arena.drawer)?;
+                played.place =
+                    (!played.never_moved()).then(|| place_among(&placed, own, plan.rank_by));
+                Outcome::Played(Box::new(played)).or_held()
+            } else {
+                Outcome::Held(self.advice(
+                    "it has no game that counts; release any held mark, raise \"max_games\"",
+                ))
             });
         }
-        cache.put(&slot, &key, &outcomes)?;
         Ok(outcomes)
+    }
+
+    fn advice(&self, why: &str) -> String {
+        format!("{why}, or add \"players\" to {}", self.part.path.display())
     }
 }
 
-/// No place can be earned in a league that is not held, and none can be denied either.
-fn too_few(origin: &str, class: &Class, outcomes: &[Outcome], playing: &[usize]) -> Error {
-    let absent = (0..outcomes.len()).find(|index| !playing.contains(index));
-    let example = absent.and_then(|index| {
-        let (id, why) = (class.hand_ins[index].id(), outcomes[index].note()?);
-        Some(format!("\nfor example, {id} cannot: {why}"))
-    });
-    Error::input(format!(
-        "the league cannot be held, because {} of {} can play; \
-         check the part's \"entry\", or add \"players\" to {origin}{}",
-        playing.len(),
-        text::count(outcomes.len(), "hand-in"),
-        example.unwrap_or_default()
-    ))
+/// `placed` has the row of each hand-in that has a place, best first.
+fn place_among(placed: &[&Standing], own: &Standing, rank_by: RankBy) -> Place {
+    let in_top = |ranks: usize| placed.partition_point(|row| row.rank <= ranks);
+    let figure = |row: &&Standing| match rank_by {
+        RankBy::Score => Some(row.score),
+        RankBy::Points => row.points.flatten(),
+    };
+    Place {
+        position: in_top(own.rank - 1) + 1,
+        figures: placed.iter().map(figure).collect(),
+        could_be: own
+            .places
+            .map(|[best, worst]| [in_top(best - 1) + 1, in_top(worst)]),
+        is_provisional: false,
+    }
+}
+
+fn make_provisional(outcome: &mut Outcome) {
+    if let Outcome::Played(played) = outcome
+        && let Some(place) = &mut played.place
+    {
+        place.is_provisional = true;
+    }
 }

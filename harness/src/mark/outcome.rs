@@ -1,150 +1,271 @@
-//! What came of one hand-in in one part. Points follow from it, so changing them plays nothing.
+//! What came of one hand-in in one part. Points follow from it, so changing them runs nothing.
+
+use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::assignment::{Kind, Part};
-use crate::text;
+use super::machine;
+use crate::error::Error;
+use crate::{process, text};
 
 const NO_MOVE: &str = "made no legal move in any game";
 const NO_LOAD: &str = "failed to load";
+const WRONG: &str = "wrong";
+const TIMED_OUT: &str = "timed out";
 
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub enum Outcome {
-    /// Why it had nothing to run.
+    /// The part is for staff to mark.
+    Manual,
+    /// The right mark cannot be known, for this reason. It is for staff alone to read.
+    Held(String),
+    /// The hand-in had nothing to run, for this reason.
     Absent(String),
-    Tested(Vec<Test>),
-    Played(Played),
+    Tested(Tested),
+    Played(Box<Played>),
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Tested {
+    /// The shell command that runs the program, from the top of the hand-in.
+    pub command: String,
+    /// There is at least one.
+    pub tests: Vec<Test>,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
 pub struct Test {
     pub name: String,
-    /// Such as `timed out`.
+    /// The verdict, such as `timed out`, unless it passed.
     pub failure: Option<String>,
+    /// The one line that best says why it failed.
+    pub cause: String,
     pub explanation: String,
+    /// What a checker said for staff. It may quote the answer.
+    pub for_staff: Option<String>,
+    /// The start of its input. The whole class shares this, so the cache leaves it out.
+    #[serde(skip)]
+    pub input: Arc<str>,
 }
 
-#[derive(Default, Serialize, Deserialize)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Played {
+    /// The share of its rivals that it beat, from 0 to 1.
     pub score: f64,
-    /// Wins, draws and losses.
-    pub results: [u64; 3],
+    /// Whether its mean points count, and not its score.
+    pub is_by_points: bool,
+    /// It has none if no game of its own was played to the end.
+    pub mean_points: Option<f64>,
+    /// Whether anyone scored below 0 in its games.
+    pub has_negative_scores: bool,
+    pub results: Results,
     pub forfeits: u64,
-    /// The cause, if it never loaded.
-    pub load_failure: Option<String>,
-    /// In any game, and legally.
+    /// The games that the budget left no time for. They are among the losses.
+    pub unplayed: u64,
+    /// Whether it made a legal move in any game.
     pub has_moved: bool,
-    /// The games in which a house player crashed or hung.
-    pub house_faults: u64,
-    /// In a league: its own, and how many hand-ins played.
-    pub position: Option<[usize; 2]>,
-    /// In a league: the best and the worst position that more games could give it.
-    pub could_be: Option<[usize; 2]>,
+    pub has_timed_out: bool,
+    /// Why it did not load, if it never did. It is for staff alone, as is the next.
+    pub load_failure: Option<String>,
+    /// What went wrong in its first forfeit.
+    pub first_fault: Option<String>,
+    pub place: Option<Place>,
     pub remark: Option<String>,
-    pub lessons: Vec<Lesson>,
+    /// Its results against each house player, and then against all its classmates.
+    pub rivals: Vec<(String, Results)>,
+    /// How many of its games were of a variant that students are not shown.
+    pub private_games: u64,
+    pub faults: Vec<Explanation>,
     pub games: Vec<ShownGame>,
     /// The observer's page for those games.
     pub page: Option<String>,
 }
 
-/// A failure, explained.
+#[derive(Clone, Copy, Default, Serialize, Deserialize)]
+pub struct Results {
+    pub wins: u64,
+    pub draws: u64,
+    pub losses: u64,
+}
+
+/// Where a hand-in came in a league, among the hand-ins alone.
 #[derive(Clone, Serialize, Deserialize)]
-pub struct Lesson {
+pub struct Place {
+    pub position: usize,
+    /// The score or mean points of each hand-in that has a place, best first.
+    pub figures: Vec<Option<f64>>,
+    /// The best and the worst position that more games could give it.
+    pub could_be: Option<[usize; 2]>,
+    /// Whether a hand-in is held, and so has no place yet.
+    pub is_provisional: bool,
+}
+
+/// A failure, in words for its student.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Explanation {
     pub title: String,
     pub text: String,
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub struct ShownGame {
     pub number: u64,
-    pub rivals: String,
+    /// Such as `lost to easy`.
+    pub result: String,
+    /// The fragment of the observer's address that opens it, at the fault if there is one.
+    pub address: String,
+    /// The moves in words, for a reader whose browser runs no script.
+    pub transcript: String,
+}
+
+impl Results {
+    pub fn games(&self) -> u64 {
+        self.wins + self.draws + self.losses
+    }
 }
 
 impl Played {
-    /// It earns nothing then, whatever its rivals' faults have given it.
-    pub fn never_played(&self) -> bool {
+    /// Whether it only ever forfeited. It then earns nothing, whatever rivals' faults gave it.
+    pub fn never_moved(&self) -> bool {
         !self.has_moved && self.forfeits > 0
+    }
+
+    /// The figure that its points or its place follow from.
+    pub fn figure(&self) -> Option<f64> {
+        if self.is_by_points {
+            self.mean_points
+        } else {
+            Some(self.score)
+        }
+    }
+
+    fn note(&self) -> Option<String> {
+        if let Some(why) = &self.load_failure {
+            return Some(format!("{NO_LOAD}: {}", first_line(why)));
+        }
+        let games = text::count(self.results.games(), "game");
+        let what = match &self.remark {
+            Some(remark) => remark.clone(),
+            None if self.never_moved() => NO_MOVE.to_owned(),
+            None if self.forfeits > 0 => format!("forfeited {} of {games}", self.forfeits),
+            None => return None,
+        };
+        Some(match &self.first_fault {
+            Some(fault) => format!("{what}: {}", first_line(fault)),
+            None => what,
+        })
+    }
+}
+
+impl Tested {
+    pub fn passed(&self) -> usize {
+        self.tests
+            .iter()
+            .filter(|test| test.failure.is_none())
+            .count()
+    }
+
+    /// The first test, if none of them got as far as an answer.
+    fn first_of_no_answers(&self) -> Option<&Test> {
+        let has_answer = |test: &Test| test.failure.as_ref().is_none_or(|failure| failure == WRONG);
+        self.tests
+            .first()
+            .filter(|_| !self.tests.iter().any(has_answer))
+    }
+
+    fn note(&self) -> Option<String> {
+        let first = self.first_of_no_answers()?;
+        let is_alike = self.tests.iter().all(|test| test.failure == first.failure);
+        let how = first.failure.as_deref().filter(|_| is_alike);
+        let cause = first_line(&first.cause);
+        Some(format!(
+            "{} in every test: {cause}",
+            how.unwrap_or("failed")
+        ))
     }
 }
 
 impl Outcome {
-    /// To two places, so that a total is the sum of what is shown.
-    pub fn points(&self, part: &Part) -> f64 {
-        let points = match (self, &part.kind) {
-            (Outcome::Tested(tests), Kind::Tests(rules)) => {
-                let passed = tests.iter().filter(|it| it.failure.is_none()).count();
-                rules.points * passed as f64 / tests.len() as f64
-            }
-            (Outcome::Played(played), _) if played.never_played() => 0.0,
-            (Outcome::Played(played), Kind::Gauntlet(games)) => {
-                games.best(|score| played.score >= score)
-            }
-            (Outcome::Played(played), Kind::League(games)) => {
-                (played.position).map_or(0.0, |[own, _]| games.for_position(own))
-            }
-            _ => 0.0,
-        };
-        (points * 100.0).round() / 100.0
+    /// The outcome of an error that is not the hand-in's own.
+    pub fn held_by(error: &Error) -> Outcome {
+        Outcome::Held(format!("this machine could not run it: {error}"))
     }
 
-    /// Whether more games of a league could change its points.
-    pub fn is_unsettled(&self, part: &Part) -> bool {
-        let (Outcome::Played(played), Kind::League(games)) = (self, &part.kind) else {
-            return false;
-        };
-        let differ = |[best, worst]: [_; 2]| games.for_position(best) != games.for_position(worst);
-        !played.never_played() && played.could_be.is_some_and(differ)
+    /// The same, unless it did not run because this machine lacks a program.
+    pub fn or_held(self) -> Outcome {
+        let lack = self.complaint().and_then(|log| machine::lack(&log));
+        lack.map_or(self, Outcome::Held)
+    }
+
+    /// Whether it failed at once in a way that installing something might mend, and so is tried
+    /// again at each marking. No package mends a hang, and waiting for one again is slow.
+    pub fn is_worth_retrying(&self) -> bool {
+        match self {
+            Outcome::Manual => false,
+            Outcome::Held(_) | Outcome::Absent(_) => true,
+            Outcome::Tested(tested) => {
+                let timed_out = |test: &Test| test.failure.as_deref() == Some(TIMED_OUT);
+                tested.first_of_no_answers().is_some() && !tested.tests.iter().any(timed_out)
+            }
+            Outcome::Played(played) => played.never_moved() && !played.has_timed_out,
+        }
+    }
+
+    /// All that is known of why it did not run, if it did not.
+    fn complaint(&self) -> Option<String> {
+        match self {
+            Outcome::Manual | Outcome::Held(_) => None,
+            Outcome::Absent(why) => Some(why.clone()),
+            Outcome::Tested(tested) => Some(tested.first_of_no_answers()?.explanation.clone()),
+            Outcome::Played(played) if played.never_moved() => played.first_fault.clone(),
+            Outcome::Played(_) => None,
+        }
     }
 
     /// What a marker should look at, in one line.
     pub fn note(&self) -> Option<String> {
         match self {
-            Outcome::Absent(why) => Some(first_line(why)),
-            Outcome::Tested(tests) => {
-                let first = tests[0].failure.as_ref().filter(|&it| it != "wrong")?;
-                let is_all = tests.iter().all(|it| it.failure.as_ref() == Some(first));
-                is_all.then(|| format!("{first} in every test"))
-            }
-            Outcome::Played(Played {
-                load_failure: Some(why),
-                ..
-            }) => Some(format!("{NO_LOAD}: {}", first_line(why))),
-            Outcome::Played(played) => {
-                let games = text::count(played.results.iter().sum::<u64>(), "game");
-                let (own, house) = (played.forfeits, played.house_faults);
-                let forfeits = match played.never_played() {
-                    true => Some(NO_MOVE.to_owned()),
-                    false => (own > 0).then(|| format!("forfeited {own} of {games}")),
-                };
-                let gifts = (house > 0)
-                    .then(|| format!("a house player crashed or hung in {house} of {games}"));
-                let notes = [played.remark.clone().or(forfeits), gifts];
-                let notes = Vec::from_iter(notes.into_iter().flatten());
-                (!notes.is_empty()).then(|| notes.join(", and "))
-            }
+            Outcome::Manual | Outcome::Held(_) => None,
+            Outcome::Absent(why) => Some(with_cause(why)),
+            Outcome::Tested(tested) => tested.note(),
+            Outcome::Played(played) => played.note(),
         }
     }
 
-    /// How it failed, in words that are the same for all hand-ins that failed alike.
-    pub fn failures(&self) -> Vec<String> {
-        let tests = match self {
-            // What follows lists the hand-in's own files.
-            Outcome::Absent(why) => return vec![why.split([';', '\n']).take(1).collect()],
-            Outcome::Played(played) if played.load_failure.is_some() => {
-                return vec![NO_LOAD.to_owned()];
-            }
-            Outcome::Played(played) => {
-                return Vec::from_iter(played.never_played().then(|| NO_MOVE.to_owned()));
-            }
-            Outcome::Tested(tests) => tests,
-        };
-        let failed = tests.iter().filter(|it| it.failure.is_some());
-        let each = failed.map(|it| format!("failed the test {}", it.name));
-        self.note().map_or_else(|| each.collect(), |all| vec![all])
+    /// How it did not run, without the cause, which may differ where the mistake is the staff's.
+    pub fn how_it_did_not_run(&self) -> Option<String> {
+        let cause = self.cause_of_not_running()?;
+        Some(cause.split(": ").next()?.to_owned())
+    }
+
+    /// Why it did not run, in words that are the same for all hand-ins that failed alike.
+    pub fn cause_of_not_running(&self) -> Option<String> {
+        self.complaint()?;
+        let note = self.note()?;
+        // What follows these is the hand-in's own list of files, or its own file and line.
+        let note = note.split("; it holds").next()?;
+        let place = note
+            .rsplit_once(" (")
+            .filter(|(_, rest)| rest.contains(", line "));
+        Some(place.map_or(note, |(cause, _)| cause).to_owned())
     }
 }
 
+/// The times of a time-out are left out, so that the same work always gets the same note.
 fn first_line(why: &str) -> String {
     let line = why.lines().next().unwrap_or_default();
+    let line = line.split(" (wall ").next().unwrap_or(line);
     text::clip(line.trim_end_matches(':'), 200)
+}
+
+/// The first line, and the line of any log after it that says what went wrong.
+fn with_cause(why: &str) -> String {
+    let (_, log) = why.split_once('\n').unwrap_or_default();
+    let mut lines = log.lines();
+    // A compiler's first error is the cause, and the last complaint is only make's.
+    let first_error = lines.find(|line| line.contains("error"));
+    match first_error.or_else(|| process::cause_line(log)) {
+        Some(cause) => format!("{}: {}", first_line(why), first_line(cause.trim())),
+        None => first_line(why),
+    }
 }

@@ -1,221 +1,278 @@
-//! The class's marks, for staff.
+//! The class's marks as staff read them: a row for each student, with its notes.
 
 use std::collections::{BTreeMap, HashMap};
 
 use serde_json::{Map, Value, json};
 
-use super::assignment::Part;
+use super::marks::{Mark, Marks, Scheme};
 use super::outcome::Outcome;
-use super::{Feedback, Marked, Task};
+use super::page::figure;
 use crate::class::{Class, Student};
 use crate::error::Result;
 use crate::report::{self, Align, Grid};
 use crate::text;
 
-/// A note names this many hand-ins, and counts the rest.
+/// A note names this many ids, and counts the rest.
 const SHOWN_IDS: usize = 5;
-/// A failure is worth the staff's attention once this share of the class has it.
-const COMMON_SHARE: f64 = 0.8;
-const SHOWN_COMMON_FAILURES: usize = 3;
+
+/// What came of running one hand-in.
+pub struct Examined {
+    /// An outcome for each part.
+    pub outcomes: Vec<Outcome>,
+    /// It is equal for hand-ins with the same files.
+    pub likeness: Option<String>,
+    pub notes: Vec<String>,
+    pub effort: Effort,
+}
+
+/// The most that a marking had to do for a hand-in's tests and gauntlets.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Effort {
+    Remembered,
+    /// A part that had never run properly was tried again.
+    Retried,
+    Run,
+}
 
 pub struct Sheet<'a> {
-    class: &'a Class,
-    parts: Vec<&'a Part>,
-    /// By hand-in.
-    marked: Vec<Marked>,
-    /// How many hand-ins had a test or a gauntlet run, and not taken from the cache.
-    pub played: usize,
+    pub(super) class: &'a Class,
+    pub(super) scheme: Scheme<'a>,
+    /// What came of each hand-in.
+    pub(super) examined: Vec<Examined>,
+    /// In the order of their ids.
+    pub(super) rows: Vec<Row<'a>>,
 }
 
-/// Points as people write them: `6`, `4.5`, `0.33`.
-pub fn figure(points: f64) -> String {
-    rounded(points).to_string()
-}
-
-pub fn rounded(points: f64) -> f64 {
-    // An empty sum is -0.
-    (points * 100.0).round() / 100.0 + 0.0
+pub struct Row<'a> {
+    pub student: &'a Student,
+    /// The index of the student's hand-in.
+    pub hand_in: usize,
+    pub marks: Marks,
+    /// Why anything is held. These are also the first of the notes.
+    pub holds: Vec<String>,
+    pub notes: Vec<String>,
 }
 
 impl<'a> Sheet<'a> {
-    pub(super) fn new(
-        class: &'a Class,
-        tasks: &[(&'a Part, Task)],
-        mut marked: Vec<Marked>,
-        played: usize,
-    ) -> Sheet<'a> {
-        let parts = Vec::from_iter(tasks.iter().map(|&(part, _)| part));
-        let mut alike = HashMap::<_, Vec<_>>::new();
-        for (one, hand_in) in marked.iter().zip(&class.hand_ins) {
-            alike
-                .entry(one.likeness.clone())
-                .or_default()
-                .push(hand_in.id());
-        }
-        for (one, hand_in) in marked.iter_mut().zip(&class.hand_ins) {
-            one.notes.splice(0..0, notes_on_parts(&parts, one));
-            let twins = Vec::from_iter(
-                alike[&one.likeness]
-                    .iter()
-                    .copied()
-                    .filter(|&id| id != hand_in.id()),
-            );
-            if one.likeness.is_some() && !twins.is_empty() {
-                (one.notes).push(format!("the same files as {}", some_of(&twins)));
+    pub(super) fn new(class: &'a Class, scheme: Scheme<'a>, examined: Vec<Examined>) -> Sheet<'a> {
+        let mut alike: HashMap<&str, Vec<&str>> = HashMap::new();
+        for (one, hand_in) in examined.iter().zip(&class.hand_ins) {
+            if let Some(likeness) = &one.likeness {
+                alike.entry(likeness).or_default().push(hand_in.id());
             }
         }
+        let row = |(index, student): (usize, &'a Student)| {
+            let hand_in = &class.hand_ins[index];
+            let own = &examined[index];
+            let marks = scheme.marks(student, hand_in, &own.outcomes);
+            let holds = holds(&scheme, &marks);
+            let mut notes: Vec<String> = holds.iter().map(|why| format!("held: {why}")).collect();
+            notes.extend(by_part(&scheme, own.outcomes.iter().map(Outcome::note)));
+            notes.extend(own.notes.iter().cloned());
+            let twins = own.likeness.iter().flat_map(|likeness| &alike[&**likeness]);
+            let twins: Vec<&str> = twins.copied().filter(|&id| id != hand_in.id()).collect();
+            if !twins.is_empty() {
+                notes.push(format!("the same files as {}", some_of(&twins)));
+            }
+            Row {
+                student,
+                hand_in: index,
+                marks,
+                holds,
+                notes,
+            }
+        };
+        let rows = class.students().map(row).collect();
         Sheet {
             class,
-            parts,
-            marked,
-            played,
+            scheme,
+            examined,
+            rows,
         }
     }
 
-    /// For each student, in the order of the rows.
-    pub fn feedback(&self) -> impl Iterator<Item = Feedback<'_>> {
-        self.class.students().map(|(index, student)| {
-            let late = self.class.hand_ins[index].lateness(None).is_late() == Some(true);
-            Feedback::new(student, late, &self.parts, &self.marked[index].outcomes)
-        })
+    pub fn most_points(&self) -> f64 {
+        self.scheme.most_points()
     }
 
-    /// A sentence for each way in which nearly all failed a part, which may be the staff's mistake.
-    pub fn common_failures(&self) -> Vec<String> {
-        let (all, mut told) = (self.marked.len(), Vec::new());
-        for (index, part) in self.parts.iter().enumerate() {
-            let mut counts = BTreeMap::<_, usize>::new();
-            let failures = self
-                .marked
+    /// A sentence for each of the first few reasons to hold a mark, which names who is held.
+    pub fn holds(&self) -> Vec<String> {
+        let mut by_reason: BTreeMap<&str, Vec<&str>> = BTreeMap::new();
+        for row in &self.rows {
+            for reason in &row.holds {
+                by_reason.entry(reason).or_default().push(&row.student.id);
+            }
+        }
+        let hold =
+            |(reason, ids): (&&str, &Vec<&str>)| format!("held for {}: {reason}", some_of(ids));
+        let mut holds: Vec<String> = by_reason.iter().take(SHOWN_IDS).map(hold).collect();
+        if by_reason.len() > holds.len() {
+            holds.push("more are held; report.html lists them all".to_owned());
+        }
+        holds
+    }
+
+    /// Says how much was run, and not taken from the cache.
+    pub fn effort(&self) -> String {
+        let count = |effort| {
+            self.examined
                 .iter()
-                .flat_map(|it| it.outcomes[index].failures());
-            failures.for_each(|failure| *counts.entry(failure).or_default() += 1);
-            counts.retain(|_, &mut count| count > 1 && count as f64 >= COMMON_SHARE * all as f64);
-            told.extend(counts.iter().take(SHOWN_COMMON_FAILURES).map(|(how, count)| {
-                let (name, how) = (&part.name, text::clip(how, 200));
-                format!("check the part {name:?}, for {count} of {all} hand-ins fared alike: {how}")
-            }));
-        }
-        told
-    }
-
-    /// A sentence for each league in which luck may have decided some points.
-    pub fn unsettled_leagues(&self) -> Vec<String> {
-        let doubt = |(index, part): (usize, &&Part)| {
-            let all = self.marked.iter().zip(&self.class.hand_ins);
-            let unsettled = all.filter(|(one, _)| one.outcomes[index].is_unsettled(part));
-            let ids = Vec::from_iter(unsettled.map(|(_, hand_in)| hand_in.id()));
-            (!ids.is_empty()).then(|| {
-                format!(
-                    "the part {:?} is not settled: more games could change the points of {}; \
-                     raise \"rounds\", or any \"max_games\", in {}",
-                    part.name,
-                    some_of(&ids),
-                    part.path.display()
-                )
-            })
+                .filter(|one| one.effort == effort)
+                .count()
         };
-        self.parts.iter().enumerate().filter_map(doubt).collect()
+        let run = format!("{} had tests or a gauntlet to run", count(Effort::Run));
+        match count(Effort::Retried) {
+            0 => run,
+            retried => format!("{run}, and {retried} that never ran properly got another try"),
+        }
     }
 
     pub fn had_nothing_to_run(&self) -> bool {
-        let mut outcomes = self.marked.iter().flat_map(|it| &it.outcomes);
-        outcomes.all(|it| matches!(it, Outcome::Absent(_)))
+        let mut outcomes = self.examined.iter().flat_map(|one| &one.outcomes);
+        let is_absent = |outcome: &Outcome| matches!(outcome, Outcome::Absent(_));
+        outcomes.clone().any(is_absent)
+            && outcomes.all(|outcome| is_absent(outcome) || matches!(outcome, Outcome::Manual))
     }
 
-    /// By id.
+    /// The totals that are not held, by id.
     pub fn totals(&self) -> HashMap<&str, String> {
-        let total =
-            |(index, student): (_, &'a Student)| (&*student.id, figure(self.points(index).sum()));
-        self.class.students().map(total).collect()
+        let total = |row: &Row<'a>| Some((&*row.student.id, figure(row.marks.total?)));
+        self.rows.iter().filter_map(total).collect()
     }
 
     pub fn csv(&self) -> Result<String> {
-        report::spreadsheet([self.headings()].into_iter().chain(self.rows()))
+        let rows = self.rows.iter().map(cells);
+        report::spreadsheet([self.headings()].into_iter().chain(rows))
+    }
+
+    /// A row for each student and test. It is `None` if the assignment has no tests.
+    pub fn tests_csv(&self, test_names: &[Vec<String>]) -> Result<Option<String>> {
+        if test_names.iter().all(Vec::is_empty) {
+            return Ok(None);
+        }
+        let mut lines = vec![["id", "name", "part", "test", "verdict", "cause", "checker"]];
+        for row in &self.rows {
+            let Student { id, name, .. } = row.student;
+            let outcomes = &self.examined[row.hand_in].outcomes;
+            for ((part, outcome), names) in self.scheme.parts.iter().zip(outcomes).zip(test_names) {
+                for (at, test) in names.iter().enumerate() {
+                    let [verdict, cause, checker] = match outcome {
+                        Outcome::Tested(tested) => {
+                            let own = &tested.tests[at];
+                            [
+                                own.failure.as_deref().unwrap_or("passed"),
+                                &own.cause,
+                                own.for_staff.as_deref().unwrap_or_default(),
+                            ]
+                        }
+                        Outcome::Held(_) => ["held", "", ""],
+                        _ => ["not run", "", ""],
+                    };
+                    lines.push([id, name, &part.name, test, verdict, cause, checker]);
+                }
+            }
+        }
+        report::spreadsheet(lines).map(Some)
     }
 
     pub fn table(&self) -> String {
         let headings = self.headings();
         let numbers = 3..headings.len() - 1;
-        let side = |at| {
-            if numbers.contains(&at) {
-                Align::Right
-            } else {
-                Align::Left
-            }
-        };
-        let mut grid = Grid::new(
-            headings
-                .iter()
-                .enumerate()
-                .map(|(at, it)| (&**it, side(at))),
-        );
-        self.rows().for_each(|row| grid.row(row));
+        let mut sides = vec![Align::Left; headings.len()];
+        sides[numbers].fill(Align::Right);
+        let mut grid = Grid::new(headings.iter().map(String::as_str).zip(sides));
+        self.rows.iter().for_each(|row| grid.row(cells(row)));
         grid.render()
     }
 
     pub fn json(&self) -> Value {
-        let student = |(index, student): (usize, &Student)| {
-            let names = self.parts.iter().map(|it| it.name.clone());
-            json!({
+        let student = |Row {
+                           student,
+                           marks,
+                           notes,
+                           ..
+                       }: &Row| {
+            let names = self.scheme.parts.iter().map(|part| part.name.clone());
+            let points = marks.parts.iter().map(|mark| Value::from(mark.points()));
+            let mut entry = json!({
                 "id": student.id,
                 "name": student.name,
-                "late": self.class.hand_ins[index].lateness(None).is_late(),
-                "parts": Map::from_iter(names.zip(self.points(index).map(Value::from))),
-                "total": rounded(self.points(index).sum()),
-                "notes": self.marked[index].notes,
-            })
+                "late": marks.lateness.is_late(),
+                "parts": names.zip(points).collect::<Map<_, _>>(),
+            });
+            if let Some(penalty) = &marks.penalty {
+                entry["penalty"] = penalty.points().into();
+            }
+            entry["total"] = marks.total.into();
+            entry["notes"] = json!(notes);
+            entry
         };
-        json!({"students": Value::from_iter(self.class.students().map(student))})
-    }
-
-    fn points(&self, index: usize) -> impl Iterator<Item = f64> {
-        let outcomes = self.marked[index].outcomes.iter();
-        outcomes
-            .zip(&self.parts)
-            .map(|(outcome, part)| outcome.points(part))
+        json!({"students": self.rows.iter().map(student).collect::<Value>()})
     }
 
     fn headings(&self) -> Vec<String> {
-        let parts = self.parts.iter().map(|it| &*it.name);
-        let all = ["id", "name", "late"]
-            .into_iter()
-            .chain(parts)
-            .chain(["total", "note"]);
-        all.map(str::to_owned).collect()
-    }
-
-    fn rows(&self) -> impl Iterator<Item = Vec<String>> {
-        self.class.students().map(|(index, student)| {
-            let late = self.class.hand_ins[index].lateness(None).word();
-            let mut row = vec![student.id.clone(), student.name.clone(), late.to_owned()];
-            row.extend(self.points(index).map(figure));
-            row.push(figure(self.points(index).sum()));
-            row.push(text::printable(&self.marked[index].notes.join(" | ")));
-            row
-        })
+        let mut headings = vec!["id", "name", "late"];
+        headings.extend(self.scheme.parts.iter().map(|part| &*part.name));
+        headings.extend(self.scheme.late.map(|_| "penalty"));
+        headings.extend(["total", "note"]);
+        headings.into_iter().map(str::to_owned).collect()
     }
 }
 
-fn some_of(ids: &[&str]) -> String {
+fn cells(
+    Row {
+        student,
+        marks,
+        notes,
+        ..
+    }: &Row,
+) -> Vec<String> {
+    let late = match marks.lateness.is_late() {
+        None => "",
+        Some(false) => "no",
+        Some(true) => "yes",
+    };
+    let numbers = marks.parts.iter().chain(&marks.penalty).map(Mark::points);
+    let numbers = numbers.chain([marks.total]);
+    let mut cells = vec![student.id.clone(), student.name.clone(), late.to_owned()];
+    cells.extend(numbers.map(|number| number.map(figure).unwrap_or_default()));
+    cells.push(text::printable(&notes.join(" | ")));
+    cells
+}
+
+pub fn some_of(ids: &[&str]) -> String {
     let (shown, rest) = ids.split_at(ids.len().min(SHOWN_IDS));
-    let more = (!rest.is_empty()).then(|| format!(" and {} more", rest.len()));
-    shown.join(", ") + &more.unwrap_or_default()
+    match rest.len() {
+        0 => shown.join(", "),
+        more => format!("{} and {more} more", shown.join(", ")),
+    }
 }
 
-/// What several parts have to say alike, such as that the build failed, is said once.
-fn notes_on_parts(parts: &[&Part], marked: &Marked) -> Vec<String> {
-    let mut notes: Vec<(String, Vec<&str>)> = Vec::new();
-    for (part, outcome) in parts.iter().zip(&marked.outcomes) {
-        let Some(note) = outcome.note() else { continue };
-        match notes.iter_mut().find(|(known, _)| *known == note) {
+fn holds(scheme: &Scheme, marks: &Marks) -> Vec<String> {
+    let reason = |mark: &Mark| match mark {
+        Mark::Held(why) => Some(text::clip(why.lines().next().unwrap_or_default(), 400)),
+        Mark::Computed(_) | Mark::Given(_) => None,
+    };
+    let mut holds = by_part(scheme, marks.parts.iter().map(reason));
+    holds.extend(marks.penalty.as_ref().and_then(reason));
+    holds
+}
+
+/// Puts the names of the parts before their notes. What several say alike is said once.
+fn by_part(scheme: &Scheme, notes: impl Iterator<Item = Option<String>>) -> Vec<String> {
+    let mut merged: Vec<(String, Vec<&str>)> = Vec::new();
+    for (part, note) in scheme.parts.iter().zip(notes) {
+        let Some(note) = note else { continue };
+        match merged.iter_mut().find(|(known, _)| *known == note) {
             Some((_, names)) => names.push(&part.name),
-            None => notes.push((note, vec![&part.name])),
+            None => merged.push((note, vec![&part.name])),
         }
     }
-    let told = |(note, names): (String, Vec<&str>)| match names.len() == parts.len() {
-        true => note,
-        false => format!("{}: {note}", names.join(", ")),
+    let named = |(note, names): (String, Vec<&str>)| {
+        if names.len() == scheme.parts.len() {
+            return note;
+        }
+        format!("{}: {note}", names.join(", "))
     };
-    notes.into_iter().map(told).collect()
+    merged.into_iter().map(named).collect()
 }

@@ -1,70 +1,88 @@
-//! The files that an assignment asks of a hand-in.
+//! What an assignment asks of every hand-in: the files that its parts run, and how they are built.
 
-use std::path::Path;
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use super::assignment::Part;
-use super::exam::files_named;
+use super::assignment::Assignment;
 use super::overrides::Override;
-use crate::class::HandIn;
-use crate::loader::{Kind, Snapshot, Strategy};
+use super::part::Part;
+use crate::class::{HandIn, has_extension};
+use crate::game::Game;
+use crate::loader::recipe_for;
+use crate::source::{Recipe, Snapshot};
 
-#[derive(Debug)]
-pub struct Wanted {
-    /// Those that are tested.
-    programs: Vec<String>,
-    /// `None` is for a part that takes whichever file is a player.
-    players: Vec<Option<String>>,
+/// An argument with one of these extensions is a file of the hand-in.
+const SOURCES: &str = "py js mjs ts rkt rb jar java sh pl php lua";
+
+pub struct Wanted<'a> {
+    pub assignment: &'a Assignment,
+    /// The game of each part that has one, by the part's name.
+    pub games: BTreeMap<&'a str, Game>,
+    pub overlay: Option<Arc<Snapshot>>,
 }
 
-impl Wanted {
-    pub fn new(parts: &[Part], changes: &Override) -> Wanted {
-        let (mut programs, mut players) = (Vec::new(), Vec::new());
-        for part in parts {
-            match changes.command(part) {
-                [] => players.push(changes.entry(part).map(str::to_owned)),
-                command => programs.extend(files_named(command).map(|at| command[at].clone())),
+impl Wanted<'_> {
+    /// Returns what staff have changed for this hand-in.
+    pub fn changes_for(&self, hand_in: &HandIn) -> Override {
+        let mut students = hand_in.students.iter();
+        let changes = students.find_map(|student| self.assignment.overrides.get(&student.id));
+        changes.cloned().unwrap_or_default()
+    }
+
+    /// Returns how to open a hand-in for all the parts together, since it has one top and one build.
+    pub fn recipe(&self, changes: &Override) -> Recipe {
+        let build = changes.build.as_ref().or(self.assignment.build.as_ref());
+        let mut recipe = Recipe {
+            build: build.filter(|command| !command.trim().is_empty()).cloned(),
+            overlay: self.overlay.clone(),
+            ..Recipe::default()
+        };
+        for part in &self.assignment.parts {
+            let command = changes.command(part);
+            recipe
+                .files
+                .extend(files_named(command).map(|place| command[place].clone()));
+            if part.games().is_some() {
+                let player = self.player(part, changes);
+                recipe.players.extend(player.players);
+                recipe.kit = recipe.kit.or(player.kit);
             }
         }
-        Wanted { programs, players }
+        recipe
     }
 
-    pub fn names(&self) -> impl Iterator<Item = &str> {
-        let all = self.programs.iter().chain(self.players.iter().flatten());
-        all.map(String::as_str)
-    }
-
-    /// What a copy calls the file that staff have `written`. A lone file stands in for it only if
-    /// it cannot be meant as another.
-    pub fn name_for(&self, copy: &Arc<Snapshot>, written: &str) -> String {
-        let lone = HandIn::name_for(copy, written);
-        if lone.eq_ignore_ascii_case(written) {
-            return lone;
+    /// Returns how to find the player of one part.
+    pub fn player(&self, part: &Part, changes: &Override) -> Recipe {
+        match self.games.get(&*part.name) {
+            Some(game) => recipe_for(game, changes.entry(part), None),
+            None => Recipe::of_player(changes.entry(part), None),
         }
-        let (own, asked) = (Path::new(&lone), Path::new(written));
-        let is_alike = |name: &&str| Path::new(name).extension() == own.extension();
-        let programs = Vec::from_iter(self.programs.iter().map(|it| &**it).filter(is_alike));
-        let players = self.players.iter().map(|it| it.as_deref());
-        let players = Vec::from_iter(players.filter(|it| it.as_ref().is_none_or(is_alike)));
-        // Any script with a #! line could be a program that plays, so that proves nothing.
-        let is_player =
-            || Strategy::from_snapshot(copy.clone(), None).is_ok_and(|it| it.kind != Kind::Program);
-        let is_namesake = |name: &&str| {
-            Path::new(name)
-                .file_name()
-                .is_some_and(|it| it.eq_ignore_ascii_case(own))
+    }
+
+    /// Returns the games that have a kit, each once. A tested program may share code with a
+    /// player, and so gets their kits too.
+    pub fn games_with_kits(&self) -> Vec<&Game> {
+        let mut games: Vec<&Game> = Vec::new();
+        for game in self.games.values().filter(|game| game.kit().is_some()) {
+            if games.iter().all(|known| known.name() != game.name()) {
+                games.push(game);
+            }
+        }
+        games
+    }
+}
+
+/// Returns the places of the words of a command that name files of the hand-in.
+pub fn files_named(command: &[String]) -> impl Iterator<Item = usize> {
+    (0..command.len()).filter(|&place| {
+        let word = &command[place];
+        let is_file = if place == 0 {
+            word.contains('/')
+        } else {
+            has_extension(word.as_ref(), SOURCES)
         };
-        let mut meant = Vec::from_iter(self.names().filter(is_namesake));
-        if meant.is_empty() {
-            meant = match programs.is_empty() || !players.is_empty() && is_player() {
-                true => players.into_iter().flatten().collect(),
-                false => programs,
-            };
-        }
-        let is_asked = |name: &&str| Path::new(name).file_name() == asked.file_name();
-        match !meant.is_empty() && meant.iter().all(is_asked) {
-            true => lone,
-            false => written.to_owned(),
-        }
-    }
+        is_file
+            && !word.starts_with(['/', '-'])
+            && (place == 0 || !command[0].contains('/') || command[0].contains("/bin/"))
+    })
 }

@@ -3,16 +3,20 @@
 use std::fs::File;
 use std::io;
 use std::ops::Range;
+use std::path::{Path, PathBuf};
 
 use super::places::Places;
 use crate::process::os;
-use crate::record::{Event, GameRecord};
+use crate::record::{Event, GameRecord, MoveData, MoveFile};
 
 /// A temporary file starts again at this size, which bounds the index too.
 const MAX_BYTES: u64 = 1 << 30;
 
 pub struct Archive {
     file: File,
+    /// The record that the file is, if it is one. Otherwise each game's times lie with the game.
+    record: Option<PathBuf>,
+    moves: Option<MoveFile>,
     /// In the order of play.
     entries: Vec<Entry>,
 }
@@ -26,9 +30,11 @@ struct Entry {
 }
 
 impl Archive {
-    /// `file` is a record, or an empty file for [`Archive::append`].
-    pub fn new(file: File) -> Archive {
+    /// `file` is the `record` at this path, or else an empty file for [`Archive::append`].
+    pub fn new(file: File, record: Option<&Path>) -> Archive {
         Archive {
+            record: record.map(Path::to_owned),
+            moves: None,
             file,
             entries: Vec::new(),
         }
@@ -46,9 +52,10 @@ impl Archive {
 
     /// A full disk costs the observer its earlier games, and never stops the tournament.
     pub fn append(&mut self, event: &Event) {
-        let (Event::Game(game), Ok(line)) = (event, serde_json::to_vec(event)) else {
+        let Event::Game(game) = event else {
             return;
         };
+        let line = serde_json::to_vec(&(event, &game.move_data)).unwrap_or_default();
         let start = self.entries.last().map_or(0, |entry| entry.bytes.end);
         let end = start + line.len() as u64;
         if end <= MAX_BYTES && os::write_at(&self.file, &line, start).is_ok() {
@@ -60,9 +67,19 @@ impl Archive {
         }
     }
 
-    pub fn game(&self, number: u64) -> io::Result<Option<GameRecord>> {
-        let found = self.entries.iter().rfind(|entry| entry.number == number);
-        found.map(|entry| self.read(entry)).transpose()
+    /// Returns a game with its times and output.
+    pub fn game(&mut self, number: u64) -> io::Result<Option<GameRecord>> {
+        let Some(entry) = self.entries.iter().rfind(|entry| entry.number == number) else {
+            return Ok(None);
+        };
+        let mut game = self.read(entry)?;
+        if self.moves.is_none() {
+            self.moves = self.record.as_deref().and_then(MoveFile::beside);
+        }
+        self.moves
+            .iter_mut()
+            .for_each(|moves| moves.fill_in(&mut game));
+        Ok(Some(game))
     }
 
     /// Up to `limit` games whose numbers and places are wanted, the latest first.
@@ -78,8 +95,13 @@ impl Archive {
     fn read(&self, entry: &Entry) -> io::Result<GameRecord> {
         let mut line = vec![0; (entry.bytes.end - entry.bytes.start) as usize];
         os::read_at(&self.file, &mut line, entry.bytes.start)?;
-        match serde_json::from_slice(&line) {
-            Ok(Event::Game(mut game)) if game.number == entry.number => {
+        let read = match self.record {
+            Some(_) => serde_json::from_slice(&line).map(|event| (event, MoveData::default())),
+            None => serde_json::from_slice(&line),
+        };
+        match read {
+            Ok((Event::Game(mut game), move_data)) if game.number == entry.number => {
+                game.move_data = move_data;
                 for (ejection, &forced) in game.ejections.iter_mut().zip(&entry.forced) {
                     ejection.forced = forced;
                 }

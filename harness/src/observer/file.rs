@@ -35,7 +35,13 @@ pub fn own_page(record: &Path, drawer: &Drawer, player: &str) -> Result<String> 
         players: &[player.to_owned()],
         max_games: None,
     };
-    Ok(make_page(None, Reader::open(record)?, drawer, &choice)?.html)
+    Ok(make_page(
+        None,
+        Reader::open(record)?.with_move_data(),
+        drawer,
+        &choice,
+    )?
+    .html)
 }
 
 /// If the `record` is named, the page gives the commands that get its other games.

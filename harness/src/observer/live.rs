@@ -56,7 +56,7 @@ impl Observer {
     pub fn live(game: &Game) -> Result<Observer> {
         let file =
             tempfile::tempfile().blame_machine("cannot make a temporary file for --watch")?;
-        let state = State::new(Archive::new(file));
+        let state = State::new(Archive::new(file, None));
         Ok(Observer::new(&game.rules, Ok(game.clone()), state))
     }
 
@@ -70,7 +70,7 @@ impl Observer {
         }
         let file = File::open(path).blame_input(format_args!("cannot read {}", path.display()))?;
         let rules = reader.header.config.rules.clone();
-        let mut state = State::new(Archive::new(file));
+        let mut state = State::new(Archive::new(file, Some(path)));
         state.summary = Some(Summary::new(reader.header.clone()));
         state.record = Some(reader);
         state.read_on()?;
@@ -164,7 +164,7 @@ impl Observer {
     }
 
     fn playback(&self, number: u64) -> Result<Value> {
-        let state = lock(&self.state);
+        let mut state = lock(&self.state);
         let game = state
             .archive
             .game(number)

@@ -11,6 +11,7 @@ mod playback;
 mod pool;
 mod selection;
 mod summary;
+mod timings;
 
 use serde_json::{Value, json};
 use xadmin_game::Rulebook;
@@ -39,6 +40,9 @@ const PARTS: &str = concat!(
     include_str!("script/dom.js"),
     include_str!("script/source.js"),
     include_str!("script/parts.js"),
+    include_str!("script/json.js"),
+    include_str!("script/picture.js"),
+    include_str!("script/timeline.js"),
     include_str!("script/plugin.js"),
 );
 

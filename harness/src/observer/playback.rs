@@ -6,6 +6,7 @@ use serde_json::{Map, Value, json};
 use xadmin_game::Fault;
 
 use super::pool::Pool;
+use super::timings::{PAGE_OUTPUT_BYTES, add_timings};
 use crate::error::{Error, Result};
 use crate::game::{Game, Rules};
 use crate::record::{Ejection, GameRecord, Plan, Step, retrace};
@@ -14,6 +15,9 @@ use crate::{report, text};
 /// A plugin that has failed this often is asked no more, since it may hang each time.
 const MAX_FAILURES: usize = 3;
 const SHOWN_MOVE: usize = 300;
+
+/// A game's steps, and for each but the last the number of the call that it stands for.
+type Steps = (Vec<Value>, Vec<usize>);
 
 /// The game that draws a record's games, or why there is none.
 pub struct Drawer {
@@ -47,7 +51,7 @@ impl Detail {
     }
 }
 
-/// `{"pool": […], "games": {number: its playback's place in the pool}}`.
+/// `{"pool": […], "games": {number: its playback's place in the pool}, "times": {number: …}}`.
 pub fn playbacks(
     plan: &Plan,
     drawer: &Drawer,
@@ -56,11 +60,14 @@ pub fn playbacks(
 ) -> Result<Value> {
     let mut pool = Pool::default();
     let mut places = Map::new();
+    let mut times = Map::new();
+    let mut room = PAGE_OUTPUT_BYTES;
     for game in games {
-        let place = pool.add(playback(plan, drawer, game, detail)?);
-        places.insert(game.number.to_string(), place.into());
+        let (playback, own_times) = playback(plan, drawer, game, detail, &mut room)?;
+        places.insert(game.number.to_string(), pool.add(playback).into());
+        times.insert(game.number.to_string(), own_times.into());
     }
-    Ok(json!({"pool": pool.into_json(), "games": places}))
+    Ok(json!({"pool": pool.into_json(), "games": places, "times": times}))
 }
 
 /// What a list of games shows of one.
@@ -77,14 +84,37 @@ pub fn listing(game: &GameRecord) -> Value {
     })
 }
 
-fn playback(plan: &Plan, drawer: &Drawer, game: &GameRecord, detail: Detail) -> Result<Value> {
+/// Returns a game's playback and its times. `room` is how many more bytes of output the page may hold.
+fn playback(
+    plan: &Plan,
+    drawer: &Drawer,
+    game: &GameRecord,
+    detail: Detail,
+    room: &mut usize,
+) -> Result<(Value, String)> {
     let is_plugin = plan.rules.description().is_some();
     let mut playback = listing(game);
     playback["game"] = plan.rules.name().into();
     playback["plugin"] = is_plugin.into();
     playback["names"] = game.players.iter().map(|&it| plan.name(it)).collect();
-    playback["steps"] = match drawer.steps(game, detail) {
-        Ok(steps) => steps.into(),
+    if let Some(description) = drawer
+        .game
+        .as_ref()
+        .ok()
+        .and_then(|game| game.home.description.as_deref())
+    {
+        // A side has the name and the colour of its first seat.
+        let of_each = |all: &[String]| -> Value {
+            let own = |side: usize| description.sides.get(side).map_or(side, |seats| seats[0]);
+            (0..game.players.len())
+                .map_while(|side| all.get(own(side)).cloned())
+                .collect()
+        };
+        playback["colours"] = of_each(&description.seat_colours);
+        playback["seatNames"] = of_each(&description.seat_names);
+    }
+    let (mut steps, shown) = match drawer.steps(game, detail) {
+        Ok(steps) => steps,
         Err(error) if is_plugin => {
             if drawer.failures.fetch_add(1, Ordering::Relaxed) == 0 {
                 report::note(&format!(
@@ -97,11 +127,23 @@ fn playback(plan: &Plan, drawer: &Drawer, game: &GameRecord, detail: Detail) -> 
                 Err(_) => "the game's rules could not be loaded",
             }
             .into();
-            bare_steps(&plan.rules, game, detail).into()
+            bare_steps(&plan.rules, game, detail)
         }
         Err(error) => return Err(error),
     };
-    Ok(playback)
+    let is_own = |seat: usize| detail.about(game.players[seat]) == Detail::Full;
+    let times = add_timings(&mut steps, &shown, game, is_own, room);
+    // One that did not load, and was never called, has its fault shown as the game ends.
+    let uncalled = game
+        .ejections
+        .iter()
+        .filter(|ejection| !ejection.was_called());
+    for ejection in uncalled {
+        let own = detail.about(game.players[ejection.seat]);
+        steps.insert(steps.len() - 1, step(0, ejection.seat, Err(ejection), own));
+    }
+    playback["steps"] = steps.into();
+    Ok((playback, times))
 }
 
 impl Drawer {
@@ -112,62 +154,95 @@ impl Drawer {
         }
     }
 
-    fn steps(&self, record: &GameRecord, detail: Detail) -> Result<Vec<Value>> {
+    fn steps(&self, record: &GameRecord, detail: Detail) -> Result<Steps> {
         let game = self.game.as_ref().map_err(Clone::clone)?;
         if self.failures.load(Ordering::Relaxed) >= MAX_FAILURES {
             return Err(Error::machine("the game has failed too often"));
         }
-        let (mut steps, mut shown) = (Vec::new(), Value::Null);
-        let mut advance = |frame: Value| {
-            let changes = changes(&shown, &frame);
-            shown = frame;
-            changes
+        let mut steps = Vec::new();
+        let mut calls = Vec::new();
+        let mut latest = Value::Null;
+        let mut show = |mut step: Value, mut frame: Value| {
+            // A chart needs every step's scores at once, and frames are rebuilt only one by one.
+            if let Some(scores) = frame
+                .as_object_mut()
+                .and_then(|frame| frame.shift_remove("scoresSoFar"))
+            {
+                step["scores"] = scores;
+            }
+            step["changes"] = changes(&latest, &frame);
+            latest = frame;
+            steps.push(step);
         };
-        let mut finished = retrace(
-            game,
-            record,
-            |position,
-             Step {
-                 request, result, ..
-             }| {
-                // A call that only informs is shown only if it failed.
-                if result.is_err() || !request.call.informs() {
-                    let detail = detail.about(record.players[request.seat]);
-                    let mut step = step(request.turn as usize, request.seat, result, detail);
-                    step["changes"] = advance(position.frame()?);
-                    // A compiled-in game's frames hold its moves.
-                    if let (Some(_), Some(step)) = (game.rules.rulebook(), step.as_object_mut()) {
-                        step.shift_remove("move");
-                    }
-                    steps.push(step);
-                }
-                Ok(())
-            },
-        )?;
-        let last = finished.frame().map_err(|it| it.in_game(record.number))?;
-        steps.push(json!({"turn": "end", "changes": advance(last)}));
-        Ok(steps)
+        let mut finished = retrace(game, record, |position, call: Step| {
+            let Step {
+                number,
+                request,
+                result,
+            } = call;
+            // A call that only informs is shown only if it failed.
+            if result.is_ok() && request.call.informs() {
+                return Ok(());
+            }
+            let detail = detail.about(record.players[request.seat]);
+            let mut step = step(request.turn as usize, request.seat, result, detail);
+            if let Some(name) = result
+                .ok()
+                .map(|reply| position.move_name(reply))
+                .transpose()?
+                .flatten()
+            {
+                step["name"] = name.into();
+            }
+            // A compiled-in game's frames hold its moves.
+            if let (Some(_), Some(step)) = (game.rules.rulebook(), step.as_object_mut()) {
+                step.shift_remove("move");
+            }
+            show(step, position.frame()?);
+            calls.push(number);
+            Ok(())
+        })?;
+        let last = finished
+            .frame()
+            .map_err(|error| error.in_game(record.number))?;
+        show(json!({"turn": "end"}), last);
+        Ok((steps, calls))
     }
 }
 
 /// The steps that the record gives by itself. Without the rules, each counts as a turn.
-fn bare_steps(rules: &Rules, game: &GameRecord, detail: Detail) -> Vec<Value> {
+fn bare_steps(rules: &Rules, game: &GameRecord, detail: Detail) -> Steps {
+    let called = game
+        .ejections
+        .iter()
+        .filter(|ejection| ejection.was_called());
+    let mut results: Vec<_> = called
+        .map(|ejection| (ejection.after, ejection.seat, Err(ejection)))
+        .collect();
     let moves = game.moves.iter().enumerate();
-    let moves = moves.filter(|(_, (_, reply))| rules.is_move(reply));
-    let mut results = Vec::from_iter(game.ejections.iter().map(|it| (it.after, it.seat, Err(it))));
     results.extend(moves.map(|(place, (seat, reply))| (place, *seat, Ok(reply))));
     results.sort_by_key(|&(place, ..)| place);
-    let steps = (1..).zip(results).map(|(turn, (_, seat, result))| {
-        let mut step = step(turn, seat, result, detail.about(game.players[seat]));
+    let mut steps = Vec::new();
+    let mut calls = Vec::new();
+    for (number, (_, seat, result)) in results.into_iter().enumerate() {
+        if result.is_ok_and(|reply| !rules.is_move(reply)) {
+            continue;
+        }
+        let mut step = step(
+            steps.len() + 1,
+            seat,
+            result,
+            detail.about(game.players[seat]),
+        );
         // A link to a fault names the turn that the rules counted.
         if let Err(ejection) = result {
             step["fault"]["turn"] = ejection.turn.into();
         }
-        step
-    });
-    steps
-        .chain([json!({"turn": "end", "changes": {}})])
-        .collect()
+        steps.push(step);
+        calls.push(number);
+    }
+    steps.push(json!({"turn": "end", "changes": {}}));
+    (steps, calls)
 }
 
 fn step(turn: usize, seat: usize, result: Result<&Value, &Ejection>, detail: Detail) -> Value {

@@ -33,8 +33,8 @@ pub use linux::resources::{
 };
 pub use linux::sandbox::stranger::{find_for_child, hand_over};
 pub use linux::sandbox::{
-    Allowance, Guard, Isolation, Permissions, Readable, Secrets, hindrance, is_personal,
-    missing_guards, remove_scratch, require_sandbox,
+    Allowance, Guard, Isolation, Permissions, Readable, Secrets, check_reach, hindrance,
+    is_personal, missing_guards, remove_scratch, require_sandbox,
 };
 pub use linux::terminal::standard_input;
 pub use linux::warden::serve_if_warden;

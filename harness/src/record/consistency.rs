@@ -16,6 +16,12 @@ impl Header {
 
     /// Why `other` is not of the same tournament, if it is not. Their shards are not compared.
     pub fn difference(&self, other: &Header) -> Option<String> {
+        if self.has_former_hashes() != other.has_former_hashes() {
+            return Some(
+                "an earlier release wrote one of them, and hashed the players in another way"
+                    .to_owned(),
+            );
+        }
         let rules = [self, other].map(|header| &header.config.rules);
         if rules[0].written() == rules[1].written() {
             if self.game_hash != other.game_hash {

@@ -10,8 +10,8 @@ use super::{Conclusion, MoveData, Plan};
 use crate::error::{Blame, Result};
 use crate::game::Outcome;
 
-/// The latest version of the record format. Only a plugin game needs more than version 1.
-pub const VERSION: u32 = 2;
+/// The version of the record format that is written. Every earlier one is read too.
+pub const VERSION: u32 = 3;
 
 /// Events come in one order for any number of jobs: `Start`, games by number, `End`.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -77,10 +77,9 @@ impl Sink for Vec<&mut dyn Sink> {
 pub struct Header {
     pub version: u32,
     pub config: Plan,
-    /// The SHA-256 of each player's strategy; empty for a remote player.
+    /// The identity of each player's strategy. A remote player's is empty.
     pub hashes: Vec<String>,
-    /// For each player, the hash of code that `hashes` leaves out, such as a module beside it.
-    /// The list is empty if no player has any, and in the records of early releases.
+    /// For each player, the hash of the code that `hashes` leaves out before version 3.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub helper_hashes: Vec<String>,
     /// The SHA-256 of a plugin game's files.
@@ -103,7 +102,7 @@ impl Header {
     /// For a run of `plan`, still without hashes, folder, number of games or shard.
     pub fn new(plan: Plan) -> Header {
         Header {
-            version: plan.rules.description().map_or(1, |_| VERSION),
+            version: VERSION,
             hashes: vec![String::new(); plan.players.len()],
             helper_hashes: Vec::new(),
             config: plan,
@@ -113,6 +112,11 @@ impl Header {
             games: None,
             shard: None,
         }
+    }
+
+    /// Whether its hashes are those of versions 1 and 2, which leave out a player's data.
+    pub fn has_former_hashes(&self) -> bool {
+        self.version < 3
     }
 
     /// How many games this run of a league is to play: all of them, or its shard's.
@@ -194,6 +198,15 @@ impl GameRecord {
             .filter(|&(_, called)| called == seat)
             .filter_map(|(number, _)| Some(self.move_data.call(number)?.output))
             .collect()
+    }
+
+    /// Keeps only the last `bytes` of what a seat printed.
+    pub fn shorten_output(&mut self, seat: Seat, bytes: usize) {
+        let calls = self.seats_called().into_iter().enumerate();
+        let own = calls
+            .filter(|&(_, called)| called == seat)
+            .map(|(number, _)| number);
+        self.move_data.shorten_output(own, bytes);
     }
 
     /// The same, with nothing of each fault but its kind. Its words, its line and its turn could

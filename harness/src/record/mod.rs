@@ -3,6 +3,7 @@
 mod consistency;
 mod event;
 mod move_data;
+mod move_file;
 mod plan;
 mod reader;
 mod recorder;
@@ -12,6 +13,7 @@ mod retrace;
 
 pub use event::{BrokenGame, Ejection, Event, GameRecord, Header, Move, Shard, Sink, VERSION};
 pub use move_data::{CallData, MoveData, MoveLog};
+pub use move_file::{MOVES_EXTENSION, MoveFile};
 pub use plan::{Entrant, Plan, RankBy};
 pub use reader::Reader;
 pub use recorder::Recorder;

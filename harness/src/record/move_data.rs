@@ -43,6 +43,28 @@ impl MoveData {
         self.micros.is_empty()
     }
 
+    pub fn calls(&self) -> usize {
+        self.micros.len()
+    }
+
+    /// Keeps only the last `bytes` of the output of these calls, which are in order.
+    pub fn shorten_output(
+        &mut self,
+        calls: impl DoubleEndedIterator<Item = usize>,
+        mut bytes: usize,
+    ) {
+        for number in calls.rev() {
+            let Some(output) = self.output.get_mut(&number) else {
+                continue;
+            };
+            if output.len() > bytes {
+                let start = output.ceil_char_boundary(output.len() - bytes);
+                *output = format!("{CUT}{}", &output[start..]);
+            }
+            bytes = bytes.saturating_sub(output.len());
+        }
+    }
+
     pub fn call(&self, number: usize) -> Option<CallData> {
         let bank = self.bank_micros.get(number).copied();
         Some(CallData {

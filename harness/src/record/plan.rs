@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use xadmin_game::{Format, Options};
 
-use crate::game::{Limits, Rules};
+use crate::game::{LimitChanges, Limits, Rules};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Plan {
@@ -44,6 +44,12 @@ pub struct Entrant {
     /// The shell command that builds a folder or zip.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub build: Option<String>,
+    /// `false` says that it has a class `Player` of its own, in a game that has an adapter.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub adapter: Option<bool>,
+    /// What reaches this player alone, in its set-up.
+    #[serde(default, skip_serializing_if = "Options::is_empty")]
+    pub settings: Options,
 }
 
 impl Entrant {
@@ -57,9 +63,10 @@ impl Entrant {
 }
 
 impl Plan {
-    /// One round, with the usual seed and limits.
+    /// One round, with the usual seed and the game's own limits.
     pub fn league(rules: Rules, options: Options, players: Vec<Entrant>) -> Plan {
         Plan {
+            limits: rules.limits(LimitChanges::default()).unwrap_or_default(),
             rules,
             format: Format::League,
             rounds: 1,
@@ -67,7 +74,6 @@ impl Plan {
             seed: 0,
             options,
             rank_by: RankBy::default(),
-            limits: Limits::default(),
             players,
         }
     }

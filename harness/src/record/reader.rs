@@ -6,7 +6,8 @@ use std::path::{Path, PathBuf};
 
 use serde_json::Value;
 
-use super::{Event, GameRecord, Header, VERSION};
+use super::event::{Event, GameRecord, Header, VERSION};
+use super::move_file::MoveFile;
 use crate::error::{Blame, Error, Result};
 use crate::text;
 
@@ -18,6 +19,7 @@ const OPENING: &[u8] = br#"{"start":{"version":"#;
 pub struct Reader {
     pub header: Header,
     lines: Lines,
+    moves: Option<MoveFile>,
 }
 
 struct Lines {
@@ -101,14 +103,13 @@ impl Reader {
                 lines.error("a tournament record is UTF-8 and this is not; convert it back")
             );
         }
-        let is_plugin = first["start"]["config"]["description"].is_object();
         match first["start"]["version"].as_u64() {
             None => {
                 return Err(lines.error(
                     "this is not a tournament record; `xadmin run --record FILE` writes one",
                 ));
             }
-            Some(version) if version > u64::from(if is_plugin { VERSION } else { 1 }) => {
+            Some(version) if version > u64::from(VERSION) => {
                 return Err(lines.error(&format!(
                     "this record has version {version}, which needs a newer xadmin"
                 )));
@@ -116,9 +117,19 @@ impl Reader {
             Some(_) => {}
         }
         match lines.event()? {
-            Event::Start(header) if header.is_sound() => Ok(Reader { header, lines }),
+            Event::Start(header) if header.is_sound() => Ok(Reader {
+                header,
+                lines,
+                moves: None,
+            }),
             _ => Err(lines.error("the record is damaged: its header does not add up")),
         }
+    }
+
+    /// Makes each game come with its times and output, where the file beside the record has them.
+    pub fn with_move_data(mut self) -> Reader {
+        self.moves = MoveFile::beside(&self.lines.path);
+        self
     }
 
     /// Where the next event starts: the length of all that has been read whole.
@@ -166,6 +177,7 @@ impl Reader {
             }
             if let Event::Game(game) = &mut event {
                 game.find_forced(&self.header.config.rules);
+                self.moves.iter_mut().for_each(|moves| moves.fill_in(game));
             }
             return Ok(Some(event));
         }

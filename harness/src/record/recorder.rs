@@ -1,16 +1,20 @@
 //! Writes a record: JSON Lines, only ever appended to, so that a crash can tear only the last line.
 
-use std::fs::{File, OpenOptions, TryLockError};
-use std::io::Write;
+use std::fs::{self, File, OpenOptions, TryLockError};
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use super::{Event, Header, Reader, Sink};
+use super::event::{Event, Header, Sink};
+use super::move_file::MoveFile;
+use super::reader::Reader;
 use crate::error::{Blame, Error, Result};
 
 /// Appends each event to a file as it happens.
 pub struct Recorder {
     path: PathBuf,
     file: File,
+    /// The file of times and output, once it has been opened.
+    moves: Option<File>,
     /// How many of the coming events the file has already.
     known: u64,
     remedy: &'static str,
@@ -43,6 +47,7 @@ impl Recorder {
         Ok(Recorder {
             path: path.to_owned(),
             file,
+            moves: None,
             known: 0,
             remedy: "--resume goes on from here",
         })
@@ -51,6 +56,36 @@ impl Recorder {
     /// What an error says to do once the disk is mended.
     pub fn with_remedy(self, remedy: &'static str) -> Recorder {
         Recorder { remedy, ..self }
+    }
+
+    fn write_moves(&mut self, event: &Event) -> io::Result<()> {
+        let path = || MoveFile::path_for(&self.path);
+        match event {
+            // Those of an earlier record of this name must not be taken for this one's.
+            Event::Start(_) if self.has_room_beside() && path().is_file() => {
+                fs::remove_file(path())
+            }
+            Event::Game(game) if !game.move_data.is_empty() => {
+                if self.moves.is_none() && self.has_room_beside() {
+                    let mut file = OpenOptions::new().append(true).create(true).open(path())?;
+                    file.set_permissions(self.file.metadata()?.permissions())?;
+                    // An interruption may have left half a line.
+                    if file.metadata()?.len() > 0 {
+                        file.write_all(b"\n")?;
+                    }
+                    self.moves = Some(file);
+                }
+                self.moves
+                    .iter_mut()
+                    .try_for_each(|file| file.write_all(&MoveFile::line(game)))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    /// Whether it is an ordinary file, and not one that is reached as `/dev/stdout` is.
+    fn has_room_beside(&self) -> bool {
+        is_regular(&self.file) && !self.path.starts_with("/dev") && !self.path.starts_with("/proc")
     }
 
     fn is_empty(&self) -> bool {
@@ -93,7 +128,11 @@ impl Sink for Recorder {
             self.known -= 1;
             return Ok(());
         }
-        let mut written = self.file.write_all(event.line()?.as_bytes());
+        // A game's times come first, so that whoever reads the game finds them.
+        let mut written = self.write_moves(event);
+        if written.is_ok() {
+            written = self.file.write_all(event.line()?.as_bytes());
+        }
         if matches!(event, Event::End(_)) && is_regular(&self.file) {
             written = written.and_then(|()| self.file.sync_data());
         }

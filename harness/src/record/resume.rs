@@ -73,6 +73,6 @@ pub fn resume(path: &Path, header: &Header, game: &Game) -> Result<Resumed> {
     recorder.keep(events, reader.offset())?;
     Ok(Resumed::Unfinished {
         recorder,
-        played: Some(Box::new(Reader::open(path)?)),
+        played: Some(Box::new(Reader::open(path)?.with_move_data())),
     })
 }

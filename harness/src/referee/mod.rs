@@ -195,9 +195,6 @@ impl<'a> Referee<'a> {
                 ejections.push(Ejection::uncalled(moves.len(), seat, fault));
             }
         }
-        for team in teams {
-            team.members().try_for_each(|player| player.confirm())?;
-        }
         Ok(Played {
             moves,
             ejections,

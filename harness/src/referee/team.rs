@@ -1,6 +1,6 @@
 //! The players that one entrant brings to a table.
 
-use xadmin_game::{Fault, Rng};
+use xadmin_game::Fault;
 
 use crate::error::Result;
 use crate::game::Rules;
@@ -11,8 +11,7 @@ use crate::loader::{Failure, Player, Roster, Setup};
 pub struct Team<'a>(Vec<Box<dyn Player + 'a>>);
 
 impl<'a> Team<'a> {
-    /// Fresh players for the entrant at `index`. The first has the seed of the `setup`, and the
-    /// others' seeds follow from it.
+    /// Returns fresh players for the entrant at `index`.
     pub fn new(
         roster: &'a dyn Roster,
         index: usize,
@@ -20,10 +19,8 @@ impl<'a> Team<'a> {
         rules: &Rules,
     ) -> Result<Team<'a>> {
         let mut players = vec![roster.player(index, setup)?];
-        for member in 1..rules.team_size() as u64 {
-            let mut own = setup.clone();
-            own.seed = Rng::new(member << 32 | u64::from(setup.seed)).next_u64() as u32;
-            players.push(roster.player(index, &own)?);
+        for member in 1..rules.team_size() {
+            players.push(roster.player(index, &setup.of_member(member))?);
         }
         Ok(Team(players))
     }

@@ -7,10 +7,11 @@ use xadmin_game::FaultKind;
 use super::history::History;
 use crate::error::Result;
 use crate::game::Call;
-use crate::loader::{Kind, Player, Strategy};
+use crate::loader::{Player, Strategy};
 use crate::record::Plan;
 use crate::referee::Referee;
 use crate::report;
+use crate::source::Kind;
 
 /// Python's host stops at the start of the call that follows this one.
 const PAUSE: &str = "xadmin-pause";

@@ -5,9 +5,10 @@ use std::sync::Arc;
 
 use crate::error::{Error, Result};
 use crate::game::Game;
-use crate::loader::{Finder, Games, Remark, Search, Strategy, is_folder_or_zip};
-use crate::record::{Entrant, Header};
+use crate::loader::{Finder, Games, Location, Remark, Search, Strategy};
+use crate::record::{Entrant, Header, MoveFile};
 use crate::report;
+use crate::source::is_folder_or_archive;
 
 /// What the strategy must not read: the record at this path, and the configuration that it names.
 pub fn secrets(record: &Path, header: &Header) -> Vec<PathBuf> {
@@ -15,7 +16,10 @@ pub fn secrets(record: &Path, header: &Header) -> Vec<PathBuf> {
         let file = Some(folder.join(&header.file)).filter(|it| it.is_file());
         file.ok_or_else(|| Error::input("there is none"))
     });
-    configuration.into_iter().chain([record.into()]).collect()
+    configuration
+        .into_iter()
+        .chain([record.into(), MoveFile::path_for(record)])
+        .collect()
 }
 
 /// The strategy that `player` had in the record at this path, or the one `named` in its place.
@@ -31,26 +35,19 @@ pub fn recorded_strategy(
         let found = Finder::new(Games { loader, search }, game).find_among(entrant, &rivals)?;
         let notes = Remark::notes(found.remarks);
         notes.iter().for_each(|note| report::note(note));
-        let beside = found.strategy.path().and_then(Path::parent);
-        let is_near = |rival: &&Arc<Strategy>| {
-            let paths = rival.path().zip(beside);
-            paths.is_some_and(|(rival, beside)| rival.starts_with(beside))
-        };
-        let near = rivals.iter().filter(is_near);
-        let held = Vec::from_iter(near.chain([&found.strategy]).cloned());
-        loader.hold(game, &held)?;
         Ok(found.strategy)
     };
     let recorded = &header.config.players[player];
     if let Some(named) = named {
-        let is_folder = search
-            .existing(named)
-            .is_some_and(|it| is_folder_or_zip(&it));
-        let mut entrant = match is_folder {
-            true => recorded.clone(),
-            false => Default::default(),
-        };
+        let mut entrant = recorded.clone();
         entrant.strategy = named.to_owned();
+        if !search
+            .existing(named)
+            .is_some_and(|path| is_folder_or_archive(&path))
+        {
+            entrant.entry = None;
+            entrant.build = None;
+        }
         return find(&entrant, search);
     } else if recorded.strategy.is_empty() {
         return Err(Error::input(
@@ -70,7 +67,7 @@ fn rivals(
     player: usize,
     game: &Game,
     Games { loader, search }: Games,
-) -> Vec<Arc<Strategy>> {
+) -> Vec<Location> {
     let mut others = header.config.players.clone();
     others.remove(player);
     let locate = |entrant: &Entrant| {

@@ -34,7 +34,7 @@ impl<'a> Audience<'a> {
         let mut audience = Audience::default();
         match record::resume(record, header, game)? {
             Resumed::Finished(conclusion) => {
-                audience.earlier = Some(Box::new(Reader::open(record)?));
+                audience.earlier = Some(Box::new(Reader::open(record)?.with_move_data()));
                 audience.finished = Some(conclusion);
             }
             Resumed::Unfinished { recorder, played } => {

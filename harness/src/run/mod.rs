@@ -1,16 +1,16 @@
 //! Sets up a run of a configuration: its game, its strategies and their processes.
 
 mod audience;
+mod recorded;
 
-use std::path::Path;
 use std::sync::Arc;
 
 use xadmin_game::Format;
 
 use crate::config::Config;
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::game::Game;
-use crate::loader::{Games, Lineup, Loader, Missing, Roster, Strategy, rules_hash};
+use crate::loader::{Games, Lineup, Loader, Roster, Strategy};
 use crate::process::{FILES_PER_CHILD, reserve_open_files};
 use crate::record::{Header, Plan};
 use crate::referee::Referee;
@@ -18,6 +18,7 @@ use crate::tournament::{self, Runner, Workers};
 use crate::{report, text};
 
 pub use audience::Audience;
+pub use recorded::{header_like, is_recorded_strategy, recorded_game};
 
 /// When processes are reused, how many may wait for each job.
 const SPARES_PER_JOB: usize = 16;
@@ -48,17 +49,15 @@ impl Run {
         }
     }
 
-    /// The first event, with the hashes that a record needs.
-    pub fn hashed_header(&self, loader: &Loader) -> Result<Header> {
-        loader.hold(&self.game, &self.strategies)?;
-        let mut helper_hashes = Vec::from_iter(self.strategies.iter().map(|it| it.helper_hash()));
-        if helper_hashes.iter().all(String::is_empty) {
-            helper_hashes.clear();
-        }
+    /// Returns the first event, with the hashes that a record needs.
+    pub fn header(&self) -> Result<Header> {
+        let hashes = self
+            .strategies
+            .iter()
+            .map(|strategy| strategy.hash().to_owned());
         Ok(Header {
-            helper_hashes,
-            hashes: self.strategies.iter().map(|it| it.hash()).collect(),
-            game_hash: rules_hash(&self.game),
+            hashes: hashes.collect(),
+            game_hash: self.game.home.hash.clone(),
             ..tournament::header(&self.plan)?
         })
     }
@@ -96,36 +95,4 @@ impl Run {
             workers,
         }
     }
-}
-
-/// The game of the record at this path, or the one that is `named` in its place. The record's own
-/// description of it stands.
-pub fn recorded_game(
-    (record, header): (&Path, &Header),
-    named: Option<&str>,
-    Games { loader, search }: Games,
-) -> Result<Game> {
-    let rules = &header.config.rules;
-    if let Some(rulebook) = rules.rulebook() {
-        return Ok(Game::compiled(rulebook));
-    }
-    let load = |written: &str, folder: &Path| {
-        let search = &search.from(folder);
-        (Games { loader, search }).load(written, header.config.limits)
-    };
-    let mut game = match named {
-        Some(named) => load(named, Path::new(""))?,
-        None => header.look_around(record, |folder| match load(rules.written(), folder) {
-            Err(Missing::NotFound(why)) => Err(Error::input(format!(
-                "{why}; say where the game is with --rules"
-            ))),
-            // A game that is there but broken ends the search too.
-            loaded => Ok(loaded),
-        })??,
-    };
-    if rules_hash(&game) != header.game_hash {
-        report::note("these are not the rules that were recorded: the game's hash has changed");
-    }
-    game.rules = rules.clone();
-    Ok(game)
 }

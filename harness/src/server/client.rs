@@ -14,8 +14,8 @@ use walkdir::{DirEntry, WalkDir};
 
 use super::archive::Archive;
 use crate::error::{Blame, Error, Result};
-use crate::loader::Bounds;
 use crate::process::is_executable;
+use crate::source::Bounds;
 use crate::{bundled, report, text};
 
 const CONNECT_LIMIT: Duration = Duration::from_secs(15);

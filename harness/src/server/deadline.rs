@@ -22,23 +22,32 @@ impl Deadline {
     /// Reads a time from a form or an address. One that has no zone of its own is in `zone`.
     pub fn read_in(written: &str, zone: &TimeZone) -> Result<Deadline, String> {
         let written = written.trim();
+        let is_bare = Pieces::parse(written).is_ok_and(|pieces| {
+            pieces.time().is_some()
+                && pieces.offset().is_none()
+                && pieces.time_zone_annotation().is_none()
+        });
+        if is_bare {
+            let time = written
+                .parse::<DateTime>()
+                .and_then(|time| zone.to_zoned_datetime(time));
+            return time
+                .map(|time| Deadline::from(&time))
+                .map_err(|cause| cause.to_string());
+        }
         // In an address, the `+` of an offset arrives as a space.
         let with_plus = written
             .rsplit_once(' ')
             .map(|(time, offset)| format!("{time}+{offset}"));
-        if let Some(Ok(deadline)) = with_plus.map(|text| text.parse()) {
+        let deadline: Deadline = match with_plus.map(|text| text.parse()) {
+            Some(Ok(deadline)) => deadline,
+            _ => written.parse()?,
+        };
+        // A mere offset must not change the zone in which a contest's pages give their times.
+        if written.contains('[') || *zone == TimeZone::UTC {
             return Ok(deadline);
         }
-        written.parse().or_else(|advice| {
-            let is_bare = Pieces::parse(written).is_ok_and(|pieces| {
-                pieces.time().is_some()
-                    && pieces.offset().is_none()
-                    && pieces.time_zone_annotation().is_none()
-            });
-            let time = written.parse::<DateTime>().ok().filter(|_| is_bare);
-            let zoned = time.and_then(|time| zone.to_zoned_datetime(time).ok());
-            zoned.map(|zoned| Deadline::from(&zoned)).ok_or(advice)
-        })
+        Ok(Deadline::from(&deadline.at.to_zoned_datetime(zone.clone())))
     }
 
     /// The zone in which it was written. Only its text keeps that: as a last word, or as an offset.

@@ -1,8 +1,6 @@
 //! Keeps the game and the players ready to run, and outlasts the loss of their launchers or folder.
 
 use std::collections::HashMap;
-use std::fs;
-use std::path::PathBuf;
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
@@ -12,17 +10,17 @@ use super::entry::{Entry, PlayerId};
 use super::log::log;
 use super::store::Store;
 use super::upload::{Recipe, Upload};
-use crate::class::{self, HandIn, own_trouble};
-use crate::error::{Blame, Bug, Error, Result};
+use crate::class::own_trouble;
+use crate::error::{Bug, Error, Result};
 use crate::game::{Game, Rules};
 use crate::loader::{
-    Bounds, Failure, Lineup, Loader, Roster, Settings, Setup, Snapshot, Strategy, rules_hash,
-    usual_house_player,
+    Failure, Lineup, Loader, Roster, Settings, Setup, Strategy, open_usual_house_player, recipe_for,
 };
 use crate::process;
 use crate::record::{Entrant, Plan};
 use crate::referee::Referee;
 use crate::run::Run;
+use crate::source::{self, Bounds, Source};
 use crate::sync::lock;
 use crate::text;
 
@@ -42,10 +40,8 @@ pub type Opener = Box<dyn Fn(&Loader) -> Result<Cast> + Send + Sync>;
 
 /// All that depends on one set of launchers.
 pub struct Stage {
-    loader: Loader,
+    pub loader: Loader,
     pub cast: Cast,
-    /// The hash of the game's rules, as they were when it was loaded.
-    rules: String,
     /// By name.
     house: HashMap<String, Arc<Lineup>>,
     guests: Mutex<HashMap<PlayerId, Arc<Mutex<Readiness>>>>,
@@ -93,7 +89,7 @@ impl Engine {
             process::wait_if_interrupted();
             match result {
                 // A game's process that was lost with its launcher looks like a crash of its own.
-                Err(Error::Game(fault)) if fault.bug == Bug::Failed => {}
+                Err(Error::Game(fault)) if fault.bug == Bug::Lost => {}
                 // Another try would let a player that breaks the rules escape a lost game.
                 Err(Error::Game(fault)) => return Err(Error::Game(fault)),
                 Err(error) if !is_new => (stage, is_new) = (self.replace(&stage, &error)?, true),
@@ -110,7 +106,7 @@ impl Engine {
         if Arc::ptr_eq(&current, failed) {
             log(&format!("starting new launchers after: {error}"));
             let stage = Stage::new(&self.settings, &self.open)?;
-            if stage.plan() != failed.plan() || stage.rules != failed.rules {
+            if stage.plan() != failed.plan() || stage.game().home.hash != failed.game().home.hash {
                 let cause = "the game has changed; restart the server to play under the new one";
                 return Err(Error::machine(cause));
             }
@@ -130,23 +126,27 @@ impl Engine {
             let source = String::from_utf8_lossy(&upload.bytes);
             return Ok(Ok(Upload::strategy(&source)));
         };
-        let doing = "cannot write an upload to the temporary folder";
-        let folder = tempfile::tempdir().blame_machine(doing)?;
-        let path = folder.path().join(name);
-        fs::write(&path, &upload.bytes).blame_machine(doing)?;
+        let source = Source::Bytes {
+            name: name.clone(),
+            bytes: upload.bytes.clone(),
+        };
+        let recipe = source::Recipe {
+            bounds: self.bounds,
+            ..recipe_for(
+                stage.game(),
+                recipe.entry.as_deref(),
+                recipe.build.as_deref(),
+            )
+        };
         let open = || {
-            let mut copy = Snapshot::take_within(stage.loader.workspace(), &path, self.bounds)?;
-            if let Some(command) = &recipe.build {
-                copy = copy.build(stage.loader.workspace(), command, None)?;
-            }
-            let entry = recipe.entry.as_ref().map(|it| HandIn::name_for(&copy, it));
-            let copy = Arc::new(copy);
-            match Strategy::from_snapshot(copy.clone(), entry.as_deref()) {
-                Err(Error::Input(_)) if entry.is_none() => Err(no_sole_player(&copy)),
-                found => found.map(Arc::new),
+            let strategy = Strategy::open(&stage.loader, &source, &recipe)?;
+            match strategy.load_failure() {
+                Some(why) => Err(Error::input(why)),
+                None => Ok(Arc::new(strategy)),
             }
         };
-        process::despite_shortages(|| own_trouble(open()), Result::is_err)
+        let prepared = process::despite_shortages(|| own_trouble(open()), Result::is_err)?;
+        Ok(prepared.map_err(|why| why.replace(source::NAME_ONE, "")))
     }
 
     /// A stored player is built again when it is first needed. The inner error says why that
@@ -183,13 +183,12 @@ impl Stage {
         let loader = Loader::new(settings.clone());
         let cast = open(&loader)?;
         let mut stage = Stage {
-            rules: rules_hash(&cast.run.game),
             cast,
             loader,
             house: HashMap::new(),
             guests: Mutex::default(),
         };
-        stage.cast.complete()?;
+        stage.cast.complete(&stage.loader)?;
         let Run { plan, game, .. } = &stage.cast.run;
         let shape = plan.rules.league(&plan.options);
         for options in &shape.variants {
@@ -197,8 +196,6 @@ impl Stage {
         }
         let setup = Setup::new(game, &shape.variants[0], 0);
         let strategies = &stage.cast.run.strategies;
-        // Held together, so that none takes another for a helper of its own.
-        stage.loader.hold(game, strategies)?;
         for (Entrant { name, .. }, strategy) in plan.players.iter().zip(strategies) {
             let lineup = stage.lineup(strategy.clone())?;
             let failure = lineup.player(0, &setup)?.failure().cloned();
@@ -243,14 +240,14 @@ impl Stage {
 
 impl Cast {
     /// Refuses what a contest cannot be, and gives one that lists no house the game's usual player.
-    fn complete(&mut self) -> Result<()> {
+    fn complete(&mut self, loader: &Loader) -> Result<()> {
         let Run {
             plan,
             game,
             strategies,
         } = &mut self.run;
         if strategies.is_empty()
-            && let Some((name, strategy)) = usual_house_player(game)
+            && let Some((name, strategy)) = open_usual_house_player(loader, game)?
         {
             plan.players.push(Entrant::new(&name, &name));
             strategies.push(strategy);
@@ -266,19 +263,4 @@ impl Cast {
             return Ok(());
         }))
     }
-}
-
-/// The loader would advise naming an entry, which only staff can do.
-fn no_sole_player(upload: &Snapshot) -> Error {
-    let found = class::entries(upload.folder()).unwrap_or_default();
-    let shown = |(name, path): (String, PathBuf)| if path.is_dir() { name + "/" } else { name };
-    let names = match found.is_empty() {
-        true => "nothing".to_owned(),
-        false => Vec::from_iter(found.into_iter().map(shown)).join(", "),
-    };
-    Error::input(format!(
-        "it needs exactly one player at its top, and it holds {}\n\
-         a player is a .py file that defines the class Player, or else a library or an executable",
-        text::clip(&names, 500)
-    ))
 }

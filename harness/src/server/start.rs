@@ -19,8 +19,9 @@ use super::terms::{self, Admission};
 use super::upload::Recipe;
 use crate::error::{Blame, Error, Result};
 use crate::http;
-use crate::loader::{Bounds, Settings};
+use crate::loader::Settings;
 use crate::process::{self, FILES_PER_CHILD, Isolation, os};
+use crate::source::Bounds;
 use crate::sync::spawn;
 use crate::text;
 
@@ -96,7 +97,7 @@ pub fn start(claim: Claim, store: Store, mut setup: Setup) -> Result<Arc<Server>
             None => {}
         }
         terms::set_rules(store, &stage.cast.run)?;
-        terms::seat_the_house(store, &stage.cast.run)?;
+        terms::seat_the_house(store, &stage.cast.run, &stage.loader)?;
         store.abandon_practice()
     })?;
 

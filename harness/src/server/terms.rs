@@ -7,6 +7,7 @@ use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
 use jiff::Timestamp;
+use serde_json::json;
 use xadmin_game::Options;
 
 use super::deadline::Deadline;
@@ -16,9 +17,10 @@ use super::roster::Roster;
 use super::store::{RosterRow, Store, Terms};
 use super::upload::{Recipe, Upload};
 use crate::error::{Blame, Error, Result};
-use crate::loader::{Origin, rules_hash};
-use crate::record::Plan;
+use crate::loader::{Loader, Strategy};
+use crate::record::{Entrant, Plan};
 use crate::run::Run;
+use crate::source::hash_of;
 
 /// Who the list of acts says made a change that came with a start.
 const AT_A_START: &str = "xadmin";
@@ -128,7 +130,7 @@ pub fn set_roster(store: &Store, roster: &Roster, seed: u64) -> Result<()> {
 /// Keeps only games that were played under this game's rules. Others are set aside, and count
 /// again if their rules come back.
 pub fn set_rules(store: &Store, run: &Run) -> Result<()> {
-    let rules = rules_hash(&run.game);
+    let rules = run.game.home.hash.clone();
     if let Some(old) = store.rules()?.filter(|old| *old != rules) {
         store.exchange_games(&old, &rules)?;
         announce(
@@ -140,29 +142,32 @@ pub fn set_rules(store: &Store, run: &Run) -> Result<()> {
 }
 
 /// Enters the house players. One whose code has changed is a new player, and plays afresh.
-pub fn seat_the_house(store: &Store, run: &Run) -> Result<()> {
+pub fn seat_the_house(store: &Store, run: &Run, loader: &Loader) -> Result<()> {
     let mut wanted = Vec::new();
     for (player, strategy) in run.plan.players.iter().zip(&run.strategies) {
-        let source = match &strategy.origin {
-            Origin::Text { source, .. } => source.clone(),
-            _ => strategy.hash() + &strategy.helper_hash(),
-        };
-        wanted.push((player.name.clone(), source));
+        let former = strategy.former_hashes(loader)?;
+        wanted.push((
+            player.name.clone(),
+            house_identity(player, strategy),
+            former.own + &former.helpers,
+        ));
     }
     let now = Timestamp::now();
-    for (id, name, source) in store.house()? {
-        let stored = (name, source);
-        if let Some(at) = wanted.iter().position(|player| *player == stored) {
-            wanted.remove(at);
+    for (id, name, stored) in store.house()? {
+        // A database of version 2 knows a house player by the hashes that its records had.
+        let is_same = |(own, identity, former): &(String, String, String)| {
+            *own == name && [identity, former].contains(&&stored)
+        };
+        if let Some(place) = wanted.iter().position(is_same) {
+            store.set_house_identity(id, &wanted.remove(place).1)?;
             continue;
         }
         log(&format!(
-            "the house player {:?} has changed or gone, so its games no longer count",
-            stored.0
+            "the house player {name:?} has changed or gone, so its games no longer count"
         ));
         store.delete_player(id, now, &Departure::Replaced)?;
     }
-    for (name, source) in wanted {
+    for (name, source, _) in wanted {
         let entry = Entry {
             id: 0,
             team: None,
@@ -172,6 +177,16 @@ pub fn seat_the_house(store: &Store, run: &Run) -> Result<()> {
         store.add_player(&entry, &Upload::source(source), &Recipe::default())?;
     }
     Ok(())
+}
+
+/// Returns what the database knows a house player by: its source, if it has no file, or else a hash.
+fn house_identity(player: &Entrant, strategy: &Strategy) -> String {
+    let has_file = strategy.snapshot().is_some() || strategy.is_bundled();
+    match strategy.python_text() {
+        Some(source) if !has_file => source.to_owned(),
+        _ if player.settings.is_empty() => strategy.hash().to_owned(),
+        _ => hash_of([strategy.hash(), &json!(player.settings).to_string()]),
+    }
 }
 
 fn announce(store: &Store, act: &str) -> Result<()> {

@@ -1,5 +1,6 @@
 //! Runs an entrant's own build command.
 
+use std::env;
 use std::path::Path;
 use std::time::{Duration, Instant};
 
@@ -7,38 +8,25 @@ use super::snapshot::Snapshot;
 use super::workplace::{Layout, Private};
 use super::workspace::Workspace;
 use crate::error::{Error, Result};
-use crate::process::{Ending, Finished, Job, Program, RunEnd, Secrets, find_on_path};
+use crate::process::{Ending, Finished, Job, Program, RunEnd};
 use crate::text;
 
 const LIMIT: Duration = Duration::from_secs(300);
 const MEMORY_MB: u64 = 4096;
 const SHELL: &str = "/bin/sh";
-/// Those on `PATH` can read the rest of their installations.
-const TOOLS: [&str; 9] = [
-    "cc", "gcc", "g++", "clang", "make", "cmake", "go", "javac", "cargo",
-];
 const SHOWN_LINES: usize = 20;
 
 impl Snapshot {
-    /// A copy in which the shell has run `command`, in the sandbox. It is stopped at the `deadline`.
+    /// Returns a copy in which the shell has run `command`, in the sandbox. The folder `programs`
+    /// comes first on its `PATH`, and it is stopped at the `deadline`.
     pub fn build(
         &self,
         workspace: &Workspace,
         command: &str,
+        programs: Option<&Path>,
         deadline: Option<Instant>,
     ) -> Result<Snapshot> {
-        let secrets = workspace.secrets(self.source().into_iter())?;
-        self.build_apart(workspace, command, deadline, &secrets)
-    }
-
-    /// The same, where the build cannot read the `secrets`, whatever the user has granted.
-    pub fn build_apart(
-        &self,
-        workspace: &Workspace,
-        command: &str,
-        deadline: Option<Instant>,
-        secrets: &Secrets,
-    ) -> Result<Snapshot> {
+        let secrets = &workspace.secrets()?;
         // The copy stays where it was built, because a build may write its own path into a file.
         let holder = Private::new(workspace.supervisor()?)?;
         let folder = holder.path().join("files");
@@ -46,9 +34,14 @@ impl Snapshot {
 
         let mut readable = workspace.readable(secrets);
         readable.add_interpreters(SHELL.as_ref(), secrets);
-        for tool in TOOLS.into_iter().filter_map(find_on_path) {
-            readable.add_installation(&tool, secrets);
-            readable.add_installation(&tool.canonicalize().unwrap_or(tool), secrets);
+        let mut environment = workspace.equip(&mut readable, secrets);
+        if let Some(programs) = programs {
+            readable.add_installation(&programs.join("python3"), secrets);
+            let mut chosen = workspace.policy().allowance.environment.iter();
+            let chosen = chosen.rfind(|(name, _)| name == "PATH");
+            let path = chosen.map_or_else(|| env::var("PATH"), |(_, path)| Ok(path.clone()));
+            let path = format!("{}:{}", programs.display(), path.unwrap_or_default());
+            environment.push(("PATH".to_owned(), path));
         }
         // All that it prints goes to the log, which keeps the end.
         let script = format!("exec >&2; {command}");
@@ -56,6 +49,7 @@ impl Snapshot {
             program: Program {
                 arguments: vec!["-c".into(), script.into()],
                 folder: Some(folder.clone().into()),
+                environment,
                 ..Program::new(SHELL)
             },
             input: &[],

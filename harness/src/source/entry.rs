@@ -1,162 +1,192 @@
 //! Which file of a folder is the strategy.
 
-use std::fs::File;
-use std::io::Read;
 use std::path::{Path, PathBuf};
 
-use super::contents::is_passed_over;
-use super::kind::{Kind, has_shebang};
+use super::kind::{Kind, OPENING, has_shebang, is_program};
+use super::litter::is_hidden;
+use super::outline::Outliner;
 use super::snapshot::Snapshot;
+use super::spelling::{find_in, matches, unix_path};
+use super::walk::paths_in;
 use crate::error::{Error, Result};
-use crate::process::is_executable;
 use crate::text;
 
-type Rule = (Kind, fn(&Path) -> bool);
+/// The class that a Python strategy has.
+const PLAYER: &str = "Player";
 
-/// Where to look, in order. The first rule that any file meets decides.
-const RULES: [Rule; 4] = [
-    (Kind::Python, |file| is_script(file) && defines_player(file)),
-    (Kind::Library, |file| {
-        Kind::by_extension(file) == Some(Kind::Library)
-    }),
-    (Kind::Program, is_program),
-    (Kind::Python, |file| is_script(file) && imports_player(file)),
-];
+/// The advice that only one who writes the configuration can follow.
+pub const NAME_ONE: &str = ", or name one as the \"entry\"";
+
+/// What marks a file as the entry. The first sign that any file at the top has decides.
+#[derive(Clone, Copy)]
+enum Sign {
+    DefinesPlayer,
+    Library,
+    Program,
+    ImportsPlayer,
+}
+
+impl Sign {
+    const IN_ORDER: [Sign; 4] = [
+        Sign::DefinesPlayer,
+        Sign::Library,
+        Sign::Program,
+        Sign::ImportsPlayer,
+    ];
+
+    fn is_on(self, file: &Path, outliner: &dyn Outliner) -> Result<bool> {
+        let kind = Kind::by_extension(file);
+        let is_script = kind == Some(Kind::Python);
+        Ok(match self {
+            Sign::DefinesPlayer => is_script && outliner.outline(file)?.defines(PLAYER),
+            Sign::Library => kind == Some(Kind::Library),
+            Sign::Program => is_program(file),
+            Sign::ImportsPlayer => is_script && outliner.outline(file)?.imports_name(PLAYER),
+        })
+    }
+
+    fn kind(self) -> Kind {
+        match self {
+            Sign::DefinesPlayer | Sign::ImportsPlayer => Kind::Python,
+            Sign::Library => Kind::Library,
+            Sign::Program => Kind::Program,
+        }
+    }
+}
+
+/// Returns the files that could be the entry if `folder` were the top, and how they would be run.
+/// That is the one which is `written`, or else those with the first sign that any file has.
+pub(super) fn locate(
+    folder: &Path,
+    written: Option<&str>,
+    outliner: &dyn Outliner,
+) -> Result<Vec<(PathBuf, Option<Kind>)>> {
+    if let Some(written) = written {
+        let with_kind = |file: PathBuf| {
+            let kind = kind_of(&file, outliner)?;
+            Ok((file, kind))
+        };
+        return named(folder, written).into_iter().map(with_kind).collect();
+    }
+    let mut files = paths_in(folder);
+    files.retain(|file| file.is_file() && !file.file_name().is_some_and(is_hidden));
+    for sign in Sign::IN_ORDER {
+        let mut found = Vec::new();
+        for file in &files {
+            if sign.is_on(file, outliner)? {
+                found.push((file.clone(), Some(sign.kind())));
+            }
+        }
+        if !found.is_empty() {
+            return Ok(found);
+        }
+    }
+    Ok(Vec::new())
+}
+
+/// Returns the file that is `written`, or else each that fits it as a pattern or as a Python module.
+fn named(folder: &Path, written: &str) -> Vec<PathBuf> {
+    let path = unix_path(written);
+    if let Some(file) = find_in(folder, &path).filter(|found| found.is_file()) {
+        return vec![file];
+    }
+    let forms = [path.with_added_extension("py"), path.join(OPENING)];
+    let forms = if is_module_path(written) {
+        &forms[..]
+    } else {
+        std::slice::from_ref(&path)
+    };
+    let found = forms.iter().flat_map(|form| matches(folder, form));
+    found.filter(|found| found.is_file()).collect()
+}
+
+fn is_module_path(written: &str) -> bool {
+    Path::new(written).extension().is_none()
+}
+
+/// Returns what stands in for a module that a folder lacks: the package that the folder itself is,
+/// or else its only Python file.
+fn stand_in(folder: &Path) -> Option<PathBuf> {
+    let mut scripts = paths_in(folder);
+    scripts.retain(|file| Kind::by_extension(file) == Some(Kind::Python) && file.is_file());
+    if scripts.len() > 1 {
+        scripts.retain(|file| file.ends_with(OPENING));
+    }
+    scripts.pop()
+}
+
+/// A Python file with a `#!` line and no player speaks the protocol itself.
+fn kind_of(file: &Path, outliner: &dyn Outliner) -> Result<Option<Kind>> {
+    let kind = Kind::of(file);
+    if kind == Some(Kind::Python) && has_shebang(file) {
+        let outline = outliner.outline(file)?;
+        if !outline.defines(PLAYER) && !outline.imports_name(PLAYER) {
+            return Ok(Some(Kind::Program));
+        }
+    }
+    Ok(kind)
+}
 
 impl Snapshot {
-    /// The path within it of the entry that is `chosen`, or else of its only one.
-    pub fn entry(&self, chosen: Option<&str>) -> Result<(PathBuf, Kind)> {
-        let (file, kind) = chosen.map_or_else(|| self.only_entry(), |it| self.chosen_entry(it))?;
-        Ok((self.within(&file).to_owned(), kind))
-    }
-
-    fn within<'a>(&self, file: &'a Path) -> &'a Path {
-        file.strip_prefix(&self.folder).unwrap_or(file)
-    }
-
-    fn chosen_entry(&self, written: &str) -> Result<(PathBuf, Kind)> {
-        let file = self.file(written)?;
-        let kind = match Kind::of(&file) {
-            Some(Kind::Python)
-                if has_shebang(&file) && !defines_player(&file) && !imports_player(&file) =>
-            {
-                Kind::Program
-            }
-            Some(kind) => kind,
-            None => {
-                return Err(Error::input(format!(
-                    "its entry {written:?} is not a Python file (.py), a library (.so) or a program; \
-                     a script needs a #! line, and source code a \"build\""
-                )));
-            }
-        };
-        Ok((file, kind))
-    }
-
-    fn only_entry(&self) -> Result<(PathBuf, Kind)> {
-        let Some((kind, mut files)) = candidates(&self.folder) else {
-            return Err(Error::input(format!(
-                "it has no entry: no .py file at its top defines Player, and there is no library \
-                 or executable; {}",
-                self.listing()
-            )));
-        };
+    /// Returns the path within it of the entry that is `written`, or else of its only one.
+    pub fn entry(&self, written: Option<&str>, outliner: &dyn Outliner) -> Result<(PathBuf, Kind)> {
+        let mut found = locate(&self.folder, written, outliner)?;
+        if found.is_empty() && written.is_some_and(is_module_path) {
+            found.extend(stand_in(&self.folder).map(|file| (file, Some(Kind::Python))));
+        }
+        for (file, _) in &mut found {
+            *file = file.strip_prefix(&self.folder).unwrap_or(file).to_owned();
+        }
         // A helper may well have a #! line that nobody uses.
-        let was_executable = |file: &PathBuf| {
-            let mut made = self.facts.made_executable.iter();
-            made.all(|it| it != self.within(file))
-        };
-        if kind == Kind::Program && files.iter().any(was_executable) {
-            files.retain(was_executable);
-        }
+        prefer(&mut found, |(file, kind)| {
+            *kind != Some(Kind::Program) || !self.facts.made_executable.contains(file)
+        });
         // `libmine.so` may be a link to `libmine.so.1`.
-        if files.iter().any(|file| !file.is_symlink()) {
-            files.retain(|file| !file.is_symlink());
-        }
-        let names = Vec::from_iter(files.iter().map(|it| self.within(it).to_string_lossy()));
-        match &names[..] {
-            [only] => Ok((self.file(only)?, kind)),
-            _ => Err(Error::input(format!(
-                "its entry could be {}; name one as its \"entry\"",
-                text::clip(&names.join(" or "), 500)
-            ))),
-        }
-    }
-}
+        prefer(&mut found, |(file, _)| !self.folder.join(file).is_symlink());
 
-/// Whether a folder, where it lies, looks like a strategy.
-pub fn holds_a_strategy(folder: &Path) -> bool {
-    match &names_in(folder)[..] {
-        [wrapper] if wrapper.ends_with('/') => candidates(&folder.join(wrapper)).is_some(),
-        _ => candidates(folder).is_some(),
-    }
-}
-
-fn candidates(folder: &Path) -> Option<(Kind, Vec<PathBuf>)> {
-    let visible = names_in(folder)
-        .into_iter()
-        .filter(|it| !it.starts_with('.'));
-    let files = Vec::from_iter(visible.map(|it| folder.join(it)).filter(|it| it.is_file()));
-    RULES.into_iter().find_map(|(kind, fits)| {
-        let fitting = Vec::from_iter(files.iter().filter(|it| fits(it)).cloned());
-        (!fitting.is_empty()).then_some((kind, fitting))
-    })
-}
-
-/// Sorted, with `/` after each folder's.
-pub fn names_in(folder: &Path) -> Vec<String> {
-    let entries = folder.read_dir().into_iter().flatten().flatten();
-    let wanted = entries.filter(|it| !is_passed_over(it.file_name().as_ref()));
-    let mut names = Vec::from_iter(wanted.map(|entry| {
-        let is_folder = entry.file_type().is_ok_and(|it| it.is_dir());
-        let name = entry.file_name().to_string_lossy().into_owned();
-        name + if is_folder { "/" } else { "" }
-    }));
-    names.sort();
-    names
-}
-
-fn is_script(file: &Path) -> bool {
-    Kind::by_extension(file) == Some(Kind::Python)
-}
-
-fn has_line(script: &Path, fits: impl Fn(&str) -> bool) -> bool {
-    let bytes = File::open(script).map(|file| text::read_bytes(file, "").unwrap_or_default());
-    let (source, _) = text::decode_loosely(&bytes.unwrap_or_default());
-    source.split(['\n', '\r']).any(fits)
-}
-
-pub fn defines_player(script: &Path) -> bool {
-    has_line(script, |line| {
-        let class = line.strip_prefix("class ").map(str::trim_start);
-        let rest = class.unwrap_or(line).strip_prefix("Player");
-        let ends: &[char] = if class.is_some() {
-            &[':', '(', '[']
-        } else {
-            &['=']
+        let problem = match (&found[..], written) {
+            ([(file, Some(kind))], _) => {
+                self.file(&file.to_string_lossy())?;
+                return Ok((file.clone(), *kind));
+            }
+            ([(file, None)], _) => format!(
+                "its entry {file:?} is not a Python file (.py), a library (.so) or a program; \
+                 a script needs a #! line, and source code a \"build\""
+            ),
+            ([], Some(written)) => {
+                let written = text::clip(written, 200);
+                format!("it has no file {written:?}; {}", self.contents())
+            }
+            ([], None) => format!(
+                "it has no entry: no .py file defines {PLAYER}, and there is no library or \
+                 executable; {}",
+                self.contents()
+            ),
+            (several, _) => {
+                let names = several.iter().map(|(file, _)| file.to_string_lossy());
+                let names = names.collect::<Vec<_>>().join(" or ");
+                format!(
+                    "its entry could be {}; keep one of them at its top{NAME_ONE}",
+                    text::clip(&names, 500)
+                )
+            }
         };
-        rest.is_some_and(|rest| rest.trim_start().starts_with(ends))
-    })
+        Err(Error::Input(problem))
+    }
 }
 
-fn imports_player(script: &Path) -> bool {
-    has_line(script, |line| {
-        let imported = line
-            .split_once(" import ")
-            .filter(|_| line.starts_with("from "));
-        imported.is_some_and(|it| it.1.split([' ', ',', '(', ')']).any(|it| it == "Player"))
-    })
+/// Keeps only the items that are `preferred`, unless none is.
+fn prefer<T>(items: &mut Vec<T>, preferred: impl Fn(&T) -> bool) {
+    if items.iter().any(&preferred) {
+        items.retain(preferred);
+    }
 }
 
-/// A Windows disk makes every file executable, so the start of the file counts too.
-fn is_program(file: &Path) -> bool {
-    let mut start = Vec::new();
-    let _ = File::open(file).map(|it| it.take(18).read_to_end(&mut start));
-    is_executable(file) && starts_as_a_program(&start)
-}
-
-/// `#!`, or an ELF file whose type is that of a program and not of an object file.
-pub fn starts_as_a_program(start: &[u8]) -> bool {
-    start.starts_with(b"#!")
-        || start.starts_with(b"\x7fELF") && matches!(start.get(16), Some(2 | 3))
+/// Whether a folder, where it lies, has an entry at its top or in its only folder.
+pub fn holds_a_strategy(folder: &Path, outliner: &dyn Outliner) -> bool {
+    let top = match &paths_in(folder)[..] {
+        [only] if only.is_dir() => only.clone(),
+        _ => folder.to_owned(),
+    };
+    locate(&top, None, outliner).is_ok_and(|found| !found.is_empty())
 }

@@ -8,7 +8,10 @@ use serde::Serialize;
 
 use crate::process::is_executable;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+/// The file that makes a folder a Python package.
+pub(super) const OPENING: &str = "__init__.py";
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Kind {
     Library,
@@ -55,4 +58,17 @@ pub fn has_shebang(path: &Path) -> bool {
         .and_then(|mut file| file.read_exact(&mut start))
         .is_ok()
         && start == *b"#!"
+}
+
+/// Whether these first bytes are `#!`, or those of an ELF program and not of an object file.
+pub(super) fn starts_as_a_program(start: &[u8]) -> bool {
+    start.starts_with(b"#!")
+        || start.starts_with(b"\x7fELF") && matches!(start.get(16), Some(2 | 3))
+}
+
+/// A Windows disk makes every file executable, so the start of the file counts too.
+pub fn is_program(file: &Path) -> bool {
+    let mut start = Vec::new();
+    let read = File::open(file).and_then(|opened| opened.take(18).read_to_end(&mut start));
+    read.is_ok() && is_executable(file) && starts_as_a_program(&start)
 }

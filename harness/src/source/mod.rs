@@ -1,20 +1,45 @@
-//! From a file, a folder or an archive to a private copy with one identity. `loader.md` is the tour.
+//! From a file, a folder or an archive to a private copy with one identity. Everything that runs
+//! is such a copy. Start at [`Snapshot::open`]. `loader.md` is the tour.
 
+mod archive;
 mod build;
-mod contents;
+mod clues;
 mod entry;
+mod former;
+mod identity;
 mod kind;
+mod listing;
+mod litter;
+mod mentions;
+mod mirror;
+mod neighbours;
+mod open;
 mod outline;
+mod recipe;
+mod rules;
 mod snapshot;
-mod unzip;
+mod spelling;
+mod tools;
+mod top;
+mod walk;
 mod workplace;
 mod workspace;
 mod writer;
 
-pub use contents::Bounds;
-pub use entry::{defines_player, holds_a_strategy};
-pub use kind::{Kind, has_shebang};
+pub use archive::{archive_stem, is_archive, is_folder_or_archive};
+pub use entry::{NAME_ONE, holds_a_strategy};
+pub use former::{FormerHashes, former_game_hash};
+pub use identity::hash_of;
+pub use kind::{Kind, has_shebang, is_program};
+pub use listing::Bounds;
+pub use litter::{is_copy_for_tests, is_document, is_hidden, is_litter};
+pub use mirror::Mirror;
+pub use neighbours::{Neighbourhood, is_installation};
 pub use outline::{Outline, Outliner};
-pub use snapshot::{Snapshot, is_folder_or_zip, unix_path};
+pub use recipe::{Recipe, Source};
+pub use rules::is_beside_rules;
+pub use snapshot::Snapshot;
+pub use spelling::{find_in, unix_path};
+pub use walk::{files_in, paths_in};
 pub use workplace::{Layout, Private};
 pub use workspace::{Policy, Workspace};

@@ -1,14 +1,18 @@
-//! A private copy of a file, a folder or a zip, as it was when it was taken.
+//! A private copy of some files, as they were when it was taken.
 //!
-//! Here an [`Error::Input`] is the doing of whoever handed it in, and names no path of ours.
+//! Here an [`Error::Input`] is the doing of whoever handed the files in, and names no path of ours.
 
 use std::path::{Path, PathBuf};
 
-use super::contents::{self, Bounds, Contents};
-use super::workplace::Private;
+use super::archive::{self, archive_stem, is_other_archive};
+use super::identity::hash_of;
+use super::kind::OPENING;
+use super::listing::{Attributes, Bounds, Listing, Shape};
+use super::spelling::{find_in, unix_path};
+use super::walk::{Links, paths_in};
+use super::workplace::{self, Private};
 use super::workspace::Workspace;
-use super::writer::Writer;
-use super::{entry, unzip};
+use super::writer::{Facts, Owner, Writer};
 use crate::error::{Blame, Error, Result};
 use crate::text;
 
@@ -20,78 +24,101 @@ pub struct Snapshot {
     pub(super) facts: Facts,
 }
 
-/// What came to light in making the copy.
-#[derive(Clone, Debug, Default)]
-pub(super) struct Facts {
-    /// Absolute. Loose files have none.
-    pub source: Option<PathBuf>,
-    pub hash: String,
-    pub wrapper: Option<PathBuf>,
-    pub left_out: Vec<PathBuf>,
-    pub damaged: Vec<(PathBuf, String)>,
-    /// The files at the top that are executable only because we made them so.
-    pub made_executable: Vec<PathBuf>,
-}
-
-/// Whether `path` is a folder, or is named as a zip is.
-pub fn is_folder_or_zip(path: &Path) -> bool {
-    path.is_dir() || (path.extension()).is_some_and(|it| it.eq_ignore_ascii_case("zip"))
-}
-
 impl Snapshot {
-    pub fn take(workspace: &Workspace, path: &Path) -> Result<Snapshot> {
-        Snapshot::take_within(workspace, path, Bounds::default())
+    /// Copies a file or a folder of the user's own, such as tests. Links are followed.
+    pub fn of_staff(workspace: &Workspace, path: &Path) -> Result<Snapshot> {
+        let name = path.file_name().filter(|_| !path.is_dir());
+        Snapshot::of_staff_under(workspace, path, name.unwrap_or_default().as_ref())
     }
 
-    pub fn take_within(workspace: &Workspace, path: &Path, bounds: Bounds) -> Result<Snapshot> {
-        Snapshot::take_without(workspace, path, bounds, &[])
+    /// The same, where the copy of `path` is called `name`.
+    pub fn of_staff_under(workspace: &Workspace, path: &Path, name: &Path) -> Result<Snapshot> {
+        let unreadable = format!("cannot read {}", path.display());
+        let source = path.canonicalize().blame_input(unreadable)?;
+        let own = workspace.supervisor()?.folder();
+        let mut listing = Listing::new(Bounds::WIDE);
+        let listed = listing.add_tree(&source, name, Links::Followed, &|path| path == own);
+        match listed.and_then(|()| Snapshot::copy(workspace, listing)) {
+            Ok(snapshot) => Ok(snapshot.copied_from(workspace, source)),
+            Err(Error::Input(why)) => Err(Error::input(format!("{}: {why}", path.display()))),
+            Err(other) => Err(other),
+        }
     }
 
-    /// The `hidden` paths are left out of a folder, as the workspace's secrets are.
-    pub fn take_without(
+    /// Unpacks an archive of many people's work. A bad file in it is [`Snapshot::damaged`], as is
+    /// each file of an `owner` who has more than a hand-in may, and costs nobody else.
+    pub fn take_tolerantly(
         workspace: &Workspace,
         path: &Path,
         bounds: Bounds,
-        hidden: &[PathBuf],
+        owner: Owner,
     ) -> Result<Snapshot> {
-        let source = path.canonicalize().blame_input("it cannot be read")?;
-        let mut snapshot = Snapshot::write(workspace, |writer| {
-            if source.is_dir() {
-                let mut hidden = [hidden, &workspace.policy().secrets].concat();
-                hidden.push(workspace.supervisor()?.folder().to_owned());
-                writer.copy(Contents::of_folder(&source, &hidden, bounds)?)
-            } else if is_folder_or_zip(path) {
-                unzip::unpack(&source, bounds, writer)
-            } else {
-                let name = path.file_name().unwrap_or_default().into();
-                writer.copy(Contents::of_files(&[(name, source.clone())], bounds)?)
-            }
-        })?;
-        snapshot.facts.source = Some(source);
-        Ok(snapshot)
-    }
-
-    /// Of a zip that holds many people's work. A bad file in it is [`Snapshot::damaged`], and
-    /// costs nobody else.
-    pub fn take_tolerantly(workspace: &Workspace, zip: &Path, bounds: Bounds) -> Result<Snapshot> {
-        Snapshot::write(workspace, |writer| {
-            unzip::unpack(zip, bounds, writer.tolerant())
+        Snapshot::write(workspace, Some(owner), |writer| {
+            archive::unpack(path, bounds, writer)
         })
     }
 
-    /// Of loose files, each given as the name that it is to have, and where it is now.
+    /// Copies files of the user's own, each given as the name that it is to have and where it is.
     pub fn gather(workspace: &Workspace, files: &[(PathBuf, PathBuf)]) -> Result<Snapshot> {
-        let contents = Contents::of_files(files, Bounds::default())?;
-        Snapshot::write(workspace, |writer| writer.copy(contents))
+        let mut listing = Listing::new(Bounds::WIDE);
+        for (name, file) in files {
+            listing.add_file(file, name)?;
+            workspace.keep_secret(file);
+        }
+        Snapshot::copy(workspace, listing)
+    }
+
+    /// Writes out files that are in memory, each given by its path and its bytes.
+    pub fn of_bytes(workspace: &Workspace, files: &[(&Path, &[u8])]) -> Result<Snapshot> {
+        let mut listing = Listing::new(Bounds::WIDE);
+        for &(path, bytes) in files {
+            let attributes = Attributes {
+                bytes: bytes.len() as u64,
+                ..Attributes::default()
+            };
+            listing.add(path.to_owned(), Shape::File(bytes, attributes))?;
+        }
+        Snapshot::write(workspace, None, |mut writer| {
+            for (path, bytes, attributes) in writer.lay_out(listing)? {
+                writer.file(&path, bytes, attributes)?;
+            }
+            writer.finish()
+        })
+    }
+
+    pub(super) fn unpack(workspace: &Workspace, path: &Path, bounds: Bounds) -> Result<Snapshot> {
+        let mut snapshot = Snapshot::write(workspace, None, |writer| {
+            archive::unpack(path, bounds, writer)
+        })?;
+        snapshot.name_top(path);
+        Ok(snapshot)
+    }
+
+    pub(super) fn copy(workspace: &Workspace, listing: Listing<PathBuf>) -> Result<Snapshot> {
+        Snapshot::write(workspace, None, |writer| writer.copy(listing))
+    }
+
+    /// Notes what this is a copy of. From now on no child may read that where it lies.
+    pub(super) fn copied_from(mut self, workspace: &Workspace, source: PathBuf) -> Snapshot {
+        workspace.keep_secret(&source);
+        self.facts.source = Some(source);
+        self
+    }
+
+    /// Notes that its top was this folder or archive.
+    pub(super) fn name_top(&mut self, top: &Path) {
+        let name = top.file_name().unwrap_or_default().to_string_lossy();
+        self.facts.top_name = archive_stem(&name).unwrap_or(&name).to_owned();
     }
 
     fn write(
         workspace: &Workspace,
+        owner: Option<Owner>,
         fill: impl FnOnce(Writer) -> Result<Facts>,
     ) -> Result<Snapshot> {
         let holder = Private::new(workspace.supervisor()?)?;
         let folder = holder.path().join("files");
-        let facts = fill(Writer::new(&folder)?)?;
+        let facts = fill(Writer::new(&folder, owner)?)?;
         Ok(Snapshot {
             holder,
             folder,
@@ -99,105 +126,128 @@ impl Snapshot {
         })
     }
 
-    /// Nothing may be written here.
+    /// Returns the folder that holds its files. Nothing may be written there.
     pub fn folder(&self) -> &Path {
         &self.folder
     }
 
-    /// The folder above [`Snapshot::folder`], which was its build's `HOME`.
+    /// Returns the folder above [`Snapshot::folder`], which was its build's `HOME`.
     pub fn home(&self) -> &Path {
         self.holder.path()
     }
 
-    /// SHA-256, in hexadecimal, of the names and bytes of its files, before any build.
-    pub fn hash(&self) -> &str {
-        &self.facts.hash
+    /// Returns its identity: a SHA-256 of the names and bytes of its files, before any build.
+    pub fn hash(&self) -> String {
+        let hash = self.facts.manifest.hash();
+        // A package may import itself by its name.
+        if self.facts.manifest.files.contains_key(Path::new(OPENING)) {
+            return hash_of([&hash, &self.facts.top_name]);
+        }
+        hash
     }
 
-    /// What it is a copy of.
+    /// Returns the path within it and the SHA-256 of each file, before any build.
+    pub fn files(&self) -> impl Iterator<Item = (&Path, String)> {
+        let files = self.facts.manifest.files.iter();
+        files.map(|(path, digest)| (path.as_path(), hex::encode(digest)))
+    }
+
+    /// Returns the absolute path of what it is a copy of.
     pub fn source(&self) -> Option<&Path> {
         self.facts.source.as_deref()
     }
 
-    /// The one folder that held everything, and was passed over.
+    /// Returns where its files may lie outside the copy, for a hint.
+    pub fn originals(&self) -> Vec<PathBuf> {
+        let Some(source) = self.source() else {
+            return Vec::new();
+        };
+        let folder = source.parent().filter(|_| self.is_lone()).unwrap_or(source);
+        if !folder.is_dir() {
+            return vec![source.to_owned()];
+        }
+        self.facts
+            .manifest
+            .paths()
+            .map(|path| folder.join(path))
+            .collect()
+    }
+
+    /// Returns the name of the folder that became its top.
+    pub fn top_name(&self) -> &str {
+        &self.facts.top_name
+    }
+
+    /// Returns the virtual environments and the `node_modules` to which it has links.
+    pub fn installations(&self) -> &[PathBuf] {
+        &self.facts.installations
+    }
+
+    /// Whether it is of a lone file and the neighbours that it names.
+    pub fn is_lone(&self) -> bool {
+        self.facts.is_lone
+    }
+
+    /// Whether it is of a lone file that names no neighbour.
+    pub fn is_one_file(&self) -> bool {
+        self.is_lone() && self.facts.manifest.paths().nth(1).is_none()
+    }
+
+    /// Returns the one folder that held all of an export, and was passed over.
     pub fn wrapper(&self) -> Option<&Path> {
         self.facts.wrapper.as_deref()
     }
 
-    /// The links that were not copied, because they lead outside.
-    pub fn left_out(&self) -> &[PathBuf] {
-        &self.facts.left_out
-    }
-
-    /// The files that a tolerant snapshot lacks, each with the reason.
+    /// Returns the files that an export lacks, each with the reason.
     pub fn damaged(&self) -> &[(PathBuf, String)] {
         &self.facts.damaged
     }
 
-    pub fn is_empty(&self) -> bool {
-        entry::names_in(&self.folder).is_empty()
+    /// Returns a sentence for each of the first few things that were not copied, litter aside.
+    pub fn omissions(&self) -> Vec<String> {
+        let links = self.facts.left_out.iter().take(3).map(|link| {
+            let link = link.display();
+            format!("{link} is a link that leads outside, and was left out")
+        });
+        let folders = self.facts.generated.iter().take(3).map(|folder| {
+            let folder = folder.display();
+            format!("{folder} was left out, to keep within the limits of size")
+        });
+        links.chain(folders).collect()
     }
 
-    /// The absolute path of a file within it. `written` may begin with the wrapping folder.
+    /// Returns the absolute path of a file within it, whose name may be in another case.
     pub fn file(&self, written: &str) -> Result<PathBuf> {
-        let path = unix_path(written);
-        let path = path.strip_prefix(".").unwrap_or(&path);
-        let unwrapped = self.wrapper().and_then(|it| path.strip_prefix(it).ok());
-        // A build may have left a link to anywhere.
-        let is_inside = |path: &PathBuf| {
-            let real = path.canonicalize();
-            real.is_ok_and(|it| it.starts_with(&self.folder) && it.is_file())
-        };
-        let relative = [Some(path), unwrapped].into_iter().flatten();
-        let mut candidates =
-            (relative.filter(|it| contents::stays_inside(it))).map(|it| self.folder.join(it));
-        candidates.find(is_inside).ok_or_else(|| {
+        let found = find_in(&self.folder, &unix_path(written));
+        found.filter(|path| path.is_file()).ok_or_else(|| {
             let written = text::clip(written, 200);
-            Error::input(format!("it has no file {written:?}; {}", self.listing()))
+            Error::input(format!("it has no file {written:?}; {}", self.contents()))
         })
     }
 
-    /// What is at its top, for a message.
-    pub(super) fn listing(&self) -> String {
-        let mut listing = match &entry::names_in(&self.folder)[..] {
-            [] => "it is empty".to_owned(),
-            names => format!("it holds {}", text::clip(&names.join(", "), 500)),
+    /// Says what is at its top, for a message.
+    pub fn contents(&self) -> String {
+        let paths = paths_in(&self.folder);
+        let name = |path: &PathBuf| {
+            let name = path.file_name().unwrap_or_default().to_string_lossy();
+            let is_folder = path.is_dir() && !path.is_symlink();
+            name.into_owned() + if is_folder { "/" } else { "" }
         };
-        if let Some(link) = self.left_out().first() {
-            let link = link.display();
-            listing += &format!("; {link} is a link that leads outside, and was left out");
+        let names: Vec<String> = paths.iter().map(name).collect();
+        let mut parts = vec![if names.is_empty() {
+            "it is empty".to_owned()
+        } else {
+            format!("it holds {}", text::clip(&names.join(", "), 500))
+        }];
+        parts.extend(self.omissions());
+        if paths.iter().any(|path| is_other_archive(path)) {
+            parts.push("only a zip, a tar or a tar.gz is unpacked".to_owned());
         }
-        listing
+        parts.join("; ")
     }
 
-    /// `text` with the paths of its files as their author would write them.
+    /// Returns `text` with the paths of its files as their author would write them.
     pub fn shorten(&self, text: &str) -> String {
-        self.holder
-            .shorten(&super::workplace::shorten(text, &self.folder))
-    }
-}
-
-impl PartialEq for Snapshot {
-    fn eq(&self, other: &Snapshot) -> bool {
-        self.folder == other.folder
-    }
-}
-
-/// Reads `\` as `/`, even where JSON took `\t` in `bots\third.py` for an escape, and `~` as home.
-pub fn unix_path(written: &str) -> PathBuf {
-    let escapes = [
-        ('\\', "/"),
-        ('\t', "/t"),
-        ('\n', "/n"),
-        ('\r', "/r"),
-        ('\x08', "/b"),
-        ('\x0c', "/f"),
-    ];
-    let path = escapes.iter().fold(written.to_owned(), |path, (from, to)| {
-        path.replace(*from, to)
-    });
-    match (path.strip_prefix("~/"), std::env::home_dir()) {
-        (Some(rest), Some(home)) => home.join(rest),
-        _ => path.into(),
+        self.holder.shorten(&workplace::shorten(text, &self.folder))
     }
 }

@@ -1,18 +1,18 @@
 //! The folder in which a player starts, with its own files already in it.
 
-use std::fs::{self, File, Permissions};
+use std::fs::{self, File};
 use std::io;
-use std::os::unix::fs::{PermissionsExt, symlink};
 use std::path::{Path, PathBuf};
 
 use walkdir::WalkDir;
 
 use crate::error::{Blame, Result};
+use crate::process::os::{self, symlink};
 use crate::process::{Supervisor, hand_over, remove_scratch};
 
 /// Each game pays for a copy, so what does not fit these is linked, and can only be read.
 const COPIED_BYTES: u64 = 16 << 20;
-const COPIED_ENTRIES: usize = 500;
+pub(super) const COPIED_ENTRIES: usize = 500;
 
 /// A folder that no child can read unless it is given it. It is removed when this is dropped.
 #[derive(Debug)]
@@ -23,7 +23,7 @@ pub struct Private(PathBuf);
 pub struct Layout(Vec<(PathBuf, Step)>);
 
 #[derive(Debug)]
-enum Step {
+pub(super) enum Step {
     Folder,
     Copy { from: PathBuf, bytes: u64 },
     Link(PathBuf),
@@ -34,7 +34,7 @@ pub(super) fn copies_in(supervisor: &Supervisor) -> Result<PathBuf> {
     let folder = supervisor.folder().join("copies");
     match fs::create_dir(&folder) {
         Err(cause) if cause.kind() == io::ErrorKind::AlreadyExists => Ok(()),
-        made => made.and_then(|()| fs::set_permissions(&folder, Permissions::from_mode(0o711))),
+        made => made.and_then(|()| os::set_mode(&folder, 0o711)),
     }
     .blame_machine(format_args!("cannot make {}", folder.display()))?;
     Ok(folder)
@@ -49,7 +49,7 @@ impl Private {
             .rand_bytes(12)
             .tempdir_in(&parent);
         let folder = Private(made.blame_machine(&doing)?.keep());
-        fs::set_permissions(&folder.0, Permissions::from_mode(0o755)).blame_machine(doing)?;
+        os::set_mode(&folder.0, 0o755).blame_machine(doing)?;
         Ok(folder)
     }
 
@@ -114,6 +114,11 @@ impl Layout {
                 steps.push((name, Step::Link(tree)));
             }
         }
+        Layout::within_budget(steps, scratch_mb)
+    }
+
+    /// Returns these steps, with a link in place of each file that is too large to copy.
+    pub(super) fn within_budget(mut steps: Vec<(PathBuf, Step)>, scratch_mb: u64) -> Layout {
         let mut copies = Vec::from_iter(steps.iter_mut().filter_map(|(_, step)| match *step {
             Step::Copy { bytes, .. } => Some((bytes, step)),
             _ => None,
@@ -129,6 +134,14 @@ impl Layout {
             }
         }
         Layout(steps)
+    }
+
+    /// Returns the targets of its links that lead to originals.
+    pub(super) fn links(&self) -> impl Iterator<Item = &PathBuf> {
+        self.0.iter().filter_map(|(_, step)| match step {
+            Step::Link(target) if target.is_absolute() => Some(target),
+            _ => None,
+        })
     }
 
     pub fn is_empty(&self) -> bool {
@@ -160,6 +173,6 @@ fn copy(from: &Path, to: &Path) -> io::Result<()> {
     };
     let (found, mut copy) = (source.metadata()?, File::create_new(to)?);
     io::copy(&mut source, &mut copy)?;
-    copy.set_permissions(Permissions::from_mode(found.permissions().mode() & 0o755))?;
+    os::set_mode(to, os::mode(&found) & 0o755)?;
     copy.set_modified(found.modified()?)
 }

@@ -161,7 +161,7 @@ impl<'a> Administrator<'a> {
                 number,
                 round,
                 indices(&seated),
-                plan.options.clone(),
+                plan.rules.only_variant(&plan.options),
             )
         };
         let teams = seated.iter_mut().map(|contender| self.team(contender));

@@ -199,7 +199,7 @@ fn bad_arguments_are_refused() {
         ("random --games 0", "--games"),
         (
             "random --call-seconds nan",
-            "write a number of seconds from 0.001 to 86400",
+            "call_seconds must be from 0 to 86400",
         ),
     ] {
         let arguments = ["check"].into_iter().chain(arguments.split(' '));

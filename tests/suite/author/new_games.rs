@@ -110,7 +110,7 @@ fn a_games_own_template_is_used_where_it_has_one() {
     xadmin(&folder, "new py --game ./pig --lang python").succeeds();
     assert_eq!(folder.read("py/py.py"), "import odds");
     assert_eq!(folder.read("py/odds.py"), "ONE = 1 / 6");
-    assert_eq!(fs::read_dir(folder.join("py")).unwrap().count(), 7);
+    assert_eq!(fs::read_dir(folder.join("py")).unwrap().count(), 8);
     let players = json!([
         {"name": "py", "strategy": "py.py"},
         {"name": "house careful", "strategy": "careful"},

@@ -84,7 +84,7 @@ def refused(error, words, work):
     try: work()
     except error as it: assert words in str(it), it
     else: assert False, words
-assert {**xadmin.setup, "kit": 0} == {"protocol": 1, "game": "guess", "options": {"bonus": 1}, "seed": 0, "kit": 0}
+assert {**xadmin.setup, "kit": 0, "limits": 0} == {"protocol": 1, "game": "guess", "options": {"bonus": 1}, "seed": 0, "kit": 0, "limits": 0}
 before = os.getcwd(), sys.path.copy(), dict(xadmin.setup)
 game = local.Game()
 match, other = game.start(), game.start(3)
@@ -134,7 +134,7 @@ fn a_game_says_what_it_shares() {
     let sample = folder.read("mine/tests/test_strategy.py");
     let sample = sample.replace("opening.json", "tests/opening.json");
     let sample = sample.replace(".with_name(", ".parent.joinpath(");
-    python(&folder, &(sample + "test_its_first_move_is_legal()")).succeeds();
+    python(&folder, &(sample + "unittest.main()")).succeeds();
 
     let ran = with_guess(r#"{"share": ["rule"]}"#).xadmin(&[
         "new",

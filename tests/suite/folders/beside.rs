@@ -56,7 +56,7 @@ fn a_program_opens_the_file_that_it_names_and_gets_no_other() {
     );
     folder.write("book.txt", "4");
     folder.write("unrelated.txt", "");
-    plays(&folder, named("./bot"), &[], 41.0);
+    plays(&folder, named("./bot"), &[], 42.0);
     assert_eq!(folder.read("book.txt"), "4");
 }
 
@@ -88,4 +88,72 @@ fn no_frame_of_ours_catches_a_librarys_exception() {
     let level = "_Unwind_RaiseException(&thrown) == _URC_END_OF_STACK";
     folder.compile_library("libmine.so", &library(top, level));
     plays(&folder, named("libmine.so"), &[], 1.0);
+}
+
+#[test]
+fn it_can_read_no_neighbour_that_it_does_not_name() {
+    let folder = Folder::new();
+    folder.write("roster.csv", "");
+    folder.write("elm.py", "");
+    folder.write("my book.txt", "");
+    let top = format!(
+        "import os  # and not roster.csv, nor elm
+def reads(path):
+    try: return open(path).close() or 1
+    except OSError: return 0
+places = '.', os.path.dirname(__file__), {:?}
+seen = sum(reads(os.path.join(place, name[::-1])) for place in places for name in ('vsc.retsor', 'yp.mle'))",
+        folder.path()
+    );
+    folder.write("ash.py", script(&top, "10 * seen + reads('my book.txt')"));
+    plays(&folder, named("ash.py"), &[], 1.0);
+}
+
+#[test]
+fn one_that_needs_what_it_does_not_name_is_told_to_name_its_folder() {
+    let folder = Folder::new();
+    folder.write("ash/level3.txt", "3");
+    folder.write("ash/data/level.txt", "3");
+    for (file, source) in [
+        (
+            "ash/bot.py",
+            script("", "int(open(f'level{1 + 2}.txt').read())"),
+        ),
+        (
+            "ash/bot.py",
+            script("", "int(open('data/level.txt').read())"),
+        ),
+        ("ash/bot", program("$(cat level$((1 + 2)).txt)")),
+    ] {
+        folder.write_executable(file, source);
+        attempt(&folder, named(file)).says("name its folder");
+        let entry = file.trim_start_matches("ash/");
+        plays(
+            &folder,
+            json!({"strategy": "ash", "entry": entry}),
+            &[],
+            3.0,
+        );
+    }
+}
+
+/// Racket looks in `compiled/` beside a program, and gives up if it may see that but not read it.
+#[test]
+fn a_folder_that_it_does_not_name_is_not_there_to_trip_on() {
+    let folder = Folder::new();
+    folder.write("compiled/bot_rkt.zo", "");
+    let level = r#"$(cd "$(dirname "$0")"; [ -e comp"iled" ] && cat comp"iled"/* || echo 2)"#;
+    folder.write_executable("bot.rkt", program(level));
+    plays(&folder, named("./bot.rkt"), &[], 2.0);
+}
+
+#[test]
+fn a_pickle_brings_the_module_of_its_class() {
+    let folder = Folder::new();
+    folder.write("model.py", "class Model: level = 4");
+    let maker = "import model, pickle; pickle.dump(model.Model(), open('m.pkl', 'wb'))";
+    shell(&folder, &format!("python3 -Bc \"{maker}\""));
+    let level = "pickle.load(open('m.pkl', 'rb')).level";
+    folder.write("bot.py", script("import pickle", level));
+    plays(&folder, named("bot.py"), &[], 4.0);
 }

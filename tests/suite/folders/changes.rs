@@ -14,103 +14,105 @@ fn edit_meanwhile(folder: &Folder, strategy: &str, command: &str) -> Ran {
 }
 
 #[test]
-fn a_folder_a_script_and_a_library_play_on_as_they_began() {
-    let folder = Folder::new();
-    folder.write("ash/bot.py", script("from helper import LEVEL", "LEVEL"));
-    folder.write("ash/helper.py", "LEVEL = 1");
-    folder.write("bot.py", script("", "1"));
-    folder.compile_library("libmine.so", &library("", "1"));
+fn every_kind_of_strategy_plays_on_as_it_began() {
     for (strategy, command) in [
         ("ash", "echo LEVEL = 2 >ash/helper.py"),
-        ("bot.py", "rm bot.py"),
         ("libmine.so", "echo broken >libmine.so"),
-    ] {
-        let ran = edit_meanwhile(&folder, strategy, command);
-        assert_eq!(levels_after(&folder, &ran), [Some(1.0); 5], "{command}");
-    }
-}
-
-#[test]
-fn a_change_to_a_program_or_a_helper_stops_the_run() {
-    for (strategy, command, file) in [
-        ("./bot", "sed -i s/v=1/v=2/ bot", "/bot"),
-        ("./bot", "rm bot", "/bot"),
-        ("bot.py", "echo LEVEL = 2 >deep/level.py", "/deep/level.py"),
-        ("bot.py", "rm helper.py", "/helper.py"),
+        ("./bot", "sed -i s/v=/v=2/ bot"),
+        ("./bot", "echo 2 >book.txt"),
+        ("./bot", "rm bot book.txt"),
+        ("bot.py", "echo 2 >book.txt"),
+        ("bot.py", "echo LEVEL = 2 >deep/level.py"),
+        ("bot.py", "rm bot.py helper.py"),
     ] {
         let folder = helped();
+        folder.write("ash/bot.py", script("from helper import LEVEL", "LEVEL"));
+        folder.write("ash/helper.py", "LEVEL = 1");
+        if strategy.ends_with(".so") {
+            folder.compile_library(strategy, &library("", "1"));
+        }
         let ran = edit_meanwhile(&folder, strategy, command);
-        ran.exits(2)
-            .says(&format!("{file} has changed since the run began"));
-        assert_eq!(levels(&folder), [Some(1.0); 2], "{command}");
+        assert_eq!(levels_after(&folder, &ran), [Some(1.0); 5], "{command}");
+        assert_eq!(folder.read("games").lines().count(), 5);
     }
 }
 
 fn helped() -> Folder {
     let folder = Folder::new();
-    folder.write_executable("bot", program("1"));
-    folder.write("bot.py", script("from helper import LEVEL", "LEVEL"));
+    folder.write_executable("bot", program("$(cat book.txt)"));
+    folder.write("book.txt", "1");
+    folder.write(
+        "bot.py",
+        script("from helper import LEVEL  # not unrelated.py", "LEVEL"),
+    );
     folder.write("helper.py", "from deep.level import LEVEL");
     folder.write("deep/__init__.py", "");
-    folder.write("deep/level.py", "LEVEL = 1");
+    folder.write("deep/level.py", "LEVEL = int(open('book.txt').read())");
     folder.write("unrelated.py", "");
     folder
 }
 
 #[test]
-fn a_change_that_does_not_matter_stops_nothing() {
-    let folder = helped();
-    let command = "echo x >unrelated.py; cp helper.py new; mv new helper.py; touch deep/*";
-    let ran = edit_meanwhile(&folder, "bot.py", command);
-    assert_eq!(levels_after(&folder, &ran), [Some(1.0); 5]);
-}
-
-#[test]
-fn a_record_is_not_resumed_with_another_helper() {
-    let folder = helped();
-    plays(&folder, named("bot.py"), &[], 1.0);
-    let resume = || folder.xadmin(&["run", "config.json", "--record=r.jsonl", "--resume"]);
-    resume().succeeds();
-    folder.write("deep/level.py", "LEVEL = 2");
-    resume().exits(2).says("the strategy has changed for \"a\"");
-}
-
-#[test]
-fn a_change_to_a_games_rules_or_kit_stops_the_run() {
-    for file in ["nim/game.py", "nim/kit/table.txt"] {
-        let folder = nim("");
-        folder.write("nim/kit/table.txt", "");
-        let editor = format!(
-            "open('{file}', 'a').write('#')\n{}",
-            crate::games::nim::player("return 1")
-        );
-        folder.write("editor.py", editor);
-        let ran = folder.play(&config("league", &["one", "editor.py"]), &["--no-sandbox"]);
-        ran.exits(2)
-            .says(&format!("{file} has changed since the run began"));
+fn a_record_is_resumed_only_with_the_same_code_and_data() {
+    for (file, matters) in [
+        ("deep/level.py", true),
+        ("book.txt", true),
+        ("unrelated.py", false),
+    ] {
+        let folder = helped();
+        plays(&folder, named("bot.py"), &[], 1.0);
+        folder.write(file, "2");
+        let ran = folder.xadmin(&["run", "config.json", "--record=r.jsonl", "--resume"]);
+        if matters {
+            ran.exits(2).says("the strategy has changed for \"a\"");
+        } else {
+            ran.succeeds();
+        }
     }
 }
 
 #[test]
-fn all_of_lookaheads_source_is_hashed_and_an_older_record_of_it_resumes() {
-    let folder = Folder::new();
-    let config = json!({"players": players(&["lookahead", "first-s", "second-s"])});
-    let whole = record(&folder, &config, &[]);
-    let mut start = events(&folder).remove(0);
-    let hashes = start["start"]["helper_hashes"].as_array().unwrap().iter();
-    assert_eq!(
-        Vec::from_iter(hashes.map(|it| it.as_str().unwrap().len())),
-        [64, 0, 0]
+fn a_game_plays_on_as_it_began() {
+    let folder = nim("");
+    folder.write("nim/kit/moves.py", "TAKE = 1");
+    let player = crate::games::nim::player("return TAKE");
+    folder.write("own/one.py", format!("from moves import TAKE\n{player}"));
+    let league = config("league", &["own/one.py", "own/two.py"]);
+    folder.write("own/two.py", format!("TAKE = 1\n{player}"));
+    let undisturbed = folder.play(&league, &[]).json();
+
+    let edit = "for file in 'nim/game.py', 'nim/kit/moves.py': open(file, 'w').write('broken')";
+    folder.write("own/two.py", format!("TAKE = 1\n{edit}\n{player}"));
+    assert_eq!(folder.play(&league, &["--no-sandbox"]).json(), undisturbed);
+    assert_eq!(folder.read("nim/game.py"), "broken");
+}
+
+#[test]
+fn a_games_hash_covers_all_that_it_can_read() {
+    let folder = nim("");
+    let rules = folder.read("nim/game.py");
+    folder.write(
+        "nim/game.py",
+        format!("{rules}\nopen('words.md').close()\n"),
     );
-    let resume = |start: &Value| {
-        folder.write("r.jsonl", format!("{start}\n"));
-        folder.xadmin(&["run", "config.json", "--record=r.jsonl", "--resume"])
+    folder.write("nim/words.md", "");
+    let hash = || {
+        record(&folder, &config("league", &["one", "one"]), &[]).succeeds();
+        events(&folder)[0]["start"]["game_hash"].clone()
     };
-    start["start"]["helper_hashes"][0] = "another".into();
-    resume(&start).exits(2).says("the strategy has changed");
-    start["start"]
-        .as_object_mut()
-        .unwrap()
-        .remove("helper_hashes");
-    assert_eq!(resume(&start).succeeds().stdout, whole.stdout);
+    let mut before = hash();
+    for (file, matters) in [
+        ("levels.jsonl", true),
+        ("words.md", true),
+        ("boards/1.out", true),
+        ("README.md", false),
+        ("slurm-1.out", false),
+        ("tests/test_game.py", false),
+        ("__pycache__/game.pyc", false),
+    ] {
+        folder.write(&format!("nim/{file}"), "1");
+        let after = hash();
+        assert_eq!(after != before, matters, "{file}");
+        before = after;
+    }
 }

@@ -67,10 +67,12 @@ fn what_is_too_large_to_copy_for_each_game_can_still_be_read() {
 fn the_entry_is_named_or_the_only_one() {
     let folder = Folder::new();
     folder.write("ash/notes.txt", "");
-    folder.write("ash/src/three.py", script("", "3"));
+    folder.write("ash/src/helper.py", "");
     (attempt(&folder, named("ash")).exits(2))
         .says("no entry")
-        .says("it holds notes.txt, src/");
+        .says("it holds helper.py");
+    folder.write("ash/src/three.py", script("", "3"));
+    plays(&folder, named("ash"), &[], 3.0);
     plays(
         &folder,
         json!({"strategy": "ash", "entry": "src/three.py"}),
@@ -194,4 +196,38 @@ fn a_folder_is_copied_without_the_configuration_or_a_rival() {
     folder.write("elm/bot.py", script("", "0"));
     let ran = record(&folder, &league(named("."), "elm", 1), &[]);
     assert_eq!(levels_after(&folder, &ran), [Some(1.0)]);
+}
+
+#[test]
+fn only_a_real_player_makes_an_entry() {
+    let folder = Folder::new();
+    folder.write(
+        "ash/sides.py",
+        "import enum\nclass Player(enum.Enum):\n    RED = 1",
+    );
+    folder.write("ash/notes.py", "'''\nclass Player:\n'''");
+    folder.write(
+        "ash/bot.py",
+        script("import sides", "sides.Player.RED.value"),
+    );
+    plays(&folder, named("ash"), &[], 1.0);
+    folder.write("ash/bot.py", script("", "1").replace("Player:", "Player"));
+    attempt(&folder, named("ash"))
+        .says("SyntaxError")
+        .says("bot.py, line 2");
+}
+
+#[test]
+fn an_entry_is_found_in_any_case_and_as_a_module() {
+    let folder = Folder::new();
+    folder.write("ash/Player.py", script("", "1"));
+    folder.write("ash/team_7/__init__.py", script("", "2"));
+    for (entry, level) in [("player.py", 1.0), ("player", 1.0), ("team_*", 2.0)] {
+        plays(
+            &folder,
+            json!({"strategy": "ash", "entry": entry}),
+            &[],
+            level,
+        );
+    }
 }

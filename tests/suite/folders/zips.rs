@@ -32,9 +32,18 @@ add('__MACOSX/My work/._start'); add('.DS_Store'); add('My work/.DS_Store')",
     );
     plays(&folder, named("ash.zip"), &[], 6.0);
     assert_eq!(hash(), of_folder);
+    for (flags, name) in [
+        ("-czf", "ash.tar.gz"),
+        ("-cf", "ash.tar"),
+        ("-czf", "renamed.zip"),
+    ] {
+        shell(&folder, &format!("tar {flags} {name} ./ash"));
+        plays(&folder, named(name), &[], 6.0);
+        assert_eq!(hash(), of_folder);
+    }
     plays(
         &folder,
-        json!({"strategy": "ash.zip", "entry": "My work/start"}),
+        json!({"strategy": "ash.zip", "entry": "start"}),
         &[],
         6.0,
     );
@@ -101,4 +110,69 @@ fn a_bad_zip_is_refused_with_its_cause() {
         .exits(2)
         .says("is not a zip");
     assert!(!mark.exists());
+}
+
+#[test]
+fn what_tools_add_to_a_zip_changes_nothing() {
+    let folder = Folder::new();
+    folder.write(
+        "bot.py",
+        script("", "int(open('donn\\u00e9es.txt').read())"),
+    );
+    let work = "add('bot.py', open('bot.py').read()); add('donne\\u0301es.txt', '5')";
+    let mut hashes = Vec::new();
+    for more in [
+        "",
+        "add('/')",
+        "add('env/pyvenv.cfg'); [add(f'env/lib/{n}.py') for n in range(20001)]",
+        "add('node_modules/big', 'x'); z.filelist[-1].file_size = 300 << 20",
+    ] {
+        zip(&folder, &format!("{more}\n{work}"));
+        plays(&folder, named("ash.zip"), &[], 5.0);
+        hashes.push(events(&folder)[0]["start"]["hashes"][0].clone());
+    }
+    hashes.dedup();
+    assert_eq!(hashes.len(), 1);
+}
+
+#[test]
+fn a_bad_tar_is_refused_with_its_cause() {
+    let folder = Folder::new();
+    for (members, cause) in [
+        ("add('../mark')", "would lie outside it"),
+        (
+            "add('a', type=tarfile.SYMTYPE, linkname='.'); add('a/b')",
+            "holds \"a\" twice",
+        ),
+        (
+            "add('a', type=tarfile.LNKTYPE, linkname='/etc/passwd')",
+            "leads outside",
+        ),
+        ("add('a', type=tarfile.FIFOTYPE)", "it is empty"),
+        ("add('x' * (3 << 20))", "damaged"),
+        (
+            "t.fileobj.write(info('a', size=1 << 40).tobuf())",
+            "limit of 256 MB",
+        ),
+        (
+            "t.fileobj.write(info('a', size=1 << 20).tobuf())",
+            "damaged",
+        ),
+    ] {
+        let maker = format!(
+            "import tarfile
+t = tarfile.open('ash.tar.gz', 'w:gz')
+def info(name, **fields):
+    member = tarfile.TarInfo(name)
+    for field, value in fields.items(): setattr(member, field, value)
+    return member
+def add(name, **fields): t.addfile(info(name, **fields))
+{members}
+t.close()"
+        );
+        folder.write("maker.py", maker);
+        shell(&folder, "python3 maker.py");
+        attempt(&folder, named("ash.tar.gz")).exits(2).says(cause);
+    }
+    assert!(!folder.join("mark").exists());
 }

@@ -1,6 +1,7 @@
 //! Plugin games.
 
 mod classes;
+pub mod course;
 mod faults;
 mod interface;
 mod kit;

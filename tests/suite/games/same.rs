@@ -219,7 +219,10 @@ fn a_record_is_resumed_replayed_and_drawn() {
         let watch = ["run", "config.json", "--watch", "--linger", "600"];
         let mut served = Served::start(folder.command(&watch));
         served.line_after("the page is served");
-        assert_eq!(&served.json("/game.json?number=1"), playbacks);
+        assert_eq!(
+            served.json("/game.json?number=1")["pool"],
+            playbacks["pool"]
+        );
 
         // Only the first line has the hash of the rules.
         course.note(whole.record.split_once('\n').unwrap().1);

@@ -10,13 +10,15 @@ const SPY: &str = r#"
 import gc, os, xadmin
 def read(path):
     try:
-        return open(os.path.join(os.path.dirname(__file__), path), errors="replace").read()
+        return open(os.path.join("FOLDER", path), errors="replace").read()
     except OSError:
         return ""
 class Player:
     def take_turn(self, view, legal):
         files = ["nim/game.py", "nim.py", "nim/notes.txt", "nim/kit/../game.py", "nim/kit/open.txt",
-                 "nim/strategies/one.py", "config.json", "r.jsonl"]
+                 "nim/strategies/one.py", "config.json", "r.jsonl", "r.jsonl.moves"]
+        kit = xadmin.setup.get("kit", "")
+        files += [kit + "/open.txt", kit + "/../game.py", kit + "/../notes.txt"]
         held = [it for it in gc.get_objects() if isinstance(it, (dict, list))]
         found = repr([list(map(read, files)), view, xadmin.setup, dict(os.environ), held])
         words = ["rules", "notes", "kit", "house", "variant", "seat0", "seat1"]
@@ -28,10 +30,14 @@ const SECRETIVE: &str = "# rules-secret\n\
     def view(self, seat):\n    return f'seat{seat}-' + 'secret'";
 
 fn spy_finds(folder: &Folder, game: &str, flags: &[&str]) -> String {
-    folder.write("spy.py", SPY);
+    // The spy's folder has nothing else in it, or the files that it names would be copied for it.
+    folder.write(
+        "spy/spy.py",
+        SPY.replace("FOLDER", folder.path().to_str().unwrap()),
+    );
     let _ = std::fs::remove_file(folder.join("r.jsonl"));
     let more = json!({"game": game, "variants": [{"map": "variant-secret"}]});
-    let league = with(config("league", &["random", "spy.py"]), more);
+    let league = with(config("league", &["random", "spy/spy.py"]), more);
     folder
         .play(
             &league,

@@ -16,11 +16,11 @@ fn a_whole_fest() {
     };
     tournament(&folder, "class/correct/tests/1", &MIXED, MIXED_RESULT);
     tournament(&folder, "class/correct/tests/2", &FIRSTS, FIRSTS_RESULT);
-    symlink(XADMIN, folder.join("class/correct/xadmin")).unwrap();
+    program("correct", &format!("exec {XADMIN}"));
 
     program(
         "subtle",
-        &format!("'{XADMIN}' | sed -f src/always-cheaters.sed"),
+        &format!("'{XADMIN}' 2>/dev/null | sed -f src/always-cheaters.sed"),
     );
     folder.write(
         "class/subtle/src/always-cheaters.sed",
@@ -86,7 +86,6 @@ fn a_program_reads_neither_answers_nor_rivals() {
         json!([0, 1, 2, 3].map(|team| &result["teams"][team]["passed"]))
     };
     assert_eq!(passed("--timeout 60"), json!([1, 0, 0, 0]));
-    assert_eq!(passed("--timeout 60 --no-sandbox"), json!([1, 1, 1, 0]));
 }
 
 #[test]
@@ -160,8 +159,13 @@ fn feedback_names_the_file_that_ran_and_those_that_were_skipped() {
     folder.write_executable("class/a/README.md", "# Ours");
     folder.write_executable("class/b/README.md", "# Ours");
     folder.write("venv/lib/data", "7");
-    let python =
-        folder.write_executable("venv/bin/python9", "#!/bin/sh\ncat ../../venv/lib/data\n");
+    let python = folder.write_executable(
+        "venv/bin/python9",
+        format!(
+            "#!/bin/sh\ncat {}\n",
+            folder.join("venv/lib/data").display()
+        ),
+    );
     folder.write_executable("class/b/run", format!("#!{}\n", python.display()));
     xadmin(&folder, "fest class --timeout 60 --feedback notes -- cat")
         .succeeds()

@@ -254,7 +254,9 @@ fn no_report_replaces_a_test() {
         "fest c --csv",
         "fest c --json",
     ] {
-        for file in ["c/t/1-out.json", "link", "shared"] {
+        // A link that leads out of a team's folder is no part of its tests.
+        let linked = command.starts_with("grade").then_some("shared");
+        for file in ["c/t/1-out.json", "link"].into_iter().chain(linked) {
             xadmin(&folder, &format!("{command} {file} -- cat"))
                 .exits(2)
                 .says("belongs to a test");

@@ -7,6 +7,7 @@ mod programs;
 mod shrink;
 mod small;
 mod snapshots;
+mod text;
 
 use serde_json::Value;
 

@@ -129,8 +129,8 @@ fn the_sandbox_hides_answers_and_rivals_but_not_the_programs_own_files() {
             "7",
         );
     }
-    xadmin(&folder, "grade t -- team/obeys").succeeds();
-    let ran = xadmin(&folder, "grade t --sandbox -- team/obeys");
+    xadmin(&folder, "grade t --no-sandbox -- team/obeys").succeeds();
+    let ran = xadmin(&folder, "grade t -- team/obeys");
     assert_eq!(
         verdicts(&ran),
         ["t/1 passed", "t/2 crashed", "t/3 crashed", "t/4 crashed"]
@@ -173,13 +173,13 @@ fn a_program_in_a_bin_folder_reads_its_installation_and_a_denial_gets_a_hint() {
         folder.write(file, "7");
         pair(&folder, name, format!("\"cat {file}\""), "7");
     }
-    let ran = xadmin(&folder, "grade t --sandbox -- venv/bin/obeys");
+    let ran = xadmin(&folder, "grade t -- venv/bin/obeys venv");
     assert_eq!(
         verdicts(ran.says("--allow-read")),
         ["t/1 passed", "t/2 crashed"]
     );
     pair(&folder, "u/1", "\"echo Permission denied >&2; false\"", "7");
-    let ran = xadmin(&folder, "grade u -- venv/bin/obeys");
+    let ran = xadmin(&folder, "grade u --no-sandbox -- venv/bin/obeys");
     assert!(!ran.exits(1).stderr.contains("--allow-read"));
 }
 

@@ -22,10 +22,13 @@ fn a_tournament_of_twenty_shrinks_to_one_table_that_still_shows_the_bug() {
     folder.write("t/1-in.json", players(&MIXED.repeat(4)).to_string());
     xadmin(&folder, "grade t --bless --timeout 60").succeeds();
     let program = in_checkout("tests/shrink/administrator.py");
+    let kit = in_checkout("plugins/tsuro/kit");
     let grade = |words: &str, bug: &str| {
         let program = [
             "--timeout",
             "60",
+            "--allow-read",
+            kit.to_str().unwrap(),
             "--",
             "python3",
             program.to_str().unwrap(),

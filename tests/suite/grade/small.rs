@@ -100,7 +100,11 @@ fn a_refusal_names_the_line_and_the_cause() {
             "\n[0,\n0,A]".to_owned(),
             "<stdin>:3: this is not JSON",
         ),
-        ("tiles", "[".repeat(9999), "recursion limit"),
+        (
+            "tiles",
+            "[".repeat(9999) + &"]".repeat(9999),
+            "recursion limit",
+        ),
         ("ref", r#"["a", "b"]"#.to_owned(), "3 to 5 names, not 2"),
         (
             "ref",

@@ -30,11 +30,18 @@ fn only_what_changed_is_played_again() {
     assert!(played(0).contains("elm,elm,,8,"));
     folder.write("sums/2-out.json", "0");
     assert!(played(3).contains("elm,elm,,4,"));
-    folder.write("left.py", winner());
+    folder.write("left.py", player("return legal[-1]"));
     let last = played(3);
 
-    for file in folder.join("marks/cache").read_dir().unwrap() {
-        fs::write(file.unwrap().path(), "[").unwrap();
+    for kept in ["marks/cache", "marks/cache/games"] {
+        let paths = folder
+            .join(kept)
+            .read_dir()
+            .unwrap()
+            .map(|file| file.unwrap().path());
+        paths
+            .filter(|path| path.is_file())
+            .for_each(|path| fs::write(path, "[\n").unwrap());
     }
     assert_eq!(played(3), last);
 }
@@ -78,24 +85,27 @@ fn an_interrupted_league_keeps_its_games_and_counts_each_once() {
     let tiring = "assert sum(map(len, view['columns'])) < 2; return 0";
     folder.write("class/elm.py", player(tiring));
     let record = || {
-        let files = folder.join("marks/cache").read_dir().into_iter().flatten();
-        let mut files = files.flatten().map(|it| it.path());
-        let record = files.find(|it| it.extension() == Some("jsonl".as_ref()));
-        record.map_or(String::new(), |it| fs::read_to_string(it).unwrap())
+        let files = folder
+            .join("marks/cache/games")
+            .read_dir()
+            .into_iter()
+            .flatten();
+        let texts = files
+            .flatten()
+            .map(|file| fs::read_to_string(file.path()).unwrap());
+        texts.collect::<String>()
     };
     let mut command = folder.command(&["mark", "assignment.json", "class", "-j1"]);
     let mut first = command.stderr(Stdio::null()).spawn().unwrap();
     eventually("some games are recorded", || record().lines().count() > 6);
     first.kill().unwrap();
     first.wait().unwrap();
-    let begun = record();
-    assert!(!begun.contains("standings"));
-
-    assert_eq!(
-        rows(&folder, "class"),
-        ["ash,ash,,2,2,", "elm,elm,,1,1,forfeited 40 of 40 games"]
-    );
-    assert!(record().starts_with(&begun[..begun.rfind('\n').unwrap()]));
+    let left = 40 - record().lines().count();
+    mark(&folder, "class")
+        .succeeds()
+        .says(&format!("played {left} games"));
+    assert_eq!(figures(&folder), ["ash,2,2", "elm,1,1"]);
+    assert_eq!(record().lines().count(), 40);
 }
 
 #[test]

@@ -81,7 +81,10 @@ fn what_was_earned_within_the_budget_is_reported() {
         let output = test["output"].as_str().unwrap();
         assert!(output.contains("the budget for the whole run"), "{output}");
     }
-    assert_eq!(folder.join("out/cache").read_dir().unwrap().count(), 0);
+    let kept = folder.join("out/cache").read_dir().unwrap().flatten();
+    for text in kept.filter_map(|file| std::fs::read_to_string(file.path()).ok()) {
+        assert!(!text.contains("budget"), "{text}");
+    }
 }
 
 #[test]

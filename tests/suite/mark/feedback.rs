@@ -60,7 +60,7 @@ fn a_page_holds_nothing_of_another_student_or_of_a_hidden_test() {
     assert!(
         folder
             .read("marks/feedback/s1003.html")
-            .contains(", against a classmate</button>")
+            .contains(" against a classmate</button>")
     );
 }
 
@@ -112,4 +112,68 @@ fn a_student_checks_their_own_work_without_the_hidden_files() {
     );
     (mark(&folder, "mine --one --gradescope results.json").exits(2))
         .says(r#"no test has "unseen""#);
+}
+
+#[test]
+fn a_private_variant_is_on_no_page_and_in_no_results() {
+    let folder = course_of(&["house", "rank"]);
+    let maze = "class Game:
+    seats = 2
+    options = {'map': 'OPEN'}
+    variants = [{'map': 'OPEN'}]
+    def __init__(self, seats, options, rng): self.map, self.moves = options['map'], []
+    def to_move(self): return [len(self.moves)] if len(self.moves) < 2 else []
+    def view(self, seat): return {'map': self.map}
+    def legal(self, seat): return [self.map + '1', self.map + '2']
+    def play(self, seat, move): self.moves.append(move)
+    def scores(self): return [int(move[-1]) for move in self.moves]
+";
+    folder.write("maze/game.py", maze);
+    folder.write("left.py", player("return legal[-1]"));
+    let players = [json!({"name": "left", "strategy": "left.py"})];
+    let variants = [json!({"map": "STAFFONLY"}), json!({"map": "OPEN"})];
+    let house = json!({"game": "./maze", "variants": variants, "players": players});
+    folder.write("house.json", house.to_string());
+    for (id, body) in [
+        ("ash", "print(view); return legal[0]"),
+        ("elm", "raise Exception(view)"),
+        (
+            "oak",
+            "return legal[0] if view['map'] == 'OPEN' else view['map']",
+        ),
+    ] {
+        folder.write(&format!("class/{id}.py"), player(body));
+    }
+    mark(&folder, "class").succeeds();
+    for id in ["ash", "elm", "oak"] {
+        let ran = mark(
+            &folder,
+            &format!("class/{id}.py --one --gradescope results.json --output table"),
+        );
+        let page = folder.read(&format!("marks/feedback/{id}.html"));
+        assert!(page.contains("OPEN"));
+        for told in [&page, &folder.read("results.json"), &ran.succeeds().stdout] {
+            assert!(!told.contains("STAFFONLY"), "{id}");
+        }
+    }
+}
+
+#[test]
+fn a_page_has_what_a_student_needs_to_work_out_each_mark() {
+    let folder = course_of(&["sums", "house", "rank"]);
+    hand_in(&folder, "class/ash", "right");
+    hand_in(&folder, "class/elm", "wrong");
+    mark(&folder, "class").succeeds();
+    let page = folder.read("marks/feedback/elm.html");
+    for told in [
+        "python3 main.py &lt; input",
+        "[40, 2]</pre>",
+        "A score of 0.7 would earn 3.",
+        "Position 1 would earn 2, and took a score of",
+        "<bdi>left</bdi></th><td class=\"num\">1</td><td class=\"num\">0</td><td class=\"num\">1</td>",
+        "lost against left",
+        "your player (seat 2): 6",
+    ] {
+        assert!(page.contains(told), "{told} is not in the page");
+    }
 }

@@ -118,8 +118,12 @@ fn what_an_earlier_marking_left_does_not_pass_for_current() {
     assert_eq!(folder.read("marks/gradebook.csv"), "ID,Grade\n7,5\n");
 
     std::fs::remove_file(folder.join("class/two_8_2_main.py")).unwrap();
-    (mark(&folder, "class").succeeds())
-        .says("is now marks/gradebook.outdated.csv")
-        .says("pages from an earlier marking: 8.html\n");
+    mark(&folder, "class").succeeds();
+    assert_eq!(
+        folder.read("marks/earlier/1/gradebook.csv"),
+        "ID,Grade\n7,5\n"
+    );
+    assert!(folder.join("marks/earlier/1/feedback/8.html").exists());
+    assert!(!folder.join("marks/feedback/8.html").exists());
     assert!(!folder.join("marks/gradebook.csv").exists());
 }

@@ -1,15 +1,21 @@
 //! `xadmin mark`, and the other commands that read a class.
 
+mod adjustments;
+mod afresh;
 mod again;
 mod alone;
 mod doubts;
 mod feedback;
 mod gradebook;
+mod held;
 mod layouts;
 mod mistakes;
 mod others;
+mod out;
+mod packing;
 mod repositories;
 mod slips;
+mod store;
 mod unearned;
 
 use std::io::{Cursor, Write};
@@ -90,7 +96,7 @@ fn course(assignment: Value) -> Folder {
     }
     folder.write("left.py", player("return legal[0]"));
     let players = [json!({"name": "left", "strategy": "left.py"})];
-    let house = json!({"game": "connect-four", "limits": {"call_seconds": 1}, "players": players});
+    let house = json!({"game": "connect-four", "seed": 1, "limits": {"call_seconds": 1}, "players": players});
     folder.write("house.json", house.to_string());
     folder.write("assignment.json", format!("{assignment:#}"));
     folder
@@ -116,6 +122,20 @@ fn rows(folder: &Folder, words: &str) -> Vec<String> {
             .skip(1)
             .map(str::to_owned),
     )
+}
+
+/// Each row of `marks.csv` as its id and its numbers.
+fn figures(folder: &Folder) -> Vec<String> {
+    let marks = folder.read("marks/marks.csv");
+    let figures = |row: csv::Result<csv::StringRecord>| {
+        let row = row.unwrap();
+        let cells: Vec<&str> = row.iter().collect();
+        format!("{},{}", cells[0], cells[3..cells.len() - 1].join(","))
+    };
+    csv::Reader::from_reader(marks.as_bytes())
+        .records()
+        .map(figures)
+        .collect()
 }
 
 #[track_caller]

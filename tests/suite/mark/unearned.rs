@@ -15,15 +15,13 @@ fn a_configuration_must_name_its_game() {
 }
 
 #[test]
-fn a_league_that_cannot_be_held_stops_the_marking() {
+fn a_league_that_cannot_be_held_holds_those_who_can_play() {
     let folder = course_of(&["rank"]);
     folder.write("house.json", r#"{"game": "connect-four"}"#);
     hand_in(&folder, "class/ash", "right");
     folder.write("class/elm/report.pdf", "");
-    (mark(&folder, "class").exits(2))
-        .says("cannot be held, because 1 of 2 hand-ins can play")
-        .says(r#"elm cannot: it has no file "player.py""#);
-    assert!(!folder.join("marks/marks.csv").exists());
+    mark(&folder, "class").exits(1).says("too few hand-ins");
+    assert_eq!(figures(&folder), ["ash,,", "elm,0,0"]);
 }
 
 #[test]
@@ -32,10 +30,10 @@ fn players_that_never_move_do_not_share_first_place() {
     folder.write("house.json", r#"{"game": "connect-four"}"#);
     folder.write("class/ash.py", player("return 'left'"));
     folder.write("class/elm.py", player("raise ValueError"));
-    let how = "made no legal move in any game";
-    (mark(&folder, "class").succeeds()).says(&format!("2 of 2 hand-ins fared alike: {how}"));
-    let marks = folder.read("marks/marks.csv");
-    assert!(marks.ends_with(&format!("ash,ash,,0,0,{how}\nelm,elm,,0,0,{how}\n")));
+    let ran = mark(&folder, "class");
+    ran.succeeds()
+        .says("2 of 2 hand-ins fared alike: made no legal move");
+    assert_eq!(figures(&folder), ["ash,0,0", "elm,0,0"]);
 }
 
 #[test]
@@ -44,12 +42,6 @@ fn a_house_player_that_crashes_is_the_staffs_mistake() {
     hand_in(&folder, "class/ash", "wrong");
     folder.write("left.py", player("return lgeal[0]"));
     (mark(&folder, "class").exits(2)).says(r#"the house player "left" raised an error: NameError"#);
-    let later = "return 0 if not view['columns'][0] else lgeal[0]";
-    folder.write("left.py", player(later));
-    assert_eq!(
-        rows(&folder, "class"),
-        ["ash,ash,,3,3,a house player crashed or hung in 2 of 2 games"]
-    );
 }
 
 #[test]

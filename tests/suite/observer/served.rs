@@ -76,7 +76,12 @@ fn a_server_gives_what_the_page_would_hold_and_only_to_loopback_names() {
                 .json(&format!("/overview.json?after={}", overview["events"]))
                 .is_null()
         );
-        assert_eq!(served.json("/game.json?number=5"), written["playbacks"]);
+        let untimed =
+            |playbacks: &serde_json::Value| crate::support::without_times(&playbacks.to_string());
+        assert_eq!(
+            untimed(&served.json("/game.json?number=5")),
+            untimed(&written["playbacks"])
+        );
         assert!(served.json("/game.json?number=7").is_null());
         let listed = served.json("/games.json?player=0&player=2");
         assert_eq!(listed.as_array().unwrap().len(), 2);

@@ -15,10 +15,13 @@ const NAMES: [&str; 4] = [
     "melburnia-single",
 ];
 const VERSION_2: [&str; 2] = ["bids-knockout", "bids-league"];
+const VERSION_3: &str = "heap-league";
 
 pub fn fixture(file: &str) -> String {
     let is_second = VERSION_2.iter().any(|name| file.starts_with(name));
-    let folder = if is_second {
+    let folder = if file.starts_with(VERSION_3) {
+        "tests/records/v3"
+    } else if is_second {
         "tests/records/v2"
     } else {
         "tests/records/v1"
@@ -27,7 +30,7 @@ pub fn fixture(file: &str) -> String {
 }
 
 fn every_name() -> impl Iterator<Item = &'static str> {
-    NAMES.into_iter().chain(VERSION_2)
+    NAMES.into_iter().chain(VERSION_2).chain([VERSION_3])
 }
 
 fn result(name: &str) -> Value {
@@ -79,7 +82,7 @@ fn configurations_still_give_their_results() {
 
 #[test]
 fn leagues_are_merged() {
-    for name in ["tsuro-league", "melburnia-league", "bids-league"] {
+    for name in ["tsuro-league", "melburnia-league", "bids-league", VERSION_3] {
         let ran = Folder::new().xadmin(&["merge", &fixture(&format!("{name}.jsonl"))]);
         assert_eq!(ran.json(), result(name), "{name}");
     }
@@ -113,4 +116,26 @@ fn records_are_viewed() {
             "{name}"
         );
     }
+}
+
+/// Version 2 hashed a lone file's helpers apart from it, and a game's files in another way.
+#[test]
+fn an_unfinished_record_of_players_with_helpers_is_resumed() {
+    let helped = in_checkout("tests/records/v2/helped");
+    let whole = fs::read_to_string(helped.join("league.jsonl")).unwrap();
+    let folder = Folder::new();
+    folder.write(
+        "r.jsonl",
+        whole.split_inclusive('\n').take(3).collect::<String>(),
+    );
+    let config = helped.join("league.json");
+    let resume = [
+        "run",
+        config.to_str().unwrap(),
+        "--record",
+        "r.jsonl",
+        "--resume",
+    ];
+    folder.xadmin(&resume).succeeds();
+    assert_eq!(folder.read("r.jsonl"), whole);
 }

@@ -110,24 +110,26 @@ fn an_interrupt_exits_130_and_blames_no_player() {
 
 #[test]
 fn recorded_games_are_not_played_again() {
+    // A file that lay beside the player would be part of its identity.
+    let elsewhere = Folder::new();
     let folder = Folder::new();
     let config = melburnian(&folder, "open('turns', 'a').write('.')");
     folder.write(
         "mine.py",
         folder
             .read("mine.py")
-            .replace("'turns'", &format!("{:?}", folder.join("turns"))),
+            .replace("'turns'", &format!("{:?}", elsewhere.join("turns"))),
     );
     let whole = Unbroken::play(&folder, &config, &["--no-sandbox"]);
     let resume = [&RESUME[..], &["--no-sandbox"]].concat();
-    assert_eq!(folder.read("turns").len(), 20);
+    assert_eq!(elsewhere.read("turns").len(), 20);
 
     let two_lines: String = whole.record.split_inclusive('\n').take(2).collect();
     folder.write("r.jsonl", two_lines);
     // The second time it is finished already.
     for _ in 0..2 {
         whole.is_matched_by(&folder.xadmin(&resume), &folder, "r.jsonl");
-        assert_eq!(folder.read("turns").len(), 30);
+        assert_eq!(elsewhere.read("turns").len(), 30);
     }
 }
 
@@ -168,7 +170,7 @@ fn no_file_is_overwritten() {
         (utf16, "UTF-8"),
         (whole.replace('\n', "\r").into(), "not a tournament record"),
         (
-            whole.replace(r#""version":1"#, r#""version":2"#).into(),
+            whole.replace(r#""version":3"#, r#""version":4"#).into(),
             "newer xadmin",
         ),
         (

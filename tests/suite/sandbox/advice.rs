@@ -16,14 +16,17 @@ fn a_graded_program_is_told_what_the_sandbox_kept_from_it() {
             as_java_says.to_owned(),
             "hides ../8/Other/8.jar; --allow-read",
         ),
-        (python("open('log.txt', 'w')"), "can write only in $TMPDIR"),
+        (
+            python(&format!("open({:?}, 'w')", folder.join("log.txt"))),
+            "can write only in",
+        ),
         (
             python("import socket; socket.socket()"),
             "allows no network",
         ),
     ] {
         grade(&folder, &script, "--sandbox").exits(1).says(advice);
-        grade(&folder, &script, "--jobs 1").succeeds();
+        grade(&folder, &script, "--no-sandbox").succeeds();
     }
     grade(&folder, as_java_says, "--sandbox --allow-read 8").succeeds();
 }

@@ -265,7 +265,7 @@ fn a_redirected_configuration_is_a_secret_too() {
     let folder = Folder::new();
     folder.write(
         "nosy.py",
-        "open(__file__.replace('nosy.py', 'config.json'))\nclass Player: pass",
+        format!("open({:?})\nclass Player: pass", folder.join("config.json")),
     );
     let config = folder.write("config.json", players(&["nosy.py"]).to_string());
     let output = binary()

@@ -139,7 +139,7 @@ fn a_kernel_that_refuses_the_signal_scope_that_it_claims_keeps_its_other_guards(
         grading(&folder, script, "--sandbox --junit junit.xml"),
         "",
     );
-    ran.exits(1).says("Permission denied");
+    ran.exits(1).says("the sandbox hides");
     assert!(folder.read("junit.xml").contains("guard on signals"));
 }
 
@@ -230,6 +230,8 @@ fn a_mount_that_ignores_grants_stops_the_run_and_blames_nobody() {
             && (path = realpath(link, 0)) && strstr(path, "/team")) return 0;"#,
     );
     let folder = Folder::new();
+    // A program's small files are copied for it, and so need no grant.
+    folder.write("team/large", vec![0; 20 << 20]);
     let ran = on(
         &machine,
         grading(&folder, "#!/bin/sh\ncat", "--sandbox"),
@@ -270,14 +272,16 @@ fn without_landlock_root_runs_programs_as_nobody_and_the_reports_say_so() {
     assert_eq!(note.contains("as the user nobody"), is_root());
     // Any other user can only be warned, which makes the control.
     for script in [
-        "cat ../tests/1-out.json",
-        "echo >../results.json && cat",
+        "cat $FOLDER/tests/1-out.json",
+        "echo >$FOLDER/results.json && cat",
         "kill -0 $TESTER && cat",
     ] {
         let script = script.replace("$TESTER", &std::process::id().to_string());
+        let script = script.replace("$FOLDER", folder.path().to_str().unwrap());
         graded(&format!("#!/bin/sh\n{script}")).exits(is_root().into());
     }
     fs::set_permissions(folder.join("team"), Permissions::from_mode(0o700)).unwrap();
+    folder.write("team/large", vec![0; 20 << 20]);
     let shut = graded("#!/bin/sh\ncat");
     shut.exits(if is_root() { 3 } else { 0 });
     assert_eq!(shut.stderr.contains("chmod o+rX"), is_root());

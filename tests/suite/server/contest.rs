@@ -132,8 +132,8 @@ fn a_team_is_answered_in_its_own_words_and_time() {
     folder.write("mine/old.py", bidder("0"));
     let ran = server.submit(&folder, "mine --team a --name p");
     ran.exits(1)
-        .says("exactly one player at its top, and it holds new.py, old.py");
-    assert!(!ran.stderr.contains("entry"), "{}", ran.stderr);
+        .says("could be new.py or old.py; keep one of them");
+    assert!(!ran.stderr.contains("\"entry\""), "{}", ran.stderr);
     let (cookie, _) = sign_in(&server, "team=a");
     let page = server.http(&format!("GET /team.html\n{cookie}"), "");
     let began: jiff::Timestamp = page.between("<time datetime=\"", '"').parse().unwrap();

@@ -1,6 +1,7 @@
 //! The contest server, through its sockets and its commands.
 
 mod contest;
+mod course;
 mod guards;
 mod league;
 mod marks;

@@ -89,3 +89,21 @@ fn a_version_2_database_is_served_and_exported() {
     (server.http(&format!("GET /team.html\n{cookie}"), "")).is(200, "Submissions closed at");
     (server.http(&format!("POST /upload?key={key}\n{cookie}"), "")).is(409, "closed");
 }
+
+#[test]
+fn a_version_3_database_keeps_what_staff_have_done() {
+    let folder = Folder::new();
+    restore(&folder, "version-3.sql", "contest-data/contest.db");
+    folder.xadmin(&["export"]).succeeds();
+    let standings = folder.read("export/standings.csv");
+    assert!(standings.contains("Owls,Owls,1,low,0.9028,7.111,329.0,13,3,2,0,2,0,no"));
+
+    let server = Server::of_bids(&folder, json!({"variants": [{"coins": 4}]}), &[]);
+    let board = server.finished();
+    assert_eq!(super::column(&board, "team"), json!(["Owls", "2", "Foxes"]));
+    let staff = server.http("GET /api/staff\nAuthorization: Bearer staff-token", "");
+    staff
+        .is(200, "an offensive name")
+        .is(200, "2099-06-01")
+        .is(200, "left the course");
+}

@@ -101,9 +101,13 @@ impl Findings {
         }
     }
 
-    pub fn steps(&self, limits: Limits) -> Vec<Step> {
+    pub fn steps(&self, limits: Limits, is_told_the_time: bool) -> Vec<Step> {
         let mut steps: Vec<_> = self.calls.iter().map(CallTally::step).collect();
-        steps.extend([self.legality(), self.speed(limits), self.determinism()]);
+        steps.extend([
+            self.legality(),
+            self.speed(limits),
+            self.determinism(is_told_the_time),
+        ]);
         steps
     }
 
@@ -130,7 +134,18 @@ impl Findings {
     }
 
     fn speed(&self, limits: Limits) -> Step {
-        let limit = format!("the limit of {} s", limits.call_seconds);
+        let is_plain = limits.first_call_seconds.is_none()
+            && limits.bank_seconds == 0.0
+            && limits.warn_seconds.is_none();
+        let limit = if is_plain {
+            format!("the limit of {} s", limits.call_seconds)
+        } else {
+            format!("its time ({})", limits.describe_time())
+        };
+        let longest = limits
+            .call_seconds
+            .max(limits.first_call_seconds.unwrap_or_default())
+            + limits.bank_seconds;
         let (status, detail) = match (&self.timed_out, &self.slowest) {
             (Some(call), _) => (
                 Status::Failed,
@@ -140,7 +155,7 @@ impl Findings {
             (None, Some((time, call))) => {
                 let ms = time.as_secs_f64() * 1000.0;
                 let detail = format!("the slowest call, {call}, took {ms:.1} ms against {limit}");
-                if *time > limits.call() / 2 {
+                if time.as_secs_f64() > longest / 2.0 {
                     (
                         Status::Warning,
                         detail + "\na slower machine could eject it",
@@ -153,8 +168,10 @@ impl Findings {
         Step::new("speed", status, detail)
     }
 
-    fn determinism(&self) -> Step {
+    /// A player that is told the time is meant to use it, and so need not repeat itself.
+    fn determinism(&self, is_told_the_time: bool) -> Step {
         let (status, detail) = match &self.difference {
+            Some(difference) if is_told_the_time => (Status::Warning, difference.clone()),
             Some(difference) => (Status::Failed, difference.clone()),
             None if self.repeated == 0 => (Status::Skipped, "no game was repeated".to_owned()),
             None => (

@@ -15,11 +15,12 @@ use xadmin_sdk::abi;
 use super::probe::{Probe, SUBJECT};
 use crate::error::{Error, Result};
 use crate::game::Game;
-use crate::loader::{Finder, Games, Kind, Lineup, LoadTrouble, Loader, PLAYABLE, Remark};
-use crate::loader::{Strategy, usual_house_player};
+use crate::loader::{Finder, Games, Lineup, LoadTrouble, Loader, PLAYABLE, Remark};
+use crate::loader::{Strategy, open_usual_house_player};
 use crate::record::{Entrant, Limits};
 use crate::referee::Referee;
-use crate::text::describe_fault;
+use crate::source::{Kind, paths_in};
+use crate::text::{self, describe_fault};
 use crate::tournament::Workers;
 use findings::Findings;
 pub use report::{Report, Status, Step, steps_table};
@@ -67,15 +68,45 @@ pub fn find(entrant: &Entrant, game: &Game, source: Games) -> Result<Arc<Strateg
 impl Check<'_> {
     /// In a game with no house player, the strategy plays against itself.
     pub fn run(&self) -> Result<Vec<Step>> {
-        let house = usual_house_player(self.game).map_or(self.strategy.clone(), |it| it.1);
+        let house = open_usual_house_player(self.loader, self.game)?;
+        let house = house.map_or(self.strategy.clone(), |(_, strategy)| strategy);
         let strategies = [self.strategy.clone(), house];
         let lineup = Lineup::new(self.loader, self.game, &strategies, self.limits)?;
 
         let mut steps = self.meet(&lineup)?;
+        steps.extend(self.passed_over());
         if steps.iter().all(|step| step.status != Status::Failed) {
-            steps.extend(self.play(&lineup)?.steps(self.limits));
+            let is_told_the_time = self.is_adapted() || self.limits.bank_seconds > 0.0;
+            steps.extend(self.play(&lineup)?.steps(self.limits, is_told_the_time));
         }
         Ok(steps)
+    }
+
+    fn is_adapted(&self) -> bool {
+        self.game.home.adapter.is_some() && self.strategy.takes_adapter()
+    }
+
+    /// Returns a step that names its copies of the kit's modules, if an adapter passes any over.
+    fn passed_over(&self) -> Option<Step> {
+        let snapshot = self.strategy.snapshot().filter(|_| self.is_adapted())?;
+        let entry = self.strategy.entry();
+        let mut copies = Vec::new();
+        for module in paths_in(&self.game.kit()?) {
+            let name = module.file_name()?;
+            let is_module = module.is_dir() || Kind::by_extension(&module) == Some(Kind::Python);
+            let mut places = entry.ancestors().skip(1).map(|folder| folder.join(name));
+            let copy = places
+                .find(|copy| !entry.starts_with(copy) && snapshot.folder().join(copy).exists());
+            copies.extend(
+                copy.filter(|_| is_module)
+                    .map(|copy| copy.display().to_string()),
+            );
+        }
+        let detail = format!(
+            "the game's kit is used in place of its own {}",
+            text::clip(&copies.join(", "), 500)
+        );
+        (!copies.is_empty()).then(|| Step::new("kit", Status::Passed, detail))
     }
 
     /// The steps `load`, `abi` and `game`, up to the first that fails.
@@ -88,6 +119,7 @@ impl Check<'_> {
             Status::Passed,
             match kind {
                 Kind::Library => "a library",
+                Kind::Python if self.is_adapted() => "a Python module, through the game's adapter",
                 Kind::Python => "a Python file with a class Player",
                 Kind::Program => "a program",
                 Kind::BuiltIn => "a built-in player",

@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use crate::loader::Kind;
+use crate::source::Kind;
 use crate::text;
 
 #[derive(Debug, Serialize)]

@@ -12,7 +12,7 @@ use super::check::{Status, Step, steps_table};
 use crate::config::Config;
 use crate::error::{Bug, Error, Result};
 use crate::game::{Game, TABLE_SIZE};
-use crate::loader::{Games, Lineup, Missing, Strategy, house_players, usual_house_player};
+use crate::loader::{Games, Lineup, Missing, Strategy, open_house};
 use crate::record::{GameRecord, Limits};
 use crate::referee::Referee;
 use crate::report;
@@ -46,7 +46,7 @@ pub struct GameReport {
 /// A game that has loaded, with players for it.
 struct Bench {
     game: Game,
-    /// The usual house player comes first, and then all of them.
+    /// The house players. The usual one comes first.
     house: Vec<(String, Arc<Strategy>)>,
     lineup: Lineup,
     /// Each size of table under each variant.
@@ -75,6 +75,9 @@ impl GameCheck<'_> {
     fn examine(&self, game: Game) -> Result<Vec<Step>> {
         let bench = self.bench(game)?;
         let mut steps = vec![Step::new("load", Status::Passed, describe(&bench.game))];
+        if bench.game.home.adapter.is_some() {
+            steps.push(judged("adapter", bench.adapter_loads(self.games.loader))?);
+        }
         if bench.house.is_empty() {
             steps.extend(bench.without_players()?);
             return Ok(steps);
@@ -133,11 +136,7 @@ impl GameCheck<'_> {
         let seatings =
             |variant: &Options| Vec::from_iter(sizes.clone().map(|it| (it, variant.clone())));
         let settings = league.variants.iter().flat_map(seatings).collect();
-        let house = Vec::from_iter(
-            usual_house_player(&game)
-                .into_iter()
-                .chain(house_players(&game)),
-        );
+        let house = open_house(self.games.loader, &game)?;
         let strategies = Vec::from_iter(house.iter().map(|(_, strategy)| strategy.clone()));
         Ok(Bench {
             lineup: Lineup::new(self.games.loader, &game, &strategies, plan.limits)?,

@@ -1,6 +1,7 @@
 //! The steps of a game's check that look into games already played.
 
 use std::collections::BTreeSet;
+use std::sync::Arc;
 
 use serde_json::{Value, json};
 use xadmin_game::{Fault, FaultKind};
@@ -10,6 +11,7 @@ use super::{Bench, judged};
 use crate::author::check::{Status, Step};
 use crate::error::Result;
 use crate::game::{Call, Request};
+use crate::loader::{BROKEN_ADAPTER, Failure, Lineup, Loader, Player, Setup, Strategy};
 use crate::record::{GameRecord, retrace};
 use crate::text::{self, count, describe_fault};
 
@@ -138,10 +140,24 @@ impl Bench {
         Ok((Status::Passed, count(positions, "position")))
     }
 
+    /// The adapter is loaded before a student's module, so an empty one will do for that.
+    pub(super) fn adapter_loads(&self, loader: &Loader) -> Found {
+        let empty = Arc::new(Strategy::python_source("empty.py", ""));
+        let lineup = Lineup::new(loader, &self.game, &[empty], self.lineup.limits)?;
+        let setup = Setup::new(&self.game, &self.table(1).options, 0);
+        match lineup.hosted(0, &setup)?.failure() {
+            Some(Failure::Error(error)) => Err(error.clone()),
+            Some(Failure::Fault(fault)) if fault.reason.starts_with(BROKEN_ADAPTER) => {
+                Ok((Status::Failed, fault.reason.clone()))
+            }
+            _ => Ok((Status::Passed, "it loads".to_owned())),
+        }
+    }
+
     /// Each house player has one game, in the first seat.
     pub(super) fn house_plays(&self) -> Found {
-        for (index, (name, _)) in self.house.iter().enumerate().skip(1) {
-            let mut table = self.table(index as u64);
+        for (index, (name, _)) in self.house.iter().enumerate() {
+            let mut table = self.table(index as u64 + 1);
             table.players[0] = index;
             let record = self.play(&table)?;
             if let Some(ejection) = record.ejections.iter().find(|it| !it.forced) {
@@ -153,7 +169,8 @@ impl Bench {
                 return Ok((Status::Failed, self.house_fault(name, &ejection.fault)));
             }
         }
-        let names = Vec::from_iter(self.house[1..].iter().map(|(name, _)| &**name));
+        let mut names: Vec<&str> = self.house.iter().map(|(name, _)| &**name).collect();
+        names.sort_unstable();
         Ok((
             Status::Passed,
             format!("a game each without a fault: {}", names.join(", ")),

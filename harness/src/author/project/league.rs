@@ -5,10 +5,11 @@ use std::env;
 use serde::Deserialize;
 use serde_json::{Map, Value, json};
 
+use super::terms::Terms;
 use crate::config::node::Source;
 use crate::error::{Blame, Result};
 use crate::game::Game;
-use crate::loader::house_players;
+use crate::loader::{Setup, house_players};
 use crate::text;
 
 /// What it is called in a project, and in a game's `template/` folder.
@@ -73,16 +74,30 @@ impl Address {
     }
 }
 
-/// The league's text. `own` is the new player's name and strategy.
-pub fn write(game: &Game, address: &Address, own: (&str, &str), changes: Changes) -> String {
+/// Returns the league. `own` is the new player's name and strategy.
+pub fn write(
+    game: &Game,
+    terms: &Terms,
+    address: &Address,
+    own: (&str, &str),
+    changes: Changes,
+) -> Value {
     let Changes { house, keys, .. } = changes;
     let house = house.unwrap_or_else(|| house_players(game).into_iter().map(|it| it.0).collect());
     let mut league = json!({"game": address.from_project, "format": "league", "rounds": ROUNDS});
     for (key, value) in keys {
         league[key] = value;
     }
-    league["players"] = players(own, &house, *game.rules.seats().start());
-    format!("{league:#}\n")
+    if let Some(limits) = &terms.limits {
+        league["options"] = Setup::new(game, &terms.options, 0).options.into();
+        let seats = game.rules.seats();
+        if seats.start() < seats.end() {
+            league["options"]["table_size"] = terms.seats.into();
+        }
+        league["limits"] = json!(limits);
+    }
+    league["players"] = players(own, &house, terms.seats);
+    league
 }
 
 /// The new player and the house, with copies of the last if a table needs more.

@@ -2,8 +2,10 @@
 
 mod game;
 mod league;
+mod readme;
 mod sdk;
 mod strategy;
+mod terms;
 mod testing;
 
 use std::collections::BTreeMap;
@@ -18,6 +20,7 @@ use walkdir::WalkDir;
 pub use game::GameLanguage;
 pub use league::FILE as LEAGUE_FILE;
 pub use strategy::Language;
+pub use terms::Terms;
 
 use crate::error::{Blame, Error, Result};
 use crate::{bundled, text};

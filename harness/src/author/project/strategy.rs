@@ -5,9 +5,11 @@ use std::path::Path;
 use clap::ValueEnum;
 
 use super::league::{self, Address, Changes};
+use super::readme::Readme;
+use super::terms::Terms;
 use super::{Build, Files, Project, bad_name, own_template, owned, read_folder, sdk, testing};
 use crate::bundled;
-use crate::error::{Blame, Result};
+use crate::error::{Blame, Error, Result};
 use crate::game::Game;
 
 const NOUN: &str = "strategy";
@@ -28,47 +30,121 @@ impl Language {
             Language::C => ("c", "strategy.c"),
         }
     }
+
+    /// The command that builds a project, from within its folder.
+    fn build_command(self) -> Option<&'static str> {
+        match self {
+            Language::Rust => Some("cargo build --release"),
+            Language::Python => None,
+            Language::C => Some("make"),
+        }
+    }
 }
 
 impl Project {
     /// For someone who has the game's files already.
     pub fn private_strategy(name: &str, game: &Game, language: Language) -> Result<Project> {
-        Project::sharing(name, game, language, &[testing::RULES])
+        Project::sharing(
+            name,
+            game,
+            language,
+            &Terms::usual(game)?,
+            &[testing::RULES],
+        )
     }
 
     /// For anyone at all. Of the game it holds only the kit, and what the game says to share.
-    pub fn strategy(name: &str, game: &Game, language: Language) -> Result<Project> {
-        Project::sharing(name, game, language, &[])
+    pub fn strategy(name: &str, game: &Game, language: Language, terms: &Terms) -> Result<Project> {
+        Project::sharing(name, game, language, terms, &[])
     }
 
     /// `usual` is what is shared of a game that does not say.
-    fn sharing(name: &str, game: &Game, language: Language, usual: &[&str]) -> Result<Project> {
+    fn sharing(
+        name: &str,
+        game: &Game,
+        language: Language,
+        terms: &Terms,
+        usual: &[&str],
+    ) -> Result<Project> {
         let mut project = Project::empty(name, NOUN)?;
         let (folder, source) = language.template();
         let templates = templates(game)?;
         let own = templates.iter().filter_map(|(path, bytes)| {
             Some((path.strip_prefix(folder).ok()?.to_owned(), bytes.clone()))
         });
-        if !templates.contains_key(&Path::new(folder).join(source)) {
+        let has = |path: &str| {
+            templates
+                .keys()
+                .any(|own| own.starts_with(Path::new(folder).join(path)))
+        };
+        let entries = game
+            .rules
+            .entry()
+            .into_iter()
+            .flat_map(|entry| [entry.to_owned(), format!("{entry}.py")]);
+        let entry = entries
+            .filter(|_| language == Language::Python)
+            .find(|entry| has(entry));
+        let is_generic = entry.is_none() && !has(source);
+        // Only a game's author knows what its adapter asks of a player.
+        let passes_adapter =
+            is_generic && language == Language::Python && game.home.adapter.is_some();
+        if passes_adapter && terms.is_contest() {
+            return Err(Error::input(
+                "the game has an adapter, and no starter in template/python",
+            ));
+        }
+        if is_generic {
             project.files = own_template(&format!("strategy/{folder}"));
         }
         project.files.extend(own);
 
         let build = match language {
             Language::Rust => project.add_cargo(NOUN, "xadmin"),
-            Language::Python => project.name_script(source, game)?,
+            Language::Python => match entry {
+                Some(product) => Build {
+                    command: None,
+                    product,
+                },
+                None => project.name_script(source, game)?,
+            },
             Language::C => project.add_makefile(),
         };
         let (address, product) = (Address::of(game), &build.product);
         let mut changes = Changes::read(templates.get(Path::new(league::FILE)).map(|it| &**it))?;
         let mut testing = String::new();
-        if language == Language::Python {
+        if passes_adapter {
+            testing = " --no-adapter\n\nIt has a class Player of its own. For a starter that goes through the \
+                       adapter, put one in the game's template/python.".to_owned();
+        } else if language == Language::Python {
             let usual = || usual.iter().map(|&it| it.to_owned()).collect();
-            project.add_testing(product, game, &changes.share.take().unwrap_or_else(usual))?;
-            testing = format!("\n\nIts tests need Python alone: run `python -m pytest` in {name}.");
+            project.add_testing(
+                product,
+                game,
+                terms,
+                &changes.share.take().unwrap_or_else(usual),
+            )?;
+            testing =
+                format!("\n\nIts tests need Python alone: run `python -m unittest` in {name}.");
         }
-        let league = league::write(game, &address, (name, product), changes);
-        project.files.insert(league::FILE.into(), league.into());
+        let readme = Readme {
+            game,
+            terms,
+            source: if language == Language::Python {
+                product
+            } else {
+                source
+            },
+            build: language.build_command(),
+        };
+        project.supply("README.md", &readme.text());
+        let mut league = league::write(game, terms, &address, (name, product), changes);
+        if passes_adapter {
+            league["players"][0]["adapter"] = false.into();
+        }
+        project
+            .files
+            .insert(league::FILE.into(), format!("{league:#}\n").into());
         project.next_steps = format!(
             "Your {} strategy is {name}/{}. Play it against the house:\n\n\
              {}  xadmin run {name}/league.json\n\n\

@@ -6,13 +6,15 @@
 use std::path::{Path, PathBuf};
 
 use serde_json::{Value, json};
-use xadmin_game::{Format, Options};
+use xadmin_game::Options;
 
+use super::terms::Terms;
 use super::{Files, Project, owned, read_file, read_folder};
 use crate::bundled;
 use crate::error::{Error, Result};
 use crate::game::Game;
-use crate::loader::{Kind, PYTHON_SOURCES, Setup, house_players, rule_files};
+use crate::loader::{Location, PYTHON_SOURCES, Setup, house_players};
+use crate::source::Kind;
 use crate::text;
 
 const PACKAGE: &str = "xadmin";
@@ -30,14 +32,21 @@ impl Project {
         &mut self,
         script: &str,
         game: &Game,
+        terms: &Terms,
         shared: &[String],
     ) -> Result<()> {
-        let fewest = *game.rules.seats().start();
-        let options = (game.rules.options(&Options::new(), Format::Single, fewest))
-            .map_err(|problem| Error::input(problem.message))?;
-        let mut setup = Setup::new(game, &options, 0);
+        let mut setup = Setup::new(game, &terms.options, 0);
         setup.kit = None;
-        let facts = json!({"setup": setup, "argument": game.home.argument});
+        let mut facts = json!({"setup": setup, "argument": game.home.argument});
+        facts["setup"]["limits"] = json!(
+            terms
+                .limits
+                .unwrap_or(game.rules.limits(Default::default()).unwrap_or_default())
+        );
+        facts["entry"] = json!(game.rules.entry());
+        if terms.is_contest() {
+            facts["seats"] = terms.seats.into();
+        }
 
         self.add_under(PACKAGE, package(game));
         self.supply("xadmin/project.json", &format!("{facts:#}\n"));
@@ -49,9 +58,20 @@ impl Project {
             "pyproject.toml",
             include_str!("templates/testing/pyproject.toml.in"),
         );
+        // Without this file, `python -m unittest` finds no test.
+        self.supply("tests/__init__.py", "");
         self.supply(".gitignore", "__pycache__/\n.venv/\n");
         if let Some(kit) = game.kit() {
-            self.add_under(&format!("{COPY_OF_GAME}/kit"), read_folder(&kit)?);
+            let kit = read_folder(&kit)?;
+            // A course's students expect its engine beside their own code, and import it first.
+            for (path, bytes) in kit.iter().filter(|_| game.home.adapter.is_some()) {
+                self.files.entry(path.clone()).or_insert(bytes.clone());
+            }
+            self.add_under(&format!("{COPY_OF_GAME}/kit"), kit);
+        }
+
+        if let Some(adapter) = &game.home.adapter {
+            self.supply(&format!("{COPY_OF_GAME}/adapter.py"), adapter);
         }
 
         let house = shared_house(game, shared)?;
@@ -59,12 +79,12 @@ impl Project {
         let lists_moves = game.rules.description().is_some_and(|it| it.lists_moves);
         let has_random = lists_moves || house.contains_key(&house_file(RANDOM));
         let test = if let Some(rules) = rules {
-            self.add_under(COPY_OF_GAME, copy_of_rules(game, rules)?);
+            self.add_under(COPY_OF_GAME, copy_of_rules(game, &rules)?);
             self.add_under(COPY_OF_GAME, house);
             include_str!("templates/testing/playing.py.in")
         } else {
             if !self.files.contains_key(Path::new(SAMPLE_TEST)) {
-                let opening = opening(game, &options, fewest)?;
+                let opening = opening(game, &terms.options, terms.seats)?;
                 self.supply("tests/opening.json", &format!("{opening}\n"));
             }
             include_str!("templates/testing/opening.py.in")
@@ -95,24 +115,41 @@ fn package(game: &Game) -> Files {
     files
 }
 
-/// The file of the rules, if Python can play them with nothing from outside the game's folder.
-fn python_rules(game: &Game) -> Option<&Path> {
+/// Returns the snapshot's file of the rules, if Python can play them with nothing from outside it.
+fn python_rules(game: &Game) -> Option<PathBuf> {
     let folders = usize::from(game.home.folder.is_some());
-    match game.home.private.get(folders..)? {
-        [rules] if Kind::of(rules) == Some(Kind::Python) => Some(rules),
-        _ => None,
-    }
+    let [rules] = game.home.private.get(folders..)? else {
+        return None;
+    };
+    let name = if folders == 0 {
+        rules.file_name()?
+    } else {
+        "game.py".as_ref()
+    };
+    let copy = game.home.copy.join(name);
+    (Kind::of(&copy) == Some(Kind::Python) && copy.is_file()).then_some(copy)
 }
 
 fn copy_of_rules(game: &Game, rules: &Path) -> Result<Files> {
     let mut files = Files::from([("game.py".into(), read_file(rules)?)]);
-    if let Some(folder) = &game.home.folder {
-        for file in rule_files(folder) {
-            let within = file.strip_prefix(folder).unwrap_or(&file);
-            files.insert(within.to_owned(), read_file(&file)?);
-        }
+    for file in game
+        .home
+        .files
+        .iter()
+        .filter(|_| game.home.folder.is_some())
+    {
+        files.insert(file.clone(), read_file(&game.home.copy.join(file))?);
     }
     Ok(files)
+}
+
+/// Returns the source of a house player that is one Python file.
+fn python_source(location: &Location) -> Option<Vec<u8>> {
+    match location {
+        _ if location.kind() != Some(Kind::Python) => None,
+        Location::Bundled(bundled) => Some(bundled.source.into()),
+        _ => read_file(location.path()?).ok(),
+    }
 }
 
 /// The files of the house players among the `shared` names.
@@ -120,10 +157,10 @@ fn shared_house(game: &Game, shared: &[String]) -> Result<Files> {
     let (house, mut files) = (house_players(game), Files::new());
     for name in shared.iter().filter(|it| *it != RULES) {
         let strategy = house.iter().find(|it| it.0 == *name).map(|it| &it.1);
-        if strategy.is_some_and(|it| it.kind == Kind::BuiltIn) {
+        if strategy == Some(&Location::Random) {
             continue;
         }
-        let source = strategy.and_then(|it| it.python_text()).ok_or_else(|| {
+        let source = strategy.and_then(python_source).ok_or_else(|| {
             let known = house.iter().map(|it| &*it.0).chain([RULES]);
             Error::input(format!(
                 "the game's template/league.json shares {:?}, which is neither {RULES:?} nor a \

@@ -75,6 +75,13 @@ pub fn layout_of(entries: &[Entry]) -> Layout {
     best.map_or(Layout::Plain, |(layout, _)| layout)
 }
 
+/// Returns whose work a file of an export's archive is, as far as its path can tell.
+pub fn owner_of(path: &std::path::Path) -> String {
+    let top = path.iter().next().unwrap_or_default().to_string_lossy();
+    let mut owners = NAMED.iter().rev().filter_map(|(_, owner)| owner(&top));
+    owners.next().unwrap_or_else(|| top.to_string())
+}
+
 /// Whether a system gives a folder of this name to one student.
 pub fn is_a_students_folder(name: &str) -> bool {
     moodle::owner(name).is_some() || brightspace::owner(name).is_some()

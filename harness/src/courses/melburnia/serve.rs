@@ -120,7 +120,7 @@ impl Args {
                 .rounds
                 .or(stored.map(|stored| stored.rounds))
                 .unwrap_or(plan.rounds),
-            limits: self.limiting.limits(),
+            limits: self.limiting.limits(&Game::compiled(&Melburnia))?,
             ..plan
         })
     }

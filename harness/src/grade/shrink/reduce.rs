@@ -161,7 +161,7 @@ fn replaced(root: &Json, path: &[usize], new: Json) -> Json {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::grade::json::Document;
+    use crate::grade::document::{Document, Form};
 
     impl<F: Fn(&Json) -> bool> Judge for F {
         fn first(&mut self, candidates: Candidates) -> Result<Option<Json>> {
@@ -175,7 +175,7 @@ mod tests {
 
     fn reduced(text: &str, mut property: impl Fn(&Json) -> bool) -> String {
         let values = Document::parse(text.to_owned()).unwrap().values;
-        Document::in_fixed_layout(reduce(values, &mut property).unwrap()).text
+        Document::of_parts(Form::Json, reduce(values, &mut property).unwrap()).text
     }
 
     fn holds_over_ten(value: &Json) -> bool {

@@ -5,13 +5,17 @@ use std::hash::{BuildHasher, RandomState};
 use std::ops::ControlFlow;
 use std::time::Instant;
 
-use super::Shrinker;
 use super::reduce::{Candidates, Judge};
 use crate::error::Result;
-use crate::grade::json::{Document, Json};
+use crate::grade::answer::Answer;
+use crate::grade::document::{Document, Form};
+use crate::grade::examinee::Examinee;
+use crate::grade::grader::Grader;
+use crate::grade::harness::Harness;
 use crate::grade::oracle::Question;
-use crate::grade::verdict::Answer;
-use crate::grade::{Examinee, Harness, Judgement, Pair, Verdict};
+use crate::grade::pairs::Pair;
+use crate::grade::verdict::{Judgement, Verdict};
+use crate::json::Json;
 use crate::tournament::Workers;
 
 pub struct Trial<'a> {
@@ -34,62 +38,77 @@ pub struct Failure {
 struct Symptom {
     verdict: Verdict,
     /// For a crash, how it ended and the name of its error.
-    crash: Option<(String, Option<String>)>,
+    crash: Option<(String, String)>,
 }
 
 /// Puts one input to both sides.
-struct Bench<'a> {
-    shrinker: &'a Shrinker<'a>,
-    pair: &'a Pair,
+pub struct Bench<'a> {
+    pub grader: &'a Grader<'a>,
+    /// A program that takes the oracle's place.
+    pub reference: Option<&'a Examinee<'a>>,
+    pub jobs: usize,
+    pub pair: &'a Pair,
     /// The original test's harness, whatever a smaller input may look like.
-    harness: Option<Harness>,
+    pub harness: Option<Harness>,
     /// Whether an empty output can be right. If not, it is taken for the oracle's refusal.
-    may_be_silent: bool,
-    deadline: Option<Instant>,
+    pub may_be_silent: bool,
+    pub deadline: Option<Instant>,
+}
+
+pub enum Start<'a> {
+    Fails(Box<Trial<'a>>),
+    /// The test cannot be shrunk, for this reason.
+    Impossible(String),
+}
+
+/// What came of one input.
+enum Tried {
+    Agreed,
+    Failed(Box<Failure>),
+    /// The oracle has no answer, for this reason.
+    Refused(String),
 }
 
 impl<'a> Trial<'a> {
-    /// `input` is `written` in the fixed layout. The inner error says why it cannot be shrunk.
+    /// Tries `input`, which is `written` in the fixed layout. The search after that ends at `deadline`.
     pub fn begin(
-        shrinker: &'a Shrinker<'a>,
-        pair: &'a Pair,
+        mut bench: Bench<'a>,
         written: &Document,
         input: &Document,
-        expected: &Document,
-    ) -> Result<Result<Trial<'a>, String>> {
-        let (grader, deadline) = (shrinker.grader, shrinker.deadline());
-        let mut bench = Bench {
-            shrinker,
-            pair,
-            harness: grader.harness_of(pair, input, Some(expected)),
-            may_be_silent: expected.values.is_empty(),
-            deadline: grader.deadline,
-        };
+        deadline: Instant,
+    ) -> Result<Start<'a>> {
         let first = bench.try_input(input)?;
-        let is_late = || grader.deadline.is_some_and(|it| Instant::now() >= it);
-        let who = grader.who();
-        Ok(Err(match first {
-            _ if is_late() => "the budget for the whole run was used up".to_owned(),
-            Ok(Some(failure)) => {
+        let who = bench.grader.who();
+        let why = match first {
+            _ if bench.is_late() => "the budget for the whole run was used up".to_owned(),
+            Tried::Failed(failure) => {
                 bench.deadline = Some(deadline);
-                let (tried, hasher) = Default::default();
-                return Ok(Ok(Trial {
+                return Ok(Start::Fails(Box::new(Trial {
                     bench,
-                    failure,
-                    tried,
-                    hasher,
-                }));
+                    failure: *failure,
+                    tried: HashSet::new(),
+                    hasher: RandomState::new(),
+                })));
             }
-            Ok(None)
+            Tried::Agreed
                 if written.text != input.text
-                    && matches!(bench.try_input(written)?, Ok(Some(_))) =>
+                    && matches!(bench.try_input(written)?, Tried::Failed(_)) =>
             {
-                format!("{who} is right when the same input has a value a line, with sorted keys")
+                let layout = match input.form {
+                    Form::Json => "a value a line, with sorted keys",
+                    Form::Text => "one space between its words",
+                };
+                format!("{who} is right when the same input has {layout}")
             }
-            Ok(None) => format!("{who} agrees with the oracle, so the test may be at fault"),
-            Err(why) if shrinker.reference.is_some() => format!("the oracle has no answer: {why}"),
-            Err(why) => format!("{why}; --oracle names a program that knows the answers"),
-        }))
+            Tried::Agreed => format!("{who} agrees with the oracle, so the test may be at fault"),
+            Tried::Refused(why) if bench.reference.is_some() => {
+                format!("the oracle has no answer: {why}")
+            }
+            Tried::Refused(why) => {
+                format!("{why}; --oracle names a program that knows the answers")
+            }
+        };
+        Ok(Start::Impossible(why))
     }
 
     pub fn tries(&self) -> usize {
@@ -104,22 +123,27 @@ impl<'a> Trial<'a> {
 impl Judge for Trial<'_> {
     /// Several are tried at once, but they count in order, so the number of jobs changes nothing.
     fn first(&mut self, candidates: Candidates) -> Result<Option<Json>> {
-        let (bench, mut known, mut found) = (&self.bench, self.tried.clone(), None);
+        let bench = &self.bench;
+        let mut known = self.tried.clone();
+        let mut found = None;
         let fresh = candidates
             .take_while(|_| !bench.is_late())
             .map(|stream| (self.hasher.hash_one(&stream), stream))
             .filter(|(hash, _)| known.insert(*hash));
         let work = |(hash, stream): (u64, Json)| {
-            let tried = bench.try_input(&Document::in_fixed_layout(stream.items().to_vec()))?;
-            // A run that the deadline cut short shows nothing.
-            let failure = tried.ok().flatten().filter(|_| !bench.is_late());
-            Ok((hash, failure.map(|failure| (stream, failure))))
+            let input = Document::of_parts(bench.pair.form, stream.items().to_vec());
+            Ok(match bench.try_input(&input)? {
+                // A run that the deadline cut short shows nothing.
+                Tried::Failed(failure) if !bench.is_late() => (hash, Some((stream, *failure))),
+                _ => (hash, None),
+            })
         };
-        Workers::unpinned(bench.shrinker.jobs).run(fresh, work, |(hash, failed)| {
+        Workers::unpinned(bench.jobs).run(fresh, work, |(hash, failed)| {
             self.tried.insert(hash);
             Ok(match failed {
                 Some((stream, failure)) if failure.symptom == self.failure.symptom => {
-                    (found, self.failure) = (Some(stream), failure);
+                    found = Some(stream);
+                    self.failure = failure;
                     ControlFlow::Break(())
                 }
                 _ => ControlFlow::Continue(()),
@@ -135,28 +159,32 @@ impl Judge for Trial<'_> {
 
 impl Bench<'_> {
     fn is_late(&self) -> bool {
-        self.deadline.is_some_and(|it| Instant::now() >= it)
+        self.deadline.is_some_and(|end| Instant::now() >= end)
     }
 
-    /// `None` if the two agree. The inner error says why the oracle has no answer.
-    fn try_input(&self, input: &Document) -> Result<Result<Option<Failure>, String>> {
-        let (grader, reference) = (self.shrinker.grader, self.shrinker.reference);
-        let truth = self.ask(reference, input)?;
+    fn try_input(&self, input: &Document) -> Result<Tried> {
+        let grader = self.grader;
+        let truth = self.ask(self.reference, input)?;
         let expected = match (truth.output, truth.doubt) {
-            (Err(refusal), _) => return Ok(Err(refusal.message)),
-            (_, Some(doubt)) => return Ok(Err(doubt)),
-            (Ok(output), _) if output.values.is_empty() && !self.may_be_silent => {
-                return Ok(Err("the oracle printed nothing".to_owned()));
+            (Err(refusal), _) => return Ok(Tried::Refused(refusal.message)),
+            (_, Some(doubt)) => return Ok(Tried::Refused(doubt)),
+            (Ok(output), _) if output.is_empty() && !self.may_be_silent => {
+                return Ok(Tried::Refused("the oracle printed nothing".to_owned()));
             }
             (Ok(output), _) => output,
         };
         let answer = self.ask(grader.program, input)?;
-        let mut judgement = answer.judge(&expected, grader.who(), grader.tolerance);
-        if reference.is_none() {
+        let mut judgement = grader
+            .judge()
+            .judge(input, &expected, &answer, grader.who())?;
+        if judgement.passed() {
+            return Ok(Tried::Agreed);
+        }
+        if self.reference.is_none() {
             judgement.explain(truth.background);
         }
-        Ok(Ok((!judgement.passed()).then(|| Failure {
-            symptom: Symptom::of(&judgement, answer.cause.as_deref()),
+        Ok(Tried::Failed(Box::new(Failure {
+            symptom: Symptom::of(&judgement),
             expected,
             judgement,
         })))
@@ -166,7 +194,7 @@ impl Bench<'_> {
     fn ask(&self, program: Option<&Examinee>, input: &Document) -> Result<Answer> {
         match (program, &self.harness) {
             (Some(program), _) => program.answer(input, self.deadline),
-            (None, Some(harness)) => self.shrinker.grader.oracle.answer(Question {
+            (None, Some(harness)) => self.grader.oracle.answer(Question {
                 deadline: self.deadline,
                 ..Question::new(harness, self.pair, input)
             }),
@@ -179,16 +207,16 @@ impl Bench<'_> {
 }
 
 impl Symptom {
-    fn of(judgement: &Judgement, cause: Option<&str>) -> Symptom {
+    fn of(judgement: &Judgement) -> Symptom {
         // Digits, and what follows a colon, are likely to come from the input.
-        let name = |line: &str| {
-            let start = line.chars().take_while(|&it| it != ':');
-            start.filter(|it| !it.is_ascii_digit()).collect()
-        };
-        let is_crash = judgement.verdict == Verdict::Crashed;
+        let crash = judgement.cause.as_ref().map(|cause| {
+            let start = cause.chars().take_while(|&letter| letter != ':');
+            let name = start.filter(|letter| !letter.is_ascii_digit()).collect();
+            (judgement.message.clone(), name)
+        });
         Symptom {
             verdict: judgement.verdict,
-            crash: is_crash.then(|| (judgement.message.clone(), cause.map(name))),
+            crash,
         }
     }
 }

@@ -1,13 +1,18 @@
 //! Turns what a user wrote as a `game` into the file that holds its rules.
 
-use std::fs;
 use std::path::{Path, PathBuf};
 
-use crate::loader::{Kind, Search, has_shebang, stem};
+use crate::loader::context::Loader;
+use crate::loader::names::stem;
+use crate::loader::search::Search;
+use crate::source::{Kind, Outliner, has_shebang, paths_in};
 use crate::{bundled, text};
 
 /// What the rules may be called in a game's folder.
 const RULES_FILES: [&str; 3] = ["game.py", "game.so", "game"];
+
+/// The file beside the rules that turns calls into a course's own interface.
+pub const ADAPTER: &str = "adapter.py";
 
 #[derive(Clone, Debug)]
 pub struct GameFile {
@@ -19,7 +24,6 @@ pub struct GameFile {
     /// This and the folder are absolute, with no links in them.
     pub rules: PathBuf,
     pub folder: Option<PathBuf>,
-    pub(super) bundled: Option<&'static str>,
 }
 
 pub enum Place {
@@ -28,16 +32,25 @@ pub enum Place {
 }
 
 /// Where the game is, and what follows its colon. The error says why it is nowhere.
-pub fn locate<'a>(written: &'a str, search: &Search) -> Result<(Place, Option<&'a str>), String> {
+pub fn locate<'a>(
+    written: &'a str,
+    search: &Search,
+    loader: &Loader,
+) -> Result<(Place, Option<&'a str>), String> {
     let (name, argument) = match written.split_once(':') {
         Some((name, argument)) if search.existing(written).is_none() => (name, Some(argument)),
         _ => (written, None),
     };
     let is_path = name.contains(['/', '\\']) || Kind::by_extension(name.as_ref()).is_some();
-    let offered = || search.plugins.iter().flat_map(|folder| games_in(folder));
-    let place = if !is_path && let Some(file) = offered().find(|it| it.name == name) {
+    let offered = || {
+        search
+            .plugins
+            .iter()
+            .flat_map(|folder| games_in(folder, loader))
+    };
+    let place = if !is_path && let Some(file) = offered().find(|game| game.name == name) {
         Place::Disk(file)
-    } else if let Some(bundled) = bundled::games().find(|&it| it == name) {
+    } else if let Some(bundled) = bundled::games().find(|&game| game == name) {
         if crate::game::rulebook(bundled).is_some() {
             return Err(format!("{name} takes nothing after a colon"));
         }
@@ -47,11 +60,11 @@ pub fn locate<'a>(written: &'a str, search: &Search) -> Result<(Place, Option<&'
     } else if is_path {
         return Err(format!("there is no game at {:?}", text::clip(name, 200)));
     } else {
-        let mut names: Vec<_> = offered().map(|it| it.name).collect();
+        let mut names: Vec<_> = offered().map(|game| game.name).collect();
         names.extend(bundled::games().map(str::to_owned));
         names.sort();
         names.dedup();
-        let advice = text::advice(name, &Vec::from_iter(names.iter().map(String::as_str)));
+        let advice = text::advice(name, &names.iter().map(String::as_str).collect::<Vec<_>>());
         return Err(format!("unknown game {:?}{advice}", text::clip(name, 60)));
     };
     Ok((place, argument))
@@ -60,7 +73,7 @@ pub fn locate<'a>(written: &'a str, search: &Search) -> Result<(Place, Option<&'
 /// A folder of this name in a plugins folder, which is no game yet, so that the error can say why.
 fn unready(name: &str, search: &Search) -> Option<PathBuf> {
     let mut folders = search.plugins.iter().map(|folder| folder.join(name));
-    folders.find(|it| it.is_dir() && !name.is_empty())
+    folders.find(|folder| folder.is_dir() && !name.is_empty())
 }
 
 /// The file or folder beside the configuration that an argument such as `course.envs.tag` names.
@@ -78,18 +91,17 @@ pub fn local_module(argument: &str, search: &Search) -> Option<PathBuf> {
 }
 
 /// The games in a plugins folder, sorted: its game folders, and Python files with a class `Game`.
-pub fn games_in(folder: &Path) -> Vec<GameFile> {
+pub fn games_in(folder: &Path, loader: &Loader) -> Vec<GameFile> {
     let defines_game = |path: &Path| {
-        let source = text::read_file(path).unwrap_or_default();
-        let has = |class: &str| {
-            let mut rests = source.lines().filter_map(|it| it.strip_prefix(class));
-            rests.any(|rest| rest.starts_with([':', '(']))
-        };
+        // Looking for the word first spares the parser a folder of a thousand strategies.
+        let has_word = text::read_file(path).is_ok_and(|source| source.contains("Game"));
         // A strategy may well have a class of that name too.
-        has("class Game") && !has("class Player")
+        has_word
+            && loader
+                .outline(path)
+                .is_ok_and(|outline| outline.defines("Game") && !outline.defines("Player"))
     };
-    let entries = fs::read_dir(folder).into_iter().flatten().flatten();
-    let paths = entries.map(|entry| entry.path()).filter(|path| {
+    let paths = paths_in(folder).into_iter().filter(|path| {
         let is_script = path.is_file() && Kind::by_extension(path) == Some(Kind::Python);
         !stem(path).is_empty() && (path.is_dir() || is_script && defines_game(path))
     });
@@ -114,13 +126,14 @@ impl GameFile {
             _ => (path.to_owned(), None),
         };
         let kind = Kind::of(&shown).filter(|_| shown.is_file());
-        let kind = kind.ok_or_else(|| match has_shebang(&shown) {
-            true => format!("{} is not executable; run chmod +x on it", shown.display()),
-            false => format!(
-                "{} is not a Python file (.py), a library (.so) or executable",
-                shown.display()
-            ),
-        })?;
+        let Some(kind) = kind else {
+            let problem = if has_shebang(&shown) {
+                "is not executable; run chmod +x on it"
+            } else {
+                "is not a Python file (.py), a library (.so) or executable"
+            };
+            return Err(format!("{} {problem}", shown.display()));
+        };
         // A link in a plugins folder goes by its own name.
         let named = path.file_name().filter(|_| path.is_dir());
         let name = match named.or(folder.as_deref().and_then(Path::file_name)) {
@@ -133,8 +146,13 @@ impl GameFile {
             rules: real(&shown)?,
             shown: shown.components().collect(),
             folder,
-            bundled: None,
         })
+    }
+
+    /// Returns the file of the rules as a message names it, with the line if that is known.
+    pub(super) fn place(&self, line: Option<u32>) -> String {
+        let line = line.map_or(String::new(), |line| format!(":{line}"));
+        format!("{}{line}", self.shown.display())
     }
 }
 
@@ -142,11 +160,15 @@ fn has_parts(folder: &Path) -> bool {
     ["kit", "strategies", "template"]
         .iter()
         .any(|part| folder.join(part).is_dir())
+        || folder.join(ADAPTER).is_file()
 }
 
 fn rules_in(folder: &Path) -> Result<PathBuf, String> {
     let files = RULES_FILES.map(|name| folder.join(name));
-    let present = Vec::from_iter(files.iter().filter(|it| it.is_file() || it.is_symlink()));
+    let present: Vec<_> = files
+        .iter()
+        .filter(|file| file.is_file() || file.is_symlink())
+        .collect();
     let shown = folder.display();
     match present[..] {
         [only] if only.exists() => Ok(only.clone()),

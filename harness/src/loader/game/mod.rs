@@ -1,25 +1,25 @@
 //! From a game's name to a [`Game`]. A plugin game runs in confined processes, as a strategy does.
 
+mod backend;
+mod files;
 mod find;
-mod hash;
 mod pool;
 mod protocol;
+mod seating;
 mod vetting;
 
-use std::path::Path;
 use std::sync::Arc;
 
-use tempfile::TempDir;
-
 pub use find::GameFile;
-pub(super) use hash::OTHER_FOLDERS;
-pub use hash::{rule_files, rules_hash};
 
-use super::{Loader, Search};
-use crate::error::{Blame, Error, Result};
-use crate::game::{Game, Home, Rules};
+use super::context::Loader;
+use super::search::Search;
+use crate::error::{Error, Result};
+use crate::game::{Game, Rules};
 use crate::record::Limits;
-use crate::{bundled, text};
+use crate::text;
+use files::GameFiles;
+use find::Place;
 use pool::Pool;
 
 /// Finds games, and loads them.
@@ -51,27 +51,9 @@ impl Games<'_> {
         if let Some(rulebook) = crate::game::rulebook(written) {
             return Ok(Game::compiled(rulebook));
         }
-        let (place, argument) = find::locate(written, self.search).map_err(Missing::NotFound)?;
-        let (file, unpacked) = match place {
-            find::Place::Disk(file) => (file, None),
-            find::Place::Bundled(name) => self.unpack(name).map_err(Missing::NotLoaded)?,
-        };
-        let local = argument.and_then(|it| find::local_module(it, self.search));
-        let home = Home {
-            bundled: file.bundled,
-            argument: argument.map(str::to_owned),
-            folder: file.folder.clone(),
-            private: (file.folder.iter().chain([&file.rules]).chain(&local))
-                .cloned()
-                .collect(),
-        };
-        let source = pool::Source {
-            file,
-            argument,
-            local,
-            unpacked,
-        };
-        let loaded = Pool::start(self.loader, source, limits).map_err(|error| {
+        let located = find::locate(written, self.search, self.loader);
+        let (place, argument) = located.map_err(Missing::NotFound)?;
+        let pool = self.start(place, argument, limits).map_err(|error| {
             Missing::NotLoaded(match error {
                 Error::Input(why) => {
                     let shown = text::clip(written, 200);
@@ -82,29 +64,35 @@ impl Games<'_> {
         })?;
         let rules = Rules::Plugin {
             written: written.to_owned(),
-            description: loaded.description.clone(),
+            description: pool.description.clone(),
         };
-        Ok(Game::new(rules, home, Arc::new(Arc::new(loaded))))
+        Ok(Game::new(
+            rules,
+            pool.files.home(&pool.description),
+            Arc::new(Arc::new(pool)),
+        ))
     }
 
-    /// The plugin games that are in the plugins folders, in the order of the search.
+    /// Returns the plugin games that are in the plugins folders, in the order of the search.
     pub fn in_plugins_folders(&self) -> Vec<GameFile> {
         let folders = self.search.plugins.iter();
-        folders.flat_map(|folder| find::games_in(folder)).collect()
+        folders
+            .flat_map(|folder| find::games_in(folder, self.loader))
+            .collect()
     }
 
-    /// Writes a bundled game out, since a process can only be given files.
-    fn unpack(&self, name: &'static str) -> Result<(GameFile, Option<TempDir>)> {
-        let doing = format!("cannot unpack the game {name}");
-        let holder = TempDir::new_in(self.loader.supervisor()?.folder()).blame_machine(&doing)?;
-        let folder = holder.path().join(name);
-        bundled::unpack(&bundled::files(name), &folder).blame_machine(&doing)?;
-        let file = GameFile::at(&folder).map_err(Error::Machine)?;
-        let file = GameFile {
-            bundled: Some(name),
-            shown: Path::new(name).join(file.rules.file_name().unwrap_or_default()),
-            ..file
+    fn start(&self, place: Place, argument: Option<&str>, limits: Limits) -> Result<Pool> {
+        let mut files = match place {
+            Place::Disk(file) => GameFiles::copy(self.loader, file)?,
+            Place::Bundled(name) => GameFiles::unpack(self.loader, name)?,
         };
-        Ok((file, Some(holder)))
+        files.argument = argument.map(str::to_owned);
+        if let Some(local) = argument.and_then(|argument| find::local_module(argument, self.search))
+        {
+            files.add_local(self.loader, &local)?;
+        }
+        // The rules may be a link to a file outside their folder.
+        self.loader.workspace().keep_secret(&files.file.rules);
+        Pool::start(self.loader, files, limits)
     }
 }

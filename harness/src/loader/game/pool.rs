@@ -1,22 +1,20 @@
 //! A plugin game's processes. Each serves one game after another, until it fails.
 
-use std::path::PathBuf;
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use serde::Serialize;
 use serde_json::Value;
-use tempfile::TempDir;
 use xadmin_game::{Fault, FaultKind, Options};
 
-use super::GameFile;
-use super::protocol::{HostedMatch, refusal};
+use super::files::GameFiles;
 use crate::error::{Bug, Error, GameFault, Result};
-use crate::game::{Backend, Description, HarnessJob, Match};
-use crate::loader::entry::Entry;
-use crate::loader::python::Kit;
-use crate::loader::{Failure, Hosted, Kind, Loader, Origin, Player, Setup, Strategy};
-use crate::record::Limits;
+use crate::game::{Description, Limits};
+use crate::loader::context::Loader;
+use crate::loader::hosted::Hosted;
+use crate::loader::player::{Failure, Player, Setup};
+use crate::loader::spawner::{Spawner, Surroundings};
+use crate::source::Kind;
 use crate::sync::lock;
 use crate::text;
 
@@ -26,23 +24,12 @@ const LEAST_LOAD_SECONDS: f64 = 20.0;
 const LEAST_MEMORY_MB: u64 = 2048;
 const MAX_REPLY_BYTES: usize = 16 << 20;
 
-pub struct Source<'a> {
-    pub file: GameFile,
-    /// What follows the colon in its name.
-    pub argument: Option<&'a str>,
-    /// The file or folder that the argument names.
-    pub local: Option<PathBuf>,
-    /// Holds a bundled game's files.
-    pub unpacked: Option<TempDir>,
-}
-
 pub struct Pool {
     pub description: Arc<Description>,
     idle: Mutex<Vec<Hosted>>,
-    file: GameFile,
+    pub files: GameFiles,
     setup: Setup,
-    _unpacked: Option<TempDir>,
-    entry: Arc<Entry>,
+    spawner: Arc<Spawner>,
 }
 
 /// One of a pool's processes. It goes back when it is dropped, unless it has failed.
@@ -53,40 +40,35 @@ pub struct Process {
 
 impl Pool {
     /// Loads the game, and asks it to describe itself. Its own failure to do so is bad input.
-    pub fn start(loader: &Loader, source: Source, players: Limits) -> Result<Pool> {
-        let Source { file, local, .. } = source;
+    pub fn start(loader: &Loader, files: GameFiles, players: Limits) -> Result<Pool> {
         let limits = Limits {
             call_seconds: players.call_seconds.max(LEAST_CALL_SECONDS),
             load_seconds: players.load_seconds.max(LEAST_LOAD_SECONDS),
             memory_mb: players.memory_mb.max(LEAST_MEMORY_MB),
             ..Limits::default()
         };
-        let strategy = Arc::new(Strategy::new(file.kind, Origin::File(file.rules.clone())));
-        let kit = (file.folder.iter().map(|it| it.join("kit"))).find(|it| it.is_dir());
-        let secrets = loader.hold_game(&strategy, kit.iter().chain(&local))?;
-        let beside = file.rules.parent().filter(|_| file.folder.is_none());
-        let readable = loader.readable(file.kind, beside, &secrets)?;
-        let mut entry = Entry::new(loader, &strategy, limits, readable, &secrets);
-        for path in file.folder.iter().chain(&local) {
-            entry.readable.add_own(path);
-        }
-        entry.share_kit(kit.clone().map(Kit::at));
-        entry.is_game = true;
-        entry.folder = file.folder.clone().or(beside.map(Into::into));
+        let mut surroundings = Surroundings::of_rules(loader, files.kit(), files.local.as_ref())?;
+        let rules = Arc::new(files.as_strategy());
+        let spawner = Arc::new(Spawner::new(rules, limits, &mut surroundings)?);
 
-        let mut setup = Setup::plain(&file.name, Options::new(), 0, kit);
-        setup.more.insert("role".to_owned(), "game".into());
+        let file = &files.file;
+        let mut setup = Setup::plain(&file.name, Options::new(), 0, files.kit());
         let told = [
-            ("argument", source.argument.map(Value::from)),
-            ("local", local.map(|it| it.to_string_lossy().into())),
+            ("role", Some("game".into())),
+            ("argument", files.argument.as_deref().map(Value::from)),
+            (
+                "local",
+                files.local_path().map(|path| path.to_string_lossy().into()),
+            ),
+            ("adapter", files.adapter.as_ref().map(|_| true.into())),
         ];
-        (setup.more).extend(
-            told.into_iter()
-                .filter_map(|(key, it)| Some((key.into(), it?))),
-        );
+        for (key, value) in told {
+            setup
+                .more
+                .extend(value.map(|value| (key.to_owned(), value)));
+        }
 
-        let entry = Arc::new(entry.launched(&secrets)?);
-        let mut hosted = Hosted::start(&entry, &setup, None);
+        let mut hosted = Hosted::start(&spawner, &setup, None);
         let description =
             match hosted.exchange(r#"["describe",[]]"#, limits.load(), MAX_REPLY_BYTES) {
                 Ok(reply) => Description::read(&reply, &file.name).map_err(Error::Input)?,
@@ -101,16 +83,15 @@ impl Pool {
         Ok(Pool {
             description: Arc::new(description),
             idle: Mutex::new(vec![hosted]),
-            file,
+            files,
             setup,
-            _unpacked: source.unpacked,
-            entry,
+            spawner,
         })
     }
 
-    fn take(self: &Arc<Pool>) -> Process {
+    pub fn take(self: &Arc<Pool>) -> Process {
         let idle = lock(&self.idle).pop();
-        let mut hosted = idle.unwrap_or_else(|| Hosted::start(&self.entry, &self.setup, None));
+        let mut hosted = idle.unwrap_or_else(|| Hosted::start(&self.spawner, &self.setup, None));
         hosted.clear_log();
         Process {
             pool: self.clone(),
@@ -119,44 +100,10 @@ impl Pool {
     }
 }
 
-impl GameFile {
-    fn place(&self, line: Option<u32>) -> String {
-        let line = line.map_or(String::new(), |line| format!(":{line}"));
-        format!("{}{line}", self.shown.display())
-    }
-}
-
-impl Backend for Arc<Pool> {
-    fn start(&self, options: &Options, seats: usize, seed: u64) -> Result<Box<dyn Match>> {
-        self.confirm(false)?;
-        let started = HostedMatch::start(self.take(), options, seats, seed)?;
-        Ok(Box::new(started))
-    }
-
-    fn confirm(&self, thorough: bool) -> Result<()> {
-        self.entry.confirm(thorough)
-    }
-
-    fn run_harness(&self, job: HarnessJob) -> Result<Result<(), String>> {
-        let (mut process, input) = (self.take(), Vec::from_iter(job.input));
-        let doing = || format!("in the harness {}", job.name);
-        let asked = process.ask_within("harness", (job.name, input), job.limit);
-        let mut reply = asked.map_err(|error| error.during(doing))?;
-        if let Some(why) = refusal(&reply) {
-            return Ok(Err(why));
-        }
-        let Some(values) = reply.get_mut("values").and_then(Value::as_array_mut) else {
-            return Err(process.misspoke("harness", &reply).during(doing));
-        };
-        values.drain(..).for_each(job.answer);
-        Ok(Ok(()))
-    }
-}
-
 impl Process {
     /// Makes one call of the protocol.
     pub fn ask(&mut self, name: &str, arguments: impl Serialize) -> Result<Value> {
-        self.ask_within(name, arguments, self.pool.entry.limits.call())
+        self.ask_within(name, arguments, self.pool.spawner.limits.call())
     }
 
     /// Makes a call and then `next`. Python's host is sent both at once, which saves it a waking.
@@ -165,16 +112,16 @@ impl Process {
         name: &str,
         arguments: impl Serialize,
     ) -> (Result<Value>, Option<Result<Value>>) {
-        if self.pool.file.kind != Kind::Python {
+        if self.pool.files.file.kind != Kind::Python {
             return (self.ask(name, arguments), None);
         }
-        let limit = self.pool.entry.limits.call();
+        let limit = self.pool.spawner.limits.call();
         self.send(name, arguments);
         self.send("next", [(); 0]);
         (self.reply(limit), Some(self.reply(limit)))
     }
 
-    fn ask_within(
+    pub fn ask_within(
         &mut self,
         name: &str,
         arguments: impl Serialize,
@@ -197,9 +144,10 @@ impl Process {
             Err(Failure::Fault(fault)) => {
                 let bug = match fault.kind {
                     FaultKind::Malformed => Bug::NotJson,
+                    FaultKind::Killed | FaultKind::Load => Bug::Lost,
                     _ => Bug::Failed,
                 };
-                let (place, log) = (self.pool.file.place(fault.line), hosted.log());
+                let (place, log) = (self.pool.files.file.place(fault.line), hosted.log());
                 let why = format!("it {}", text::describe_fault(&Fault { log, ..fault }));
                 Err(GameFault::error(bug, place, why))
             }
@@ -208,18 +156,18 @@ impl Process {
 
     /// An error for a reply that the rules cannot give. `method` is what gives it in Python.
     pub fn blame(&mut self, bug: Bug, method: &str, why: String) -> Error {
-        let is_python = self.pool.file.kind == Kind::Python;
+        let is_python = self.pool.files.file.kind == Kind::Python;
         let line = is_python
             .then(|| self.ask("where", [method]).ok())
             .flatten();
         let line = line.and_then(|line| serde_json::from_value(line).ok());
-        GameFault::error(bug, self.pool.file.place(line), why)
+        GameFault::error(bug, self.pool.files.file.place(line), why)
     }
 
     /// An error for a reply that is not in the protocol.
     pub fn misspoke(&mut self, call: &str, reply: &Value) -> Error {
         let why = format!("it answered {call} with {}", text::show(reply));
-        GameFault::error(Bug::Broke, self.pool.file.place(None), why)
+        GameFault::error(Bug::Broke, self.pool.files.file.place(None), why)
     }
 }
 

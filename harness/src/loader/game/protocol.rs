@@ -4,19 +4,24 @@
 use std::collections::VecDeque;
 use std::sync::Arc;
 
+use serde::Deserialize;
 use serde_json::{Map, Number, Value, json};
 use xadmin_game::{Options, Ruling, Seat, Violation};
 
 use super::pool::Process;
+use super::seating::Seating;
 use super::vetting::Vetting;
 use crate::error::{Bug, Error, Result};
-use crate::game::{Call, Description, Match, Outcome, Request};
+use crate::game::{Call, Description, Match, Outcome, Request, same_value};
 use crate::text;
 
 /// A game that has made this many calls to its players is taken never to end.
 const MAX_CALLS: u32 = 100_000;
 const MAX_SCORE: f64 = 1e100;
 const SHOWN_CHARACTERS: usize = 2000;
+/// A page lists this many of a turn's legal moves.
+const SHOWN_MOVES: usize = 100;
+const MAX_NAME_CHARACTERS: usize = 80;
 
 pub struct HostedMatch {
     process: Process,
@@ -27,7 +32,8 @@ pub struct HostedMatch {
     next: Option<Result<Value>>,
     turn: u32,
     calls: u32,
-    /// By seat.
+    seating: Seating,
+    /// By the engine's seat, which may be a whole side.
     ejected: Vec<bool>,
     vetting: Vetting,
     /// The seat and the move that were played last.
@@ -48,10 +54,14 @@ impl HostedMatch {
         seed: u64,
     ) -> Result<HostedMatch> {
         let description = process.pool.description.clone();
-        let mut own = options.clone();
-        own.retain(|key, _| description.options.contains_key(key));
+        // A record may be older than one of the game's options.
+        let chosen = |(key, usual): (&String, &Value)| {
+            (key.clone(), options.get(key).unwrap_or(usual).clone())
+        };
+        let own: Options = description.options.iter().map(chosen).collect();
+        let seating = Seating::new(&description, seats);
         let doing = || "as it started".to_owned();
-        let reply = process.ask("start", (seats, &own, seed));
+        let reply = process.ask("start", (seating.seats(), &own, seed));
         let reply = reply.map_err(|error| error.during(doing))?;
         if let Some(why) = refusal(&reply) {
             let (name, options) = (&description.name, text::show(&own.into()));
@@ -68,6 +78,7 @@ impl HostedMatch {
             next: None,
             turn: 0,
             calls: 0,
+            seating,
             ejected: vec![false; seats],
             vetting: Vetting::new(seats),
             last_move: None,
@@ -76,14 +87,21 @@ impl HostedMatch {
     }
 
     fn honest_seats(&self) -> Vec<Seat> {
-        Vec::from_iter((0..self.ejected.len()).filter(|&seat| !self.ejected[seat]))
+        let seats = 0..self.ejected.len();
+        seats.filter(|&seat| !self.ejected[seat]).collect()
+    }
+
+    /// Returns the game's own number for the seat that is asked.
+    fn own_seat(&self, request: &Request) -> usize {
+        self.seating.seats_of(request.seat)[request.member]
     }
 
     /// Whether a fault has ended the game, though its turn may still have to be finished.
     fn is_cut_short(&self) -> bool {
-        match self.description.ejects {
-            true => !self.ejected.contains(&false),
-            false => self.ejected.contains(&true),
+        if self.description.ejects {
+            !self.ejected.contains(&false)
+        } else {
+            self.ejected.contains(&true)
         }
     }
 
@@ -117,10 +135,12 @@ impl HostedMatch {
     }
 
     fn read_scores(&mut self, scores: &Value) -> Result<Vec<Number>> {
-        let seats = self.ejected.len();
+        let seats = self.seating.seats();
         let is_sound = |score: &Number| score.as_f64().is_some_and(|it| it.abs() <= MAX_SCORE);
         match serde_json::from_value::<Vec<Number>>(scores.clone()) {
-            Ok(scores) if scores.len() == seats && scores.iter().all(is_sound) => Ok(scores),
+            Ok(scores) if scores.len() == seats && scores.iter().all(is_sound) => {
+                Ok(self.seating.scores_by_side(&scores))
+            }
             _ => {
                 let shown = text::show(scores);
                 let why = format!("its scores are {shown}, not a number for each of {seats} seats");
@@ -133,16 +153,18 @@ impl HostedMatch {
         let Value::Object(mut turn) = turn else {
             return Err(self.process.misspoke("next", &json!({"turns": [turn]})));
         };
-        let seat = self.read_seat(turn.get("seat").unwrap_or_default())?;
+        let seat = turn.remove("seat").unwrap_or_default();
+        let (side, member) = self.read_seat(&seat)?;
         let legal = turn.remove("legal").unwrap_or_default();
         let own_call = turn
             .remove("call")
             .map(serde_json::from_value::<(String, Vec<Value>)>);
         let (mut call, shown) = match (own_call, turn.remove("view"), &legal) {
             (Some(Ok((name, arguments))), _, Value::Null | Value::Array(_)) => {
-                let call = match self.description.informs(&name) {
-                    true => Call::informing(name, &arguments),
-                    false => Call::new(name, &arguments),
+                let call = if self.description.informs(&name) {
+                    Call::informing(name, &arguments)
+                } else {
+                    Call::new(name, &arguments)
                 };
                 (call, Value::from(arguments))
             }
@@ -171,41 +193,44 @@ impl HostedMatch {
                 call.legal = Some(legal.into());
             }
         }
-        let turn = self.turn;
-        let member = 0;
-        Ok((
-            Request {
-                seat,
-                member,
-                turn,
-                call,
-            },
-            shown,
-        ))
+        call.objects = turn.get("objects").and_then(Value::as_str).map(Into::into);
+        let request = Request {
+            seat: side,
+            member,
+            turn: self.turn,
+            call,
+        };
+        Ok((request, shown))
     }
 
-    fn read_seat(&mut self, named: &Value) -> Result<Seat> {
+    /// Returns the side that has the seat which the game has `named`, and the seat's place in it.
+    fn read_seat(&mut self, named: &Value) -> Result<(Seat, usize)> {
         self.calls += 1;
-        let seats = self.ejected.len();
-        let (bug, why) = match (0..seats).find(|seat| named == seat) {
+        let seats = self.seating.seats();
+        let is_waiting = |place| {
+            self.waiting
+                .iter()
+                .any(|(asked, _)| (asked.seat, asked.member) == place)
+        };
+        let (bug, why) = match named.as_u64().and_then(|seat| self.seating.side_of(seat)) {
             None => {
                 let (named, last) = (text::show(named), seats - 1);
                 let why = format!("it asks seat {named} to move, and the seats are 0 to {last}");
                 (Bug::Broke, why)
             }
-            Some(seat) if self.ejected[seat] => {
-                let why = format!("it asks seat {seat} to move after ejecting it");
+            Some((side, _)) if self.ejected[side] => {
+                let why = format!("it asks seat {named} to move after ejecting it");
                 (Bug::Broke, why)
             }
-            Some(seat) if self.waiting.iter().any(|it| it.0.seat == seat) => {
-                let why = format!("it asks seat {seat} to move twice in one turn");
+            Some(place) if is_waiting(place) => {
+                let why = format!("it asks seat {named} to move twice in one turn");
                 (Bug::Broke, why)
             }
             Some(_) if self.calls > MAX_CALLS => {
                 let why = "it has not ended after 100,000 calls to its players".to_owned();
                 (Bug::Endless, why)
             }
-            Some(seat) => return Ok(seat),
+            Some(place) => return Ok(place),
         };
         Err(self.process.blame(bug, "to_move", why))
     }
@@ -215,6 +240,7 @@ impl HostedMatch {
             Ok(index) => index,
             Err(violation) => return Ok(Err(violation)),
         };
+        let seat = self.own_seat(request);
         let listed = request.call.legal.as_deref();
         let own = listed
             .zip(index)
@@ -224,18 +250,19 @@ impl HostedMatch {
             // for failing in a turn that lacks another seat's move.
             let asked = listed
                 .is_none()
-                .then(|| self.process.ask("play", (request.seat, own, ())));
+                .then(|| self.process.ask("play", (seat, own, ())));
             let why = asked.and_then(|it| refusal(&it.ok()?));
             return Ok(why.map_or(Ok(()), |why| Err(illegal(reply, &why))));
         }
-        let arguments = (request.seat, own, index);
-        let answer;
+        let arguments = (seat, own, index);
         // A listed move cannot be refused, so what follows the turn's last is known.
-        (answer, self.next) = match listed.is_some() && self.waiting.len() == 1 {
-            true => self.process.ask_and_next("play", arguments),
-            false => (self.process.ask("play", arguments), None),
+        let answer = if listed.is_some() && self.waiting.len() == 1 {
+            let (answer, next) = self.process.ask_and_next("play", arguments);
+            self.next = next;
+            answer?
+        } else {
+            self.process.ask("play", arguments)?
         };
-        let answer = answer?;
         match refusal(&answer) {
             Some(why) if listed.is_some() => {
                 let why = format!("it refused a move that it had listed as legal: {why}");
@@ -244,6 +271,31 @@ impl HostedMatch {
             Some(why) => Ok(Err(illegal(reply, &why))),
             None if answer.is_null() => Ok(Ok(())),
             None => Err(self.process.misspoke("play", &answer)),
+        }
+    }
+
+    /// Returns what the game calls each of these replies, or nothing if it names no moves.
+    fn names(&mut self, request: &Request, replies: &[Value]) -> Result<Vec<String>> {
+        if !self.description.names_moves {
+            return Ok(Vec::new());
+        }
+        let legal = request.call.legal.as_deref().unwrap_or_default();
+        let with_index = |reply| {
+            (
+                reply,
+                legal.iter().position(|listed| same_value(listed, reply)),
+            )
+        };
+        let moves: Vec<_> = replies.iter().map(with_index).collect();
+        let answer = self.process.ask("names", (self.own_seat(request), moves));
+        let answer =
+            answer.map_err(|error| error.during(|| format!("naming moves {}", self.moment())))?;
+        match Vec::<String>::deserialize(&answer) {
+            Ok(names) if names.len() == replies.len() => Ok(names
+                .iter()
+                .map(|name| text::clip(name, MAX_NAME_CHARACTERS))
+                .collect()),
+            _ => Err(self.process.misspoke("names", &answer)),
         }
     }
 
@@ -275,7 +327,8 @@ impl Match for HostedMatch {
                 "the game is over".to_owned(),
             )));
         };
-        let (seat, turn) = (request.seat, request.turn);
+        let seat = self.own_seat(&request);
+        let turn = request.turn;
         let doing = || {
             format!(
                 "in turn {turn}, playing the move {} of seat {seat}",
@@ -284,7 +337,7 @@ impl Match for HostedMatch {
         };
         let played = self.play(&request, reply).map_err(|error| {
             if request.call.legal.is_none() {
-                error.during(doing).on_unlisted_move(seat)
+                error.during(doing).on_unlisted_move(request.seat)
             } else {
                 error.during(doing)
             }
@@ -300,16 +353,20 @@ impl Match for HostedMatch {
         let Some(Request { seat, turn, .. }) = self.request()? else {
             return Ok(());
         };
-        self.waiting.pop_front();
+        self.waiting.retain(|(asked, _)| asked.seat != seat);
         self.ejected[seat] = true;
         if self.is_cut_short() {
             return Ok(());
         }
-        let ejected = match self.process.ask("eject", [seat]) {
-            Ok(reply) if !reply.is_null() => Err(self.process.misspoke("eject", &reply)),
-            other => other.map(drop),
-        };
-        ejected.map_err(|error| error.during(|| format!("in turn {turn}, ejecting seat {seat}")))
+        for own in self.seating.seats_of(seat) {
+            let ejected = match self.process.ask("eject", [own]) {
+                Ok(reply) if !reply.is_null() => Err(self.process.misspoke("eject", &reply)),
+                other => other.map(drop),
+            };
+            ejected
+                .map_err(|error| error.during(|| format!("in turn {turn}, ejecting seat {own}")))?;
+        }
+        Ok(())
     }
 
     fn outcome(&self) -> Outcome {
@@ -322,6 +379,29 @@ impl Match for HostedMatch {
         if let Some((_, shown)) = self.waiting.front() {
             let view = text::clip(&shown.to_string(), SHOWN_CHARACTERS);
             frame.insert("view".to_owned(), view.into());
+        }
+        let asked = self.waiting.front().map(|(request, _)| request.clone());
+        if let Some(request) = asked.filter(|request| !request.call.informs())
+            && let Some(legal) = &request.call.legal
+        {
+            let shown = &legal[..legal.len().min(SHOWN_MOVES)];
+            let mut names = self.names(&request, shown)?.into_iter();
+            let entry = |reply: &Value| -> Value {
+                [text::show(reply)]
+                    .into_iter()
+                    .chain(names.next())
+                    .collect()
+            };
+            frame.insert("legal".to_owned(), shown.iter().map(entry).collect());
+            frame.insert("legalCount".to_owned(), legal.len().into());
+        }
+        if self.description.keeps_score {
+            let scores = self
+                .process
+                .ask("scores_so_far", [(); 0])
+                .and_then(|scores| self.read_scores(&scores));
+            let scores = scores.map_err(|error| error.during(|| self.moment()))?;
+            frame.insert("scoresSoFar".to_owned(), json!(scores));
         }
         if self.description.draws {
             let drawing = match self.process.ask("draw", [(); 0]) {
@@ -338,6 +418,13 @@ impl Match for HostedMatch {
             frame.insert("drawing".to_owned(), pieces.collect());
         }
         Ok(frame.into())
+    }
+
+    fn move_name(&mut self, reply: &Value) -> Result<Option<String>> {
+        match self.request()?.filter(|request| !request.call.informs()) {
+            Some(request) => Ok(self.names(&request, std::slice::from_ref(reply))?.pop()),
+            None => Ok(None),
+        }
     }
 
     fn summary(&self, names: &[&str]) -> Map<String, Value> {

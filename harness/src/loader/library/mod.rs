@@ -73,7 +73,13 @@ fn serve(path: &Path, wire: &mut Wire) -> io::Result<()> {
             }
             continue;
         }
-        match plugin.call(&line) {
+        // A library that has not asked for its bank may be unable to read a call with a third item.
+        let call = if identity["bank"] == true {
+            line.as_str().into()
+        } else {
+            xadmin_sdk::split_bank(&line).0
+        };
+        match plugin.call(&call) {
             Err(reason) => wire.write_fault(FaultKind::Exception, &reason)?,
             // Half a value would otherwise leave the harness waiting for the rest.
             Ok(reply) => {
@@ -158,7 +164,9 @@ fn check_identity(identity: &str) -> Result<Value, Unfit> {
     let parsed: Value = serde_json::from_str(identity).unwrap_or_default();
     let ours = xadmin_sdk::abi::VERSION;
     match (parsed["abi"].as_u64(), parsed["game"].as_str()) {
-        (Some(abi), Some(game)) if abi == u64::from(ours) => Ok(json!({ "game": game })),
+        (Some(abi), Some(game)) if abi == u64::from(ours) => {
+            Ok(json!({"game": game, "bank": parsed["bank"] == true}))
+        }
         (Some(abi), Some(_)) => Err(Unfit::Abi(format!(
             "the plugin has version {abi} and xadmin has {ours}; rebuild it"
         ))),

@@ -1,8 +1,6 @@
 //! One hash for an interpreter and what is installed for it.
-//!
-//! It covers every package, and not only those that a file is seen to import. A package has imports
-//! of its own, and a program may work out a name as it runs, so a shorter list would be a guess.
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use sha2::{Digest, Sha256};
@@ -14,8 +12,18 @@ use super::interpreter::Interpreter;
 const CODE_EXTENSIONS: [&str; 5] = ["py", "so", "pth", "zip", "egg"];
 
 /// Hashes the name, size and time of each file that could be imported. `secrets` are left out,
-/// since no player can read them and a marking writes to some.
-pub fn identity(interpreter: &Interpreter, secrets: &[PathBuf]) -> String {
+/// since no player can read them and a marking writes to some. With `only`, it leaves out every
+/// package that has none of those modules.
+pub fn identity(
+    interpreter: &Interpreter,
+    secrets: &[PathBuf],
+    only: Option<&BTreeSet<String>>,
+) -> String {
+    let is_wanted = |entry: &DirEntry| {
+        let name = entry.file_name().to_string_lossy();
+        let has = |module: &String| module.split('.').next() == name.split('.').next();
+        entry.depth() != 1 || only.is_none_or(|modules| modules.iter().any(has))
+    };
     let secrets: Vec<PathBuf> = secrets
         .iter()
         .flat_map(|path| path.canonicalize())
@@ -27,7 +35,7 @@ pub fn identity(interpreter: &Interpreter, secrets: &[PathBuf]) -> String {
     for top in folders.filter(|folder| !folder.join("os.py").is_file()) {
         let may_be_imported = |entry: &DirEntry| {
             let is_secret = secrets.iter().any(|secret| secret == entry.path());
-            !is_secret && (entry.depth() == 0 || !is_passed_over(entry))
+            !is_secret && is_wanted(entry) && (entry.depth() == 0 || !is_passed_over(entry))
         };
         let walk = WalkDir::new(&top).follow_links(true).sort_by_file_name();
         for entry in walk.into_iter().filter_entry(may_be_imported).flatten() {

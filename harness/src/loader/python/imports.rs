@@ -3,8 +3,8 @@
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
-use super::kit;
 use super::parser::Parser;
 use crate::error::Result;
 use crate::process::Readable;
@@ -15,14 +15,21 @@ const MAX_COMPILED_BYTES: u64 = 1 << 20;
 /// A longer name is no module's, and would be slow to look for.
 const MAX_NAME_BYTES: usize = 200;
 const OPENING: &str = "__init__.py";
+/// These tell a module nothing of the game, the player or the time. A launcher itself checks that
+/// `random` and NumPy's generator are left alone.
+const PURE_MODULES: &str = "__future__ abc array bisect collections copy dataclasses decimal enum \
+    fractions functools heapq itertools json kit math numpy operator random re statistics string \
+    textwrap types typing";
 
 /// Where a script finds modules, besides the interpreter's module path.
 pub struct Places<'a> {
     /// The script's own file. It is empty if the script has none.
     pub script: &'a Path,
-    /// The top of its folder, if it is not a lone file.
+    /// The top of its snapshot.
     pub top: Option<&'a Path>,
     pub kit: Option<&'a Path>,
+    /// Whether the kit's modules come before its own, as they do with an adapter.
+    pub kit_wins: bool,
     pub readable: &'a Readable,
 }
 
@@ -41,9 +48,13 @@ pub struct Imports {
 }
 
 impl Imports {
-    pub fn of(script: &Outline, places: &Places, parser: &Parser) -> Result<Imports> {
+    /// `scripts` are the outlines of the entry and of any adapter.
+    pub fn of(scripts: &[Arc<Outline>], places: &Places, parser: &Parser) -> Result<Imports> {
         let mut imports = Imports::default();
-        let mut unread = imports.note(script, places.script, places);
+        let mut unread = Vec::new();
+        for script in scripts {
+            unread.extend(imports.note(script, places.script, places));
+        }
         let openings = places.packages().map(|package| package.join(OPENING));
         unread.extend(openings);
         let mut seen = BTreeSet::from([places.script.to_owned()]);
@@ -83,7 +94,7 @@ impl Imports {
             self.kit_varies |= is_in_kit && !found.iter().all(|file| places.is_in_kit(file));
             match (found.last(), places.kit) {
                 (None, _) => {
-                    self.kit_varies |= is_in_kit && !kit::is_pure_import(name);
+                    self.kit_varies |= is_in_kit && !is_pure_import(name);
                     self.foreign.insert(name.clone());
                 }
                 (Some(last), Some(kit)) if places.is_in_kit(last) && is_module(last, name) => {
@@ -122,7 +133,8 @@ impl Places<'_> {
         let own = [self.script.parent(), root, self.top].into_iter().flatten();
         // The folder above the kit is for `from kit import board`.
         let kit = self.kit.into_iter().flat_map(|kit| kit.ancestors().take(2));
-        own.chain(kit)
+        let first = self.kit.filter(|_| self.kit_wins);
+        first.into_iter().chain(own).chain(kit)
     }
 
     /// The files that run when `name` is imported from the first of the folders that has it.
@@ -147,4 +159,11 @@ impl Places<'_> {
 fn is_module(file: &Path, name: &str) -> bool {
     let stem = PathBuf::from(name.replace('.', "/"));
     file.ends_with(stem.with_extension("py")) || file.ends_with(stem.join(OPENING))
+}
+
+/// Whether a kit that imports this from outside itself still loads in the same way in every game.
+fn is_pure_import(name: &str) -> bool {
+    let package = name.split('.').next();
+    let mut pure_modules = PURE_MODULES.split_whitespace();
+    pure_modules.any(|pure| Some(pure) == package)
 }

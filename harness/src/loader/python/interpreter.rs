@@ -93,6 +93,21 @@ impl Interpreter {
         }
     }
 
+    /// Returns the folder that has `python3` and `pip` of its installation, outside any venv.
+    pub fn programs(&self) -> PathBuf {
+        self.prefixes
+            .last()
+            .cloned()
+            .unwrap_or_default()
+            .join("bin")
+    }
+
+    /// Returns the folder in which `pip install --user` puts packages for a user with this `home`.
+    pub fn user_packages(&self, home: &Path) -> PathBuf {
+        let (major, minor) = self.version;
+        home.join(format!(".local/lib/python{major}.{minor}/site-packages"))
+    }
+
     /// The module path of a player, which imports from no folder that holds an entrant.
     pub fn player_path(&self, secrets: &Secrets) -> Vec<String> {
         let open = self.path.iter().filter(|folder| !secrets.lie_in(folder));

@@ -25,6 +25,21 @@ pub struct Launch {
     pub(super) module_path: Vec<String>,
     /// The files that its first child compiles for the others.
     pub(super) helpers: Vec<PathBuf>,
+    /// The modules that it imports, and that are neither its own nor the kit's.
+    pub imported: Modules,
+}
+
+impl Launch {
+    /// Lets it import what its build has installed in this folder, before any other package.
+    pub fn add_packages(&mut self, folder: &Path) {
+        if folder.is_dir() {
+            let is_for_packages = |path: &String| path.ends_with("-packages");
+            let place = self.module_path.iter().position(is_for_packages);
+            let place = place.unwrap_or(self.module_path.len());
+            self.module_path
+                .insert(place, folder.to_string_lossy().into_owned());
+        }
+    }
 }
 
 impl Python {
@@ -45,9 +60,17 @@ impl Python {
     }
 
     /// Starts the launcher for a player's script, unless that is running already.
-    pub fn for_player(&self, source: &str, places: &Places, secrets: &Secrets) -> Result<Launch> {
+    pub fn for_player(
+        &self,
+        source: &str,
+        adapter: Option<&str>,
+        places: &Places,
+        secrets: &Secrets,
+    ) -> Result<Launch> {
         self.supervisor.warm_up(&self.interpreter.launcher())?;
-        let imports = Imports::of(&*self.parser.outline(source)?, places, &self.parser)?;
+        let sources = [source].into_iter().chain(adapter);
+        let outlines: Result<Vec<_>> = sources.map(|source| self.parser.outline(source)).collect();
+        let imports = Imports::of(&outlines?, places, &self.parser)?;
         let installed = self.installed.among(&imports.foreign, secrets);
         let module_path = self.interpreter.player_path(secrets);
         let choice = self
@@ -57,6 +80,7 @@ impl Python {
             choice,
             module_path,
             helpers: imports.helpers,
+            imported: imports.foreign,
         })
     }
 
@@ -74,6 +98,7 @@ impl Python {
             choice,
             module_path: self.interpreter.game_path(),
             helpers: Vec::new(),
+            imported: Modules::new(),
         })
     }
 }

@@ -6,16 +6,17 @@ mod identity;
 mod imports;
 mod installed;
 mod interpreter;
-mod kit;
 mod launch;
 mod parser;
 mod preload;
 mod script;
 
+/// How the host begins the reason for a failure that is the adapter's, and no player's.
+pub const BROKEN_ADAPTER: &str = "the game's adapter.py cannot be loaded: ";
+
 pub use calls::calls;
 pub use identity::identity;
 pub use imports::Places;
 pub use interpreter::HOST;
-pub use kit::Kit;
 pub use launch::{Launch, Python};
 pub use script::Script;

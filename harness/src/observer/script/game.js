@@ -46,6 +46,7 @@ class GameView {
       "aria-label": "Step",
       input,
     });
+    this.timeline = new Timeline(playback, this.colours, (at) => this.go(at));
     this.caption = html("output");
     this.stage = html(`div.stage.${playback.plugin ? "plugin" : playback.game}`);
     const controls = html("div.controls", Object.values(this.buttons), this.slider, this.caption);
@@ -157,7 +158,12 @@ class GameView {
     const verdict = at === this.last ? this.outcome() : step.fault && this.fault(step);
     const after = at < this.last ? playback.frameAt(at + 1) : undefined;
     const go = (to) => this.go(to);
-    repaint(this.stage, drawing.draw({ playback, at, step, frame, after, verdict, go }));
+    const timing = [at < this.last && moveCard(step, this.seated(step.seat)), this.timeline.element];
+    const columns = drawing.draw({ playback, at, step, frame, after, verdict, go, timing });
+    // A compiled-in game's own script knows nothing of times.
+    if (!playback.plugin) columns.at(-1).append(...timing.filter(Boolean));
+    this.timeline.show(at);
+    repaint(this.stage, columns);
   }
 
   seated(seat) {

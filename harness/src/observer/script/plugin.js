@@ -40,7 +40,7 @@ class PluginDrawing {
       card("The positions cannot be shown", html("p.reason", playback.undrawn));
     return [
       html("div", undrawn, isDrawn ? this.picture.element : [seen, verdict]),
-      html("div", isDrawn && verdict, this.seats(scene), this.moves(scene), this.choices(scene), isDrawn && seen),
+      html("div", isDrawn && verdict, this.seats(scene), scene.timing, this.moves(scene), this.choices(scene), isDrawn && seen),
     ];
   }
 

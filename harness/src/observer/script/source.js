@@ -47,11 +47,19 @@ function framesOf(steps) {
   };
 }
 
+/** Gives each step the times that timings.rs has written for it. */
+function addTimes(steps, times) {
+  [...times.matchAll(/(\d+)(?:_(\d+))?(w)?/g)].forEach(([, micros, bank, warned], at) => {
+    Object.assign(steps[at], { micros: Number(micros), bankMicros: bank && Number(bank), warned });
+  });
+}
+
 /** Null if the game is absent. */
 async function loadPlayback(number) {
   const playbacks = DATA.live ? await ask(`game.json?number=${number}`) : DATA.playbacks;
   if (playbacks?.games[number] === undefined) return null;
   const playback = unpool(playbacks.pool, playbacks.games[number]);
+  addTimes(playback.steps, playbacks.times[number]);
   return { ...playback, frameAt: framesOf(playback.steps) };
 }
 

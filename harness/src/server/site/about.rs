@@ -7,7 +7,7 @@ use xadmin_game::Options;
 
 use super::markdown::Markdown;
 use super::setup::SiteSetup;
-use crate::author::project::{LEAGUE_FILE, Project};
+use crate::author::project::{LEAGUE_FILE, Project, Terms};
 use crate::error::Result;
 use crate::game::Game;
 use crate::loader::Setup;
@@ -37,8 +37,9 @@ pub struct Template {
 impl About {
     pub fn new(server: &Server, setup: &SiteSetup) -> Result<About> {
         let stage = server.engine.stage();
+        let schedule = &server.contest.schedule;
         let mut game = stage.game().clone();
-        let options = Setup::new(&game, &server.contest.schedule.variants[0], 0).options;
+        let options = Setup::new(&game, &schedule.variants[0], 0).options;
         game.rules = stage.cast.public_rules.clone();
 
         let source = match &setup.about {
@@ -49,9 +50,14 @@ impl About {
 
         let entry = server.contest.terms.recipe.entry.as_deref();
         let script = entry.and_then(|entry| entry.strip_suffix(".py"));
+        let terms = Terms {
+            options: schedule.public_variants[0].clone(),
+            seats: schedule.seats,
+            limits: Some(server.contest.terms.plan.limits),
+        };
         let mut templates = Vec::new();
         for &language in &setup.templates {
-            let named = |name| Project::strategy(name, &game, language);
+            let named = |name| Project::strategy(name, &game, language, &terms);
             match named(script.unwrap_or(USUAL_NAME)).or_else(|_| named("mine")) {
                 Ok(project) => templates.push(Template {
                     language: format!("{language:?}"),

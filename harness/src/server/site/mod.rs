@@ -19,6 +19,7 @@ mod permits;
 mod player;
 mod public;
 mod rates;
+mod repeater;
 mod replay;
 mod routes;
 mod setup;

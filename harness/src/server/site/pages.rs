@@ -71,6 +71,7 @@ impl Pages {
             "has_points": plan.rules.has_scores(),
             "by_points": plan.rank_by == RankBy::Points,
             "limits": plan.limits,
+        "clock": plan.limits.describe_time(),
             "entry": terms.recipe.entry,
             "build": terms.recipe.build,
             "has_roster": server.has_roster(),

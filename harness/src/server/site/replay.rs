@@ -3,12 +3,12 @@
 use axum::response::{Html, IntoResponse};
 use serde_json::json;
 
+use super::repeater::Repeat;
 use super::state::Site;
-use super::visit::{Reply, Visit, as_json};
+use super::visit::{Reply, Visit, as_json, download};
 use crate::error::Result;
 use crate::game::Rules;
 use crate::http;
-use crate::loader::rules_hash;
 use crate::observer::{self, Detail, Drawer};
 use crate::record::{Conclusion, Entrant, Event, GameRecord, Header, Limits, Plan};
 use crate::server::entry::{Entry, PlayerId};
@@ -75,7 +75,7 @@ pub fn record(visit: &Visit) -> Reply {
     let events = [
         Event::Start(Header {
             games: Some(1),
-            game_hash: rules_hash(visit.site.server.engine.stage().game()),
+            game_hash: visit.site.server.engine.stage().game().home.hash.clone(),
             ..Header::new(plan)
         }),
         Event::Game(GameRecord {
@@ -86,6 +86,24 @@ pub fn record(visit: &Visit) -> Reply {
     ];
     let lines = events.iter().map(Event::line);
     Ok(http::json(lines.collect::<Result<String>>()?))
+}
+
+/// Gives a program that puts the game's calls to a team's own copy of its player.
+pub fn repeater(visit: &Visit) -> Reply {
+    let shown = Shown::load(visit)?;
+    let server = &visit.site.server;
+    let stage = server.engine.stage();
+    let repeat = Repeat {
+        game: stage.game(),
+        record: &shown.game,
+        seat: shown.seat,
+        limits: shown.limits,
+        entry: server.contest.terms.recipe.entry.as_deref(),
+    };
+    Ok(download(
+        &format!("fault-{}.pyz", visit.id::<i64>()?),
+        repeat.zip()?,
+    ))
 }
 
 impl Shown {

@@ -40,6 +40,7 @@ pub fn routes(
         .route("/replay.html", page(replay::page))
         .route("/replay.json", page(replay::json))
         .route("/replay.jsonl", page(replay::record))
+        .route("/replay.pyz", page(replay::repeater))
         .route("/sign-in", form(sign_in::sign_in))
         .route("/sign-out", or_home(post(blocking(sign_in::sign_out))))
         // These are for a team.

@@ -160,6 +160,13 @@ impl Store {
         self.rows(sql, [], |row| row.try_into())
     }
 
+    pub fn set_house_identity(&self, id: PlayerId, identity: &str) -> Result<()> {
+        self.run(
+            "UPDATE players SET source = ? WHERE id = ?",
+            (identity.as_bytes(), id),
+        )
+    }
+
     /// Returns any player as the public may see it, even one that has left.
     pub fn entry(&self, id: PlayerId) -> Result<Entry> {
         let sql = "SELECT id, team, iif(departure = 'removed', ?, name), added

@@ -19,7 +19,9 @@ use crate::server::standings::score_of;
 const FAULTS_PER_PLAYER: u32 = 10;
 const PRACTICES_PER_PLAYER: u32 = 10;
 /// A pair keeps its first games up to this many, and then its first of any other result.
-const GAMES_PER_PAIR: u32 = 10;
+const GAMES_PER_PAIR: u32 = 4;
+/// A fault or a practice game keeps all its own output. Any other keeps this much of the end.
+const OUTPUT_BYTES: usize = 4 << 10;
 const COLUMNS: &str =
     "id, player, purpose, topic, company, played, score, times, is_private, limits, output, rival";
 
@@ -253,6 +255,14 @@ impl Store {
         if purpose != Purpose::Pair {
             Replay::censor(&mut record, Some(draft.player));
         }
+        for (seat, player) in record.players.clone().into_iter().enumerate() {
+            let is_own = [Some(draft.player), draft.rival].contains(&Some(player as PlayerId));
+            match purpose {
+                _ if !is_own || draft.is_private => record.shorten_output(seat, 0),
+                Purpose::Cell | Purpose::Pair => record.shorten_output(seat, OUTPUT_BYTES),
+                Purpose::Fault | Purpose::Practice => {}
+            }
+        }
         let mut company = record.players.clone();
         company.sort_unstable();
         let values = params![
@@ -268,9 +278,10 @@ impl Store {
             draft.output,
             draft.rival,
             to_json(&record)?,
+            to_json(&record.move_data)?,
         ];
         self.run(
-            "INSERT INTO replays VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+            "INSERT INTO replays VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
             values,
         )?;
         Ok(self.last_id())
@@ -298,8 +309,16 @@ impl Store {
 
     /// The record's `players` are ids.
     pub fn replay(&self, id: i64) -> Result<Option<(Replay, GameRecord)>> {
-        let sql = format!("SELECT {COLUMNS}, record FROM replays WHERE id = ?");
-        self.first(&sql, [id], |row| Ok((read_replay(row)?, json(row, 12)?)))
+        let sql = format!(
+            "SELECT {COLUMNS}, record, ifnull(move_data, '{{}}') FROM replays WHERE id = ?"
+        );
+        self.first(&sql, [id], |row| {
+            let record = GameRecord {
+                move_data: json(row, 13)?,
+                ..json(row, 12)?
+            };
+            Ok((read_replay(row)?, record))
+        })
     }
 }
 

@@ -105,10 +105,11 @@ CREATE TABLE replays (
     limits TEXT,
     output TEXT,
     rival INTEGER,
-    record TEXT NOT NULL
+    record TEXT NOT NULL,
+    move_data TEXT -- the time of each call, and the output of the players for whom it is kept
 ) STRICT;
 INSERT INTO replays
-SELECT id, player, purpose, topic, company, played, score, times, is_private, limits, output, NULL, record
+SELECT id, player, purpose, topic, company, played, score, times, is_private, limits, output, NULL, record, NULL
 FROM earlier_replays;
 -- No id that has been given out is used again.
 DELETE FROM sqlite_sequence WHERE name = 'replays';

@@ -93,8 +93,8 @@ impl Permissions<'_> {
         }
         if says(&DENIED) && !is_about_an_execute_bit(cause, folder) {
             return Some(
-                "in the sandbox it can write only in $TMPDIR, \
-                 and reads other folders than its own only with --allow-read PATH"
+                "in the sandbox it can write only in $TMPDIR and in the copy of its own smaller \
+                 files, and reads other folders only with --allow-read PATH"
                     .to_owned(),
             );
         }

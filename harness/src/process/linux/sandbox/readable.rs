@@ -237,7 +237,20 @@ impl Readable {
 
     /// Whether `path`, which has no links in it, can be opened.
     pub fn covers(&self, path: &Path) -> bool {
-        self.listable.contains(path) || path.ancestors().any(|it| self.paths.contains(it))
+        self.listable.contains(path) || self.covers_all(path)
+    }
+
+    fn covers_all(&self, path: &Path) -> bool {
+        path.ancestors().any(|above| self.paths.contains(above))
+    }
+
+    /// Whether `path`, or anything under it, can be opened.
+    pub fn leads_to_any(&self, path: &Path) -> bool {
+        let is_under = |set: &BTreeSet<PathBuf>| {
+            let next = set.range(path.to_owned()..).next();
+            next.is_some_and(|next| next.starts_with(path))
+        };
+        self.covers_all(path) || is_under(&self.paths) || is_under(&self.listable)
     }
 
     pub(in crate::process) fn own(&self) -> impl Iterator<Item = &PathBuf> {

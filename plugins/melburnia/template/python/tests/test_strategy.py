@@ -1,8 +1,9 @@
-"""Run these with `python -m pytest`, in the project's folder. They need Python alone."""
+"""Run these with `python -m unittest`, in the project's folder. They need Python alone."""
 
 from __future__ import annotations
 
-import pytest
+import unittest
+
 from xadmin import local
 
 CONDITIONS = ["Max", "Min", "Linear", "Quadratic", "ZeroM", "SumNeg", "SumPos"]
@@ -20,10 +21,11 @@ def play(condition: str) -> dict[str, list[float]]:
     return data
 
 
-@pytest.mark.parametrize("condition", CONDITIONS)
-def test_its_values_are_in_range(condition: str) -> None:
-    assert all(-1023 <= value <= 1023 for column in play(condition).values() for value in column)
+class Columns(unittest.TestCase):
+    def test_its_values_are_in_range(self) -> None:
+        for condition in CONDITIONS:
+            values = [value for column in play(condition).values() for value in column]
+            self.assertLessEqual(max(map(abs, values)), 1023, condition)
 
-
-def test_it_makes_its_sum_positive() -> None:
-    assert sum(play("SumPos")["A"]) > 0
+    def test_it_makes_its_sum_positive(self) -> None:
+        self.assertGreater(sum(play("SumPos")["A"]), 0)

@@ -1,0 +1,86 @@
+//! Gradescope's `results.json`, for both `grade` and `mark`.
+
+use std::time::Duration;
+
+use clap::ValueEnum;
+use serde::Serialize;
+use serde_json::{Value, json};
+
+use crate::text;
+
+/// When a student sees a test on Gradescope.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, ValueEnum)]
+#[serde(rename_all = "snake_case")]
+#[value(rename_all = "snake_case")]
+pub enum Visibility {
+    Visible,
+    Hidden,
+    AfterDueDate,
+    AfterPublished,
+}
+
+pub struct Results {
+    pub score: f64,
+    /// Students always see this, so it must not tell how hidden tests went.
+    pub output: String,
+    pub tests: Vec<Test>,
+    /// The name and the value of each column.
+    pub leaderboard: Vec<(String, f64)>,
+}
+
+pub struct Test {
+    pub name: String,
+    pub score: f64,
+    pub max_score: f64,
+    /// Without this, Gradescope goes by the score.
+    pub passed: Option<bool>,
+    pub output: String,
+    pub visibility: Visibility,
+}
+
+impl Results {
+    /// Returns the file's text. Every format is named, since the default one would render HTML.
+    pub fn to_json(&self, notes: &[String], time: Duration) -> String {
+        let output = self.output.clone() + &footnotes(notes);
+        let mut results = json!({
+            "score": (self.score * 1e6).round() / 1e6,
+            "execution_time": time.as_secs_f64().ceil() as u64,
+            "output": output.trim_start(),
+            "output_format": "text",
+            "test_output_format": "text",
+            "test_name_format": "text",
+            "tests": self.tests.iter().map(Test::to_json).collect::<Value>(),
+        });
+        if !self.leaderboard.is_empty() {
+            let column = |(name, value): &(String, f64)| json!({"name": name, "value": value});
+            results["leaderboard"] = self.leaderboard.iter().map(column).collect();
+        }
+        format!("{results:#}\n")
+    }
+}
+
+impl Test {
+    fn to_json(&self) -> Value {
+        let mut test = json!({
+            "name": text::printable(&self.name),
+            "name_format": "text",
+            "score": self.score,
+            "max_score": self.max_score,
+        });
+        if let Some(passed) = self.passed {
+            test["status"] = json!(if passed { "passed" } else { "failed" });
+        }
+        test["output"] = json!(self.output);
+        test["output_format"] = json!("text");
+        test["visibility"] = json!(self.visibility);
+        test
+    }
+}
+
+/// Returns lines to put after a report's own words. A missing guard must be said wherever marks are read.
+pub fn footnotes(notes: &[String]) -> String {
+    notes
+        .iter()
+        .map(|note| format!("\nNote: {note}."))
+        .collect()
+}

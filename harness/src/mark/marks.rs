@@ -1,0 +1,182 @@
+//! The arithmetic of marks: from outcomes and adjustments to points, a penalty and a total.
+
+use super::adjustments::{Adjustments, Row};
+use super::late::{LatePolicy, Lateness};
+use super::outcome::{Outcome, Played};
+use super::part::{Kind, Part};
+use super::steps::Steps;
+use crate::class::{HandIn, Student};
+
+/// A part's points, or a penalty.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Mark {
+    Computed(f64),
+    /// Staff have typed it in the adjustments.
+    Given(f64),
+    /// There is none yet. The text tells staff what to do.
+    Held(String),
+}
+
+/// One student's marks. Every sheet and page shows these, and adds nothing up for itself.
+#[derive(PartialEq)]
+pub struct Marks {
+    /// A mark for each part.
+    pub parts: Vec<Mark>,
+    pub lateness: Lateness,
+    pub extension_days: f64,
+    /// The started days that it is late, after any extension.
+    pub days_charged: f64,
+    /// It is present if the assignment has `late`.
+    pub penalty: Option<Mark>,
+    /// It is absent while anything is held.
+    pub total: Option<f64>,
+    pub comment: Option<String>,
+}
+
+/// All that turns an outcome into marks.
+pub struct Scheme<'a> {
+    pub parts: Vec<&'a Part>,
+    pub late: Option<&'a LatePolicy>,
+    pub adjustments: &'a Adjustments,
+}
+
+/// What the adjustments have for a student in one column.
+enum Cell {
+    Blank,
+    Filled(f64),
+    /// The student's own is blank, and those of its group differ.
+    Disputed,
+}
+
+/// Points have two decimal places, so that a total is the sum of what is shown.
+pub fn rounded(points: f64) -> f64 {
+    // Adding 0 turns -0 into 0.
+    (points * 100.0).round() / 100.0 + 0.0
+}
+
+impl Mark {
+    pub fn points(&self) -> Option<f64> {
+        match self {
+            Mark::Computed(points) | Mark::Given(points) => Some(*points),
+            Mark::Held(_) => None,
+        }
+    }
+}
+
+impl Scheme<'_> {
+    pub fn most_points(&self) -> f64 {
+        rounded(self.parts.iter().map(|part| part.most_points()).sum())
+    }
+
+    /// `outcomes` are the hand-in's, by part.
+    pub fn marks(&self, student: &Student, hand_in: &HandIn, outcomes: &[Outcome]) -> Marks {
+        let rows = &self.adjustments.rows;
+        let cell = |read: &dyn Fn(&Row) -> Option<f64>| {
+            let of = |member: &Student| rows.get(&member.id).and_then(read);
+            let group: Vec<f64> = hand_in.students.iter().filter_map(of).collect();
+            match of(student).or(group.first().copied()) {
+                None => Cell::Blank,
+                Some(first)
+                    if of(student).is_none() && group.iter().any(|&other| other != first) =>
+                {
+                    Cell::Disputed
+                }
+                Some(value) => Cell::Filled(value),
+            }
+        };
+        let mark = |(part, outcome): (&&Part, &Outcome)| match cell(&|row| {
+            row.points.get(&part.name).copied()
+        }) {
+            Cell::Blank => computed(part, outcome),
+            Cell::Filled(points) => Mark::Given(rounded(points)),
+            Cell::Disputed => disputed(&part.name),
+        };
+        let parts: Vec<Mark> = self.parts.iter().zip(outcomes).map(mark).collect();
+
+        let lateness = match cell(&|row| row.days_late) {
+            Cell::Blank => Lateness::of(hand_in, self.late),
+            Cell::Filled(days) => Lateness::Days(days),
+            Cell::Disputed => Lateness::Unmeasured,
+        };
+        let extension = cell(&|row| row.extension_days);
+        let extension_days = match extension {
+            Cell::Filled(days) => days,
+            Cell::Blank | Cell::Disputed => 0.0,
+        };
+        let days_charged = match lateness {
+            // The margin keeps 2.2 less 1.2 from starting a second day.
+            Lateness::Days(days) => (days - extension_days - 1e-9).ceil().max(0.0) + 0.0,
+            Lateness::Unknown | Lateness::Unmeasured => 0.0,
+        };
+        let penalty = self.late.map(|policy| match (lateness, extension) {
+            _ if policy.per_day == 0.0 => Mark::Computed(0.0),
+            (Lateness::Unmeasured, _) => Mark::Held(
+                "it is late, but by how much is not known; give its days_late in --adjustments"
+                    .into(),
+            ),
+            (_, Cell::Disputed) if days_charged > 0.0 => disputed("extension_days"),
+            _ => {
+                let share = (policy.per_day * days_charged).min(1.0);
+                Mark::Computed(rounded(share * self.most_points()))
+            }
+        });
+        Marks {
+            total: total(&parts, penalty.as_ref()),
+            comment: rows.get(&student.id).and_then(|row| row.comment.clone()),
+            parts,
+            lateness,
+            extension_days,
+            days_charged,
+            penalty,
+        }
+    }
+}
+
+fn total(parts: &[Mark], penalty: Option<&Mark>) -> Option<f64> {
+    let earned: f64 = parts.iter().map(Mark::points).sum::<Option<f64>>()?;
+    let penalty = penalty.map_or(Some(0.0), Mark::points)?;
+    Some(rounded((earned - penalty).max(0.0)))
+}
+
+fn disputed(column: &str) -> Mark {
+    Mark::Held(format!(
+        "its group has different values of {column:?} in the adjustments; give it one of its own"
+    ))
+}
+
+/// The mark that an outcome earns by itself.
+pub fn computed(part: &Part, outcome: &Outcome) -> Mark {
+    let points = match (outcome, &part.kind) {
+        (Outcome::Manual, _) => return Mark::Held("give its points in --adjustments".to_owned()),
+        (Outcome::Held(reason), _) => return Mark::Held(reason.clone()),
+        (Outcome::Tested(tested), _) => {
+            part.most_points() * tested.passed() as f64 / tested.tests.len() as f64
+        }
+        (Outcome::Played(played), Kind::Gauntlet(games)) if !played.never_moved() => {
+            let points = played
+                .figure()
+                .map_or(0.0, |figure| games.steps.points(figure));
+            if points > 0.0 && may_have_gained_by_forfeits(played, &games.steps) {
+                return Mark::Held(
+                    "scores can be below 0, so its forfeits may have raised its mean; \
+                     give its points in --adjustments"
+                        .to_owned(),
+                );
+            }
+            points
+        }
+        (Outcome::Played(played), Kind::League(games)) => {
+            let position = played.place.as_ref().map(|place| place.position as f64);
+            position.map_or(0.0, |position| games.steps.points(position))
+        }
+        (Outcome::Played(_) | Outcome::Absent(_), _) => 0.0,
+    };
+    Mark::Computed(rounded(points))
+}
+
+/// A forfeit counts as the lowest score in sight, and a player could forfeit just the games in
+/// which it would do worse still.
+fn may_have_gained_by_forfeits(played: &Played, steps: &Steps) -> bool {
+    let has_no_floor = played.has_negative_scores || steps.all()[0].figure < 0.0;
+    played.is_by_points && has_no_floor && played.forfeits + played.unplayed > 0
+}

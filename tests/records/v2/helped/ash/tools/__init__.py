@@ -1,0 +1,5 @@
+from pathlib import Path
+
+
+def level() -> int:
+    return int(Path("level.txt").read_text())
