@@ -1,0 +1,1 @@
+# This makes mypy read random.py as strategies.random, and not in place of the standard module.
