@@ -2,10 +2,13 @@
 
 from __future__ import annotations
 
+import atexit
 import importlib
 import json
 import os
 import random
+import runpy
+import signal
 import sys
 import time
 from collections.abc import Callable
@@ -51,7 +54,50 @@ def fork() -> Callable[[], object]:
     return play
 
 
-once = {"kaggle": kaggle, "pettingzoo": pettingzoo, "fork": fork}[sys.argv[1]]()
+class Forked:
+    """A player that moves at random, in a child that speaks JSON over pipes."""
+
+    def __init__(self) -> None:
+        (their_calls, self.calls), (self.replies, their_replies) = os.pipe(), os.pipe()
+        self.child = os.fork()
+        while not self.child:
+            _, (_, legal) = json.loads(os.read(their_calls, 1000) or os._exit(0))
+            os.write(their_replies, json.dumps(random.choice(legal)).encode())
+        os.close(their_calls)
+        os.close(their_replies)
+
+    def ask(self, view: object, legal: object) -> object:
+        os.write(self.calls, json.dumps(["take-turn", [view, legal]]).encode())
+        return json.loads(os.read(self.replies, 100))
+
+    def end(self) -> None:
+        os.kill(self.child, signal.SIGKILL)
+        os.waitpid(self.child, 0)
+        os.close(self.calls)
+        os.close(self.replies)
+
+
+def floor() -> Callable[[], object]:
+    """The rules in this process, and two forked players, which are `fresh` or `kept`."""
+    rules = runpy.run_path(sys.argv[4])["Game"]
+    kept = [Forked(), Forked()] if sys.argv[3] == "kept" else []
+    for player in kept:
+        atexit.register(player.end)
+
+    def play() -> None:
+        game = rules(2, {}, random.Random())
+        players = kept or [Forked(), Forked()]
+        while seats := game.to_move():
+            seat = seats[0]
+            game.play(seat, players[seat].ask(game.view(seat), game.legal(seat)))
+        game.scores()
+        for player in [] if kept else players:
+            player.end()
+
+    return play
+
+
+once = {"kaggle": kaggle, "pettingzoo": pettingzoo, "fork": fork, "floor": floor}[sys.argv[1]]()
 repeats, start = int(sys.argv[2]), time.perf_counter()
 for _ in range(repeats):
     once()

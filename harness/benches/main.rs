@@ -12,7 +12,7 @@ use bench::Bench;
 
 type Group = (&'static str, fn(&mut Bench));
 
-const GROUPS: [Group; 12] = [
+const GROUPS: [Group; 15] = [
     ("call", isolation::call),
     ("knockout", isolation::knockout),
     ("grade", isolation::grade),
@@ -22,9 +22,12 @@ const GROUPS: [Group; 12] = [
     ("memory", python::memory),
     ("packages", students::packages),
     ("fresh", students::fresh),
+    ("floor", students::floor),
     ("peers", students::peers),
     ("folders", students::folders),
     ("mark", mark::class),
+    ("late", mark::late_hand_in),
+    ("store", mark::store),
 ];
 
 fn main() {

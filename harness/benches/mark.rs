@@ -1,12 +1,14 @@
 //! Marking a class of Python hand-ins.
 
+use std::process::Command;
 use std::thread;
 use std::time::{Duration, Instant};
 
 use serde_json::json;
 
-use crate::bench::{Bench, Target, XADMIN, peak, time};
+use crate::bench::{Bench, Target, XADMIN, peak, proc_number, time};
 use crate::python::family_megabytes;
+use crate::students::RANDOM;
 
 const PROGRAM: &str = "import json, sys\nprint(json.dumps(sum(json.load(sys.stdin))))\n";
 const PLAYER: &str = include_str!("../../plugins/connect-four/strategies/easy.py");
@@ -65,4 +67,70 @@ pub fn class(bench: &mut Bench) {
     ] {
         bench.row(work, figures, unit, Target::AtMost(most));
     }
+}
+
+/// Returns the command that marks a league of random players, who are numbered from 1 to `size`.
+fn league(bench: &Bench, name: &str, size: usize, config: &serde_json::Value) -> Command {
+    bench.write(&format!("{name}/league.json"), &config.to_string());
+    let part = json!({"name": "rank", "league": "league.json", "marks": [[10, 1]]});
+    let assignment = format!("{name}/assignment.json");
+    bench.write(&assignment, &json!({"parts": [part]}).to_string());
+    for id in 1..=size {
+        bench.write(
+            &format!("{name}/class/{id}.py"),
+            &format!("{RANDOM}# {id}\n"),
+        );
+    }
+    let class = format!("{name}/class");
+    let out = format!("{name}/marks");
+    bench.command(XADMIN, &["mark", &assignment, &class, "--out", &out])
+}
+
+fn games_played(mut marking: Command) -> f64 {
+    let said = String::from_utf8(marking.output().unwrap().stderr).unwrap();
+    let (_, rest) = said.split_once("played ").expect(&said);
+    rest.split(' ')
+        .next()
+        .unwrap()
+        .replace(',', "")
+        .parse()
+        .unwrap()
+}
+
+/// The games that a 101st hand-in causes, against those that are its own.
+pub fn late_hand_in(bench: &mut Bench) {
+    let whole = json!({"game": "connect-four"});
+    let capped = json!({"game": "connect-four", "max_games": 2020});
+    for (work, name, config, share, most) in [
+        (
+            "A league of 100, after one is added",
+            "whole",
+            whole,
+            200.0,
+            1.0,
+        ),
+        ("The same, capped at 20 laps", "capped", capped, 40.0, 3.0),
+    ] {
+        games_played(league(bench, name, 100, &config));
+        let games = games_played(league(bench, name, 101, &config));
+        bench.row(work, [games, share], "games", Target::AtMost(most));
+    }
+}
+
+pub fn store(bench: &mut Bench) {
+    let [(large, megabytes), (small, _)] = [10, 1].map(|rounds| {
+        let config = json!({"game": "connect-four", "rounds": rounds});
+        let name = format!("store-{rounds}");
+        let mut marking = league(bench, &name, 101, &config);
+        time(&mut marking);
+        let start = Instant::now();
+        let megabytes = peak(&mut marking, |pid| {
+            proc_number(pid, "status", "VmHWM:") / 1024.0
+        });
+        (start.elapsed().as_secs_f64(), megabytes)
+    });
+    let work = "Marking again from 101,000 games against 10,100";
+    bench.row(work, [large, small], "s", Target::AtMost(11.0));
+    let work = "The harness's memory with 101,000";
+    bench.row(work, [megabytes, 200.0], "MB", Target::AtMost(1.0));
 }

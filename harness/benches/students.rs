@@ -12,7 +12,7 @@ use xadmin::run::Run;
 
 use crate::bench::{Bench, Target, interpreter, medians, output, peak, players, proc_number};
 
-const RANDOM: &str = "import random
+pub const RANDOM: &str = "import random
 
 class Player:
     def take_turn(self, view, legal):
@@ -30,6 +30,8 @@ fn league(strategies: &[&str], games: usize) -> Value {
 fn play(bench: &Bench, league: &Value, flags: &[&str]) -> f64 {
     let python = interpreter(bench, "json");
     let flags = [&["--python", &python], flags].concat();
+    // A record is never overwritten, and most runs have none.
+    let _ = std::fs::remove_file(bench.path("floor.jsonl"));
     let (mut command, start) = (
         bench.tournament("league.json", league, &flags),
         Instant::now(),
@@ -149,6 +151,49 @@ pub fn peers(bench: &mut Bench) {
         ("The same with --reuse-processes", [reused, pettingzoo], 3.0),
     ] {
         bench.row(work, rates, "games/s", Target::AtLeast(least));
+    }
+}
+
+/// Both sides run on one core. Our start is left out, by taking away a league of two games.
+pub fn floor(bench: &mut Bench) {
+    let python = interpreter(bench, "json");
+    let files = ["floor/one.py", "floor/other.py"];
+    for file in files {
+        bench.write(file, RANDOM);
+    }
+    bench.write("xadmin.py", "class Illegal(Exception): pass\n");
+    let rules = concat!(env!("CARGO_MANIFEST_DIR"), "/plugins/connect-four/game.py");
+    let ours = |games: usize, flags: &[&str]| {
+        let [long, short] = [2 + games, 2].map(|games| play(bench, &league(&files, games), flags));
+        (long - short) * 1e3 / games as f64
+    };
+    let theirs = |games, players| 1e3 / baseline(bench, &python, &["floor", games, players, rules]);
+    let record = bench.path("floor.jsonl");
+    let recording = ["--reuse-processes", "--record", record.to_str().unwrap()];
+    let measure = || {
+        Cores::allowed().settle();
+        medians(5, || {
+            [
+                ours(400, &[]),
+                theirs("600", "fresh"),
+                ours(2000, &["--reuse-processes"]),
+                theirs("4000", "kept"),
+                ours(2000, &recording),
+            ]
+        })
+    };
+    let [fresh, forked, reused, kept, recorded] =
+        thread::scope(|scope| scope.spawn(measure).join().unwrap());
+    for (work, times, most) in [
+        ("Connect Four on one core, fresh", [fresh, forked], 1.8),
+        ("The same with --reuse-processes", [reused, kept], 3.0),
+        (
+            "The same with a record, times and output",
+            [recorded, reused],
+            1.05,
+        ),
+    ] {
+        bench.row(work, times, "ms", Target::AtMost(most));
     }
 }
 
