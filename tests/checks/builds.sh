@@ -26,6 +26,11 @@ echo six >pip/work/requirements.txt
 echo 'import six; print(2 * int(six.moves.input()) + 1)' >pip/work/main.py
 "$VENV/bin/python" -m pip download --quiet --dest pip/staff/wheels six==1.17.0
 cp -r pip venv
+cp -r pip lacking
+rm lacking/staff/wheels/*
+(passes lacking 'python3 -m pip install --user --ignore-installed -r requirements.txt' '["true"]') 2>/dev/null &&
+    fail "a build passed without its package"
+grep -qi held said || fail "a package that staff have not fetched did not hold the mark: $(cat said)"
 passes pip 'python3 -m pip install --user --ignore-installed --find-links wheels -r requirements.txt' '["python3", "main.py"]'
 passes venv 'python3 -m venv .venv && .venv/bin/pip install --find-links wheels -r requirements.txt' '[".venv/bin/python", "main.py"]'
 

@@ -277,6 +277,7 @@ impl<'a> Examinee<'a> {
             max_output_bytes: self.caps.output_mb << 20,
             readable: &self.readable,
             memory_mb: self.caps.memory_mb,
+            is_build: false,
         }
     }
 

@@ -253,6 +253,7 @@ impl Spawner {
             // A game is staff's own code, and may lean on a solver or a library that runs commands.
             may_fork: self.strategy.kind != Kind::Library || self.is_game(),
             is_game: self.is_game(),
+            is_build: false,
         }
     }
 

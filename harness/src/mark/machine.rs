@@ -5,6 +5,19 @@ use std::path::Path;
 use crate::loader::BROKEN_ADAPTER;
 use crate::{process, text};
 
+/// These modules of Python's standard library are packaged apart from it, or left out of some builds.
+const OPTIONAL_MODULES: &str = "tkinter _tkinter _bz2 _ctypes _curses _lzma _sqlite3 _ssl";
+
+/// What pip, npm, Cargo and Maven say when they would have to download something.
+const DOWNLOADS: [&str; 6] = [
+    "No matching distribution found",
+    "cache mode is 'only-if-cached'",
+    "you're using offline mode",
+    "in offline mode and the artifact",
+    "Could not transfer artifact",
+    "No plugin found for prefix",
+];
+
 /// The reason to hold a mark, if a failure's `log` shows that the kernel or the adapter is to blame, or says
 /// that a program was not found which is indeed absent.
 pub fn lack(log: &str) -> Option<String> {
@@ -18,6 +31,19 @@ pub fn lack(log: &str) -> Option<String> {
         return Some(format!(
             "{}; mend it, and mark again",
             text::clip(line, 300)
+        ));
+    }
+    let is_for_a_download = |line: &&str| DOWNLOADS.iter().any(|words| line.contains(words));
+    if let Some(line) = log.lines().find(is_for_a_download) {
+        return Some(format!(
+            "it needs a package that is not here; put that in the overlay, and mark again: {}",
+            text::clip(line.trim(), 200)
+        ));
+    }
+    let is_missing = |name: &&str| log.contains(&format!("No module named '{name}'"));
+    if let Some(module) = OPTIONAL_MODULES.split(' ').find(is_missing) {
+        return Some(format!(
+            "this machine's Python lacks its standard module {module}; install it, and mark again"
         ));
     }
     let mut sought = log.lines().filter_map(program_sought);
@@ -65,7 +91,10 @@ mod tests {
         ] {
             assert!(lack(log).is_some_and(|why| why.contains("\"no-such-tool\"")));
         }
+        assert!(lack("ModuleNotFoundError: No module named 'tkinter'").is_some());
+        assert!(lack("ERROR: No matching distribution found for six").is_some());
         for log in [
+            "ModuleNotFoundError: No module named 'helper'",
             "/bin/sh: 1: ./build.sh: not found",
             "cat: data.txt: No such file or directory",
             "/bin/sh: 1: sh: not found",

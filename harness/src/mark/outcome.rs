@@ -263,7 +263,7 @@ fn with_cause(why: &str) -> String {
     let (_, log) = why.split_once('\n').unwrap_or_default();
     let mut lines = log.lines();
     // A compiler's first error is the cause, and the last complaint is only make's.
-    let first_error = lines.find(|line| line.contains("error"));
+    let first_error = lines.find(|line| line.contains("error") || line.starts_with("[ERROR]"));
     match first_error.or_else(|| process::cause_line(log)) {
         Some(cause) => format!("{}: {}", first_line(why), first_line(cause.trim())),
         None => first_line(why),

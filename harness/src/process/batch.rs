@@ -28,9 +28,10 @@ pub struct Job<'a> {
     /// When to cancel it, whatever the clock says.
     pub deadline: Option<Instant>,
     pub max_output_bytes: usize,
-    /// These two apply only under a sandboxing supervisor.
+    /// These three apply only under a sandboxing supervisor.
     pub readable: &'a Readable,
     pub memory_mb: u64,
+    pub is_build: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -46,6 +47,7 @@ impl Job<'_> {
         Permissions {
             readable: self.readable,
             memory_mb: self.memory_mb,
+            is_build: self.is_build,
             may_fork: true,
             is_game: false,
             home: None,

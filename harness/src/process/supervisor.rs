@@ -162,7 +162,7 @@ impl Supervisor {
         let attached: Vec<_> = descriptor.iter().map(AsFd::as_fd).chain(attached).collect();
         let caps = Caps {
             memory_mb: permissions.memory_mb,
-            scratch_mb: self.allowance.scratch_mb,
+            scratch_mb: permissions.scratch_mb(&self.allowance),
             threads: self.allowance.threads,
         };
         let mut child = Child::spawn(

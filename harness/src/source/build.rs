@@ -58,6 +58,7 @@ impl Snapshot {
             max_output_bytes: 0,
             readable: &readable,
             memory_mb: MEMORY_MB,
+            is_build: true,
         };
         let supervisor = workspace.supervisor()?;
         let finished = supervisor.run_in(&job, Some(holder.path()))?;
@@ -93,7 +94,8 @@ fn failure(finished: &Finished, folder: &Path) -> Option<String> {
         RunEnd::Flooded => "it was stopped".to_owned(),
         RunEnd::Cancelled => "the budget for the whole run was used up".to_owned(),
     };
-    let lines = Vec::from_iter(finished.log.lines());
+    let log = text::printable_lines(&finished.log);
+    let lines: Vec<&str> = log.lines().collect();
     let end = lines[lines.len().saturating_sub(SHOWN_LINES)..].iter();
     let end = Vec::from_iter(end.map(|line| text::clip(line, 300))).join("\n");
     Some(

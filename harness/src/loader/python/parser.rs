@@ -98,6 +98,7 @@ impl Parser {
             memory_mb: MEMORY_MB,
             may_fork: false,
             is_game: false,
+            is_build: false,
             home: None,
         };
         let launcher = self.interpreter.launcher();

@@ -156,6 +156,7 @@ impl Launchers {
             memory_mb: TRIAL_MEMORY_MB,
             may_fork: true,
             is_game: false,
+            is_build: false,
             home: None,
         };
         let task = json!({"job": "trial", "modules": modules, "module_path": module_path});

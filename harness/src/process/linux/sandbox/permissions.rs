@@ -32,7 +32,9 @@ impl Default for Allowance {
 pub struct Permissions<'a> {
     pub readable: &'a Readable,
     pub memory_mb: u64,
-    /// Programs may start processes; libraries and scripts may start only threads.
+    /// A build has more scratch space than the user's allowance, since it installs packages.
+    pub is_build: bool,
+    /// Without this, it may start only threads.
     pub may_fork: bool,
     pub is_game: bool,
     /// A folder to be its scratch folder, which the caller has filled and will remove.
@@ -40,6 +42,15 @@ pub struct Permissions<'a> {
 }
 
 impl Permissions<'_> {
+    pub fn scratch_mb(&self, allowance: &Allowance) -> u64 {
+        const LEAST_FOR_A_BUILD: u64 = 4096;
+        if self.is_build {
+            allowance.scratch_mb.max(LEAST_FOR_A_BUILD)
+        } else {
+            allowance.scratch_mb
+        }
+    }
+
     pub fn order(&self, scratch: &Path, allowance: &Allowance) -> ConfinementOrder {
         let chosen = &allowance.environment;
         ConfinementOrder {
@@ -47,7 +58,10 @@ impl Permissions<'_> {
             environment: environment::own(scratch, self.memory_mb, self.may_fork, chosen),
             limits: vec![
                 // Just past the cap, so that one endless file is stopped and seen to be over it.
-                lowered(Resource::RLIMIT_FSIZE, (allowance.scratch_mb + 1) << 20),
+                lowered(
+                    Resource::RLIMIT_FSIZE,
+                    (self.scratch_mb(allowance) + 1) << 20,
+                ),
                 // The kernel takes 1 to mean "not even to a crash reporter", which 0 does not.
                 lowered(Resource::RLIMIT_CORE, 1),
             ],
