@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # A league goes through a real one-node Slurm and through GNU parallel, with one task killed
-# part-way in each, and must give the bytes of a single run.
+# part-way in each, and must give the bytes of a single run. So must a marking through Slurm.
 source "$(dirname "$0")/lib/setup.sh"
 PATH=$(dirname "$XADMIN"):$PATH:/usr/sbin
 need munged munge
@@ -170,3 +170,22 @@ await "shard 1 is part-way" has_games shards/1.jsonl
 kill -KILL "$(shard_process $run 1/8)"
 wait $run || fail "the run through GNU parallel failed"
 same parallel
+
+mkdir -p "$WORK/marking/class"
+cd "$WORK/marking"
+for name in ash elm fir oak; do
+    printf 'import random # %s\nclass Player:\n    def take_turn(self, view, legal):\n' $name >class/$name.py
+    printf '        return random.choice(legal)\n' >>class/$name.py
+done
+echo '{"game": "connect-four", "rounds": 2, "players": [{"name": "easy", "strategy": "easy"}]}' >games.json
+echo '{"parts": [{"name": "house", "gauntlet": "games.json", "marks": [[0, 1], [1, 3]], "between": "linear"},
+    {"name": "rank", "league": "games.json", "marks": [[1, 3], [2, 2], [3, 1]]}]}' >assignment.json
+xadmin mark assignment.json class --seed 7 --out single >single.out 2>"$WORK/marking.log"
+xadmin mark assignment.json class --seed 7 --out slurm --slurm 3 >slurm.out 2>"$WORK/marking.log" ||
+    fail "the marking through Slurm failed"
+! grep -q '^played' "$WORK/marking.log" || fail "games were left for the login node to play"
+for file in marks.csv tests.csv report.html; do
+    cmp single/$file slurm/$file || fail "$file differs through Slurm"
+done
+cmp single.out slurm.out || fail "the marks differ through Slurm"
+echo "marking: the same bytes as on one machine"

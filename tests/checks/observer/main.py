@@ -5,6 +5,7 @@ import sys
 
 import games
 import live
+import reasons
 import students
 import tournaments
 from playwright.sync_api import expect, sync_playwright
@@ -15,6 +16,7 @@ import plugins
 FLAGS = ["--disable-gpu", "--disable-quic", "--disable-background-networking"]
 PATIENCE_MS = 90_000
 CHECKS = games.CHECKS + plugins.CHECKS + tournaments.CHECKS + students.CHECKS + live.CHECKS
+CHECKS += reasons.CHECKS
 
 
 def run_check(browser, check):
@@ -28,7 +30,9 @@ def run_check(browser, check):
         check(page)
     finally:
         assert not problems, problems
-    assert all(url.startswith(("file:", "data:", "http://127.0.0.1:")) for url in fetched), fetched
+    assert all(
+        url.startswith(("file:", "data:", "blob:", "http://127.0.0.1:")) for url in fetched
+    ), fetched
     page.close()
     print("ok", check.__name__.replace("_", " "), flush=True)
 

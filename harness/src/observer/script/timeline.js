@@ -34,7 +34,7 @@ class Timeline {
     this.width = CHART.width / steps.length;
     this.cursors = [];
     const charts = [
-      steps.some((step) => step.micros !== undefined) && this.times(),
+      steps.some((step) => step.micros > 0) && this.times(),
       steps.some((step) => step.scores) && this.scores(names.length),
     ].filter(Boolean);
     this.element = charts.length > 0 ? html("section.card.timeline", charts) : null;
