@@ -205,6 +205,9 @@ impl Hosted {
         if let Some(snapshot) = self.spawner.strategy.snapshot() {
             text = snapshot.shorten(&text);
         }
+        if let Some(kit) = &self.spawner.kit {
+            text = text.replace(&*kit.to_string_lossy(), "kit");
+        }
         if let Some(home) = &self.home {
             text = home.shorten(&text);
         }

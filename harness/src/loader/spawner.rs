@@ -53,7 +53,7 @@ pub struct Spawner {
     stated_limits: Limits,
     role: Role,
     readable: Readable,
-    kit: Option<PathBuf>,
+    pub kit: Option<PathBuf>,
     /// What its working directory starts with.
     layout: Layout,
     /// Only a Python script has one.

@@ -335,3 +335,11 @@ fn a_package_in_a_copy_of_the_engine_is_not_taken_for_the_entry() {
     repository(&folder, "ash/deep/down", PERFECT);
     xadmin(&folder, "check ash --game ./course --games 1").succeeds();
 }
+
+#[test]
+fn a_traceback_through_the_kit_has_no_path_of_this_run() {
+    let folder = with_course();
+    repository(&folder, "ash", "return heap.after(None)");
+    let ran = folder.play(&league("ash"), &[]);
+    ran.succeeds().says("File \"kit/engine.py\", line");
+}
