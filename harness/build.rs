@@ -45,9 +45,12 @@ fn main() -> Result<()> {
                 continue;
             };
             let mut modules = files_under(&path.join("src"))?;
-            modules.retain(|it| *it != source);
-            let modules =
-                String::from_iter(modules.iter().map(|it| format!("include_str!({it:?}), ")));
+            modules.retain(|module| *module != source);
+            let modules = String::from_iter(
+                modules
+                    .iter()
+                    .map(|module| format!("include_str!({module:?}), ")),
+            );
             table += &format!(
                 "Bundled {{ game: {:?}, name: {:?}, kind: Kind::{kind}, \
                  bytes: include_bytes!({file:?}), source: include_str!({source:?}), \
@@ -96,7 +99,7 @@ fn files_under(path: &Path) -> Result<Vec<PathBuf>> {
         let is_source = path.extension().is_some_and(|end| end == "rs");
         return Ok(Vec::from_iter(is_source.then(|| path.to_owned())));
     }
-    let inner = entries(path)?.into_iter().map(|it| files_under(&it));
+    let inner = entries(path)?.into_iter().map(|path| files_under(&path));
     Ok(inner.collect::<Result<Vec<_>>>()?.concat())
 }
 

@@ -24,7 +24,8 @@ pub enum Target {
 
 impl Bench {
     pub fn new() -> Bench {
-        let numbers = ["Measured", "Baseline", "Ratio", "Target"].map(|it| (it, Align::Right));
+        let numbers =
+            ["Measured", "Baseline", "Ratio", "Target"].map(|heading| (heading, Align::Right));
         let columns = [("Work", Align::Left)]
             .into_iter()
             .chain(numbers)
@@ -95,7 +96,7 @@ pub fn interpreter(bench: &Bench, modules: &str) -> String {
     let python =
         xadmin::process::find_on_path(&name).map_or(name, |path| path.display().to_string());
     let mut importing = bench.command(&python, &["-c", &format!("import {modules}")]);
-    let has_them = importing.output().is_ok_and(|it| it.status.success());
+    let has_them = importing.output().is_ok_and(|ran| ran.status.success());
     assert!(has_them, "set XADMIN_PYTHON to a Python that has {modules}");
     python
 }

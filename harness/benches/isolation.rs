@@ -27,11 +27,13 @@ fn bare(bench: &Bench, forks: usize, trips: usize) -> Command {
 pub fn call(bench: &mut Bench) {
     const CALLS: usize = 20_000;
     let game = Game::default();
-    let (loader, search) = (&Loader::new(Settings::default()), &Search::default());
+    let loader = &Loader::new(Settings::default());
+    let search = &Search::default();
     let json = players(["second-s"; 5]).to_string();
     let config = Config::parse(&json, "", Games { loader, search }, &game).unwrap();
     let run = Run::prepare(config, Games { loader, search }).unwrap();
-    let (plan, lineup) = (&run.plan, run.lineup(loader, 1, false).unwrap());
+    let plan = &run.plan;
+    let lineup = run.lineup(loader, 1, false).unwrap();
 
     let referee = run.referee();
     let ask = |player: &mut dyn xadmin::loader::Player, call: &xadmin::game::Call| {
@@ -45,7 +47,8 @@ pub fn call(bench: &mut Bench) {
             .map(|seat| lineup.player(seat, &setup).unwrap())
             .collect();
         let mut play_until = |turn| {
-            let (mut game, mut last_turn) = (game.start(&plan.options, 5, 0).unwrap(), 0);
+            let mut game = game.start(&plan.options, 5, 0).unwrap();
+            let mut last_turn = 0;
             while let Some(request) = game
                 .request()
                 .unwrap()
@@ -80,7 +83,7 @@ pub fn call(bench: &mut Bench) {
     });
     bench.row(
         "A mid-game call to second-s",
-        seconds.map(|it| it * 1e6 / CALLS as f64),
+        seconds.map(|time| time * 1e6 / CALLS as f64),
         "µs",
         Target::AtMost(4.0),
     );
@@ -95,10 +98,8 @@ pub fn knockout(bench: &mut Bench) {
         .map(Result::unwrap);
     // Each player's last call is either its ejection or `end-of-tournament`.
     let calls = games.map(|game| game.moves.len()).sum::<usize>() + 18;
-    let (mut ours, mut bare) = (
-        bench.tournament("18.json", &config, &[]),
-        bare(bench, 18, calls),
-    );
+    let mut ours = bench.tournament("18.json", &config, &[]);
+    let mut bare = bare(bench, 18, calls);
     let times = medians(101, || [time(&mut ours) * 1e3, time(&mut bare) * 1e3]);
     bench.row(
         &format!("An 18-player knockout ({calls} calls)"),
@@ -115,10 +116,8 @@ pub fn grade(bench: &mut Bench) {
         bench.write(&format!("pairs/{number}-out.json"), &json);
     }
     let script = r#"for test in pairs/*-in.json; do cat < "$test" | cmp - "${test%in.json}out.json" || exit; done"#;
-    let (mut ours, mut shell) = (
-        bench.command(XADMIN, &["grade", "pairs", "--", "cat"]),
-        bench.command("sh", &["-c", script]),
-    );
+    let mut ours = bench.command(XADMIN, &["grade", "pairs", "--", "cat"]);
+    let mut shell = bench.command("sh", &["-c", script]);
     bench.row(
         "Grading 1,000 pairs against cat",
         medians(7, || [time(&mut ours), time(&mut shell)]),

@@ -27,7 +27,8 @@ pub fn class(bench: &mut Bench) {
     ]);
     bench.write("assignment.json", &json!({"parts": parts}).to_string());
     let [mut large, mut small] = [300, 30].map(|size| {
-        let (class, out) = (format!("class-{size}"), format!("marks-{size}"));
+        let class = format!("class-{size}");
+        let out = format!("marks-{size}");
         for id in 1..=size {
             bench.write(&format!("{class}/{id}/main.py"), PROGRAM);
             bench.write(
@@ -38,7 +39,8 @@ pub fn class(bench: &mut Bench) {
         bench.command(XADMIN, &["mark", "assignment.json", &class, "--out", &out])
     });
 
-    let (thirty, start) = (time(&mut small), Instant::now());
+    let thirty = time(&mut small);
+    let start = Instant::now();
     // Looking often would take a share of the two cores.
     let megabytes = peak(&mut large, |pid| {
         thread::sleep(Duration::from_millis(500));

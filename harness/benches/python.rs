@@ -38,7 +38,7 @@ pub fn league(bench: &mut Bench) {
                 .as_array()
                 .unwrap()
                 .iter()
-                .all(|it| it["forfeits"] == 0)
+                .all(|row| row["forfeits"] == 0)
         );
         games as f64 / start.elapsed().as_secs_f64()
     };
@@ -67,7 +67,8 @@ pub fn league(bench: &mut Bench) {
 }
 
 pub fn memory(bench: &mut Bench) {
-    let (python, league) = (interpreter(bench, "scipy"), entrants(bench, 200, 1000));
+    let python = interpreter(bench, "scipy");
+    let league = entrants(bench, 200, 1000);
     for (work, flags) in [
         ("200 SciPy entrants, all processes", &[][..]),
         ("The same with --reuse-processes", &["--reuse-processes"]),
@@ -90,7 +91,8 @@ pub fn family_megabytes(root: u32) -> f64 {
     let parents: Vec<(u32, u32)> = pids
         .map(|pid| (pid, proc_number(pid, "status", "PPid:") as u32))
         .collect();
-    let (mut pending, mut kilobytes) = (vec![root], 0.0);
+    let mut pending = vec![root];
+    let mut kilobytes = 0.0;
     while let Some(pid) = pending.pop() {
         kilobytes +=
             proc_number(pid, "smaps_rollup", "Pss:") + proc_number(pid, "status", "VmPTE:");

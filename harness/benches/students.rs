@@ -32,13 +32,11 @@ fn play(bench: &Bench, league: &Value, flags: &[&str]) -> f64 {
     let flags = [&["--python", &python], flags].concat();
     // A record is never overwritten, and most runs have none.
     let _ = std::fs::remove_file(bench.path("floor.jsonl"));
-    let (mut command, start) = (
-        bench.tournament("league.json", league, &flags),
-        Instant::now(),
-    );
+    let mut command = bench.tournament("league.json", league, &flags);
+    let start = Instant::now();
     let result: Value = serde_json::from_str(&output(&mut command)).unwrap();
     let standings = result["standings"].as_array().unwrap();
-    assert!(standings.iter().all(|it| it["forfeits"] == 0));
+    assert!(standings.iter().all(|standing| standing["forfeits"] == 0));
     start.elapsed().as_secs_f64()
 }
 
@@ -57,7 +55,7 @@ pub fn packages(bench: &mut Bench) {
     bench.write("packages/plain.py", RANDOM);
     let later_game = |file: &str| {
         let [long, short] =
-            [2 + GAMES, 2].map(|it| play(bench, &league(&[file, "random"], it), &[]));
+            [2 + GAMES, 2].map(|games| play(bench, &league(&[file, "random"], games), &[]));
         (long - short) * 1e3 / GAMES as f64
     };
     let times = medians(3, || {
@@ -76,22 +74,26 @@ pub fn fresh(bench: &mut Bench) {
         python: Some(python.clone().into()),
         ..Settings::default()
     };
-    let (loader, search) = (&Loader::new(settings), &Search::default());
-    let (file, games) = (bench.path("fresh/trivial.py"), Games { loader, search });
+    let loader = &Loader::new(settings);
+    let search = &Search::default();
+    let file = bench.path("fresh/trivial.py");
+    let games = Games { loader, search };
     let json = league(&[file.to_str().unwrap(), "random"], 2).to_string();
     let run = Run::prepare(
         Config::parse(&json, "", games, &Game::default()).unwrap(),
         games,
     )
     .unwrap();
-    let (options, lineup) = (&run.plan.options, run.lineup(loader, 1, false).unwrap());
+    let options = &run.plan.options;
+    let lineup = run.lineup(loader, 1, false).unwrap();
     let call = (run.game.start(options, 2, 0).unwrap().request().unwrap())
         .unwrap()
         .call;
 
     let ours = || {
         Cores::allowed().settle();
-        let (setup, start) = (Setup::new(&run.game, options, 0), Instant::now());
+        let setup = Setup::new(&run.game, options, 0);
+        let start = Instant::now();
         for _ in 0..PLAYERS {
             let mut player = lineup.player(0, &setup).unwrap();
             let referee = run.referee();
@@ -115,7 +117,7 @@ pub fn fresh(bench: &mut Bench) {
             1.0 / baseline(bench, &python, &bare),
         ]
     });
-    let times = seconds.map(|it| it * 1e3);
+    let times = seconds.map(|time| time * 1e3);
     bench.row(
         "A fresh, trivial Python player",
         times,

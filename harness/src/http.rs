@@ -56,7 +56,9 @@ pub fn json(text: impl IntoResponse) -> Response {
 /// Whether the request names a loopback host. Any other name is that of a web site that has pointed
 /// its DNS here. The port is not checked, since it may be a tunnel's.
 pub fn is_for_loopback(headers: &HeaderMap) -> bool {
-    let host = headers.get(header::HOST).and_then(|it| it.to_str().ok());
+    let host = headers
+        .get(header::HOST)
+        .and_then(|host| host.to_str().ok());
     let host = host.unwrap_or_default();
     let name = match host.rsplit_once(':') {
         Some((name, port)) if port.parse::<u16>().is_ok() => name,
@@ -64,7 +66,7 @@ pub fn is_for_loopback(headers: &HeaderMap) -> bool {
     };
     ["127.0.0.1", "localhost", "[::1]"]
         .iter()
-        .any(|it| name.eq_ignore_ascii_case(it))
+        .any(|own| name.eq_ignore_ascii_case(own))
 }
 
 /// Whether the request shows that it has come through a proxy, which may serve anyone anywhere.

@@ -15,7 +15,7 @@ const MOST_NAME_BYTES: usize = 255;
 
 /// `NAME.EXTENSION`. A name that no file can have is shortened, and kept distinct by its hash.
 pub fn file_name(name: &str, extension: &str) -> String {
-    let is_unfit = |it: char| it == '/' || it.is_control();
+    let is_unfit = |letter: char| letter == '/' || letter.is_control();
     let plain = format!("{name}.{extension}");
     if plain.len() <= MOST_NAME_BYTES && !name.contains(is_unfit) {
         return plain;
@@ -80,5 +80,5 @@ fn draft_beside(path: &Path) -> io::Result<NamedTempFile> {
 }
 
 fn folder_of(path: &Path) -> &Path {
-    (path.parent().filter(|&it| it != "")).unwrap_or(Path::new("."))
+    (path.parent().filter(|&parent| parent != "")).unwrap_or(Path::new("."))
 }

@@ -86,7 +86,7 @@ def player(value: Any) -> dict[str, Any]:
 def state(value: Any) -> State:
     """A state whose penguins each have a tile to themselves. It need not be reachable in play."""
     players, rows = fields(value, "a state", "players", "board")
-    players = [player(it) for it in array(players, "the players", 1, len(COLOURS))]
+    players = [player(written) for written in array(players, "the players", 1, len(COLOURS))]
     read = State.from_json({"players": players, "board": board(rows)})
     check_distinct([team.colour for team in read.players], "two players have the colour")
     places = [place for team in read.players for place in team.places]

@@ -38,7 +38,9 @@ fn random_play_ends_repeats_and_ranks_all_but_cheaters() {
         let options = rng.choose(&league_variants(rulebook)).unwrap().clone();
         let seats = *rng.choose(&Vec::from_iter(rulebook.seats())).unwrap();
         let [mut game, mut twin] = [(); 2].map(|()| rulebook.start(&options, seats, seed).unwrap());
-        let (mut cheaters, mut calls, mut turn) = (Vec::new(), 0, 0);
+        let mut cheaters = Vec::new();
+        let mut calls = 0;
+        let mut turn = 0;
         while let Some(request) = game.request().unwrap() {
             calls += 1;
             assert!(calls < 200, "{} {seed} does not end", rulebook.name());

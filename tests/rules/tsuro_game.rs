@@ -148,11 +148,13 @@ fn trails_are_unbroken_and_stop_growing_off_the_board() {
             .windows(2)
             .flat_map(|pair| (0..5).map(move |n| (pair, n)))
         {
-            let (before, now) = (&pair[0]["seats"][seat], &pair[1]["seats"][seat]);
+            let before = &pair[0]["seats"][seat];
+            let now = &pair[1]["seats"][seat];
             let trail = now["trail"].as_array().unwrap();
             assert!(trail.starts_with(before["trail"].as_array().unwrap()));
             for steps in trail.windows(2) {
-                let (left, entered) = (position(&steps[0], "to"), position(&steps[1], "from"));
+                let left = position(&steps[0], "to");
+                let entered = position(&steps[1], "from");
                 assert_eq!(
                     (left.faces(), left.port.opposite()),
                     (Some(entered.square), entered.port)

@@ -71,18 +71,19 @@ fn each_starter_loses_to_the_better_house_players() {
         ("tsuro", 4, &["STARTER", "STARTER", "lookahead"]),
     ] {
         let starter = in_checkout(&format!("plugins/{game}/template/python/strategy.py"));
-        let named = |&it| {
-            if it == "STARTER" {
+        let named = |&name| {
+            if name == "STARTER" {
                 starter.to_str().unwrap()
             } else {
-                it
+                name
             }
         };
         let players = players(&Vec::from_iter(order.iter().map(named)));
         let league =
             json!({"game": game, "format": "league", "rounds": rounds, "players": players});
         let result = Folder::new().play(&league, &["--reuse-processes"]).json();
-        let (first, second) = (&result["standings"][0], &result["standings"][1]);
+        let first = &result["standings"][0];
+        let second = &result["standings"][1];
         assert_eq!(first["name"], players[order.len() - 1]["name"], "{result}");
         let lead = first["score"].as_f64().unwrap() - second["score"].as_f64().unwrap();
         assert!(lead > 0.1, "{game}: {result}");

@@ -132,7 +132,8 @@ fn a_plugin_is_found_by_name_and_may_hide_a_bundled_one() {
 
 #[test]
 fn a_missing_path_is_replaced_only_on_request() {
-    let (folder, config) = (Folder::new(), players(&["gone/libsecond_s.so"]));
+    let folder = Folder::new();
+    let config = players(&["gone/libsecond_s.so"]);
     folder.play(&config, &[]).exits(2).says("--by-name");
     folder
         .play(&config, &["--by-name"])

@@ -27,7 +27,7 @@ const LEAVES: &str = "error json save sync text";
 fn may_import(module: &str) -> String {
     let rank = LAYERS
         .iter()
-        .position(|it| it.split(' ').any(|it| it == module));
+        .position(|rank| rank.split(' ').any(|name| name == module));
     let below = rank.map_or(&[][..], |rank| &LAYERS[rank + 1..]);
     format!("{module} {} {LEAVES}", below.join(" "))
 }
@@ -35,7 +35,9 @@ fn may_import(module: &str) -> String {
 /// The modules that `source` names after `crate::`, alone or in braces.
 fn imports(source: &str) -> impl Iterator<Item = &str> {
     let paths = source.split("crate::").skip(1).flat_map(|rest| {
-        let group = rest.strip_prefix('{').and_then(|it| it.split('}').next());
+        let group = rest
+            .strip_prefix('{')
+            .and_then(|rest| rest.split('}').next());
         group.map_or(vec![rest], |group| group.split(',').collect())
     });
     paths.filter_map(|path| path.trim().split(|c: char| !c.is_ascii_lowercase()).next())
@@ -44,7 +46,8 @@ fn imports(source: &str) -> impl Iterator<Item = &str> {
 #[test]
 fn imports_run_one_way() {
     let root = in_checkout("harness/src");
-    let (mut seen, mut wrong) = (0, Vec::new());
+    let mut seen = 0;
+    let mut wrong = Vec::new();
     for entry in WalkDir::new(&root) {
         let path = entry.unwrap().into_path();
         if path.extension().is_none_or(|extension| extension != "rs") {
@@ -74,8 +77,11 @@ fn only_the_courses_name_a_game() {
     };
     let games = Vec::from_iter(xadmin::bundled::games().map(plain));
     let engine = ["harness/src", "harness/python/xadmin_host"];
-    let files = engine.iter().flat_map(|it| WalkDir::new(in_checkout(it)));
-    let (mut seen, mut wrong) = (0, Vec::new());
+    let files = engine
+        .iter()
+        .flat_map(|folder| WalkDir::new(in_checkout(folder)));
+    let mut seen = 0;
+    let mut wrong = Vec::new();
     for path in files.map(|entry| entry.unwrap().into_path()) {
         let may_name = ["harness/src/courses", "harness/src/game/compiled.rs"];
         let is_course = may_name

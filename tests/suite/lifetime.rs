@@ -14,8 +14,9 @@ fn marked(marker: &str) -> Vec<String> {
         .unwrap()
         .flatten()
         .map(|entry| entry.path());
-    let ours = processes.filter(|it| {
-        fs::read(it.join("environ")).is_ok_and(|it| String::from_utf8_lossy(&it).contains(marker))
+    let ours = processes.filter(|process| {
+        fs::read(process.join("environ"))
+            .is_ok_and(|environment| String::from_utf8_lossy(&environment).contains(marker))
     });
     ours.filter_map(|process| fs::read_to_string(process.join("comm")).ok())
         .collect()

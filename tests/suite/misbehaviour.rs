@@ -253,10 +253,8 @@ fn a_knocked_out_player_is_told_so_and_its_answer_changes_nothing() {
     let folder = Folder::new();
     let sore_loser = python_that(&folder, "end-of-tournament", "assert arguments[0]");
     let field = |strategy| players(&[strategy; 10]);
-    let (sound, sore) = (
-        folder.play(&field("third-s"), &[]).json(),
-        folder.play(&field(sore_loser), &[]).json(),
-    );
+    let sound = folder.play(&field("third-s"), &[]).json();
+    let sore = folder.play(&field(sore_loser), &[]).json();
     assert_eq!(sore["winners"], json!([sound["winners"][0]]));
     let count = |names: &Value| names.as_array().map_or(0, Vec::len);
     let finalists: usize = sound["winners"]

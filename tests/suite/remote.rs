@@ -117,7 +117,7 @@ fn patient(strategies: &[&str]) -> Value {
 }
 
 fn names(names: &str, call_seconds: f64) -> Value {
-    let players: Vec<_> = names.split(' ').map(|it| json!({"name": it})).collect();
+    let players: Vec<_> = names.split(' ').map(|name| json!({"name": name})).collect();
     json!({"limits": {"call_seconds": call_seconds}, "players": players})
 }
 
@@ -271,7 +271,8 @@ fn clients_wait_for_a_server_that_is_not_up_yet() {
     let listener = TcpListener::from(held.as_fd().try_clone_to_owned().unwrap());
     listener.set_nonblocking(false).unwrap();
     let port = listener.local_addr().unwrap().port().to_string();
-    let (folder, config) = (Folder::new(), patient(&["first-s"]));
+    let folder = Folder::new();
+    let config = patient(&["first-s"]);
     let impatient = ["127.0.0.1", &port, "--wait", "0"];
     let ran = Running::start(&folder, "clients", &config, &impatient).finish();
     ran.exits(2).says("no server answered");

@@ -129,7 +129,8 @@ pub fn run(mut command: Command, stdin: impl AsRef<[u8]>) -> Ran {
         .stdout(Stdio::piped())
         .stderr(Stdio::piped());
     let mut child = command.spawn().unwrap();
-    let (mut pipe, input) = (child.stdin.take().unwrap(), stdin.as_ref().to_vec());
+    let mut pipe = child.stdin.take().unwrap();
+    let input = stdin.as_ref().to_vec();
     // It may refuse its input before it has read it all.
     let writer = thread::spawn(move || pipe.write_all(&input));
     let output = child.wait_with_output().unwrap();

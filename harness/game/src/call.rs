@@ -188,7 +188,8 @@ mod tests {
 
     #[test]
     fn moves_are_compared_as_json_values() {
-        let (one, other) = (json!({"a": [1], "b": 0}), json!({"b": -0.0, "a": [1.0]}));
+        let one = json!({"a": [1], "b": 0});
+        let other = json!({"b": -0.0, "a": [1.0]});
         assert!(same_value(&one, &other));
         assert!(!same_value(&json!(1), &json!(true)));
         assert!(!same_value(&json!(u64::MAX), &json!(u64::MAX - 1)));

@@ -137,8 +137,8 @@ class Rules:
         scores = self.run(method)
         if not isinstance(scores, Iterable) or isinstance(scores, (str, Mapping)):
             return scores
-        scores = [it.item() if hasattr(it, "item") else it for it in scores]
-        return [int(it) if isinstance(it, bool) else it for it in scores]
+        scores = [score.item() if hasattr(score, "item") else score for score in scores]
+        return [int(score) if isinstance(score, bool) else score for score in scores]
 
     def turn(self, seat: Any) -> str:
         self.method = "to_move"

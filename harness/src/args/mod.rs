@@ -175,7 +175,9 @@ impl Hosting {
     /// Also says which guards this kernel lacks, so call it once.
     pub fn settings(&self) -> Result<Settings> {
         let settings = self.checked()?;
-        self.missing_guards().iter().for_each(|it| report::note(it));
+        self.missing_guards()
+            .iter()
+            .for_each(|guard| report::note(guard));
         Ok(settings)
     }
 
@@ -219,7 +221,7 @@ impl Hosting {
             .filter(|(name, _)| name == "LD_LIBRARY_PATH");
         let folders = lists.flat_map(|(_, list)| env::split_paths(list));
         (folders
-            .filter(|it| it.is_absolute())
+            .filter(|folder| folder.is_absolute())
             .chain(self.allow_read.clone()))
         .collect()
     }
@@ -253,7 +255,7 @@ fn variable(written: &str) -> Result<(String, String), String> {
     let ours = || env::var(name).map_err(|cause| format!("{cause}; write {name}=VALUE"));
     Ok((
         name.to_owned(),
-        value.map_or_else(ours, |it| Ok(it.to_owned()))?,
+        value.map_or_else(ours, |value| Ok(value.to_owned()))?,
     ))
 }
 
@@ -310,7 +312,10 @@ impl Limiting {
 /// Reads a time limit.
 pub fn seconds(written: &str) -> Result<f64, String> {
     let allowed = 0.001..=Limits::MAX_SECONDS;
-    let seconds = written.parse().ok().filter(|it| allowed.contains(it));
+    let seconds = written
+        .parse()
+        .ok()
+        .filter(|seconds| allowed.contains(seconds));
     seconds.ok_or_else(|| {
         format!(
             "write a number of seconds from 0.001 to {}",

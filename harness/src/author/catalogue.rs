@@ -29,12 +29,12 @@ type Progress<'a> = &'a (dyn Fn(usize, usize) + Sync);
 
 #[derive(Debug, Serialize)]
 pub struct Catalogue {
-    pub strategies: Vec<Entry>,
+    pub strategies: Vec<Listed>,
 }
 
 /// A program that plays two games has two entries.
 #[derive(Clone, Debug, Serialize)]
-pub struct Entry {
+pub struct Listed {
     pub name: String,
     /// `None` for a file that is too broken to tell.
     pub game: Option<String>,
@@ -69,15 +69,18 @@ impl Catalogue {
         let Games { loader, search } = source;
         let offered = source.in_plugins_folders();
         let only = only.map(|name| source.load(name, limits)).transpose()?;
-        let mut games = Vec::from_iter(only.clone().filter(|it| it.rules.description().is_some()));
+        let mut games = Vec::from_iter(
+            only.clone()
+                .filter(|game| game.rules.description().is_some()),
+        );
         games.extend(Game::all_compiled());
         if only.is_none() {
             // A game that does not load is for `game check` to explain.
-            let names = BTreeSet::from_iter(offered.iter().map(|it| &it.name));
+            let names = BTreeSet::from_iter(offered.iter().map(|offer| &offer.name));
             let loaded = names
                 .iter()
                 .filter_map(|name| source.load(name, limits).ok());
-            games.extend(loaded.filter(|it| it.rules.description().is_some()));
+            games.extend(loaded.filter(|game| game.rules.description().is_some()));
         }
         let mut seen = HashSet::new();
         let folders: Vec<_> = (search.plugins.iter())
@@ -85,19 +88,22 @@ impl Catalogue {
             .collect();
         let mut files: Vec<_> = folders
             .iter()
-            .flat_map(|it| [plugin_files(it), plugin_folders(it, loader)])
+            .flat_map(|folder| [plugin_files(folder), plugin_folders(folder, loader)])
             .flatten()
             .collect();
         files.retain(|file| offered.iter().all(|game| game.shown != *file));
         let examined = examine_all(&files, &games, loader, limits, progress)?;
 
-        let mut finders =
-            Vec::from_iter(games.iter().map(|it| (it.name(), Finder::new(source, it))));
+        let mut finders = Vec::from_iter(
+            games
+                .iter()
+                .map(|game| (game.name(), Finder::new(source, game))),
+        );
         let mut strategies = Vec::new();
-        let mut add = |mut entry: Entry, file: Option<&Path>| {
+        let mut add = |mut entry: Listed, file: Option<&Path>| {
             let is_its_game = |game: &str| entry.game.as_deref() == Some(game);
             if entry.status == Status::Ok
-                && let Some((_, finder)) = finders.iter_mut().find(|it| is_its_game(it.0))
+                && let Some((_, finder)) = finders.iter_mut().find(|finder| is_its_game(finder.0))
             {
                 entry.check_name(finder, file);
             }
@@ -108,14 +114,14 @@ impl Catalogue {
                 add(entry, Some(file));
             }
         }
-        for file in folders.iter().flat_map(|it| unrunnable_scripts(it)) {
+        for file in folders.iter().flat_map(|file| unrunnable_scripts(file)) {
             let reason = "it has a #! line but is not executable; run chmod +x on it";
-            add(Entry::of_file(&file, None, Some(reason.to_owned())), None);
+            add(Listed::of_file(&file, None, Some(reason.to_owned())), None);
         }
         for game in &games {
             for (name, strategy) in house_players(game) {
-                let file = strategy.path().map(|it| as_reached(it, &folders));
-                let entry = Entry::of_house(
+                let file = strategy.path().map(|path| as_reached(path, &folders));
+                let entry = Listed::of_house(
                     &name,
                     game.name(),
                     strategy.kind().unwrap_or(Kind::Python),
@@ -126,8 +132,13 @@ impl Catalogue {
         }
         let unloaded = BUNDLED
             .iter()
-            .filter(|it| games.iter().all(|game| game.name() != it.game));
-        unloaded.for_each(|it| add(Entry::of_house(it.name, it.game, it.kind, None), None));
+            .filter(|bundled| games.iter().all(|game| game.name() != bundled.game));
+        unloaded.for_each(|bundled| {
+            add(
+                Listed::of_house(bundled.name, bundled.game, bundled.kind, None),
+                None,
+            )
+        });
         if let Some(only) = only {
             strategies.retain(|entry| entry.game.as_ref().is_none_or(|its| its == only.name()));
         }
@@ -151,9 +162,9 @@ impl Catalogue {
     }
 }
 
-impl Entry {
-    fn of_house(name: &str, game: &str, kind: Kind, file: Option<&Path>) -> Entry {
-        Entry {
+impl Listed {
+    fn of_house(name: &str, game: &str, kind: Kind, file: Option<&Path>) -> Listed {
+        Listed {
             name: name.to_owned(),
             game: Some(game.to_owned()),
             kind,
@@ -163,8 +174,8 @@ impl Entry {
         }
     }
 
-    fn of_file(file: &Path, game: Option<&str>, broken: Option<String>) -> Entry {
-        Entry {
+    fn of_file(file: &Path, game: Option<&str>, broken: Option<String>) -> Listed {
+        Listed {
             name: stem(file),
             game: game.map(str::to_owned),
             kind: Kind::of(file).unwrap_or(Kind::Program),
@@ -175,16 +186,19 @@ impl Entry {
     }
 
     /// Tries the file in each game.
-    fn examine(file: &Path, games: &[Game], loader: &Loader, limits: Limits) -> Result<Vec<Entry>> {
+    fn examine(file: &Path, games: &[Game], loader: &Loader, limits: Limits) -> Result<Vec<Listed>> {
         let path = file.canonicalize().unwrap_or_else(|_| file.to_owned());
         let strategy = Location::Path(path).open(loader, &games[0])?;
-        let of_file = |game, broken| Entry {
+        let of_file = |game, broken| Listed {
             kind: strategy.kind,
-            ..Entry::of_file(file, game, broken)
+            ..Listed::of_file(file, game, broken)
         };
-        let (mut working, mut faults, mut claim) = (Vec::new(), Vec::new(), None);
+        let mut working = Vec::new();
+        let mut faults = Vec::new();
+        let mut claim = None;
         for game in games {
-            let (probe, game) = (Probe::plain(loader, game, &strategy, limits)?, game.name());
+            let probe = Probe::plain(loader, game, &strategy, limits)?;
+            let game = game.name();
             match probe.fault.as_ref().filter(|_| !probe.knows_the_game()) {
                 None => working.push(of_file(Some(game), None)),
                 Some(fault) => faults.push((game, describe_fault(fault))),
@@ -237,7 +251,10 @@ fn as_reached(file: &Path, folders: &[&PathBuf]) -> PathBuf {
         let real = Path::new(".").join(start).canonicalize().ok()?;
         Some(start.join(file.strip_prefix(real).ok()?))
     };
-    let mut starts = folders.iter().map(|it| it.as_path()).chain([Path::new("")]);
+    let mut starts = folders
+        .iter()
+        .map(|folder| folder.as_path())
+        .chain([Path::new("")]);
     starts.find_map(through).unwrap_or(file.to_owned())
 }
 
@@ -248,10 +265,10 @@ fn examine_all(
     loader: &Loader,
     limits: Limits,
     progress: Progress,
-) -> Result<Vec<Vec<Entry>>> {
+) -> Result<Vec<Vec<Listed>>> {
     let examine = |file: &PathBuf| {
-        let broken = |error: Error| vec![Entry::of_file(file, None, Some(error.to_string()))];
-        Ok(Entry::examine(file, games, loader, limits).unwrap_or_else(broken))
+        let broken = |error: Error| vec![Listed::of_file(file, None, Some(error.to_string()))];
+        Ok(Listed::examine(file, games, loader, limits).unwrap_or_else(broken))
     };
     let mut examined = Vec::new();
     let workers = Workers {

@@ -63,7 +63,8 @@ impl Duel<'_> {
                 && let Some(advice) =
                     right_game::advice(source, strategy, &run.game, run.plan.limits)
             {
-                let (written, game) = (&entrant.strategy, run.game.name());
+                let written = &entrant.strategy;
+                let game = run.game.name();
                 return Err(Error::input(format!(
                     "{written} cannot play {game}; {advice}"
                 )));
@@ -75,8 +76,8 @@ impl Duel<'_> {
         let mut forfeits = vec![0; run.plan.players.len()];
         let result = runner.duel(test, &mut |event: &Event| {
             if let Event::Game(game) = event {
-                let unforced = game.ejections.iter().filter(|it| !it.forced);
-                unforced.for_each(|it| forfeits[game.players[it.seat]] += 1);
+                let unforced = game.ejections.iter().filter(|ejection| !ejection.forced);
+                unforced.for_each(|ejection| forfeits[game.players[ejection.seat]] += 1);
             }
             commentary.event(event)
         })?;
@@ -95,7 +96,8 @@ impl Duel<'_> {
     }
 
     pub fn summary(&self, result: &DuelReport) -> String {
-        let (new, old) = (text::printable(self.new), text::printable(self.old));
+        let new = text::printable(self.new);
+        let old = text::printable(self.old);
         let Hypotheses {
             margin,
             alpha,

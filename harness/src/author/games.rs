@@ -30,7 +30,8 @@ impl GameList {
         let mut found = games.in_plugins_folders();
         found.retain(|file| crate::game::rulebook(&file.name).is_none());
         let on_disk = found.into_iter().map(|file| {
-            let readme = (file.folder.iter()).flat_map(|it| text::read_file(&it.join("README.md")));
+            let readme =
+                (file.folder.iter()).flat_map(|folder| text::read_file(&folder.join("README.md")));
             Listed {
                 about: about(&String::from_iter(readme)),
                 name: file.name,
@@ -42,7 +43,11 @@ impl GameList {
             Listed {
                 name: name.to_owned(),
                 origin: "bundled".to_owned(),
-                about: about(readme.and_then(|it| it.contents_utf8()).unwrap_or_default()),
+                about: about(
+                    readme
+                        .and_then(|file| file.contents_utf8())
+                        .unwrap_or_default(),
+                ),
             }
         });
         let mut games: Vec<Listed> = Vec::new();
@@ -55,7 +60,7 @@ impl GameList {
     }
 
     pub fn table(&self) -> String {
-        let mut grid = Grid::new(["Name", "Origin", "About"].map(|it| (it, Align::Left)));
+        let mut grid = Grid::new(["Name", "Origin", "About"].map(|heading| (heading, Align::Left)));
         for game in &self.games {
             grid.row([
                 &game.name,

@@ -23,7 +23,7 @@ pub fn advice(
     limits: Limits,
 ) -> Option<String> {
     if tried.rules == Game::default().rules
-        && let Some(game) = game_of_project(strategy).filter(|it| it != tried.name())
+        && let Some(game) = game_of_project(strategy).filter(|game| game != tried.name())
     {
         let game = text::printable(&shlex::try_quote(&game).ok()?);
         return Some(format!(
@@ -39,7 +39,11 @@ pub fn advice(
         ..limits
     };
     let mut fitting = Vec::new();
-    for name in GameList::gather(source).games.into_iter().map(|it| it.name) {
+    for name in GameList::gather(source)
+        .games
+        .into_iter()
+        .map(|game| game.name)
+    {
         if name == tried.name() {
             continue;
         }
@@ -52,19 +56,26 @@ pub fn advice(
             _ => {}
         }
     }
-    let has_plugin = fitting.iter().any(|it| crate::game::rulebook(it).is_none());
+    let has_plugin = fitting
+        .iter()
+        .any(|game| crate::game::rulebook(game).is_none());
     let flags = Vec::from_iter(fitting.iter().map(|name| format!("--game {name}")));
-    let (games, flags) = (fitting.join(" and "), flags.join(" or "));
+    let games = fitting.join(" and ");
+    let flags = flags.join(" or ");
     has_plugin.then(|| format!("it makes a legal first move in {games}, so use {flags}"))
 }
 
 /// The game of the league that `xadmin new` puts beside a strategy, as it is reached from here. No
 /// list of games has a lecturer's own folder.
 fn game_of_project(strategy: &Strategy) -> Option<String> {
-    let project = strategy.path()?.ancestors().find(|it| it.is_dir())?;
+    let project = strategy
+        .path()?
+        .ancestors()
+        .find(|folder| folder.is_dir())?;
     let json = text::read_file(&project.join(LEAGUE_FILE)).ok()?;
     let game = config::game_named_in(&json).ok()??;
-    let (written, here) = (game.as_str()?, std::env::current_dir().ok()?);
+    let written = game.as_str()?;
+    let here = std::env::current_dir().ok()?;
     let path = project.join(written);
     if !written.contains('/') || !path.exists() {
         return Some(text::clip(written, 200));

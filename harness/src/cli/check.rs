@@ -28,7 +28,8 @@ pub struct Args {
 pub fn run(args: Args) -> Result<Exit> {
     let trial = &args.trial;
     let (loader, search, game) = trial.prepare(args.echo)?;
-    let (loader, search) = (&loader, &search);
+    let loader = &loader;
+    let search = &search;
     let limits = trial.limiting.limits(&game)?;
     let given = trial.options.parse()?;
     let Config { plan, game, .. } = Config::full_table(game, &given)?;

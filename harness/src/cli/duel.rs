@@ -44,7 +44,8 @@ pub fn run(args: Args) -> Result<Exit> {
     })?;
     let trial = &args.trial;
     let (loader, search, game) = trial.prepare(false)?;
-    let (loader, search) = (&loader, &search);
+    let loader = &loader;
+    let search = &search;
     let duel = Duel {
         new: &args.new,
         old: &args.old,
@@ -70,6 +71,6 @@ pub fn run(args: Args) -> Result<Exit> {
         .trying
         .output
         .print(&result, |result| duel.summary(result))?;
-    warnings.iter().for_each(|it| report::note(it));
+    warnings.iter().for_each(|warning| report::note(warning));
     Ok(Exit::Done)
 }

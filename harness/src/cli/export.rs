@@ -24,7 +24,8 @@ pub fn run(args: Args) -> Result<Exit> {
     let exported = export::export(&args.data.data, &mut export::into_folder(&args.out)?)?;
     args.output.print(&exported, table)?;
     let [class, standings] = [CLASS, STANDINGS].map(|name| args.out.join(name));
-    let (class, standings) = (class.display(), standings.display());
+    let class = class.display();
+    let standings = standings.display();
     report::tell(&format!("wrote {standings}, and {class} for `xadmin mark`"));
     Ok(Exit::of_check(!exported.teams.iter().any(|team| team.held)))
 }

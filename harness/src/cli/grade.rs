@@ -153,7 +153,11 @@ pub fn run(args: Args) -> Result<Exit> {
     grade::tell_of_skipped(&found.skipped);
     let pairs = found.pairs;
     if pairs.is_empty() {
-        let folders: Vec<_> = args.folders.iter().map(|it| it.to_string_lossy()).collect();
+        let folders: Vec<_> = args
+            .folders
+            .iter()
+            .map(|folder| folder.to_string_lossy())
+            .collect();
         return Err(Error::input(format!(
             "no tests found in {}; {}",
             folders.join(", "),
@@ -214,7 +218,8 @@ pub fn run(args: Args) -> Result<Exit> {
     };
 
     let wants_json = args.testing.output.style() == Style::Json;
-    let (narrator, jobs) = (Narrator { wants_json }, args.testing.jobs.count());
+    let narrator = Narrator { wants_json };
+    let jobs = args.testing.jobs.count();
     let bar = report::progress_bar(Some(pairs.len() as u64), "tests");
     let mut summary = grader.run(&pairs, jobs, |test| {
         bar.inc(1);
@@ -284,7 +289,7 @@ fn parse_tolerance(text: &str) -> Result<Tolerance, String> {
     let share = text
         .parse()
         .ok()
-        .filter(|it| (0.0..=Tolerance::MOST).contains(it));
+        .filter(|share| (0.0..=Tolerance::MOST).contains(share));
     share
         .map(Tolerance)
         .ok_or_else(|| format!("write a number from 0 to {}, such as 1e-9", Tolerance::MOST))
@@ -292,7 +297,10 @@ fn parse_tolerance(text: &str) -> Result<Tolerance, String> {
 
 fn parse_points(text: &str) -> Result<Rule<f64>, String> {
     Rule::parse(text, |number| {
-        let points = number.parse().ok().filter(|it| (0.0..=1e6).contains(it));
+        let points = number
+            .parse()
+            .ok()
+            .filter(|points| (0.0..=1e6).contains(points));
         points.ok_or_else(|| "points are a number from 0 to 1000000".to_owned())
     })
 }

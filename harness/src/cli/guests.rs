@@ -46,7 +46,7 @@ impl Args {
 
     /// A hand-in with nothing to play is entered too, and forfeits its games.
     pub fn enter(&self, class: &Class, run: &mut Run, loader: &Loader, jobs: usize) -> Result<()> {
-        let names = class.names(run.plan.players.iter().map(|it| &*it.name));
+        let names = class.names(run.plan.players.iter().map(|player| &*player.name));
         let bar = report::progress_bar(Some(names.len() as u64), "hand-ins");
         let recipe = recipe_for(&run.game, self.entry.as_deref(), self.build.as_deref());
         let prepare = |(hand_in, name): (&HandIn, String)| {
@@ -59,10 +59,10 @@ impl Args {
             let notes: Vec<String> = notes.map(|note| format!("{name}: {note}")).collect();
             let path = hand_in
                 .path()
-                .and_then(|it| Some(self.class.as_ref()?.join(it.file_name()?)));
+                .and_then(|path| Some(self.class.as_ref()?.join(path.file_name()?)));
             let entrant = Entrant {
-                strategy: path.map_or(hand_in.id().to_owned(), |it| {
-                    it.to_string_lossy().into_owned()
+                strategy: path.map_or(hand_in.id().to_owned(), |path| {
+                    path.to_string_lossy().into_owned()
                 }),
                 entry: self.entry.clone(),
                 build: self.build.clone(),

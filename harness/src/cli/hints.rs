@@ -9,12 +9,13 @@ use crate::{report, text};
 
 /// For a tournament in which nobody played. `json` is its configuration.
 pub fn explain_no_contest(run: &Run, conclusion: &Conclusion, json: &str) {
-    let (game, players) = (run.game.name(), run.plan.players.len());
+    let game = run.game.name();
+    let players = run.plan.players.len();
     let fewest = *run.game.rules.seats().start();
     let have_all_forfeited = match conclusion {
         Conclusion::Ranking(ranking) => ranking.cheaters.len() == players,
         Conclusion::Standings(table) => {
-            let are_lost = |it: &Standing| it.forfeits > 0 && it.forfeits == it.games;
+            let are_lost = |row: &Standing| row.forfeits > 0 && row.forfeits == row.games;
             table.standings.iter().all(are_lost)
         }
     };
@@ -32,7 +33,7 @@ pub fn explain_no_contest(run: &Run, conclusion: &Conclusion, json: &str) {
 
 /// For a record that cannot be resumed. It has one hash for many files, so their dates must tell.
 pub fn name_changed_files(record: &Path, header: &Header, run: &Run) {
-    let date = |file: &Path| file.metadata().and_then(|it| it.modified()).ok();
+    let date = |file: &Path| file.metadata().and_then(|found| found.modified()).ok();
     let (Ok(reader), Some(recorded)) = (Reader::open(record), date(record)) else {
         return;
     };
@@ -74,7 +75,7 @@ pub fn name_changed_files(record: &Path, header: &Header, run: &Run) {
     let here = std::env::current_dir().unwrap_or_default();
     let shown = files
         .iter()
-        .map(|it| it.strip_prefix(&here).unwrap_or(it).to_string_lossy());
+        .map(|file| file.strip_prefix(&here).unwrap_or(file).to_string_lossy());
     let mut shown = Vec::from_iter(shown);
     shown.sort();
     shown.dedup();

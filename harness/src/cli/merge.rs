@@ -32,10 +32,12 @@ pub fn run(args: Args) -> Result<Exit> {
     let shards = Shards::gather(&args.records)?;
     shards.notes.iter().for_each(|note| report::note(note));
     let mut audience = Audience::recording(args.record.as_deref())?;
-    audience.recorder = audience.recorder.map(|it| it.with_remedy("merge again"));
+    audience.recorder = audience
+        .recorder
+        .map(|recorder| recorder.with_remedy("merge again"));
     let merged = audience.attend(|played, sink| shards.merge(played, sink));
     // The shards still hold everything, and half a record would only be in the way.
-    let is_file = |path: &&PathBuf| path.symlink_metadata().is_ok_and(|it| it.is_file());
+    let is_file = |path: &&PathBuf| path.symlink_metadata().is_ok_and(|found| found.is_file());
     if let (Err(_), Some(path)) = (&merged, args.record.as_ref().filter(is_file)) {
         let _ = fs::remove_file(path);
     }

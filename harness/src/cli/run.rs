@@ -71,11 +71,9 @@ pub fn run(args: Args) -> Result<Exit> {
     let folder = args.config.parent().unwrap_or(Path::new(""));
     let search = &args.common.finding.search(folder)?;
     let loader = &args.common.hosting.loader(args.secrets())?;
-    let (games, class) = (
-        Games { loader, search },
-        args.guests.read(loader, &args.secrets())?,
-    );
-    let guests = class.as_ref().map_or(0, |it| it.hand_ins.len());
+    let games = Games { loader, search };
+    let class = args.guests.read(loader, &args.secrets())?;
+    let guests = class.as_ref().map_or(0, |class| class.hand_ins.len());
     let mut config = Config::parse_with_guests(&json, &origin, games, &Game::default(), guests)?;
     let is_seed_secret = class.is_some() && !config.has_seed && args.common.seed.is_none();
     if is_seed_secret {
@@ -192,8 +190,8 @@ impl Args {
             )));
         }
         let config = self.config.canonicalize().unwrap_or_default();
-        let mut paths = run.strategies.iter().filter_map(|it| it.path());
-        let file = (self.config.file_name()).filter(|_| paths.any(|it| config.starts_with(it)));
+        let mut paths = run.strategies.iter().filter_map(|strategy| strategy.path());
+        let file = (self.config.file_name()).filter(|_| paths.any(|path| config.starts_with(path)));
         Ok(Header {
             file: file.unwrap_or_default().to_string_lossy().into_owned(),
             folder: folder.to_string_lossy().into_owned(),

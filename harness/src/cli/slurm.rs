@@ -75,14 +75,15 @@ fn flags_for_shards<A: clap::Args>() -> Vec<OsString> {
         .get_matches_from(std::env::args_os().skip(1));
     let mut flags = Vec::new();
     for argument in command.get_arguments() {
-        let Some(long) = argument.get_long().filter(|it| !NOT_PASSED_ON.contains(it)) else {
+        let Some(long) = argument
+            .get_long()
+            .filter(|long| !NOT_PASSED_ON.contains(long))
+        else {
             continue;
         };
-        let (id, flag) = (
-            argument.get_id().as_str(),
-            OsString::from(format!("--{long}")),
-        );
-        if !given.ids().any(|it| it == id)
+        let id = argument.get_id().as_str();
+        let flag = OsString::from(format!("--{long}"));
+        if !given.ids().any(|given_id| given_id == id)
             || given.value_source(id) != Some(ValueSource::CommandLine)
         {
             continue;
@@ -91,7 +92,7 @@ fn flags_for_shards<A: clap::Args>() -> Vec<OsString> {
             .get_raw(id)
             .filter(|_| argument.get_action().takes_values())
         {
-            Some(values) => flags.extend(values.map(|it| [&flag, it].join(OsStr::new("=")))),
+            Some(values) => flags.extend(values.map(|value| [&flag, value].join(OsStr::new("=")))),
             None => flags.push(flag),
         }
     }

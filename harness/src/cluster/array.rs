@@ -102,10 +102,8 @@ impl<'a> Array<'a> {
         let played = self.see_through(task, options);
         self.gather_missing_guards();
         for (guard, shards) in &self.missing_guards {
-            let (plural, shards) = (
-                if shards.len() > 1 { "s" } else { "" },
-                ranges(shards.iter().map(|&it| (it, it))),
-            );
+            let plural = if shards.len() > 1 { "s" } else { "" };
+            let shards = ranges(shards.iter().map(|&shard| (shard, shard)));
             (self.note)(&format!(
                 "in shard{plural} {shards}, the node's kernel lacks {guard}"
             ));
@@ -151,7 +149,7 @@ impl<'a> Array<'a> {
             }
             verb = "resubmitted lost";
         }
-        Ok(self.shards.iter().map(|it| it.path.clone()).collect())
+        Ok(self.shards.iter().map(|shard| shard.path.clone()).collect())
     }
 
     /// Whether this run or an earlier one submitted a job. Until then the folder holds nothing of
@@ -179,7 +177,8 @@ impl<'a> Array<'a> {
         let Some(job) = Job::parse(&earlier) else {
             return Ok(());
         };
-        let (games, name) = (crate::text::count(games, "game"), &self.folder.name);
+        let games = crate::text::count(games, "game");
+        let name = &self.folder.name;
         (self.note)(&format!("going on from job {}: {name} has {games}", job.id));
         // The id alone could by now be another job's.
         if job.live_tasks(name)?.is_empty() {
@@ -222,7 +221,8 @@ impl<'a> Array<'a> {
 
     /// Waits until the job has ended or every shard is finished.
     fn follow(&mut self, job: &Job, is_ours: bool) -> Result<()> {
-        let (began, mut heard) = (Instant::now(), Instant::now());
+        let began = Instant::now();
+        let mut heard = Instant::now();
         let mut told = BTreeSet::from(ORDINARY_WAITS.map(str::to_owned));
         let mut next_question = began;
         loop {
@@ -252,7 +252,10 @@ impl<'a> Array<'a> {
                 Err(error) if heard.elapsed() > SILENCE => return Err(error),
                 Err(error) => vec![error.to_string()],
             };
-            for reason in news.into_iter().filter(|it| told.insert(it.clone())) {
+            for reason in news
+                .into_iter()
+                .filter(|reason| told.insert(reason.clone()))
+            {
                 (self.note)(&format!("waiting for job {}: {reason}", job.id));
             }
         }

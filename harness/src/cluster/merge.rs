@@ -36,7 +36,8 @@ enum State {
 impl Shards {
     /// Reads every file through, and refuses with all that is wrong.
     pub fn gather(paths: &[PathBuf]) -> Result<Shards> {
-        let (mut problems, mut notes) = (Vec::new(), Vec::new());
+        let mut problems = Vec::new();
+        let mut notes = Vec::new();
         let mut families = Vec::new();
         for path in paths {
             match header_of(path) {
@@ -54,7 +55,8 @@ impl Shards {
         for stranger in strangers {
             let why = mismatch(&stranger.header, &family.header).unwrap_or_default();
             problems.extend(stranger.members.iter().map(|(_, path)| {
-                let (path, other) = (path.display(), family.members[0].1.display());
+                let path = path.display();
+                let other = family.members[0].1.display();
                 format!("{path} does not belong with {other}: {why}")
             }));
         }
@@ -117,7 +119,8 @@ impl Family<'_> {
         let mut chosen = Vec::new();
         for (&index, paths) in &copies {
             let shard = Shard { index, count };
-            let (mut finished, mut shortfalls) = (Vec::new(), Vec::new());
+            let mut finished = Vec::new();
+            let mut shortfalls = Vec::new();
             for &path in paths {
                 match inspect(path, shard, &schedule) {
                     Ok(State::Finished(conclusion)) => finished.push((path, conclusion)),
@@ -153,7 +156,7 @@ impl Family<'_> {
 /// `None` for a file whose run ended before it had written a line.
 fn header_of(path: &Path) -> Result<Option<Header>> {
     let refuse = |why: &str| Err(Error::input(format!("{} {why}", path.display())));
-    if path.metadata().is_ok_and(|it| !it.is_file()) {
+    if path.metadata().is_ok_and(|found| !found.is_file()) {
         return refuse("is not a regular file; name each shard's record");
     }
     if Reader::is_unstarted(path)? {
@@ -167,7 +170,12 @@ fn header_of(path: &Path) -> Result<Option<Header>> {
     let options = plan
         .rules
         .options(&plan.options, plan.format, plan.players.len());
-    if options.is_err() || tournament::schedule(plan).ok().map(|it| it.games()) != header.games {
+    if options.is_err()
+        || tournament::schedule(plan)
+            .ok()
+            .map(|schedule| schedule.games())
+            != header.games
+    {
         return refuse("is damaged: its header does not add up");
     }
     Ok(Some(header))
@@ -178,7 +186,8 @@ fn shard_of(header: &Header) -> Shard {
 }
 
 fn mismatch(header: &Header, other: &Header) -> Option<String> {
-    let (ours, theirs) = (shard_of(header).count, shard_of(other).count);
+    let ours = shard_of(header).count;
+    let theirs = shard_of(other).count;
     let counts = || format!("the number of shards differs ({ours} against {theirs})");
     header.difference(other).or((ours != theirs).then(counts))
 }
@@ -203,7 +212,8 @@ fn inspect(path: &Path, shard: Shard, schedule: &Schedule) -> Result<State> {
         )))
     };
     let mut numbers = shard.numbers(schedule.games());
-    let (mut games, mut end) = (0, None);
+    let mut games = 0;
+    let mut end = None;
     let reader = Reader::open(path)?;
     let rules = reader.header.config.rules.clone();
     for event in reader {

@@ -24,7 +24,7 @@ pub fn play(
         return audience.attend(|_, _| Err(Error::machine("a finished league is not played")));
     }
     // The record is begun now, so that --resume can refuse a league that has changed since.
-    (audience.recorder.iter_mut()).try_for_each(|it| it.begin(header))?;
+    (audience.recorder.iter_mut()).try_for_each(|recorder| recorder.begin(header))?;
 
     let bar = report::progress_bar(header.games, "games");
     let show = |games| bar.set_position(games);
@@ -36,7 +36,7 @@ pub fn play(
         Err(error) if !array.was_ever_submitted() => {
             array.clear();
             if !audience.has_earlier_games() {
-                (audience.recorder.iter_mut()).try_for_each(|it| it.keep(0, 0))?;
+                (audience.recorder.iter_mut()).try_for_each(|recorder| recorder.keep(0, 0))?;
             }
             return Err(error);
         }

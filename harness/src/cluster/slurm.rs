@@ -72,7 +72,11 @@ impl Job {
                 command.env_remove(name);
             }
         }
-        command.args(self.cluster.iter().map(|it| format!("--clusters={it}")));
+        command.args(
+            self.cluster
+                .iter()
+                .map(|cluster| format!("--clusters={cluster}")),
+        );
         command
     }
 }
@@ -80,7 +84,9 @@ impl Job {
 impl fmt::Display for Job {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{}", self.id)?;
-        self.cluster.iter().try_for_each(|it| write!(f, ";{it}"))
+        self.cluster
+            .iter()
+            .try_for_each(|cluster| write!(f, ";{cluster}"))
     }
 }
 

@@ -89,7 +89,7 @@ impl Folder {
         let log = String::from_utf8_lossy(&log);
         let notes = log
             .lines()
-            .filter_map(|it| it.strip_prefix("note: this kernel lacks "));
+            .filter_map(|line| line.strip_prefix("note: this kernel lacks "));
         notes.map(str::to_owned).collect()
     }
 

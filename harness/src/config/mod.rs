@@ -54,7 +54,7 @@ impl From<Problems> for Error {
 /// What a configuration has as its `game`. One that is not JSON is an error, which parsing explains.
 pub fn game_named_in(json: &str) -> Result<Option<Value>, crate::json::Flaw> {
     let root = crate::json::typed_value(json)?;
-    Ok(root.get("game").filter(|it| !it.is_null()).cloned())
+    Ok(root.get("game").filter(|game| !game.is_null()).cloned())
 }
 
 impl Config {
@@ -103,7 +103,8 @@ impl Config {
     pub fn league(mut game: Game, given: &Options, players: Vec<Entrant>) -> Result<Config> {
         let known = game.rules.option_keys();
         if let Some(key) = given.keys().find(|key| !known.contains(&key.as_str())) {
-            let (what, advice) = (parse::options_of(&game.rules), text::advice(key, &known));
+            let what = parse::options_of(&game.rules);
+            let advice = text::advice(key, &known);
             return Err(Error::input(node::unknown_key(key, &what, &advice)));
         }
         let mut given = given.clone();
@@ -133,7 +134,8 @@ impl Config {
         let mut problems = self.repeated_names();
         let players = Vec::from_iter(&self.plan.players);
         let found = Finder::new(source, &self.game).find_each(&players);
-        let (mut strategies, mut remarks) = (Vec::new(), Vec::new());
+        let mut strategies = Vec::new();
+        let mut remarks = Vec::new();
         for ((player, &[_, line]), found) in players.iter().zip(&self.lines).zip(found) {
             let name = &player.name;
             match found {

@@ -186,7 +186,7 @@ fn player(item: Node) -> Result<(Entrant, [usize; 2])> {
             text if text.len() > MAX_STRATEGY_BYTES => {
                 Err(node.mismatch(&what, &format!("at most {MAX_STRATEGY_BYTES} bytes")))
             }
-            text => Ok(Some(text).filter(|it| !it.is_empty())),
+            text => Ok(Some(text).filter(|text| !text.is_empty())),
         }
     };
     let entrant = Entrant {
@@ -242,7 +242,9 @@ fn check_count(list: Node, count: usize, rules: &Rules, format: Format) -> Resul
         Format::League if count < fewest => format!("at least {fewest}"),
         _ => return Ok(()),
     };
-    let (game, format, found) = (rules.name(), format.name(), text::count(count, "player"));
+    let game = rules.name();
+    let format = format.name();
+    let found = text::count(count, "player");
     Err(list.error(format_args!(
         "the format {format:?} of {game} needs {needs} players, and this has {found}"
     )))
@@ -270,7 +272,9 @@ fn options(
             Err(problem) => problem,
         };
         let Some(plain) = given.get(&problem.key).and_then(respelt) else {
-            let place = members.as_ref().and_then(|it| it.get(&problem.key));
+            let place = members
+                .as_ref()
+                .and_then(|members| members.get(&problem.key));
             return Err(place.unwrap_or(root).error(problem.message));
         };
         given.insert(problem.key, plain);

@@ -33,16 +33,21 @@ impl Results<'_> {
         }
         let program = self.teams[team].unusual_program();
         lines.extend(
-            program.map(|it| format!("The file that ran as your program is {}.", it.display())),
+            program.map(|file| format!("The file that ran as your program is {}.", file.display())),
         );
         for skipped in &self.teams[team].skipped {
             lines.extend([String::new(), format!("Skipped {skipped}")]);
         }
-        for rejection in self.vetted.rejections.iter().filter(|it| it.author == team) {
+        for rejection in self
+            .vetted
+            .rejections
+            .iter()
+            .filter(|rejection| rejection.author == team)
+        {
             lines.extend(section("Rejected", &rejection.name, &rejection.why));
         }
         let runs = self.vetted.tests.iter().zip(&self.runs[team]);
-        for (test, judgement) in runs.filter(|(_, it)| !it.passed()) {
+        for (test, judgement) in runs.filter(|(_, judgement)| !judgement.passed()) {
             lines.extend(section("Failed", &test.name, judgement));
             if !judgement.details.is_empty() {
                 lines.extend(test.story.iter().map(|line| format!("    {line}")));

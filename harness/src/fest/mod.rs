@@ -57,7 +57,11 @@ impl<'a> Fest<'a> {
     pub fn run(&self) -> Result<Results<'a>> {
         let vetted = self.vet()?;
         self.tell_of_problems(&vetted);
-        let programs = self.teams.iter().filter(|it| it.program.is_ok()).count();
+        let programs = self
+            .teams
+            .iter()
+            .filter(|team| team.program.is_ok())
+            .count();
         let bar = report::progress_bar(Some((programs * vetted.tests.len()) as u64), "runs");
         let mut runs = Vec::new();
         let examine = |team| self.examine(team, &vetted.tests, &bar);
@@ -79,7 +83,9 @@ impl<'a> Fest<'a> {
         let command = [Path::new(".").join(&own.path).into()];
         let program =
             Examinee::of_snapshot(self.workspace, own.files.clone(), &command, self.caps)?;
-        let (mut judgements, mut failures, mut time_outs) = (Vec::new(), 0, 0);
+        let mut judgements = Vec::new();
+        let mut failures = 0;
+        let mut time_outs = 0;
         for test in tests {
             let mut judgement = if time_outs >= PATIENCE && time_outs == judgements.len() {
                 let why = format!("not run, because it timed out on all of the first {PATIENCE}");
@@ -127,7 +133,7 @@ impl Results<'_> {
         let is_caught = |&(team, runs): &(usize, &Vec<Judgement>)| {
             team != author
                 && runs.iter().any(Judgement::passed)
-                && tests.iter().any(|&it| !runs[it].passed())
+                && tests.iter().any(|&test| !runs[test].passed())
         };
         self.runs.iter().enumerate().filter(is_caught).count()
     }

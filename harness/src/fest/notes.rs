@@ -8,19 +8,21 @@ const SHOWN_REJECTIONS: usize = 10;
 
 impl Fest<'_> {
     pub(super) fn tell_of_problems(&self, vetted: &Vetted) {
-        if vetted.tests.iter().any(|it| it.had_other_lines) {
+        if vetted.tests.iter().any(|test| test.had_other_lines) {
             report::note(
                 "some tests break their lines in their own way, but programs get one value a line; \
                  --exact-input gives each input as it was written",
             );
         }
-        let (strays, others): (Vec<_>, Vec<_>) =
-            vetted.rejections.iter().partition(|it| it.is_stray);
+        let (strays, others): (Vec<_>, Vec<_>) = vetted
+            .rejections
+            .iter()
+            .partition(|rejection| rejection.is_stray);
         for (index, team) in self.teams.iter().enumerate() {
             if let Err(problem) = &team.program {
                 report::note(&format!("{} has no program: {problem}", team.name));
             }
-            let mut own = others.iter().filter(|it| it.author == index);
+            let mut own = others.iter().filter(|other| other.author == index);
             for rejection in own.by_ref().take(SHOWN_REJECTIONS) {
                 report::note(&format!(
                     "rejected {}: {}",

@@ -49,7 +49,7 @@ impl Results<'_> {
         let teams = || 0..self.teams.len();
         let row = |team| {
             teams()
-                .map(|it| self.passed(team, Author::Team(it)))
+                .map(|author| self.passed(team, Author::Team(author)))
                 .collect()
         };
         Standings {
@@ -70,10 +70,17 @@ impl Results<'_> {
             verdict: why.verdict,
             message: why.message.clone(),
         };
-        let rejections = self.vetted.rejections.iter().filter(|it| it.author == team);
+        let rejections = self
+            .vetted
+            .rejections
+            .iter()
+            .filter(|rejection| rejection.author == team);
         let runs = self.vetted.tests.iter().zip(&self.runs[team]);
         let failures = runs.filter(|(_, judgement)| !judgement.passed());
-        let passed = self.runs[team].iter().filter(|it| it.passed()).count();
+        let passed = self.runs[team]
+            .iter()
+            .filter(|judgement| judgement.passed())
+            .count();
         let rate = passed as f64 / self.vetted.tests.len().max(1) as f64;
         Standing {
             name: self.teams[team].name.clone(),
@@ -83,7 +90,9 @@ impl Results<'_> {
             staff_passed: self.staff_tests().map(|_| self.passed(team, Author::Staff)),
             valid_tests: self.tests_by(Author::Team(team)).count(),
             caught: self.caught(team),
-            rejected: rejections.map(|it| entry(&it.name, &it.why)).collect(),
+            rejected: rejections
+                .map(|rejection| entry(&rejection.name, &rejection.why))
+                .collect(),
             failed: failures.map(|(test, why)| entry(&test.name, why)).collect(),
         }
     }
@@ -92,13 +101,15 @@ impl Results<'_> {
 impl Standings {
     /// Columns go by number, so that a whole class fits.
     pub fn table(&self) -> String {
-        let numbers: Vec<_> = (1..=self.teams.len()).map(|it| it.to_string()).collect();
+        let numbers: Vec<_> = (1..=self.teams.len())
+            .map(|number| number.to_string())
+            .collect();
         let figures = ["passed", "rate", "tests", "rejected", "caught"].into_iter();
         let figures = figures
             .chain(self.staff_tests.map(|_| "staff"))
             .chain(numbers.iter().map(String::as_str));
         let labels = [("#", Align::Right), ("team", Align::Left)].into_iter();
-        let mut grid = Grid::new(labels.chain(figures.map(|it| (it, Align::Right))));
+        let mut grid = Grid::new(labels.chain(figures.map(|heading| (heading, Align::Right))));
         for ((team, row), number) in self.teams.iter().zip(&self.matrix).zip(&numbers) {
             let own = [
                 number.clone(),
@@ -129,7 +140,7 @@ impl Standings {
     pub fn csv(&self) -> Result<String> {
         let headings = "team passed total pass_rate valid_tests rejected_tests caught".split(' ');
         let authors =
-            (self.teams.iter()).map(|it| format!("tests of {}", text::printable(&it.name)));
+            (self.teams.iter()).map(|team| format!("tests of {}", text::printable(&team.name)));
         let mut rows = vec![
             headings
                 .chain(

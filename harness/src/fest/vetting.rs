@@ -57,7 +57,8 @@ impl Fest<'_> {
             .flat_map(|author| (0..self.pairs(author).len()).map(move |number| (author, number)))
             .collect();
         let bar = report::progress_bar(Some(submitted.len() as u64), "tests checked");
-        let (mut vetted, mut known) = (Vetted::default(), HashMap::new());
+        let mut vetted = Vetted::default();
+        let mut known = HashMap::new();
         let check = |(author, number): (Author, usize)| {
             let name = self.pairs(author)[number].name.clone();
             match (self.check(&harness, author, number)?, author) {
@@ -72,7 +73,7 @@ impl Fest<'_> {
                         && self.oracle.game.rules.rulebook().is_some()
                         && self
                             .harness_of(author, number)
-                            .is_some_and(|it| it != harness);
+                            .is_some_and(|other| other != harness);
                     Ok(Err(Rejection {
                         author: team,
                         name,
@@ -102,7 +103,7 @@ impl Fest<'_> {
         })?;
         // A program that hangs on the first few tests runs no more, so teams' names must not set
         // the order.
-        (vetted.tests).sort_by_cached_key(|it| (it.input.text.len(), it.input.text.clone()));
+        (vetted.tests).sort_by_cached_key(|test| (test.input.text.len(), test.input.text.clone()));
         Ok(vetted)
     }
 
@@ -193,7 +194,7 @@ impl Fest<'_> {
         let files = [&team.pairs[number].input, &team.pairs[number].expected];
         let is_large = |file: &&PathBuf| {
             file.metadata()
-                .is_ok_and(|it| it.len() > self.max_test_kb * 1000)
+                .is_ok_and(|found| found.len() > self.max_test_kb * 1000)
         };
         if number >= MAX_TESTS_PER_TEAM {
             Some(format!("a team may hand in {MAX_TESTS_PER_TEAM} tests"))
@@ -212,7 +213,8 @@ impl Fest<'_> {
             .read(author, number)
             .ok()
             .filter(|(input, _)| input.form == Form::Json)?;
-        let (rules, pair) = (&self.oracle.game.rules, &self.pairs(author)[number]);
+        let rules = &self.oracle.game.rules;
+        let pair = &self.pairs(author)[number];
         Harness::of(rules, &pair.input, &input, Some(&expected))
     }
 
@@ -225,7 +227,7 @@ impl Fest<'_> {
             commonest(
                 rules,
                 numbers
-                    .filter_map(|it| self.harness_of(author, it))
+                    .filter_map(|number| self.harness_of(author, number))
                     .collect(),
             )
         };
@@ -241,6 +243,6 @@ fn commonest(rules: &Rules, votes: Vec<Harness>) -> Option<Harness> {
     let named = Harness::all(rules)
         .into_iter()
         .rev()
-        .filter(|it| votes.contains(it));
+        .filter(|harness| votes.contains(harness));
     named.max_by_key(count)
 }

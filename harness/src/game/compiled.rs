@@ -45,7 +45,10 @@ impl Backend for &'static dyn Rulebook {
     }
 
     fn run_harness(&self, job: HarnessJob) -> Result<Result<(), String>> {
-        let harness = self.harnesses().iter().find(|it| it.name == job.name);
+        let harness = self
+            .harnesses()
+            .iter()
+            .find(|harness| harness.name == job.name);
         let unknown = || Error::input(format!("{} has no harness {:?}", self.name(), job.name));
         let mut input = job
             .input

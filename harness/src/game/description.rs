@@ -149,7 +149,11 @@ impl Description {
         {
             return Err("entry must be a path within a hand-in, such as \"agent\"".to_owned());
         }
-        if self.knockout.as_ref().is_some_and(|it| it.ranks == 0) {
+        if self
+            .knockout
+            .as_ref()
+            .is_some_and(|knockout| knockout.ranks == 0)
+        {
             return Err("at least one rank must go on in its knockout".to_owned());
         }
         let mut keys = self.variants.iter().flat_map(Options::keys);

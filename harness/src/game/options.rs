@@ -33,7 +33,11 @@ impl Description {
             return vec![options.clone()];
         }
         let lay_over = |variant: &Options| options.clone().into_iter().chain(variant.clone());
-        (self.variants.iter().map(|it| lay_over(it).collect())).collect()
+        (self
+            .variants
+            .iter()
+            .map(|variant| lay_over(variant).collect()))
+        .collect()
     }
 
     pub(super) fn options(
@@ -44,9 +48,12 @@ impl Description {
     ) -> Result<Options, OptionProblem> {
         let mut options = self.options.clone();
         for (key, value) in given {
-            let default = self.options.get(key).filter(|it| !it.is_null());
-            if let Some(default) = default.filter(|it| discriminant(*it) != discriminant(value)) {
-                let (wanted, found) = (text::json_type(default), text::show(value));
+            let default = self.options.get(key).filter(|usual| !usual.is_null());
+            if let Some(default) =
+                default.filter(|usual| discriminant(*usual) != discriminant(value))
+            {
+                let wanted = text::json_type(default);
+                let found = text::show(value);
                 let message = format!("{key} must be {wanted}, not {found}");
                 return Err(OptionProblem::new(key, message));
             }
@@ -57,7 +64,7 @@ impl Description {
         }
         let [fewest, most] = self.seats;
         let largest = players.clamp(fewest, most);
-        let size = given.get(TABLE_SIZE).map(|it| (it, self.size(it)));
+        let size = given.get(TABLE_SIZE).map(|given| (given, self.size(given)));
         let message = match size {
             None if format != Format::League => return Ok(options),
             Some(_) if format != Format::League => "is only for a league".to_owned(),
@@ -66,7 +73,7 @@ impl Description {
                 format!("is {size}, but there are only {players} players")
             }
             _ => {
-                let size = size.and_then(|it| it.1).unwrap_or(largest);
+                let size = size.and_then(|sized| sized.1).unwrap_or(largest);
                 options.insert(TABLE_SIZE.to_owned(), size.into());
                 return Ok(options);
             }

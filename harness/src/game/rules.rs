@@ -114,7 +114,11 @@ impl Rules {
 
     pub fn harnesses(&self) -> Vec<&str> {
         match self {
-            Rules::Compiled(rulebook) => rulebook.harnesses().iter().map(|it| it.name).collect(),
+            Rules::Compiled(rulebook) => rulebook
+                .harnesses()
+                .iter()
+                .map(|harness| harness.name)
+                .collect(),
             Rules::Plugin { description, .. } => {
                 description.harnesses.iter().map(String::as_str).collect()
             }
@@ -125,9 +129,10 @@ impl Rules {
     pub fn ranks_that_go_on(&self) -> usize {
         match self {
             Rules::Compiled(rulebook) => rulebook.ranks_that_go_on(),
-            Rules::Plugin { description, .. } => {
-                description.knockout.as_ref().map_or(1, |it| it.ranks)
-            }
+            Rules::Plugin { description, .. } => description
+                .knockout
+                .as_ref()
+                .map_or(1, |knockout| knockout.ranks),
         }
     }
 
@@ -182,7 +187,12 @@ impl Rules {
             Rules::Compiled(rulebook) => rulebook.public_options(options),
             Rules::Plugin { description, .. } => {
                 let mut public = options.clone();
-                public.retain(|key, _| !description.variants.iter().any(|it| it.contains_key(key)));
+                public.retain(|key, _| {
+                    !description
+                        .variants
+                        .iter()
+                        .any(|variant| variant.contains_key(key))
+                });
                 public
             }
         }

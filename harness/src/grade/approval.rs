@@ -41,10 +41,14 @@ pub fn approve_strategies(config: &Config, source: Games) -> Result<Vec<Arc<Stra
         .search
         .plugins
         .iter()
-        .flat_map(|it| loader::plugin_files(it));
-    let offered: Vec<_> = offered.filter_map(|it| it.canonicalize().ok()).collect();
+        .flat_map(|folder| loader::plugin_files(folder));
+    let offered: Vec<_> = offered
+        .filter_map(|file| file.canonicalize().ok())
+        .collect();
     let is_approved = |strategy: &Location| {
-        offered.iter().any(|it| Some(&**it) == strategy.path())
+        offered
+            .iter()
+            .any(|offer| Some(&**offer) == strategy.path())
             || house.iter().any(|(_, location)| location == strategy)
     };
     let mut finder = Finder::new(source, &config.game);
@@ -52,7 +56,7 @@ pub fn approve_strategies(config: &Config, source: Games) -> Result<Vec<Arc<Stra
         let name = loader::stem(Path::new(&written.replace('\\', "/")));
         let found = finder.locate(&name).ok().map(|found| found.strategy);
         found.filter(is_approved).ok_or_else(|| {
-            let known = Vec::from_iter(house.iter().map(|it| &*it.0)).join(", ");
+            let known = Vec::from_iter(house.iter().map(|named| &*named.0)).join(", ");
             format!("{written:?} is not one of the fest's strategies, such as {known}")
         })
     };

@@ -76,7 +76,7 @@ fn member(key: &str) -> String {
 pub fn excerpts(sides: [Option<String>; 2]) -> [Option<String>; 2] {
     let [one, other] = sides
         .each_ref()
-        .map(|it| it.as_deref().unwrap_or("").chars());
+        .map(|side| side.as_deref().unwrap_or("").chars());
     let common = one.zip(other).take_while(|(a, b)| a == b).count();
     let (skipped, mark) = match common {
         0..SHOWN_CHARACTERS => (0, ""),
@@ -124,7 +124,8 @@ pub fn diff_lines(expected: &str, actual: &str) -> Vec<String> {
 /// Writes a value over several lines. They end in no commas, which could differ where values do
 /// not.
 fn spread(value: &Json, label: &str, depth: usize, lines: &mut String) {
-    let (indent, whole) = ("  ".repeat(depth), value.to_string());
+    let indent = "  ".repeat(depth);
+    let whole = value.to_string();
     // A result's lists are always spread, or a short one would share no line with a long one.
     let is_list = depth == 1 && !label.is_empty() && !value.items().is_empty();
     let is_long = is_list || whole.len() > WIDTH && depth < SPREAD_DEPTH;

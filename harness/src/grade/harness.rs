@@ -28,7 +28,7 @@ impl Harness {
         let own = rules
             .harnesses()
             .into_iter()
-            .map(|it| Harness::Own(it.to_owned()));
+            .map(|harness| Harness::Own(harness.to_owned()));
         [Harness::Tournament].into_iter().chain(own).collect()
     }
 
@@ -40,7 +40,8 @@ impl Harness {
             return Ok(Harness::Tournament);
         }
         known.insert(0, TOURNAMENT_NAMES[0]);
-        let (game, advice) = (rules.name(), text::advice(name, &known));
+        let game = rules.name();
+        let advice = text::advice(name, &known);
         Err(Error::input(format!(
             "{game} has no harness {name:?}{advice}"
         )))
@@ -63,7 +64,7 @@ impl Harness {
         let own = |name: &str| Harness::Own(name.to_owned());
         let silent = || match (&input.values[..], &expected?.values[..]) {
             ([], []) => Some(own(rules.harnesses().first()?)),
-            (_, []) => by_rulebook(rules, |it| (it.fits_output)(&[])),
+            (_, []) => by_rulebook(rules, |harness| (harness.fits_output)(&[])),
             _ => None,
         };
         // A plugin's harnesses cannot be told by shape, so its only one is assumed.
@@ -87,9 +88,10 @@ impl Harness {
     ) {
         if let Err(refusal) = &mut answer.output
             && refusal.verdict == Verdict::BrokenTest
-            && let Some(other) = by_shape(rules, input, expected).filter(|it| it != self)
+            && let Some(other) = by_shape(rules, input, expected).filter(|other| other != self)
         {
-            let (other, own) = (other.name(), self.name());
+            let other = other.name();
+            let own = self.name();
             let why =
                 format!("it looks like a test for the {other} harness, not the {own} harness");
             let cause = std::mem::replace(&mut refusal.message, why);
@@ -105,30 +107,31 @@ fn by_shape(rules: &Rules, input: &Document, expected: Option<&Document>) -> Opt
     let first = input.values.first();
     if rules
         .description()
-        .is_some_and(|it| !it.harnesses.is_empty())
+        .is_some_and(|description| !description.harnesses.is_empty())
     {
         // A plugin's own tests may have any shape, so only a list of players tells anything.
         return lists_players(input).then_some(Harness::Tournament);
     }
     let is_object = |value: Option<&Json>| value.is_some_and(Json::is_object);
-    if is_object(first) || is_object(first.and_then(|it| it.items().first())) {
+    if is_object(first) || is_object(first.and_then(|first| first.items().first())) {
         return Some(Harness::Tournament);
     }
     let values = opening(input);
-    by_rulebook(rules, |it| (it.fits_input)(&values)).or_else(|| {
-        let expected = expected.filter(|it| !it.values.is_empty())?;
+    by_rulebook(rules, |harness| (harness.fits_input)(&values)).or_else(|| {
+        let expected = expected.filter(|expected| !expected.values.is_empty())?;
         if is_object(expected.values.first()) {
             return Some(Harness::Tournament);
         }
         let values = opening(expected);
-        by_rulebook(rules, |it| (it.fits_output)(&values))
+        by_rulebook(rules, |harness| (harness.fits_output)(&values))
     })
 }
 
 /// Whether it begins as a configuration does, with players that have strategies.
 pub(super) fn lists_players(input: &Document) -> bool {
-    let players = (input.values.first()).map(|it| it.get("players").unwrap_or(it).items());
-    (players.and_then(<[Json]>::first)).is_some_and(|it| it.get("strategy").is_some())
+    let players =
+        (input.values.first()).map(|config| config.get("players").unwrap_or(config).items());
+    (players.and_then(<[Json]>::first)).is_some_and(|player| player.get("strategy").is_some())
 }
 
 pub fn count_players(input: &Document) -> usize {
@@ -146,7 +149,11 @@ fn opening(document: &Document) -> Vec<Value> {
 }
 
 fn by_rulebook(rules: &Rules, fits: impl Fn(&xadmin_game::Harness) -> bool) -> Option<Harness> {
-    let found = rules.rulebook()?.harnesses().iter().find(|it| fits(it))?;
+    let found = rules
+        .rulebook()?
+        .harnesses()
+        .iter()
+        .find(|harness| fits(harness))?;
     Some(Harness::Own(found.name.to_owned()))
 }
 
@@ -158,7 +165,7 @@ fn by_path(rules: &Rules, path: &Path) -> Option<Harness> {
     let path = path.to_string_lossy();
     let mut words = path
         .rsplit(|c: char| !c.is_alphabetic())
-        .filter(|it| !it.is_empty());
+        .filter(|word| !word.is_empty());
     let name = words.find_map(|word| names.iter().find(|name| bare(name) == bare(word)))?;
     Harness::named(name, rules).ok()
 }

@@ -95,7 +95,12 @@ impl Moves {
             "the first move that differs: {}",
             contrast(expected.values.get(index), actual.get(index))
         ));
-        judgement.explain(self.backgrounds.get(index).iter().flat_map(|it| it.lines()));
+        judgement.explain(
+            self.backgrounds
+                .get(index)
+                .iter()
+                .flat_map(|background| background.lines()),
+        );
         judgement.explain([match result.passed() {
             true => "the result is the same".to_owned(),
             false => format!("the result differs too: {}", result.message),
@@ -133,7 +138,8 @@ fn contrast(expected: Option<&Json>, actual: Option<&Json>) -> String {
 /// Who was asked and when, and what came of it. The line may be one that a user has edited.
 fn told(line: &Json) -> (String, String) {
     let shown = |key| Some(text::clip(&line.get(key)?.to_string(), SHOWN_CHARACTERS));
-    let [game, turn, player] = ["game", "turn", "player"].map(|it| shown(it).unwrap_or("?".into()));
+    let [game, turn, player] =
+        ["game", "turn", "player"].map(|key| shown(key).unwrap_or("?".into()));
     let reply = shown("reply").unwrap_or("no reply".to_owned());
     let answer = match line.get("ejected").and_then(Json::string) {
         Some(kind) => format!("{reply} (ejected: {})", text::clip(kind, SHOWN_CHARACTERS)),

@@ -127,12 +127,15 @@ impl Oracle {
     }
 
     fn tournament(&self, question: Question) -> Result<Answer> {
-        let (pair, input, budget) = (question.pair, question.input, question.deadline);
+        let pair = question.pair;
+        let input = question.input;
+        let budget = question.deadline;
         let refuse = |cause| Error::input(format!("{}: {cause}", pair.input_name()));
         if self.strict {
             approve_settings(input, &self.game).map_err(refuse)?;
         }
-        let (config, loader) = (self.config(pair, input)?, &self.loader);
+        let config = self.config(pair, input)?;
+        let loader = &self.loader;
         let strategies = if self.strict {
             config.check_names().map_err(first_problem_first)?;
             approve_strategies(
@@ -176,7 +179,8 @@ impl Oracle {
         let lineup = run.lineup(&self.loader, 1, false)?;
         let mut runner = run.runner(&lineup, Workers::unpinned(1));
         runner.referee = runner.referee.until(Some(deadline));
-        let (mut story, mut doubt) = (Story::default(), None);
+        let mut story = Story::default();
+        let mut doubt = None;
         let mut moves = wants_moves.then(Moves::default);
         let mut listen = |event: &Event| {
             doubt = doubt.take().or_else(|| doubt_in(plan, event));
@@ -212,7 +216,7 @@ fn first_problem_first(Problems(mut lines): Problems) -> Error {
 fn doubt_in(plan: &Plan, event: &Event) -> Option<String> {
     let faults = match event {
         Event::Game(game) => (game.ejections.iter())
-            .map(|it| (game.players[it.seat], &it.fault))
+            .map(|ejection| (game.players[ejection.seat], &ejection.fault))
             .collect(),
         Event::Greeting { player, fault } | Event::Farewell { player, fault } => {
             vec![(*player, fault)]
@@ -221,6 +225,7 @@ fn doubt_in(plan: &Plan, event: &Event) -> Option<String> {
     };
     let (player, fault) = (faults.into_iter())
         .find(|(_, fault)| matches!(fault.kind, FaultKind::Load | FaultKind::Killed))?;
-    let (name, what) = (plan.name(player), fault.kind.phrase());
+    let name = plan.name(player);
+    let what = fault.kind.phrase();
     Some(format!("the strategy of {name:?} {what}: {}", fault.reason))
 }

@@ -69,12 +69,14 @@ pub fn misplaced(expected: &Json, actual: &Json, who: &str) -> Vec<String> {
     };
     let moved = |name| {
         let [expected, actual] =
-            [&expected, &actual].map(|it| it.get(name).copied().unwrap_or(Place::Absent));
+            [&expected, &actual].map(|places| places.get(name).copied().unwrap_or(Place::Absent));
         (expected != actual).then_some((expected.min(actual), expected, name, actual))
     };
     let moved = BTreeSet::from_iter(expected.keys().chain(actual.keys()).filter_map(moved));
     let lines = moved.into_iter().map(|(_, expected, name, actual)| {
-        let (name, expected, actual) = (text::clip(name, 80), expected.phrase(), actual.phrase());
+        let name = text::clip(name, 80);
+        let expected = expected.phrase();
+        let actual = actual.phrase();
         format!("{name} is {expected} for the test, but {actual} for {who}")
     });
     lines.take(SHOWN_PLAYERS).collect()

@@ -46,7 +46,8 @@ impl Story {
                 None => name(seat).to_owned(),
             }
         });
-        let (round, number) = (game.round, game.number);
+        let round = game.round;
+        let number = game.number;
         (self.0).push(format!(
             "  round {round}, game {number}: {}",
             joined(table, ", ")
@@ -64,7 +65,7 @@ impl Story {
             let ending = end.as_ref().and_then(|end| end.ending(rank[0]));
             format!(
                 "{place}. {names}{}",
-                ending.map_or(String::new(), |it| format!(" {it}"))
+                ending.map_or(String::new(), |ending| format!(" {ending}"))
             )
         });
         if !game.outcome.ranks.is_empty() {
@@ -77,7 +78,7 @@ impl Story {
         let told = format!("{name} was ejected {when}: it {why}");
         (self.0).extend(
             told.lines()
-                .map(|it| format!("    {}", text::clip(it, 400))),
+                .map(|line| format!("    {}", text::clip(line, 400))),
         );
     }
 

@@ -141,7 +141,8 @@ impl<'a> Finder<'a> {
     }
 
     fn look_for(&mut self, written: &str) -> Result<Found<Location>, String> {
-        let (path, existing) = (unix_path(written), self.search.existing(written));
+        let path = unix_path(written);
+        let existing = self.search.existing(written);
         let existing = existing.as_ref();
         let extension = path
             .extension()
@@ -359,7 +360,8 @@ pub fn plugin_folders(folder: &Path, loader: &Loader) -> Vec<PathBuf> {
 impl Remark {
     /// One note for all the paths that were resolved by name, and one for each hidden strategy.
     pub fn notes(remarks: impl IntoIterator<Item = Remark>) -> Vec<String> {
-        let (mut stems, mut notes) = (Vec::new(), Vec::new());
+        let mut stems = Vec::new();
+        let mut notes = Vec::new();
         for remark in remarks.into_iter().collect::<BTreeSet<_>>() {
             match remark {
                 Remark::ByStem { written, name } => stems.push(format!("{written} as {name}")),

@@ -110,7 +110,8 @@ impl Hosted {
 
     fn load(&mut self, setup: &Setup) -> Result<(), Failure> {
         let spawner = self.spawner.clone();
-        let (strategy, limit) = (&spawner.strategy, spawner.limits.load());
+        let strategy = &spawner.strategy;
+        let limit = spawner.limits.load();
         if self.child.is_none() {
             let (child, home) = spawner.spawn(setup)?;
             (self.child, self.home) = (Some(child), home);

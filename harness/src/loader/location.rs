@@ -102,7 +102,8 @@ impl Order {
         let after = entrants.range(path.to_owned()..);
         let within = after.take_while(|rival| rival.starts_with(path));
         let rivals = within.filter(|rival| !may_be_entry(rival));
-        let (entry, build) = (self.entry.as_deref(), self.build.as_deref());
+        let entry = self.entry.as_deref();
+        let build = self.build.as_deref();
         let recipe = if self.has_own_player {
             Recipe::of_player(entry, build)
         } else {

@@ -37,7 +37,8 @@ impl Override {
 
 /// The overrides among the assignment's `members`, by student id.
 pub fn read(members: &Members, parts: &[Part]) -> Result<BTreeMap<String, Override>> {
-    let (mut tested, mut played) = (Vec::new(), Vec::new());
+    let mut tested = Vec::new();
+    let mut played = Vec::new();
     for part in parts {
         match part.kind {
             Kind::Tests(_) => tested.push(&*part.name),

@@ -18,10 +18,10 @@ pub struct Archive {
     record: Option<PathBuf>,
     moves: Option<MoveFile>,
     /// In the order of play.
-    entries: Vec<Entry>,
+    entries: Vec<Line>,
 }
 
-struct Entry {
+struct Line {
     number: u64,
     places: Places,
     /// Whether each ejection was forced, which the file does not hold.
@@ -42,10 +42,14 @@ impl Archive {
 
     /// Notes where the file has this game's event.
     pub fn index(&mut self, game: &GameRecord, bytes: Range<u64>) {
-        self.entries.push(Entry {
+        self.entries.push(Line {
             number: game.number,
             places: Places::of(game),
-            forced: game.ejections.iter().map(|it| it.forced).collect(),
+            forced: game
+                .ejections
+                .iter()
+                .map(|ejection| ejection.forced)
+                .collect(),
             bytes,
         });
     }
@@ -88,11 +92,12 @@ impl Archive {
         limit: usize,
         is_wanted: impl Fn(u64, &Places) -> bool,
     ) -> io::Result<Vec<GameRecord>> {
-        let found = (self.entries.iter().rev()).filter(|it| is_wanted(it.number, &it.places));
+        let found =
+            (self.entries.iter().rev()).filter(|stored| is_wanted(stored.number, &stored.places));
         found.take(limit).map(|entry| self.read(entry)).collect()
     }
 
-    fn read(&self, entry: &Entry) -> io::Result<GameRecord> {
+    fn read(&self, entry: &Line) -> io::Result<GameRecord> {
         let mut line = vec![0; (entry.bytes.end - entry.bytes.start) as usize];
         os::read_at(&self.file, &mut line, entry.bytes.start)?;
         let read = match self.record {

@@ -32,7 +32,8 @@ impl Faults {
     pub fn add_game(&mut self, game: &GameRecord) {
         for ejection in &game.ejections {
             let player = game.players[ejection.seat];
-            let (turn, seat) = (u64::from(ejection.turn), ejection.seat as u64 + 1);
+            let turn = u64::from(ejection.turn);
+            let seat = ejection.seat as u64 + 1;
             let key = (player, ejection.fault.kind, ejection.forced);
             let repeated = self.0.entry(key).or_insert_with(|| {
                 let mut public = playback::ejection(ejection, Detail::Public);
@@ -42,7 +43,7 @@ impl Faults {
                 Repeated::new(public, full)
             });
             repeated.count += 1;
-            for &rival in game.players.iter().filter(|&&it| it != player) {
+            for &rival in game.players.iter().filter(|&&other| other != player) {
                 let first = [0, game.number, turn, seat];
                 repeated.against.entry(rival).or_insert(first)[0] += 1;
             }
@@ -62,16 +63,16 @@ impl Faults {
 
     /// Counts by rival are given only where `is_compared(player, rival)`, to bound the size.
     pub fn to_json(&self, detail: Detail, is_compared: impl Fn(usize, usize) -> bool) -> Value {
-        let entry = |(&(player, ..), it): (&(usize, _, _), &Repeated)| {
+        let entry = |(&(player, ..), reported): (&(usize, _, _), &Repeated)| {
             let first = match detail.about(player) {
-                Detail::Full => &it.full,
-                _ => &it.public,
+                Detail::Full => &reported.full,
+                _ => &reported.public,
             };
-            let against = (it.against.iter())
+            let against = (reported.against.iter())
                 .filter(|&(&rival, _)| is_compared(player, rival))
                 .map(|(rival, [count, game, turn, seat])| json!([rival, count, game, turn, seat]));
             let against = Value::from_iter(against);
-            json!({"player": player, "count": it.count, "first": first, "against": against})
+            json!({"player": player, "count": reported.count, "first": first, "against": against})
         };
         self.0.iter().map(entry).collect()
     }

@@ -93,7 +93,7 @@ pub fn make_page(
     let games = selection.into_games();
     let data = json!({
         "overview": summary.to_json(&players),
-        "record": record.and_then(Path::file_name).map(|it| it.to_string_lossy()),
+        "record": record.and_then(Path::file_name).map(|name| name.to_string_lossy()),
         "featured": players,
         "selection": statement,
         "nextGame": next_game,
@@ -109,11 +109,14 @@ pub fn make_page(
 
 fn player_index(plan: &Plan, name: &str) -> Result<usize> {
     let names = Vec::from_iter(plan.players.iter().map(|player| &*player.name));
-    names.iter().position(|&it| it == name).ok_or_else(|| {
-        let hint = text::advice(name, &names);
-        let hint = text::clip(&hint, 300);
-        Error::input(format!("the record has no player {name:?}{hint}"))
-    })
+    names
+        .iter()
+        .position(|&known| known == name)
+        .ok_or_else(|| {
+            let hint = text::advice(name, &names);
+            let hint = text::clip(&hint, 300);
+            Error::input(format!("the record has no player {name:?}{hint}"))
+        })
 }
 
 /// `None` is standard output. Only an earlier page is replaced, or an HTML file that the user names.

@@ -101,10 +101,12 @@ impl Observer {
     }
 
     fn routes(&self) -> Router {
-        let page = self.route(|it, _| Html(super::live(it.compiled, it.overview(None))));
-        let overview = self.route(|it, asked| json(Ok(it.overview(asked.numbers("after").next()))));
-        let game = self.route(|it, asked| match asked.numbers("number").next() {
-            Some(number) => json(it.playback(number)),
+        let page =
+            self.route(|watched, _| Html(super::live(watched.compiled, watched.overview(None))));
+        let overview =
+            self.route(|watched, asked| json(Ok(watched.overview(asked.numbers("after").next()))));
+        let game = self.route(|watched, asked| match asked.numbers("number").next() {
+            Some(number) => json(watched.playback(number)),
             None => (StatusCode::NOT_FOUND, "There is no such page.\n").into_response(),
         });
         Router::new()
@@ -112,7 +114,7 @@ impl Observer {
             .route("/overview.json", overview)
             .route(
                 "/games.json",
-                self.route(|it, asked| json(it.listing(asked))),
+                self.route(|watched, asked| json(watched.listing(asked))),
             )
             .route("/game.json", game)
             .layer(middleware::from_fn(require_loopback))
@@ -132,7 +134,9 @@ impl Observer {
             state.stopped = true;
             state.events += 1;
         }
-        let (events, stopped, is_record) = (state.events, state.stopped, state.record.is_some());
+        let events = state.events;
+        let stopped = state.stopped;
+        let is_record = state.record.is_some();
         let Some(summary) = state
             .summary
             .as_ref()
@@ -151,7 +155,7 @@ impl Observer {
     }
 
     fn listing(&self, asked: &Asked) -> Result<Value> {
-        let players = Vec::from_iter(asked.numbers("player").map(|it| it as usize));
+        let players = Vec::from_iter(asked.numbers("player").map(|number| number as usize));
         let only_lost = asked.0.iter().any(|(key, _)| key == "lost");
         let before = asked.numbers("before").next();
         let games = (lock(&self.state).archive).latest(LISTED_GAMES, |number, places| {

@@ -116,7 +116,8 @@ impl Overview {
                 });
         let in_grid = league.map(|league| self.in_grid(league));
         let is_compared = |player: usize, rival: usize| {
-            let is_in_grid = |it: &HashSet<usize>| it.contains(&player) && it.contains(&rival);
+            let is_in_grid =
+                |grid: &HashSet<usize>| grid.contains(&player) && grid.contains(&rival);
             featured.contains(&player)
                 || featured.contains(&rival)
                 || in_grid.as_ref().is_none_or(is_in_grid)
@@ -133,18 +134,22 @@ impl Overview {
             "planned": self.header.planned_games(),
             "played": self.played,
             "finished": self.finished,
-            "rounds": Value::from_iter(rounds.map(|it| json!({"tables": it.tables, "games": it.games}))),
+            "rounds": Value::from_iter(rounds.map(|round| json!({"tables": round.tables, "games": round.games}))),
             "faults": self.faults.to_json(detail, is_compared),
-            "winners": self.ranking.as_ref().map(|it| &it.winners),
+            "winners": self.ranking.as_ref().map(|ranking| &ranking.winners),
             "league": league.map(|league| league.to_json(is_compared)),
         })
     }
 
     fn in_grid(&self, league: &LeagueTable) -> HashSet<usize> {
         let players = &self.header.config.players;
-        let indices: HashMap<&str, usize> = players.iter().map(|it| &*it.name).zip(0..).collect();
+        let indices: HashMap<&str, usize> = players
+            .iter()
+            .map(|player| &*player.name)
+            .zip(0..)
+            .collect();
         let best = league.standings.standings.iter().take(GRID_PLAYERS);
-        best.filter_map(|it| indices.get(&*it.name))
+        best.filter_map(|row| indices.get(&*row.name))
             .copied()
             .collect()
     }
@@ -155,16 +160,16 @@ impl LeagueTable {
     fn to_json(&self, is_compared: impl Fn(usize, usize) -> bool) -> Value {
         let standings = &self.standings.standings;
         let mut meetings = vec![Vec::new(); standings.len() + self.standings.held.len()];
-        for it in self
+        for meeting in self
             .meetings
             .iter()
-            .filter(|it| is_compared(it.player, it.rival))
+            .filter(|meeting| is_compared(meeting.player, meeting.rival))
         {
             meetings[it.player].extend([it.rival as u64, it.ahead, it.level, it.behind]);
         }
         json!({
             "standings": standings,
-            "places": Option::<Vec<_>>::from_iter(standings.iter().map(|it| it.places)),
+            "places": Option::<Vec<_>>::from_iter(standings.iter().map(|standing| standing.places)),
             "held": self.standings.held,
             "repeats": self.standings.repeats,
             "inGrid": standings.len().min(GRID_PLAYERS),

@@ -15,13 +15,13 @@ impl Places {
     }
 
     pub fn has_all(&self, players: &[usize]) -> bool {
-        let played = |player: &usize| self.0.iter().any(|(it, _)| it == player);
+        let played = |player: &usize| self.0.iter().any(|(placed, _)| placed == player);
         players.iter().all(played)
     }
 
     /// The players to whom `loser` lost.
     pub fn ahead_of(&self, loser: usize) -> impl Iterator<Item = usize> {
-        let own = self.0.iter().find(|&&(it, _)| it == loser);
+        let own = self.0.iter().find(|&&(placed, _)| placed == loser);
         let is_ahead = move |&&(rival, place): &&(usize, usize)| {
             rival != loser && own.is_some_and(|&(_, own)| own == EJECTED || place < own)
         };
@@ -33,7 +33,7 @@ impl Places {
         match *players {
             [] => false,
             [loser] => self.ahead_of(loser).next().is_some(),
-            [loser, rival, ..] => self.ahead_of(loser).any(|it| it == rival),
+            [loser, rival, ..] => self.ahead_of(loser).any(|other| other == rival),
         }
     }
 }

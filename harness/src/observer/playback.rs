@@ -38,7 +38,9 @@ pub enum Detail {
 impl Detail {
     /// For a page about `players`: it is the first one's own, or else the staff's.
     pub(super) fn for_first(players: &[usize]) -> Detail {
-        players.first().map_or(Detail::Full, |&it| Detail::Own(it))
+        players
+            .first()
+            .map_or(Detail::Full, |&first| Detail::Own(first))
     }
 
     /// `Full` or `Public`.
@@ -72,7 +74,7 @@ pub fn playbacks(
 
 /// What a list of games shows of one.
 pub fn listing(game: &GameRecord) -> Value {
-    let forced = game.ejections.iter().filter(|it| it.forced);
+    let forced = game.ejections.iter().filter(|ejection| ejection.forced);
     json!({
         "number": game.number,
         "round": game.round,
@@ -80,7 +82,7 @@ pub fn listing(game: &GameRecord) -> Value {
         "ranks": game.outcome.ranks,
         "goals": game.outcome.goals,
         "scores": game.outcome.scores,
-        "forced": Value::from_iter(forced.map(|it| it.seat)),
+        "forced": Value::from_iter(forced.map(|ejection| ejection.seat)),
     })
 }
 
@@ -96,7 +98,11 @@ fn playback(
     let mut playback = listing(game);
     playback["game"] = plan.rules.name().into();
     playback["plugin"] = is_plugin.into();
-    playback["names"] = game.players.iter().map(|&it| plan.name(it)).collect();
+    playback["names"] = game
+        .players
+        .iter()
+        .map(|&player| plan.name(player))
+        .collect();
     if let Some(description) = drawer
         .game
         .as_ref()
@@ -246,7 +252,7 @@ fn bare_steps(rules: &Rules, game: &GameRecord, detail: Detail) -> Steps {
 }
 
 fn step(turn: usize, seat: usize, result: Result<&Value, &Ejection>, detail: Detail) -> Value {
-    let fault = result.err().map(|it| ejection(it, detail));
+    let fault = result.err().map(|fault| ejection(fault, detail));
     let mut step = json!({"turn": turn, "seat": seat, "fault": fault, "changes": {}});
     if let Ok(reply) = result {
         step["move"] = text::clip(&reply.to_string(), SHOWN_MOVE).into();
@@ -293,7 +299,8 @@ fn changes(old: &Value, new: &Value) -> Value {
 fn splice(old: &[Value], new: &[Value]) -> Value {
     let same = |(old, new): &(&Value, &Value)| old == new;
     let start = old.iter().zip(new).take_while(same).count();
-    let (old, new) = (&old[start..], &new[start..]);
+    let old = &old[start..];
+    let new = &new[start..];
     let kept = old
         .iter()
         .rev()

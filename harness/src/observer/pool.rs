@@ -24,11 +24,13 @@ impl Pool {
     /// Returns the value's place.
     pub fn add(&mut self, value: Value) -> usize {
         let part = match value {
-            Value::Array(items) => Part::Array(items.into_iter().map(|it| self.add(it)).collect()),
+            Value::Array(items) => {
+                Part::Array(items.into_iter().map(|item| self.add(item)).collect())
+            }
             Value::Object(fields) => {
                 let (keys, values): (Vec<_>, Vec<_>) = fields.into_iter().unzip();
                 let parts = [Value::from(keys)].into_iter().chain(values);
-                Part::Object(parts.map(|it| self.add(it)).collect())
+                Part::Object(parts.map(|part| self.add(part)).collect())
             }
             scalar => Part::Scalar(scalar),
         };

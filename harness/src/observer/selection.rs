@@ -82,8 +82,10 @@ impl<'a> Selection<'a> {
 
     pub fn offer(&mut self, game: GameRecord) {
         self.last_number = game.number;
-        let (places, numbers) = (Places::of(&game), &self.wanted.numbers);
-        let is_numbered = numbers.is_empty() || numbers.iter().any(|it| it.contains(&game.number));
+        let places = Places::of(&game);
+        let numbers = &self.wanted.numbers;
+        let is_numbered =
+            numbers.is_empty() || numbers.iter().any(|number| number.contains(&game.number));
         if !is_numbered || !places.has_all(&self.wanted.players) {
             return;
         }
@@ -92,7 +94,8 @@ impl<'a> Selection<'a> {
             Format::League => (self.matched - 1).wrapping_mul(GOLDEN),
             Format::Knockout | Format::Single => u64::MAX - self.matched,
         });
-        let (fault, loss) = (self.note_faults(&game), self.note_losses(&game, &places));
+        let fault = self.note_faults(&game);
+        let loss = self.note_losses(&game, &places);
         let reason = fault.or(loss).unwrap_or(rest);
         self.held.insert((reason, self.matched), game);
         let room = match self.held.last_key_value() {
@@ -106,7 +109,10 @@ impl<'a> Selection<'a> {
 
     /// Whether the page is to show this player's faults and losses.
     fn is_for(&self, player: usize) -> bool {
-        self.wanted.players.first().is_none_or(|&it| it == player)
+        self.wanted
+            .players
+            .first()
+            .is_none_or(|&wanted| wanted == player)
     }
 
     fn note_faults(&mut self, game: &GameRecord) -> Option<Reason> {
@@ -151,8 +157,10 @@ impl<'a> Selection<'a> {
 
     /// The number after those that were asked for, or 1 if there is no such game.
     pub fn next_number(&self) -> u64 {
-        let last = self.wanted.numbers.iter().map(|it| *it.end()).max();
-        last.filter(|&it| it < self.last_number).unwrap_or(0) + 1
+        let last = self.wanted.numbers.iter().map(|number| *number.end()).max();
+        last.filter(|&number| number < self.last_number)
+            .unwrap_or(0)
+            + 1
     }
 
     /// Such as `200 of the 9800 games with "a": …`.
@@ -163,7 +171,7 @@ impl<'a> Selection<'a> {
         }
         let players = self.wanted.players.iter();
         let names: Vec<_> = players
-            .map(|&it| format!("\"{}\"", self.plan.name(it)))
+            .map(|&player| format!("\"{}\"", self.plan.name(player)))
             .collect();
         if !names.is_empty() {
             games += &format!(" with {}", names.join(" and "));
@@ -173,7 +181,9 @@ impl<'a> Selection<'a> {
             return games;
         }
         let reasons = self.held.keys();
-        let losses = reasons.filter(|it| matches!(it.0, Reason::Loss(_))).count();
+        let losses = reasons
+            .filter(|reason| matches!(reason.0, Reason::Loss(_)))
+            .count();
         let rest = match self.plan.format {
             Format::League => "evenly spread",
             Format::Knockout | Format::Single => "from the end",

@@ -130,7 +130,8 @@ fn collect(keeper: &mut Child, job: &Job, report: &UnixStream) -> io::Result<Fin
     // A quick program's first bytes arrive with the line in which its keeper says that it is ready.
     let early = keeper.inbox.take_rest();
     let mut flooded = keep(early.strip_prefix(b"\n").unwrap_or(&early));
-    let (mut text, mut has_tidied) = (String::new(), false);
+    let mut text = String::new();
+    let mut has_tidied = false;
     // The keeper ends every writer before it closes its socket, so the output then runs to its end.
     while !has_tidied || keeper.pipes.can_reply() {
         let awaited = (!has_tidied).then(|| report.as_fd());

@@ -11,7 +11,7 @@ use serde_json::Value;
 
 use super::ending::Ending;
 use super::inbox::{Garbage, Inbox, MAX_REPLY_BYTES};
-use super::linux::caps::{self, Account, Caps, Excess, Role, Vigil};
+use super::linux::caps::{self, Account, Caps, Excess, Role, ShortageWatch};
 use super::linux::clock::{Clock, Overrun};
 use super::linux::launcher::Launcher;
 use super::linux::pipes::Pipes;
@@ -73,8 +73,8 @@ impl Child {
     ) -> Result<Child> {
         let (pipes, theirs) = Pipes::new().blame_machine("cannot make a pipe")?;
         let pid = launcher.spawn(&[&theirs.each_ref().map(AsFd::as_fd), attached].concat())?;
-        let account =
-            (confined.as_ref()).map(|(it, caps)| Account::open(pid, role, it.path(), *caps));
+        let account = (confined.as_ref())
+            .map(|(scratch, caps)| Account::open(pid, role, scratch.path(), *caps));
         Ok(Child {
             pid,
             launcher,
@@ -187,7 +187,7 @@ impl Child {
             let _ = cores::pin(self.pid, &[core]);
         }
         self.pipes.flush();
-        let vigil = Vigil::start();
+        let watch = ShortageWatch::start();
         let mut clock = Clock::start(self.pid, self.has_group, limit).after(self.usage);
         let mut result = self.watch(&mut clock, arrived);
         (self.last_wait, self.usage) = clock.stop();
@@ -195,7 +195,7 @@ impl Child {
         if has_failed {
             interrupt::wait_if_interrupted();
         }
-        self.until_audit = self.until_audit.saturating_sub(vigil.elapsed());
+        self.until_audit = self.until_audit.saturating_sub(watch.elapsed());
         if has_failed || self.until_audit.is_zero() {
             self.audit();
         } else if caps::is_cramped() {
@@ -203,7 +203,7 @@ impl Child {
         }
         if let Some(excess) = self.excess() {
             result = Err(Stop::Exceeded(excess));
-        } else if has_failed && let Err(shortage) = vigil.check(true) {
+        } else if has_failed && let Err(shortage) = watch.check(true) {
             result = Err(Stop::Machine(shortage));
         }
         if result.is_ok() {
@@ -236,7 +236,8 @@ impl Child {
         arrived: impl Fn(&mut Child) -> Result<Option<T>, Stop>,
     ) -> Result<T, Stop> {
         // Set by a look at the child, and acted on only after a last look at its pipe.
-        let (mut overrun, mut ended) = (None, false);
+        let mut overrun = None;
+        let mut ended = false;
         loop {
             if let Some(value) = arrived(self)? {
                 return Ok(value);

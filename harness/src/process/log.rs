@@ -92,7 +92,8 @@ pub fn cause_line(log: &str) -> Option<&str> {
     const COMPLAINTS: &str = "error,exception,panic:,fatal,denied,not permitted,cannot,can't,\
                               could not,unable,no such,not found,failed";
     log.lines().map(str::trim_end).rfind(|line| {
-        let is_frame = line.starts_with(|it: char| it.is_whitespace() || it.is_ascii_digit());
+        let is_frame =
+            line.starts_with(|letter: char| letter.is_whitespace() || letter.is_ascii_digit());
         let line = line.to_ascii_lowercase();
         let complains = COMPLAINTS.split(',').any(|words| line.contains(words));
         // C++ indents its exception's message.

@@ -31,7 +31,7 @@ pub use linux::os;
 pub use linux::resources::{
     FILES_PER_CHILD, raise_open_file_limit, reserve_open_files, sealed_file,
 };
-pub use linux::sandbox::stranger::{find_for_child, hand_over};
+pub use linux::sandbox::nobody::{find_for_child, hand_over};
 pub use linux::sandbox::{
     Allowance, Guard, Isolation, Permissions, Readable, Secrets, check_reach, hindrance,
     is_personal, missing_guards, remove_scratch, require_sandbox,

@@ -118,7 +118,10 @@ pub(super) fn shebang(program: &Path) -> Option<String> {
     let mut start = Vec::new();
     let file = File::open(program).ok()?;
     file.take(256).read_to_end(&mut start).ok()?;
-    let line = start.strip_prefix(b"#!")?.split(|&it| it == b'\n').next()?;
+    let line = start
+        .strip_prefix(b"#!")?
+        .split(|&byte| byte == b'\n')
+        .next()?;
     Some(String::from_utf8_lossy(line).into_owned())
 }
 
@@ -135,11 +138,13 @@ pub fn find_on_path(name: impl AsRef<OsStr>) -> Option<PathBuf> {
 pub(super) fn executables(name: &OsStr) -> Vec<PathBuf> {
     let places = match (name.as_encoded_bytes().contains(&b'/'), env::var_os("PATH")) {
         (true, _) => vec![name.into()],
-        (false, Some(all)) => env::split_paths(&all).map(|it| it.join(name)).collect(),
+        (false, Some(all)) => env::split_paths(&all)
+            .map(|folder| folder.join(name))
+            .collect(),
         (false, None) => Vec::new(),
     };
-    let found = places.into_iter().filter(|it| is_executable(it));
+    let found = places.into_iter().filter(|place| is_executable(place));
     found
-        .filter_map(|it| std::path::absolute(it).ok())
+        .filter_map(|path| std::path::absolute(path).ok())
         .collect()
 }

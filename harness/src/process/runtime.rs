@@ -105,7 +105,7 @@ impl Launchers {
         let name = runtime.name().to_owned();
         let place = Arc::clone(lock(&self.originals).entry(name).or_default());
         let mut place = lock(&place);
-        if let Some(running) = place.as_ref().filter(|it| !it.launcher.is_broken()) {
+        if let Some(running) = place.as_ref().filter(|place| !place.launcher.is_broken()) {
             return Ok(running.launcher.clone());
         }
         let (launcher, theirs) = Launcher::pair()?;

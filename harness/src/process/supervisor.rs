@@ -131,7 +131,8 @@ impl Supervisor {
     ) -> Result<Child> {
         // A script's text is sent to it, so it can play where Landlock's grants are ignored.
         let opens_itself = matches!(runtime, Runtime::Native);
-        (permissions.readable.own()).try_for_each(|it| sandbox::check_reach(it, opens_itself))?;
+        (permissions.readable.own())
+            .try_for_each(|path| sandbox::check_reach(path, opens_itself))?;
         // A process outside the child's group could write on, unseen, after the child has ended.
         let is_contained = role == Role::Alone || role != Role::Keeper && Guards::here().seccomp;
         let spares = is_contained.then_some(&self.spare_folders);
@@ -190,7 +191,7 @@ fn start_threads(
     folder: &Path,
     allowance: &Allowance,
 ) -> std::io::Result<()> {
-    let user = match Guards::here().stranger {
+    let user = match Guards::here().runs_as_nobody {
         true => NOBODY,
         false => getuid().as_raw(),
     };

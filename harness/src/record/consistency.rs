@@ -31,16 +31,18 @@ impl Header {
                     rules[0].written()
                 ));
             }
-            let [ours, theirs] = rules.map(|it| it.description().map(|it| &it.variants));
+            let [ours, theirs] =
+                rules.map(|rules| rules.description().map(|description| &description.variants));
             if ours != theirs && self.config.options == other.config.options {
                 return Some("the configuration differs in \"variants\"".to_owned());
             }
         }
-        let (ours, theirs) = (json!(self.config), json!(other.config));
+        let ours = json!(self.config);
+        let theirs = json!(other.config);
         let mut keys = [&ours, &theirs]
             .into_iter()
             .filter_map(Value::as_object)
-            .flat_map(|it| it.keys())
+            .flat_map(|object| object.keys())
             // A description differs only if the hash or the variants do, which are checked above.
             .filter(|&key| key != "description");
         if let Some(key) = keys.find(|&key| ours[key] != theirs[key]) {
@@ -53,13 +55,13 @@ impl Header {
             return Some(format!("the configuration differs in {key:?}{values}"));
         }
         let is_changed = |player: usize| {
-            let helpers = [self, other].map(|it| it.helper_hashes.get(player));
+            let helpers = [self, other].map(|header| header.helper_hashes.get(player));
             self.hashes[player] != other.hashes[player]
                 || matches!(helpers, [Some(ours), Some(theirs)] if ours != theirs)
         };
         let players = self.config.players.iter().enumerate();
         let changed: Vec<_> = (players.filter(|&(player, _)| is_changed(player)))
-            .map(|(_, it)| format!("{:?} ({})", it.name, it.strategy))
+            .map(|(_, entrant)| format!("{:?} ({})", entrant.name, entrant.strategy))
             .collect();
         (!changed.is_empty()).then(|| {
             format!(

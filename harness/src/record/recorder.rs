@@ -137,7 +137,8 @@ impl Sink for Recorder {
             written = written.and_then(|()| self.file.sync_data());
         }
         written.map_err(|cause| {
-            let (path, remedy) = (self.path.display(), self.remedy);
+            let path = self.path.display();
+            let remedy = self.remedy;
             Error::machine(format!(
                 "cannot write {path}: {cause}; once that is mended, {remedy}"
             ))

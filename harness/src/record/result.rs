@@ -86,8 +86,9 @@ impl Conclusion {
     pub fn note_forced(&mut self, counts: &BTreeMap<String, u64>) {
         match self {
             Conclusion::Ranking(ranking) => ranking.forced = counts.keys().cloned().collect(),
-            Conclusion::Standings(league) => (league.standings.iter_mut())
-                .for_each(|it| it.forced = counts.get(&it.name).copied().unwrap_or(0)),
+            Conclusion::Standings(league) => (league.standings.iter_mut()).for_each(|standing| {
+                standing.forced = counts.get(&standing.name).copied().unwrap_or(0)
+            }),
         }
     }
 }

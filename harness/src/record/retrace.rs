@@ -52,7 +52,7 @@ impl GameRecord {
     fn ranks_follow_scores(&self) -> bool {
         let Outcome { ranks, scores, .. } = &self.outcome;
         // In a game that was cut short, nobody has a score, and all tie.
-        let score = |seat: &usize| scores.get(*seat).and_then(|it| it.as_f64());
+        let score = |seat: &usize| scores.get(*seat).and_then(|score| score.as_f64());
         let is_tie = |rank: &Vec<usize>| rank.iter().all(|seat| score(seat) == score(&rank[0]));
         ranks.iter().all(is_tie) && ranks.is_sorted_by(|a, b| score(&a[0]) > score(&b[0]))
     }

@@ -62,7 +62,8 @@ impl Connection {
     }
 
     pub fn receive(&mut self, deadline: Option<Instant>) -> Result<Value, Trouble> {
-        let (mut packet, mut late) = ([0; 16 << 10], false);
+        let mut packet = [0; 16 << 10];
+        let mut late = false;
         loop {
             let taken = self.inbox.take(MAX_MESSAGE_BYTES);
             if let Some(value) = taken.map_err(Trouble::Garbage)? {

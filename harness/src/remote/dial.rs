@@ -28,7 +28,8 @@ pub fn connect_when_up(
     addresses: &[SocketAddr],
     wait: Duration,
 ) -> Result<(Connection, SocketAddr)> {
-    let (deadline, mut noted) = (Instant::now() + wait, false);
+    let deadline = Instant::now() + wait;
+    let mut noted = false;
     loop {
         let mut causes = Vec::new();
         for &address in addresses {
@@ -37,7 +38,8 @@ pub fn connect_when_up(
                 Err(cause) => causes.push(format!("{address}: {cause}")),
             }
         }
-        let (causes, seconds) = (causes.join("; "), wait.as_secs_f64());
+        let causes = causes.join("; ");
+        let seconds = wait.as_secs_f64();
         if Instant::now() >= deadline {
             return Err(Error::input(format!(
                 "no server answered within {seconds} s at {causes}"

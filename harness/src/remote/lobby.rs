@@ -44,7 +44,8 @@ impl Lobby {
         wait: Duration,
         (patience, warning): (Duration, &str),
     ) -> Result<Vec<Connection>> {
-        let (deadline, mut alarm) = (Instant::now() + wait, None);
+        let deadline = Instant::now() + wait;
+        let mut alarm = None;
         let mut connections = Vec::new();
         for (player, number) in players.iter().zip(1..) {
             let mut arrival = self.accept(Some(alarm.unwrap_or(deadline)))?;
@@ -56,7 +57,7 @@ impl Lobby {
                 break;
             };
             if connections.is_empty() {
-                alarm = Some(Instant::now() + patience).filter(|&it| it < deadline);
+                alarm = Some(Instant::now() + patience).filter(|&time| time < deadline);
             }
             connections.push(connection);
             report::tell(&format!(
@@ -90,7 +91,9 @@ impl Lobby {
                     return Err(cause).blame_machine("cannot accept a connection");
                 }
                 // Nobody is waiting, or somebody's connection failed before it was accepted.
-                Err(_) if deadline.is_some_and(|it| Instant::now() >= it) => return Ok(None),
+                Err(_) if deadline.is_some_and(|deadline| Instant::now() >= deadline) => {
+                    return Ok(None);
+                }
                 Err(_) => os::wait_for(&self.listener, Ready::ToRead, deadline)?,
             }
         }

@@ -56,7 +56,7 @@ impl Player for Proxy {
 
 impl Proxy {
     fn exchange(&mut self, call: &Call, limit: Duration) -> Result<Value, Failure> {
-        let connection = self.connection.as_mut().map_err(|it| it.clone())?;
+        let connection = self.connection.as_mut().map_err(|error| error.clone())?;
         let deadline = Instant::now() + limit;
         let sent = connection.send(call.text(), deadline);
         let was_sent = sent.is_ok();

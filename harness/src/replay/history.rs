@@ -47,11 +47,13 @@ impl History {
         for game in &self.games {
             let own = seat(game, self.player)?;
             calls += game.moves.iter().filter(|(seat, _)| *seat == own).count();
-            if let Some(ejection) = game.ejections.iter().find(|it| it.seat == own) {
+            if let Some(ejection) = game.ejections.iter().find(|ejection| ejection.seat == own) {
                 return Some((calls, ejection.fault.kind));
             }
         }
-        self.farewell.as_ref().map(|it| (calls, it.fault.kind))
+        self.farewell
+            .as_ref()
+            .map(|farewell| (calls, farewell.fault.kind))
     }
 
     pub fn setup(&self, plan: &Plan, game: &Game) -> Setup {
@@ -66,7 +68,7 @@ impl History {
 }
 
 pub fn seat(game: &GameRecord, player: usize) -> Option<usize> {
-    game.players.iter().position(|&it| it == player)
+    game.players.iter().position(|&seated| seated == player)
 }
 
 /// Each game had fresh players, so one game is the whole history.
@@ -96,7 +98,8 @@ fn from_league(
         if let Some(player) = first_ejected(&game, player) {
             return Ok(history(player, game));
         }
-        if candidates.len() <= LISTED && player.is_some_and(|it| game.players.contains(&it)) {
+        if candidates.len() <= LISTED && player.is_some_and(|player| game.players.contains(&player))
+        {
             candidates.push(game);
         }
     }
@@ -120,7 +123,9 @@ fn from_knockout(
     player: Option<usize>,
     number: Option<u64>,
 ) -> Result<History> {
-    let (mut games, mut farewells, mut last_tables) = (Vec::new(), Vec::new(), 0);
+    let mut games = Vec::new();
+    let mut farewells = Vec::new();
+    let mut last_tables = 0;
     let mut greetings = Vec::new();
     for event in reader {
         match event? {
@@ -137,7 +142,7 @@ fn from_knockout(
             let game = games.iter().find(|game| game.number == number);
             let game = game.ok_or_else(|| no_game(number))?;
             let player = (player.or(first_ejected(game, None)))
-                .or(failed_farewell.find(|it| game.players.contains(it)));
+                .or(failed_farewell.find(|player| game.players.contains(player)));
             seated(plan, game, player)?
         }
         None => player

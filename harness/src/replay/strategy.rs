@@ -13,7 +13,7 @@ use crate::source::is_folder_or_archive;
 /// What the strategy must not read: the record at this path, and the configuration that it names.
 pub fn secrets(record: &Path, header: &Header) -> Vec<PathBuf> {
     let configuration = header.look_around(record, |folder| {
-        let file = Some(folder.join(&header.file)).filter(|it| it.is_file());
+        let file = Some(folder.join(&header.file)).filter(|file| file.is_file());
         file.ok_or_else(|| Error::input("there is none"))
     });
     configuration
@@ -77,5 +77,5 @@ fn rivals(
         })
     };
     let found = others.iter().flat_map(locate);
-    found.map(|it| it.strategy).collect()
+    found.map(|found| found.strategy).collect()
 }

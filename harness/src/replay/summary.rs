@@ -115,7 +115,8 @@ impl Finding {
             (None, _) if self.is_opening => "before the first game".to_owned(),
             (None, _) => "after the last game".to_owned(),
         };
-        let (recorded, new) = (self.recorded.describe(), self.new.describe());
+        let recorded = self.recorded.describe();
+        let new = self.new.describe();
         let (headline, new) = match self.verdict {
             Comparison::Differs => ("the reply differs, and the rules accept it", &*new),
             Comparison::Mended => ("the fault is mended: the rules accept the new reply", &*new),

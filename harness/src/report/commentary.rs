@@ -82,7 +82,8 @@ fn describe_loss(Ejection { fault, forced, .. }: &Ejection) -> String {
 
 /// For a call that opens or closes the tournament.
 fn tell_of_failure(name: &str, (when, call): (&str, Option<Call>), fault: &Fault) {
-    let (call, why) = (call.as_ref().map_or("", Call::name), describe_fault(fault));
+    let call = call.as_ref().map_or("", Call::name);
+    let why = describe_fault(fault);
     tell(&format!("ejected: {name:?} {when}, call {call}: {why}"));
 }
 

@@ -14,7 +14,10 @@ use crate::text;
 pub fn conclusion_table(conclusion: &Conclusion, plan: &Plan) -> String {
     let tables = match conclusion {
         Conclusion::Ranking(ranking) => {
-            let explained = plan.rules.rulebook().map(|it| it.explain(&ranking.summary));
+            let explained = plan
+                .rules
+                .rulebook()
+                .map(|rulebook| rulebook.explain(&ranking.summary));
             let Explanation { columns, remarks } = explained.unwrap_or_default();
             [summary(&columns), Some(places(ranking, &remarks))]
         }
@@ -60,17 +63,19 @@ pub fn conclusion_sheet(conclusion: &Conclusion, plan: &Plan) -> Result<String> 
                 words("rank name games wins draws losses forfeits score rating low high");
             headings.extend(plan.rules.has_scores().then(|| "points".to_owned()));
             rows.push(headings);
-            for it in &standings.standings {
-                let mut row = vec![it.rank.to_string(), it.name.clone()];
+            for standing in &standings.standings {
+                let mut row = vec![standing.rank.to_string(), standing.name.clone()];
                 row.extend(
-                    [it.games, it.wins, it.draws, it.losses, it.forfeits].map(|it| it.to_string()),
+                    [standing.games, standing.wins, standing.draws, standing.losses, standing.forfeits]
+                        .map(|count| count.to_string()),
                 );
                 row.extend(
-                    [it.score, it.rating, it.interval[0], it.interval[1]].map(|it| it.to_string()),
+                    [standing.score, standing.rating, standing.interval[0], standing.interval[1]]
+                        .map(|figure| figure.to_string()),
                 );
                 row.extend(
                     it.points
-                        .map(|mean| mean.map(|it| it.to_string()).unwrap_or_default()),
+                        .map(|mean| mean.map(|mean| mean.to_string()).unwrap_or_default()),
                 );
                 rows.push(row);
             }
@@ -82,7 +87,8 @@ pub fn conclusion_sheet(conclusion: &Conclusion, plan: &Plan) -> Result<String> 
 /// Each player's place, or why it has none, and its name.
 fn placed(ranking: &Ranking) -> impl Iterator<Item = (String, &String)> {
     let ranks = (ranking.winners.iter().zip(1..)).map(|(names, place)| (place.to_string(), names));
-    let ranked = ranks.flat_map(|(place, names)| names.iter().map(move |it| (place.clone(), it)));
+    let ranked =
+        ranks.flat_map(|(place, names)| names.iter().map(move |name| (place.clone(), name)));
     let (forced, cheaters): (Vec<_>, _) =
         (ranking.cheaters.iter()).partition(|name| ranking.forced.binary_search(name).is_ok());
     let held = ranking.held.iter().collect();
@@ -93,7 +99,7 @@ fn placed(ranking: &Ranking) -> impl Iterator<Item = (String, &String)> {
     ]
     .into_iter();
     ranked.chain(
-        unranked.flat_map(|(why, names)| names.into_iter().map(move |it| (why.to_owned(), it))),
+        unranked.flat_map(|(why, names)| names.into_iter().map(move |name| (why.to_owned(), name))),
     )
 }
 
@@ -102,7 +108,7 @@ fn places(ranking: &Ranking, remarks: &[(String, String)]) -> String {
     let headings = [("Place", Right), ("Player", Left)].into_iter();
     let mut grid = Grid::new(headings.chain(scores.map(|_| ("Score", Right))));
     for (place, name) in placed(ranking) {
-        let player = match remarks.iter().find(|it| it.0 == *name) {
+        let player = match remarks.iter().find(|remark| remark.0 == *name) {
             Some((_, remark)) => format!("{name} ({remark})"),
             None => name.clone(),
         };
@@ -125,7 +131,10 @@ fn summary(columns: &[(String, Vec<String>)]) -> Option<String> {
 }
 
 fn league(standings: &Standings, plan: &Plan) -> String {
-    let has_places = standings.standings.iter().any(|it| it.places.is_some());
+    let has_places = standings
+        .standings
+        .iter()
+        .any(|standing| standing.places.is_some());
     let numbers = [
         "Games",
         "Wins",
@@ -139,34 +148,34 @@ fn league(standings: &Standings, plan: &Plan) -> String {
     let mut grid = Grid::new(
         [("Rank", Right), ("Player", Left)]
             .into_iter()
-            .chain(numbers.map(|it| (it, Right)))
+            .chain(numbers.map(|heading| (heading, Right)))
             .chain(plan.rules.has_scores().then_some(("Points", Right)))
             .chain(has_places.then_some(("Settled", Left))),
     );
-    for it in &standings.standings {
+    for standing in &standings.standings {
         let mut counts =
-            [it.games, it.wins, it.draws, it.losses, it.forfeits].map(|count| count.to_string());
-        if let ([.., forfeits], forced @ 1..) = (&mut counts, it.forced) {
+            [standing.games, standing.wins, standing.draws, standing.losses, standing.forfeits].map(|count| count.to_string());
+        if let ([.., forfeits], forced @ 1..) = (&mut counts, standing.forced) {
             *forfeits += &format!(" ({forced} forced)");
         }
-        let settled = it.places.map(|[best, worst]| match best == worst {
+        let settled = standing.places.map(|[best, worst]| match best == worst {
             true => "yes".to_owned(),
             false => format!("no: {best} to {worst}"),
         });
-        let [low, high] = it.interval;
+        let [low, high] = standing.interval;
         let figures = [
-            format!("{:.3}", it.score),
-            format!("{:.1}", it.rating),
+            format!("{:.3}", standing.score),
+            format!("{:.1}", standing.rating),
             format!("{low:.1} to {high:.1}"),
         ];
         grid.row(
-            [it.rank.to_string(), it.name.clone()]
+            [standing.rank.to_string(), standing.name.clone()]
                 .into_iter()
                 .chain(counts)
                 .chain(figures)
                 .chain(
                     it.points
-                        .map(|mean| mean.map_or("-".to_owned(), |it| format!("{it:.3}"))),
+                        .map(|mean| mean.map_or("-".to_owned(), |mean| format!("{mean:.3}"))),
                 )
                 .chain(settled),
         );
@@ -175,7 +184,11 @@ fn league(standings: &Standings, plan: &Plan) -> String {
         RankBy::Score => "",
         RankBy::Points => ", ranked by points",
     };
-    let forced = match standings.standings.iter().any(|it| it.forced > 0) {
+    let forced = match standings
+        .standings
+        .iter()
+        .any(|standing| standing.forced > 0)
+    {
         true => "\nIn a forced forfeit the player had no legal move, which is no cheating.",
         false => "",
     };
@@ -190,7 +203,7 @@ fn conditions(standings: &Standings) -> Option<String> {
     let names: BTreeSet<&str> = standings
         .standings
         .iter()
-        .flat_map(|it| it.conditions.keys())
+        .flat_map(|standing| standing.conditions.keys())
         .map(|name| &**name)
         .collect();
     names.first()?;
@@ -203,11 +216,11 @@ fn conditions(standings: &Standings) -> Option<String> {
         |share: Option<f64>| share.map_or("-".to_owned(), |share| format!("{:.0}", share * 100.0));
     for player in &standings.standings {
         let rates = names.iter().map(|&name| player.conditions.get(name));
-        let cells = rates.map(|it| {
+        let cells = rates.map(|rates| {
             format!(
                 "{} / {:>3}",
-                percent(it.and_then(|it| it.met)),
-                percent(it.and_then(|it| it.denied))
+                percent(rates.and_then(|rates| rates.met)),
+                percent(rates.and_then(|rates| rates.denied))
             )
         });
         grid.row([player.name.clone()].into_iter().chain(cells));

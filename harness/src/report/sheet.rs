@@ -20,7 +20,7 @@ where
 fn inert(cell: &str) -> String {
     let is_figure = cell
         .bytes()
-        .all(|it| it.is_ascii_digit() || b"-.".contains(&it));
+        .all(|byte| byte.is_ascii_digit() || b"-.".contains(&byte));
     if is_figure && cell.parse::<f64>().is_ok() {
         return cell.to_owned();
     }

@@ -45,7 +45,7 @@ impl<'a> Audience<'a> {
     }
 
     pub fn watched_by(self, watcher: Option<&'a mut impl Sink>) -> Audience<'a> {
-        let watcher = watcher.map(|it| it as _);
+        let watcher = watcher.map(|watcher| watcher as _);
         Audience { watcher, ..self }
     }
 
@@ -70,11 +70,15 @@ impl<'a> Audience<'a> {
         play: impl FnOnce(EarlierGames, &mut dyn Sink) -> Result<Conclusion>,
     ) -> Result<Conclusion> {
         let mut forced = Forced::default();
-        let mut sinks: Vec<&mut dyn Sink> = self.recorder.iter_mut().map(|it| it as _).collect();
+        let mut sinks: Vec<&mut dyn Sink> = self
+            .recorder
+            .iter_mut()
+            .map(|recorder| recorder as _)
+            .collect();
         let mut commentary = (self.finished.is_none() && !self.is_quiet).then(Commentary::default);
-        sinks.extend(commentary.iter_mut().map(|it| it as _));
+        sinks.extend(commentary.iter_mut().map(|sink| sink as _));
         sinks.push(&mut forced);
-        sinks.extend(self.watcher.map(|it| it as _));
+        sinks.extend(self.watcher.map(|watcher| watcher as _));
         let mut conclusion = match (self.finished, self.earlier) {
             (Some(conclusion), Some(reader)) => retell(*reader, conclusion, &mut sinks)?,
             (_, earlier) => {
@@ -117,10 +121,16 @@ impl Sink for Forced {
     fn event(&mut self, event: &Event) -> Result<()> {
         match event {
             Event::Start(header) => {
-                self.names = Vec::from_iter(header.config.players.iter().map(|it| it.name.clone()));
+                self.names = Vec::from_iter(
+                    header
+                        .config
+                        .players
+                        .iter()
+                        .map(|player| player.name.clone()),
+                );
             }
             Event::Game(game) => {
-                for ejection in game.ejections.iter().filter(|it| it.forced) {
+                for ejection in game.ejections.iter().filter(|ejection| ejection.forced) {
                     let name = &self.names[game.players[ejection.seat]];
                     *self.counts.entry(name.clone()).or_default() += 1;
                 }

@@ -64,8 +64,10 @@ impl Run {
 
     /// Makes the players ready to be started. With `reuse`, a league's processes serve many games.
     pub fn lineup(&self, loader: &Loader, jobs: usize, reuse: bool) -> Result<Lineup> {
-        let (plan, seats) = (&self.plan, self.plan.rules.seats());
-        let (players, is_league) = (plan.players.len(), plan.format == Format::League);
+        let plan = &self.plan;
+        let seats = self.plan.rules.seats();
+        let players = plan.players.len();
+        let is_league = plan.format == Format::League;
         let spares = usize::from(reuse && is_league) * SPARES_PER_JOB * jobs;
         // A knockout's players all live at once; a league has only those at its tables.
         let (processes, jobs) = match is_league {

@@ -235,13 +235,14 @@ fn pack(path: &Path) -> Result<(String, Vec<u8>)> {
             Err(cause)
                 if cause
                     .path()
-                    .is_some_and(|it| it.is_symlink() && !it.exists()) =>
+                    .is_some_and(|path| path.is_symlink() && !path.exists()) =>
             {
                 continue;
             }
             Err(cause) => return Err(cause).blame_input("cannot read the folder"),
         };
-        let (file, within) = (entry.path(), entry.path().strip_prefix(path));
+        let file = entry.path();
+        let within = entry.path().strip_prefix(path);
         let name = Path::new("player").join(within.unwrap_or(file));
         archive.add(&name, &read(file)?, is_executable(file))?;
     }

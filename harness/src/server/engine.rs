@@ -82,7 +82,8 @@ impl Engine {
 
     /// If the machine fails `work`, it is done again on new launchers.
     pub fn on_stage<T>(&self, work: impl Fn(&Arc<Stage>) -> Result<T>) -> Result<T> {
-        let (mut stage, mut is_new) = (self.stage(), false);
+        let mut stage = self.stage();
+        let mut is_new = false;
         for _ in 1..ATTEMPTS {
             let result = work(&stage);
             // Stopping the server ends its players, which is no fault of theirs.

@@ -46,7 +46,10 @@ impl Meter {
 
     pub fn spent(&self) -> Duration {
         let reading = lock(&self.0);
-        reading.spent + reading.since.map_or(Duration::ZERO, |it| it.elapsed())
+        reading.spent
+            + reading
+                .since
+                .map_or(Duration::ZERO, |since| since.elapsed())
     }
 }
 

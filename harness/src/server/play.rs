@@ -44,7 +44,8 @@ impl Games<'_> {
         let root = seeds::derive(self.seed, "pair", &fixture.pair.map(u64::from));
         let round = 1 + fixture.number / self.schedule.games_per_round();
         let options = self.schedule.variants[fixture.variant].clone();
-        let (number, seats) = (u64::from(fixture.number) + 1, 0..self.schedule.seats);
+        let number = u64::from(fixture.number) + 1;
+        let seats = 0..self.schedule.seats;
         let table = Table::new(root, number, round, seats.collect(), options);
         self.play(&table, &fixture.players, &fixture.meters)
     }
@@ -57,7 +58,8 @@ impl Games<'_> {
         house: &[Arc<Entry>],
     ) -> Result<(GameRecord, String)> {
         let draw = || getrandom::u64().blame_machine("cannot draw a seed");
-        let (mut rng, seats) = (Rng::new(draw()?), self.schedule.seats);
+        let mut rng = Rng::new(draw()?);
+        let seats = self.schedule.seats;
         let players = [own, rival].into_iter().chain(house.iter().cycle());
         let mut players = Vec::from_iter(players.take(seats).cloned());
         rng.shuffle(&mut players);
@@ -66,7 +68,7 @@ impl Games<'_> {
         let table = Table::new(draw()?, 1, 1, (0..seats).collect(), options);
         let meters = Vec::from_iter(players.iter().map(|_| Meter::default()));
         let record = (self.play(&table, &players, &meters)?).map_err(Error::Machine)?;
-        let seat = players.iter().position(|it| it.id == own.id);
+        let seat = players.iter().position(|player| player.id == own.id);
         let printed = record.printed(seat.unwrap_or_default());
         Ok((record, printed))
     }
@@ -88,7 +90,7 @@ impl Games<'_> {
             let field = Field { lineups, meters };
             let record = table.play(stage.referee().with(&field), &field)?;
             Ok(Ok(GameRecord {
-                players: players.iter().map(|it| it.id as usize).collect(),
+                players: players.iter().map(|player| player.id as usize).collect(),
                 ..record
             }))
         })
@@ -128,9 +130,9 @@ impl Games<'_> {
                 let transcript =
                     process::with_retries(play, |played| suspicion(played.ejection.as_slice()))?;
                 meters[SUBJECT].charge(transcript.calls.iter().map(|call| call.data.time).sum());
-                if let Some(it) = transcript.ejection {
-                    let occasion = self.schedule.course.occasion(&table.options, it.seat);
-                    return Ok(Err(explain("your player", &it, &occasion)));
+                if let Some(ejection) = transcript.ejection {
+                    let occasion = self.schedule.course.occasion(&table.options, ejection.seat);
+                    return Ok(Err(explain("your player", &ejection, &occasion)));
                 }
             }
             Ok(Ok(Proven {
@@ -143,7 +145,8 @@ impl Games<'_> {
 
     fn trial_tables(&self) -> Vec<Table> {
         let root = seeds::derive(self.seed, "trial", &[]);
-        let (seats, variants) = (self.schedule.seats, &self.schedule.public_variants);
+        let seats = self.schedule.seats;
+        let variants = &self.schedule.public_variants;
         let table = |index: usize| {
             let mut players = vec![SUBJECT + 1; seats];
             players[index % seats] = SUBJECT;
@@ -161,7 +164,8 @@ pub fn explain(who: &str, ejection: &Ejection, occasion: &str) -> String {
         FaultKind::Load => String::new(),
         _ => format!(" in turn {turn}{occasion}"),
     };
-    let (phrase, cause) = (fault.kind.phrase(), describe_cause(fault));
+    let phrase = fault.kind.phrase();
+    let cause = describe_cause(fault);
     format!("{who} {phrase}{when}: {cause}")
 }
 

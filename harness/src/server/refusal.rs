@@ -16,7 +16,7 @@ pub struct Refusal {
 pub enum Cause {
     Malformed,
     /// The server does not know who is asking.
-    Stranger,
+    Unidentified,
     Forbidden,
     Absent,
     /// A name is taken, a team has too many players, or the deadline has passed.

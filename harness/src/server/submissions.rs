@@ -90,7 +90,7 @@ impl Server {
     pub fn token_holder(&self, token: &str) -> Result<Member, Refusal> {
         let register = self.contest.register();
         let holder = register.members.get(&self.token_hash(token)).cloned();
-        holder.ok_or_else(|| Cause::Stranger.because("this token is not on the roster"))
+        holder.ok_or_else(|| Cause::Unidentified.because("this token is not on the roster"))
     }
 
     /// Refuses the `holder` of a token that is not this `team`'s own.

@@ -68,7 +68,13 @@ impl Season {
     /// A player scores a point for each other at its table that it `beats`.
     fn finish(&mut self, game: &Fixture, beats: impl Fn(u32, u32) -> bool) {
         let seated = game.seated();
-        let points = |&own: &u32| seated.iter().filter(|&&it| beats(own, it)).count().into();
+        let points = |&own: &u32| {
+            seated
+                .iter()
+                .filter(|&&other| beats(own, other))
+                .count()
+                .into()
+        };
         let scores = seated.iter().map(points).collect();
         let outcome = Outcome::by_score((0..seated.len()).collect(), scores);
         self.endings += 1;
@@ -95,9 +101,16 @@ impl Season {
     fn table(mut self, beats: impl Fn(u32, u32) -> bool) -> Vec<(u32, usize, usize, f64)> {
         self.play(usize::MAX, beats);
         let standings = self.standings().standings;
-        assert!(standings.iter().all(|it| !it.provisional));
+        assert!(standings.iter().all(|standing| !standing.provisional));
         (standings.iter())
-            .map(|it| (it.id, it.rank, it.position, it.score.unwrap()))
+            .map(|standing| {
+                (
+                    standing.id,
+                    standing.rank,
+                    standing.position,
+                    standing.score.unwrap(),
+                )
+            })
             .collect()
     }
 }
@@ -108,8 +121,12 @@ fn each_of_a_pair_has_each_seat_under_each_variant_equally_often() {
         let mut counts = HashMap::<_, u32>::new();
         for game in Season::new(seats, 2, &[7, 7, 8]).play_out() {
             assert_ne!(game.pair, [1, 2], "they are of one team");
-            for player in game.pair.into_iter().filter(|&it| it != 0) {
-                let seat = game.seated().iter().position(|&it| it == player).unwrap();
+            for player in game.pair.into_iter().filter(|&player| player != 0) {
+                let seat = game
+                    .seated()
+                    .iter()
+                    .position(|&seated| seated == player)
+                    .unwrap();
                 *(counts.entry((game.pair, player, seat, game.variant))).or_default() += 1;
             }
         }
@@ -117,7 +134,7 @@ fn each_of_a_pair_has_each_seat_under_each_variant_equally_often() {
         assert!(
             counts
                 .values()
-                .all(|&it| it == if seats == 2 { 2 } else { 4 })
+                .all(|&count| count == if seats == 2 { 2 } else { 4 })
         );
     }
 }
@@ -136,14 +153,20 @@ fn other_teams_fill_a_table_before_the_house_and_never_two_of_one_team() {
 #[test]
 fn games_in_which_a_withdrawn_player_sat_are_played_again() {
     let mut season = Season::new(3, 1, &[1, 2, 3, 4]);
-    let spoiled = season.play_out().into_iter().filter(|it| it.others == [4]);
-    let spoiled = HashSet::<_>::from_iter(spoiled.map(|it| (it.pair, it.number)));
+    let spoiled = season
+        .play_out()
+        .into_iter()
+        .filter(|game| game.others == [4]);
+    let spoiled = HashSet::<_>::from_iter(spoiled.map(|game| (game.pair, game.number)));
     season.leave(4);
     let Standings {
         played, scheduled, ..
     } = season.standings();
     assert!(!spoiled.is_empty() && scheduled - played == spoiled.len() as u64);
-    let again = season.play_out().into_iter().map(|it| (it.pair, it.number));
+    let again = season
+        .play_out()
+        .into_iter()
+        .map(|game| (game.pair, game.number));
     assert_eq!(HashSet::from_iter(again), spoiled);
 }
 
@@ -159,14 +182,15 @@ fn a_newcomer_catches_up_first_and_evenly() {
     season.play(3 * 10, |_, _| false);
     season.join(3, Some(3), Duration::ZERO);
     for games in season.play(3 * 10, |_, _| false).chunks(3) {
-        let pairs = Vec::from_iter(games.iter().map(|it| it.pair));
+        let pairs = Vec::from_iter(games.iter().map(|game| game.pair));
         assert_eq!(pairs, [[0, 3], [1, 3], [2, 3]]);
     }
 }
 
 #[test]
 fn a_game_that_cannot_be_played_holds_up_no_other_and_comes_back() {
-    let (mut season, later) = (Season::new(2, 1, &[1, 2]), Instant::now() + SLOW * 100);
+    let mut season = Season::new(2, 1, &[1, 2]);
+    let later = Instant::now() + SLOW * 100;
     let stuck = season.take().unwrap();
     season.agenda.put_back(&stuck, later);
     assert_eq!(season.play_out().len(), 2 * 2 * VARIANTS);
@@ -188,7 +212,7 @@ fn players_that_are_slow_or_turn_slow_hold_up_no_quick_pair() {
         let mut stuck = 0;
         while let Some(game) = season.take() {
             let seats = game.players.iter().zip(&game.meters);
-            (seats.filter(|it| it.0.id != 0)).for_each(|(_, meter)| meter.charge(SLOW));
+            (seats.filter(|seat| seat.0.id != 0)).for_each(|(_, meter)| meter.charge(SLOW));
             stuck += 1;
         }
         assert!((2..=3).contains(&stuck), "{stuck}");
@@ -196,7 +220,7 @@ fn players_that_are_slow_or_turn_slow_hold_up_no_quick_pair() {
         let quick = season.play_out();
         let games_per_pair = season.league.schedule.games_per_pair() as usize;
         assert_eq!(quick.len(), 3 * games_per_pair);
-        let mut seated = quick.iter().flat_map(|it| it.seated());
+        let mut seated = quick.iter().flat_map(|game| game.seated());
         assert!(seated.all(|id| [0, 4, 5].contains(&id)));
     }
 }
@@ -208,7 +232,7 @@ fn copies_do_not_shift_the_ranking_and_the_house_does_not_count() {
     for teams in [&[1, 2, 3][..], &[1, 2, 3, 3, 3, 3]] {
         let table = Season::new(2, 1, teams).table(beats);
         assert_eq!(table.len(), teams.len());
-        assert!(table.iter().all(|it| (it.1, it.2, it.3) == (1, 1, 0.5)));
+        assert!(table.iter().all(|row| (row.1, row.2, row.3) == (1, 1, 0.5)));
     }
 }
 
@@ -236,7 +260,10 @@ fn a_deleted_players_games_leave_the_standings() {
 
 #[test]
 fn a_deadline_needs_a_zone() {
-    let at = |text: &str| text.parse::<Deadline>().map(|it| it.at.to_string());
+    let at = |text: &str| {
+        text.parse::<Deadline>()
+            .map(|deadline| deadline.at.to_string())
+    };
     assert_eq!(
         at("2030-05-01 09:00+10:00").unwrap(),
         "2030-04-30T23:00:00Z"

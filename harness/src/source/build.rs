@@ -74,7 +74,7 @@ impl Snapshot {
         why.extend(
             advice
                 .filter(|_| supervisor.is_sandboxed())
-                .map(|it| format!("\n{it}")),
+                .map(|advice| format!("\n{advice}")),
         );
         Err(Error::Input(
             built.shorten(&why).replace("$TMPDIR/files/", ""),
@@ -83,7 +83,7 @@ impl Snapshot {
 }
 
 fn failure(finished: &Finished, folder: &Path) -> Option<String> {
-    let is_intact = folder.symlink_metadata().is_ok_and(|it| it.is_dir());
+    let is_intact = folder.symlink_metadata().is_ok_and(|found| found.is_dir());
     let how = match &finished.end {
         RunEnd::Ended(Ending::Exited(0)) if is_intact => return None,
         RunEnd::Ended(Ending::Exited(0)) => "it removed its own folder".to_owned(),

@@ -83,7 +83,8 @@ impl Layout {
             .follow_root_links(false)
             .sort_by_file_name();
         let steps = walk.into_iter().flatten().filter_map(|entry| {
-            let (found, from) = (entry.metadata().ok()?, entry.path().to_owned());
+            let found = entry.metadata().ok()?;
+            let from = entry.path().to_owned();
             let path = PathBuf::from_iter(name.iter().chain(from.strip_prefix(tree).ok()?));
             let step = if found.is_dir() {
                 Step::Folder
@@ -124,7 +125,8 @@ impl Layout {
             _ => None,
         }));
         copies.sort_by_key(|&(bytes, _)| bytes);
-        let (mut total, most) = (0, COPIED_BYTES.min(scratch_mb << 18));
+        let mut total = 0;
+        let most = COPIED_BYTES.min(scratch_mb << 18);
         for (bytes, step) in copies {
             total += bytes;
             if total > most
@@ -171,7 +173,8 @@ fn copy(from: &Path, to: &Path) -> io::Result<()> {
     let Ok(mut source) = File::open(from) else {
         return symlink(from, to);
     };
-    let (found, mut copy) = (source.metadata()?, File::create_new(to)?);
+    let found = source.metadata()?;
+    let mut copy = File::create_new(to)?;
     io::copy(&mut source, &mut copy)?;
     os::set_mode(to, os::mode(&found) & 0o755)?;
     copy.set_modified(found.modified()?)

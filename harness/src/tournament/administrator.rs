@@ -46,8 +46,11 @@ impl<'a> Administrator<'a> {
         let plan = self.plan;
         let mut held = Vec::new();
         let mut contenders: Vec<_> = (0..plan.players.len()).map(Contender::new).collect();
-        let (mut round, mut games, mut previous) = (0, 0, None);
-        let (mut cheaters, mut summary) = (Vec::new(), Map::new());
+        let mut round = 0;
+        let mut games = 0;
+        let mut previous = None;
+        let mut cheaters = Vec::new();
+        let mut summary = Map::new();
         let mut byes = vec![0; plan.players.len()];
 
         if let (Format::Knockout, Some(call)) = (plan.format, plan.rules.opening_call()) {
@@ -103,7 +106,8 @@ impl<'a> Administrator<'a> {
 
         cheaters.extend(self.announce(&mut ranks, sink)?);
         let sorted_names = |players: &[usize]| {
-            let mut names = Vec::from_iter(players.iter().map(|&it| plan.name(it).to_owned()));
+            let mut names =
+                Vec::from_iter(players.iter().map(|&player| plan.name(player).to_owned()));
             names.sort();
             names
         };
@@ -131,7 +135,8 @@ impl<'a> Administrator<'a> {
             let fault = self.inform(&mut contender, call)?;
             Ok((contender, fault))
         };
-        let (everyone, mut failed) = (std::mem::take(contenders).into_iter(), Vec::new());
+        let everyone = std::mem::take(contenders).into_iter();
+        let mut failed = Vec::new();
         self.workers.run(everyone, greet, |(contender, fault)| {
             let player = contender.index;
             match fault {
@@ -155,7 +160,11 @@ impl<'a> Administrator<'a> {
     ) -> Result<TableResult<'a>> {
         let plan = self.plan;
         let table = Table {
-            player_seeds: Vec::from_iter(seated.iter().map(|it| seeds::lifelong(plan, it.index))),
+            player_seeds: Vec::from_iter(
+                seated
+                    .iter()
+                    .map(|contender| seeds::lifelong(plan, contender.index)),
+            ),
             ..Table::new(
                 plan.seed,
                 number,
@@ -182,14 +191,14 @@ impl<'a> Administrator<'a> {
         };
         let summary = match plan.format {
             Format::Single => finished.summary(&Vec::from_iter(
-                table.players.iter().map(|&it| plan.name(it)),
+                table.players.iter().map(|&player| plan.name(player)),
             )),
             _ => Map::new(),
         };
 
         let mut seated: Vec<_> = seated.into_iter().map(Some).collect();
         let mut rank =
-            |seats: &Vec<usize>| seats.iter().flat_map(|&it| seated[it].take()).collect();
+            |seats: &Vec<usize>| seats.iter().flat_map(|&seat| seated[seat].take()).collect();
         let mut survivors: Ranks = record.outcome.ranks.iter().map(&mut rank).collect();
         if !is_final {
             let going_on = plan.rules.ranks_that_go_on().min(survivors.len());
@@ -259,10 +268,12 @@ fn take_byes<'a>(
     seated: usize,
     byes: &mut [u32],
 ) -> Vec<Contender<'a>> {
-    contenders.sort_by_key(|it| (Reverse(byes[it.index]), it.index));
+    contenders.sort_by_key(|contender| (Reverse(byes[contender.index]), contender.index));
     let resting = contenders.split_off(seated);
-    resting.iter().for_each(|it| byes[it.index] += 1);
-    contenders.sort_by_key(|it| it.index);
+    resting
+        .iter()
+        .for_each(|contender| byes[contender.index] += 1);
+    contenders.sort_by_key(|contender| contender.index);
     resting
 }
 

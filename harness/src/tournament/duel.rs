@@ -55,7 +55,7 @@ impl Schedule {
                 shape
                     .variants
                     .iter()
-                    .map(|it| (players.clone(), it.clone())),
+                    .map(|variant| (players.clone(), variant.clone())),
             );
         }
         let pairs = (plan.max_games.unwrap_or(MAX_GAMES) / 2).min(u32::MAX.into());
@@ -188,7 +188,7 @@ fn depends_on_seed(game: &Game, records: &[GameRecord]) -> Result<bool> {
 /// Where NEW finished against OLD in one game; `players` is by seat. Two forfeits are level.
 pub fn finish(players: &[usize], outcome: &Outcome) -> Finish {
     let place = |player| {
-        let seat = players.iter().position(|&it| it == player);
+        let seat = players.iter().position(|&seated| seated == player);
         seat.and_then(|seat| outcome.place(seat))
             .unwrap_or(usize::MAX)
     };
@@ -209,7 +209,8 @@ mod tests {
             for pair in [1, 2, 3, 50, schedule.games() / 2] {
                 let [mut first, second] = [2 * pair - 1, 2 * pair].map(|n| schedule.table(n));
                 let seat = |player| first.players.iter().position(|&p| p == player).unwrap();
-                let (new, old) = (seat(NEW), seat(OLD));
+                let new = seat(NEW);
+                let old = seat(OLD);
                 first.players.swap(new, old);
                 first.number += 1;
                 assert_eq!(first, second);

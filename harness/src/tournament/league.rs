@@ -31,7 +31,8 @@ pub struct Schedule {
 impl Schedule {
     pub fn new(plan: &Plan, shape: League) -> Result<Schedule> {
         let players = plan.players.len();
-        let (seats, variants) = (shape.table_size, shape.variants.len());
+        let seats = shape.table_size;
+        let variants = shape.variants.len();
         let tables_per_player = if seats == 2 {
             players.saturating_sub(1)
         } else {
@@ -88,7 +89,8 @@ impl Schedule {
         let round = (number - 1) / self.round_games + 1;
         let index = (number - 1) % self.round_games;
         let length = self.round_games.min(self.games - (number - 1 - index));
-        let (size, variants) = (self.shape.table_size, self.shape.variants.len() as u64);
+        let size = self.shape.table_size;
+        let variants = self.shape.variants.len() as u64;
         let (players, variant) = match &self.sample {
             Some(sample) if length < self.round_games => self.sampled(sample, round, index),
             _ if size == 2 => self.paired(index, variants),
@@ -119,7 +121,8 @@ impl Schedule {
     /// which keeps the standings fair while the round is in progress.
     fn paired(&self, index: u64, variants: u64) -> (Vec<usize>, usize) {
         let pair = (index / variants) as usize;
-        let (first, distance) = (pair % self.players, pair / self.players + 1);
+        let first = pair % self.players;
+        let distance = pair / self.players + 1;
         let second = (first + distance) % self.players;
         (vec![first, second], (index % variants) as usize)
     }
@@ -171,21 +174,24 @@ impl Sample {
 
     /// The laps' games, put in an order that keeps those of one pair together.
     fn game(&self, index: u64) -> (Vec<usize>, usize) {
-        let (players, distances) = (self.order.len() as u64, self.distances.len() as u64);
+        let players = self.order.len() as u64;
+        let distances = self.distances.len() as u64;
         let repeats = self.laps / distances;
         let busier_pairs = self.laps % distances * players;
         let (pair, repeat) = match index.checked_sub(busier_pairs * (repeats + 1)) {
             None => (index / (repeats + 1), index % (repeats + 1)),
             Some(rest) => (busier_pairs + rest / repeats, rest % repeats),
         };
-        let (place, turn) = ((pair % players) as usize, pair / players);
+        let place = (pair % players) as usize;
+        let turn = pair / players;
         let ahead = (place + self.distances[turn as usize]) % self.order.len();
         let variant = self.variant(repeat * distances + turn);
         (vec![self.order[place], self.order[ahead]], variant)
     }
 
     fn variant(&self, lap: u64) -> usize {
-        let (distances, variants) = (self.distances.len() as u64, self.variants.len() as u64);
+        let distances = self.distances.len() as u64;
+        let variants = self.variants.len() as u64;
         // Skip one whenever the two cycles realign, or a pair would repeat its variants.
         let skipped = lap / (distances / gcd(distances, variants) * variants);
         self.variants[((lap + skipped) % variants) as usize]

@@ -70,14 +70,17 @@ impl Workers {
             deliver,
             stopped: None,
         };
-        let (shared, moved, cores) = (Mutex::new(shared), Condvar::new(), Cores::allowed());
+        let shared = Mutex::new(shared);
+        let moved = Condvar::new();
+        let cores = Cores::allowed();
         let stop = |result| {
             lock(&shared).stopped.get_or_insert(result);
             moved.notify_all();
         };
         let next = || {
-            let full = |it: &mut Shared<I, T, D>| {
-                it.stopped.is_none() && it.taken - it.delivered >= WINDOW.max(8 * threads)
+            let full = |shared: &mut Shared<I, T, D>| {
+                shared.stopped.is_none()
+                    && shared.taken - shared.delivered >= WINDOW.max(8 * threads)
             };
             let mut shared = moved
                 .wait_while(lock(&shared), full)

@@ -38,7 +38,7 @@ const EVERY_DIGIT = html(
 const seatColour = (seat) => DRAWINGS.melburnia.colour(null, seat);
 const seatToken = (seat) => token(seat, seatColour(seat));
 const owners = (frame, column) =>
-  range(frame.seats.length).filter((it) => frame.seats[it].column === column);
+  range(frame.seats.length).filter((index) => frame.seats[it].column === column);
 
 /** At most five decimal places. A number that was cut ends in an ellipsis; a tiny one has an exponent. */
 function brief(value) {
@@ -51,7 +51,7 @@ function matrix(frame, pending) {
   const tint = (column) =>
     owners(frame, column).map((seat) => `.owned.${seatColour(seat)}`)[0] ?? "";
   const line = (turn, seat) => {
-    const isHere = (it) => it.turn === turn && it.seat === seat;
+    const isHere = (row) => row.turn === turn && row.seat === seat;
     const row = frame.rows.find(isHere) ?? pending.find(isHere);
     const cell = (_, column) => {
       const value = row?.values[column];
@@ -80,7 +80,7 @@ function matrix(frame, pending) {
       nameText(name),
     );
   const body = [
-    frame.rows.some((it) => it.seat === null) && line(0, null),
+    frame.rows.some((row) => row.seat === null) && line(0, null),
     range(frame.turns).map((turn) => frame.seats.map((_, seat) => line(turn + 1, seat))),
   ];
   const head = html("thead", html("tr", html("th.num", "Turn"), frame.columns.map(heading)));
@@ -90,7 +90,7 @@ function matrix(frame, pending) {
 function goal(playback, frame, seat) {
   const { condition, column, forfeited, met, nearness, measure } = frame.seats[seat];
   const over = frame.acting === null;
-  const judged = over && !frame.seats.some((it) => it.forfeited);
+  const judged = over && !frame.seats.some((player) => player.forfeited);
   const reached = met
     ? html("span.tag.good", judged ? "✓ met" : "✓ met so far")
     : html("span.tag.muted", "not met");
@@ -113,7 +113,7 @@ function plot(frame, whole, column) {
   const all = whole.rows.map((row) => row.values[column]);
   const [low, high] = all.length > 0 ? [Math.min(...all), Math.max(...all)] : [0, 0];
   const places =
-    frame.turns * frame.seats.length + frame.rows.filter((it) => it.seat === null).length;
+    frame.turns * frame.seats.length + frame.rows.filter((row) => row.seat === null).length;
   const across = (place) => 8 + (144 * place) / (places - 1);
   const down = (value) => (high > low ? 78 - 60 * ((value - low) / (high - low)) : 48);
   const points = frame.rows.map((row, place) => [across(place), down(row.values[column])]);

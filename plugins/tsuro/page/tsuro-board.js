@@ -68,7 +68,7 @@ function stripes(seats) {
 function avatars({ seats, acting }) {
   const ends = seats
     .map(({ trail: steps }) => steps.at(-1))
-    .map((it) => it && portPoint(it.x, it.y, it.to));
+    .map((spot) => spot && portPoint(spot.x, spot.y, spot.to));
   return seats.map(({ colour, state, trail: [start] }, seat) => {
     if (!start) return null;
     const sharers = range(seats.length).filter(
@@ -101,7 +101,7 @@ function avatars({ seats, acting }) {
 function board(frame, move, refused) {
   const lines = range(frame.size);
   const label = (x, y, text) => svg("text.label", { x, y }, text);
-  const isStart = (x, y) => frame.starts.some((it) => it.x === x && it.y === y);
+  const isStart = (x, y) => frame.starts.some((spot) => spot.x === x && spot.y === y);
   const extent = frame.size * SIDE + 54;
   const description = `The board, with ${count(frame.tiles.length, "tile")}`;
   return svg(
@@ -111,7 +111,7 @@ function board(frame, move, refused) {
     lines.map((y) =>
       lines.map((x) => square(`rect.square${classes({ start: isStart(x, y) })}`, { x, y })),
     ),
-    frame.tiles.map((it) => tile(it, ".placed")),
+    frame.tiles.map((placed) => tile(placed, ".placed")),
     move?.paths && tile(move, ".coming"),
     move && square(`rect.target${classes({ refused })}`, move),
     frame.seats.map(trail),

@@ -26,11 +26,11 @@ function refusedMove(frame, fault) {
   const list = (value) => (Array.isArray(value) ? value : []);
   const reply = list(JSON.parse(fault.reply ?? "null"));
   if (frame.faced) {
-    const tried = frame.options.find((it) => it.index === reply[0] && it.rotation === reply[1]);
+    const tried = frame.options.find((option) => option.index === reply[0] && option.rotation === reply[1]);
     return { ...frame.faced, ...tried };
   }
   const [chosen, , x, y] = reply;
-  const onBoard = [x, y].every((it) => range(frame.size).includes(it));
+  const onBoard = [x, y].every((coordinate) => range(frame.size).includes(coordinate));
   return onBoard && frame.hand.length > 0 ? { x, y, index: list(chosen)[0] } : null;
 }
 
@@ -85,7 +85,7 @@ function tsuroHand(playback, { seat, fault }, frame, move, after) {
 
   const port = frame.faced ? "" : `, port ${after.seats[seat].trail[0].to}`;
   const falling = playback.names.filter(
-    (_, it) => frame.seats[it].state === "in" && after.seats[it].state !== "in",
+    (_, seat) => frame.seats[seat].state === "in" && after.seats[seat].state !== "in",
   );
   const effects = [
     move.kind === "loop" && "A loop: the tile is not placed. ",

@@ -42,7 +42,7 @@ fn a_sound_strategy_passes_though_some_hands_have_no_legal_move() {
     let steps = check(&Folder::new(), "random", "--games 300");
     let names: Vec<_> = steps
         .iter()
-        .map(|it| it["step"].as_str().unwrap())
+        .map(|step| step["step"].as_str().unwrap())
         .collect();
     assert_eq!(
         names.join(" "),
@@ -119,7 +119,7 @@ fn fourteen_games_cover_every_condition_in_both_seats() {
         .succeeds()
         .stderr
         .lines()
-        .filter(|it| !it.starts_with("note:"));
+        .filter(|line| !line.starts_with("note:"));
     assert_eq!(BTreeSet::from_iter(lines).len(), 14, "{}", ran.stderr);
 }
 

@@ -64,7 +64,8 @@ fn a_new_game_works_by_the_commands_that_are_printed() {
 
 #[test]
 fn a_league_finds_its_game_from_the_projects_folder() {
-    let (folder, elsewhere) = (Folder::new(), with_pig());
+    let folder = Folder::new();
+    let elsewhere = with_pig();
     let lone = fs::read(elsewhere.join("pig/game.py")).unwrap();
     folder.write("plugins/it's pig.py", lone);
     let far = elsewhere.join("pig").canonicalize().unwrap();

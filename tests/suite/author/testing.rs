@@ -59,10 +59,10 @@ fn a_game_in_process_ends_as_it_does_in_a_tournament() {
     let config = json!({"game": "fish", "format": "single", "options": {"rows": 6}, "players": players(&seats)});
     folder.play(&config, &["--record=r.jsonl"]).succeeds();
     let record = folder.read("r.jsonl");
-    let mut events = record.lines().map(|it| it.parse::<Value>().unwrap());
-    let game = events.find_map(|it| it.get("game").cloned()).unwrap();
+    let mut events = record.lines().map(|line| line.parse::<Value>().unwrap());
+    let game = events.find_map(|event| event.get("game").cloned()).unwrap();
     let mut moves = game["moves"].as_array().unwrap().clone();
-    moves.retain(|it| it[1] != "void");
+    moves.retain(|played| played[1] != "void");
     let script = format!(
         "import json\nfrom xadmin import local\n\
          match = local.Game().play(*{seats:?}, options={{'rows': 6}})\n\

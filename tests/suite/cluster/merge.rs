@@ -6,7 +6,8 @@ use crate::support::{Folder, Ran, in_checkout, players};
 /// Plays `config.json` into `PREFIX1`, `PREFIX2`, …, and returns those names, last first.
 fn shards(folder: &Folder, prefix: &str, count: u32, flags: &[&str]) -> Vec<String> {
     let play = |index| {
-        let (shard, name) = (format!("{index}/{count}"), format!("{prefix}{index}"));
+        let shard = format!("{index}/{count}");
+        let name = format!("{prefix}{index}");
         let arguments = ["run", "config.json", "--shard", &shard, "--record", &name];
         folder.xadmin(&[&arguments, flags].concat()).succeeds();
         name

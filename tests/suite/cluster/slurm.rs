@@ -64,14 +64,15 @@ fn arrays(folder: &Folder) -> Vec<String> {
     let calls = folder.read("sbatch.calls");
     let arrays = calls
         .split_whitespace()
-        .filter_map(|it| it.strip_prefix("--array="));
+        .filter_map(|argument| argument.strip_prefix("--array="));
     arrays.map(str::to_owned).collect()
 }
 
 fn has_shards(folder: &Folder) -> bool {
     let mut entries = fs::read_dir(folder.path()).unwrap().map(Result::unwrap);
-    entries.any(|it| {
-        it.file_name()
+    entries.any(|found| {
+        found
+            .file_name()
             .to_string_lossy()
             .starts_with("xadmin-shards-")
     })

@@ -68,7 +68,10 @@ fn league(mut player: Value, rival: &str, games: u64) -> Value {
 
 fn events(folder: &Folder) -> Vec<Value> {
     let record = folder.read("r.jsonl");
-    (record.lines().map(|it| serde_json::from_str(it).unwrap())).collect()
+    (record
+        .lines()
+        .map(|line| serde_json::from_str(line).unwrap()))
+    .collect()
 }
 
 /// Plays afresh into `r.jsonl`.
@@ -82,7 +85,7 @@ fn levels(folder: &Folder) -> Vec<Option<f64>> {
     let level = |game: &Value| {
         let seat = usize::from(game["players"][1] == 0);
         let mut moves = game["moves"].as_array().unwrap().iter();
-        moves.find(|it| it[0] == seat)?[1]
+        moves.find(|played| played[0] == seat)?[1]
             .as_object()?
             .values()
             .next()?
@@ -91,7 +94,7 @@ fn levels(folder: &Folder) -> Vec<Option<f64>> {
     let events = events(folder);
     events
         .iter()
-        .filter_map(|it| it.get("game"))
+        .filter_map(|event| event.get("game"))
         .map(level)
         .collect()
 }

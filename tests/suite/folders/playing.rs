@@ -114,11 +114,10 @@ fn a_failed_build_is_that_entrants_load_fault() {
 #[test]
 fn a_build_and_its_player_are_sealed_off() {
     let folder = Folder::new();
-    let (rival, mark) = (
-        folder.write("elm/bot.py", script("", "1")),
-        folder.join("mark"),
-    );
-    let (rival, mark) = (rival.display(), mark.display());
+    let rival = folder.write("elm/bot.py", script("", "1"));
+    let mark = folder.join("mark");
+    let rival = rival.display();
+    let mark = mark.display();
     let peek = format!("$(cat {rival} ../*/files/bot.py config.json 2>/dev/null | wc -l)");
     folder.write("ash/start", program(&peek));
     let build = format!("touch {mark}; ! cat {rival}");
@@ -171,11 +170,12 @@ fn every_command_takes_a_folder() {
 
     let listed = folder.xadmin(&["list", "--game=melburnia"]).json();
     let mut listed = listed["strategies"].as_array().unwrap().clone();
-    listed.retain(|it| it["origin"] != "bundled");
+    listed.retain(|strategy| strategy["origin"] != "bundled");
     let ash = json!({"name": "ash", "game": "melburnia", "kind": "python", "origin": "plugins/ash", "status": "ok"});
     assert_eq!(listed, [ash]);
 
-    let (game, entry) = ("--game=melburnia", "--entry=bot.py");
+    let game = "--game=melburnia";
+    let entry = "--entry=bot.py";
     let checked = folder.xadmin(&["check", "plugins/ash", game, entry, "--games=1"]);
     assert_eq!(checked.json()["passed"], true);
     let duel = folder.xadmin(&[

@@ -139,7 +139,7 @@ fn the_games_before_a_bug_stay_in_the_record_for_any_number_of_jobs() {
     let ran = folder.play(&league, &["--record", "r.jsonl", "--jobs", "4"]);
     ran.exits(3).says("in game 3,");
     let games = recorded(&folder);
-    assert!(games.len() == 2 && games.iter().all(|it| it.get("ejections").is_none()));
+    assert!(games.len() == 2 && games.iter().all(|game| game.get("ejections").is_none()));
 }
 
 #[test]
@@ -206,8 +206,8 @@ fn the_check_finds_each_kind_of_bug_at_its_step() {
         let steps = report["steps"].as_array().unwrap().iter();
         let failed = Vec::from_iter(
             steps
-                .filter(|it| it["status"] == "failed")
-                .map(|it| &it["step"]),
+                .filter(|step| step["status"] == "failed")
+                .map(|step| &step["step"]),
         );
         assert_eq!(failed, [step], "{report:#}");
     }

@@ -15,7 +15,10 @@ const BIDS: &str = "def to_move(self):\n    return [0, 1] if self.left else []\n
 
 fn column(result: &Value, key: &str) -> Value {
     let standings = result["standings"].as_array().unwrap();
-    standings.iter().map(|it| it[key].clone()).collect()
+    standings
+        .iter()
+        .map(|standing| standing[key].clone())
+        .collect()
 }
 
 fn bidders(more: &str) -> Folder {
@@ -154,7 +157,7 @@ fn a_league_covers_every_variant_at_any_size_of_table() {
         let count = |stones| {
             games
                 .iter()
-                .filter(|it| it["options"]["stones"] == stones)
+                .filter(|game| game["options"]["stones"] == stones)
                 .count()
         };
         (
@@ -254,7 +257,7 @@ fn a_knockout_opens_gives_byes_in_turn_and_closes() {
         ran.json(),
         json!({"winners": [["a"], ["d"]], "cheaters": ["b"]})
     );
-    let tables = Value::from_iter(recorded(&folder).iter().map(|it| it["players"].clone()));
+    let tables = Value::from_iter(recorded(&folder).iter().map(|game| game["players"].clone()));
     assert_eq!(tables, json!([[0, 2], [3, 4], [0, 5], [0, 3]]));
     let replayed = folder.xadmin(&["replay", "r.jsonl", "--output", "table"]);
     assert!(
@@ -276,7 +279,8 @@ fn changed_rules_are_refused_by_resume_and_merge_but_not_by_view() {
     let folder = nim("");
     let league = config("league", &["one", "one"]);
     let shard = |index: u8| {
-        let (shard, record) = (format!("{index}/2"), format!("nim/{index}.jsonl"));
+        let shard = format!("{index}/2");
+        let record = format!("nim/{index}.jsonl");
         folder.play(
             &league,
             &["--shard", &shard, "--record", &record, "--resume"],
@@ -314,12 +318,12 @@ fn changed_rules_are_refused_by_resume_and_merge_but_not_by_view() {
 #[test]
 fn the_games_in_the_manual_pass_the_check() {
     let pages = ["README.md", "docs/guides/write-a-game.md"]
-        .map(|it| std::fs::read_to_string(in_checkout(it)));
+        .map(|page| std::fs::read_to_string(in_checkout(page)));
     let pages = pages.map(Result::unwrap).concat();
     let blocks = pages
         .split("```python")
         .skip(1)
-        .filter_map(|it| it.split_once('\n')?.1.split("```").next());
+        .filter_map(|block| block.split_once('\n')?.1.split("```").next());
     let games = Vec::from_iter(blocks.filter(|block| block.contains("class Game")));
     assert_eq!(games.len(), 3);
     for game in games {

@@ -59,6 +59,8 @@ pub fn recorded(folder: &Folder) -> Vec<Value> {
     let record = folder.read("r.jsonl");
     let events = record
         .lines()
-        .map(|it| serde_json::from_str::<Value>(it).unwrap());
-    events.filter_map(|it| it.get("game").cloned()).collect()
+        .map(|line| serde_json::from_str::<Value>(line).unwrap());
+    events
+        .filter_map(|event| event.get("game").cloned())
+        .collect()
 }

@@ -63,7 +63,8 @@ fn rounds_that_repeat_settle_no_place() {
             .stdout
             .clone()
     };
-    let (same, varied) = (table(0), table(4));
+    let same = table(0);
+    let varied = table(4);
     assert!(
         same.contains("repeat") && !same.contains("Settled"),
         "{same}"

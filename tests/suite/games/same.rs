@@ -75,7 +75,9 @@ impl Course {
             &input,
         );
         let fed = if input.is_empty() { "" } else { " <<< " };
-        let (status, stderr, stdout) = (ran.status, &ran.stderr, &ran.stdout);
+        let status = ran.status;
+        let stderr = &ran.stderr;
+        let stdout = &ran.stdout;
         self.note(format!(
             "$ xadmin {words}{fed}{input}\n{stderr}{stdout}[status {status}]\n"
         ));

@@ -94,10 +94,8 @@ fn a_test_cannot_misuse_the_oracle() {
     let touches = format!("#!/bin/sh\ntouch '{}'\n", folder.join("ran").display());
     let script = folder.write_executable("class/a/bots/first-s.sh", &touches);
     folder.write_executable("mine", &touches);
-    let (league, path) = (
-        json!({"format": "league", "rounds": 4_000_000, "players": players(&FIRSTS)}),
-        script.to_str().unwrap(),
-    );
+    let league = json!({"format": "league", "rounds": 4_000_000, "players": players(&FIRSTS)});
+    let path = script.to_str().unwrap();
     tournament(&folder, "class/a/1", &[path; 3], FIRSTS_RESULT);
     tournament(&folder, "class/a/2", &["mine"; 3], "{}");
     tournament(&folder, "class/a/3", &["lookahead"; 3], "{}");

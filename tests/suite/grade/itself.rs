@@ -164,7 +164,13 @@ fn only_sound_runs_are_blessed() {
     let python = fs::read(in_checkout("plugins/tsuro/strategies/third_py.py")).unwrap();
     folder.write("t/bots/mine.py", python);
     folder.write("t/bots/broken.py", "import no_such_module");
-    let mine = MIXED.map(|it| if it == "third-s" { "bots/mine.py" } else { it });
+    let mine = MIXED.map(|name| {
+        if name == "third-s" {
+            "bots/mine.py"
+        } else {
+            name
+        }
+    });
     folder.write("t/1-in.json", players(&mine).to_string());
     tournament(&folder, "t/2", &FIRSTS, "stale");
     let spaced = FIRSTS_RESULT.replace(',', ", ");

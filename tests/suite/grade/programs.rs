@@ -95,7 +95,12 @@ fn points_and_visibility_follow_paths() {
     )
     .exits(1);
     let report: Value = serde_json::from_str(&folder.read("r.json")).unwrap();
-    let mark = |it: &Value| format!("{}/{} {}", it["score"], it["max_score"], it["visibility"]);
+    let mark = |test: &Value| {
+        format!(
+            "{}/{} {}",
+            test["score"], test["max_score"], test["visibility"]
+        )
+    };
     let marks: Vec<_> = report["tests"]
         .as_array()
         .unwrap()

@@ -116,7 +116,13 @@ fn what_cannot_be_shrunk_is_explained() {
     let ran = xadmin(&folder, "grade t --shrink small --oracle cat -- head -n1");
     ran.says("t/2 was not shrunk: the program agrees with the oracle")
         .says("t/3 was not shrunk: the program is right when the same input has a value a line");
-    assert_eq!(shrunk(&ran).iter().filter(|it| it.is_null()).count(), 2);
+    assert_eq!(
+        shrunk(&ran)
+            .iter()
+            .filter(|shrunk| shrunk.is_null())
+            .count(),
+        2
+    );
     xadmin(&folder, "grade t/2 --shrink small -- cat").says("--oracle names a program");
     xadmin(&folder, "grade t/2 --shrink small --oracle false -- cat")
         .says("the oracle has no answer: the program exited with status 1");

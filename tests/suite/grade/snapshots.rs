@@ -156,7 +156,7 @@ fn the_plugins_folder_is_searched_but_hides_no_house_player() {
     let folder = Folder::new();
     folder.write("plugins/mine.py", third_py());
     folder.write("plugins/second-s.py", "raise SystemExit");
-    let mine = MIXED.map(|it| if it == "third-s" { "mine" } else { it });
+    let mine = MIXED.map(|name| if name == "third-s" { "mine" } else { name });
     tournament(&folder, "t/1", &mine, MIXED_RESULT);
     xadmin(&folder, "grade t --timeout 60").succeeds();
     xadmin(&folder, "grade t --timeout 60 --plugins plugins").exits(1);

@@ -62,7 +62,7 @@ fn an_interrupted_run_goes_on() {
             .into_iter()
             .flatten()
             .flatten();
-        kept.any(|it| it.path().extension() == Some("json".as_ref()))
+        kept.any(|file| file.path().extension() == Some("json".as_ref()))
     });
     first.kill().unwrap();
     first.wait().unwrap();
@@ -111,7 +111,7 @@ fn an_interrupted_league_keeps_its_games_and_counts_each_once() {
 #[test]
 fn a_gauntlet_gives_the_score_of_that_league() {
     let folder = course_of(&["house"]);
-    let players = ["random", "easy"].map(|it| json!({"name": it, "strategy": it}));
+    let players = ["random", "easy"].map(|name| json!({"name": name, "strategy": name}));
     let house = json!({"game": "connect-four", "rounds": 3, "seed": 5, "players": players});
     folder.write("house.json", house.to_string());
     folder.write(
@@ -122,7 +122,7 @@ fn a_gauntlet_gives_the_score_of_that_league() {
         .xadmin(&["run", "house.json", "--class", "class"])
         .json();
     let mut standings = table["standings"].as_array().unwrap().iter();
-    let score = &standings.find(|it| it["name"] == "ash").unwrap()["score"];
+    let score = &standings.find(|row| row["name"] == "ash").unwrap()["score"];
     mark(&folder, "class/ash.py --one --gradescope results.json").succeeds();
     let results: Value = serde_json::from_str(&folder.read("results.json")).unwrap();
     assert_eq!(

@@ -18,8 +18,8 @@ fn a_copy_is_noticed_whatever_documents_come_with_it() {
     folder.write("class/pine/essay.pdf", "one");
     folder.write("class/yew/essay.pdf", "another");
     let rows = rows(&folder, "class");
-    let twins = rows.iter().map(|it| it.split_once("the same files as "));
-    let twins = twins.map(|it| it.map_or("", |(_, ids)| ids.trim_end_matches('"')));
+    let twins = rows.iter().map(|row| row.split_once("the same files as "));
+    let twins = twins.map(|twin| twin.map_or("", |(_, ids)| ids.trim_end_matches('"')));
     assert_eq!(
         Vec::from_iter(twins),
         ["elm, fir", "ash, fir", "ash, elm", "", "", ""]

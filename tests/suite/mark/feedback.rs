@@ -1,7 +1,8 @@
 use super::*;
 
 fn course_with_secrets() -> Folder {
-    let (mut sums, mut extra) = (part("sums"), part("sums"));
+    let mut sums = part("sums");
+    let mut extra = part("sums");
     sums["hidden"] = json!(["unseen"]);
     (extra["name"], extra["tests"], extra["hidden"]) = (json!("extra"), json!("more"), json!(true));
     let folder = course(json!({"parts": [sums, extra, part("house"), part("rank")]}));
@@ -16,7 +17,8 @@ const HIDDEN: [&str; 4] = ["777001", "888002", "riddle", "unseen"];
 
 #[test]
 fn a_page_holds_nothing_of_another_student_or_of_a_hidden_test() {
-    let (folder, ids) = (course_with_secrets(), ["s1001", "s1002", "s1003", "s1004"]);
+    let folder = course_with_secrets();
+    let ids = ["s1001", "s1002", "s1003", "s1004"];
     for (id, body) in ids.iter().zip([
         "raise ValueError('WORD')",
         "return 'WORD'",
@@ -39,8 +41,8 @@ fn a_page_holds_nothing_of_another_student_or_of_a_hidden_test() {
         let page = folder.read(&format!("marks/feedback/s{own}.html"));
         // Escaping writes `/` in another way.
         let page = page.replace("&#x2f;", "/");
-        let others = numbers.iter().filter(|&&it| it != own);
-        let others = others.flat_map(|it| [format!("s{it}"), format!("word-{it}")]);
+        let others = numbers.iter().filter(|&&number| number != own);
+        let others = others.flat_map(|number| [format!("s{number}"), format!("word-{number}")]);
         for secret in others
             .chain(HIDDEN.map(String::from))
             .chain([temporary.clone()])
@@ -68,7 +70,7 @@ fn a_page_holds_nothing_of_another_student_or_of_a_hidden_test() {
 fn a_hand_in_cannot_read_a_classmate_or_a_test() {
     let folder = course_of(&["sums", "house"]);
     hand_in(&folder, "class/ash", "right");
-    let [ash, answer] = ["class/ash/main.py", "sums/2-out.json"].map(|it| folder.join(it));
+    let [ash, answer] = ["class/ash/main.py", "sums/2-out.json"].map(|path| folder.join(path));
     let pry = format!(
         "import os\nfor it in [{ash:?}, {answer:?}]:\n    try: open(it); os._exit(9)\n    except OSError: pass\n"
     );
@@ -105,7 +107,7 @@ fn a_student_checks_their_own_work_without_the_hidden_files() {
         .succeeds()
         .stdout
         .lines()
-        .filter(|it| !it.trim_matches([' ', '|', '~', '^']).is_empty());
+        .filter(|line| !line.trim_matches([' ', '|', '~', '^']).is_empty());
     snapshot(
         "own",
         &format!("{}\n{}", ran.stderr, Vec::from_iter(lines).join("\n")),

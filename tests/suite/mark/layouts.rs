@@ -14,7 +14,8 @@ const NOTEBOOK: &str = r#"{"cells": []}"#;
 fn marks_as_before(folder: &Folder, class: &str, name: &str) {
     mark(folder, &format!("{class} -j4")).succeeds();
     let pages = folder.join("marks/feedback").read_dir().unwrap();
-    let mut pages = Vec::from_iter(pages.map(|it| it.unwrap().file_name().into_string().unwrap()));
+    let mut pages =
+        Vec::from_iter(pages.map(|page| page.unwrap().file_name().into_string().unwrap()));
     pages.sort();
     snapshot(
         name,
@@ -38,11 +39,12 @@ fn a_plain_folder() {
 
 #[test]
 fn a_zip_from_canvas() {
-    let (folder, mut files) = (course_of(&["sums", "house"]), Vec::new());
+    let folder = course_of(&["sums", "house"]);
+    let mut files = Vec::new();
     for (name, id, kind) in STUDENTS {
         let name = name
             .to_lowercase()
-            .replace(|it: char| !it.is_alphabetic(), "");
+            .replace(|letter: char| !letter.is_alphabetic(), "");
         let late = if kind == "wrong" { "_LATE" } else { "" };
         let named =
             |(file, text): (_, String)| (format!("{name}{late}_{id}_70_{file}"), text.into_bytes());
@@ -65,7 +67,8 @@ fn a_zip_from_canvas() {
 
 #[test]
 fn a_zip_from_moodle() {
-    let (folder, mut files) = (course_of(&["sums", "house"]), Vec::new());
+    let folder = course_of(&["sums", "house"]);
+    let mut files = Vec::new();
     for (name, id, kind) in STUDENTS {
         let joint = ["_/", "/", "_"][id as usize % 3];
         let named = |(file, text)| {
@@ -88,7 +91,8 @@ fn a_zip_from_moodle() {
 
 #[test]
 fn an_export_from_gradescope() {
-    let (folder, mut metadata) = (course_of(&["sums", "house"]), "---\n".to_owned());
+    let folder = course_of(&["sums", "house"]);
+    let mut metadata = "---\n".to_owned();
     for (name, id, kind) in STUDENTS {
         hand_in(
             &folder,
@@ -146,10 +150,8 @@ fn a_lone_file_stands_in_only_for_what_it_can_be() {
     ] {
         folder.write(&format!("class/{path}"), source);
     }
-    let (player, program) = (
-        r#"0,3,3,"sums: it has no file ""main.py"""#,
-        r#"5,0,5,"house: it has no file ""player.py"""#,
-    );
+    let player = r#"0,3,3,"sums: it has no file ""main.py"""#;
+    let program = r#"5,0,5,"house: it has no file ""player.py"""#;
     let rows = rows(&folder, "class");
     assert_eq!(rows.len(), 4);
     for (row, wanted) in rows.iter().zip([player, player, program, program]) {

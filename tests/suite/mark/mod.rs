@@ -103,7 +103,7 @@ fn course(assignment: Value) -> Folder {
 }
 
 fn course_of(parts: &[&str]) -> Folder {
-    course(json!({"parts": Vec::from_iter(parts.iter().map(|it| part(it)))}))
+    course(json!({"parts": Vec::from_iter(parts.iter().map(|name| part(name)))}))
 }
 
 /// `xadmin mark assignment.json WORDS`, split at spaces.

@@ -73,7 +73,7 @@ fn a_fest_reads_a_zip_from_canvas() {
         .as_array()
         .unwrap()
         .iter()
-        .map(|it| format!("{} {}", it["name"], it["passed"]));
+        .map(|team| format!("{} {}", team["name"], team["passed"]));
     assert_eq!(
         Vec::from_iter(passed),
         [r#""ash" 1"#, r#""elm" 0"#, r#""oak" 0"#]
@@ -84,7 +84,7 @@ fn a_fest_reads_a_zip_from_canvas() {
 fn a_tested_program_is_not_held_to_the_core_of_the_first_worker() {
     let folder = course_of(&["sums"]);
     let allowed = nix::sched::sched_getaffinity(nix::unistd::Pid::this()).unwrap();
-    let cores = (0..nix::sched::CpuSet::count()).filter(|&it| allowed.is_set(it).unwrap());
+    let cores = (0..nix::sched::CpuSet::count()).filter(|&core| allowed.is_set(core).unwrap());
     let check = format!(
         "import os; assert len(os.sched_getaffinity(0)) == {}",
         cores.count()
@@ -97,5 +97,5 @@ fn a_tested_program_is_not_held_to_the_core_of_the_first_worker() {
     }
     let rows = rows(&folder, "class");
     assert_eq!(rows.len(), 2);
-    assert!(rows.iter().all(|it| it.contains(",5,5,")), "{rows:?}");
+    assert!(rows.iter().all(|row| row.contains(",5,5,")), "{rows:?}");
 }

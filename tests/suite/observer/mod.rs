@@ -57,7 +57,7 @@ fn games(folder: &Folder) -> Vec<GameRecord> {
 /// As the page's script does it.
 fn unpool(pool: &Value, place: &Value) -> Value {
     let part = &pool[place.as_u64().unwrap() as usize];
-    let Some((keys, items)) = part.as_array().and_then(|it| it.split_first()) else {
+    let Some((keys, items)) = part.as_array().and_then(|parts| parts.split_first()) else {
         return part.clone();
     };
     let items = items.iter().map(|item| unpool(pool, item));
@@ -123,8 +123,11 @@ fn games_are_chosen_by_number_player_and_limit() {
     let pair = view(&folder, &["--player", "a", "--player", "c"]);
     let without_b = games(&folder)
         .into_iter()
-        .filter(|it| !it.players.contains(&1));
-    assert_eq!(held(&pair), Vec::from_iter(without_b.map(|it| it.number)));
+        .filter(|game| !game.players.contains(&1));
+    assert_eq!(
+        held(&pair),
+        Vec::from_iter(without_b.map(|game| game.number))
+    );
     assert_eq!(pair["selection"], r#"4 games with "a" and "c""#);
 
     let sample = view(&folder, &["--max-games", "3"]);
@@ -136,8 +139,8 @@ fn games_are_chosen_by_number_player_and_limit() {
 
 /// Each loser and the player to whom it lost, in games of two without faults.
 fn losses<'a>(games: impl Iterator<Item = &'a GameRecord>) -> Vec<[usize; 2]> {
-    let decided = games.filter(|it| it.outcome.ranks.len() == 2);
-    let pairs = decided.map(|it| [1, 0].map(|place| it.players[it.outcome.ranks[place][0]]));
+    let decided = games.filter(|game| game.outcome.ranks.len() == 2);
+    let pairs = decided.map(|game| [1, 0].map(|place| game.players[game.outcome.ranks[place][0]]));
     pairs.collect()
 }
 
@@ -148,7 +151,7 @@ fn a_page_holds_a_loss_of_each_player_to_each_rival() {
     let games = games(&folder);
     let shown = |flags: &[&str]| {
         let held = held(&view(&folder, flags));
-        losses(games.iter().filter(|it| held.contains(&it.number)))
+        losses(games.iter().filter(|game| held.contains(&game.number)))
     };
     let all = losses(games.iter());
     let pairs = BTreeSet::from_iter(all.clone());
@@ -157,10 +160,10 @@ fn a_page_holds_a_loss_of_each_player_to_each_rival() {
     assert_eq!(BTreeSet::from_iter(shown(&["--max-games", &room])), pairs);
 
     // With less room, every player is served before any has a second.
-    let losers = BTreeSet::from_iter(shown(&["--max-games=4"]).iter().map(|it| it[0]));
+    let losers = BTreeSet::from_iter(shown(&["--max-games=4"]).iter().map(|game| game[0]));
     assert_eq!(losers.len(), 4);
 
-    let own = |losses: &[[usize; 2]]| losses.iter().filter(|it| it[0] == 0).count();
+    let own = |losses: &[[usize; 2]]| losses.iter().filter(|loss| loss[0] == 0).count();
     assert!((1..=50).contains(&own(&all)));
     assert_eq!(own(&shown(&["--player=a"])), own(&all));
     assert_eq!(held(&view(&folder, &[])).len(), 100);
@@ -188,7 +191,7 @@ fn a_players_page_has_no_other_players_path_traceback_or_output() {
         assert!(
             ["own-path", "own-log", "own-reason"]
                 .iter()
-                .all(|it| text.contains(it))
+                .all(|secret| text.contains(secret))
         );
         assert!(!text.contains("secret-"));
         assert_eq!(
@@ -325,7 +328,7 @@ fn a_public_page_says_only_the_kind_and_line_of_a_fault() {
     let drawer = Drawer::new(Ok(Game::compiled(plan.rules.rulebook().unwrap())));
     let public =
         observer::contest_game(&plan, &drawer, &game, observer::Detail::Public, "lb.html").unwrap();
-    let seeds = [plan.seed, game.seed, game.player_seeds[0].into()].map(|it| it.to_string());
+    let seeds = [plan.seed, game.seed, game.player_seeds[0].into()].map(|seed| seed.to_string());
     assert!(!public.contains("secret-") && !seeds.iter().any(|seed| public.contains(seed)));
     assert_eq!(
         steps(&data_of(&public)["playbacks"], 1)[0]["fault"],

@@ -12,15 +12,15 @@ fn reverse_ranks(folder: &Folder, lines: usize) {
     let events = record
         .lines()
         .take(lines)
-        .map(|it| serde_json::from_str(it).unwrap());
+        .map(|line| serde_json::from_str(line).unwrap());
     let mut events: Vec<Value> = events.collect();
     let mut ranks = events
         .iter_mut()
-        .filter_map(|it| it.pointer_mut("/game/outcome/ranks")?.as_array_mut());
-    ranks.find(|it| it.len() > 1).unwrap().reverse();
+        .filter_map(|event| event.pointer_mut("/game/outcome/ranks")?.as_array_mut());
+    ranks.find(|rank| rank.len() > 1).unwrap().reverse();
     folder.write(
         "r.jsonl",
-        String::from_iter(events.iter().map(|it| format!("{it}\n"))),
+        String::from_iter(events.iter().map(|event| format!("{event}\n"))),
     );
 }
 
@@ -76,7 +76,7 @@ fn a_forced_loss_is_not_shown_as_cheating() {
         .as_array()
         .unwrap()
         .iter()
-        .zip(ran.stdout.lines().filter(|it| it.contains(" to ")))
+        .zip(ran.stdout.lines().filter(|line| line.contains(" to ")))
     {
         let forfeits = &standing["forfeits"];
         let is_forced = standing["name"] != "a" && forfeits != 0;

@@ -66,7 +66,7 @@ fn faults_are_reproduced() {
         let ran = Folder::new().xadmin(&["replay", &fixture(&format!("{name}.jsonl"))]);
         let summary: Value = serde_json::from_str(&ran.exits(1).stdout).unwrap();
         assert_eq!(summary["strategy_changed"], false, "{name}");
-        let [old, new] = ["recorded", "new"].map(|it| &summary["findings"][0][it]["fault"]);
+        let [old, new] = ["recorded", "new"].map(|side| &summary["findings"][0][side]["fault"]);
         assert!(old["kind"].is_string(), "{name}");
         assert_eq!((&old["kind"], &old["log"]), (&new["kind"], &new["log"]));
     }
@@ -107,7 +107,8 @@ fn unfinished_records_are_resumed() {
 fn records_are_viewed() {
     let folder = Folder::new();
     for name in every_name() {
-        let (record, page) = (fixture(&format!("{name}.jsonl")), format!("{name}.html"));
+        let record = fixture(&format!("{name}.jsonl"));
+        let page = format!("{name}.html");
         let ran = folder.xadmin(&["view", &record, "-o", &page]);
         assert!(!ran.succeeds().stderr.contains("note:"), "{}", ran.stderr);
         let page = folder.read(&page);

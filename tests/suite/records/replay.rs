@@ -15,7 +15,9 @@ fn summary(ran: &Ran, status: i32) -> Value {
 
 fn verdicts(summary: &Value) -> Vec<&str> {
     let findings = summary["findings"].as_array().unwrap().iter();
-    findings.map(|it| it["verdict"].as_str().unwrap()).collect()
+    findings
+        .map(|finding| finding["verdict"].as_str().unwrap())
+        .collect()
 }
 
 /// Writes a Melburnia strategy that plays `value` everywhere.
@@ -62,7 +64,10 @@ fn the_first_ejection_is_the_default() {
         "| forging a tile",
         "\"forger\" in game 1: 3 of 4 calls got the recorded reply",
     ];
-    assert!(expected.iter().all(|it| shown.contains(it)), "{shown}");
+    assert!(
+        expected.iter().all(|words| shown.contains(words)),
+        "{shown}"
+    );
 }
 
 #[test]

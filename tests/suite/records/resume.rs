@@ -30,7 +30,8 @@ fn length(folder: &Folder) -> usize {
 fn every_tear_is_mended(config: serde_json::Value) {
     let folder = Folder::new();
     let whole = Unbroken::play(&folder, &config, &[]);
-    let (mut cuts, mut start) = (vec![0, 1, 12], 0);
+    let mut cuts = vec![0, 1, 12];
+    let mut start = 0;
     for line in whole.record.split_inclusive('\n') {
         let end = start + line.len();
         cuts.extend([start + line.len() / 2, end - 1, end]);
@@ -229,12 +230,11 @@ fn a_full_disk_is_an_error_that_leaves_the_record_resumable() {
 #[test]
 fn a_game_is_played_once_more_after_an_outside_kill() {
     let folder = Folder::new();
-    let (marker, kill) = (
-        folder.join("spared"),
-        "os.kill(os.getpid(), signal.SIGKILL)",
-    );
+    let marker = folder.join("spared");
+    let kill = "os.kill(os.getpid(), signal.SIGKILL)";
     let once = format!("if not os.path.exists({marker:?}): os.mkdir({marker:?}); {kill}");
-    let (config, flags) = (melburnian(&folder, &once), ["--no-sandbox", "--jobs=1"]);
+    let config = melburnian(&folder, &once);
+    let flags = ["--no-sandbox", "--jobs=1"];
     let killed_once = Unbroken::play(&folder, &config, &flags);
     assert!(marker.exists());
     let spared = folder.play(&config, &[&flags[..], &["--record=r.jsonl"]].concat());

@@ -43,7 +43,7 @@ fn a_failure_of_its_own_gets_no_hint() {
     ] {
         let said = grade(&folder, &script, "--sandbox").exits(1).stderr.clone();
         let hints = ["sandbox", "--allow-read", "--memory"];
-        assert!(!hints.iter().any(|it| said.contains(it)), "{said}");
+        assert!(!hints.iter().any(|hint| said.contains(hint)), "{said}");
     }
 }
 

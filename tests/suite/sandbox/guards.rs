@@ -124,10 +124,8 @@ fn it_cannot_reach_anyone_elses_shared_memory() {
 #[test]
 fn it_has_no_network() {
     let home = Home::new();
-    let (tcp, udp) = (
-        TcpListener::bind("127.0.0.1:0").unwrap(),
-        UdpSocket::bind("127.0.0.1:0").unwrap(),
-    );
+    let tcp = TcpListener::bind("127.0.0.1:0").unwrap();
+    let udp = UdpSocket::bind("127.0.0.1:0").unwrap();
     let _unix = (
         UnixListener::bind(home.0.join("stream")).unwrap(),
         UnixDatagram::bind(home.0.join("datagram")).unwrap(),

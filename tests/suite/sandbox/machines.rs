@@ -52,7 +52,9 @@ fn on(machine: &str, mut command: Command, stdin: impl ToString) -> Ran {
         "string",
         "sys/syscall",
     ];
-    let headers = headers.map(|it| format!("#include <{it}.h>\n")).concat();
+    let headers = headers
+        .map(|header| format!("#include <{header}.h>\n"))
+        .concat();
     let folder = Folder::new();
     let library = folder.compile_library(
         "machine.so",
@@ -259,7 +261,8 @@ fn sigchld_may_be_ignored_or_blocked() {
 
 #[test]
 fn without_landlock_root_runs_programs_as_nobody_and_the_reports_say_so() {
-    let (folder, machine) = (Folder::new(), without(LANDLOCK));
+    let folder = Folder::new();
+    let machine = without(LANDLOCK);
     let graded = |script: &str| {
         let command = grading(&folder, script, "--sandbox --gradescope results.json");
         fs::set_permissions(folder.join("tests"), Permissions::from_mode(0o700)).unwrap();

@@ -102,7 +102,7 @@ fn teams_enter_files_folders_and_zips_and_are_exported_for_marking() {
     let marks = folder.read("marks/marks.csv");
     let rows = Vec::from_iter(marks.lines().skip(1));
     assert!(
-        rows.len() == 3 && rows.iter().all(|it| it.ends_with(",1,1,")),
+        rows.len() == 3 && rows.iter().all(|row| row.ends_with(",1,1,")),
         "{marks}"
     );
 }
@@ -224,7 +224,7 @@ fn a_team_sees_its_own_faults_and_nobody_sees_a_private_variant() {
             _ => server.get(&format!("{path}{joint}team={team}")),
         };
         let traces = [r#""coins":987"#, ": 987,", "[987,"];
-        assert!(traces.iter().all(|it| !page.contains(it)), "{path}");
+        assert!(traces.iter().all(|trace| !page.contains(trace)), "{path}");
         assert!(
             !page.contains("RIVAL") && !page.contains("tests/games"),
             "{path}"

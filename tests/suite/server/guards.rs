@@ -22,10 +22,8 @@ fn with_roster(folder: &Folder, flags: &[&str]) -> Server {
 /// The `Cookie` header and the forms' key.
 pub fn sign_in(server: &Server, form: &str) -> (String, String) {
     let page = server.http("GET /team.html", "");
-    let (cookie, key) = (
-        page.between("set-cookie: ", ';'),
-        page.between("?key=", '"'),
-    );
+    let cookie = page.between("set-cookie: ", ';');
+    let key = page.between("?key=", '"');
     let head =
         format!("POST /sign-in?key={key}\nCookie: {cookie}\nOrigin: https://localhost\n{FORM}");
     let answer = server.http(&head, form);

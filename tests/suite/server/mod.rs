@@ -91,7 +91,8 @@ impl Server {
             http_port: String::new(),
         };
         eventually("the server listens", || {
-            let (ended, log) = (server.process.try_wait().unwrap(), folder.read("log"));
+            let ended = server.process.try_wait().unwrap();
+            let log = folder.read("log");
             assert_eq!(ended, None, "{log}");
             let port = |before, after| Some(log.split_once(before)?.1.split_once(after)?.0.into());
             server.http_port = port("http://127.0.0.1:", '/').unwrap_or_default();
@@ -132,10 +133,8 @@ impl Server {
     /// `head` is the method and the path, and then any headers, a line each.
     fn http(&self, head: &str, body: impl AsRef<[u8]>) -> Answer {
         let mut stream = TcpStream::connect(format!("127.0.0.1:{}", self.http_port)).unwrap();
-        let (mut lines, body) = (
-            Vec::from_iter(head.lines().map(String::from)),
-            body.as_ref(),
-        );
+        let mut lines = Vec::from_iter(head.lines().map(String::from));
+        let body = body.as_ref();
         lines[0] += " HTTP/1.0";
         for (name, value) in [
             ("Host", "localhost"),
@@ -149,7 +148,7 @@ impl Server {
         stream.read_to_end(&mut response).unwrap();
         let at = response
             .windows(4)
-            .position(|it| it == b"\r\n\r\n")
+            .position(|bytes| bytes == b"\r\n\r\n")
             .unwrap();
         let bytes = response.split_off(at + 4);
         let head = String::from_utf8(response).unwrap();

@@ -161,10 +161,8 @@ fn submit_speaks_for_a_syndicate_on_the_roster() {
     );
     refused(&server.test("", ""), "needs your syndicate's token");
     assert_eq!(submit("ping", "").succeeds().stdout, "SUCCESS\n");
-    let (add, delete) = (
-        "add a.py --syndicate 1 --name a",
-        "delete --syndicate 1 --name a",
-    );
+    let add = "add a.py --syndicate 1 --name a";
+    let delete = "delete --syndicate 1 --name a";
     submit(add, "guess").exits(1).says("not on the roster");
     submit(add, token(1)).succeeds();
     submit(delete, token(2)).exits(1).says("not syndicate 1's");

@@ -47,7 +47,7 @@ fn players_that_never_move_hold_up_no_trial_and_no_game_of_others() {
     eventually("the quick players have met time and again", || {
         let board = server.json("lb.json");
         let mut standings = board["standings"].as_array().unwrap().iter();
-        standings.any(|it| it["id"] == 5 && it["played"].as_u64() >= Some(20))
+        standings.any(|row| row["id"] == 5 && row["played"].as_u64() >= Some(20))
     });
 }
 

@@ -9,7 +9,7 @@ use crate::support::{Folder, in_checkout};
 /// Whether `found` has all that `wanted` has. It may have more keys.
 fn holds(found: &Value, wanted: &Value) -> bool {
     match (found, wanted) {
-        (_, Value::Object(keys)) => keys.iter().all(|(key, it)| holds(&found[key], it)),
+        (_, Value::Object(keys)) => keys.iter().all(|(key, inner)| holds(&found[key], inner)),
         (Value::Array(found), Value::Array(wanted)) => {
             found.len() == wanted.len() && found.iter().zip(wanted).all(|(a, b)| holds(a, b))
         }

@@ -160,7 +160,11 @@ impl<G: Game> Description<G> {
         facts["lists_moves"] = self.legal.is_some().into();
         facts["draws"] = self.draw.is_some().into();
         facts["ejects"] = self.eject.is_some().into();
-        facts["harnesses"] = self.harnesses.iter().map(|it| it.0.as_str()).collect();
+        facts["harnesses"] = self
+            .harnesses
+            .iter()
+            .map(|harness| harness.0.as_str())
+            .collect();
         facts
     }
 }

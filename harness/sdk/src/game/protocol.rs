@@ -53,7 +53,8 @@ impl<G: Game> Exported<G> {
     }
 
     fn next(&mut self) -> Result<String, String> {
-        let (game, description) = (self.game.as_ref().ok_or(NO_GAME)?, &self.description);
+        let game = self.game.as_ref().ok_or(NO_GAME)?;
+        let description = &self.description;
         let turn = |seat| Turn {
             seat,
             view: description.call.is_none().then(|| game.view(seat)),
@@ -97,7 +98,11 @@ impl<G: Game> Exported<G> {
     }
 
     fn harness(&self, name: &str, values: Vec<Value>) -> Result<String, String> {
-        let found = self.description.harnesses.iter().find(|it| it.0 == name);
+        let found = self
+            .description
+            .harnesses
+            .iter()
+            .find(|harness| harness.0 == name);
         let (_, harness) = found.ok_or_else(|| format!("there is no harness {name:?}"))?;
         write_verdict(harness(values).map(|values| json!({"values": values})))
     }

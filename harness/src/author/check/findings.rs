@@ -59,10 +59,10 @@ impl Findings {
         self.games += first.games;
         self.finished += first.finished;
         self.dead_ends += first.dead_ends;
-        first.calls.iter().for_each(|it| self.add_call(it));
+        first.calls.iter().for_each(|call| self.add_call(call));
         let Some(second) = second else { return };
         if second.has(FaultKind::Timeout) {
-            second.calls.iter().for_each(|it| self.add_call(it));
+            second.calls.iter().for_each(|call| self.add_call(call));
         } else if first.finished > 0 {
             self.repeated += second.games;
             self.difference = self.difference.take().or(difference(&first, &second));
@@ -75,7 +75,7 @@ impl Findings {
 
     fn add_call(&mut self, noted: &NotedCall) {
         let name = noted.call.name();
-        let known = self.calls.iter().position(|it| it.name == name);
+        let known = self.calls.iter().position(|call| call.name == name);
         let index = known.unwrap_or_else(|| {
             self.calls.push(CallTally {
                 name: name.to_owned(),

@@ -51,7 +51,8 @@ pub struct Check<'a> {
 
 /// The strategy that its author has named.
 pub fn find(entrant: &Entrant, game: &Game, source: Games) -> Result<Arc<Strategy>> {
-    let (written, found) = (&entrant.strategy, Finder::new(source, game).find(entrant)?);
+    let written = &entrant.strategy;
+    let found = Finder::new(source, game).find(entrant)?;
     // A tournament plays `random.c` as the bundled `random`, but that is not what its author means.
     let by_stem = |remark: &Remark| matches!(remark, Remark::ByStem { .. });
     if found.remarks.iter().any(by_stem) && Path::new(written).exists() {
@@ -111,7 +112,8 @@ impl Check<'_> {
 
     /// The steps `load`, `abi` and `game`, up to the first that fails.
     fn meet(&self, lineup: &Lineup) -> Result<Vec<Step>> {
-        let (game, kind) = (self.game.name(), self.strategy.kind);
+        let game = self.game.name();
+        let kind = self.strategy.kind;
         let probe = Probe::new(lineup, SUBJECT, self.game, self.options)?;
         let other = self.other_game(&probe)?;
         let loaded = Step::new(

@@ -66,7 +66,7 @@ impl Report {
             || self
                 .steps
                 .last()
-                .is_some_and(|it| !["load", "abi", "game"].contains(&&*it.step))
+                .is_some_and(|step| !["load", "abi", "game"].contains(&&*step.step))
     }
 
     pub fn table(&self) -> String {
@@ -76,7 +76,7 @@ impl Report {
 
 /// A line for each step, with any further lines of its detail indented below.
 pub fn steps_table(subject: &str, steps: &[Step]) -> String {
-    let width = steps.iter().map(|it| it.step.len()).max().unwrap_or(0);
+    let width = steps.iter().map(|step| step.step.len()).max().unwrap_or(0);
     let line = |step: &Step| {
         let status = match step.status {
             Status::Passed => "ok",

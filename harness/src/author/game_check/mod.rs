@@ -97,7 +97,7 @@ impl GameCheck<'_> {
         // Games that a player's fault cut short show little of the rules.
         let faults = records
             .iter()
-            .map(|it| it.ejections.iter().find(|it| !it.forced));
+            .map(|record| record.ejections.iter().find(|ejection| !ejection.forced));
         if let Some([first, ..]) = Option::<Vec<_>>::from_iter(faults).as_deref() {
             let why = bench.house_fault(&bench.house[0].0, &first.fault);
             steps.push(Step::new("games", Status::Failed, why));
@@ -134,7 +134,7 @@ impl GameCheck<'_> {
             false => game.rules.seats(),
         };
         let seatings =
-            |variant: &Options| Vec::from_iter(sizes.clone().map(|it| (it, variant.clone())));
+            |variant: &Options| Vec::from_iter(sizes.clone().map(|size| (size, variant.clone())));
         let settings = league.variants.iter().flat_map(seatings).collect();
         let house = open_house(self.games.loader, &game)?;
         let strategies = Vec::from_iter(house.iter().map(|(_, strategy)| strategy.clone()));
@@ -206,7 +206,7 @@ fn describe(game: &Game) -> String {
         (fewest, most) if fewest == most => most.to_string(),
         (fewest, most) => format!("{fewest} to {most}"),
     };
-    let formats = Vec::from_iter(game.rules.formats().iter().map(|it| it.name()));
+    let formats = Vec::from_iter(game.rules.formats().iter().map(|format| format.name()));
     format!(
         "{}, for {seats} players; formats: {}",
         game.name(),

@@ -81,13 +81,18 @@ impl Bench {
 
     pub(super) fn rubbish(&self, records: &[GameRecord]) -> Found {
         let is_open = |call: &Call| call.legal.is_none();
-        let (rubbish, mut accepted) = (rubbish(), Vec::new());
+        let rubbish = rubbish();
+        let mut accepted = Vec::new();
         let points = self.points(records, rubbish.len(), is_open)?;
         for point in &points {
             let mut taken = Vec::new();
             for reply in &rubbish {
                 let record = self.tampered(point.game, point.at, Change::Reply(reply))?;
-                if record.ejections.iter().all(|it| it.after > point.at) {
+                if record
+                    .ejections
+                    .iter()
+                    .all(|ejection| ejection.after > point.at)
+                {
                     taken.push(reply);
                 }
             }
@@ -117,7 +122,12 @@ impl Bench {
     }
 
     pub(super) fn draws(&self, records: &[GameRecord]) -> Found {
-        if self.game.rules.description().is_some_and(|it| !it.draws) {
+        if self
+            .game
+            .rules
+            .description()
+            .is_some_and(|description| !description.draws)
+        {
             return Ok((
                 Status::Skipped,
                 "it has no draw, so the observer shows views".to_owned(),
@@ -160,7 +170,7 @@ impl Bench {
             let mut table = self.table(index as u64 + 1);
             table.players[0] = index;
             let record = self.play(&table)?;
-            if let Some(ejection) = record.ejections.iter().find(|it| !it.forced) {
+            if let Some(ejection) = record.ejections.iter().find(|ejection| !ejection.forced) {
                 let name = if ejection.seat == 0 {
                     name
                 } else {
@@ -196,7 +206,9 @@ impl Bench {
     /// All that can be tried of a game that nobody can play: its first call.
     pub(super) fn without_players(&self) -> Result<[Step; 2]> {
         let first_call = || {
-            let (table, rubbish, mut accepted) = (self.table(1), rubbish(), Vec::new());
+            let table = self.table(1);
+            let rubbish = rubbish();
+            let mut accepted = Vec::new();
             for reply in &rubbish {
                 let mut position =
                     self.game
@@ -232,12 +244,13 @@ impl Bench {
         games: usize,
         wanted: impl Fn(&Call) -> bool,
     ) -> Result<Vec<Point>> {
-        let (mut points, mut longest) = (Vec::new(), LEAST_COST);
+        let mut points = Vec::new();
+        let mut longest = LEAST_COST;
         for record in records.iter().take(self.game.rules.seats().count().max(3)) {
             let sound = record
                 .ejections
                 .first()
-                .map_or(usize::MAX, |it| it.after + 1);
+                .map_or(usize::MAX, |ejection| ejection.after + 1);
             let requests = self.requests(record)?.into_iter().take(sound).enumerate();
             let game = record.number;
             let requests = requests.filter(|(_, request)| wanted(&request.call));
@@ -255,8 +268,8 @@ impl Bench {
 }
 
 fn judge_rubbish(accepted: &[&Value], calls: usize) -> (Status, String) {
-    let types = BTreeSet::from_iter(accepted.iter().map(|it| text::json_type(it)));
-    let shown = Vec::from_iter(accepted.iter().map(|it| it.to_string())).join(", ");
+    let types = BTreeSet::from_iter(accepted.iter().map(|reply| text::json_type(reply)));
+    let shown = Vec::from_iter(accepted.iter().map(|reply| reply.to_string())).join(", ");
     match accepted {
         // Python takes True for 1, which does no harm.
         [] | [Value::Bool(_)] => (

@@ -58,7 +58,8 @@ impl Address {
                 from_project: written.to_owned(),
             };
         };
-        let argument = (game.home.argument.as_ref()).map_or(String::new(), |it| format!(":{it}"));
+        let argument =
+            (game.home.argument.as_ref()).map_or(String::new(), |argument| format!(":{argument}"));
         // A game under the working directory may well be moved together with the project.
         let relative = env::current_dir()
             .ok()
@@ -83,7 +84,12 @@ pub fn write(
     changes: Changes,
 ) -> Value {
     let Changes { house, keys, .. } = changes;
-    let house = house.unwrap_or_else(|| house_players(game).into_iter().map(|it| it.0).collect());
+    let house = house.unwrap_or_else(|| {
+        house_players(game)
+            .into_iter()
+            .map(|named| named.0)
+            .collect()
+    });
     let mut league = json!({"game": address.from_project, "format": "league", "rounds": ROUNDS});
     for (key, value) in keys {
         league[key] = value;
@@ -104,7 +110,11 @@ pub fn write(
 fn players((name, strategy): (&str, &str), house: &[String], fewest: usize) -> Value {
     // No strategy's name has a space, so none is the same as a house player's.
     let mut players = vec![(name.to_owned(), strategy)];
-    players.extend(house.iter().map(|it| (format!("house {it}"), it.as_str())));
+    players.extend(
+        house
+            .iter()
+            .map(|name| (format!("house {name}"), name.as_str())),
+    );
     let (name, strategy) = players[house.len()].clone();
     let copies = (2..).map(|copy| (format!("{name} {copy}"), strategy));
     players.extend(copies.take(fewest.saturating_sub(players.len())));

@@ -131,7 +131,7 @@ impl Project {
 impl Build {
     /// The command as a line of the next steps, or nothing.
     fn step(&self) -> String {
-        (self.command.iter().map(|it| format!("  {it}\n"))).collect()
+        (self.command.iter().map(|word| format!("  {word}\n"))).collect()
     }
 }
 
@@ -156,7 +156,7 @@ fn owned(files: Vec<bundled::File>) -> Files {
 fn read_folder(folder: &Path) -> Result<Files> {
     let mut files = Files::new();
     let walk = WalkDir::new(folder).follow_links(true).into_iter();
-    for entry in walk.filter_entry(|it| !bundled::is_leftover(Some(it.file_name()))) {
+    for entry in walk.filter_entry(|found| !bundled::is_leftover(Some(found.file_name()))) {
         let entry = entry.blame_input(format_args!("cannot read {}", folder.display()))?;
         if entry.file_type().is_file() {
             let within = entry.path().iter().skip(folder.iter().count());

@@ -110,14 +110,16 @@ impl Project {
             },
             Language::C => project.add_makefile(),
         };
-        let (address, product) = (Address::of(game), &build.product);
-        let mut changes = Changes::read(templates.get(Path::new(league::FILE)).map(|it| &**it))?;
+        let address = Address::of(game);
+        let product = &build.product;
+        let mut changes =
+            Changes::read(templates.get(Path::new(league::FILE)).map(|bytes| &**bytes))?;
         let mut testing = String::new();
         if passes_adapter {
             testing = " --no-adapter\n\nIt has a class Player of its own. For a starter that goes through the \
                        adapter, put one in the game's template/python.".to_owned();
         } else if language == Language::Python {
-            let usual = || usual.iter().map(|&it| it.to_owned()).collect();
+            let usual = || usual.iter().map(|&name| name.to_owned()).collect();
             project.add_testing(
                 product,
                 game,
@@ -191,6 +193,11 @@ fn templates(game: &Game) -> Result<Files> {
     if let Some(name) = game.home.bundled {
         return Ok(owned(bundled::files(format!("{name}/template"))));
     }
-    let folder = game.home.folder.as_ref().map(|it| it.join("template"));
-    (folder.filter(|it| it.is_dir())).map_or(Ok(Files::new()), |it| read_folder(&it))
+    let folder = game
+        .home
+        .folder
+        .as_ref()
+        .map(|folder| folder.join("template"));
+    (folder.filter(|folder| folder.is_dir()))
+        .map_or(Ok(Files::new()), |folder| read_folder(&folder))
 }

@@ -75,8 +75,12 @@ impl Project {
         }
 
         let house = shared_house(game, shared)?;
-        let rules = python_rules(game).filter(|_| shared.iter().any(|it| it == RULES));
-        let lists_moves = game.rules.description().is_some_and(|it| it.lists_moves);
+        let rules =
+            python_rules(game).filter(|_| shared.iter().any(|shared_name| shared_name == RULES));
+        let lists_moves = game
+            .rules
+            .description()
+            .is_some_and(|description| description.lists_moves);
         let has_random = lists_moves || house.contains_key(&house_file(RANDOM));
         let test = if let Some(rules) = rules {
             self.add_under(COPY_OF_GAME, copy_of_rules(game, &rules)?);
@@ -154,19 +158,23 @@ fn python_source(location: &Location) -> Option<Vec<u8>> {
 
 /// The files of the house players among the `shared` names.
 fn shared_house(game: &Game, shared: &[String]) -> Result<Files> {
-    let (house, mut files) = (house_players(game), Files::new());
-    for name in shared.iter().filter(|it| *it != RULES) {
-        let strategy = house.iter().find(|it| it.0 == *name).map(|it| &it.1);
+    let house = house_players(game);
+    let mut files = Files::new();
+    for name in shared.iter().filter(|shared_name| *shared_name != RULES) {
+        let strategy = house
+            .iter()
+            .find(|named| named.0 == *name)
+            .map(|named| &named.1);
         if strategy == Some(&Location::Random) {
             continue;
         }
         let source = strategy.and_then(python_source).ok_or_else(|| {
-            let known = house.iter().map(|it| &*it.0).chain([RULES]);
+            let known = house.iter().map(|named| &*named.0).chain([RULES]);
             Error::input(format!(
                 "the game's template/league.json shares {:?}, which is neither {RULES:?} nor a \
                  house player in Python{}",
                 text::clip(name, 80),
-                text::suggestion(name, known.filter(|it| it != name))
+                text::suggestion(name, known.filter(|known| known != name))
             ))
         })?;
         files.insert(house_file(name), source);
@@ -180,12 +188,14 @@ fn house_file(name: &str) -> PathBuf {
 
 /// What the first seat to move is told and then asked, as one game begins.
 fn opening(game: &Game, options: &Options, seats: usize) -> Result<Value> {
-    let (mut position, mut told) = (game.start(options, seats, 0)?, vec![Vec::new(); seats]);
+    let mut position = game.start(options, seats, 0)?;
+    let mut told = vec![Vec::new(); seats];
     for _ in 0..MAX_TOLD {
         let Some(request) = position.request()? else {
             break;
         };
-        let (call, told) = (&request.call, &mut told[request.seat]);
+        let call = &request.call;
+        let told = &mut told[request.seat];
         let asked: Value = call.text().parse().expect("a call is JSON");
         if !call.informs() {
             return Ok(json!({"told": told, "asked": asked, "legal": call.legal.as_deref()}));

@@ -56,7 +56,8 @@ pub fn run(args: Args) -> Result<Exit> {
     let loader = &args.hosting.loader(vec!["/dev/stdin".into()])?;
     let search = &args.finding.search(Path::new(""))?;
     let run = Run::prepare(config, Games { loader, search })?;
-    let (plan, count) = (&run.plan, run.plan.players.len());
+    let plan = &run.plan;
+    let count = run.plan.players.len();
     let jobs = available_cores().min(count);
     reserve_open_files(
         count * (FILES_PER_CHILD + 1) + jobs * FILES_PER_LOAD,
@@ -70,13 +71,14 @@ pub fn run(args: Args) -> Result<Exit> {
     let broken = thread::scope(|scope| {
         // Every thread is ready before the first connection: starting them during play is slow
         // enough, in a big field, for the last players to miss their first call.
-        let (mut doors, mut threads) = (Vec::new(), Vec::new());
+        let mut doors = Vec::new();
+        let mut threads = Vec::new();
         for (entrant, player) in plan.players.iter().zip(players) {
             let (door, arrival) = mpsc::channel();
             let work = move || {
-                arrival
-                    .recv()
-                    .map_or(Ok(false), |it| serve(&entrant.name, player, it, referee))
+                arrival.recv().map_or(Ok(false), |stream| {
+                    serve(&entrant.name, player, stream, referee)
+                })
             };
             let thread = thread::Builder::new().spawn_scoped(scope, work);
             threads.push(thread.blame_machine("cannot start a thread")?);
@@ -90,7 +92,7 @@ pub fn run(args: Args) -> Result<Exit> {
         }
         let ends = threads
             .into_iter()
-            .map(|it| it.join().unwrap_or_else(|it| resume_unwind(it)));
+            .map(|thread| thread.join().unwrap_or_else(|panic| resume_unwind(panic)));
         ends.map(|is_broken| is_broken.map(usize::from))
             .sum::<Result<usize>>()
     })?;

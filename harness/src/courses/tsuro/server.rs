@@ -64,7 +64,9 @@ pub fn run(args: Args) -> Result<Exit> {
     config.check_names()?;
     let Config { mut plan, game, .. } = config;
     // The record must not credit a remote player's moves to a strategy of ours.
-    plan.players.iter_mut().for_each(|it| it.strategy.clear());
+    plan.players
+        .iter_mut()
+        .for_each(|player| player.strategy.clear());
     let expected = text::count(plan.players.len(), "player");
     reserve_open_files(plan.players.len(), &format!("a server for {expected}"))?;
 
@@ -90,10 +92,8 @@ pub fn run(args: Args) -> Result<Exit> {
             pinned: false,
         },
     };
-    let (header, audience) = (
-        tournament::header(&plan)?,
-        audience.watched_by(watcher.as_mut()),
-    );
+    let header = tournament::header(&plan)?;
+    let audience = audience.watched_by(watcher.as_mut());
     let conclusion = audience.attend(|played, sink| runner.run(&header, played, sink))?;
     args.output.print_conclusion(&conclusion, &plan)?;
     watcher.map_or(Ok(()), watch::Watcher::linger)?;
@@ -116,7 +116,9 @@ fn leave_out_absentees(plan: &mut Plan, present: usize) -> Result<()> {
     let absent = plan.players.split_off(present);
     if !absent.is_empty() {
         let shown = absent.iter().take(SHOWN_ABSENTEES);
-        let mut names: Vec<_> = shown.map(|it| format!("{:?}", it.name)).collect();
+        let mut names: Vec<_> = shown
+            .map(|absentee| format!("{:?}", absentee.name))
+            .collect();
         if absent.len() > names.len() {
             names.push(format!("and {} more", absent.len() - names.len()));
         }

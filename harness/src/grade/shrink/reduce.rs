@@ -63,13 +63,14 @@ impl<J: Judge> Search<'_, J> {
         loop {
             let value = at(&self.best, path).clone();
             // The stream itself is no value, so nothing in it can take its place.
-            let inner = children(&value).filter(|it| !path.is_empty() && is_like(it, &value));
+            let inner = children(&value).filter(|child| !path.is_empty() && is_like(child, &value));
             let simpler = cuts(&value)
                 .chain(inner.cloned())
                 .chain(nearer_zero(&value));
             let draws = draws(original.items(), value.items().len(), self.rng.next_u64());
-            let (best, bytes) = (&self.best, value.to_string().len());
-            let draws = draws.filter(|it| it.to_string().len() < bytes);
+            let best = &self.best;
+            let bytes = value.to_string().len();
+            let draws = draws.filter(|draw| draw.to_string().len() < bytes);
             let mut candidates = simpler.chain(draws).map(|new| replaced(best, path, new));
             match self.judge.first(&mut candidates)? {
                 Some(better) => self.best = better,
@@ -90,7 +91,8 @@ fn cuts(value: &Json) -> impl Iterator<Item = Json> + Send {
             .map(move |start| start..start + length)
     });
     runs.map(|run| {
-        let (mut cut, mut kept) = (value.clone(), (0..).map(|index| !run.contains(&index)));
+        let mut cut = value.clone();
+        let mut kept = (0..).map(|index| !run.contains(&index));
         match &mut cut.kind {
             Kind::Array(items) => items.retain(|_| kept.next() == Some(true)),
             Kind::Object(members) => members.retain(|_, _| kept.next() == Some(true)),
@@ -103,10 +105,11 @@ fn cuts(value: &Json) -> impl Iterator<Item = Json> + Send {
 /// Random selections of fewer than `below` items, in their order, the shortest first. Cuts alone
 /// get stuck where an item's place matters, as a player's does in a tournament.
 fn draws(items: &[Json], below: usize, seed: u64) -> impl Iterator<Item = Json> + Send {
-    let (mut rng, mut order) = (Rng::new(seed), Vec::from_iter(0..items.len()));
+    let mut rng = Rng::new(seed);
+    let mut order = Vec::from_iter(0..items.len());
     let lengths = 1..below.min(LONGEST_DRAW + 1).min(items.len());
     lengths
-        .flat_map(|it| iter::repeat_n(it, DRAWS))
+        .flat_map(|length| iter::repeat_n(length, DRAWS))
         .map(move |length| {
             rng.shuffle(&mut order);
             order[..length].sort();
@@ -118,9 +121,9 @@ fn draws(items: &[Json], below: usize, seed: u64) -> impl Iterator<Item = Json> 
 /// Whole numbers from zero towards this one, in steps that halve. Strings are never changed: an
 /// oracle may forgive a shortened name where a program, rightly, does not.
 fn nearer_zero(value: &Json) -> impl Iterator<Item = Json> + Send {
-    let number = value.number().filter(|it| *it != 0.0);
+    let number = value.number().filter(|number| *number != 0.0);
     // Beyond this, a float could round away from zero.
-    let whole = number.map(|it| it.clamp(-9e15, 9e15) as i64);
+    let whole = number.map(|number| number.clamp(-9e15, 9e15) as i64);
     let steps = iter::successors(whole, |step| (*step != 0).then_some(step / 2));
     let simpler = steps.map(move |step| Kind::Number((whole.unwrap_or(0) - step).to_string()));
     simpler
@@ -165,7 +168,9 @@ mod tests {
 
     impl<F: Fn(&Json) -> bool> Judge for F {
         fn first(&mut self, candidates: Candidates) -> Result<Option<Json>> {
-            Ok(Iterator::find(&mut { candidates }, |it| self(it)))
+            Ok(Iterator::find(&mut { candidates }, |candidate| {
+                self(candidate)
+            }))
         }
 
         fn is_out_of_time(&self) -> bool {
@@ -179,7 +184,8 @@ mod tests {
     }
 
     fn holds_over_ten(value: &Json) -> bool {
-        value.number().is_some_and(|it| it.abs() > 10.0) || children(value).any(holds_over_ten)
+        value.number().is_some_and(|number| number.abs() > 10.0)
+            || children(value).any(holds_over_ten)
     }
 
     #[test]

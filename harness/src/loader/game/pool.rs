@@ -133,7 +133,7 @@ impl Process {
 
     fn send(&mut self, name: &str, arguments: impl Serialize) {
         let line = serde_json::to_string(&(name, arguments)).expect("arguments are plain data");
-        self.hosted.iter_mut().for_each(|it| it.send(&line));
+        self.hosted.iter_mut().for_each(|hosted| hosted.send(&line));
     }
 
     fn reply(&mut self, limit: Duration) -> Result<Value> {
@@ -147,7 +147,8 @@ impl Process {
                     FaultKind::Killed | FaultKind::Load => Bug::Lost,
                     _ => Bug::Failed,
                 };
-                let (place, log) = (self.pool.files.file.place(fault.line), hosted.log());
+                let place = self.pool.files.file.place(fault.line);
+                let log = hosted.log();
                 let why = format!("it {}", text::describe_fault(&Fault { log, ..fault }));
                 Err(GameFault::error(bug, place, why))
             }
@@ -173,7 +174,10 @@ impl Process {
 
 impl Drop for Process {
     fn drop(&mut self) {
-        let sound = self.hosted.take().filter(|it| it.failure().is_none());
+        let sound = self
+            .hosted
+            .take()
+            .filter(|hosted| hosted.failure().is_none());
         lock(&self.pool.idle).extend(sound);
     }
 }

@@ -64,7 +64,8 @@ impl HostedMatch {
         let reply = process.ask("start", (seating.seats(), &own, seed));
         let reply = reply.map_err(|error| error.during(doing))?;
         if let Some(why) = refusal(&reply) {
-            let (name, options) = (&description.name, text::show(&own.into()));
+            let name = &description.name;
+            let options = text::show(&own.into());
             return Err(Error::input(format!(
                 "{name} refuses a game of {seats} with the options {options}: {why}"
             )));
@@ -123,7 +124,7 @@ impl HostedMatch {
             return Ok(());
         }
         let turns = reply.get_mut("turns").and_then(Value::as_array_mut);
-        let Some(turns) = turns.filter(|it| !it.is_empty()).map(std::mem::take) else {
+        let Some(turns) = turns.filter(|turns| !turns.is_empty()).map(std::mem::take) else {
             return Err(self.process.misspoke("next", &reply));
         };
         let next_turn = self.turn + 1;
@@ -136,7 +137,11 @@ impl HostedMatch {
 
     fn read_scores(&mut self, scores: &Value) -> Result<Vec<Number>> {
         let seats = self.seating.seats();
-        let is_sound = |score: &Number| score.as_f64().is_some_and(|it| it.abs() <= MAX_SCORE);
+        let is_sound = |score: &Number| {
+            score
+                .as_f64()
+                .is_some_and(|number| number.abs() <= MAX_SCORE)
+        };
         match serde_json::from_value::<Vec<Number>>(scores.clone()) {
             Ok(scores) if scores.len() == seats && scores.iter().all(is_sound) => {
                 Ok(self.seating.scores_by_side(&scores))
@@ -214,7 +219,8 @@ impl HostedMatch {
         };
         let (bug, why) = match named.as_u64().and_then(|seat| self.seating.side_of(seat)) {
             None => {
-                let (named, last) = (text::show(named), seats - 1);
+                let named = text::show(named);
+                let last = seats - 1;
                 let why = format!("it asks seat {named} to move, and the seats are 0 to {last}");
                 (Bug::Broke, why)
             }
@@ -251,7 +257,7 @@ impl HostedMatch {
             let asked = listed
                 .is_none()
                 .then(|| self.process.ask("play", (seat, own, ())));
-            let why = asked.and_then(|it| refusal(&it.ok()?));
+            let why = asked.and_then(|answer| refusal(&answer.ok()?));
             return Ok(why.map_or(Ok(()), |why| Err(illegal(reply, &why))));
         }
         let arguments = (seat, own, index);
@@ -413,7 +419,7 @@ impl Match for HostedMatch {
                 Err(error) => Err(error),
             };
             let drawing =
-                drawing.map_err(|it| it.during(|| format!("drawing {}", self.moment())))?;
+                drawing.map_err(|error| error.during(|| format!("drawing {}", self.moment())))?;
             let pieces = drawing.split_inclusive(['\n', '>']);
             frame.insert("drawing".to_owned(), pieces.collect());
         }

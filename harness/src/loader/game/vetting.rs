@@ -35,7 +35,8 @@ impl Vetting {
             Some(legal) if !informs => Some(place_among(legal, reply)?),
             _ => None,
         };
-        let (bytes, allowance) = (reply.to_string().len(), &mut self.allowances[request.seat]);
+        let bytes = reply.to_string().len();
+        let allowance = &mut self.allowances[request.seat];
         let excess = if depth(reply) > MAX_MOVE_DEPTH {
             format!("is nested more than {MAX_MOVE_DEPTH} deep")
         } else if bytes > MAX_MOVE_BYTES {
@@ -54,7 +55,7 @@ impl Vetting {
 }
 
 fn place_among(legal: &[Value], reply: &Value) -> Result<usize, Violation> {
-    (legal.iter().position(|it| same_value(it, reply))).ok_or_else(|| {
+    (legal.iter().position(|listed| same_value(listed, reply))).ok_or_else(|| {
         let legal = text::clip(&json!(legal).to_string(), SHOWN_LEGAL_CHARACTERS);
         let reply = text::show(reply);
         Violation::Illegal(format!("{reply} is not among the legal moves: {legal}"))

@@ -32,9 +32,9 @@ const classes = (flags) =>
 
 /** Like `fill`, but the keyboard's focus and any scrolling stay where they were. */
 function repaint(element, children) {
-  const identity = (it) => it.dataset.key ?? it.getAttribute("href");
+  const identity = (node) => node.dataset.key ?? node.getAttribute("href");
   const twins = (key) =>
-    [...element.querySelectorAll("[data-key], [href]")].filter((it) => identity(it) === key);
+    [...element.querySelectorAll("[data-key], [href]")].filter((node) => identity(node) === key);
   const focused = element.contains(document.activeElement) && identity(document.activeElement);
   const which = focused && twins(focused).indexOf(document.activeElement);
   const scrollers = () => [...element.querySelectorAll(".scroll, .picture pre, .seen pre")];

@@ -2,7 +2,7 @@
 
 /** A fault narrowed to the games with `rival`, or null if it had none. */
 function faultAgainst(fault, rival) {
-  const found = fault.against.find(([it]) => it === rival);
+  const found = fault.against.find(([other]) => other === rival);
   if (!found) return null;
   const [, count, game, turn, seat] = found;
   // Only the first of all is told in full, and the others are with their games.
@@ -30,12 +30,12 @@ function faultEntry({ players }, { player, count: times, first }) {
 
 function faultCards(view) {
   const { overview, players } = view;
-  const shown = overview.faults.filter((it) => view.matches(overview.players[it.player].name));
+  const shown = overview.faults.filter((reported) => view.matches(overview.players[reported.player].name));
   const narrowed = (fault) => faultAgainst(fault, players[players[0] === fault.player ? 1 : 0]);
   const found = view.rival ? shown.map(narrowed).filter(Boolean) : shown;
   const list = (key, faults) =>
-    view.some(key, faults, 10, (some) => some.map((it) => faultEntry(overview, it)));
-  const [own, forced] = [false, true].map((is) => found.filter((it) => !!it.first.forced === is));
+    view.some(key, faults, 10, (some) => some.map((reported) => faultEntry(overview, reported)));
+  const [own, forced] = [false, true].map((is) => found.filter((reported) => !!reported.first.forced === is));
   const title = overview.league ? "Forfeits" : `Cheaters: ${grouped(own.length)}`;
   const where = view.rival && " in their games together";
   const counted = `The result counts each as ${overview.league ? "a forfeit" : "an ejection"}.`;

@@ -79,7 +79,7 @@ class GameView {
   /** The step that an address names, or else the nearest, with a `doubt` that says so. */
   find(wanted) {
     const { steps } = this.playback;
-    const isTurn = (it) => String(it?.turn) === wanted.get("turn");
+    const isTurn = (candidate) => String(candidate?.turn) === wanted.get("turn");
     const isSeat = (at) => String(steps[at].seat + 1) === wanted.get("seat");
     // Where steps only count the moves, a fault still knows its true turn.
     const faulty = range(steps.length).find((at) => isTurn(steps[at].fault) && isSeat(at));
@@ -152,9 +152,9 @@ class GameView {
     this.at = this.slider.value = at;
     const moment = at === this.last ? "Game over" : drawing.moment(frame, step);
     fill(this.caption, [moment, html("span.muted", ` · ${at + 1} / ${this.last + 1}`)]);
-    for (const it of [buttons.first, buttons.back]) it.setAttribute("aria-disabled", at === 0);
-    for (const it of [buttons.forward, buttons.last])
-      it.setAttribute("aria-disabled", at === this.last);
+    for (const button of [buttons.first, buttons.back]) button.setAttribute("aria-disabled", at === 0);
+    for (const button of [buttons.forward, buttons.last])
+      button.setAttribute("aria-disabled", at === this.last);
     const verdict = at === this.last ? this.outcome() : step.fault && this.fault(step);
     const after = at < this.last ? playback.frameAt(at + 1) : undefined;
     const go = (to) => this.go(to);

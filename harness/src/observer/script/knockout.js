@@ -7,11 +7,11 @@
 function progress({ players, rounds: played, winners, faults, ranksThatGoOn = 1 }) {
   const all = players.map((player, index) => ({ ...player, index, tables: [] }));
   for (const { player, first } of faults) all[player].fault ??= first;
-  let entering = all.filter((it) => !it.fault?.opening);
+  let entering = all.filter((contender) => !contender.fault?.opening);
   const rounds = played.map(({ tables: seated, games }, round) => {
     const tables = seated.map((indices, place) => {
       const [number, ranks] = games[place] ?? [];
-      return { round, place, number, ranks, seats: indices.map((it) => all[it]) };
+      return { round, place, number, ranks, seats: indices.map((index) => all[it]) };
     });
     for (const table of tables) {
       for (const player of table.seats) {
@@ -19,14 +19,14 @@ function progress({ players, rounds: played, winners, faults, ranksThatGoOn = 1 
         player.reached = round;
       }
     }
-    const byes = entering.filter((it) => it.reached !== round);
+    const byes = entering.filter((contender) => contender.reached !== round);
     for (const player of byes) player.reached = round;
     const best = ({ ranks = [], seats }) =>
-      ranks.slice(0, ranksThatGoOn).flatMap((rank) => rank.map((it) => seats[it]));
+      ranks.slice(0, ranksThatGoOn).flatMap((rank) => rank.map((seat) => seats[it]));
     entering = [...tables.flatMap(best), ...byes];
     return { tables, byes };
   });
-  const named = new Map(all.map((it) => [it.name, it]));
+  const named = new Map(all.map((contender) => [contender.name, it]));
   winners?.forEach((rank, place) =>
     rank.forEach((name) => named.has(name) && (named.get(name).place = place)),
   );
@@ -59,7 +59,7 @@ function byeTable(byes) {
 function bracketTable(view, { round, place, number, ranks, seats }) {
   const rankOf = (seat) => ranks?.findIndex((rank) => rank.includes(seat));
   const order = ranks
-    ? [...ranks.flat(), ...range(seats.length).filter((it) => rankOf(it) < 0)]
+    ? [...ranks.flat(), ...range(seats.length).filter((seat) => rankOf(seat) < 0)]
     : range(seats.length);
   const settled = view.overview.finished || round < view.overview.rounds.length - 1;
   const line = (seat) => {
@@ -91,7 +91,7 @@ function bracketTable(view, { round, place, number, ranks, seats }) {
 function whyNobodyWins({ faults, players }) {
   const closing = faults.find(({ first }) => !first.at && !first.opening);
   if (closing) return `every player that was left at the end failed in ${closing.first.call}`;
-  const ejected = new Set(faults.map((it) => it.player));
+  const ejected = new Set(faults.map((fault) => fault.player));
   return `every player ${ejected.size < players.length ? "that was still in " : ""}was ejected`;
 }
 
@@ -104,12 +104,12 @@ function knockoutLead(view, all, rounds) {
   if (winners)
     return card("Result", podium(winners.map((rank, place) => links(`rank ${place}`, rank))));
   if (rounds.length === 0) return null;
-  const left = all.filter((it) => it.reached === rounds.length - 1 && !it.fault);
+  const left = all.filter((contender) => contender.reached === rounds.length - 1 && !contender.fault);
   const names = html(
     "div.names",
     links(
       "in",
-      left.map((it) => it.name),
+      left.map((contender) => contender.name),
     ),
   );
   const note = html("p.note", "Those who lose in this round leave the list when it ends.");
@@ -119,10 +119,10 @@ function knockoutLead(view, all, rounds) {
 function knockoutSections(view) {
   const { all, rounds } = progress(view.overview);
   const round = ({ tables, byes }, index) => {
-    const players = tables.reduce((sum, it) => sum + it.seats.length, byes.length);
+    const players = tables.reduce((sum, table) => sum + table.seats.length, byes.length);
     const hasMatch = (seats) => seats.some(({ name }) => view.matches(name));
-    const found = tables.filter((it) => hasMatch(it.seats));
-    const draw = (shown) => shown.map((it) => bracketTable(view, it));
+    const found = tables.filter((table) => hasMatch(table.seats));
+    const draw = (shown) => shown.map((table) => bracketTable(view, table));
     return html(
       "div.round",
       html("h3", `Round ${index + 1} `, html("span.muted", count(players, "player"))),
@@ -138,14 +138,14 @@ function knockoutSections(view) {
     ["Games", ""],
   ]);
   const link = ({ number }) => number && html("a", { href: address({ game: number }) }, number);
-  const row = (it) => [
-    it.index + 1,
-    nameLink(it.name),
-    it.strategy && nameText(it.strategy),
-    standing(view.overview, it),
-    html("div.names", it.tables.map(link)),
+  const row = (contender) => [
+    contender.index + 1,
+    nameLink(contender.name),
+    contender.strategy && nameText(contender.strategy),
+    standing(view.overview, contender),
+    html("div.names", contender.tables.map(link)),
   ];
-  const found = all.filter((it) => view.matches(it.name));
+  const found = all.filter((contender) => view.matches(contender.name));
   const players = view.some("players", found, 100, (shown) =>
     table("table.players", columns, shown.map(row)),
   );

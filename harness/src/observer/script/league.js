@@ -7,60 +7,60 @@ const signed = (number, places = 1) => number.toFixed(places).replace("-", "−"
 
 /** The columns that draw ratings on one scale. A column is its heading, classes and cell. */
 function ratingColumns(standings) {
-  const ends = standings.filter((it) => it.games > 0).flatMap((it) => it.interval);
+  const ends = standings.filter((standing) => standing.games > 0).flatMap((standing) => standing.interval);
   const [low, high] = [
     ends.reduce((a, b) => Math.min(a, b), -1),
     ends.reduce((a, b) => Math.max(a, b), 1),
   ];
   const along = (rating) => percent((rating - low) / (high - low));
   const span = ({ interval: [from, to] }) => `${signed(from)} to ${signed(to)}`;
-  const bar = (it) =>
+  const bar = (standing) =>
     html("div.interval", {
-      style: `--low: ${along(it.interval[0])}; --mid: ${along(it.rating)}; --high: ${along(it.interval[1])}; --zero: ${along(0)}`,
+      style: `--low: ${along(standing.interval[0])}; --mid: ${along(standing.rating)}; --high: ${along(standing.interval[1])}; --zero: ${along(0)}`,
       role: "img",
-      "aria-label": span(it),
+      "aria-label": span(standing),
     });
   const axis = html("div.axis", html("span", signed(low)), html("span", signed(high)));
   return [
-    [axis, ".bar", (it) => it.games > 0 && bar(it)],
-    ["Rating", ".num", (it) => (it.games > 0 ? signed(it.rating) : "–")],
-    ["95% interval", ".num.muted", (it) => (it.games > 0 ? span(it) : "–")],
+    [axis, ".bar", (standing) => standing.games > 0 && bar(standing)],
+    ["Rating", ".num", (standing) => (standing.games > 0 ? signed(standing.rating) : "–")],
+    ["95% interval", ".num.muted", (standing) => (standing.games > 0 ? span(standing) : "–")],
   ];
 }
 
 /** Score, and points if the game has any. The figure that decides the ranks comes first, in bold. */
 function figureColumns({ rankBy, league }) {
-  const figures = [["Score", (it) => it.score.toFixed(3)]];
-  if (league.standings.some((it) => it.points !== undefined)) {
-    figures.push(["Points", (it) => (it.points === null ? "–" : signed(it.points, 3))]);
+  const figures = [["Score", (standing) => standing.score.toFixed(3)]];
+  if (league.standings.some((standing) => standing.points !== undefined)) {
+    figures.push(["Points", (standing) => (standing.points === null ? "–" : signed(standing.points, 3))]);
   }
   if (rankBy === "points") figures.reverse();
   return figures.map(([heading, figure], at) => [
     at === 0 && figures.length > 1 ? `${heading} ▾` : heading,
     ".num",
-    (it) => html(at === 0 ? "strong" : "span", figure(it)),
+    (standing) => html(at === 0 ? "strong" : "span", figure(standing)),
   ]);
 }
 
 /** `places` has the best and worst that each could have. A very large league has none. */
 function settledColumns({ standings, places }) {
   if (!places) return [];
-  const possible = new Map(standings.map((it, at) => [it, places[at]]));
+  const possible = new Map(standings.map((standing, at) => [standing, places[at]]));
   const cell = ([best, worst]) =>
     best === worst ? html("span.good", "yes") : html("span.muted", `no: ${best} to ${worst}`);
-  return [["Settled", ".num", (it) => cell(possible.get(it))]];
+  return [["Settled", ".num", (standing) => cell(possible.get(standing))]];
 }
 
 function tallyColumns({ faults, players }) {
   const forced = new Map();
-  for (const { player, count: times } of faults.filter((it) => it.first.forced)) {
+  for (const { player, count: times } of faults.filter((fault) => fault.first.forced)) {
     forced.set(players[player].name, (forced.get(players[player].name) ?? 0) + times);
   }
-  const forfeits = (it) => [
-    grouped(it.forfeits),
-    forced.has(it.name) && html("span.note", ` (${grouped(forced.get(it.name))} forced)`),
+  const forfeits = (standing) => [
+    grouped(standing.forfeits),
+    forced.has(standing.name) && html("span.note", ` (${grouped(forced.get(standing.name))} forced)`),
   ];
-  const plain = (key) => [capital(key), ".num.tally", (it) => grouped(it[key])];
+  const plain = (key) => [capital(key), ".num.tally", (standing) => grouped(standing[key])];
   return [...["games", "wins", "draws", "losses"].map(plain), ["Forfeits", ".num.tally", forfeits]];
 }
 
@@ -68,15 +68,15 @@ function standingsCard(view, standings) {
   const { overview } = view;
   const figures = figureColumns(overview);
   const columns = [
-    ["Rank", ".num.rank", (it) => it.rank],
-    ["Player", ".lead", (it) => nameLink(it.name)],
+    ["Rank", ".num.rank", (standing) => standing.rank],
+    ["Player", ".lead", (standing) => nameLink(standing.name)],
     ...figures,
     ...settledColumns(overview.league),
     ...ratingColumns(standings),
     ...tallyColumns(overview),
   ];
-  const row = (it) => columns.map(([, , cell]) => cell(it));
-  const found = standings.filter((it) => view.matches(it.name));
+  const row = (standing) => columns.map(([, , cell]) => cell(standing));
+  const found = standings.filter((standing) => view.matches(standing.name));
   return card(
     ["Standings", !overview.finished && " so far", view.rival && ", against all rivals"],
     view.some("standings", found, 500, (shown) =>
@@ -138,7 +138,7 @@ function gridCard(view, league) {
   const [rowMenu, rows] = gridSpan(
     view,
     "Rows",
-    best.filter((it) => view.matches(it.name)),
+    best.filter((standing) => view.matches(standing.name)),
   );
   const [columnMenu, columns] = gridSpan(view, "Columns", best);
   const line = ({ rank, name }) => {
@@ -159,7 +159,7 @@ function gridCard(view, league) {
   const head = html(
     "tr",
     html("td"),
-    columns.map((it) => html("th", { scope: "col" }, nameText(it.name))),
+    columns.map((standing) => html("th", { scope: "col" }, nameText(standing.name))),
   );
   return card(
     "Head to head",
@@ -183,7 +183,7 @@ function rivalsCard(view, league) {
   const columns = new Map([
     ["Against", ""],
     ["Score, %", ".num"],
-    ...["Ahead", "Level", "Behind"].map((it) => [it, ".num.wide"]),
+    ...["Ahead", "Level", "Behind"].map((heading) => [heading, ".num.wide"]),
     ["A lost game", ".num"],
   ]);
   const loss = (rival) => {
@@ -214,16 +214,16 @@ function rivalsCard(view, league) {
 }
 
 function conditionsCard(view, standings) {
-  const names = [...new Set(standings.flatMap((it) => Object.keys(it.conditions ?? {})))].sort();
+  const names = [...new Set(standings.flatMap((standing) => Object.keys(standing.conditions ?? {})))].sort();
   if (names.length === 0) return null;
   const rate = (share) => (share == null ? "–" : Math.round(100 * share));
   const cell = (rates) => [
     html("strong", rate(rates?.met)),
     html("span.denied", `/ ${rate(rates?.denied)}`),
   ];
-  const row = (it) => [nameLink(it.name), ...names.map((name) => cell(it.conditions?.[name]))];
-  const columns = new Map([["Player", ".lead"], ...names.map((it) => [it, ".num"])]);
-  const found = standings.filter((it) => view.matches(it.name));
+  const row = (standing) => [nameLink(standing.name), ...names.map((name) => cell(standing.conditions?.[name]))];
+  const columns = new Map([["Player", ".lead"], ...names.map((condition) => [condition, ".num"])]);
+  const found = standings.filter((standing) => view.matches(standing.name));
   return card(
     "Conditions",
     view.some("conditions", found, 20, (shown) => table("table.stacked", columns, shown.map(row))),

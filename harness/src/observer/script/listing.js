@@ -11,9 +11,9 @@ function placeIn(game, player) {
 
 /** How the first of `players` did against the second, or else against the whole table. */
 function resultOf(game, [player, rival]) {
-  const rivals = rival === undefined ? game.players.filter((it) => it !== player) : [rival];
+  const rivals = rival === undefined ? game.players.filter((index) => index !== player) : [rival];
   const own = placeIn(game, player);
-  const best = Math.min(...rivals.map((it) => placeIn(game, it)));
+  const best = Math.min(...rivals.map((index) => placeIn(game, index)));
   return own === Infinity || own > best ? "lost" : own < best ? "won" : "drew";
 }
 
@@ -22,13 +22,13 @@ function gamesWith({ league, played, players: all, rounds }, players) {
   const [player, rival] = players;
   if (player === undefined) return played;
   if (!league) {
-    const tables = rounds.flatMap((it) => it.tables.slice(0, it.games.length));
-    return tables.filter((table) => players.every((it) => table.includes(it))).length;
+    const tables = rounds.flatMap((round) => round.tables.slice(0, round.games.length));
+    return tables.filter((table) => players.every((index) => table.includes(index))).length;
   }
   const meeting = meetingsOf(league, player).get(rival);
   if (meeting) return meeting.ahead + meeting.level + meeting.behind;
   if (rival !== undefined && league.inGrid === all.length) return 0;
-  return league.standings.find((it) => it.name === all[player].name).games;
+  return league.standings.find((standing) => standing.name === all[player].name).games;
 }
 
 /** How to get the games with `players` that this page does not hold, if there are any. */
@@ -37,7 +37,7 @@ function otherGames(overview, players) {
   if (heldGames(players).length >= total) return null;
   const { nextGame } = DATA;
   const numbers = total > SUGGESTED_GAMES ? `${nextGame}-${nextGame + SUGGESTED_GAMES - 1}` : "all";
-  const names = players.map((it) => `--player=${shellWord(overview.players[it].name)}`);
+  const names = players.map((index) => `--player=${shellWord(overview.players[it].name)}`);
   return howToGet([...names, `--games ${numbers}`].join(" "));
 }
 
@@ -112,7 +112,7 @@ function gamesCard(view) {
       button("Earlier games ›", { lost: filter.lost, before: view.games.at(-1).number }),
   );
   const found = view.games.filter((game) =>
-    game.players.some((it) => view.matches(overview.players[it].name)),
+    game.players.some((index) => view.matches(overview.players[it].name)),
   );
   const others = !DATA.live && otherGames(overview, view.player ? players : DATA.featured);
   const served = view.isCutOff ? serverGone() : "The latest games come first. Any game opens by its number.";

@@ -10,7 +10,7 @@ const message = (title, ...text) => ({ content: card(title, html("p", text)) });
 
 /** A page that was made for one player, or for two, opens at them. */
 function usualAddress() {
-  const [player, rival] = (DATA.featured ?? []).map((it) => DATA.overview.players[it].name);
+  const [player, rival] = (DATA.featured ?? []).map((index) => DATA.overview.players[it].name);
   return player === undefined ? "" : address({ player, ...(rival !== undefined && { rival }) });
 }
 
@@ -73,13 +73,13 @@ async function route() {
   const doubt = isElsewhere && notice(`This page has no game ${wanted.get("game")}.`);
   fill(element("view"), [doubt, view.content]).focus({ preventScroll: true });
   scrollTo(0, 0);
-  const trail = crumbs(number).map((it) =>
-    typeof it === "string" ? html("span", nameText(it)) : it,
+  const trail = crumbs(number).map((crumb) =>
+    typeof crumb === "string" ? html("span", nameText(crumb)) : crumb,
   );
   fill(element("crumbs"), trail);
   const titles =
     trail.length > 1 || !DATA.overview
-      ? trail.map((it) => it.textContent)
+      ? trail.map((crumb) => crumb.textContent)
       : [tournamentTitle(DATA.overview)];
   document.title = titles.reverse().join(" · ");
 }

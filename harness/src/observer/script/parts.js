@@ -64,7 +64,7 @@ const meter = (share, label) =>
  */
 function table(spec, columns, rows) {
   const kinds = [...columns.values()];
-  const labels = [...columns.keys()].map((it) => (typeof it === "string" ? it : null));
+  const labels = [...columns.keys()].map((heading) => (typeof heading === "string" ? heading : null));
   const headings = [...columns].map(([heading, kind]) =>
     html(`th${kind}`, { scope: "col" }, heading),
   );

@@ -67,7 +67,7 @@ class PluginDrawing {
 
   seats({ playback, step, at }) {
     const earlier = playback.steps.slice(0, at + 1);
-    const ejected = new Map(earlier.filter((it) => it.fault).map((it) => [it.seat, it.fault]));
+    const ejected = new Map(earlier.filter((past) => past.fault).map((past) => [past.seat, past.fault]));
     const line = (_, seat) => {
       const [acting, gone] = [seat === step.seat, ejected.has(seat)];
       return html(

@@ -65,12 +65,12 @@ async function loadPlayback(number) {
 
 /** The games of a written page that have all of these players. */
 const heldGames = (players) =>
-  DATA.listed.filter((game) => players.every((it) => game.players.includes(it)));
+  DATA.listed.filter((game) => players.every((wanted) => game.players.includes(wanted)));
 
 /** The games with these players that can be opened. A server gives its latest `before` a number. */
 async function loadListing(players, { lost, before }) {
-  if (!DATA.live) return heldGames(players).filter((it) => !lost || resultOf(it, players) === "lost");
-  const query = new URLSearchParams(players.map((it) => ["player", it]));
+  if (!DATA.live) return heldGames(players).filter((game) => !lost || resultOf(game, players) === "lost");
+  const query = new URLSearchParams(players.map((wanted) => ["player", it]));
   if (lost) query.set("lost", "");
   if (before) query.set("before", before);
   return ask(`games.json?${query}`);
@@ -81,8 +81,8 @@ function neighbours(number) {
   if (DATA.live) {
     const { index, count: stride } = DATA.overview.shard ?? { index: 1, count: 1 };
     const last = index + stride * (DATA.overview.played - 1);
-    return [number - stride, number + stride].map((it) => (it >= 1 && it <= last ? it : null));
+    return [number - stride, number + stride].map((near) => (near >= 1 && near <= last ? near : null));
   }
   const numbers = (DATA.listed ?? []).map((game) => game.number);
-  return [numbers.findLast((it) => it < number), numbers.find((it) => it > number)];
+  return [numbers.findLast((held) => held < number), numbers.find((held) => held > number)];
 }

@@ -224,7 +224,7 @@ impl Clock {
             return Process::read(self.leader).into_iter().collect();
         }
         procfs::all()
-            .filter(|&it| it == self.leader || getpgid(Some(it)) == Ok(self.leader))
+            .filter(|&process| process == self.leader || getpgid(Some(process)) == Ok(self.leader))
             .filter_map(Process::read)
             .collect()
     }

@@ -53,11 +53,11 @@ impl Cores {
         let fewest = workers.iter().map(|&(_, count)| count).min();
         let free: Vec<usize> = workers
             .iter()
-            .filter(|it| Some(it.1) == fewest)
-            .map(|it| it.0)
+            .filter(|worker| Some(worker.1) == fewest)
+            .map(|worker| worker.0)
             .collect();
         let core = choose(&free, pinned.is_some());
-        for (_, count) in workers.iter_mut().filter(|it| Some(it.0) == core) {
+        for (_, count) in workers.iter_mut().filter(|worker| Some(worker.0) == core) {
             *count += 1;
         }
         PINNED.set(core.map(|core| (core, Instant::now())));

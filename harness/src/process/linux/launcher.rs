@@ -111,7 +111,8 @@ pub fn send(socket: impl AsFd, operation: u8, number: i32, files: &[BorrowedFd])
     let files: Vec<_> = files.iter().map(AsRawFd::as_raw_fd).collect();
     let rights = [ControlMessage::ScmRights(&files)];
     let rights = if files.is_empty() { &[][..] } else { &rights };
-    let (operation, number) = ([operation], number.to_le_bytes());
+    let operation = [operation];
+    let number = number.to_le_bytes();
     let request = [IoSlice::new(&operation), IoSlice::new(&number)];
     let socket = socket.as_fd().as_raw_fd();
     sendmsg::<()>(socket, &request, rights, MsgFlags::MSG_NOSIGNAL, None)?;

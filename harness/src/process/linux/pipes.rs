@@ -8,7 +8,7 @@ use nix::errno::Errno;
 use nix::fcntl::{FcntlArg, OFlag, fcntl};
 use nix::poll::{PollFd, PollFlags, PollTimeout, poll};
 
-use super::sandbox::stranger::hand_over_pipe;
+use super::sandbox::nobody::hand_over_pipe;
 use crate::process::log::Log;
 
 pub struct Pipes {

@@ -22,7 +22,8 @@ pub fn raise_open_file_limit() -> u64 {
 
 /// Makes sure that `files` can be open at once. `purpose` completes "… needs N open files".
 pub fn reserve_open_files(files: usize, purpose: &str) -> Result<()> {
-    let (needed, limit) = (files + SPARE_FILES, raise_open_file_limit());
+    let needed = files + SPARE_FILES;
+    let limit = raise_open_file_limit();
     if needed as u64 > limit {
         return Err(Error::machine(format!(
             "{purpose} needs {needed} open files, but the hard limit is {limit}; \

@@ -48,8 +48,8 @@ pub fn json(visit: &Visit) -> Reply {
 
 impl Games {
     fn load(visit: &Visit) -> Result<Games, Refusal> {
-        let stranger = || Cause::Stranger.because("sign in to see your player's games");
-        let reader = visit.reader()?.ok_or_else(stranger)?;
+        let unidentified = || Cause::Unidentified.because("sign in to see your player's games");
+        let reader = visit.reader()?.ok_or_else(unidentified)?;
         let id: PlayerId = visit.id()?;
         let store = visit.site.store();
         if store.newest_player()?.is_none_or(|newest| id > newest) {

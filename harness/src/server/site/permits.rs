@@ -15,10 +15,10 @@ const AT_ONCE_PER_TEAM: usize = 3;
 
 pub struct Permits {
     quotas: Quotas,
-    usage: Arc<Mutex<Usage>>,
+    usage: Arc<Mutex<Tally>>,
 }
 
-struct Usage {
+struct Tally {
     /// A team for each attempt that is arriving, waiting or running.
     busy: Vec<Team>,
     rates: Rates<(Team, Kind)>,
@@ -27,12 +27,12 @@ struct Usage {
 /// A team's leave to make one attempt. It is taken before an upload is read.
 pub struct Permit {
     pub team: Team,
-    usage: Arc<Mutex<Usage>>,
+    usage: Arc<Mutex<Tally>>,
 }
 
 impl Permits {
     pub fn new(quotas: Quotas) -> Permits {
-        let usage = Usage {
+        let usage = Tally {
             busy: Vec::new(),
             rates: Rates::new(quotas.per_hour, Duration::from_secs(3600)),
         };

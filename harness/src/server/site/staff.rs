@@ -24,7 +24,7 @@ const LONGEST_REASON: usize = 1000;
 pub fn page(visit: &Visit) -> Reply {
     match visit.staff_reader() {
         Ok(staff) => render(visit, &staff, None),
-        Err(refusal) if refusal.cause == Cause::Stranger => sign_in::page(visit, Some(refusal)),
+        Err(refusal) if refusal.cause == Cause::Unidentified => sign_in::page(visit, Some(refusal)),
         Err(refusal) => Err(refusal),
     }
 }

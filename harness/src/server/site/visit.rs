@@ -114,12 +114,12 @@ impl Visit {
         } else if self.path.contains(".json") {
             format!("{message}\n").into_response()
         } else {
-            let content = json!({"message": message, "is_stranger": cause == Cause::Stranger});
+            let content = json!({"message": message, "is_unidentified": cause == Cause::Unidentified});
             let page = self.site.pages.render("refusal.html", &content);
             page.map_or_else(|_| message.into_response(), IntoResponse::into_response)
         };
         let challenge =
-            (cause == Cause::Stranger).then_some([(header::WWW_AUTHENTICATE, "Bearer")]);
+            (cause == Cause::Unidentified).then_some([(header::WWW_AUTHENTICATE, "Bearer")]);
         (status_of(cause), challenge, body).into_response()
     }
 }
@@ -127,7 +127,7 @@ impl Visit {
 pub fn status_of(cause: Cause) -> StatusCode {
     match cause {
         Cause::Malformed => StatusCode::BAD_REQUEST,
-        Cause::Stranger => StatusCode::UNAUTHORIZED,
+        Cause::Unidentified => StatusCode::UNAUTHORIZED,
         Cause::Forbidden => StatusCode::FORBIDDEN,
         Cause::Absent => StatusCode::NOT_FOUND,
         Cause::Conflict => StatusCode::CONFLICT,

@@ -23,15 +23,15 @@ impl Merits {
         games: &[f64],
         scores: Vec<Option<f64>>,
     ) -> Merits {
-        let strengths = Vec::from_iter(ratings.iter().map(|it| it.strength));
+        let strengths = Vec::from_iter(ratings.iter().map(|rating| rating.strength));
         let mut covariances = vec![vec![0.0; games.len()]; games.len()];
         for (player, row) in covariances.iter_mut().enumerate() {
             row[player] = UNSEEN_NOISE / games[player].max(1.0).powi(2);
         }
         for (result, &count) in results {
             let surprises = surprises(result, &strengths);
-            for (a, first) in result.iter().map(|it| it.player).zip(&surprises) {
-                for (b, second) in result.iter().map(|it| it.player).zip(&surprises) {
+            for (a, first) in result.iter().map(|placing| placing.player).zip(&surprises) {
+                for (b, second) in result.iter().map(|placing| placing.player).zip(&surprises) {
                     covariances[a][b] += count as f64 * first * second / (games[a] * games[b]);
                 }
             }
@@ -45,17 +45,20 @@ impl Merits {
     /// From each mean and its standard error. In the games that two share, one's gain is taken to
     /// be the other's loss, which is the worst case.
     pub fn of_points(results: &Results, games: &[f64], points: &[Option<(f64, f64)>]) -> Merits {
-        let error = |player: usize| points[player].map_or(0.0, |it| it.1);
+        let error = |player: usize| points[player].map_or(0.0, |estimate| estimate.1);
         let mut covariances = vec![vec![0.0; games.len()]; games.len()];
         for (result, &count) in results {
-            for a in result.iter().map(|it| it.player) {
-                for b in result.iter().map(|it| it.player) {
+            for a in result.iter().map(|placing| placing.player) {
+                for b in result.iter().map(|placing| placing.player) {
                     let share = count as f64 / (games[a] * games[b]).sqrt();
                     covariances[a][b] += if a == b { share } else { -share } * error(a) * error(b);
                 }
             }
         }
-        let means = points.iter().map(|it| it.map(|(mean, _)| mean)).collect();
+        let means = points
+            .iter()
+            .map(|point| point.map(|(mean, _)| mean))
+            .collect();
         Merits { means, covariances }
     }
 
@@ -65,10 +68,10 @@ impl Merits {
         if self.means[player].is_none() {
             return [1, order.len()];
         }
-        let at = order.iter().position(|&it| it == player).unwrap_or(0);
+        let at = order.iter().position(|&other| other == player).unwrap_or(0);
         let is_unknown = |rival: usize| self.means[rival].is_none();
-        let stays_above = |&&it: &&usize| is_unknown(it) || self.surely_leads(it, player);
-        let stays_below = |&&it: &&usize| is_unknown(it) || self.surely_leads(player, it);
+        let stays_above = |&&rival: &&usize| is_unknown(rival) || self.surely_leads(rival, player);
+        let stays_below = |&&rival: &&usize| is_unknown(rival) || self.surely_leads(player, rival);
         let above = order[..at].iter().filter(stays_above).count();
         let below = order[at + 1..].iter().filter(stays_below).count();
         [1 + above, order.len() - below]

@@ -104,7 +104,8 @@ fn derivatives(strengths: &[f64], links: &[Link]) -> (Vec<f64>, Information) {
     for link in links {
         let [a, b] = link.players;
         let lead = strengths[a] - strengths[b];
-        let (win, loss) = (expected(lead), expected(-lead));
+        let win = expected(lead);
+        let loss = expected(-lead);
         let surprise = link.points * loss - (link.games - link.points) * win;
         gradient[a] += surprise;
         gradient[b] -= surprise;

@@ -191,7 +191,8 @@ impl SequentialTest {
 
     /// The lowest score against which the evidence is short of `bound`, by bisection.
     fn least_score(&self, pairs: [u64; 5], bound: f64) -> f64 {
-        let (mut refuted, mut possible) = (0.0, 1.0);
+        let mut refuted = 0.0;
+        let mut possible = 1.0;
         for _ in 0..40 {
             let middle = f64::midpoint(refuted, possible);
             if self.evidence(pairs, middle) >= bound {

@@ -187,7 +187,7 @@ impl Tally {
     /// By player: its Elo points, and their 95% interval.
     pub fn ratings(&self) -> Vec<(f64, [f64; 2])> {
         let ratings = rating::rate(self.totals.len(), &self.results);
-        Vec::from_iter(ratings.iter().map(|it| (it.elo, it.interval)))
+        Vec::from_iter(ratings.iter().map(|rating| (rating.elo, rating.interval)))
     }
 
     /// The best come first. Equals share a rank, and keep the players' order.
@@ -218,7 +218,7 @@ impl Tally {
                     .map(|(name, condition)| (name.clone(), condition.rates()))
                     .collect(),
                 forced: 0,
-                places: merits.as_ref().map(|it| it.places(player, &order)),
+                places: merits.as_ref().map(|merits| merits.places(player, &order)),
             }
         };
         Standings {
@@ -234,12 +234,12 @@ impl Tally {
     }
 
     fn merits(&self, ratings: &[rating::Rating]) -> Merits {
-        let games = Vec::from_iter(self.totals.iter().map(|it| it.games() as f64));
+        let games = Vec::from_iter(self.totals.iter().map(|total| total.games() as f64));
         if let (RankBy::Points, Some(points)) = (self.rank_by, &self.points) {
-            let estimates = Vec::from_iter((0..games.len()).map(|it| points.estimate(it)));
+            let estimates = Vec::from_iter((0..games.len()).map(|player| points.estimate(player)));
             return Merits::of_points(&self.results, &games, &estimates);
         }
-        let scores = (0..games.len()).map(|it| self.score(it)).collect();
+        let scores = (0..games.len()).map(|player| self.score(player)).collect();
         Merits::of_scores(&self.results, ratings, &games, scores)
     }
 
@@ -257,7 +257,8 @@ impl Tally {
         for (result, count) in &self.results {
             for own in result {
                 for other in result.iter().filter(|other| other.player != own.player) {
-                    let (player, rival) = (own.player, other.player);
+                    let player = own.player;
+                    let rival = other.player;
                     let meeting = meetings.entry((player, rival)).or_insert(Meeting {
                         player,
                         rival,

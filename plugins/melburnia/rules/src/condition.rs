@@ -185,10 +185,14 @@ fn trend(values: &[f64]) -> Option<f64> {
     let scale = if spread < 1e-100 { 2f64.powi(600) } else { 1.0 };
     let ys = offsets.map(|y| y * scale);
     let count = values.len() as f64;
-    let (mean_x, mean_y) = ((count - 1.0) / 2.0, ys.clone().sum::<f64>() / count);
-    let (mut xx, mut xy, mut yy) = (0.0, 0.0, 0.0);
+    let mean_x = (count - 1.0) / 2.0;
+    let mean_y = ys.clone().sum::<f64>() / count;
+    let mut xx = 0.0;
+    let mut xy = 0.0;
+    let mut yy = 0.0;
     for (x, y) in ys.enumerate() {
-        let (x, y) = (x as f64 - mean_x, y - mean_y);
+        let x = x as f64 - mean_x;
+        let y = y - mean_y;
         xx += x * x;
         xy += x * y;
         yy += y * y;

@@ -30,7 +30,8 @@ pub(super) fn frame(table: &Table) -> Value {
     let opening = table.rules.opening_rows().len();
     let rows = table.matrix.rows.iter().enumerate().map(|(place, values)| {
         let played = place.checked_sub(opening);
-        let (seat, turn) = (played.map(|n| n % 2), played.map_or(0, |n| n / 2 + 1));
+        let seat = played.map(|n| n % 2);
+        let turn = played.map_or(0, |n| n / 2 + 1);
         json!({"seat": seat, "turn": turn, "values": values})
     });
     let held = (0..2).filter_map(|seat| {

@@ -113,7 +113,8 @@ impl Rulebook for Melburnia {
             values.map(Value::to_string).collect()
         };
         Explanation {
-            columns: (members("matrix").map(|(name, it)| (name.clone(), cells(it)))).collect(),
+            columns: (members("matrix").map(|(name, column)| (name.clone(), cells(column))))
+                .collect(),
             remarks: members("met")
                 .filter(|(_, met)| *met == true)
                 .map(|(name, _)| (name.clone(), "met its condition".to_owned()))

@@ -172,7 +172,7 @@ impl Match for Table {
         );
         // The rest of the reason may quote source code.
         let said = [fault.reason.lines().next().unwrap_or_default(), &fault.log];
-        let is_sign = |sign: &&str| said.iter().any(|it| it.contains(sign));
+        let is_sign = |sign: &&str| said.iter().any(|text| text.contains(sign));
         (!unrelated && self.matrix.rows.is_empty() && SIGNS_OF_NO_ROWS.iter().any(is_sign)).then(
             || {
                 "under the handout rules every column is empty in turn 1; if that is the cause, it \

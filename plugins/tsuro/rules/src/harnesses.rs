@@ -117,7 +117,8 @@ fn referee(input: Input, answer: Answer) -> Result<(), String> {
     if input.next().is_some() {
         return Err("there is more after the array of names".to_owned());
     }
-    let (mut table, mut cheaters) = (Table::new(names.len(), Deck::new(None)), Vec::new());
+    let mut table = Table::new(names.len(), Deck::new(None));
+    let mut cheaters = Vec::new();
     while let Some(reply) = first_s(&table) {
         if table.play(&reply).is_err() {
             cheaters.push(table.seat);
@@ -153,7 +154,7 @@ fn first_s(table: &Table) -> Option<Value> {
 fn read_names(list: &Value) -> Result<Vec<&str>, String> {
     let names = list
         .as_array()
-        .and_then(|it| it.iter().map(Value::as_str).collect());
+        .and_then(|names| names.iter().map(Value::as_str).collect());
     let names: Vec<_> = names.ok_or_else(|| format!("{} is not an array of names", show(list)))?;
     let count = names.len();
     if !(FEWEST..=MOST).contains(&count) {

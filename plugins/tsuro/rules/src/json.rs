@@ -87,7 +87,8 @@ impl Square {
     pub fn from_json(x: &Value, y: &Value) -> Result<Square, String> {
         let square = || Square::new(integer(x)?, integer(y)?);
         square().ok_or_else(|| {
-            let (x, y) = (show(x), show(y));
+            let x = show(x);
+            let y = show(y);
             format!("({x},{y}) is not a square (x and y are integers from 0 to 9)")
         })
     }
@@ -100,7 +101,8 @@ impl Start {
     /// The value has another shape, or a part is out of range.
     pub fn from_json(value: &Value) -> Result<Start, String> {
         let [tile, port, x, y] = items(value, "a first placement: [[index, degrees], port, x, y]")?;
-        let (tile, port) = (Tile::from_json(tile)?, Port::from_json(port)?);
+        let tile = Tile::from_json(tile)?;
+        let port = Port::from_json(port)?;
         let square = Square::from_json(x, y)?;
         let position = Position { square, port };
         Ok(Start { tile, position })
@@ -138,7 +140,8 @@ fn add_entry(draft: &mut Draft, entry: &Value) -> Result<(), String> {
     match entry.as_array().map(Vec::as_slice) {
         Some([tile, x, y]) => draft.add_tile(Square::from_json(x, y)?, Tile::from_json(tile)?),
         Some([tile, colour, port, x, y]) => {
-            let (square, port) = (Square::from_json(x, y)?, Port::from_json(port)?);
+            let square = Square::from_json(x, y)?;
+            let port = Port::from_json(port)?;
             draft.add_tile(square, Tile::from_json(tile)?)?;
             draft.add_avatar(Colour::from_json(colour)?, Position { square, port })
         }

@@ -23,7 +23,9 @@ static EXITS: [[[Port; 8]; 4]; COUNT] = {
     let mut exits = [[[Port::A; 8]; 4]; COUNT];
     let mut n = 0;
     while n < COUNT * 16 {
-        let (tile, turns, path) = (n / 16, n / 4 % 4, n % 4);
+        let tile = n / 16;
+        let turns = n / 4 % 4;
+        let path = n % 4;
         let letters = PATHS[tile].as_bytes();
         let one = ((letters[3 * path] - b'A') as usize + 2 * turns) % 8;
         let other = ((letters[3 * path + 1] - b'A') as usize + 2 * turns) % 8;

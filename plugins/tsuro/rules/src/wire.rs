@@ -18,9 +18,12 @@ enum Entry {
 
 /// The call that asks for a move: squares by y then x, avatars on one square in seat order.
 pub fn write_turn(board: &Board, hand: [TileIndex; 2]) -> Call {
-    let (mut entries, avatars) = (Vec::new(), Vec::from_iter(board.avatars()));
+    let mut entries = Vec::new();
+    let avatars = Vec::from_iter(board.avatars());
     for (square, tile) in board.tiles() {
-        let (x, y, before) = (square.x(), square.y(), entries.len());
+        let x = square.x();
+        let y = square.y();
+        let before = entries.len();
         let here = avatars.iter().filter(|(_, at)| at.square == square);
         entries.extend(here.map(|&(colour, at)| Entry::Occupied(tile, colour, at.port, x, y)));
         if entries.len() == before {

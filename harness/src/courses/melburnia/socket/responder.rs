@@ -63,6 +63,6 @@ fn token_holder(server: &Server, request: &Request) -> Result<Option<Member>, Re
         return Ok(None);
     }
     let advice = r#"this server needs your syndicate's token: add "token": "...""#;
-    let token = (request.token()).ok_or_else(|| Cause::Stranger.because(advice))?;
+    let token = (request.token()).ok_or_else(|| Cause::Unidentified.because(advice))?;
     server.token_holder(token).map(Some)
 }

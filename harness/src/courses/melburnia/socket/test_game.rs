@@ -39,9 +39,13 @@ impl Test {
             let mut players = [host(0)?, host(1)?];
             let (record, end) = table.play_with(stage.referee(), &mut players.each_mut())?;
             if !record.ejections.is_empty() {
-                let forfeits = record.ejections.iter().map(|it| {
-                    let occasion = server.course().occasion(&table.options, it.seat);
-                    explain(&format!("player {}", it.seat + 1), it, &occasion)
+                let forfeits = record.ejections.iter().map(|ejection| {
+                    let occasion = server.course().occasion(&table.options, ejection.seat);
+                    explain(
+                        &format!("player {}", ejection.seat + 1),
+                        ejection,
+                        &occasion,
+                    )
                 });
                 return Ok(Err(Vec::from_iter(forfeits).join("\n")));
             }
@@ -55,7 +59,8 @@ fn summarise(
     end: &dyn Match,
     players: &mut [Team; 2],
 ) -> Result<Result<Value, String>> {
-    let deal = Deal::new(&record.options, record.seed).map_err(|it| Error::machine(it.message))?;
+    let deal =
+        Deal::new(&record.options, record.seed).map_err(|error| Error::machine(error.message))?;
     let mut sides = Vec::new();
     for (seat, (team, victory)) in players.iter_mut().zip(deal.victories).enumerate() {
         let player = team.member(0);
@@ -63,7 +68,8 @@ fn summarise(
         match player.failure() {
             Some(Failure::Error(error)) => return Err(error.clone()),
             Some(Failure::Fault(fault)) => {
-                let (number, cause) = (seat + 1, describe_cause(fault));
+                let number = seat + 1;
+                let cause = describe_cause(fault);
                 return Ok(Err(format!("str() of player {number} failed: {cause}")));
             }
             None => {}

@@ -114,7 +114,9 @@ impl Account {
 
     /// Measures it now, and kills it if it is over a cap.
     pub fn audit(&self) {
-        let is_ours = |&it: &Pid| account_of(it).is_some_and(|it| it.leader == self.leader);
+        let is_ours = |&process: &Pid| {
+            account_of(process).is_some_and(|account| account.leader == self.leader)
+        };
         let group = self.has_group.then(|| procfs::all().filter(is_ours));
         self.audit_group(group.into_iter().flatten().collect(), true);
     }
@@ -127,7 +129,10 @@ impl Account {
         state.last_audit = Some(Instant::now());
         processes.retain(|&process| process != self.leader);
         processes.extend((!self.is_kept).then_some(self.leader));
-        let cpu: Duration = processes.iter().filter_map(|&it| cpu_time(it)).sum();
+        let cpu: Duration = processes
+            .iter()
+            .filter_map(|&process| cpu_time(process))
+            .sum();
         // A group's time is lost with each process that ends, and some kernels give none at all.
         let least = match exactly || self.has_group {
             true => Duration::ZERO,
@@ -140,7 +145,9 @@ impl Account {
         state.excess = state.excess.or(self.judge(state.usage, state.exempt_mb));
         if state.excess.is_some() {
             room::note_culprit();
-            let group = processes.iter().find_map(|&it| getpgid(Some(it)).ok());
+            let group = processes
+                .iter()
+                .find_map(|&process| getpgid(Some(process)).ok());
             let group = if self.is_kept {
                 group
             } else {

@@ -21,11 +21,11 @@ thread_local! {
 }
 
 /// Watches the machine from the moment that it is made.
-pub struct Vigil(Instant);
+pub struct ShortageWatch(Instant);
 
-impl Vigil {
-    pub fn start() -> Vigil {
-        Vigil(Instant::now())
+impl ShortageWatch {
+    pub fn start() -> ShortageWatch {
+        ShortageWatch(Instant::now())
     }
 
     /// An error if the machine has run short. Only `after_failure` is it sure to notice.
@@ -93,11 +93,11 @@ pub fn despite_shortages<T>(
 
 fn among_others<T>(attempt: impl Fn() -> T, is_suspect: impl Fn(&T) -> bool) -> Option<T> {
     let _turn = TURN.read().unwrap_or_else(PoisonError::into_inner);
-    let vigil = Vigil::start();
+    let watch = ShortageWatch::start();
     let outcome = attempt();
     let is_suspect = is_suspect(&outcome);
     // On a small machine, another child can take everything and give it back between two looks.
-    let is_sound = !(is_suspect && room::is_cramped()) && vigil.check(is_suspect).is_ok();
+    let is_sound = !(is_suspect && room::is_cramped()) && watch.check(is_suspect).is_ok();
     is_sound.then_some(outcome)
 }
 
@@ -105,11 +105,11 @@ fn alone<T>(attempt: impl Fn() -> Result<T>, is_suspect: impl Fn(&Result<T>) -> 
     let _turn = TURN.write().unwrap_or_else(PoisonError::into_inner);
     let mut first_failure = None;
     loop {
-        let vigil = Vigil::start();
+        let watch = ShortageWatch::start();
         let outcome = attempt();
-        let error = match is_suspect(&outcome).then(|| vigil.check(true)) {
+        let error = match is_suspect(&outcome).then(|| watch.check(true)) {
             // The failure of the one that caused the shortage is a result.
-            Some(Err(error)) if outcome.is_err() || !vigil.has_culprit() => error,
+            Some(Err(error)) if outcome.is_err() || !watch.has_culprit() => error,
             _ => return outcome,
         };
         let since = first_failure.get_or_insert_with(Instant::now);

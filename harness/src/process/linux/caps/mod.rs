@@ -12,7 +12,7 @@ mod slots;
 mod usage;
 
 pub use account::{Account, Role, account_of, rest_after};
-pub use again::{Suspicion, Vigil, despite_shortages, with_retries};
+pub use again::{ShortageWatch, Suspicion, despite_shortages, with_retries};
 pub use excess::{Excess, MEMORY_SETTING};
 pub use room::{has_run_short, is_cramped};
 pub use rounds::{glance, start};

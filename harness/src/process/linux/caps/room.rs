@@ -57,7 +57,8 @@ struct Room {
 /// Notes what is free before any child runs. Returns false if that has been done.
 pub fn survey(place: &Path, user: u32, usual: &Allowance) -> bool {
     let slots = Slots::new(user);
-    let (bytes_at_start, slots_at_start) = (free_bytes(place), slots.free());
+    let bytes_at_start = free_bytes(place);
+    let slots_at_start = slots.free();
     let room = Room {
         place: place.to_owned(),
         slots,
@@ -97,7 +98,10 @@ pub fn probe() -> Option<Shortage> {
     };
     let slots = || {
         let thread = thread::Builder::new().spawn(|| ());
-        thread.map(|it| it.join()).err().map(|_| Shortage::Slots)
+        thread
+            .map(|thread| thread.join())
+            .err()
+            .map(|_| Shortage::Slots)
     };
     record(room.shortage().or_else(disk).or_else(slots))
 }
@@ -105,7 +109,8 @@ pub fn probe() -> Option<Shortage> {
 fn record(shortage: Option<Shortage>) -> Option<Shortage> {
     let mut history = lock(&HISTORY);
     history.now = shortage;
-    history.last_shortage = (shortage.map(|it| (Instant::now(), it))).or(history.last_shortage);
+    history.last_shortage =
+        (shortage.map(|shortage| (Instant::now(), shortage))).or(history.last_shortage);
     let is_recent = (history.last_shortage).is_some_and(|(when, _)| when.elapsed() < WARY);
     HAS_RUN_SHORT.store(is_recent, Ordering::Relaxed);
     shortage

@@ -66,22 +66,28 @@ impl Slots {
 
     /// Counting is slow, so far from the limit every new thread is taken to be the user's, and alive.
     fn used(&self, limit: u64) -> u64 {
-        let (mut count, machine) = (lock(&self.count), procfs::machine_threads());
+        let mut count = lock(&self.count);
+        let machine = procfs::machine_threads();
         let since_count = |(_, newest): (u64, u64)| {
-            let count = count.filter(|it| it.when.elapsed() < RECOUNT)?;
+            let count = count.filter(|count| count.when.elapsed() < RECOUNT)?;
             Some(count.used + newest.checked_sub(count.newest)?)
         };
         let bounds = [
             machine.map(|(total, _)| total),
             machine.and_then(since_count),
         ];
-        if let Some(bound) = bounds.into_iter().flatten().find(|it| it + FAR < limit) {
+        if let Some(bound) = bounds
+            .into_iter()
+            .flatten()
+            .find(|bound| bound + FAR < limit)
+        {
             return bound;
         }
-        let is_users =
-            |it: &_| fs::metadata(format!("/proc/{it}")).is_ok_and(|it| it.uid() == self.user);
+        let is_users = |process: &_| {
+            fs::metadata(format!("/proc/{process}")).is_ok_and(|found| found.uid() == self.user)
+        };
         let processes = procfs::all().filter(is_users).filter_map(Process::read);
-        let used = processes.map(|it| it.threads as u64).sum();
+        let used = processes.map(|process| process.threads as u64).sum();
         let when = Instant::now();
         *count = machine.map(|(_, newest)| Count { when, used, newest });
         used

@@ -37,14 +37,19 @@ impl Usage {
         let mut usage = Usage {
             memory_bytes: statuses.iter().map(resident_bytes).sum(),
             scratch_bytes: folder_bytes(scratch, caps.scratch_mb << 20),
-            threads: statuses.iter().filter_map(|it| it.get("Threads")).sum(),
+            threads: statuses
+                .iter()
+                .filter_map(|status| status.get("Threads"))
+                .sum(),
         };
         if usage.memory_bytes > caps.memory_mb << 20 {
             let alone = processes.len() == 1;
             let each = processes.iter().zip(&statuses);
-            usage.memory_bytes = each.map(|(&it, status)| own_bytes(it, status, alone)).sum();
+            usage.memory_bytes = each
+                .map(|(&process, status)| own_bytes(process, status, alone))
+                .sum();
         }
-        let disk = fs::metadata(scratch).map(|it| it.dev()).ok();
+        let disk = fs::metadata(scratch).map(|found| found.dev()).ok();
         for file in nameless_files(processes) {
             match Some(file.dev()) == disk {
                 true => usage.scratch_bytes += stored_bytes(&file),
@@ -75,7 +80,8 @@ fn own_bytes(process: Pid, status: &Figures, alone: bool) -> u64 {
 }
 
 fn folder_bytes(scratch: &Path, enough: u64) -> u64 {
-    let (mut total, mut pending) = (0, vec![scratch.to_owned()]);
+    let mut total = 0;
+    let mut pending = vec![scratch.to_owned()];
     while let Some(folder) = pending.pop() {
         let entries = fs::read_dir(&folder).or_else(|cause| match cause.kind() {
             ErrorKind::PermissionDenied => Own::open(&folder, scratch, false)
@@ -102,7 +108,9 @@ fn nameless_files(processes: &[Pid]) -> impl Iterator<Item = Metadata> {
         .flat_map(|process| fs::read_dir(format!("/proc/{process}/fd")))
         .flatten()
         .filter_map(|entry| fs::metadata(entry.ok()?.path()).ok())
-        .filter(move |it| it.is_file() && it.nlink() == 0 && seen.insert((it.dev(), it.ino())))
+        .filter(move |file| {
+            file.is_file() && file.nlink() == 0 && seen.insert((file.dev(), file.ino()))
+        })
 }
 
 fn stored_bytes(file: &Metadata) -> u64 {

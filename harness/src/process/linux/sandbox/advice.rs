@@ -9,7 +9,7 @@ use walkdir::{DirEntry, WalkDir};
 
 use super::guards::{Guard, Guards};
 use super::permissions::Permissions;
-use super::stranger;
+use super::nobody;
 use crate::process::log::cause_line;
 use crate::process::program::is_executable;
 
@@ -69,7 +69,7 @@ impl Permissions<'_> {
         }
         let cause = cause_line(log)?;
         let lower_case = cause.to_ascii_lowercase();
-        let says = |phrases: &[&str]| phrases.iter().any(|it| lower_case.contains(it));
+        let says = |phrases: &[&str]| phrases.iter().any(|phrase| lower_case.contains(phrase));
         let mut named = paths_in(cause).map(|word| (word, folder.join(word)));
 
         if says(&FULL_HEAP) {
@@ -85,7 +85,7 @@ impl Permissions<'_> {
         }
         if says(&NOT_FOUND)
             && !started
-            && let Some((word, _)) = named.find(|it| !it.0.starts_with('/') && it.1.is_file())
+            && let Some((word, _)) = named.find(|word| !word.0.starts_with('/') && word.1.is_file())
         {
             return Some(format!(
                 "its working directory is an empty scratch folder, and {word} lies beside the program"
@@ -104,7 +104,7 @@ impl Permissions<'_> {
             _ => says(&[NO_LIBRARY]) && paths_in(cause).any(|name| file.ends_with(name)),
         };
         if (says(&NO_CLASS) || says(&[NO_LIBRARY]))
-            && let Some(file) = files_in(folder).find(|it| is_sought(it) && self.hides(it))
+            && let Some(file) = files_in(folder).find(|file| is_sought(file) && self.hides(file))
         {
             return Some(hidden(file.strip_prefix(folder).ok()?.display()));
         }
@@ -122,14 +122,14 @@ impl Permissions<'_> {
         let is_ours = path.starts_with("/dev") || path.starts_with("/proc");
         let is_ungranted = || {
             path.canonicalize()
-                .is_ok_and(|it| !self.readable.covers(&it))
+                .is_ok_and(|path| !self.readable.covers(&path))
         };
-        !is_ours && (Guards::here().landlock > 0 && is_ungranted() || stranger::is_shut_out(path))
+        !is_ours && (Guards::here().landlock > 0 && is_ungranted() || nobody::is_shut_out(path))
     }
 }
 
 fn hidden(path: impl Display) -> String {
-    match Guards::here().stranger {
+    match Guards::here().runs_as_nobody {
         true => format!("it runs as the user nobody, who cannot read {path}"),
         false => format!(
             "the sandbox hides {path}; --allow-read PATH opens any file or folder \
@@ -147,7 +147,7 @@ fn files_in(folder: &Path) -> impl Iterator<Item = PathBuf> {
 /// The words that could name a file.
 fn paths_in(line: &str) -> impl DoubleEndedIterator<Item = &str> + Clone {
     let quoted = ['\'', '"'].into_iter().flat_map(|mark| line.split(mark));
-    let words = line.split(|it: char| it.is_whitespace() || "'\"`‘’()[],".contains(it));
+    let words = line.split(|letter: char| letter.is_whitespace() || "'\"`‘’()[],".contains(letter));
     (words.chain(quoted))
         .map(|word| word.trim_end_matches([':', '.']))
         .filter(|word| word.contains(['/', '.']) && word.contains(char::is_alphanumeric))

@@ -35,10 +35,16 @@ pub fn set_common(warden: &mut Command, sandboxed: bool, chosen: &Variables) {
 /// What one sandboxed child adds to that.
 pub fn own(scratch: &Path, memory_mb: u64, may_fork: bool, chosen: &Variables) -> Variables {
     let folder = scratch.display();
-    let chosen = |name: &str| chosen.iter().rfind(|it| it.0 == name).map(|it| &it.1);
+    let chosen = |name: &str| {
+        chosen
+            .iter()
+            .rfind(|variable| variable.0 == name)
+            .map(|variable| &variable.1)
+    };
     let mut own = vec![("HOME", folder.to_string()), ("TMPDIR", folder.to_string())];
     // These runtimes go by the machine's memory, and would let garbage grow past the cap.
-    let (half, most) = (memory_mb / 2, memory_mb / 4 * 3);
+    let half = memory_mb / 2;
+    let most = memory_mb / 4 * 3;
     own.extend(may_fork.then(|| ("GOMEMLIMIT", format!("{most}MiB"))));
     own.retain(|(name, _)| chosen(name).is_none());
     if may_fork {
@@ -49,7 +55,7 @@ pub fn own(scratch: &Path, memory_mb: u64, may_fork: bool, chosen: &Variables) -
         );
         let node = format!("--max-old-space-size={most}");
         for (name, ours) in [("JAVA_TOOL_OPTIONS", java), ("NODE_OPTIONS", node)] {
-            let theirs = chosen(name).map_or(String::new(), |it| format!(" {it}"));
+            let theirs = chosen(name).map_or(String::new(), |theirs| format!(" {theirs}"));
             own.push((name, ours + &theirs));
         }
     }

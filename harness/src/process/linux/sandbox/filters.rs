@@ -72,11 +72,15 @@ fn allowed(guards: Guards) -> Result<Rules, BackendError> {
     // Not a pair of datagram sockets, which can send to any address.
     let kinds = [SOCK_STREAM, SOCK_SEQPACKET].map(|kind| when(1, MaskedEq(0xf), kind as u64));
     rules.insert(SYS_socketpair, kinds.into_iter().collect::<Result<_, _>>()?);
-    let ioctls = syscalls::IOCTLS.iter().map(|&it| when(1, Eq, it as _));
+    let ioctls = syscalls::IOCTLS
+        .iter()
+        .map(|&request| when(1, Eq, request as _));
     rules.insert(SYS_ioctl, ioctls.collect::<Result<_, _>>()?);
-    let tracing = syscalls::TRACING.iter().map(|&it| when(0, Eq, it.into()));
+    let tracing = syscalls::TRACING
+        .iter()
+        .map(|&call| when(0, Eq, call.into()));
     rules.insert(SYS_ptrace, tracing.collect::<Result<_, _>>()?);
-    if guards.truncation() || guards.stranger {
+    if guards.truncation() || guards.runs_as_nobody {
         rules.extend(always(&[SYS_truncate]));
     }
     let unix = AF_UNIX as u64;

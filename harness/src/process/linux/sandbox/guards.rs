@@ -21,7 +21,7 @@ pub struct Guards {
     /// Whether the broker can hear of the calls that Landlock does not guard.
     pub broker: bool,
     /// Whether children run as another user, in place of Landlock.
-    pub stranger: bool,
+    pub runs_as_nobody: bool,
 }
 
 impl Guards {
@@ -40,7 +40,7 @@ impl Guards {
             landlock,
             seccomp: goes_through(seccomp::try_out),
             broker: landlock > 0 && goes_through(seccomp::try_listening),
-            stranger: landlock == 0 && geteuid().is_root() && goes_through(try_being_nobody),
+            runs_as_nobody: landlock == 0 && geteuid().is_root() && goes_through(try_being_nobody),
         }
     }
 
@@ -108,7 +108,7 @@ impl Guard {
 impl fmt::Display for Guard {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(match self {
-            Guard::Landlock if Guards::here().stranger => {
+            Guard::Landlock if Guards::here().runs_as_nobody => {
                 "Landlock (Linux 5.13), so sandboxed code runs as the user nobody, \
                  and can use whatever files are open to that user"
             }

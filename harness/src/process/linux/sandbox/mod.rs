@@ -15,7 +15,7 @@ mod readable;
 mod ruleset;
 mod scratch;
 mod seccomp;
-pub mod stranger;
+pub mod nobody;
 pub mod syscalls;
 
 pub use advice::hindrance;

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 
 use super::guards::{self, Guards, missing_guards};
-use super::{ruleset, stranger};
+use super::{ruleset, nobody};
 use crate::error::{Error, Result};
 use crate::sync::lock;
 
@@ -33,7 +33,7 @@ pub fn require_sandbox(isolation: Isolation, secrets: &[PathBuf]) -> Result<Vec<
              use another machine, or accept that with --no-sandbox"
         ))
     };
-    if isolation == Isolation::FromEveryone || !Guards::here().stranger {
+    if isolation == Isolation::FromEveryone || !Guards::here().runs_as_nobody {
         return match missing_guards()
             .into_iter()
             .find(|guard| guard.is_essential())
@@ -47,10 +47,10 @@ pub fn require_sandbox(isolation: Isolation, secrets: &[PathBuf]) -> Result<Vec<
     let mut closed = Vec::new();
     for secret in secrets {
         let is_ordinary = secret.is_file() || secret.is_dir();
-        if !is_ordinary || stranger::is_shut_out(secret) {
+        if !is_ordinary || nobody::is_shut_out(secret) {
             continue;
         }
-        if stranger::shut_out(secret) {
+        if nobody::shut_out(secret) {
             closed.push(secret.clone());
         } else if isolation == Isolation::FromStaff {
             return Err(refusal(format!(
@@ -69,8 +69,9 @@ pub fn check_reach(path: &Path, granted: bool) -> Result<()> {
     if lock(&REACHED).contains(path) {
         return Ok(());
     }
-    let (version, shown) = (Guards::here().landlock, path.display());
-    if stranger::is_shut_out(path) {
+    let version = Guards::here().landlock;
+    let shown = path.display();
+    if nobody::is_shut_out(path) {
         return Err(Error::machine(format!(
             "this kernel lacks Landlock, so other people's code runs as the user nobody, who cannot \
              read {shown}; open it and the folders above it (chmod o+rX), move it, or pass --no-sandbox"

@@ -167,11 +167,11 @@ impl Readable {
         for above in program
             .ancestors()
             .skip(1)
-            .take_while(|it| !is_personal(it))
+            .take_while(|above| !is_personal(above))
         {
-            let real = |name| Some(above.join(name)).filter(|it| !it.is_symlink());
+            let real = |name| Some(above.join(name)).filter(|folder| !folder.is_symlink());
             let venvs = [".venv", "venv"].into_iter().filter_map(real);
-            for venv in venvs.filter(|it| it.join("pyvenv.cfg").exists()) {
+            for venv in venvs.filter(|venv| venv.join("pyvenv.cfg").exists()) {
                 self.add_installation(&venv.join("bin/python"), secrets);
             }
             (real("node_modules").iter()).for_each(|packages| self.add_tree(packages, secrets));

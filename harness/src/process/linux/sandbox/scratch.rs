@@ -12,7 +12,7 @@ use tempfile::TempDir;
 use walkdir::WalkDir;
 
 use super::guards::Guards;
-use super::stranger;
+use super::nobody;
 use crate::error::{Blame, Result};
 use crate::process::linux::own::Own;
 use crate::sync::lock;
@@ -29,7 +29,7 @@ pub fn make_scratch_root(sandboxed: bool) -> Result<TempDir> {
         .prefix("xadmin-")
         .permissions(Permissions::from_mode(0o700));
     let root = builder.tempdir_in(parent).blame_machine(&doing)?;
-    if sandboxed && Guards::here().stranger {
+    if sandboxed && Guards::here().runs_as_nobody {
         fs::set_permissions(&root, Permissions::from_mode(0o711)).blame_machine(doing)?;
     }
     Ok(root)
@@ -53,7 +53,7 @@ impl Scratch {
             .filter(|path| path.exists());
         let make = || -> Result<PathBuf> {
             let path = root.join(NEXT.fetch_add(1, Ordering::Relaxed).to_string());
-            (fs::create_dir(&path).and_then(|()| stranger::hand_over(&path)))
+            (fs::create_dir(&path).and_then(|()| nobody::hand_over(&path)))
                 .blame_machine(format_args!("cannot make {}", path.display()))?;
             Ok(path)
         };

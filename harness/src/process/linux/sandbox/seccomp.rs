@@ -25,7 +25,7 @@ pub const fn fail(errno: c_int) -> SeccompAction {
 
 /// Puts a filter on this thread, and says whether it then works.
 pub fn try_out() -> bool {
-    compile(always(&[SYS_uname]), REFUSE, Allow).is_ok_and(|it| apply_filter(&it).is_ok())
+    compile(always(&[SYS_uname]), REFUSE, Allow).is_ok_and(|filter| apply_filter(&filter).is_ok())
         && nix::sys::utsname::uname().is_err()
 }
 
@@ -40,7 +40,10 @@ pub fn listen(rules: Rules) -> Result<OwnedFd, Box<dyn Error>> {
     let stand_in = SeccompAction::Trace(0);
     let mut program = compile(rules, stand_in.clone(), Allow)?;
     let stand_in = ((BPF_RET | BPF_K) as u16, u32::from(stand_in));
-    for answer in program.iter_mut().filter(|it| (it.code, it.k) == stand_in) {
+    for answer in program
+        .iter_mut()
+        .filter(|instruction| (instruction.code, instruction.k) == stand_in)
+    {
         answer.k = SECCOMP_RET_USER_NOTIF;
     }
     let program = sock_fprog {
@@ -82,11 +85,11 @@ pub fn compile(
 
 /// The bytes of the kernel's `struct sock_filter` array, in hexadecimal.
 pub fn encode(program: &[sock_filter]) -> String {
-    let bytes = |it: &sock_filter| {
+    let bytes = |instruction: &sock_filter| {
         [
-            &it.code.to_ne_bytes()[..],
-            &[it.jt, it.jf],
-            &it.k.to_ne_bytes(),
+            &instruction.code.to_ne_bytes()[..],
+            &[instruction.jt, instruction.jf],
+            &instruction.k.to_ne_bytes(),
         ]
         .concat()
     };

@@ -181,7 +181,7 @@ fn an_entrant_that_forfeits_every_game_unsettles_no_place() {
             tally.add_many(&[player, 4], &outcome(&[&[0]]), 200);
         }
         let standings = tally.standings(&NAMES).standings;
-        Vec::from_iter(standings.iter().map(|it| it.places.unwrap()))
+        Vec::from_iter(standings.iter().map(|standing| standing.places.unwrap()))
     };
     assert_eq!(places(0), [[1, 1], [2, 3], [2, 3], [4, 4]]);
     assert_eq!(places(1), [[1, 1], [2, 3], [2, 3], [4, 4], [5, 5]]);

@@ -14,7 +14,8 @@ struct Player {
 /// How good a board is for us: how far from the edge our next tile would go, if we are still on it.
 fn score(board: &Board, colour: Colour) -> Option<u8> {
     let square = board.avatar(colour)?.faces()?;
-    let (x, y) = (square.x(), square.y());
+    let x = square.x();
+let y = square.y();
     Some(x.min(y).min(SIZE - 1 - x).min(SIZE - 1 - y))
 }
 

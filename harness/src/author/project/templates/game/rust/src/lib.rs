@@ -94,7 +94,8 @@ impl Pig {
         svg += &format!(r#" viewBox="0 0 110 {}">"#, 20 * self.banks.len());
         for (seat, &bank) in self.banks.iter().enumerate() {
             let pot = if seat == self.turn { self.pot } else { 0 };
-            let (label, bar) = (20 * seat + 7, 20 * seat + 9);
+            let label = 20 * seat + 7;
+            let bar = 20 * seat + 9;
             svg += &format!(r#"<text x="5" y="{label}">Seat {seat}: {bank} + {pot}</text>"#);
             let layers = [
                 (self.target, "#ddd"),

@@ -21,7 +21,7 @@ pub fn become_one() -> nix::Result<()> {
     setuid(Uid::from_raw(NOBODY))
 }
 
-/// Whether `path` is there for us, but closed to the stranger as whom children run.
+/// Whether `path` is there for us, but closed to the user nobody, as whom children run.
 pub fn is_shut_out(path: &Path) -> bool {
     let needs = if path.is_dir() {
         AccessFlags::X_OK
@@ -29,10 +29,10 @@ pub fn is_shut_out(path: &Path) -> bool {
         AccessFlags::R_OK
     };
     let reaches = || faccessat(AT_FDCWD, path, needs, AtFlags::empty()).is_ok();
-    Guards::here().stranger && path.exists() && !goes_through(|| try_being_nobody() && reaches())
+    Guards::here().runs_as_nobody && path.exists() && !goes_through(|| try_being_nobody() && reaches())
 }
 
-/// Closes `path` to other users, and says whether the stranger is then shut out.
+/// Closes `path` to other users, and says whether the user nobody is then shut out.
 pub fn shut_out(path: &Path) -> bool {
     let Ok(file) = path.metadata() else {
         return false;
@@ -59,7 +59,7 @@ pub fn find_for_child(name: impl AsRef<OsStr>, sandboxed: bool) -> Option<PathBu
 
 /// Lets sandboxed children write in a folder that we made for them.
 pub fn hand_over(folder: &Path) -> io::Result<()> {
-    if Guards::here().stranger {
+    if Guards::here().runs_as_nobody {
         lchown(folder, Some(NOBODY), Some(NOBODY))?;
     }
     Ok(())
@@ -67,7 +67,7 @@ pub fn hand_over(folder: &Path) -> io::Result<()> {
 
 /// Opening `/dev/stdin` opens the pipe again, which only its owner may do.
 pub fn hand_over_pipe(pipe: BorrowedFd) {
-    if Guards::here().stranger {
+    if Guards::here().runs_as_nobody {
         let _ = fchown(pipe, Some(NOBODY), Some(NOBODY));
     }
 }
