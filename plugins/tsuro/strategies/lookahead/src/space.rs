@@ -27,8 +27,7 @@ impl Space {
     pub fn room(self, position: Position) -> f32 {
         let mut front = position.faces().map_or(0, bit);
         let mut unseen = self.0;
-        let mut room = 0.0;
-        let mut worth = 1.0;
+        let (mut room, mut worth) = (0.0, 1.0);
         for _ in 0..REACH {
             room += worth * front.count_ones() as f32;
             worth *= DECAY;
