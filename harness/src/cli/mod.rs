@@ -8,6 +8,7 @@ mod fest;
 mod game;
 mod grade;
 mod guests;
+mod help;
 mod hints;
 mod list;
 mod mark;
@@ -24,7 +25,7 @@ mod view;
 use std::io::{self, IsTerminal};
 use std::process::ExitCode;
 
-use clap::{CommandFactory, Parser, Subcommand};
+use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
 use crate::args::Exit;
 use crate::error::{Error, Result};
@@ -46,10 +47,7 @@ Exit status: 0 done, 1 a test or check failed, 2 bad usage or input,
 struct Cli {
     #[command(subcommand)]
     command: Option<Command>,
-    #[command(
-        flatten,
-        next_help_heading = "Options for a configuration on standard input"
-    )]
+    #[command(flatten)]
     piped: run::Piped,
 }
 
@@ -65,7 +63,7 @@ enum Command {
     Check(check::Args),
     /// Find out whether one strategy is stronger than another
     Duel(duel::Args),
-    /// Run n-in.json / n-out.json pairs against xadmin or any program
+    /// Test xadmin or any program against expected outputs
     Grade(grade::Args),
     /// Run every team's tests against every team's program
     Fest(fest::Args),
@@ -94,7 +92,9 @@ enum Command {
 }
 
 pub fn main() -> ExitCode {
-    let cli = Cli::try_parse().unwrap_or_else(|error| {
+    let matches = help::grouped(Cli::command()).try_get_matches();
+    let cli = matches.and_then(|matches| Cli::from_arg_matches(&matches));
+    let cli = cli.unwrap_or_else(|error| {
         let first = std::env::args_os().nth(1).unwrap_or_default();
         usage::improve(error, &first.to_string_lossy()).exit()
     });
@@ -114,7 +114,7 @@ pub fn main() -> ExitCode {
 fn dispatch(cli: Cli) -> Result<Exit> {
     match cli.command {
         None if io::stdin().is_terminal() => {
-            let _ = Cli::command().print_help();
+            let _ = help::grouped(Cli::command()).print_help();
             Ok(Exit::Done)
         }
         None => run::run_piped(cli.piped),
