@@ -46,11 +46,10 @@ fn main() -> Result<()> {
             };
             let mut modules = files_under(&path.join("src"))?;
             modules.retain(|module| *module != source);
-            let modules = String::from_iter(
-                modules
-                    .iter()
-                    .map(|module| format!("include_str!({module:?}), ")),
-            );
+            let modules: String = modules
+                .iter()
+                .map(|module| format!("include_str!({module:?}), "))
+                .collect();
             table += &format!(
                 "Bundled {{ game: {:?}, name: {:?}, kind: Kind::{kind}, \
                  bytes: include_bytes!({file:?}), source: include_str!({source:?}), \

@@ -201,7 +201,9 @@ pub fn floor(bench: &mut Bench) {
 
 pub fn folders(bench: &mut Bench) {
     let python = interpreter(bench, "json");
-    let folders = Vec::from_iter((0..1000).map(|number| format!("folders/{number}")));
+    let folders: Vec<_> = (0..1000)
+        .map(|number| format!("folders/{number}"))
+        .collect();
     for folder in &folders {
         bench.write(
             &format!("{folder}/player.py"),
@@ -212,7 +214,7 @@ pub fn folders(bench: &mut Bench) {
             &format!("NAME = {folder:?}\n"),
         );
     }
-    let folders = Vec::from_iter(folders.iter().map(String::as_str));
+    let folders: Vec<_> = folders.iter().map(String::as_str).collect();
     let [(large, megabytes), (small, _)] = [1000, 100].map(|count| {
         let league = league(&folders[..count], 4 * count);
         let mut run = bench.tournament("league.json", &league, &["--python", &python]);

@@ -36,7 +36,7 @@ fn random_play_ends_repeats_and_ranks_all_but_cheaters() {
     {
         let mut rng = Rng::new(seed);
         let options = rng.choose(&league_variants(rulebook)).unwrap().clone();
-        let seats = *rng.choose(&Vec::from_iter(rulebook.seats())).unwrap();
+        let seats = *rng.choose(&rulebook.seats().collect::<Vec<_>>()).unwrap();
         let [mut game, mut twin] = [(); 2].map(|()| rulebook.start(&options, seats, seed).unwrap());
         let mut cheaters = Vec::new();
         let mut calls = 0;
@@ -67,7 +67,7 @@ fn random_play_ends_repeats_and_ranks_all_but_cheaters() {
         assert!(outcome.ranks.iter().all(|rank| !rank.is_empty()));
         let mut everyone = [outcome.ranks.concat(), cheaters].concat();
         everyone.sort_unstable();
-        assert_eq!(everyone, Vec::from_iter(0..seats));
+        assert_eq!(everyone, (0..seats).collect::<Vec<_>>());
 
         assert!(answer(&mut *game, &json!("void")).is_err());
         game.eject().unwrap();

@@ -54,7 +54,7 @@ fn a_repeated_extreme_blocks_under_handout_and_is_skipped_under_2018() {
 
 #[test]
 fn correlations_follow_each_rule_set() {
-    let curve = |f: fn(f64) -> f64| Vec::from_iter((0..21).map(|x| f(f64::from(x))));
+    let curve = |f: fn(f64) -> f64| (0..21).map(|x| f(f64::from(x))).collect::<Vec<_>>();
     assert_eq!(verdicts(Linear, &curve(|x| x), &[]), [true, true]);
     assert_eq!(verdicts(Linear, &curve(|x| x * 1e-300), &[]), [true, true]);
     assert_eq!(verdicts(Linear, &curve(|x| -x), &[]), [false, false]);

@@ -42,13 +42,13 @@ pub fn rust_judgement((board, colour, hand): &Case) -> Value {
         json!({
             "kind": turn.effect(tile).kind.name(),
             "tiles": after.tiles().count(),
-            "avatars": Value::from_iter(avatars),
+            "avatars": avatars.collect::<Value>(),
         })
     };
     json!({
-        "starts": Value::from_iter(board.starts().map(position)),
-        "legal": Vec::from_iter(turn.legal_moves()),
-        "outcomes": Value::from_iter(turn.options().map(outcome)),
+        "starts": board.starts().map(position).collect::<Value>(),
+        "legal": turn.legal_moves().collect::<Vec<_>>(),
+        "outcomes": turn.options().map(outcome).collect::<Value>(),
     })
 }
 

@@ -17,7 +17,11 @@ fn pairings(ports: &[Port]) -> Vec<Paths> {
     };
     let mut all = Vec::new();
     for &partner in rest {
-        let others = Vec::from_iter(rest.iter().copied().filter(|&port| port != partner));
+        let others: Vec<_> = rest
+            .iter()
+            .copied()
+            .filter(|&port| port != partner)
+            .collect();
         for mut paths in pairings(&others) {
             paths.insert((first, partner));
             all.push(paths);
@@ -59,10 +63,10 @@ fn a_quarter_turn_moves_each_port_two_letters_on() {
 
 #[test]
 fn the_rim_is_walked_both_ways_to_the_origin() {
-    let rim = BTreeSet::from_iter(Square::all().filter(|square| square.is_on_rim()));
+    let rim: BTreeSet<_> = Square::all().filter(|square| square.is_on_rim()).collect();
     let walks = [
-        Vec::from_iter(Square::clockwise()),
-        Vec::from_iter(Square::counter_clockwise()),
+        Square::clockwise().collect::<Vec<_>>(),
+        Square::counter_clockwise().collect::<Vec<_>>(),
     ];
     for (walk, first) in walks.into_iter().zip(["(1,0)", "(0,1)"]) {
         assert_eq!(

@@ -13,7 +13,10 @@ use crate::python::{Case, python_judgements, rust_judgement};
 fn vectors(file: &str) -> Vec<Value> {
     let folder = env::var("XADMIN_VECTORS").expect("tests/checks/vectors.sh sets XADMIN_VECTORS");
     let text = fs::read_to_string(Path::new(&folder).join(file)).unwrap();
-    let lines = Vec::from_iter(text.lines().map(|line| serde_json::from_str(line).unwrap()));
+    let lines: Vec<_> = text
+        .lines()
+        .map(|line| serde_json::from_str(line).unwrap())
+        .collect();
     assert!(!lines.is_empty(), "{file} is empty");
     println!("{file}: {} lines", lines.len());
     lines
@@ -44,7 +47,7 @@ fn tsuro_turns_in_rust_and_python() {
             hand(line["hand"].as_array().unwrap()),
         )
     };
-    let cases = Vec::from_iter(lines.iter().map(case));
+    let cases: Vec<_> = lines.iter().map(case).collect();
     for (n, python) in python_judgements(&cases).iter().enumerate() {
         for (language, judgement) in [("Rust", &rust_judgement(&cases[n])), ("Python", python)] {
             let legal = legal_moves(judgement, cases[n].2);
@@ -67,7 +70,7 @@ fn melburnia_verdicts() {
             };
             let columns = |condition: Condition| {
                 let is_met = |&column: &usize| Victory { condition, column }.is_met(&matrix, rules);
-                (condition.name(), Value::from_iter((0..5).filter(is_met)))
+                (condition.name(), (0..5).filter(is_met).collect::<Value>())
             };
             let met = Value::from_iter(Condition::ALL.map(columns));
             assert_eq!(met, line["met"][rules.name()], "{rules:?}, line {number}");

@@ -78,7 +78,7 @@ fn each_starter_loses_to_the_better_house_players() {
                 name
             }
         };
-        let players = players(&Vec::from_iter(order.iter().map(named)));
+        let players = players(&order.iter().map(named).collect::<Vec<_>>());
         let league =
             json!({"game": game, "format": "league", "rounds": rounds, "players": players});
         let result = Folder::new().play(&league, &["--reuse-processes"]).json();

@@ -1,6 +1,8 @@
 //! Holds the imports to the order in `docs/architecture.md`.
 
+use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
+use std::path::Path;
 
 use walkdir::WalkDir;
 
@@ -32,15 +34,19 @@ fn may_import(module: &str) -> String {
     format!("{module} {} {LEAVES}", below.join(" "))
 }
 
-/// The modules that `source` names after `crate::`, alone or in braces.
-fn imports(source: &str) -> impl Iterator<Item = &str> {
-    let paths = source.split("crate::").skip(1).flat_map(|rest| {
+/// The modules that `source` names after `prefix`, alone or in braces.
+fn imports<'a>(source: &'a str, prefix: &'a str) -> impl Iterator<Item = &'a str> {
+    let paths = source.split(prefix).skip(1).flat_map(|rest| {
         let group = rest
             .strip_prefix('{')
             .and_then(|rest| rest.split('}').next());
         group.map_or(vec![rest], |group| group.split(',').collect())
     });
-    paths.filter_map(|path| path.trim().split(|c: char| !c.is_ascii_lowercase()).next())
+    paths.filter_map(|path| {
+        path.trim()
+            .split(|c: char| !c.is_ascii_lowercase() && c != '_')
+            .next()
+    })
 }
 
 #[test]
@@ -55,7 +61,7 @@ fn imports_run_one_way() {
         }
         let file = path.strip_prefix(&root).unwrap().to_str().unwrap();
         let allowed = may_import(file.split(['/', '.']).next().unwrap());
-        for import in imports(&fs::read_to_string(&path).unwrap()) {
+        for import in imports(&fs::read_to_string(&path).unwrap(), "crate::") {
             seen += 1;
             if !allowed.split(' ').any(|module| module == import) {
                 wrong.push(format!("{file} imports {import}"));
@@ -64,6 +70,52 @@ fn imports_run_one_way() {
     }
     assert!(seen > 100, "only {seen} imports were found");
     assert_eq!(wrong, [""; 0]);
+}
+
+/// The files of one module, each with those of them that it names after `super::`.
+type Siblings = BTreeMap<String, BTreeSet<String>>;
+
+fn siblings_in(folder: &Path) -> Siblings {
+    let mut siblings = Siblings::new();
+    for entry in fs::read_dir(folder).unwrap() {
+        let path = entry.unwrap().path();
+        let name = path.file_stem().unwrap().to_str().unwrap().to_owned();
+        let file = if path.is_dir() {
+            path.join("mod.rs")
+        } else {
+            path
+        };
+        let source = fs::read_to_string(file).unwrap_or_default();
+        let source = source.split("#[cfg(test)]").next().unwrap();
+        siblings.insert(
+            name,
+            imports(source, "super::").map(str::to_owned).collect(),
+        );
+    }
+    siblings
+}
+
+#[test]
+fn the_files_of_a_module_import_one_way() {
+    let mut seen = 0;
+    for entry in WalkDir::new(in_checkout("harness/src")) {
+        let folder = entry.unwrap().into_path();
+        if !folder.is_dir() {
+            continue;
+        }
+        let mut left = siblings_in(&folder);
+        seen += left.values().map(BTreeSet::len).sum::<usize>();
+        // Files that import none of those left are taken away, until only circles remain.
+        loop {
+            let before = left.clone();
+            left.retain(|_, named| named.iter().any(|name| before.contains_key(name)));
+            if left.len() == before.len() {
+                break;
+            }
+        }
+        assert_eq!(left, Siblings::new(), "{}", folder.display());
+    }
+    assert!(seen > 100, "only {seen} imports were found");
 }
 
 #[test]
@@ -75,7 +127,7 @@ fn only_the_courses_name_a_game() {
             .replace(|c: char| !c.is_alphabetic(), " ");
         format!(" {words} ")
     };
-    let games = Vec::from_iter(xadmin::bundled::games().map(plain));
+    let games: Vec<_> = xadmin::bundled::games().map(plain).collect();
     let engine = ["harness/src", "harness/python/xadmin_host"];
     let files = engine
         .iter()
@@ -83,7 +135,7 @@ fn only_the_courses_name_a_game() {
     let mut seen = 0;
     let mut wrong = Vec::new();
     for path in files.map(|entry| entry.unwrap().into_path()) {
-        let may_name = ["harness/src/courses", "harness/src/game/compiled.rs"];
+        let may_name = ["harness/src/courses", "harness/src/game/rulebooks.rs"];
         let is_course = may_name
             .iter()
             .any(|own| path.starts_with(in_checkout(own)));

@@ -118,10 +118,14 @@ class Game:
         generator = _generator(seed)
         # What a variant sets may be a secret of the game.
         public = {
-            key: options[key] for key in options if all(key not in variant for variant in self.variants)
+            key: options[key]
+            for key in options
+            if all(key not in variant for variant in self.variants)
         }
         seated = [
-            self._seat(player, {**self._setup, "options": public, "seed": generator.getrandbits(32)})
+            self._seat(
+                player, {**self._setup, "options": public, "seed": generator.getrandbits(32)}
+            )
             for player in players
         ]
         match = Match(

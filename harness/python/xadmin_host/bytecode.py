@@ -49,5 +49,8 @@ def moved(code: CodeType, file: str) -> CodeType:
     """The code as if it had been compiled from `file`. Each game has its own copy of a folder."""
     if code.co_filename == file:
         return code
-    inner = (moved(constant, file) if isinstance(constant, CodeType) else constant for constant in code.co_consts)
+    inner = (
+        moved(constant, file) if isinstance(constant, CodeType) else constant
+        for constant in code.co_consts
+    )
     return code.replace(co_filename=file, co_consts=tuple(inner))

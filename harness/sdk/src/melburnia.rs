@@ -44,7 +44,7 @@ impl<S: Strategy> Responder for Exported<S> {
                 let data = Matrix::from_json(data)?;
                 let victory = Victory::from_json(victory, &data.names)?;
                 let row = self.0.take_turn(&data, victory).map(number);
-                write_reply(Value::from_iter(data.names.into_iter().zip(row)))
+                write_reply(data.names.into_iter().zip(row).collect::<Value>())
             }
             _ => Err(format!(
                 "Melburnia has no call {name:?} with these arguments"

@@ -76,7 +76,7 @@ impl Catalogue {
         games.extend(Game::all_compiled());
         if only.is_none() {
             // A game that does not load is for `game check` to explain.
-            let names = BTreeSet::from_iter(offered.iter().map(|offer| &offer.name));
+            let names: BTreeSet<_> = offered.iter().map(|offer| &offer.name).collect();
             let loaded = names
                 .iter()
                 .filter_map(|name| source.load(name, limits).ok());
@@ -94,11 +94,10 @@ impl Catalogue {
         files.retain(|file| offered.iter().all(|game| game.shown != *file));
         let examined = examine_all(&files, &games, loader, limits, progress)?;
 
-        let mut finders = Vec::from_iter(
-            games
-                .iter()
-                .map(|game| (game.name(), Finder::new(source, game))),
-        );
+        let mut finders: Vec<_> = games
+            .iter()
+            .map(|game| (game.name(), Finder::new(source, game)))
+            .collect();
         let mut strategies = Vec::new();
         let mut add = |mut entry: Listed, file: Option<&Path>| {
             let is_its_game = |game: &str| entry.game.as_deref() == Some(game);
@@ -186,7 +185,12 @@ impl Listed {
     }
 
     /// Tries the file in each game.
-    fn examine(file: &Path, games: &[Game], loader: &Loader, limits: Limits) -> Result<Vec<Listed>> {
+    fn examine(
+        file: &Path,
+        games: &[Game],
+        loader: &Loader,
+        limits: Limits,
+    ) -> Result<Vec<Listed>> {
         let path = file.canonicalize().unwrap_or_else(|_| file.to_owned());
         let strategy = Location::Path(path).open(loader, &games[0])?;
         let of_file = |game, broken| Listed {

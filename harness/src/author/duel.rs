@@ -85,13 +85,15 @@ impl Duel<'_> {
         // Of two that always fail, each is the first to do so in half of the games.
         let rivals = run.plan.players.iter().zip(forfeits).take(2);
         let faulty = rivals.filter(|(_, count)| 2 * count >= result.games);
-        let warnings = Vec::from_iter(faulty.map(|(entrant, count)| {
-            format!(
-                "{} forfeited {count} of {} games, so this measures its faults and not its \
+        let warnings: Vec<_> = faulty
+            .map(|(entrant, count)| {
+                format!(
+                    "{} forfeited {count} of {} games, so this measures its faults and not its \
                  strength, and more games will not help; xadmin check explains them",
-                entrant.strategy, result.games
-            )
-        }));
+                    entrant.strategy, result.games
+                )
+            })
+            .collect();
         Ok((result, warnings))
     }
 

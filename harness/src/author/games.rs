@@ -33,7 +33,7 @@ impl GameList {
             let readme =
                 (file.folder.iter()).flat_map(|folder| text::read_file(&folder.join("README.md")));
             Listed {
-                about: about(&String::from_iter(readme)),
+                about: about(&readme.collect::<String>()),
                 name: file.name,
                 origin: file.shown.display().to_string(),
             }
@@ -75,7 +75,10 @@ impl GameList {
 fn about(readme: &str) -> String {
     let lines = readme.lines().map(str::trim);
     let prose = lines.skip_while(|line| line.is_empty() || line.starts_with('#'));
-    let paragraph = Vec::from_iter(prose.take_while(|line| !line.is_empty())).join(" ");
+    let paragraph = prose
+        .take_while(|line| !line.is_empty())
+        .collect::<Vec<_>>()
+        .join(" ");
     let sentence = paragraph.split_inclusive(". ").next().unwrap_or_default();
     sentence.trim_end().to_owned()
 }

@@ -59,7 +59,10 @@ pub fn advice(
     let has_plugin = fitting
         .iter()
         .any(|game| crate::game::rulebook(game).is_none());
-    let flags = Vec::from_iter(fitting.iter().map(|name| format!("--game {name}")));
+    let flags: Vec<_> = fitting
+        .iter()
+        .map(|name| format!("--game {name}"))
+        .collect();
     let games = fitting.join(" and ");
     let flags = flags.join(" or ");
     has_plugin.then(|| format!("it makes a legal first move in {games}, so use {flags}"))

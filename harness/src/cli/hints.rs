@@ -76,7 +76,7 @@ pub fn name_changed_files(record: &Path, header: &Header, run: &Run) {
     let shown = files
         .iter()
         .map(|file| file.strip_prefix(&here).unwrap_or(file).to_string_lossy());
-    let mut shown = Vec::from_iter(shown);
+    let mut shown: Vec<_> = shown.collect();
     shown.sort();
     shown.dedup();
     if !shown.is_empty() {

@@ -168,9 +168,10 @@ impl Args {
 
     /// The record and the configuration give away the seed, and so the other players' secrets.
     fn secrets(&self) -> Vec<PathBuf> {
-        let config = match self.config == Path::new("-") {
-            true => "/dev/stdin".into(),
-            false => self.config.clone(),
+        let config = if self.config == Path::new("-") {
+            "/dev/stdin".into()
+        } else {
+            self.config.clone()
         };
         let others = self.record.iter().chain(&self.guests.class);
         let moves = self.record.as_deref().map(MoveFile::path_for);

@@ -40,9 +40,10 @@ pub fn run(args: Args) -> Result<Exit> {
         None => client.withdraw(&args.name)?,
     };
     let name = text::printable(&args.name);
-    let told = |player: &Value| match args.withdraw {
-        true => format!("{name} is withdrawn."),
-        false => {
+    let told = |player: &Value| {
+        if args.withdraw {
+            format!("{name} is withdrawn.")
+        } else {
             let page = text::printable(&client.page_of(player));
             format!("{name} passed its trial, and is in the league: {page}")
         }

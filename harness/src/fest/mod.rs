@@ -129,7 +129,7 @@ impl Results<'_> {
 
     /// How many rivals failed a test of `author`. It takes no skill to catch one that passes nothing.
     fn caught(&self, author: usize) -> usize {
-        let tests = Vec::from_iter(self.tests_by(Author::Team(author)));
+        let tests: Vec<_> = self.tests_by(Author::Team(author)).collect();
         let is_caught = |&(team, runs): &(usize, &Vec<Judgement>)| {
             team != author
                 && runs.iter().any(Judgement::passed)

@@ -4,19 +4,10 @@ use std::sync::Arc;
 
 use serde_json::Value;
 use xadmin_game::{Options, Rulebook};
-use xadmin_melburnia::Melburnia;
-use xadmin_tsuro::Tsuro;
 
+use super::rulebooks::GAMES;
 use super::{Backend, Game, HarnessJob, Home, Match, Rules};
 use crate::error::{Error, Result};
-
-/// Every compiled-in game. The first is the default.
-pub const GAMES: [&dyn Rulebook; 2] = [&Tsuro, &Melburnia];
-
-/// The compiled-in game of this name.
-pub fn rulebook(name: &str) -> Option<&'static dyn Rulebook> {
-    GAMES.into_iter().find(|game| game.name() == name)
-}
 
 impl Game {
     pub fn compiled(rulebook: &'static dyn Rulebook) -> Game {

@@ -5,6 +5,7 @@ mod compiled;
 mod description;
 mod limits;
 mod options;
+mod rulebooks;
 mod rules;
 
 use std::path::PathBuf;
@@ -14,10 +15,10 @@ use std::time::Duration;
 use serde_json::value::RawValue;
 use xadmin_game::Options;
 
-pub use compiled::{GAMES, rulebook};
 pub use description::{Description, Knockout, SEATS};
 pub use limits::{LimitChanges, Limits, duration};
 pub use options::{OptionProblem, TABLE_SIZE};
+pub use rulebooks::{GAMES, rulebook};
 pub use rules::Rules;
 pub use xadmin_game::{Call, League, Match, Outcome, Request, Ruling, same_value};
 

@@ -56,7 +56,11 @@ pub fn approve_strategies(config: &Config, source: Games) -> Result<Vec<Arc<Stra
         let name = loader::stem(Path::new(&written.replace('\\', "/")));
         let found = finder.locate(&name).ok().map(|found| found.strategy);
         found.filter(is_approved).ok_or_else(|| {
-            let known = Vec::from_iter(house.iter().map(|named| &*named.0)).join(", ");
+            let known = house
+                .iter()
+                .map(|named| &*named.0)
+                .collect::<Vec<_>>()
+                .join(", ");
             format!("{written:?} is not one of the fest's strategies, such as {known}")
         })
     };

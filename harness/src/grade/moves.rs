@@ -101,9 +101,10 @@ impl Moves {
                 .iter()
                 .flat_map(|background| background.lines()),
         );
-        judgement.explain([match result.passed() {
-            true => "the result is the same".to_owned(),
-            false => format!("the result differs too: {}", result.message),
+        judgement.explain([if result.passed() {
+            "the result is the same".to_owned()
+        } else {
+            format!("the result differs too: {}", result.message)
         }]);
         judgement.explain(result.details);
         judgement.difference = result.difference;

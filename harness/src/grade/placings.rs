@@ -72,7 +72,11 @@ pub fn misplaced(expected: &Json, actual: &Json, who: &str) -> Vec<String> {
             [&expected, &actual].map(|places| places.get(name).copied().unwrap_or(Place::Absent));
         (expected != actual).then_some((expected.min(actual), expected, name, actual))
     };
-    let moved = BTreeSet::from_iter(expected.keys().chain(actual.keys()).filter_map(moved));
+    let moved: BTreeSet<_> = expected
+        .keys()
+        .chain(actual.keys())
+        .filter_map(moved)
+        .collect();
     let lines = moved.into_iter().map(|(_, expected, name, actual)| {
         let name = text::clip(name, 80);
         let expected = expected.phrase();

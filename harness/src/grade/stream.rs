@@ -34,9 +34,12 @@ pub fn run_harness(
     }
     // A plugin reads all of the values before it answers any.
     let is_placed = game.rules.rulebook().is_some() || stream.values <= 1;
-    ran?.map_err(|cause| match is_placed {
-        true => Error::input(format!("{origin}:{}: {cause}", stream.latest_line)),
-        false => Error::input(format!("{origin}: {cause}")),
+    ran?.map_err(|cause| {
+        if is_placed {
+            Error::input(format!("{origin}:{}: {cause}", stream.latest_line))
+        } else {
+            Error::input(format!("{origin}: {cause}"))
+        }
     })
 }
 

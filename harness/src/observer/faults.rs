@@ -71,7 +71,7 @@ impl Faults {
             let against = (reported.against.iter())
                 .filter(|&(&rival, _)| is_compared(player, rival))
                 .map(|(rival, [count, game, turn, seat])| json!([rival, count, game, turn, seat]));
-            let against = Value::from_iter(against);
+            let against: Value = against.collect();
             json!({"player": player, "count": reported.count, "first": first, "against": against})
         };
         self.0.iter().map(entry).collect()

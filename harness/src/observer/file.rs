@@ -97,7 +97,7 @@ pub fn make_page(
         "featured": players,
         "selection": statement,
         "nextGame": next_game,
-        "listed": Value::from_iter(games.iter().map(listing)),
+        "listed": games.iter().map(listing).collect::<Value>(),
         "playbacks": playbacks(&plan, drawer, &games, Detail::for_first(&players))?,
     });
     Ok(Page {
@@ -108,7 +108,7 @@ pub fn make_page(
 }
 
 fn player_index(plan: &Plan, name: &str) -> Result<usize> {
-    let names = Vec::from_iter(plan.players.iter().map(|player| &*player.name));
+    let names: Vec<_> = plan.players.iter().map(|player| &*player.name).collect();
     names
         .iter()
         .position(|&known| known == name)

@@ -155,7 +155,10 @@ impl Observer {
     }
 
     fn listing(&self, asked: &Asked) -> Result<Value> {
-        let players = Vec::from_iter(asked.numbers("player").map(|number| number as usize));
+        let players: Vec<_> = asked
+            .numbers("player")
+            .map(|number| number as usize)
+            .collect();
         let only_lost = asked.0.iter().any(|(key, _)| key == "lost");
         let before = asked.numbers("before").next();
         let games = (lock(&self.state).archive).latest(LISTED_GAMES, |number, places| {

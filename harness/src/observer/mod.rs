@@ -107,7 +107,8 @@ fn html(compiled: Option<&str>, data: &Value) -> String {
             .iter()
             .flatten()
             .filter(|(path, _)| path.extension() == Some(kind.as_ref()));
-        String::from_iter(own.map(|(_, bytes)| String::from_utf8_lossy(bytes)))
+        own.map(|(_, bytes)| String::from_utf8_lossy(bytes))
+            .collect::<String>()
     });
     // Only `<` can end a script or start a comment in it, and JSON has it only inside strings.
     let data = data.to_string().replace('<', "\\u003c");

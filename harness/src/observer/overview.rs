@@ -129,12 +129,12 @@ impl Overview {
             "ranksThatGoOn": config.rules.ranks_that_go_on(),
             "format": config.format,
             "options": config.options,
-            "players": Value::from_iter(players),
+            "players": players.collect::<Value>(),
             "shard": shard,
             "planned": self.header.planned_games(),
             "played": self.played,
             "finished": self.finished,
-            "rounds": Value::from_iter(rounds.map(|round| json!({"tables": round.tables, "games": round.games}))),
+            "rounds": rounds.map(|round| json!({"tables": round.tables, "games": round.games})).collect::<Value>(),
             "faults": self.faults.to_json(detail, is_compared),
             "winners": self.ranking.as_ref().map(|ranking| &ranking.winners),
             "league": league.map(|league| league.to_json(is_compared)),
@@ -165,11 +165,16 @@ impl LeagueTable {
             .iter()
             .filter(|meeting| is_compared(meeting.player, meeting.rival))
         {
-            meetings[it.player].extend([it.rival as u64, it.ahead, it.level, it.behind]);
+            meetings[meeting.player].extend([
+                meeting.rival as u64,
+                meeting.ahead,
+                meeting.level,
+                meeting.behind,
+            ]);
         }
         json!({
             "standings": standings,
-            "places": Option::<Vec<_>>::from_iter(standings.iter().map(|standing| standing.places)),
+            "places": standings.iter().map(|standing| standing.places).collect::<Option<Vec<_>>>(),
             "held": self.standings.held,
             "repeats": self.standings.repeats,
             "inGrid": standings.len().min(GRID_PLAYERS),

@@ -82,7 +82,7 @@ pub fn listing(game: &GameRecord) -> Value {
         "ranks": game.outcome.ranks,
         "goals": game.outcome.goals,
         "scores": game.outcome.scores,
-        "forced": Value::from_iter(forced.map(|ejection| ejection.seat)),
+        "forced": forced.map(|ejection| ejection.seat).collect::<Value>(),
     })
 }
 

@@ -194,14 +194,14 @@ impl<'a> Selection<'a> {
             (held - self.faulty - losses, rest),
         ];
         let parts = parts.iter().filter(|(count, _)| *count > 0);
-        let parts = Vec::from_iter(parts.map(|(count, why)| format!("{count} {why}")));
+        let parts: Vec<_> = parts.map(|(count, why)| format!("{count} {why}")).collect();
         let colon = if parts.is_empty() { "" } else { ": " };
         format!("{held} of the {games}{colon}{}", parts.join(", "))
     }
 
     /// By number.
     pub fn into_games(self) -> Vec<GameRecord> {
-        let mut games = Vec::from_iter(self.held.into_values());
+        let mut games: Vec<_> = self.held.into_values().collect();
         games.sort_by_key(|game| game.number);
         games
     }

@@ -191,9 +191,10 @@ fn start_threads(
     folder: &Path,
     allowance: &Allowance,
 ) -> std::io::Result<()> {
-    let user = match Guards::here().runs_as_nobody {
-        true => NOBODY,
-        false => getuid().as_raw(),
+    let user = if Guards::here().runs_as_nobody {
+        NOBODY
+    } else {
+        getuid().as_raw()
     };
     caps::start(folder.parent().unwrap_or(folder), user, allowance)?;
     thread::Builder::new().spawn(move || {

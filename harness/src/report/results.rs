@@ -51,7 +51,7 @@ pub fn conclusion_remarks(conclusion: &Conclusion) -> Vec<String> {
 
 /// For a spreadsheet: a league's standings under their names in JSON, or else each player's place.
 pub fn conclusion_sheet(conclusion: &Conclusion, plan: &Plan) -> Result<String> {
-    let words = |line: &str| Vec::from_iter(line.split(' ').map(str::to_owned));
+    let words = |line: &str| line.split(' ').map(str::to_owned).collect::<Vec<_>>();
     let mut rows = Vec::new();
     match conclusion {
         Conclusion::Ranking(ranking) => {
@@ -66,15 +66,27 @@ pub fn conclusion_sheet(conclusion: &Conclusion, plan: &Plan) -> Result<String> 
             for standing in &standings.standings {
                 let mut row = vec![standing.rank.to_string(), standing.name.clone()];
                 row.extend(
-                    [standing.games, standing.wins, standing.draws, standing.losses, standing.forfeits]
-                        .map(|count| count.to_string()),
+                    [
+                        standing.games,
+                        standing.wins,
+                        standing.draws,
+                        standing.losses,
+                        standing.forfeits,
+                    ]
+                    .map(|count| count.to_string()),
                 );
                 row.extend(
-                    [standing.score, standing.rating, standing.interval[0], standing.interval[1]]
-                        .map(|figure| figure.to_string()),
+                    [
+                        standing.score,
+                        standing.rating,
+                        standing.interval[0],
+                        standing.interval[1],
+                    ]
+                    .map(|figure| figure.to_string()),
                 );
                 row.extend(
-                    it.points
+                    standing
+                        .points
                         .map(|mean| mean.map(|mean| mean.to_string()).unwrap_or_default()),
                 );
                 rows.push(row);
@@ -153,14 +165,23 @@ fn league(standings: &Standings, plan: &Plan) -> String {
             .chain(has_places.then_some(("Settled", Left))),
     );
     for standing in &standings.standings {
-        let mut counts =
-            [standing.games, standing.wins, standing.draws, standing.losses, standing.forfeits].map(|count| count.to_string());
+        let mut counts = [
+            standing.games,
+            standing.wins,
+            standing.draws,
+            standing.losses,
+            standing.forfeits,
+        ]
+        .map(|count| count.to_string());
         if let ([.., forfeits], forced @ 1..) = (&mut counts, standing.forced) {
             *forfeits += &format!(" ({forced} forced)");
         }
-        let settled = standing.places.map(|[best, worst]| match best == worst {
-            true => "yes".to_owned(),
-            false => format!("no: {best} to {worst}"),
+        let settled = standing.places.map(|[best, worst]| {
+            if best == worst {
+                "yes".to_owned()
+            } else {
+                format!("no: {best} to {worst}")
+            }
         });
         let [low, high] = standing.interval;
         let figures = [
@@ -174,7 +195,8 @@ fn league(standings: &Standings, plan: &Plan) -> String {
                 .chain(counts)
                 .chain(figures)
                 .chain(
-                    it.points
+                    standing
+                        .points
                         .map(|mean| mean.map_or("-".to_owned(), |mean| format!("{mean:.3}"))),
                 )
                 .chain(settled),
@@ -184,13 +206,14 @@ fn league(standings: &Standings, plan: &Plan) -> String {
         RankBy::Score => "",
         RankBy::Points => ", ranked by points",
     };
-    let forced = match standings
+    let forced = if standings
         .standings
         .iter()
         .any(|standing| standing.forced > 0)
     {
-        true => "\nIn a forced forfeit the player had no legal move, which is no cheating.",
-        false => "",
+        "\nIn a forced forfeit the player had no legal move, which is no cheating."
+    } else {
+        ""
     };
     format!(
         "{}\n{}{order}{forced}",

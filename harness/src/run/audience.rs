@@ -121,13 +121,12 @@ impl Sink for Forced {
     fn event(&mut self, event: &Event) -> Result<()> {
         match event {
             Event::Start(header) => {
-                self.names = Vec::from_iter(
-                    header
-                        .config
-                        .players
-                        .iter()
-                        .map(|player| player.name.clone()),
-                );
+                self.names = header
+                    .config
+                    .players
+                    .iter()
+                    .map(|player| player.name.clone())
+                    .collect::<Vec<_>>();
             }
             Event::Game(game) => {
                 for ejection in game.ejections.iter().filter(|ejection| ejection.forced) {

@@ -70,9 +70,10 @@ impl Run {
         let is_league = plan.format == Format::League;
         let spares = usize::from(reuse && is_league) * SPARES_PER_JOB * jobs;
         // A knockout's players all live at once; a league has only those at its tables.
-        let (processes, jobs) = match is_league {
-            true => (jobs * seats.end() + spares, jobs),
-            false => (players, jobs.min(players.div_ceil(*seats.start()))),
+        let (processes, jobs) = if is_league {
+            (jobs * seats.end() + spares, jobs)
+        } else {
+            (players, jobs.min(players.div_ceil(*seats.start())))
         };
         let purpose = format!(
             "a {} of {} with {}",

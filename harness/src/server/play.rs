@@ -61,12 +61,12 @@ impl Games<'_> {
         let mut rng = Rng::new(draw()?);
         let seats = self.schedule.seats;
         let players = [own, rival].into_iter().chain(house.iter().cycle());
-        let mut players = Vec::from_iter(players.take(seats).cloned());
+        let mut players: Vec<_> = players.take(seats).cloned().collect();
         rng.shuffle(&mut players);
         let variants = &self.schedule.public_variants;
         let options = variants[rng.below(variants.len())].clone();
         let table = Table::new(draw()?, 1, 1, (0..seats).collect(), options);
-        let meters = Vec::from_iter(players.iter().map(|_| Meter::default()));
+        let meters: Vec<_> = players.iter().map(|_| Meter::default()).collect();
         let record = (self.play(&table, &players, &meters)?).map_err(Error::Machine)?;
         let seat = players.iter().position(|player| player.id == own.id);
         let printed = record.printed(seat.unwrap_or_default());
@@ -153,7 +153,9 @@ impl Games<'_> {
             let options = variants[diagonal(index, variants.len())].clone();
             Table::new(root, index as u64 + 1, 1, players, options)
         };
-        Vec::from_iter((0..variants.len().min(TRIAL_GAMES).max(seats)).map(table))
+        (0..variants.len().min(TRIAL_GAMES).max(seats))
+            .map(table)
+            .collect::<Vec<_>>()
     }
 }
 

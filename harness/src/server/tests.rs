@@ -144,7 +144,7 @@ fn other_teams_fill_a_table_before_the_house_and_never_two_of_one_team() {
     let teams = [1, 2, 3, 3, 4];
     for game in Season::new(5, 1, &teams).play_out() {
         let guests = game.seated().into_iter().filter(|&id| id != 0);
-        let guests = Vec::from_iter(guests.map(|id| teams[id as usize - 1]));
+        let guests: Vec<_> = guests.map(|id| teams[id as usize - 1]).collect();
         assert_eq!(guests.len(), if game.pair[0] == 0 { 1 } else { 4 });
         assert_eq!(HashSet::<_>::from_iter(&guests).len(), guests.len());
     }
@@ -157,7 +157,7 @@ fn games_in_which_a_withdrawn_player_sat_are_played_again() {
         .play_out()
         .into_iter()
         .filter(|game| game.others == [4]);
-    let spoiled = HashSet::<_>::from_iter(spoiled.map(|game| (game.pair, game.number)));
+    let spoiled: HashSet<_> = spoiled.map(|game| (game.pair, game.number)).collect();
     season.leave(4);
     let Standings {
         played, scheduled, ..
@@ -167,7 +167,7 @@ fn games_in_which_a_withdrawn_player_sat_are_played_again() {
         .play_out()
         .into_iter()
         .map(|game| (game.pair, game.number));
-    assert_eq!(HashSet::from_iter(again), spoiled);
+    assert_eq!(again.collect::<HashSet<_>>(), spoiled);
 }
 
 #[test]
@@ -182,7 +182,7 @@ fn a_newcomer_catches_up_first_and_evenly() {
     season.play(3 * 10, |_, _| false);
     season.join(3, Some(3), Duration::ZERO);
     for games in season.play(3 * 10, |_, _| false).chunks(3) {
-        let pairs = Vec::from_iter(games.iter().map(|game| game.pair));
+        let pairs: Vec<_> = games.iter().map(|game| game.pair).collect();
         assert_eq!(pairs, [[0, 3], [1, 3], [2, 3]]);
     }
 }

@@ -97,7 +97,10 @@ fn failure(finished: &Finished, folder: &Path) -> Option<String> {
     let log = text::printable_lines(&finished.log);
     let lines: Vec<&str> = log.lines().collect();
     let end = lines[lines.len().saturating_sub(SHOWN_LINES)..].iter();
-    let end = Vec::from_iter(end.map(|line| text::clip(line, 300))).join("\n");
+    let end = end
+        .map(|line| text::clip(line, 300))
+        .collect::<Vec<_>>()
+        .join("\n");
     Some(
         format!("its build failed: {how}\n{end}")
             .trim_end()

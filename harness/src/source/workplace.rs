@@ -85,7 +85,7 @@ impl Layout {
         let steps = walk.into_iter().flatten().filter_map(|entry| {
             let found = entry.metadata().ok()?;
             let from = entry.path().to_owned();
-            let path = PathBuf::from_iter(name.iter().chain(from.strip_prefix(tree).ok()?));
+            let path: PathBuf = name.iter().chain(from.strip_prefix(tree).ok()?).collect();
             let step = if found.is_dir() {
                 Step::Folder
             } else if found.is_file() {
@@ -102,10 +102,12 @@ impl Layout {
     /// These files and folders, side by side. The smallest are copied, and take no more than a
     /// quarter of the scratch space.
     pub fn of(trees: impl Iterator<Item = PathBuf>, scratch_mb: u64) -> Layout {
-        let mut trees = Vec::from_iter(trees.filter_map(|tree| {
-            let name = PathBuf::from(tree.file_name()?);
-            Some((Layout::whole(&tree, &name).0, name, tree))
-        }));
+        let mut trees: Vec<_> = trees
+            .filter_map(|tree| {
+                let name = PathBuf::from(tree.file_name()?);
+                Some((Layout::whole(&tree, &name).0, name, tree))
+            })
+            .collect();
         trees.sort_by(|a, b| (a.0.len(), &a.1).cmp(&(b.0.len(), &b.1)));
         let mut steps = Vec::new();
         for (whole, name, tree) in trees {
@@ -120,10 +122,13 @@ impl Layout {
 
     /// Returns these steps, with a link in place of each file that is too large to copy.
     pub(super) fn within_budget(mut steps: Vec<(PathBuf, Step)>, scratch_mb: u64) -> Layout {
-        let mut copies = Vec::from_iter(steps.iter_mut().filter_map(|(_, step)| match *step {
-            Step::Copy { bytes, .. } => Some((bytes, step)),
-            _ => None,
-        }));
+        let mut copies: Vec<_> = steps
+            .iter_mut()
+            .filter_map(|(_, step)| match *step {
+                Step::Copy { bytes, .. } => Some((bytes, step)),
+                _ => None,
+            })
+            .collect();
         copies.sort_by_key(|&(bytes, _)| bytes);
         let mut total = 0;
         let most = COPIED_BYTES.min(scratch_mb << 18);

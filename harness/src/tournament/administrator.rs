@@ -106,8 +106,10 @@ impl<'a> Administrator<'a> {
 
         cheaters.extend(self.announce(&mut ranks, sink)?);
         let sorted_names = |players: &[usize]| {
-            let mut names =
-                Vec::from_iter(players.iter().map(|&player| plan.name(player).to_owned()));
+            let mut names: Vec<_> = players
+                .iter()
+                .map(|&player| plan.name(player).to_owned())
+                .collect();
             names.sort();
             names
         };
@@ -160,11 +162,10 @@ impl<'a> Administrator<'a> {
     ) -> Result<TableResult<'a>> {
         let plan = self.plan;
         let table = Table {
-            player_seeds: Vec::from_iter(
-                seated
-                    .iter()
-                    .map(|contender| seeds::lifelong(plan, contender.index)),
-            ),
+            player_seeds: seated
+                .iter()
+                .map(|contender| seeds::lifelong(plan, contender.index))
+                .collect::<Vec<_>>(),
             ..Table::new(
                 plan.seed,
                 number,
@@ -190,9 +191,13 @@ impl<'a> Administrator<'a> {
             }
         };
         let summary = match plan.format {
-            Format::Single => finished.summary(&Vec::from_iter(
-                table.players.iter().map(|&player| plan.name(player)),
-            )),
+            Format::Single => finished.summary(
+                &table
+                    .players
+                    .iter()
+                    .map(|&player| plan.name(player))
+                    .collect::<Vec<_>>(),
+            ),
             _ => Map::new(),
         };
 

@@ -222,7 +222,9 @@ mod tests {
     #[test]
     fn each_block_has_every_setting_once_in_a_frozen_order() {
         let schedule = Schedule::new(&plan(2, 1, None), pairs()).unwrap();
-        let variants = Vec::from_iter((1..=98).map(|pair| variant(&schedule.pair(pair)[0])));
+        let variants: Vec<_> = (1..=98)
+            .map(|pair| variant(&schedule.pair(pair)[0]))
+            .collect();
         for block in variants.chunks(49) {
             assert_eq!(BTreeSet::from_iter(block).len(), 49);
         }
@@ -236,7 +238,7 @@ mod tests {
                 .position(|&p| p == HOUSE)
         };
         assert_eq!(
-            Vec::from_iter((1..=9).filter_map(house)),
+            (1..=9).filter_map(house).collect::<Vec<_>>(),
             [0, 2, 1, 2, 0, 1, 1, 2, 0]
         );
     }

@@ -38,7 +38,7 @@ const EVERY_DIGIT = html(
 const seatColour = (seat) => DRAWINGS.melburnia.colour(null, seat);
 const seatToken = (seat) => token(seat, seatColour(seat));
 const owners = (frame, column) =>
-  range(frame.seats.length).filter((index) => frame.seats[it].column === column);
+  range(frame.seats.length).filter((index) => frame.seats[index].column === column);
 
 /** At most five decimal places. A number that was cut ends in an ellipsis; a tiny one has an exponent. */
 function brief(value) {

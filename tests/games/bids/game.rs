@@ -37,7 +37,7 @@ impl Game for Bids {
             .knockout(1)
             .opening("start", [true])
             .closing("end")
-            .legal(|game: &Bids, seat| Vec::from_iter(0..=game.purses[seat]))
+            .legal(|game: &Bids, seat| (0..=game.purses[seat]).collect::<Vec<_>>())
             .eject(Bids::eject)
             .draw(Bids::draw)
             .harness("winner", |bids: Value| {

@@ -13,7 +13,7 @@ fn check(folder: &Folder, strategy: &str, flags: &str) -> Vec<Value> {
     let arguments = ["check", strategy]
         .into_iter()
         .chain(flags.split_whitespace());
-    let ran = folder.xadmin(&Vec::from_iter(arguments));
+    let ran = folder.xadmin(&arguments.collect::<Vec<_>>());
     let report: Value = serde_json::from_str(&ran.stdout).expect(&ran.stderr);
     ran.exits(if report["passed"] == true { 0 } else { 1 });
     report["steps"].as_array().unwrap().clone()
@@ -120,7 +120,7 @@ fn fourteen_games_cover_every_condition_in_both_seats() {
         .stderr
         .lines()
         .filter(|line| !line.starts_with("note:"));
-    assert_eq!(BTreeSet::from_iter(lines).len(), 14, "{}", ran.stderr);
+    assert_eq!(lines.collect::<BTreeSet<_>>().len(), 14, "{}", ran.stderr);
 }
 
 #[test]
@@ -204,7 +204,7 @@ fn bad_arguments_are_refused() {
     ] {
         let arguments = ["check"].into_iter().chain(arguments.split(' '));
         folder
-            .xadmin(&Vec::from_iter(arguments))
+            .xadmin(&arguments.collect::<Vec<_>>())
             .exits(2)
             .says(words);
     }

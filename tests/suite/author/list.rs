@@ -62,7 +62,11 @@ fn each_file_has_its_game_and_status() {
     let entries = list(&folder, &flags);
     let is_notable = |entry: &&Value| entry["origin"] != "bundled" || entry["status"] != "ok";
     assert_eq!(
-        Vec::from_iter(entries.iter().filter(is_notable).map(summary)),
+        entries
+            .iter()
+            .filter(is_notable)
+            .map(summary)
+            .collect::<Vec<_>>(),
         [
             "shadow tsuro python first/shadow.py ok",
             "crash ? python plugins/crash.py broken",

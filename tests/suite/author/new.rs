@@ -78,7 +78,9 @@ fn the_next_commands_are_printed() {
     let ran = Folder::new().xadmin(&["new", "My-Bot", "--lang", "rust"]);
     let lines = ran.succeeds().stdout.lines();
     assert_eq!(
-        Vec::from_iter(lines.filter_map(|line| line.strip_prefix("  "))),
+        lines
+            .filter_map(|line| line.strip_prefix("  "))
+            .collect::<Vec<_>>(),
         [
             "cargo build --release --manifest-path My-Bot/Cargo.toml --target-dir My-Bot/target",
             "xadmin run My-Bot/league.json",

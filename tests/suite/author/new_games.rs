@@ -18,7 +18,7 @@ class Game:
 ";
 
 fn xadmin(folder: &Folder, words: &str) -> Ran {
-    folder.xadmin(&Vec::from_iter(words.split(' ')))
+    folder.xadmin(&words.split(' ').collect::<Vec<_>>())
 }
 
 fn commands(ran: &Ran) -> Vec<&str> {

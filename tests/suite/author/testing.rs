@@ -154,7 +154,12 @@ fn the_copies_in_a_project_change_nothing_that_plays() {
         let config = json!({"game": "connect-four", "max_games": 4, "players": players(&["mine", "mine/mine.py"])});
         let result = folder.play(&config, &["--record", record]).json();
         assert_eq!(result["standings"][0]["forfeits"], 0, "{result}");
-        Vec::from_iter(folder.read(record).lines().skip(1).map(str::to_owned))
+        folder
+            .read(record)
+            .lines()
+            .skip(1)
+            .map(str::to_owned)
+            .collect::<Vec<_>>()
     };
     fs::remove_file(folder.join("mine/script.py")).unwrap();
     let source = folder.read("mine/mine.py") + "import os\nassert not os.path.exists('xadmin')";

@@ -92,8 +92,9 @@ fn a_listed_move_that_is_refused_is_not_the_players_fault() {
 #[test]
 fn a_game_that_never_ends_is_stopped() {
     let folder = Folder::new();
-    let seats =
-        Value::from_iter((0..100).map(|seat| json!({"seat": seat, "view": 0, "legal": [1]})));
+    let seats: Value = (0..100)
+        .map(|seat| json!({"seat": seat, "view": 0, "legal": [1]}))
+        .collect();
     let source = format!(
         "#include <string.h>\n\
          const char *xadmin_identify(void) {{ return \"{{\\\"abi\\\":1,\\\"game\\\":\\\"*\\\"}}\"; }}\n\
@@ -204,11 +205,10 @@ fn the_check_finds_each_kind_of_bug_at_its_step() {
         let ran = nim(more).xadmin(&["game", "check", "./nim", "--games", "2"]);
         let report: Value = serde_json::from_str(&ran.exits(1).stdout).unwrap();
         let steps = report["steps"].as_array().unwrap().iter();
-        let failed = Vec::from_iter(
-            steps
-                .filter(|step| step["status"] == "failed")
-                .map(|step| &step["step"]),
-        );
+        let failed: Vec<_> = steps
+            .filter(|step| step["status"] == "failed")
+            .map(|step| &step["step"])
+            .collect();
         assert_eq!(failed, [step], "{report:#}");
     }
     let sound = nim("").xadmin(&["game", "check", "./nim", "--games", "2"]);

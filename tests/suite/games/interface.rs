@@ -257,7 +257,10 @@ fn a_knockout_opens_gives_byes_in_turn_and_closes() {
         ran.json(),
         json!({"winners": [["a"], ["d"]], "cheaters": ["b"]})
     );
-    let tables = Value::from_iter(recorded(&folder).iter().map(|game| game["players"].clone()));
+    let tables: Value = recorded(&folder)
+        .iter()
+        .map(|game| game["players"].clone())
+        .collect();
     assert_eq!(tables, json!([[0, 2], [3, 4], [0, 5], [0, 3]]));
     let replayed = folder.xadmin(&["replay", "r.jsonl", "--output", "table"]);
     assert!(
@@ -324,7 +327,9 @@ fn the_games_in_the_manual_pass_the_check() {
         .split("```python")
         .skip(1)
         .filter_map(|block| block.split_once('\n')?.1.split("```").next());
-    let games = Vec::from_iter(blocks.filter(|block| block.contains("class Game")));
+    let games: Vec<_> = blocks
+        .filter(|block| block.contains("class Game"))
+        .collect();
     assert_eq!(games.len(), 3);
     for game in games {
         let folder = Folder::new();

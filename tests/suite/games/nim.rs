@@ -35,7 +35,7 @@ pub fn nim(more: &str) -> Folder {
 }
 
 pub fn write_nim(folder: &Folder, more: &str) {
-    let more = String::from_iter(more.lines().map(|line| format!("    {line}\n")));
+    let more: String = more.lines().map(|line| format!("    {line}\n")).collect();
     folder.write("nim/game.py", format!("{NIM}{more}"));
 }
 

@@ -71,7 +71,7 @@ impl Course {
     fn run_on(&mut self, words: &str, input: impl ToString) -> Ran {
         let input = input.to_string();
         let ran = run(
-            self.folder.command(&Vec::from_iter(words.split(' '))),
+            self.folder.command(&words.split(' ').collect::<Vec<_>>()),
             &input,
         );
         let fed = if input.is_empty() { "" } else { " <<< " };

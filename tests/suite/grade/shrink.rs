@@ -9,7 +9,10 @@ use crate::support::in_checkout;
 fn shrunk(ran: &Ran) -> Vec<Value> {
     let result: Value = serde_json::from_str(&ran.exits(1).stdout).unwrap();
     let tests = result["tests"].as_array().unwrap();
-    Vec::from_iter(tests.iter().map(|test| test["shrunk"].clone()))
+    tests
+        .iter()
+        .map(|test| test["shrunk"].clone())
+        .collect::<Vec<_>>()
 }
 
 fn script(folder: &Folder, name: &str, body: &str) {

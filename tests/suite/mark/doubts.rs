@@ -21,7 +21,7 @@ fn a_copy_is_noticed_whatever_documents_come_with_it() {
     let twins = rows.iter().map(|row| row.split_once("the same files as "));
     let twins = twins.map(|twin| twin.map_or("", |(_, ids)| ids.trim_end_matches('"')));
     assert_eq!(
-        Vec::from_iter(twins),
+        twins.collect::<Vec<_>>(),
         ["elm, fir", "ash, fir", "ash, elm", "", "", ""]
     );
 }

@@ -110,7 +110,7 @@ fn a_student_checks_their_own_work_without_the_hidden_files() {
         .filter(|line| !line.trim_matches([' ', '|', '~', '^']).is_empty());
     snapshot(
         "own",
-        &format!("{}\n{}", ran.stderr, Vec::from_iter(lines).join("\n")),
+        &format!("{}\n{}", ran.stderr, lines.collect::<Vec<_>>().join("\n")),
     );
     (mark(&folder, "mine --one --gradescope results.json").exits(2))
         .says(r#"no test has "unseen""#);

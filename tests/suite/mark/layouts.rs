@@ -14,8 +14,9 @@ const NOTEBOOK: &str = r#"{"cells": []}"#;
 fn marks_as_before(folder: &Folder, class: &str, name: &str) {
     mark(folder, &format!("{class} -j4")).succeeds();
     let pages = folder.join("marks/feedback").read_dir().unwrap();
-    let mut pages =
-        Vec::from_iter(pages.map(|page| page.unwrap().file_name().into_string().unwrap()));
+    let mut pages: Vec<_> = pages
+        .map(|page| page.unwrap().file_name().into_string().unwrap())
+        .collect();
     pages.sort();
     snapshot(
         name,

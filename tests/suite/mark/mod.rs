@@ -103,7 +103,7 @@ fn course(assignment: Value) -> Folder {
 }
 
 fn course_of(parts: &[&str]) -> Folder {
-    course(json!({"parts": Vec::from_iter(parts.iter().map(|name| part(name)))}))
+    course(json!({"parts": parts.iter().map(|name| part(name)).collect::<Vec<_>>()}))
 }
 
 /// `xadmin mark assignment.json WORDS`, split at spaces.
@@ -115,13 +115,12 @@ fn mark(folder: &Folder, words: &str) -> Ran {
 #[track_caller]
 fn rows(folder: &Folder, words: &str) -> Vec<String> {
     mark(folder, words).succeeds();
-    Vec::from_iter(
-        folder
-            .read("marks/marks.csv")
-            .lines()
-            .skip(1)
-            .map(str::to_owned),
-    )
+    folder
+        .read("marks/marks.csv")
+        .lines()
+        .skip(1)
+        .map(str::to_owned)
+        .collect::<Vec<_>>()
 }
 
 /// Each row of `marks.csv` as its id and its numbers.

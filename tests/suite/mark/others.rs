@@ -75,7 +75,7 @@ fn a_fest_reads_a_zip_from_canvas() {
         .iter()
         .map(|team| format!("{} {}", team["name"], team["passed"]));
     assert_eq!(
-        Vec::from_iter(passed),
+        passed.collect::<Vec<_>>(),
         [r#""ash" 1"#, r#""elm" 0"#, r#""oak" 0"#]
     );
 }

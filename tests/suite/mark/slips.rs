@@ -42,7 +42,7 @@ fn a_duel_says_when_it_has_measured_only_faults() {
     let folder = Folder::new();
     folder.write("bad.py", player("raise ValueError"));
     let words = "duel bad.py random --game connect-four --max-games 4";
-    let ran = folder.xadmin(&Vec::from_iter(words.split(' ')));
+    let ran = folder.xadmin(&words.split(' ').collect::<Vec<_>>());
     ran.succeeds().says("bad.py forfeited 4 of 4 games");
     assert!(!ran.stderr.contains("random forfeited"));
 }
@@ -61,7 +61,7 @@ fn a_misplaced_argument_gets_a_tip_that_fits() {
         ("duel a b --record c", "'xadmin run league.json --record"),
         ("run class.zip", "this is a zip"),
     ] {
-        let ran = folder.xadmin(&Vec::from_iter(words.split(' ')));
+        let ran = folder.xadmin(&words.split(' ').collect::<Vec<_>>());
         assert!(!ran.exits(2).says(tip).stderr.contains("--allow-read"));
     }
 }

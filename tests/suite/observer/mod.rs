@@ -114,7 +114,7 @@ fn a_page_holds_the_rules_own_frame_for_every_move() {
 fn games_are_chosen_by_number_player_and_limit() {
     let (folder, result) = recorded(&league(12));
     let all = view(&folder, &[]);
-    assert_eq!(held(&all), Vec::from_iter(1..=12));
+    assert_eq!(held(&all), (1..=12).collect::<Vec<_>>());
 
     let some = view(&folder, &["--games", "2,4-5", "--games=11-"]);
     assert_eq!(held(&some), [2, 4, 5, 11, 12]);
@@ -126,7 +126,7 @@ fn games_are_chosen_by_number_player_and_limit() {
         .filter(|game| !game.players.contains(&1));
     assert_eq!(
         held(&pair),
-        Vec::from_iter(without_b.map(|game| game.number))
+        without_b.map(|game| game.number).collect::<Vec<_>>()
     );
     assert_eq!(pair["selection"], r#"4 games with "a" and "c""#);
 
@@ -160,7 +160,10 @@ fn a_page_holds_a_loss_of_each_player_to_each_rival() {
     assert_eq!(BTreeSet::from_iter(shown(&["--max-games", &room])), pairs);
 
     // With less room, every player is served before any has a second.
-    let losers = BTreeSet::from_iter(shown(&["--max-games=4"]).iter().map(|game| game[0]));
+    let losers: BTreeSet<_> = shown(&["--max-games=4"])
+        .iter()
+        .map(|game| game[0])
+        .collect();
     assert_eq!(losers.len(), 4);
 
     let own = |losses: &[[usize; 2]]| losses.iter().filter(|loss| loss[0] == 0).count();

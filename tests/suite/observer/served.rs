@@ -105,7 +105,10 @@ fn a_server_gives_what_the_page_would_hold_and_only_to_loopback_names() {
 fn a_served_record_is_followed_until_it_is_damaged() {
     let (folder, _) = recorded(&league(6));
     let record = folder.read("t.jsonl");
-    let ends = Vec::from_iter(record.match_indices('\n').map(|(place, _)| place + 1));
+    let ends: Vec<_> = record
+        .match_indices('\n')
+        .map(|(place, _)| place + 1)
+        .collect();
     let mut file = std::fs::File::create(folder.join("t.jsonl")).unwrap();
     write!(file, "{}", &record[..ends[2] + 30]).unwrap();
     let mut served = Served::start(folder.command(&["view", "t.jsonl", "--serve"]));

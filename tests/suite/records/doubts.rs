@@ -20,7 +20,10 @@ fn reverse_ranks(folder: &Folder, lines: usize) {
     ranks.find(|rank| rank.len() > 1).unwrap().reverse();
     folder.write(
         "r.jsonl",
-        String::from_iter(events.iter().map(|event| format!("{event}\n"))),
+        events
+            .iter()
+            .map(|event| format!("{event}\n"))
+            .collect::<String>(),
     );
 }
 

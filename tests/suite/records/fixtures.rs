@@ -95,7 +95,7 @@ fn unfinished_records_are_resumed() {
         let whole = fs::read_to_string(fixture(&format!("{name}.jsonl"))).unwrap();
         folder.write(
             "r.jsonl",
-            String::from_iter(whole.split_inclusive('\n').take(2)),
+            whole.split_inclusive('\n').take(2).collect::<String>(),
         );
         let config = fixture(&format!("{name}.json"));
         let ran = folder.xadmin(&["run", &config, "--record", "r.jsonl", "--resume"]);

@@ -11,9 +11,9 @@ fn is_capped(statements: &str, tight: &str, message: &str, loose: &str) {
     let home = Home::new();
     let statements = format!("import tempfile, threading, time\n{statements}\ntime.sleep(0.5)");
     for kind in BOTH {
-        let said = home.tries(kind, &statements, &Vec::from_iter(tight.split(' ')));
+        let said = home.tries(kind, &statements, &tight.split(' ').collect::<Vec<_>>());
         assert!(said.contains(message), "{kind:?}: {said}");
-        assert!(home.permits(kind, &statements, &Vec::from_iter(loose.split(' '))));
+        assert!(home.permits(kind, &statements, &loose.split(' ').collect::<Vec<_>>()));
     }
     let graded = |flags| grade(&home.0, &python(&statements), &format!("--sandbox {flags}"));
     graded(tight).exits(1).says(message);

@@ -100,7 +100,7 @@ fn teams_enter_files_folders_and_zips_and_are_exported_for_marking() {
     whole.exits(2).says("for its hand-ins, give export/class");
     (folder.xadmin(&["mark", "assignment.json", "export/class"])).succeeds();
     let marks = folder.read("marks/marks.csv");
-    let rows = Vec::from_iter(marks.lines().skip(1));
+    let rows: Vec<_> = marks.lines().skip(1).collect();
     assert!(
         rows.len() == 3 && rows.iter().all(|row| row.ends_with(",1,1,")),
         "{marks}"

@@ -65,7 +65,7 @@ fn a_league_is_played_out_shown_without_secrets_and_survives_a_kill() {
     folder.write("fault.jsonl", record);
     folder.write("mine.py", &fragile);
     let command = "replay fault.jsonl --player me --strategy mine.py --output table";
-    let ran = folder.xadmin(&Vec::from_iter(command.split(' ')));
+    let ran = folder.xadmin(&command.split(' ').collect::<Vec<_>>());
     for words in [
         "the fault is reproduced",
         "raised an error at line 3",
@@ -89,7 +89,7 @@ fn a_league_is_played_out_shown_without_secrets_and_survives_a_kill() {
     assert_eq!(page["faults"][0]["replay"], fault["replay"]);
     let rows = page["grid"].as_array().unwrap().iter();
     let cells = rows.flat_map(|row| row.as_array().unwrap());
-    let linked = Vec::from_iter(cells.filter(|cell| !cell["replay"].is_null()));
+    let linked: Vec<_> = cells.filter(|cell| !cell["replay"].is_null()).collect();
     assert!(!linked.is_empty());
     for cell in linked {
         let replay = server.json(&format!("replay.json?id={}", cell["replay"]));

@@ -133,7 +133,7 @@ impl Server {
     /// `head` is the method and the path, and then any headers, a line each.
     fn http(&self, head: &str, body: impl AsRef<[u8]>) -> Answer {
         let mut stream = TcpStream::connect(format!("127.0.0.1:{}", self.http_port)).unwrap();
-        let mut lines = Vec::from_iter(head.lines().map(String::from));
+        let mut lines: Vec<_> = head.lines().map(String::from).collect();
         let body = body.as_ref();
         lines[0] += " HTTP/1.0";
         for (name, value) in [
@@ -183,7 +183,7 @@ impl Server {
     /// `xadmin submit WORDS`.
     fn submit(&self, folder: &Folder, words: &str) -> Ran {
         let line = format!("submit --url http://127.0.0.1:{} {words}", self.http_port);
-        let mut command = folder.command(&Vec::from_iter(line.split(' ')));
+        let mut command = folder.command(&line.split(' ').collect::<Vec<_>>());
         // Nothing for loopback may go to a proxy. This one is the server itself, which is none.
         command.env(
             "https_proxy",

@@ -153,7 +153,7 @@ fn submit_speaks_for_a_syndicate_on_the_roster() {
             "melburnia submit {words} --port {} --token={token}",
             server.port
         );
-        folder.xadmin(&Vec::from_iter(line.split(' ')))
+        folder.xadmin(&line.split(' ').collect::<Vec<_>>())
     };
     refused(
         &server.add(1, "a", &player("1")),

@@ -98,7 +98,7 @@ impl GameCheck<'_> {
         let faults = records
             .iter()
             .map(|record| record.ejections.iter().find(|ejection| !ejection.forced));
-        if let Some([first, ..]) = Option::<Vec<_>>::from_iter(faults).as_deref() {
+        if let Some([first, ..]) = faults.collect::<Option<Vec<_>>>().as_deref() {
             let why = bench.house_fault(&bench.house[0].0, &first.fault);
             steps.push(Step::new("games", Status::Failed, why));
             return Ok(steps);
@@ -129,15 +129,20 @@ impl GameCheck<'_> {
     fn bench(&self, game: Game) -> Result<Bench> {
         let Config { plan, game, .. } = Config::full_table(game, self.given)?;
         let league = game.rules.league(&plan.options);
-        let sizes = match self.given.contains_key(TABLE_SIZE) {
-            true => league.table_size..=league.table_size,
-            false => game.rules.seats(),
+        let sizes = if self.given.contains_key(TABLE_SIZE) {
+            league.table_size..=league.table_size
+        } else {
+            game.rules.seats()
         };
-        let seatings =
-            |variant: &Options| Vec::from_iter(sizes.clone().map(|size| (size, variant.clone())));
+        let seatings = |variant: &Options| {
+            sizes
+                .clone()
+                .map(|size| (size, variant.clone()))
+                .collect::<Vec<_>>()
+        };
         let settings = league.variants.iter().flat_map(seatings).collect();
         let house = open_house(self.games.loader, &game)?;
-        let strategies = Vec::from_iter(house.iter().map(|(_, strategy)| strategy.clone()));
+        let strategies: Vec<_> = house.iter().map(|(_, strategy)| strategy.clone()).collect();
         Ok(Bench {
             lineup: Lineup::new(self.games.loader, &game, &strategies, plan.limits)?,
             game,
@@ -206,7 +211,12 @@ fn describe(game: &Game) -> String {
         (fewest, most) if fewest == most => most.to_string(),
         (fewest, most) => format!("{fewest} to {most}"),
     };
-    let formats = Vec::from_iter(game.rules.formats().iter().map(|format| format.name()));
+    let formats: Vec<_> = game
+        .rules
+        .formats()
+        .iter()
+        .map(|format| format.name())
+        .collect();
     format!(
         "{}, for {seats} players; formats: {}",
         game.name(),

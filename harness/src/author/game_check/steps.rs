@@ -258,7 +258,7 @@ impl Bench {
             longest = longest.max(record.moves.len());
         }
         let affordable = (self.budget / (longest * games)).max(1);
-        let chosen = BTreeSet::from_iter(places(points.len(), affordable));
+        let chosen: BTreeSet<_> = places(points.len(), affordable).collect();
         let points = points
             .into_iter()
             .enumerate()
@@ -268,8 +268,15 @@ impl Bench {
 }
 
 fn judge_rubbish(accepted: &[&Value], calls: usize) -> (Status, String) {
-    let types = BTreeSet::from_iter(accepted.iter().map(|reply| text::json_type(reply)));
-    let shown = Vec::from_iter(accepted.iter().map(|reply| reply.to_string())).join(", ");
+    let types: BTreeSet<_> = accepted
+        .iter()
+        .map(|reply| text::json_type(reply))
+        .collect();
+    let shown = accepted
+        .iter()
+        .map(|reply| reply.to_string())
+        .collect::<Vec<_>>()
+        .join(", ");
     match accepted {
         // Python takes True for 1, which does no harm.
         [] | [Value::Bool(_)] => (

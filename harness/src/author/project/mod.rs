@@ -123,7 +123,7 @@ impl Project {
 
     fn write_in(&self, folder: &Path) -> io::Result<()> {
         let files = self.files.iter().map(|(path, bytes)| (&**path, &**bytes));
-        bundled::unpack(&Vec::from_iter(files), folder)?;
+        bundled::unpack(&files.collect::<Vec<_>>(), folder)?;
         (self.link.iter()).try_for_each(|(link, file)| symlink(file, folder.join(link)))
     }
 }

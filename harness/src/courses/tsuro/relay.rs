@@ -70,7 +70,9 @@ pub fn relay(
     Ok(match trouble {
         Trouble::Closed => Parting::Closed { last_call },
         Trouble::Late => Parting::BadServer("it does not read replies".to_owned()),
-        Trouble::Garbage(it) => Parting::BadServer(format!("the call {}", describe_garbage(&it))),
+        Trouble::Garbage(garbage) => {
+            Parting::BadServer(format!("the call {}", describe_garbage(&garbage)))
+        }
         Trouble::Machine(error) => return Err(error),
     })
 }

@@ -106,7 +106,7 @@ fn cuts(value: &Json) -> impl Iterator<Item = Json> + Send {
 /// get stuck where an item's place matters, as a player's does in a tournament.
 fn draws(items: &[Json], below: usize, seed: u64) -> impl Iterator<Item = Json> + Send {
     let mut rng = Rng::new(seed);
-    let mut order = Vec::from_iter(0..items.len());
+    let mut order: Vec<_> = (0..items.len()).collect();
     let lengths = 1..below.min(LONGEST_DRAW + 1).min(items.len());
     lengths
         .flat_map(|length| iter::repeat_n(length, DRAWS))

@@ -11,7 +11,7 @@ function progress({ players, rounds: played, winners, faults, ranksThatGoOn = 1 
   const rounds = played.map(({ tables: seated, games }, round) => {
     const tables = seated.map((indices, place) => {
       const [number, ranks] = games[place] ?? [];
-      return { round, place, number, ranks, seats: indices.map((index) => all[it]) };
+      return { round, place, number, ranks, seats: indices.map((index) => all[index]) };
     });
     for (const table of tables) {
       for (const player of table.seats) {
@@ -22,11 +22,11 @@ function progress({ players, rounds: played, winners, faults, ranksThatGoOn = 1 
     const byes = entering.filter((contender) => contender.reached !== round);
     for (const player of byes) player.reached = round;
     const best = ({ ranks = [], seats }) =>
-      ranks.slice(0, ranksThatGoOn).flatMap((rank) => rank.map((seat) => seats[it]));
+      ranks.slice(0, ranksThatGoOn).flatMap((rank) => rank.map((seat) => seats[seat]));
     entering = [...tables.flatMap(best), ...byes];
     return { tables, byes };
   });
-  const named = new Map(all.map((contender) => [contender.name, it]));
+  const named = new Map(all.map((contender) => [contender.name, contender]));
   winners?.forEach((rank, place) =>
     rank.forEach((name) => named.has(name) && (named.get(name).place = place)),
   );

@@ -37,7 +37,7 @@ function otherGames(overview, players) {
   if (heldGames(players).length >= total) return null;
   const { nextGame } = DATA;
   const numbers = total > SUGGESTED_GAMES ? `${nextGame}-${nextGame + SUGGESTED_GAMES - 1}` : "all";
-  const names = players.map((index) => `--player=${shellWord(overview.players[it].name)}`);
+  const names = players.map((index) => `--player=${shellWord(overview.players[index].name)}`);
   return howToGet([...names, `--games ${numbers}`].join(" "));
 }
 
@@ -112,7 +112,7 @@ function gamesCard(view) {
       button("Earlier games ›", { lost: filter.lost, before: view.games.at(-1).number }),
   );
   const found = view.games.filter((game) =>
-    game.players.some((index) => view.matches(overview.players[it].name)),
+    game.players.some((index) => view.matches(overview.players[index].name)),
   );
   const others = !DATA.live && otherGames(overview, view.player ? players : DATA.featured);
   const served = view.isCutOff ? serverGone() : "The latest games come first. Any game opens by its number.";

@@ -10,7 +10,7 @@ const message = (title, ...text) => ({ content: card(title, html("p", text)) });
 
 /** A page that was made for one player, or for two, opens at them. */
 function usualAddress() {
-  const [player, rival] = (DATA.featured ?? []).map((index) => DATA.overview.players[it].name);
+  const [player, rival] = (DATA.featured ?? []).map((index) => DATA.overview.players[index].name);
   return player === undefined ? "" : address({ player, ...(rival !== undefined && { rival }) });
 }
 

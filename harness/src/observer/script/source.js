@@ -70,7 +70,7 @@ const heldGames = (players) =>
 /** The games with these players that can be opened. A server gives its latest `before` a number. */
 async function loadListing(players, { lost, before }) {
   if (!DATA.live) return heldGames(players).filter((game) => !lost || resultOf(game, players) === "lost");
-  const query = new URLSearchParams(players.map((wanted) => ["player", it]));
+  const query = new URLSearchParams(players.map((wanted) => ["player", wanted]));
   if (lost) query.set("lost", "");
   if (before) query.set("before", before);
   return ask(`games.json?${query}`);

@@ -67,7 +67,8 @@ impl Visit {
 
     /// Returns the member of staff who is reading a page, by either means.
     pub fn staff_reader(&self) -> Result<Member, Refusal> {
-        let unidentified = || Cause::Unidentified.because("this is for staff; sign in with their token");
+        let unidentified =
+            || Cause::Unidentified.because("this is for staff; sign in with their token");
         require_staff(self.reader()?.ok_or_else(unidentified)?)
     }
 
@@ -88,7 +89,8 @@ impl Visit {
 
     /// Returns whoever has sent one of our forms.
     pub fn form_member(&self) -> Result<Member, Refusal> {
-        let unidentified = || Cause::Unidentified.because("nothing was done, because you are signed out");
+        let unidentified =
+            || Cause::Unidentified.because("nothing was done, because you are signed out");
         let member = self.signed_in()?.ok_or_else(unidentified)?;
         self.check_form()?;
         Ok(member)
@@ -125,7 +127,8 @@ impl Visit {
             let nameless = || Cause::Malformed.because(format!("say which {noun} you are"));
             return self.named_team()?.map(Member::team).ok_or_else(nameless);
         }
-        let missing = || Cause::Unidentified.because(format!("this server needs your {noun}'s token"));
+        let missing =
+            || Cause::Unidentified.because(format!("this server needs your {noun}'s token"));
         let holder =
             self.site
                 .access

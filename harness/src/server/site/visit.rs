@@ -114,7 +114,8 @@ impl Visit {
         } else if self.path.contains(".json") {
             format!("{message}\n").into_response()
         } else {
-            let content = json!({"message": message, "is_unidentified": cause == Cause::Unidentified});
+            let content =
+                json!({"message": message, "is_unidentified": cause == Cause::Unidentified});
             let page = self.site.pages.render("refusal.html", &content);
             page.map_or_else(|_| message.into_response(), IntoResponse::into_response)
         };

@@ -89,7 +89,7 @@ fn a_round_of_pairs_is_every_ordered_pair_under_every_variant_in_turn() {
         );
         assert!(players[0] != players[1] && met.insert((round, players)));
     }
-    let seeds = BTreeSet::from_iter(tables.iter().map(|table| table.seed));
+    let seeds: BTreeSet<_> = tables.iter().map(|table| table.seed).collect();
     assert_eq!(seeds.len(), tables.len());
 }
 
@@ -145,10 +145,10 @@ fn laps_are_even_over_opponents_and_conditions_and_repeat_no_game() {
         (21, 7),
     ] {
         let tables = tables(&plan(players, 1, Some(players as u64 * laps)), pairs());
-        let distinct = BTreeSet::from_iter(tables.iter().map(|t| (&t.players, variant(t))));
+        let distinct: BTreeSet<_> = tables.iter().map(|t| (&t.players, variant(t))).collect();
         assert_eq!(distinct.len(), tables.len());
         let runs = tables.chunk_by(|a, b| a.players == b.players).count();
-        let seatings = BTreeSet::from_iter(tables.iter().map(|table| &table.players));
+        let seatings: BTreeSet<_> = tables.iter().map(|table| &table.players).collect();
         assert_eq!(runs, seatings.len(), "a pair's games are consecutive");
 
         let mut variants_held = BTreeMap::<_, Vec<_>>::new();

@@ -23,7 +23,7 @@ impl Merits {
         games: &[f64],
         scores: Vec<Option<f64>>,
     ) -> Merits {
-        let strengths = Vec::from_iter(ratings.iter().map(|rating| rating.strength));
+        let strengths: Vec<_> = ratings.iter().map(|rating| rating.strength).collect();
         let mut covariances = vec![vec![0.0; games.len()]; games.len()];
         for (player, row) in covariances.iter_mut().enumerate() {
             row[player] = UNSEEN_NOISE / games[player].max(1.0).powi(2);

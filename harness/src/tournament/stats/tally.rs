@@ -187,7 +187,10 @@ impl Tally {
     /// By player: its Elo points, and their 95% interval.
     pub fn ratings(&self) -> Vec<(f64, [f64; 2])> {
         let ratings = rating::rate(self.totals.len(), &self.results);
-        Vec::from_iter(ratings.iter().map(|rating| (rating.elo, rating.interval)))
+        ratings
+            .iter()
+            .map(|rating| (rating.elo, rating.interval))
+            .collect::<Vec<_>>()
     }
 
     /// The best come first. Equals share a rank, and keep the players' order.
@@ -234,9 +237,15 @@ impl Tally {
     }
 
     fn merits(&self, ratings: &[rating::Rating]) -> Merits {
-        let games = Vec::from_iter(self.totals.iter().map(|total| total.games() as f64));
+        let games: Vec<_> = self
+            .totals
+            .iter()
+            .map(|total| total.games() as f64)
+            .collect();
         if let (RankBy::Points, Some(points)) = (self.rank_by, &self.points) {
-            let estimates = Vec::from_iter((0..games.len()).map(|player| points.estimate(player)));
+            let estimates: Vec<_> = (0..games.len())
+                .map(|player| points.estimate(player))
+                .collect();
             return Merits::of_points(&self.results, &games, &estimates);
         }
         let scores = (0..games.len()).map(|player| self.score(player)).collect();

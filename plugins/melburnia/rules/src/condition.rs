@@ -136,7 +136,7 @@ impl Victory {
             .rows
             .iter()
             .flat_map(|row| row.iter().copied().enumerate());
-        let mut cells = Vec::from_iter(cells);
+        let mut cells: Vec<_> = cells.collect();
         cells.sort_unstable_by(|(_, a), (_, b)| a.total_cmp(b));
         if self.condition == Condition::Max {
             cells.reverse();
@@ -161,7 +161,7 @@ impl Victory {
             (Condition::Quadratic, RuleSet::Of2018) => (y - least).sqrt(),
             _ => y,
         };
-        trend(&Vec::from_iter(column.map(transform)))
+        trend(&column.map(transform).collect::<Vec<_>>())
     }
 }
 

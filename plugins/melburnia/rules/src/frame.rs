@@ -57,9 +57,9 @@ pub(super) fn frame(table: &Table) -> Value {
         "turn": table.turn,
         "acting": table.seat,
         "columns": table.matrix.names,
-        "rows": Value::from_iter(rows),
-        "held": Value::from_iter(held),
-        "seats": Value::from_iter(seats),
+        "rows": rows.collect::<Value>(),
+        "held": held.collect::<Value>(),
+        "seats": seats.collect::<Value>(),
         "last": table.last_move.map(|(seat, values)| json!({"seat": seat, "values": values})),
     })
 }

@@ -80,7 +80,7 @@ impl Matrix {
     pub fn from_json(value: &Value) -> Result<Matrix, String> {
         let read = || {
             let data = value.as_object()?;
-            let names = Vec::from_iter(data.keys().cloned()).try_into().ok()?;
+            let names = data.keys().cloned().collect::<Vec<_>>().try_into().ok()?;
             let height = data.values().next()?.as_array()?.len();
             let mut rows = vec![Row::default(); height];
             for (column, values) in data.values().enumerate() {
@@ -156,7 +156,7 @@ fn describe(value: &Value) -> String {
 
 impl Serialize for Matrix {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let columns = (0..COLUMNS).map(|column| Vec::from_iter(self.column(column)));
+        let columns = (0..COLUMNS).map(|column| self.column(column).collect::<Vec<_>>());
         serializer.collect_map(self.names.iter().zip(columns))
     }
 }

@@ -160,7 +160,7 @@ impl Match for Table {
             .zip(self.verdicts().unwrap_or_default());
         Map::from_iter([
             ("matrix".to_owned(), json!(self.matrix)),
-            ("met".to_owned(), Value::from_iter(met)),
+            ("met".to_owned(), met.collect::<Value>()),
         ])
     }
 

@@ -126,11 +126,11 @@ fn referee(input: Input, answer: Answer) -> Result<(), String> {
         }
     }
     let sorted = |seats: &Vec<Seat>| {
-        let mut sorted = Vec::from_iter(seats.iter().map(|&seat| names[seat]));
+        let mut sorted: Vec<_> = seats.iter().map(|&seat| names[seat]).collect();
         sorted.sort();
         sorted
     };
-    let winners = Vec::from_iter(table.outcome().ranks.iter().map(sorted));
+    let winners: Vec<_> = table.outcome().ranks.iter().map(sorted).collect();
     answer(match cheaters[..] {
         [] => json!({"winners": winners}),
         _ => json!({"winners": winners, "cheaters": sorted(&cheaters)}),

@@ -19,7 +19,7 @@ enum Entry {
 /// The call that asks for a move: squares by y then x, avatars on one square in seat order.
 pub fn write_turn(board: &Board, hand: [TileIndex; 2]) -> Call {
     let mut entries = Vec::new();
-    let avatars = Vec::from_iter(board.avatars());
+    let avatars: Vec<_> = board.avatars().collect();
     for (square, tile) in board.tiles() {
         let x = square.x();
         let y = square.y();

@@ -47,7 +47,7 @@ impl Test {
                         &occasion,
                     )
                 });
-                return Ok(Err(Vec::from_iter(forfeits).join("\n")));
+                return Ok(Err(forfeits.collect::<Vec<_>>().join("\n")));
             }
             summarise(&record, &*end, &mut players)
         })

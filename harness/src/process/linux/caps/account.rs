@@ -106,9 +106,10 @@ impl Account {
 
     /// How long its calls may take, after an audit that had this `cost`, before it has another.
     pub fn rest_after(&self, cost: Duration) -> Duration {
-        match self.is_game {
-            true => LONGEST_REST,
-            false => rest_after(cost),
+        if self.is_game {
+            LONGEST_REST
+        } else {
+            rest_after(cost)
         }
     }
 
@@ -134,9 +135,10 @@ impl Account {
             .filter_map(|&process| cpu_time(process))
             .sum();
         // A group's time is lost with each process that ends, and some kernels give none at all.
-        let least = match exactly || self.has_group {
-            true => Duration::ZERO,
-            false => HARMLESS_CPU,
+        let least = if exactly || self.has_group {
+            Duration::ZERO
+        } else {
+            HARMLESS_CPU
         };
         if cpu.is_zero() || cpu.abs_diff(state.measured_at) > least {
             state.usage = Usage::measure(&processes, &self.scratch, self.caps);

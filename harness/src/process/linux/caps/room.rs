@@ -166,9 +166,10 @@ fn free_bytes(place: &Path) -> u64 {
     let Ok(disk) = statvfs(place) else {
         return u64::MAX;
     };
-    let blocks = match geteuid().is_root() {
-        true => disk.blocks_free(),
-        false => disk.blocks_available(),
+    let blocks = if geteuid().is_root() {
+        disk.blocks_free()
+    } else {
+        disk.blocks_available()
     };
     let bytes = (disk.blocks() > 0).then(|| blocks.saturating_mul(disk.fragment_size()));
     let entries = (disk.files() > 0).then(|| disk.files_available().saturating_mul(ENTRY_BYTES));

@@ -51,9 +51,10 @@ impl Usage {
         }
         let disk = fs::metadata(scratch).map(|found| found.dev()).ok();
         for file in nameless_files(processes) {
-            match Some(file.dev()) == disk {
-                true => usage.scratch_bytes += stored_bytes(&file),
-                false => usage.memory_bytes += stored_bytes(&file),
+            if Some(file.dev()) == disk {
+                usage.scratch_bytes += stored_bytes(&file)
+            } else {
+                usage.memory_bytes += stored_bytes(&file)
             }
         }
         usage
@@ -69,10 +70,11 @@ fn resident_bytes(status: &Figures) -> u64 {
 /// Less what it shares with its launcher or its other processes, which is slow to find out.
 fn own_bytes(process: Pid, status: &Figures, alone: bool) -> u64 {
     let pages = Figures::read(process, "smaps_rollup");
-    let own = match alone {
-        true => (pages.sum(&["Private_Dirty", "SwapPss"]))
-            .map(|own| own + status.get("RssShmem").unwrap_or(0)),
-        false => (pages.sum(&["Pss_Anon", "Pss_Shmem", "SwapPss"])).or(pages.get("Pss")),
+    let own = if alone {
+        (pages.sum(&["Private_Dirty", "SwapPss"]))
+            .map(|own| own + status.get("RssShmem").unwrap_or(0))
+    } else {
+        (pages.sum(&["Pss_Anon", "Pss_Shmem", "SwapPss"])).or(pages.get("Pss"))
     };
     // It may have ended meanwhile.
     let now = resident_bytes(&Figures::read(process, "status"));

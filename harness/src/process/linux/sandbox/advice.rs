@@ -8,8 +8,8 @@ use std::path::{Path, PathBuf};
 use walkdir::{DirEntry, WalkDir};
 
 use super::guards::{Guard, Guards};
-use super::permissions::Permissions;
 use super::nobody;
+use super::permissions::Permissions;
 use crate::process::log::cause_line;
 use crate::process::program::is_executable;
 
@@ -129,12 +129,13 @@ impl Permissions<'_> {
 }
 
 fn hidden(path: impl Display) -> String {
-    match Guards::here().runs_as_nobody {
-        true => format!("it runs as the user nobody, who cannot read {path}"),
-        false => format!(
+    if Guards::here().runs_as_nobody {
+        format!("it runs as the user nobody, who cannot read {path}")
+    } else {
+        format!(
             "the sandbox hides {path}; --allow-read PATH opens any file or folder \
-             but an answer or a rival"
-        ),
+         but an answer or a rival"
+        )
     }
 }
 

@@ -121,9 +121,12 @@ fn on_shared_memory() -> Result<Rules, BackendError> {
 /// What one child gives up, as [`apply_encoded`] takes it; empty on a kernel without seccomp.
 pub fn for_child(may_fork: bool) -> &'static str {
     static FILTERS: LazyLock<[String; 2]> = LazyLock::new(|| {
-        [false, true].map(|may_fork| match Guards::here().seccomp {
-            true => encode(&child_program(may_fork).expect("the rules are fixed and valid")),
-            false => String::new(),
+        [false, true].map(|may_fork| {
+            if Guards::here().seccomp {
+                encode(&child_program(may_fork).expect("the rules are fixed and valid"))
+            } else {
+                String::new()
+            }
         })
     });
     &FILTERS[usize::from(may_fork)]

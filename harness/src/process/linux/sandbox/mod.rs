@@ -9,13 +9,13 @@ pub mod environment;
 mod filters;
 mod guards;
 mod launcher;
+pub mod nobody;
 mod permissions;
 mod reach;
 mod readable;
 mod ruleset;
 mod scratch;
 mod seccomp;
-pub mod nobody;
 pub mod syscalls;
 
 pub use advice::hindrance;

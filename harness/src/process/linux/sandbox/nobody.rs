@@ -29,7 +29,9 @@ pub fn is_shut_out(path: &Path) -> bool {
         AccessFlags::R_OK
     };
     let reaches = || faccessat(AT_FDCWD, path, needs, AtFlags::empty()).is_ok();
-    Guards::here().runs_as_nobody && path.exists() && !goes_through(|| try_being_nobody() && reaches())
+    Guards::here().runs_as_nobody
+        && path.exists()
+        && !goes_through(|| try_being_nobody() && reaches())
 }
 
 /// Closes `path` to other users, and says whether the user nobody is then shut out.

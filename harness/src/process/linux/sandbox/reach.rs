@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 
 use super::guards::{self, Guards, missing_guards};
-use super::{ruleset, nobody};
+use super::{nobody, ruleset};
 use crate::error::{Error, Result};
 use crate::sync::lock;
 

@@ -78,7 +78,10 @@ fn condition_rates_leave_out_unfinished_games() {
 #[test]
 fn rank_is_by_the_exact_score_and_a_half_rounds_up() {
     let standings = head_to_head(2, [0, 9999, 1]);
-    let rows = Vec::from_iter(standings.iter().map(|s| (s.rank, &*s.name, s.score)));
+    let rows: Vec<_> = standings
+        .iter()
+        .map(|s| (s.rank, &*s.name, s.score))
+        .collect();
     assert_eq!(rows, [(1, "b", 0.5), (2, "a", 0.5)]);
     assert!(standings[1].rating == 0.0 && standings[1].rating.is_sign_positive());
     assert_eq!(head_to_head(2, [1001, 0, 999])[0].score, 0.501);
@@ -181,7 +184,10 @@ fn an_entrant_that_forfeits_every_game_unsettles_no_place() {
             tally.add_many(&[player, 4], &outcome(&[&[0]]), 200);
         }
         let standings = tally.standings(&NAMES).standings;
-        Vec::from_iter(standings.iter().map(|standing| standing.places.unwrap()))
+        standings
+            .iter()
+            .map(|standing| standing.places.unwrap())
+            .collect::<Vec<_>>()
     };
     assert_eq!(places(0), [[1, 1], [2, 3], [2, 3], [4, 4]]);
     assert_eq!(places(1), [[1, 1], [2, 3], [2, 3], [4, 4], [5, 5]]);
