@@ -12,17 +12,18 @@ pub static PLUGINS: Dir = include_dir!("$CARGO_MANIFEST_DIR/plugins");
 /// A file's path within some folder, and what it holds.
 pub type File = (&'static Path, &'static [u8]);
 
-/// The names of the bundled games, sorted.
+/// Returns the names of the bundled games, sorted.
 pub fn games() -> impl Iterator<Item = &'static str> {
     PLUGINS.dirs().filter_map(|game| game.path().to_str())
 }
 
-/// Every file under a folder of `plugins/`, such as `GAME/template`. A missing folder has none.
+/// Returns every file under a folder of `plugins/`, such as `GAME/template`. A missing folder has
+/// none.
 pub fn files(folder: impl AsRef<Path>) -> Vec<File> {
     PLUGINS.get_dir(folder).map(files_of).unwrap_or_default()
 }
 
-/// Every file under `folder`, but for what tools have left in the checkout.
+/// Returns every file under `folder`, but for what tools have left in the checkout.
 pub fn files_of(folder: &'static Dir) -> Vec<File> {
     let mut files = Vec::new();
     let mut unvisited = Vec::from_iter(folder.entries());

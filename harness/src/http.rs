@@ -48,7 +48,7 @@ pub async fn blocking<T: IntoResponse>(work: impl FnOnce() -> T + Send + 'static
     done.unwrap_or_else(|_| (StatusCode::INTERNAL_SERVER_ERROR, failure).into_response())
 }
 
-/// `text` is already JSON.
+/// Returns a response. `text` is already JSON.
 pub fn json(text: impl IntoResponse) -> Response {
     ([(header::CONTENT_TYPE, "application/json")], text).into_response()
 }
@@ -132,7 +132,8 @@ async fn accept(listener: tokio::net::TcpListener, router: Router) {
     }
 }
 
-/// Closing a socket with unread input resets it, and a refused upload would lose its answer.
+/// Reads and drops what the client has still to send. Closing a socket with unread input resets it,
+/// and a refused upload would lose its answer.
 async fn discard_input(stream: &TcpStream) {
     let mut packet = vec![0; 64 << 10];
     while stream.readable().await.is_ok() {

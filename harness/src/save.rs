@@ -13,7 +13,8 @@ use crate::text;
 
 const MOST_NAME_BYTES: usize = 255;
 
-/// `NAME.EXTENSION`. A name that no file can have is shortened, and kept distinct by its hash.
+/// Returns `NAME.EXTENSION`. A name that no file can have is shortened, and kept distinct by its
+/// hash.
 pub fn file_name(name: &str, extension: &str) -> String {
     let is_unfit = |letter: char| letter == '/' || letter.is_control();
     let plain = format!("{name}.{extension}");

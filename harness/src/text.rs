@@ -14,7 +14,7 @@ use crate::error::{Blame, Error, Result};
 pub const MAX_INPUT_BYTES: u64 = 16 << 20;
 const SHOWN_LOG_LINES: usize = 12;
 
-/// A file, or standard input for `-`, with what errors should call it.
+/// Returns a file, or standard input for `-`, with what errors should call it.
 pub fn read_input(path: &Path) -> Result<(String, String)> {
     if path == "-" {
         return Ok((read(io::stdin().lock(), "<stdin>")?, "<stdin>".to_owned()));
@@ -45,7 +45,7 @@ pub fn read_bytes(source: impl Read, origin: &str) -> Result<Vec<u8>> {
     Ok(bytes)
 }
 
-/// The text of a file that must be sound. An error is a line and a cause.
+/// Returns the text of a file that must be sound. An error is a line and a cause.
 pub fn decode(bytes: &[u8]) -> Result<String, (usize, &'static str)> {
     let (text, is_sound) = decode_loosely(bytes);
     // No text holds a zero, but UTF-16 that has no mark and UTF-32 both seem to.
@@ -60,14 +60,16 @@ pub fn decode(bytes: &[u8]) -> Result<String, (usize, &'static str)> {
     }
 }
 
-/// The one place where bytes become text. They are UTF-8, unless a byte-order mark says otherwise.
-/// It gives the text, with U+FFFD in place of each bad byte, and whether there was none.
+/// Decodes a file. The one place where bytes become text. They are UTF-8, unless a byte-order mark
+/// says otherwise. It gives the text, with U+FFFD in place of each bad byte, and whether there was
+/// none.
 pub fn decode_loosely(bytes: &[u8]) -> (String, bool) {
     let (text, _, had_errors) = encoding_rs::UTF_8.decode(bytes);
     (text.into_owned(), !had_errors)
 }
 
-/// A file's name or path. Bytes that are not UTF-8 are escaped, so that names stay distinct.
+/// Returns a file's name or path. Bytes that are not UTF-8 are escaped, so that names stay
+/// distinct.
 pub fn name_of(path: &[u8]) -> String {
     let chunks = path.utf8_chunks();
     chunks
@@ -75,12 +77,12 @@ pub fn name_of(path: &[u8]) -> String {
         .collect()
 }
 
-/// The number, from 1, of the line on which `before` ends.
+/// Returns the number, from 1, of the line on which `before` ends.
 pub fn line_after(before: &[u8]) -> usize {
     1 + before.iter().filter(|&&byte| byte == b'\n').count()
 }
 
-/// What `serde_json` found wrong, without its note of where.
+/// Returns what `serde_json` found wrong, without its note of where.
 pub fn json_cause(error: &serde_json::Error) -> String {
     let text = error.to_string();
     text.rsplit_once(" at line ")
@@ -88,12 +90,13 @@ pub fn json_cause(error: &serde_json::Error) -> String {
         .to_owned()
 }
 
-/// One line for a terminal: control and text-direction characters are written as escapes.
+/// Returns one line for a terminal: control and text-direction characters are written as escapes.
 pub fn printable(text: &str) -> String {
     escape(text, &[])
 }
 
-/// As [`printable`], but keeps line breaks and tabs, and drops the codes that only set a colour.
+/// Does as [`printable`], but keeps line breaks and tabs, and drops the codes that only set a
+/// colour.
 pub fn printable_lines(text: &str) -> String {
     escape(&without_colours(text).replace("\r\n", "\n"), &['\n', '\t'])
 }
@@ -125,7 +128,7 @@ fn escape(text: &str, kept: &[char]) -> String {
     shown
 }
 
-/// At most `limit` characters, with an ellipsis where some were cut.
+/// Returns at most `limit` characters, with an ellipsis where some were cut.
 pub fn clip(text: &str, limit: usize) -> String {
     match text.char_indices().nth(limit) {
         Some((end, _)) => format!("{}…", &text[..end]),
@@ -133,7 +136,8 @@ pub fn clip(text: &str, limit: usize) -> String {
     }
 }
 
-/// `crashed: its process …`, then the end of its log. Lines after the first are indented.
+/// Returns a text such as `crashed: its process …`, then the end of its log. Lines after the first
+/// are indented.
 pub fn describe_fault(fault: &Fault) -> String {
     // The server's public records hold no reason.
     let link = match (&*fault.reason, fault.line) {
@@ -144,7 +148,7 @@ pub fn describe_fault(fault: &Fault) -> String {
     format!("{}{link}{}", fault.kind.phrase(), describe_cause(fault))
 }
 
-/// As [`describe_fault`], without the kind.
+/// Does as [`describe_fault`], without the kind.
 pub fn describe_cause(fault: &Fault) -> String {
     let mut lines = vec![fault.reason.clone()];
     let log: Vec<&str> = fault.log.lines().collect();
@@ -163,7 +167,7 @@ fn tail(line: &str, characters: usize) -> String {
     }
 }
 
-/// `1 game`, `2 games`.
+/// Returns a text such as `1 game`, `2 games`.
 pub fn count(number: impl TryInto<u64> + Copy + std::fmt::Display, noun: &str) -> String {
     let plural = if number.try_into().ok() == Some(1) {
         ""
@@ -173,12 +177,12 @@ pub fn count(number: impl TryInto<u64> + Copy + std::fmt::Display, noun: &str) -
     format!("{number} {noun}{plural}")
 }
 
-/// `; did you mean "players"?` when one of `known` is near `word`; else nothing.
+/// Returns `; did you mean "players"?` when one of `known` is near `word`; else nothing.
 pub fn suggestion<'a>(word: &str, known: impl IntoIterator<Item = &'a str>) -> String {
     nearest(word, known).map_or(String::new(), |name| format!("; did you mean {name:?}?"))
 }
 
-/// A suggestion if there is one, and otherwise all the choices.
+/// Returns a suggestion if there is one, and otherwise all the choices.
 pub fn advice(word: &str, known: &[&str]) -> String {
     match suggestion(word, known.iter().copied()) {
         _ if known.is_empty() => "; there are none".to_owned(),
@@ -187,7 +191,7 @@ pub fn advice(word: &str, known: &[&str]) -> String {
     }
 }
 
-/// Such as `a number`.
+/// Returns a name such as `a number`.
 pub fn json_type(value: &Value) -> &'static str {
     match value {
         Value::Null => "null",
@@ -199,7 +203,7 @@ pub fn json_type(value: &Value) -> &'static str {
     }
 }
 
-/// The one of `known` that `word` is most likely a slip for.
+/// Returns the one of `known` that `word` is most likely a slip for.
 pub fn nearest<'a>(word: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     let word = clip(word, 100).to_lowercase();
     let tolerance = (word.chars().count() / 3).max(1);

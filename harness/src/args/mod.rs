@@ -68,14 +68,15 @@ impl From<Plugins> for Finding {
 }
 
 impl Finding {
-    /// Relative paths are tried in `folder` first.
+    /// Returns where to look for strategies and games. Relative paths are tried in `folder` first.
     pub fn search(&self, folder: &Path) -> Result<Search> {
         let mut search = self.explicit_search(folder)?;
         search.plugins.push("plugins".into());
         Ok(search)
     }
 
-    /// With the implicit `./plugins` after the house players, so that none is replaced by accident.
+    /// Returns the same, with the implicit `./plugins` after the house players, so that none is
+    /// replaced by accident.
     pub fn cautious_search(&self, folder: &Path) -> Result<Search> {
         let mut search = self.search(folder)?;
         if let [named @ .., implicit] = &search.plugins[..]
@@ -86,7 +87,7 @@ impl Finding {
         Ok(search)
     }
 
-    /// Without the implicit `./plugins`.
+    /// Returns the same, without the implicit `./plugins`.
     pub fn explicit_search(&self, folder: &Path) -> Result<Search> {
         let variable = env::var_os("XADMIN_PLUGINS").unwrap_or_default();
         let mut plugins = self.folders.plugins.clone();
@@ -159,7 +160,8 @@ pub struct Hosting {
 }
 
 impl Hosting {
-    /// `secrets` are files that strategies must not read, such as the configuration.
+    /// Returns the loader that these flags ask for. `secrets` are files that strategies must not
+    /// read, such as the configuration.
     pub fn loader(&self, secrets: Vec<PathBuf>) -> Result<Loader> {
         Ok(Loader::new(Settings {
             secrets,
@@ -167,12 +169,14 @@ impl Hosting {
         }))
     }
 
-    /// For a command that runs no strategy, and perhaps no game, so that guards go unmentioned.
+    /// Returns a loader for a command that runs no strategy, and perhaps no game, so that guards go
+    /// unmentioned.
     pub fn game_loader(&self) -> Result<Loader> {
         Ok(Loader::new(self.checked()?))
     }
 
-    /// Also says which guards this kernel lacks, so call it once.
+    /// Returns the settings that these flags ask for. Also says which guards this kernel lacks, so
+    /// call it once.
     pub fn settings(&self) -> Result<Settings> {
         let settings = self.checked()?;
         self.missing_guards()
@@ -181,7 +185,7 @@ impl Hosting {
         Ok(settings)
     }
 
-    /// A sentence for each guard that this kernel lacks.
+    /// Returns a sentence for each guard that this kernel lacks.
     pub fn missing_guards(&self) -> Vec<String> {
         let missing = (!self.no_sandbox).then(process::missing_guards);
         let told = |guard| format!("this kernel lacks {guard}");
@@ -213,7 +217,7 @@ impl Hosting {
         }
     }
 
-    /// What the user lets sandboxed code read, by name or as a folder of libraries.
+    /// Returns what the user lets sandboxed code read, by name or as a folder of libraries.
     pub fn granted(&self) -> Vec<PathBuf> {
         let lists = self
             .env

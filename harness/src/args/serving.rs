@@ -54,7 +54,7 @@ pub struct Serving {
 }
 
 impl Serving {
-    /// For a contest that is only a site, at `bind`.
+    /// Returns the set-up for a contest that is only a site, at `bind`.
     pub fn setup(self, course: &'static dyn Course, open: Opener, bind: IpAddr) -> Result<Setup> {
         let roster = self.roster.map(Admission::Roster);
         Ok(Setup {

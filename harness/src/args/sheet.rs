@@ -27,7 +27,7 @@ impl SheetOutput {
         output: Some(Form::Json),
     };
 
-    /// As [`Output::print`], or else the CSV that `sheet` gives.
+    /// Prints as [`Output::print`], or else the CSV that `sheet` gives.
     pub fn print<T: Serialize>(
         self,
         result: &T,

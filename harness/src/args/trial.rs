@@ -39,7 +39,8 @@ pub struct Trial {
 }
 
 impl Trying {
-    /// `adjust` adds the command's own settings to those of the flags.
+    /// Returns the loader and the search. `adjust` adds the command's own settings to those of the
+    /// flags.
     pub fn prepare(&self, adjust: impl FnOnce(Settings) -> Settings) -> Result<(Loader, Search)> {
         let search = self.finding.search(Path::new(""))?;
         Ok((Loader::new(adjust(self.hosting.settings()?)), search))
@@ -47,7 +48,8 @@ impl Trying {
 }
 
 impl Trial {
-    /// With `echo`, what the strategies print is shown.
+    /// Returns the loader, the search and the game. With `echo`, what the strategies print is
+    /// shown.
     pub fn prepare(&self, echo: bool) -> Result<(Loader, Search, Game)> {
         let (loader, search) = self.trying.prepare(|settings| Settings {
             echo,

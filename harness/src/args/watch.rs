@@ -64,7 +64,7 @@ pub fn wait(notice: &str, time: Duration) {
 }
 
 impl Watcher {
-    /// Called once the result is printed.
+    /// Goes on serving the page, if that was asked for. Called once the result is printed.
     pub fn linger(self) -> Result<()> {
         let has_audience = io::stdout().is_terminal() && io::stderr().is_terminal();
         match self.linger {

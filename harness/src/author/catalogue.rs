@@ -58,8 +58,8 @@ pub enum Status {
 }
 
 impl Catalogue {
-    /// The files in the order of the search, then the house players. With `only`, it leaves out
-    /// those that are known to play another game.
+    /// Returns the files in the order of the search, then the house players. With `only`, it leaves
+    /// out those that are known to play another game.
     pub fn gather(
         source: Games,
         only: Option<&str>,
@@ -249,7 +249,7 @@ impl Listed {
     }
 }
 
-/// An absolute path as the user would reach it: through one of the `folders`, or from here.
+/// Returns an absolute path as the user would reach it: through one of the `folders`, or from here.
 fn as_reached(file: &Path, folders: &[&PathBuf]) -> PathBuf {
     let through = |start: &Path| {
         let real = Path::new(".").join(start).canonicalize().ok()?;
@@ -262,7 +262,7 @@ fn as_reached(file: &Path, folders: &[&PathBuf]) -> PathBuf {
     starts.find_map(through).unwrap_or(file.to_owned())
 }
 
-/// An error, such as a missing Python, is that file's alone.
+/// Tries one file. An error, such as a missing Python, is that file's alone.
 fn examine_all(
     files: &[PathBuf],
     games: &[Game],

@@ -24,7 +24,7 @@ pub struct Duel<'a> {
 }
 
 impl Duel<'_> {
-    /// A league at the game's smallest table.
+    /// Returns a league at the game's smallest table.
     pub fn config(&self, game: Game, options: &Options) -> Result<Config> {
         let mut seats = vec![("new", self.new.to_owned()), ("old", self.old.to_owned())];
         if *game.rules.seats().start() > seats.len() {
@@ -45,7 +45,7 @@ impl Duel<'_> {
         Config::league(game, options, seats.into_iter().map(entrant).collect())
     }
 
-    /// With the report come warnings about how to read it.
+    /// Plays the duel. With the report come warnings about how to read it.
     pub fn play(
         config: Config,
         test: SequentialTest,

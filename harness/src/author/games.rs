@@ -25,7 +25,7 @@ pub struct Listed {
 }
 
 impl GameList {
-    /// In the order of the search. A game whose name leads to another is left out.
+    /// Lists the games. In the order of the search. A game whose name leads to another is left out.
     pub fn gather(games: Games) -> GameList {
         let mut found = games.in_plugins_folders();
         found.retain(|file| crate::game::rulebook(&file.name).is_none());

@@ -69,7 +69,7 @@ impl Probe {
         })
     }
 
-    /// The game that a library says it plays, or that a Python class looks as if it does.
+    /// Returns the game that a library says it plays, or that a Python class looks as if it does.
     pub fn claim(&self) -> Option<&str> {
         self.introduction.game.as_deref()
     }

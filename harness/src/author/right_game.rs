@@ -68,8 +68,8 @@ pub fn advice(
     has_plugin.then(|| format!("it makes a legal first move in {games}, so use {flags}"))
 }
 
-/// The game of the league that `xadmin new` puts beside a strategy, as it is reached from here. No
-/// list of games has a lecturer's own folder.
+/// Returns the game of the league that `xadmin new` puts beside a strategy, as it is reached from
+/// here. No list of games has a lecturer's own folder.
 fn game_of_project(strategy: &Strategy) -> Option<String> {
     let project = strategy
         .path()?

@@ -137,7 +137,7 @@ impl HandIn {
         }
     }
 
-    /// Where it is, unless it came as loose files.
+    /// Returns where it is, unless it came as loose files.
     pub fn path(&self) -> Option<&Path> {
         match &self.files {
             Files::Whole(path) => Some(path),

@@ -119,7 +119,7 @@ impl Testing {
         }
     }
 
-    /// `strategies` is where it looks for those.
+    /// Returns the oracle. `strategies` is where it looks for those.
     pub fn oracle(&self, loader: &Loader, finding: &Finding, strategies: Search) -> Result<Oracle> {
         let search = &finding.search(Path::new(""))?;
         Oracle::new(
@@ -254,7 +254,7 @@ pub fn run(args: Args) -> Result<Exit> {
 }
 
 impl Args {
-    /// They quote expected outputs, so they are secrets too.
+    /// Returns the paths of the reports. They quote expected outputs, so they are secrets too.
     fn reports(&self) -> impl Iterator<Item = &PathBuf> {
         self.junit.iter().chain(&self.gradescope)
     }

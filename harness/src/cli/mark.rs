@@ -229,7 +229,7 @@ impl Args {
         })
     }
 
-    /// What the command line names besides the class. None of it is a hand-in.
+    /// Returns what the command line names besides the class. None of it is a hand-in.
     fn own_files(&self) -> Vec<PathBuf> {
         let named = [&self.gradebook, &self.adjustments, &self.gradescope];
         let mut files: Vec<PathBuf> = named.into_iter().flatten().cloned().collect();
@@ -238,12 +238,13 @@ impl Args {
         files
     }
 
-    /// All of the staff's that no hand-in may read.
+    /// Returns all of the staff's that no hand-in may read.
     fn staff_files(&self, assignment: &Assignment) -> Vec<PathBuf> {
         [self.own_files(), assignment.secrets()].concat()
     }
 
-    /// With a seed that anyone can guess, a hand-in could work out a game's secrets.
+    /// Returns the marking's seed, which is secret. With a seed that anyone can guess, a hand-in
+    /// could work out a game's secrets.
     fn seed(&self, assignment: &Assignment) -> Result<u64> {
         if let Some(seed) = self.seed {
             return Ok(seed);
@@ -390,7 +391,7 @@ fn offer_adjustments(assignment: &Assignment, class: &Class, out: &mut OutFolder
     out.write(ADJUSTMENTS, empty.as_bytes())
 }
 
-/// The one page that Moodle gives to all these students.
+/// Returns the one page that Moodle gives to all these students.
 fn shared_page(sheet: &Sheet, students: &[&Student], notes: &[String]) -> Result<Option<String>> {
     let Some(feedback) = Feedback::shared_by(sheet, students) else {
         let ids: Vec<&str> = students.iter().map(|student| &*student.id).collect();

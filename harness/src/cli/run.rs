@@ -134,8 +134,8 @@ pub fn run(args: Args) -> Result<Exit> {
 }
 
 impl Args {
-    /// The seed of a class whose staff have set none. With 0, a hand-in could work out the game's
-    /// secrets.
+    /// Returns the seed of a class whose staff have set none. With 0, a hand-in could work out the
+    /// game's secrets.
     fn secret_seed(&self) -> Result<u64> {
         let resumed = self.record.as_deref().filter(|_| self.resume);
         if let Some(Ok(reader)) = resumed.map(Reader::open) {
@@ -158,7 +158,7 @@ impl Args {
         Ok(seed)
     }
 
-    /// Where the shards of a class's league keep the seed that they share.
+    /// Returns where the shards of a class's league keep the seed that they share.
     fn seed_file(&self) -> PathBuf {
         if slurm::is_stream(&self.config) {
             return "xadmin.seed".into();

@@ -18,7 +18,7 @@ const KEYS: [(&str, &str); 8] = [
     ("--rounds", r#""rounds""#),
 ];
 
-/// `first` is the first argument.
+/// Returns the error with a better tip. `first` is the first argument.
 pub fn improve(mut error: clap::Error, first: &str) -> clap::Error {
     let Some(tip) = tip(&error, first) else {
         return error;

@@ -108,7 +108,7 @@ impl Shards {
 }
 
 impl Family<'_> {
-    /// The first finished record of each shard that has one.
+    /// Returns the first finished record of each shard that has one.
     fn choose(&self, problems: &mut Vec<String>, notes: &mut Vec<String>) -> Result<Vec<PathBuf>> {
         let schedule = tournament::schedule(&self.header.config)?;
         let count = shard_of(&self.header).count;
@@ -153,7 +153,7 @@ impl Family<'_> {
     }
 }
 
-/// `None` for a file whose run ended before it had written a line.
+/// Returns the header, or `None` for a file whose run ended before it had written a line.
 fn header_of(path: &Path) -> Result<Option<Header>> {
     let refuse = |why: &str| Err(Error::input(format!("{} {why}", path.display())));
     if path.metadata().is_ok_and(|found| !found.is_file()) {

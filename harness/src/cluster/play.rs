@@ -12,7 +12,7 @@ use crate::record::{Conclusion, Header};
 use crate::report;
 use crate::run::Audience;
 
-/// `options` are the user's, for sbatch.
+/// Plays a league through Slurm. `options` are the user's, for sbatch.
 pub fn play(
     header: &Header,
     mut audience: Audience,

@@ -47,8 +47,8 @@ impl Job {
         })
     }
 
-    /// For each task that has not ended, why it waits. Asks by name, because asking for the id
-    /// of a job that Slurm has forgotten fails just as a lost connection does.
+    /// Returns, for each task that has not ended, why it waits. Asks by name, because asking for
+    /// the id of a job that Slurm has forgotten fails just as a lost connection does.
     pub fn live_tasks(&self, name: &str) -> Result<Vec<String>> {
         let mut squeue = self.command("squeue");
         let name = format!("--name={name}");

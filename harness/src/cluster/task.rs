@@ -38,7 +38,7 @@ pub(super) struct Folder {
 }
 
 impl Folder {
-    /// `identity` tells this work from any other.
+    /// Names the folder of some shards. `identity` tells this work from any other.
     pub fn new(identity: &str, shards: u64) -> Folder {
         let digest = Sha256::digest(format!("{identity} {shards}"));
         Folder {
@@ -61,8 +61,8 @@ impl Folder {
         self.join(&format!("{shard}.jsonl"))
     }
 
-    /// Where Slurm writes. It reads the working directory as part of this pattern, and cannot
-    /// start a task whose pattern leads nowhere.
+    /// Returns where Slurm writes. It reads the working directory as part of this pattern, and
+    /// cannot start a task whose pattern leads nowhere.
     pub fn slurm_log(&self) -> String {
         let here = env::current_dir().unwrap_or_default();
         if here.to_string_lossy().contains(['%', '\\']) {
@@ -71,7 +71,8 @@ impl Folder {
         format!("{}/%a.slurm", self.name)
     }
 
-    /// The exit status of the shard's latest run, if that failed and the task lived to say so.
+    /// Returns the exit status of the shard's latest run, if that failed and the task lived to say
+    /// so.
     pub fn status(&self, shard: u64) -> Option<u8> {
         let status = fs::read_to_string(self.join(&format!("{shard}.status")));
         status.ok()?.trim().parse().ok()
@@ -83,7 +84,7 @@ impl Folder {
         }
     }
 
-    /// What the shard said of the guards that its node lacks.
+    /// Returns what the shard said of the guards that its node lacks.
     pub fn missing_guards(&self, shard: u64) -> Vec<String> {
         let log = fs::read(self.join(&format!("{shard}.log"))).unwrap_or_default();
         let log = String::from_utf8_lossy(&log);
@@ -93,7 +94,7 @@ impl Folder {
         notes.map(str::to_owned).collect()
     }
 
-    /// The shard's own error, or else the end of what it and Slurm wrote.
+    /// Returns the shard's own error, or else the end of what it and Slurm wrote.
     pub fn last_words(&self, shard: u64) -> String {
         let read = |kind: &str| -> io::Result<String> {
             let bytes = fs::read(self.join(&format!("{shard}.{kind}")))?;
@@ -163,7 +164,7 @@ exit $status
     }
 }
 
-/// One word for `sh`, whatever bytes it holds.
+/// Returns one word for `sh`, whatever bytes it holds.
 fn quoted(word: impl AsRef<OsStr>) -> Vec<u8> {
     let mut quoted = vec![b'\''];
     for &byte in word.as_ref().as_encoded_bytes() {

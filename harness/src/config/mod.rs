@@ -51,19 +51,21 @@ impl From<Problems> for Error {
     }
 }
 
-/// What a configuration has as its `game`. One that is not JSON is an error, which parsing explains.
+/// Returns what a configuration has as its `game`. One that is not JSON is an error, which parsing
+/// explains.
 pub fn game_named_in(json: &str) -> Result<Option<Value>, crate::json::Flaw> {
     let root = crate::json::typed_value(json)?;
     Ok(root.get("game").filter(|game| !game.is_null()).cloned())
 }
 
 impl Config {
-    /// `origin` is what errors call it, and `usual` is its game unless it names one.
+    /// Reads and checks a configuration. `origin` is what errors call it, and `usual` is its game
+    /// unless it names one.
     pub fn parse(json: &str, origin: &str, games: Games, usual: &Game) -> Result<Config> {
         Config::parse_with_guests(json, origin, games, usual, 0)
     }
 
-    /// As [`Config::parse`], for a tournament that this many more players will join.
+    /// Does as [`Config::parse`], for a tournament that this many more players will join.
     pub fn parse_with_guests(
         json: &str,
         origin: &str,
@@ -84,7 +86,8 @@ impl Config {
         )
     }
 
-    /// For a league that players will join one by one, until they fill the largest table.
+    /// Reads a configuration for a league that players will join one by one, until they fill the
+    /// largest table.
     pub fn parse_contest(json: &str, origin: &str, games: Games) -> Result<Config> {
         let usual = Usual {
             game: &Game::default(),
@@ -99,7 +102,7 @@ impl Config {
         )
     }
 
-    /// One round of a league, for a command that has arguments in place of a file.
+    /// Returns one round of a league, for a command that has arguments in place of a file.
     pub fn league(mut game: Game, given: &Options, players: Vec<Entrant>) -> Result<Config> {
         let known = game.rules.option_keys();
         if let Some(key) = given.keys().find(|key| !known.contains(&key.as_str())) {
@@ -122,8 +125,8 @@ impl Config {
         })
     }
 
-    /// A league of nobody in particular that fills the largest table, so that options are checked
-    /// as a configuration's are.
+    /// Returns a league of nobody in particular that fills the largest table, so that options are
+    /// checked as a configuration's are.
     pub fn full_table(game: Game, given: &Options) -> Result<Config> {
         let players = vec![Entrant::default(); *game.rules.seats().end()];
         Config::league(game, given, players)
@@ -158,7 +161,8 @@ impl Config {
         }))
     }
 
-    /// For a tournament whose players are remote, and so have no strategies here.
+    /// Checks the names alone, for a tournament whose players are remote, and so have no strategies
+    /// here.
     pub fn check_names(&self) -> Result<(), Problems> {
         self.refuse(self.repeated_names())
     }

@@ -36,7 +36,7 @@ impl<'a> Source<'a> {
         }
     }
 
-    /// The file's one value. It fails if the file is not JSON.
+    /// Returns the file's one value. It fails if the file is not JSON.
     pub fn root(&'a self) -> Result<Node<'a>> {
         match &self.root {
             Ok(json) => Ok(Node { source: self, json }),
@@ -59,7 +59,7 @@ impl<'a> Node<'a> {
         Error::input(located(self.source.origin, self.line(), cause))
     }
 
-    /// The error "`what` must be `wanted`, not …".
+    /// Returns the error "`what` must be `wanted`, not …".
     pub fn mismatch(self, what: &str, wanted: &str) -> Error {
         let start = text::clip(self.written(), 40);
         let words: Vec<_> = start.split_whitespace().collect();
@@ -79,7 +79,7 @@ impl<'a> Node<'a> {
         Ok(items.map(|json| Node { json, ..self }).collect())
     }
 
-    /// The members of an object whose keys are the user's to choose.
+    /// Returns the members of an object whose keys are the user's to choose.
     pub fn entries(self, what: &str) -> Result<Members<'a>> {
         if !self.json.is_object() {
             return Err(self.mismatch(what, "an object"));
@@ -89,12 +89,12 @@ impl<'a> Node<'a> {
         Ok(Members(members.collect()))
     }
 
-    /// The members of an object. A key that is not among `known` is refused.
+    /// Returns the members of an object. A key that is not among `known` is refused.
     pub fn members(self, what: &str, known: &[&str]) -> Result<Members<'a>> {
         self.members_above(what, known, |_| None)
     }
 
-    /// As [`Node::members`]. `home` names the member in which an unknown key belongs, if any.
+    /// Does as [`Node::members`]. `home` names the member in which an unknown key belongs, if any.
     pub fn members_above(
         self,
         what: &str,
@@ -123,7 +123,7 @@ impl<'a> Node<'a> {
         string.ok_or_else(|| self.mismatch(what, "a string"))
     }
 
-    /// The index of the one of `names` that this string is, in any case.
+    /// Returns the index of the one of `names` that this string is, in any case.
     pub fn choice(self, what: &str, names: &[&str]) -> Result<usize> {
         let word = self.string(&format!("{what:?}"))?;
         let is_chosen = |name: &&str| name.eq_ignore_ascii_case(word.trim());
@@ -141,7 +141,7 @@ impl<'a> Node<'a> {
         }
     }
 
-    /// A finite number, which may be negative.
+    /// Returns a finite number, which may be negative.
     pub fn any_number(self, what: &str) -> Result<f64> {
         let number = self
             .digits()
@@ -151,7 +151,7 @@ impl<'a> Node<'a> {
         number.ok_or_else(|| self.mismatch(what, "a number"))
     }
 
-    /// A whole number within these bounds. `3.0` is as whole as `3`.
+    /// Returns a whole number within these bounds. `3.0` is as whole as `3`.
     pub fn whole(self, what: &str, least: u64, most: u64) -> Result<u64> {
         let digits = self.digits();
         let digits = match digits.split_once('.') {
@@ -178,7 +178,7 @@ impl<'a> Node<'a> {
         &self.source.text[self.json.span.clone()]
     }
 
-    /// The text of a number, which means the same in quotes.
+    /// Returns the text of a number, which means the same in quotes.
     fn digits(self) -> &'a str {
         match &self.json.kind {
             Kind::Number(digits) | Kind::String(digits) => digits.trim(),
@@ -191,7 +191,7 @@ pub fn unknown_key(key: &str, what: &str, advice: &str) -> String {
     format!("unknown key {:?} in {what}{advice}", text::clip(key, 60))
 }
 
-/// `file:line: cause`, or the cause alone when there is no file.
+/// Returns `file:line: cause`, or the cause alone when there is no file.
 pub fn located(origin: &str, line: usize, cause: impl Display) -> String {
     if origin.is_empty() {
         cause.to_string()
@@ -201,14 +201,14 @@ pub fn located(origin: &str, line: usize, cause: impl Display) -> String {
 }
 
 impl<'a> Members<'a> {
-    /// The member with this key. One that is `null` counts as absent.
+    /// Returns the member with this key. One that is `null` counts as absent.
     pub fn get(&self, key: &str) -> Option<Node<'a>> {
         self.iter()
             .find(|(name, _)| *name == key)
             .map(|(_, node)| node)
     }
 
-    /// Every member that is not `null`.
+    /// Returns every member that is not `null`.
     pub fn iter(&self) -> impl Iterator<Item = (&'a str, Node<'a>)> {
         let members = self.0.iter().copied();
         members.filter(|(_, node)| node.json.kind != Kind::Null)

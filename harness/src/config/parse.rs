@@ -165,7 +165,7 @@ fn players(list: Node, guests: usize) -> Result<Vec<(Entrant, [usize; 2])>> {
     }
 }
 
-/// A missing strategy is left empty, because a TCP server needs only names.
+/// Reads the players. A missing strategy is left empty, because a TCP server needs only names.
 fn player(item: Node) -> Result<(Entrant, [usize; 2])> {
     let members = item.members("a player", &PLAYER_KEYS)?;
     let name_node = members
@@ -210,7 +210,8 @@ fn adapter(node: Node) -> Result<bool> {
     value.ok_or_else(|| node.mismatch("\"adapter\"", "true or false"))
 }
 
-/// A program is given its settings in a variable, and Linux limits the size of those.
+/// Reads a player's settings. A program is given its settings in a variable, and Linux limits the
+/// size of those.
 fn settings(node: Node) -> Result<Options> {
     match node.value()? {
         Value::Object(settings) if json!(settings).to_string().len() <= MAX_SETTINGS_BYTES => {
@@ -250,7 +251,7 @@ fn check_count(list: Node, count: usize, rules: &Rules, format: Format) -> Resul
     )))
 }
 
-/// The options that the user set, and the same with the defaults filled in.
+/// Returns the options that the user set, and the same with the defaults filled in.
 fn options(
     root: Node,
     node: Option<Node>,
@@ -281,7 +282,7 @@ fn options(
     }
 }
 
-/// What else a refused string can only have meant: `"4"` is 4, and `"Cycle"` is `"cycle"`.
+/// Returns what else a refused string can only have meant: `"4"` is 4, and `"Cycle"` is `"cycle"`.
 fn respelt(value: &Value) -> Option<Value> {
     let plain = value.as_str()?.trim().to_lowercase();
     match serde_json::from_str(&plain) {

@@ -7,7 +7,7 @@ use crate::text;
 const SHOWN_CHARACTERS: usize = 4000;
 
 impl Results<'_> {
-    /// Plain text, for the team at this index.
+    /// Returns feedback in plain text, for the team at this index.
     pub fn feedback(&self, team: usize) -> String {
         let standing = self.standing(team);
         let tests = text::count(self.vetted.tests.len(), "valid test");

@@ -115,19 +115,20 @@ impl<'a> Fest<'a> {
 }
 
 impl Results<'_> {
-    /// The valid tests that `author` wrote, by index.
+    /// Returns the valid tests that `author` wrote, by index.
     fn tests_by(&self, author: Author) -> impl Iterator<Item = usize> {
         let tests = &self.vetted.tests;
         (0..tests.len()).filter(move |&test| tests[test].authors.contains(&author))
     }
 
-    /// How many of the tests of `author` the program of `team` passed.
+    /// Returns how many of the tests of `author` the program of `team` passed.
     fn passed(&self, team: usize, author: Author) -> usize {
         let passed = |&test: &usize| self.runs[team].get(test).is_some_and(Judgement::passed);
         self.tests_by(author).filter(passed).count()
     }
 
-    /// How many rivals failed a test of `author`. It takes no skill to catch one that passes nothing.
+    /// Returns how many rivals failed a test of `author`. It takes no skill to catch one that
+    /// passes nothing.
     fn caught(&self, author: usize) -> usize {
         let tests: Vec<_> = self.tests_by(Author::Team(author)).collect();
         let is_caught = |&(team, runs): &(usize, &Vec<Judgement>)| {

@@ -189,7 +189,7 @@ impl Fest<'_> {
         Ok((pair.read_input()?, pair.read_expected()?))
     }
 
-    /// Why a team's test must not even be read.
+    /// Returns why a team's test must not even be read.
     fn objection(&self, team: &Team, number: usize) -> Option<String> {
         let files = [&team.pairs[number].input, &team.pairs[number].expected];
         let is_large = |file: &&PathBuf| {
@@ -237,7 +237,7 @@ impl Fest<'_> {
     }
 }
 
-/// A tie goes to the earlier in [`Harness::all`].
+/// Returns the harness that most tests are for. A tie goes to the earlier in [`Harness::all`].
 fn commonest(rules: &Rules, votes: Vec<Harness>) -> Option<Harness> {
     let count = |harness: &Harness| votes.iter().filter(|&vote| vote == harness).count();
     let named = Harness::all(rules)

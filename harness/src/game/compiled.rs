@@ -18,7 +18,7 @@ impl Game {
         Game::new(Rules::Compiled(rulebook), home, Arc::new(rulebook))
     }
 
-    /// Every game that is compiled in. The first is played when a configuration names none.
+    /// Returns every game that is compiled in. The first is played when a configuration names none.
     pub fn all_compiled() -> impl Iterator<Item = Game> {
         GAMES.into_iter().map(Game::compiled)
     }

@@ -163,7 +163,7 @@ impl Default for Limits {
     }
 }
 
-/// A limit of this many seconds.
+/// Returns a limit of this many seconds.
 pub fn duration(seconds: f64) -> Duration {
     Duration::try_from_secs_f64(seconds.min(Limits::MAX_SECONDS)).unwrap_or_default()
 }

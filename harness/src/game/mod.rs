@@ -86,7 +86,7 @@ impl Game {
         self.rules.name()
     }
 
-    /// The folder that every player may read.
+    /// Returns the folder that every player may read.
     pub fn kit(&self) -> Option<PathBuf> {
         self.home.kit.clone()
     }

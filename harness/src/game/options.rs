@@ -27,7 +27,7 @@ impl Description {
         (fewest..=most).find(|size| value.as_f64() == Some(*size as f64))
     }
 
-    /// `options` under each variant.
+    /// Returns `options` under each variant.
     pub(super) fn vary(&self, options: &Options) -> Vec<Options> {
         if self.variants.is_empty() {
             return vec![options.clone()];

@@ -31,7 +31,7 @@ impl Rules {
         }
     }
 
-    /// What to write after `--game`.
+    /// Returns what to write after `--game`.
     pub fn written(&self) -> &str {
         match self {
             Rules::Compiled(rulebook) => rulebook.name(),
@@ -64,7 +64,7 @@ impl Rules {
         }
     }
 
-    /// How many players an entrant brings to a table.
+    /// Returns how many players an entrant brings to a table.
     pub fn team_size(&self) -> usize {
         let sides = self
             .description()
@@ -97,7 +97,7 @@ impl Rules {
         }
     }
 
-    /// The formats in which it can be played. The first is the default.
+    /// Returns the formats in which it can be played. The first is the default.
     pub fn formats(&self) -> &'static [Format] {
         match self {
             Rules::Compiled(rulebook) => rulebook.formats(),
@@ -125,7 +125,7 @@ impl Rules {
         }
     }
 
-    /// How many ranks of each game of a knockout go on.
+    /// Returns how many ranks of each game of a knockout go on.
     pub fn ranks_that_go_on(&self) -> usize {
         match self {
             Rules::Compiled(rulebook) => rulebook.ranks_that_go_on(),
@@ -136,13 +136,13 @@ impl Rules {
         }
     }
 
-    /// What every player is told as a knockout begins.
+    /// Returns what every player is told as a knockout begins.
     pub fn opening_call(&self) -> Option<Call> {
         let (name, arguments) = self.description()?.knockout.as_ref()?.opening.as_ref()?;
         Some(Call::informing(name.clone(), arguments))
     }
 
-    /// What a player is told when a knockout or a single game is over for it.
+    /// Returns what a player is told when a knockout or a single game is over for it.
     pub fn closing_call(&self, won: bool) -> Option<Call> {
         match self {
             Rules::Compiled(rulebook) => {
@@ -155,7 +155,7 @@ impl Rules {
         }
     }
 
-    /// The keys that a configuration's `options` may hold.
+    /// Returns the keys that a configuration's `options` may hold.
     pub fn option_keys(&self) -> Vec<&str> {
         match self {
             Rules::Compiled(rulebook) => rulebook.option_keys().to_vec(),
@@ -181,7 +181,8 @@ impl Rules {
         }
     }
 
-    /// The options that players may know. What a variant sets may be private, so it is left out.
+    /// Returns the options that players may know. What a variant sets may be private, so it is left
+    /// out.
     pub fn public_options(&self, options: &Options) -> Options {
         match self {
             Rules::Compiled(rulebook) => rulebook.public_options(options),
@@ -252,7 +253,7 @@ impl Rules {
         reply != "void" || self.description().is_some_and(never_informs)
     }
 
-    /// One round of a league, given its checked options.
+    /// Returns one round of a league, given its checked options.
     pub fn league(&self, options: &Options) -> League {
         match self {
             Rules::Compiled(rulebook) => rulebook.league(options),

@@ -76,7 +76,7 @@ impl<'a> Checker<'a> {
         &self.identity
     }
 
-    /// A checker that neither accepts nor rejects makes the test a broken one.
+    /// Judges an output. A checker that neither accepts nor rejects makes the test a broken one.
     pub(super) fn check(
         &self,
         input: &Document,

@@ -28,7 +28,8 @@ pub struct Difference {
     pub actual: Option<String>,
 }
 
-/// The first difference, unless both sides are a tournament's result, where some parts matter more.
+/// Returns the first difference, unless both sides are a tournament's result, where some parts
+/// matter more.
 pub fn chief_difference(expected: &[Json], actual: &[Json]) -> Option<Difference> {
     let index = first_unequal(expected, actual)?;
     let whole = [expected.get(index), actual.get(index)];

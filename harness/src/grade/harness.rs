@@ -23,7 +23,7 @@ pub enum Harness {
 }
 
 impl Harness {
-    /// The tournament first.
+    /// Returns every harness, with the tournament first.
     pub fn all(rules: &Rules) -> Vec<Harness> {
         let own = rules
             .harnesses()
@@ -142,7 +142,7 @@ pub fn count_players(input: &Document) -> usize {
     input.values.iter().map(count).sum()
 }
 
-/// The first two values, which are enough to tell by.
+/// Returns the first two values, which are enough to tell by.
 fn opening(document: &Document) -> Vec<Value> {
     let values = serde_json::Deserializer::from_str(&document.text).into_iter();
     values.take(2).map_while(Result::ok).collect()

@@ -82,7 +82,8 @@ impl Moves {
         }
     }
 
-    /// `result` is the judgement of the result alone. A changed move is its cause, so that leads.
+    /// Judges a tournament's moves. `result` is the judgement of the result alone. A changed move
+    /// is its cause, so that leads.
     pub fn judge(&self, expected: &Document, result: Judgement) -> Judgement {
         let actual = match self.snapshot() {
             Ok(actual) => actual.values,

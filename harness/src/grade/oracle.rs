@@ -64,7 +64,7 @@ pub struct Oracle {
 }
 
 impl Oracle {
-    /// `limit` is that of one test.
+    /// Returns an oracle. `limit` is that of one test.
     pub fn new(games: Games, game: &str, search: Search, limit: Duration) -> Result<Oracle> {
         Ok(Oracle {
             game: games.load(game, Limits::default())?,

@@ -90,7 +90,7 @@ impl Pair {
         Ok([input.text, expected.text])
     }
 
-    /// What messages call the input.
+    /// Returns what messages call the input.
     pub(super) fn input_name(&self) -> String {
         file_name(&self.input)
     }

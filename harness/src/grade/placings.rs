@@ -12,7 +12,8 @@ const TELLING_COLUMNS: [&str; 4] = ["name", "forfeits", "score", "points"];
 /// What the test expects and what was given. A side is `None` where it has no value.
 type Sides<'a> = [Option<&'a Json>; 2];
 
-/// The most telling part in which two results differ, with its path. `None` if they are not results.
+/// Returns the most telling part in which two results differ, with its path. `None` if they are not
+/// results.
 pub fn weightiest(results: Sides) -> Option<(String, Sides)> {
     let mut parts = Vec::new();
     if let winners @ [Some(_), Some(_)] = member(results, "winners") {
@@ -62,7 +63,8 @@ impl Place {
     }
 }
 
-/// The players whom two results place differently, from the top. Nothing unless both are results.
+/// Returns the players whom two results place differently, from the top. Nothing unless both are
+/// results.
 pub fn misplaced(expected: &Json, actual: &Json, who: &str) -> Vec<String> {
     let (Some(expected), Some(actual)) = (places(expected), places(actual)) else {
         return Vec::new();
@@ -86,7 +88,7 @@ pub fn misplaced(expected: &Json, actual: &Json, who: &str) -> Vec<String> {
     lines.take(SHOWN_PLAYERS).collect()
 }
 
-/// By name.
+/// Returns each player's place, by name.
 fn places(result: &Json) -> Option<BTreeMap<&str, Place>> {
     let mut places = BTreeMap::new();
     if let Some(rows) = result.get("standings") {

@@ -140,7 +140,7 @@ fn status(test: &Graded) -> TestCaseStatus {
     status
 }
 
-/// XML forbids these two, and `quick-junit` lets them through.
+/// Removes two characters. XML forbids these two, and `quick-junit` lets them through.
 fn for_xml(text: &str) -> String {
     text.replace(['\u{fffe}', '\u{ffff}'], "\u{fffd}")
 }

@@ -125,7 +125,7 @@ impl Read for Stream<'_> {
     }
 }
 
-/// From standard input to standard output, with no limit on time.
+/// Runs a harness from standard input to standard output, with no limit on time.
 pub fn serve_harness(game: &Game, name: &str) -> Result<()> {
     let mut written = Ok(());
     let mut print = |answer: String| {

@@ -52,7 +52,7 @@ impl Narrator {
         }
     }
 
-    /// `3 tests: 2 passed, 1 wrong`, and then any JSON.
+    /// Prints `3 tests: 2 passed, 1 wrong`, and then any JSON.
     pub fn conclude(&self, summary: &Summary) -> Result<()> {
         let counts = summary.counts.iter().filter(|(_, count)| *count > 0);
         let words = counts.map(|&(verdict, count)| {
@@ -103,7 +103,7 @@ impl Narrator {
         }
     }
 
-    /// This does not use `report::tell`, which would escape our own colours.
+    /// Prints a line. This does not use `report::tell`, which would escape our own colours.
     fn say(&self, words: &str) -> Result<()> {
         if !self.wants_json {
             return report::print(words);
@@ -113,7 +113,7 @@ impl Narrator {
     }
 }
 
-/// `shrank from 90 bytes to 4 bytes after 52 attempts`.
+/// Returns a text such as `shrank from 90 bytes to 4 bytes after 52 attempts`.
 fn progress(small: &Small) -> String {
     let size = |size: Size| match size.players {
         Some(players) => format!(

@@ -10,7 +10,7 @@ impl Tolerance {
     /// The greatest share that a user may ask for.
     pub const MOST: f64 = 1.0;
 
-    /// `actual`, with the expected number in place of each that is near enough.
+    /// Returns `actual`, with the expected number in place of each that is near enough.
     pub(super) fn forgive(self, expected: &[Json], actual: &[Json]) -> Vec<Json> {
         let mut actual = actual.to_vec();
         if self.0 > 0.0 {

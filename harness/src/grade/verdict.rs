@@ -89,12 +89,12 @@ impl Judgement {
             .extend(lines.into_iter().map(|line| shown(line.as_ref())));
     }
 
-    /// `wrong: at $[0] …`.
+    /// Returns a text such as `wrong: at $[0] …`.
     pub fn headline(&self) -> String {
         format!("{}: {}", self.verdict.phrase(), self.message)
     }
 
-    /// The headline and the details.
+    /// Returns the headline and the details.
     pub fn in_full(&self) -> String {
         [&[self.headline()], &self.details[..]].concat().join("\n")
     }

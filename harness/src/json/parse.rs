@@ -45,7 +45,7 @@ pub enum Flaw {
 }
 
 impl Flaw {
-    /// The flaw as an error tells of it, in the file that `origin` names.
+    /// Returns the flaw as an error tells of it, in the file that `origin` names.
     pub fn in_file(&self, origin: &str) -> String {
         match self {
             Flaw::Syntax {
@@ -90,14 +90,15 @@ pub fn parse_typed(json: &str) -> Result<Json, Flaw> {
     root.ok_or_else(|| Flaw::meaning(json, 0, "the file is empty"))
 }
 
-/// As [`parse_typed`], for a caller that needs no lines.
+/// Does as [`parse_typed`], for a caller that needs no lines.
 pub fn typed_value(json: &str) -> Result<Value, Flaw> {
     parse_typed(json)?.to_value(json)
 }
 
 impl Json {
-    /// The value for serde, given the text that it was read from. A number stays as it was written,
-    /// since `1.0` and `1` differ to a game in Python. An integer that would be rounded is refused.
+    /// Returns the value for serde, given the text that it was read from. A number stays as it was
+    /// written, since `1.0` and `1` differ to a game in Python. An integer that would be rounded is
+    /// refused.
     pub fn to_value(&self, json: &str) -> Result<Value, Flaw> {
         Ok(match &self.kind {
             Kind::Null => Value::Null,
@@ -178,7 +179,8 @@ impl<'a> Builder<'a> {
         }
     }
 
-    /// The next value, or `None` at the end of the text or of the array or object that is open.
+    /// Returns the next value, or `None` at the end of the text or of the array or object that is
+    /// open.
     fn value(&mut self, depth: usize) -> Result<Option<Json>, Flaw> {
         let token = self.token()?;
         let start = self.start + self.scanner.token_start();
@@ -226,7 +228,7 @@ impl<'a> Builder<'a> {
         Ok(members)
     }
 
-    /// The next token that is no separator or comment.
+    /// Returns the next token that is no separator or comment.
     fn token(&mut self) -> Result<Option<Token<'a>>, Flaw> {
         loop {
             match self.scanner.scan() {

@@ -35,7 +35,7 @@ impl Json {
         matches!(self.kind, Kind::Object(_))
     }
 
-    /// The items of an array. Any other value has none.
+    /// Returns the items of an array. Any other value has none.
     pub fn items(&self) -> &[Json] {
         match &self.kind {
             Kind::Array(items) => items,
@@ -43,7 +43,8 @@ impl Json {
         }
     }
 
-    /// The members of an object, in the order in which they were written. Any other value has none.
+    /// Returns the members of an object, in the order in which they were written. Any other value
+    /// has none.
     pub fn members(&self) -> Vec<(&str, &Json)> {
         let Kind::Object(members) = &self.kind else {
             return Vec::new();
@@ -53,7 +54,7 @@ impl Json {
         members
     }
 
-    /// The nearest `f64`, if this is a number within that range.
+    /// Returns the nearest `f64`, if this is a number within that range.
     pub fn number(&self) -> Option<f64> {
         match &self.kind {
             Kind::Number(digits) => digits.parse().ok().filter(|near: &f64| near.is_finite()),

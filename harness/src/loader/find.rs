@@ -85,7 +85,7 @@ impl<'a> Finder<'a> {
         self.open_each(entrants, &[])
     }
 
-    /// As [`Finder::locate`], for an entrant that may have a build.
+    /// Does as [`Finder::locate`], for an entrant that may have a build.
     pub fn locate_entrant(&mut self, entrant: &Entrant) -> Result<Found<Location>> {
         let written = &entrant.strategy;
         // Only a build can make a strategy of source code.
@@ -307,7 +307,7 @@ impl<'a> Finder<'a> {
         )
     }
 
-    /// A suggestion from the folder in which a missing file would be.
+    /// Returns a suggestion from the folder in which a missing file would be.
     fn nearby(&self, missing: &Path) -> String {
         let parent = missing.parent().unwrap_or(missing);
         let folders = [self.search.folder.join(parent), parent.to_owned()];
@@ -358,7 +358,8 @@ pub fn plugin_folders(folder: &Path, loader: &Loader) -> Vec<PathBuf> {
 }
 
 impl Remark {
-    /// One note for all the paths that were resolved by name, and one for each hidden strategy.
+    /// Returns one note for all the paths that were resolved by name, and one for each hidden
+    /// strategy.
     pub fn notes(remarks: impl IntoIterator<Item = Remark>) -> Vec<String> {
         let mut stems = Vec::new();
         let mut notes = Vec::new();

@@ -326,7 +326,8 @@ impl Drop for Hosted {
     }
 }
 
-/// The host shares its process with the strategy, so its report is trusted no further than that.
+/// Reads a fault that the host has reported. The host shares its process with the strategy, so its
+/// report is trusted no further than that.
 fn reported_fault(report: &Value) -> Option<Fault> {
     let fault: Fault = serde_json::from_value(report.clone()).ok()?;
     let reason = text::clip(&fault.reason, 4000);

@@ -14,7 +14,7 @@ pub fn plugin_files(folder: &Path) -> Vec<PathBuf> {
     files
 }
 
-/// The name that a file in a plugins folder goes by: `libmine.so.1` is `mine`.
+/// Returns the name that a file in a plugins folder goes by: `libmine.so.1` is `mine`.
 pub fn stem(file: &Path) -> String {
     let name = file.file_name().unwrap_or_default().to_string_lossy();
     let is_library = Kind::by_extension(file) == Some(Kind::Library);
@@ -35,7 +35,7 @@ pub(super) fn plain_name(name: &str) -> String {
     name.to_lowercase().replace(['-', '_'], "")
 }
 
-/// The plain names that count as `name`: with and without a `lib` prefix.
+/// Returns the plain names that count as `name`: with and without a `lib` prefix.
 pub(super) fn spellings(name: &str) -> impl Iterator<Item = String> {
     let plain = plain_name(name);
     let shorter = plain.strip_prefix("lib").map(str::to_owned);

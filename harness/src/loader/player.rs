@@ -15,27 +15,28 @@ pub trait Player: Send {
     /// not call again.
     fn call(&mut self, call: &Call, limit: TimeLimit) -> Response;
 
-    /// Why it cannot play, if that is known yet. A program shows nothing until it is called.
+    /// Returns why it cannot play, if that is known yet. A program shows nothing until it is
+    /// called.
     fn failure(&self) -> Option<&Failure> {
         None
     }
 
-    /// `str(player)`, for a Python player.
+    /// Returns `str(player)`, for a Python player.
     fn describe(&mut self) -> Option<String> {
         None
     }
 
-    /// The end of what it has printed.
+    /// Returns the end of what it has printed.
     fn log(&mut self) -> String {
         String::new()
     }
 
-    /// What has come to light in loading it. A program shows nothing until it is called.
+    /// Returns what has come to light in loading it. A program shows nothing until it is called.
     fn introduction(&self) -> Introduction {
         Introduction::default()
     }
 
-    /// Output that no call asked for, which would be taken as the next reply.
+    /// Returns any output that no call asked for, which would be taken as the next reply.
     fn surplus(&mut self) -> Option<Fault> {
         None
     }
@@ -62,7 +63,7 @@ pub struct Response {
 }
 
 impl Response {
-    /// One that took no time, and printed nothing.
+    /// Returns a response like one that took no time, and printed nothing.
     pub fn instant(reply: Result<Value, Failure>) -> Response {
         Response {
             reply,
@@ -99,7 +100,8 @@ pub enum Failure {
 
 /// Where a tournament gets its players.
 pub trait Roster: Sync {
-    /// A fresh player for the entrant at `index`. One that cannot load fails its first call.
+    /// Returns a fresh player for the entrant at `index`. One that cannot load fails its first
+    /// call.
     fn player(&self, index: usize, setup: &Setup) -> Result<Box<dyn Player + '_>>;
 }
 

@@ -26,7 +26,7 @@ impl Search {
         }
     }
 
-    /// What `written` names, if it is a path.
+    /// Returns what `written` names, if it is a path.
     pub fn existing(&self, written: &str) -> Option<PathBuf> {
         let paths = [PathBuf::from(written), unix_path(written)];
         let candidates = paths

@@ -80,7 +80,8 @@ impl Surroundings {
         Surroundings::new(loader, role, game.kit(), None)
     }
 
-    /// `local` is the copy of what the game's argument names.
+    /// Returns the surroundings of a game's rules. `local` is the copy of what the game's argument
+    /// names.
     pub fn of_rules(
         loader: &Loader,
         kit: Option<PathBuf>,

@@ -56,7 +56,7 @@ impl Strategy {
         Ok(strategy)
     }
 
-    /// The last step of [`Strategy::open`]. Its entry is that of the recipe's first player.
+    /// Makes the last step of [`Strategy::open`]. Its entry is that of the recipe's first player.
     pub fn from_snapshot(
         loader: &Loader,
         snapshot: Arc<Snapshot>,
@@ -101,7 +101,7 @@ impl Strategy {
         }
     }
 
-    /// `name` is the file name that tracebacks show.
+    /// Returns a strategy whose source is in memory. `name` is the file name that tracebacks show.
     pub fn python_source(name: &str, source: &str) -> Strategy {
         Strategy {
             script: Some(Script::new(name, source.as_bytes())),

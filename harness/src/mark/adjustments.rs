@@ -76,7 +76,7 @@ impl Adjustments {
         Ok(Adjustments { rows })
     }
 
-    /// An empty sheet, with a row for each student.
+    /// Returns an empty sheet, with a row for each student.
     pub fn template(assignment: &Assignment, class: &Class) -> Result<String> {
         let columns = every_column(assignment);
         let mut rows = vec![columns.iter().map(|&(heading, _)| heading).collect()];
@@ -89,7 +89,7 @@ impl Adjustments {
     }
 }
 
-/// The headings that a sheet may have, in the order of the template.
+/// Returns the headings that a sheet may have, in the order of the template.
 fn every_column(assignment: &Assignment) -> Vec<(&str, Column<'_>)> {
     let mut columns = vec![
         ("id", Column::Id),
@@ -104,7 +104,7 @@ fn every_column(assignment: &Assignment) -> Vec<(&str, Column<'_>)> {
     columns
 }
 
-/// What each of the `headings` means. A blank one is `None`.
+/// Returns what each of the `headings` means. A blank one is `None`.
 fn columns_of<'a>(
     headings: &class::Row,
     assignment: &'a Assignment,
@@ -138,7 +138,7 @@ fn columns_of<'a>(
         .collect())
 }
 
-/// A row's id, and the rest of it.
+/// Returns a row's id, and the rest of it.
 fn row_of<'a>(cells: &'a class::Row, columns: &[Option<Column>]) -> Result<(&'a str, Row), String> {
     let mut id = None;
     let mut row = Row::default();
@@ -172,7 +172,7 @@ fn row_of<'a>(cells: &'a class::Row, columns: &[Option<Column>]) -> Result<(&'a 
     Ok((id.ok_or("this row has no id")?, row))
 }
 
-/// A number with a decimal point or a decimal comma.
+/// Returns a number with a decimal point or a decimal comma.
 fn number(cell: &str, heading: &str, most: f64) -> Result<f64, String> {
     match cell.replace(',', ".").parse() {
         Ok(number) if (0.0..=most).contains(&number) => Ok(number),
@@ -183,7 +183,8 @@ fn number(cell: &str, heading: &str, most: f64) -> Result<f64, String> {
     }
 }
 
-/// An id without what a spreadsheet adds to it, as in `'=ash` or `101.0`. `known` is sorted.
+/// Returns an id without what a spreadsheet adds to it, as in `'=ash` or `101.0`. `known` is
+/// sorted.
 fn as_in_class<'a>(id: &'a str, known: &[&str]) -> &'a str {
     let spellings = [Some(id), id.strip_prefix('\''), id.strip_suffix(".0")];
     let mut spellings = spellings.into_iter().flatten();

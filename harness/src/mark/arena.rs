@@ -85,7 +85,7 @@ impl Arena {
         Ok(arena)
     }
 
-    /// A digest of all that staff have set, and that a result depends on.
+    /// Returns a digest of all that staff have set, and that a result depends on.
     pub fn digest(&self) -> String {
         cache::digest(&json!([
             self.run.plan,
@@ -94,12 +94,12 @@ impl Arena {
         ]))
     }
 
-    /// How many house players there are. They come first in every plan.
+    /// Returns how many house players there are. They come first in every plan.
     pub fn hosts(&self) -> usize {
         self.run.strategies.len()
     }
 
-    /// The plan that this many hand-ins have joined. It fails if they cannot fill a table.
+    /// Returns the plan that this many hand-ins have joined. It fails if they cannot fill a table.
     pub fn plan_with(&self, guests: usize) -> Result<Plan> {
         let mut plan = self.run.plan.clone();
         plan.players.extend(vec![Entrant::default(); guests]);

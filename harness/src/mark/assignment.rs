@@ -86,12 +86,12 @@ impl Assignment {
         self.path.parent().unwrap_or(Path::new(""))
     }
 
-    /// Where a part's tests or configuration are.
+    /// Returns where a part's tests or configuration are.
     pub fn path_of(&self, part: &Part) -> PathBuf {
         self.folder().join(&part.path)
     }
 
-    /// The files and folders of the staff's that no hand-in may read.
+    /// Returns the files and folders of the staff's that no hand-in may read.
     pub fn secrets(&self) -> Vec<PathBuf> {
         let is_run = |part: &&Part| !matches!(part.kind, Kind::Manual(_));
         let paths = self.parts.iter().filter(is_run);
@@ -102,7 +102,7 @@ impl Assignment {
             .collect()
     }
 
-    /// Why a part is not marked on this occasion, if it is not.
+    /// Returns why a part is not marked on this occasion, if it is not.
     pub fn why_left_out(&self, part: &Part, occasion: Occasion) -> Option<String> {
         match (&part.kind, occasion) {
             (_, Occasion::Class) => None,

@@ -42,7 +42,8 @@ impl Cache {
         &self.flags
     }
 
-    /// `key` is all else that the result depends on. A damaged file counts as none.
+    /// Returns a result that was kept. `key` is all else that the result depends on. A damaged file
+    /// counts as none.
     pub fn get<T: DeserializeOwned>(&self, slot: &Value, key: &Value) -> Option<T> {
         let kept = fs::read_to_string(self.file(slot)).ok()?;
         let (kept_key, result): (String, T) = serde_json::from_str(&kept).ok()?;

@@ -12,7 +12,7 @@ use crate::text;
 const COMMON_SHARE: f64 = 0.8;
 const SHOWN_COMMON_FAILURES: usize = 3;
 
-/// A sentence for each doubt.
+/// Returns a sentence for each doubt.
 pub fn doubts(sheet: &Sheet) -> Vec<String> {
     let mut doubts = Vec::new();
     for (index, part) in sheet.scheme.parts.iter().enumerate() {
@@ -32,7 +32,7 @@ pub fn doubts(sheet: &Sheet) -> Vec<String> {
     doubts
 }
 
-/// The ways in which nearly all failed a part, which may be the staff's mistake.
+/// Returns the ways in which nearly all failed a part, which may be the staff's mistake.
 fn common_failures<'a>(
     part: &Part,
     outcomes: impl ExactSizeIterator<Item = &'a Outcome>,

@@ -212,7 +212,7 @@ fn check_program(command: &[String]) -> Result<()> {
     )))
 }
 
-/// A part's tests, with names that do not depend on where xadmin was started.
+/// Returns a part's tests, with names that do not depend on where xadmin was started.
 fn find_pairs(assignment: &Assignment, part: &Part) -> Result<Vec<Pair>> {
     let root = assignment.path_of(part);
     let mut found = grade::find_pairs(std::slice::from_ref(&root), false)?;
@@ -282,7 +282,7 @@ fn check_hidden(part: &Part, hidden: &[String], pairs: &[Pair], occasion: Occasi
     Ok(())
 }
 
-/// A command as its student would type it at the top of the hand-in.
+/// Returns a command as its student would type it at the top of the hand-in.
 fn shell_command(words: &[String]) -> String {
     let join = |words: &[&str]| shlex::try_join(words.iter().copied()).unwrap_or_default();
     let mut words: Vec<&str> = words.iter().map(String::as_str).collect();

@@ -71,13 +71,13 @@ struct Failure<'a> {
 }
 
 impl<'a> Feedback<'a> {
-    /// Each student's, in the order of the sheet's rows.
+    /// Returns a page that is each student's, in the order of the sheet's rows.
     pub fn of_class(sheet: &'a Sheet) -> impl Iterator<Item = Feedback<'a>> {
         sheet.rows.iter().map(|row| Feedback::new(sheet, row))
     }
 
-    /// One page for all these students of a group. There is none if they would be told different
-    /// things, since each one's marks and comment are private.
+    /// Returns one page for all these students of a group. There is none if they would be told
+    /// different things, since each one's marks and comment are private.
     pub fn shared_by(sheet: &'a Sheet, students: &[&Student]) -> Option<Feedback<'a>> {
         let is_named = |row: &&Row| students.iter().any(|student| student.id == row.student.id);
         let rows: Vec<&Row> = sheet.rows.iter().filter(is_named).collect();
@@ -114,7 +114,7 @@ impl<'a> Feedback<'a> {
         save::file_name(self.id, "html")
     }
 
-    /// `notes` are about the machine.
+    /// Returns a student's page. `notes` are about the machine.
     pub fn page(&self, notes: &[String]) -> Result<String> {
         page::render(include_str!("feedback.html"), self, notes)
     }
@@ -309,7 +309,8 @@ impl<'a> Section<'a> {
         ))
     }
 
-    /// The results against each rival and the failures, as text. Each begins with a line break.
+    /// Returns the results against each rival and the failures, as text. Each begins with a line
+    /// break.
     pub fn details(&self) -> String {
         let mut text = String::new();
         if self.rivals.len() > 1 {
@@ -352,13 +353,13 @@ fn counts(
     format!("{wins} won, {draws} drawn, {losses} lost")
 }
 
-/// Such as `score of 0.7`.
+/// Returns a text such as `score of 0.7`.
 fn measure(is_by_points: bool, figure: f64) -> String {
     let name = if is_by_points { "mean" } else { "score" };
     format!("{name} of {figure}")
 }
 
-/// The figure that counts, and then the games.
+/// Returns the figure that counts, and then the games.
 fn results(played: &Played) -> String {
     let games = text::count(played.results.games(), "game");
     let counts = counts(&played.results);
@@ -375,7 +376,7 @@ fn results(played: &Played) -> String {
     }
 }
 
-/// What the next better position earns, and the figure that took it.
+/// Returns what the next better position earns, and the figure that took it.
 fn next_place(played: &Played, place: &Place, steps: &Steps) -> Option<String> {
     let earned = steps.points(place.position as f64);
     let mut better = (1..place.position).rev();
@@ -390,7 +391,7 @@ fn next_place(played: &Played, place: &Place, steps: &Steps) -> Option<String> {
     })
 }
 
-/// A part's steps, in words.
+/// Returns a part's steps, in words.
 fn scheme(played: &Played, steps: &Steps, is_league: bool) -> String {
     let mut told = Vec::new();
     for step in steps.all().iter().take(12) {

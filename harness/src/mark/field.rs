@@ -49,7 +49,8 @@ pub enum Finish {
 }
 
 impl<'a> Guest<'a> {
-    /// An input error is the hand-in's own, and says why it has no player.
+    /// Opens a hand-in's player. An input error is the hand-in's own, and says why it has no
+    /// player.
     pub fn new(
         arena: &'a Arena,
         part: &'a Part,

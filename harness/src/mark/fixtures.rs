@@ -40,7 +40,7 @@ enum Pattern {
 }
 
 impl<'a> Fixtures<'a> {
-    /// `players` has an item for each of the plan's.
+    /// Lays out a league. `players` has an item for each of the plan's.
     pub fn new(plan: &'a Plan, players: &'a [Contents]) -> Result<Fixtures<'a>> {
         let shape = plan.rules.league(&plan.options);
         let whole = tournament::schedule(&Plan {

@@ -43,7 +43,7 @@ impl LatePolicy {
 }
 
 impl Lateness {
-    /// What the export and the assignment's deadline say of a hand-in.
+    /// Returns what the export and the assignment's deadline say of a hand-in.
     pub fn of(hand_in: &HandIn, policy: Option<&LatePolicy>) -> Lateness {
         let deadline = policy.and_then(|policy| policy.deadline.as_ref());
         match hand_in.lateness(deadline) {
@@ -64,7 +64,7 @@ impl Lateness {
     }
 }
 
-/// A date alone is refused, since it would be taken for the start of that day.
+/// Reads a deadline. A date alone is refused, since it would be taken for the start of that day.
 fn zoned_time(written: &str) -> Option<ZonedDateTime> {
     if written.contains('[') {
         written.parse::<Time>().ok()?;

@@ -246,7 +246,7 @@ impl<'a> League<'a> {
     }
 }
 
-/// `placed` has the row of each hand-in that has a place, best first.
+/// Returns a hand-in's place. `placed` has the row of each hand-in that has a place, best first.
 fn place_among(placed: &[&Standing], own: &Standing, rank_by: RankBy) -> Place {
     let in_top = |ranks: usize| placed.partition_point(|row| row.rank <= ranks);
     let figure = |row: &&Standing| match rank_by {

@@ -18,8 +18,8 @@ const DOWNLOADS: [&str; 6] = [
     "No plugin found for prefix",
 ];
 
-/// The reason to hold a mark, if a failure's `log` shows that the kernel or the adapter is to blame, or says
-/// that a program was not found which is indeed absent.
+/// Returns the reason to hold a mark, if a failure's `log` shows that the kernel or the adapter is
+/// to blame, or says that a program was not found which is indeed absent.
 pub fn lack(log: &str) -> Option<String> {
     if let Some(hindrance) = process::hindrance(log) {
         return Some(format!("{hindrance}; mark it on another machine"));
@@ -54,7 +54,7 @@ pub fn lack(log: &str) -> Option<String> {
     ))
 }
 
-/// The program that a line from a shell, `env`, `make` or xadmin says it could not find.
+/// Returns the program that a line from a shell, `env`, `make` or xadmin says it could not find.
 fn program_sought(line: &str) -> Option<&str> {
     let line = line.trim_start_matches(['|', ' ']).trim_end();
     if let Some((_, interpreter)) = line.split_once("on its #! line is missing: ") {

@@ -157,7 +157,7 @@ impl<'a> Marker<'a> {
         Ok(())
     }
 
-    /// The names of each part's tests.
+    /// Returns the names of each part's tests.
     pub fn test_names(&self) -> Vec<Vec<String>> {
         let names = |(_, task): &(_, Task)| match task {
             Task::Tests(exam) => exam.names(),
@@ -300,7 +300,7 @@ impl<'a> Marker<'a> {
     }
 }
 
-/// One hand-in's outcome in one part. `digest` covers all that staff have set for the part.
+/// Returns one hand-in's outcome in one part. `digest` covers all that staff have set for the part.
 fn recall_or_run(
     cache: &Cache,
     part: &Part,

@@ -68,7 +68,7 @@ impl Scheme<'_> {
         rounded(self.parts.iter().map(|part| part.most_points()).sum())
     }
 
-    /// `outcomes` are the hand-in's, by part.
+    /// Returns one student's marks. `outcomes` are the hand-in's, by part.
     pub fn marks(&self, student: &Student, hand_in: &HandIn, outcomes: &[Outcome]) -> Marks {
         let rows = &self.adjustments.rows;
         let cell = |read: &dyn Fn(&Row) -> Option<f64>| {
@@ -144,7 +144,7 @@ fn disputed(column: &str) -> Mark {
     ))
 }
 
-/// The mark that an outcome earns by itself.
+/// Returns the mark that an outcome earns by itself.
 pub fn computed(part: &Part, outcome: &Outcome) -> Mark {
     let points = match (outcome, &part.kind) {
         (Outcome::Manual, _) => return Mark::Held("give its points in --adjustments".to_owned()),

@@ -130,7 +130,7 @@ impl Played {
         !self.has_moved && self.forfeits > 0
     }
 
-    /// The figure that its points or its place follow from.
+    /// Returns the figure that its points or its place follow from.
     pub fn figure(&self) -> Option<f64> {
         if self.is_by_points {
             self.mean_points
@@ -165,7 +165,7 @@ impl Tested {
             .count()
     }
 
-    /// The first test, if none of them got as far as an answer.
+    /// Returns the first test, if none of them got as far as an answer.
     fn first_of_no_answers(&self) -> Option<&Test> {
         let has_answer = |test: &Test| test.failure.as_ref().is_none_or(|failure| failure == WRONG);
         self.tests
@@ -186,7 +186,7 @@ impl Tested {
 }
 
 impl Outcome {
-    /// The outcome of an error that is not the hand-in's own.
+    /// Returns the outcome of an error that is not the hand-in's own.
     pub fn held_by(error: &Error) -> Outcome {
         Outcome::Held(format!("this machine could not run it: {error}"))
     }
@@ -211,7 +211,7 @@ impl Outcome {
         }
     }
 
-    /// All that is known of why it did not run, if it did not.
+    /// Returns all that is known of why it did not run, if it did not.
     fn complaint(&self) -> Option<String> {
         match self {
             Outcome::Manual | Outcome::Held(_) => None,
@@ -222,7 +222,7 @@ impl Outcome {
         }
     }
 
-    /// What a marker should look at, in one line.
+    /// Returns what a marker should look at, in one line.
     pub fn note(&self) -> Option<String> {
         match self {
             Outcome::Manual | Outcome::Held(_) => None,
@@ -232,13 +232,14 @@ impl Outcome {
         }
     }
 
-    /// How it did not run, without the cause, which may differ where the mistake is the staff's.
+    /// Returns how it did not run, without the cause, which may differ where the mistake is the
+    /// staff's.
     pub fn how_it_did_not_run(&self) -> Option<String> {
         let cause = self.cause_of_not_running()?;
         Some(cause.split(": ").next()?.to_owned())
     }
 
-    /// Why it did not run, in words that are the same for all hand-ins that failed alike.
+    /// Returns why it did not run, in words that are the same for all hand-ins that failed alike.
     pub fn cause_of_not_running(&self) -> Option<String> {
         self.complaint()?;
         let note = self.note()?;
@@ -251,14 +252,15 @@ impl Outcome {
     }
 }
 
-/// The times of a time-out are left out, so that the same work always gets the same note.
+/// Returns the first line of a reason. The times of a time-out are left out, so that the same work
+/// always gets the same note.
 fn first_line(why: &str) -> String {
     let line = why.lines().next().unwrap_or_default();
     let line = line.split(" (wall ").next().unwrap_or(line);
     text::clip(line.trim_end_matches(':'), 200)
 }
 
-/// The first line, and the line of any log after it that says what went wrong.
+/// Returns the first line, and the line of any log after it that says what went wrong.
 fn with_cause(why: &str) -> String {
     let (_, log) = why.split_once('\n').unwrap_or_default();
     let mut lines = log.lines();

@@ -20,7 +20,7 @@ pub struct Override {
 }
 
 impl Override {
-    /// The command that a part tests. It is empty unless the part has tests.
+    /// Returns the command that a part tests. It is empty unless the part has tests.
     pub fn command<'a>(&'a self, part: &'a Part) -> &'a [String] {
         match &part.kind {
             Kind::Tests(tests) => self.run.get(&part.name).unwrap_or(&tests.run),
@@ -28,14 +28,14 @@ impl Override {
         }
     }
 
-    /// The file that plays in a part, if one is named.
+    /// Returns the file that plays in a part, if one is named.
     pub fn entry<'a>(&'a self, part: &'a Part) -> Option<&'a str> {
         let usual = part.games()?.entry.as_ref();
         self.entry.get(&part.name).or(usual).map(String::as_str)
     }
 }
 
-/// The overrides among the assignment's `members`, by student id.
+/// Returns the overrides among the assignment's `members`, by student id.
 pub fn read(members: &Members, parts: &[Part]) -> Result<BTreeMap<String, Override>> {
     let mut tested = Vec::new();
     let mut played = Vec::new();
@@ -65,7 +65,8 @@ pub fn read(members: &Members, parts: &[Part]) -> Result<BTreeMap<String, Overri
     Ok(overrides)
 }
 
-/// One value for all the parts of these `names`, or an object with a value for some of them.
+/// Returns one value for all the parts of these `names`, or an object with a value for some of
+/// them.
 fn by_part<T>(
     node: Option<Node>,
     names: &[&str],
@@ -83,7 +84,7 @@ fn by_part<T>(
     }
 }
 
-/// The members of an object of strings. A name for which `is_bad` holds is refused.
+/// Returns the members of an object of strings. A name for which `is_bad` holds is refused.
 fn strings(
     members: &Members,
     key: &str,
@@ -100,7 +101,7 @@ fn strings(
     Ok(pairs)
 }
 
-/// The members of the object at `key`, whose own keys are the user's to choose.
+/// Returns the members of the object at `key`, whose own keys are the user's to choose.
 fn entries<'a>(members: &Members<'a>, key: &str) -> Result<Vec<(&'a str, Node<'a>)>> {
     match members.get(key) {
         Some(node) => Ok(node.entries(&format!("{key:?}"))?.iter().collect()),

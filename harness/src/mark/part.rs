@@ -122,7 +122,7 @@ impl Part {
         }
     }
 
-    /// The settings of a gauntlet or a league.
+    /// Returns the settings of a gauntlet or a league.
     pub fn games(&self) -> Option<&Games> {
         match &self.kind {
             Kind::Gauntlet(games) | Kind::League(games) => Some(games),
@@ -217,7 +217,7 @@ impl<'a> Fields<'a> {
     }
 }
 
-/// The value of a `run`.
+/// Returns the value of a `run`.
 pub fn command(node: Node) -> Result<Vec<String>> {
     let wanted = r#"a list of words, such as ["python3", "main.py"]"#;
     match words(node, "\"run\"") {
@@ -235,7 +235,7 @@ fn checker(node: Node, what: &str) -> Result<Vec<String>> {
     }
 }
 
-/// A path that cannot lead out of a hand-in.
+/// Returns a path that cannot lead out of a hand-in.
 pub fn inner_path(node: Node, what: &str) -> Result<String> {
     let path = node.string(what)?;
     if path.is_empty() || path.starts_with('/') || path.split('/').any(|step| step == "..") {

@@ -191,7 +191,7 @@ impl<'a> Scorecard<'a> {
         beaten / (game.players.len() - 1).max(1) as f64
     }
 
-    /// `game` is left out if a student may not see it.
+    /// Notes a fault. `game` is left out if a student may not see it.
     fn add_fault(&mut self, ejection: &Ejection, game: Option<&GameRecord>) {
         let kind = ejection.fault.kind;
         if [FaultKind::Timeout, FaultKind::Load].contains(&kind) && !self.has_moved {
@@ -222,7 +222,7 @@ impl<'a> Scorecard<'a> {
         }
     }
 
-    /// The plan with no name of any hand-in, since a name may be an id.
+    /// Returns the plan with no name of any hand-in, since a name may be an id.
     fn plan_as_seen(&self) -> Plan {
         let mut plan = self.plan.clone();
         for entrant in &mut plan.players[self.hosts..] {
@@ -257,7 +257,7 @@ impl<'a> Scorecard<'a> {
         }
     }
 
-    /// Such as `easy and 2 classmates`.
+    /// Returns a text such as `easy and 2 classmates`.
     fn rivals_in(&self, game: &GameRecord) -> String {
         let hosts = game.players.iter().filter(|&&player| player < self.hosts);
         let mut names: Vec<String> = hosts.map(|&host| self.plan.name(host).into()).collect();
@@ -274,7 +274,7 @@ fn cause_of(ejection: &Ejection) -> String {
     text::describe_cause(&ejection.fault).replace("\n    ", "\n")
 }
 
-/// A line for each move, and for each fault. Of a fault it gives only the kind.
+/// Returns a line for each move, and for each fault. Of a fault it gives only the kind.
 fn transcript(seen: &Plan, game: &GameRecord) -> String {
     let who = |seat: Seat| format!("{} (seat {})", seen.name(game.players[seat]), seat + 1);
     let mut lines = Vec::new();

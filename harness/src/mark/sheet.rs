@@ -95,7 +95,8 @@ impl<'a> Sheet<'a> {
         self.scheme.most_points()
     }
 
-    /// A sentence for each of the first few reasons to hold a mark, which names who is held.
+    /// Returns a sentence for each of the first few reasons to hold a mark, which names who is
+    /// held.
     pub fn holds(&self) -> Vec<String> {
         let mut by_reason: BTreeMap<&str, Vec<&str>> = BTreeMap::new();
         for row in &self.rows {
@@ -134,7 +135,7 @@ impl<'a> Sheet<'a> {
             && outcomes.all(|outcome| is_absent(outcome) || matches!(outcome, Outcome::Manual))
     }
 
-    /// The totals that are not held, by id.
+    /// Returns the totals that are not held, by id.
     pub fn totals(&self) -> HashMap<&str, String> {
         let total = |row: &Row<'a>| Some((&*row.student.id, figure(row.marks.total?)));
         self.rows.iter().filter_map(total).collect()
@@ -145,7 +146,7 @@ impl<'a> Sheet<'a> {
         report::spreadsheet([self.headings()].into_iter().chain(rows))
     }
 
-    /// A row for each student and test. It is `None` if the assignment has no tests.
+    /// Returns a row for each student and test. It is `None` if the assignment has no tests.
     pub fn tests_csv(&self, test_names: &[Vec<String>]) -> Result<Option<String>> {
         if test_names.iter().all(Vec::is_empty) {
             return Ok(None);

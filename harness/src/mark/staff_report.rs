@@ -75,7 +75,7 @@ struct Line {
     note: String,
 }
 
-/// `notes` are about the machine.
+/// Returns the staff's report. `notes` are about the machine.
 pub fn staff_report(sheet: &Sheet, title: &str, notes: &[String]) -> Result<String> {
     let not_run = |row: &Row| {
         let outcomes = sheet.examined[row.hand_in].outcomes.iter();
@@ -97,7 +97,7 @@ pub fn staff_report(sheet: &Sheet, title: &str, notes: &[String]) -> Result<Stri
     page::render(include_str!("staff_report.html"), &report, notes)
 }
 
-/// The commonest cause comes first.
+/// Groups the hand-ins that did not run. The commonest cause comes first.
 fn by_cause(sheet: &Sheet, causes_of: impl Fn(&Row) -> Vec<String>) -> Vec<Cause> {
     let mut grouped: BTreeMap<String, Vec<usize>> = BTreeMap::new();
     for (index, row) in sheet.rows.iter().enumerate() {

@@ -62,7 +62,7 @@ impl Steps {
         })
     }
 
-    /// The easiest comes first.
+    /// Returns the steps. The easiest comes first.
     pub fn all(&self) -> &[Step] {
         &self.steps
     }
@@ -75,7 +75,7 @@ impl Steps {
         best(&self.steps)
     }
 
-    /// The points for a figure. A better figure never earns fewer.
+    /// Returns the points for a figure. A better figure never earns fewer.
     pub fn points(&self, figure: f64) -> f64 {
         let (reached, ahead) = self.split_at(figure);
         let earned = best(reached);
@@ -88,14 +88,14 @@ impl Steps {
         }
     }
 
-    /// The easiest step that would earn more than this figure does.
+    /// Returns the easiest step that would earn more than this figure does.
     pub fn next(&self, figure: f64) -> Option<Step> {
         let earned = self.points(figure);
         let (_, ahead) = self.split_at(figure);
         ahead.iter().copied().find(|step| step.points > earned)
     }
 
-    /// The steps that a figure reaches, and the rest.
+    /// Returns the steps that a figure reaches, and the rest.
     fn split_at(&self, figure: f64) -> (&[Step], &[Step]) {
         let is_reached = |step: &Step| {
             if self.is_descending {

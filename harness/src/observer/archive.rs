@@ -30,7 +30,8 @@ struct Line {
 }
 
 impl Archive {
-    /// `file` is the `record` at this path, or else an empty file for [`Archive::append`].
+    /// Returns an archive of games. `file` is the `record` at this path, or else an empty file for
+    /// [`Archive::append`].
     pub fn new(file: File, record: Option<&Path>) -> Archive {
         Archive {
             record: record.map(Path::to_owned),
@@ -86,7 +87,7 @@ impl Archive {
         Ok(Some(game))
     }
 
-    /// Up to `limit` games whose numbers and places are wanted, the latest first.
+    /// Returns up to `limit` games whose numbers and places are wanted, the latest first.
     pub fn latest(
         &self,
         limit: usize,

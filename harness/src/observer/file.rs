@@ -28,7 +28,7 @@ pub struct Page {
     pub is_finished: bool,
 }
 
-/// A page to hand to one player's author, who does not have the record.
+/// Returns a page to hand to one player's author, who does not have the record.
 pub fn own_page(record: &Path, drawer: &Drawer, player: &str) -> Result<String> {
     let choice = Choice {
         games: &[],
@@ -44,7 +44,8 @@ pub fn own_page(record: &Path, drawer: &Drawer, player: &str) -> Result<String> 
     .html)
 }
 
-/// If the `record` is named, the page gives the commands that get its other games.
+/// Returns the page of a record. If the `record` is named, the page gives the commands that get its
+/// other games.
 pub fn make_page(
     record: Option<&Path>,
     reader: Reader,
@@ -119,7 +120,8 @@ fn player_index(plan: &Plan, name: &str) -> Result<usize> {
         })
 }
 
-/// `None` is standard output. Only an earlier page is replaced, or an HTML file that the user names.
+/// Returns the file to write. `None` is standard output. Only an earlier page is replaced, or an
+/// HTML file that the user names.
 pub fn destination(record: &Path, named: Option<&Path>) -> Result<Option<PathBuf>> {
     let path = match named {
         Some(path) if path == Path::new("-") => return Ok(None),

@@ -52,7 +52,8 @@ struct State {
 }
 
 impl Observer {
-    /// For a tournament that is about to start. Its events come through [`Sink`].
+    /// Returns an observer for a tournament that is about to start. Its events come through
+    /// [`Sink`].
     pub fn live(game: &Game) -> Result<Observer> {
         let file =
             tempfile::tempfile().blame_machine("cannot make a temporary file for --watch")?;
@@ -60,7 +61,7 @@ impl Observer {
         Ok(Observer::new(&game.rules, Ok(game.clone()), state))
     }
 
-    /// For a record, which may still be growing.
+    /// Returns an observer for a record, which may still be growing.
     pub fn of_record(path: &Path, reader: Reader, game: Result<Game>) -> Result<Observer> {
         if !path.is_file() {
             return Err(Error::input(format!(
@@ -125,7 +126,7 @@ impl Observer {
         get(move |Query(query)| http::blocking(move || answer(&observer, &Asked(query))))
     }
 
-    /// Null if nothing has happened since the page saw this many events.
+    /// Returns the overview, or null if nothing has happened since the page saw this many events.
     fn overview(&self, seen: Option<u64>) -> Value {
         let mut state = lock(&self.state);
         state.followed = Some(Instant::now());

@@ -60,12 +60,13 @@ const VIEWS: &str = concat!(
 /// How every page starts, so that one can be told from a user's own file.
 pub const OPENING: &str = "<!doctype html>\n<!-- xadmin observer -->\n";
 
-/// The page that asks its server for news and for games. `overview` is null before the start.
+/// Returns the page that asks its server for news and for games. `overview` is null before the
+/// start.
 fn live(compiled: Option<&str>, overview: Value) -> String {
     html(compiled, &json!({"live": true, "overview": overview}))
 }
 
-/// One game of a contest. `leaderboard` is the address of the page that it links back to.
+/// Returns one game of a contest. `leaderboard` is the address of the page that it links back to.
 pub fn contest_game(
     plan: &Plan,
     drawer: &Drawer,
@@ -80,7 +81,8 @@ pub fn contest_game(
     ))
 }
 
-/// Some games for one player's author, with no tournament around them. `#game=N` chooses one.
+/// Returns a page of some games for one player's author, with no tournament around them. `#game=N`
+/// chooses one.
 pub fn own_games(
     plan: &Plan,
     drawer: &Drawer,
@@ -99,7 +101,8 @@ fn compiled(plan: &Plan) -> Option<&'static str> {
     plan.rules.rulebook().map(Rulebook::name)
 }
 
-/// Only a game that is `compiled` in adds scripts and style of its own. No plugin's code runs here.
+/// Returns a whole page. Only a game that is `compiled` in adds scripts and style of its own. No
+/// plugin's code runs here.
 fn html(compiled: Option<&str>, data: &Value) -> String {
     let files = compiled.map(|game| bundled::files(format!("{game}/page")));
     let [script, style] = ["js", "css"].map(|kind| {

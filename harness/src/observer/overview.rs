@@ -100,8 +100,9 @@ impl Overview {
         }
     }
 
-    /// `featured` players are compared with all their rivals, however large the league. If there
-    /// are any, the page is for the first, and tells it no other player's path or traceback.
+    /// Returns the overview as the page reads it. `featured` players are compared with all their
+    /// rivals, however large the league. If there are any, the page is for the first, and tells it
+    /// no other player's path or traceback.
     pub fn to_json(&self, league: Option<&LeagueTable>, featured: &[usize]) -> Value {
         let Header { config, shard, .. } = &self.header;
         let detail = Detail::for_first(featured);
@@ -156,7 +157,8 @@ impl Overview {
 }
 
 impl LeagueTable {
-    /// `meetings` has for each player a flat run of rival, ahead, level and behind.
+    /// Returns the standings as the page reads them. `meetings` has for each player a flat run of
+    /// rival, ahead, level and behind.
     fn to_json(&self, is_compared: impl Fn(usize, usize) -> bool) -> Value {
         let standings = &self.standings.standings;
         let mut meetings = vec![Vec::new(); standings.len() + self.standings.held.len()];

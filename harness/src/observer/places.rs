@@ -19,7 +19,7 @@ impl Places {
         players.iter().all(played)
     }
 
-    /// The players to whom `loser` lost.
+    /// Returns the players to whom `loser` lost.
     pub fn ahead_of(&self, loser: usize) -> impl Iterator<Item = usize> {
         let own = self.0.iter().find(|&&(placed, _)| placed == loser);
         let is_ahead = move |&&(rival, place): &&(usize, usize)| {

@@ -36,14 +36,15 @@ pub enum Detail {
 }
 
 impl Detail {
-    /// For a page about `players`: it is the first one's own, or else the staff's.
+    /// Returns the detail for a page about `players`: it is the first one's own, or else the
+    /// staff's.
     pub(super) fn for_first(players: &[usize]) -> Detail {
         players
             .first()
             .map_or(Detail::Full, |&first| Detail::Own(first))
     }
 
-    /// `Full` or `Public`.
+    /// Returns either `Full` or `Public`.
     pub(super) fn about(self, player: usize) -> Detail {
         match self {
             Detail::Own(owner) if owner == player => Detail::Full,
@@ -53,6 +54,7 @@ impl Detail {
     }
 }
 
+/// Returns
 /// `{"pool": […], "games": {number: its playback's place in the pool}, "times": {number: …}}`.
 pub fn playbacks(
     plan: &Plan,
@@ -72,7 +74,7 @@ pub fn playbacks(
     Ok(json!({"pool": pool.into_json(), "games": places, "times": times}))
 }
 
-/// What a list of games shows of one.
+/// Returns what a list of games shows of one.
 pub fn listing(game: &GameRecord) -> Value {
     let forced = game.ejections.iter().filter(|ejection| ejection.forced);
     json!({
@@ -216,7 +218,7 @@ impl Drawer {
     }
 }
 
-/// The steps that the record gives by itself. Without the rules, each counts as a turn.
+/// Returns the steps that the record gives by itself. Without the rules, each counts as a turn.
 fn bare_steps(rules: &Rules, game: &GameRecord, detail: Detail) -> Steps {
     let called = game
         .ejections
@@ -280,8 +282,8 @@ pub(super) fn fault(fault: &Fault, call: &str, detail: Detail) -> Value {
     shown
 }
 
-/// For each key that differs, `[value]`; or for an array, `[items, start, how many they replace]`.
-/// For a key that has gone, `[]`.
+/// Returns, for each key that differs, `[value]`; or for an array,
+/// `[items, start, how many they replace]`. For a key that has gone, `[]`.
 fn changes(old: &Value, new: &Value) -> Value {
     let fields = new.as_object().into_iter().flatten();
     let changed = fields.filter(|&(key, value)| old.get(key) != Some(value));

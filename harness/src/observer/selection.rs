@@ -150,12 +150,12 @@ impl<'a> Selection<'a> {
         fewest.map(Reason::Loss)
     }
 
-    /// How many of the games offered were asked for.
+    /// Returns how many of the games offered were asked for.
     pub fn matched(&self) -> u64 {
         self.matched
     }
 
-    /// The number after those that were asked for, or 1 if there is no such game.
+    /// Returns the number after those that were asked for, or 1 if there is no such game.
     pub fn next_number(&self) -> u64 {
         let last = self.wanted.numbers.iter().map(|number| *number.end()).max();
         last.filter(|&number| number < self.last_number)
@@ -163,7 +163,7 @@ impl<'a> Selection<'a> {
             + 1
     }
 
-    /// Such as `200 of the 9800 games with "a": …`.
+    /// Returns a text such as `200 of the 9800 games with "a": …`.
     pub fn statement(&self) -> String {
         let mut games = text::count(self.matched, "game");
         if !self.wanted.numbers.is_empty() {
@@ -199,7 +199,7 @@ impl<'a> Selection<'a> {
         format!("{held} of the {games}{colon}{}", parts.join(", "))
     }
 
-    /// By number.
+    /// Returns the games in order, by number.
     pub fn into_games(self) -> Vec<GameRecord> {
         let mut games: Vec<_> = self.held.into_values().collect();
         games.sort_by_key(|game| game.number);

@@ -29,7 +29,7 @@ impl Summary {
         }
     }
 
-    /// See [`Overview::to_json`].
+    /// Returns it as the page reads it. See [`Overview::to_json`].
     pub fn to_json(&self, featured: &[usize]) -> Value {
         let league = self.tally.as_ref().map(|tally| LeagueTable {
             standings: tournament::standings(&self.overview.header().config, tally),

@@ -10,9 +10,10 @@ use crate::text;
 pub const PAGE_OUTPUT_BYTES: usize = 4 << 20;
 const LEFT_OUT: &str = "… (this page has no room for more output; one with fewer games has)";
 
-/// `shown` has the number of the call that each step stands for. A call that only informs has no
-/// step, so what it took and printed goes to the same seat's next, or else to its last. Output is
-/// given only for a seat that `is_own`, and while there is `room`.
+/// Returns the times of a game's steps. `shown` has the number of the call that each step stands
+/// for. A call that only informs has no step, so what it took and printed goes to the same seat's
+/// next, or else to its last. Output is given only for a seat that `is_own`, and while there is
+/// `room`.
 ///
 /// The times are returned apart, since they alone differ from run to run. Each is its microseconds,
 /// then `_` and those left in any bank, and then `w` if it earned a warning.

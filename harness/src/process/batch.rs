@@ -56,7 +56,7 @@ impl Job<'_> {
 }
 
 impl Finished {
-    /// The outcome of an `attempt` that the machine did not spoil by a kill or a shortage.
+    /// Returns the outcome of an `attempt` that the machine did not spoil by a kill or a shortage.
     pub fn soundly(attempt: impl Fn() -> Result<Finished>) -> Result<Finished> {
         let suspicion = |finished: &Finished| match finished.end {
             RunEnd::Ended(ending) if ending.is_kill() => caps::Suspicion::Killed,
@@ -86,8 +86,8 @@ impl Supervisor {
         Ok(finished)
     }
 
-    /// One attempt for [`Finished::soundly`]. Whatever the program started has ended too when this
-    /// returns.
+    /// Makes one attempt for [`Finished::soundly`]. Whatever the program started has ended too when
+    /// this returns.
     pub fn run_once(&self, job: &Job, home: Option<&Path>) -> Result<Finished> {
         let (report, theirs) = UnixStream::pair().blame_machine("cannot make a socket")?;
         let task = Task::Keep {

@@ -91,7 +91,7 @@ impl Child {
         })
     }
 
-    /// A child that is told of no sandbox.
+    /// Returns a child that is told of no sandbox.
     pub(super) fn spawn_free(
         launcher: Arc<Launcher>,
         role: Role,
@@ -130,7 +130,7 @@ impl Child {
         &mut self.pipes.log
     }
 
-    /// `text` without the path of its scratch folder, which differs from run to run.
+    /// Returns `text` without the path of its scratch folder, which differs from run to run.
     pub fn repeatable(&self, text: &str) -> String {
         match (self.account.as_ref()).and_then(|account| account.scratch().to_str()) {
             Some(path) => text.replace(path, "$TMPDIR"),
@@ -154,12 +154,12 @@ impl Child {
         self.wait_until(limit, take, |reply| reply.get(FAULT_KEY).is_some())
     }
 
-    /// How long the latest wait for it took, by the fair clock.
+    /// Returns how long the latest wait for it took, by the fair clock.
     pub fn last_wait(&self) -> Duration {
         self.last_wait
     }
 
-    /// The start of anything that it has written since its last reply.
+    /// Returns the start of anything that it has written since its last reply.
     pub fn surplus(&mut self) -> Option<String> {
         let _ = (self.pipes).pump(Duration::ZERO, None, |bytes| self.inbox.push(bytes));
         (!self.inbox.is_empty()).then(|| self.inbox.glimpse())

@@ -34,19 +34,19 @@ impl Inbox {
         self.bytes.trim_ascii().is_empty()
     }
 
-    /// The start of what has not been taken as a value.
+    /// Returns the start of what has not been taken as a value.
     pub fn glimpse(&self) -> String {
         let rest = self.bytes.trim_ascii();
         let start = String::from_utf8_lossy(&rest[..rest.len().min(400)]);
         text::clip(start.lines().next().unwrap_or_default(), 80)
     }
 
-    /// All that has not been taken as a value.
+    /// Returns all that has not been taken as a value.
     pub fn take_rest(&mut self) -> Vec<u8> {
         std::mem::take(self).bytes
     }
 
-    /// The next whole value, if one has arrived.
+    /// Returns the next whole value, if one has arrived.
     pub fn take(&mut self, limit: usize) -> Result<Option<Value>, Garbage> {
         // Some runtimes begin their output, or each write, with a byte-order mark.
         let rest = self.bytes.trim_ascii_start();

@@ -31,7 +31,7 @@ impl Log {
         })
     }
 
-    /// What to wait on, until the child has closed it.
+    /// Returns what to wait on, until the child has closed it.
     pub fn fd(&self) -> Option<BorrowedFd<'_>> {
         self.pipe.as_ref().map(AsFd::as_fd)
     }
@@ -54,7 +54,8 @@ impl Log {
         self.tail.drain(..excess);
     }
 
-    /// The end of what was printed since the last `clear`, after the cause if that came earlier.
+    /// Returns the end of what was printed since the last `clear`, after the cause if that came
+    /// earlier.
     pub fn tail(&mut self) -> String {
         self.drain();
         let whole = String::from_utf8_lossy(&self.tail);
@@ -67,8 +68,8 @@ impl Log {
         }
     }
 
-    /// The end of what has been read since this was last asked, if anything has. It makes no
-    /// system call: what a child prints before its reply is read along with that reply.
+    /// Returns the end of what has been read since this was last asked, if anything has. It makes
+    /// no system call: what a child prints before its reply is read along with that reply.
     pub fn take_new(&mut self) -> Option<String> {
         let new_bytes = std::mem::take(&mut self.new_bytes);
         let kept = new_bytes.min(SHOWN_BYTES);
@@ -87,7 +88,8 @@ impl Log {
     }
 }
 
-/// The line in which a program that failed says why: its last complaint that is not part of a stack.
+/// Returns the line in which a program that failed says why: its last complaint that is not part of
+/// a stack.
 pub fn cause_line(log: &str) -> Option<&str> {
     const COMPLAINTS: &str = "error,exception,panic:,fatal,denied,not permitted,cannot,can't,\
                               could not,unable,no such,not found,failed";

@@ -96,7 +96,7 @@ impl Program {
         wire.write_fault(FaultKind::Load, &self.explain(&cause))
     }
 
-    /// Why it would not start. "Not found" for a file that exists is about its `#!` line.
+    /// Returns why it would not start. "Not found" for a file that exists is about its `#!` line.
     pub(super) fn explain(&self, cause: &io::Error) -> String {
         let path = Path::new(&self.path);
         let name = path.file_name().unwrap_or(&self.path).display();
@@ -113,7 +113,7 @@ impl Program {
     }
 }
 
-/// The rest of the first line, if the file starts with `#!`.
+/// Returns the rest of the first line, if the file starts with `#!`.
 pub(super) fn shebang(program: &Path) -> Option<String> {
     let mut start = Vec::new();
     let file = File::open(program).ok()?;
@@ -129,12 +129,13 @@ pub fn is_executable(path: &Path) -> bool {
     path.is_file() && access(path, AccessFlags::X_OK).is_ok()
 }
 
-/// The executable that a shell would run for `name`, as an absolute path with its links kept.
+/// Returns the executable that a shell would run for `name`, as an absolute path with its links
+/// kept.
 pub fn find_on_path(name: impl AsRef<OsStr>) -> Option<PathBuf> {
     executables(name.as_ref()).into_iter().next()
 }
 
-/// Every executable that `name` could mean, in the order in which a shell tries them.
+/// Returns every executable that `name` could mean, in the order in which a shell tries them.
 pub(super) fn executables(name: &OsStr) -> Vec<PathBuf> {
     let places = match (name.as_encoded_bytes().contains(&b'/'), env::var_os("PATH")) {
         (true, _) => vec![name.into()],

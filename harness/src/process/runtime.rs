@@ -79,7 +79,7 @@ impl Launchers {
         self.native.close();
     }
 
-    /// The runtime's launcher on the core to which this thread has settled.
+    /// Returns the runtime's launcher on the core to which this thread has settled.
     pub fn for_this_core(&self, runtime: &Runtime) -> Result<Arc<Launcher>> {
         let Some(core) = current_core() else {
             return self.original(runtime);
@@ -131,7 +131,8 @@ impl Launchers {
         Ok(child)
     }
 
-    /// In the sandbox it can write only in the run's private folder.
+    /// Starts a launcher that imports more. In the sandbox it can write only in the run's private
+    /// folder.
     fn extend(
         &self,
         parent: &Runtime,

@@ -76,7 +76,7 @@ impl Supervisor {
         self.sandboxed
     }
 
-    /// A private folder that is removed when the harness ends, however it ends.
+    /// Returns a private folder that is removed when the harness ends, however it ends.
     pub fn folder(&self) -> &Path {
         &self.folder
     }
@@ -185,7 +185,7 @@ impl Supervisor {
     }
 }
 
-/// The threads that watch the caps and answer the broker's calls.
+/// Starts the threads that watch the caps and answer the broker's calls.
 fn start_threads(
     launcher: UnixStream,
     folder: &Path,

@@ -53,7 +53,7 @@ impl Wire {
         Ok(serde_json::from_str(&line)?)
     }
 
-    /// The pipes for calls and replies. Nothing is lost: the harness waits to hear that the
+    /// Returns the pipes for calls and replies. Nothing is lost: the harness waits to hear that the
     /// orders arrived before it sends more.
     pub(super) fn pipes(&self) -> io::Result<(File, File)> {
         Ok((self.calls.get_ref().try_clone()?, self.replies.try_clone()?))

@@ -14,7 +14,8 @@ impl Header {
                 .is_none_or(|shard| (1..=shard.count).contains(&shard.index))
     }
 
-    /// Why `other` is not of the same tournament, if it is not. Their shards are not compared.
+    /// Returns why `other` is not of the same tournament, if it is not. Their shards are not
+    /// compared.
     pub fn difference(&self, other: &Header) -> Option<String> {
         if self.has_former_hashes() != other.has_former_hashes() {
             return Some(

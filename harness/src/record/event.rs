@@ -40,7 +40,7 @@ pub enum Event {
 }
 
 impl Event {
-    /// The number and the players of a game, whether it ended or broke.
+    /// Returns the number and the players of a game, whether it ended or broke.
     pub fn table(&self) -> Option<(u64, &[usize])> {
         match self {
             Event::Game(game) => Some((game.number, &game.players)),
@@ -49,7 +49,7 @@ impl Event {
         }
     }
 
-    /// As it stands in a record, with its line break.
+    /// Returns the event as it stands in a record, with its line break.
     pub fn line(&self) -> Result<String> {
         Ok(serde_json::to_string(self).blame_machine("cannot encode an event")? + "\n")
     }
@@ -99,7 +99,8 @@ pub struct Header {
 }
 
 impl Header {
-    /// For a run of `plan`, still without hashes, folder, number of games or shard.
+    /// Returns a header for a run of `plan`, still without hashes, folder, number of games or
+    /// shard.
     pub fn new(plan: Plan) -> Header {
         Header {
             version: VERSION,
@@ -119,7 +120,7 @@ impl Header {
         self.version < 3
     }
 
-    /// How many games this run of a league is to play: all of them, or its shard's.
+    /// Returns how many games this run of a league is to play: all of them, or its shard's.
     pub fn planned_games(&self) -> Option<u64> {
         Some(self.shard.unwrap_or(Shard::WHOLE).share_of(self.games?))
     }
@@ -145,12 +146,12 @@ pub struct Shard {
 impl Shard {
     pub const WHOLE: Shard = Shard { index: 1, count: 1 };
 
-    /// How many games it has, in a league of `games`.
+    /// Returns how many games it has, in a league of `games`.
     pub fn share_of(self, games: u64) -> u64 {
         games.saturating_sub(self.index - 1).div_ceil(self.count)
     }
 
-    /// The numbers of its games, in a league of `games`.
+    /// Returns the numbers of its games, in a league of `games`.
     pub fn numbers(self, games: u64) -> impl Iterator<Item = u64> + Send {
         (self.index..=games).step_by(self.count as usize)
     }
@@ -180,7 +181,7 @@ pub struct GameRecord {
 }
 
 impl GameRecord {
-    /// The seat of each call that was made, in order.
+    /// Returns the seat of each call that was made, in order.
     pub fn seats_called(&self) -> Vec<Seat> {
         let mut seats: Vec<Seat> = self.moves.iter().map(|&(seat, _)| seat).collect();
         for ejection in self.ejections.iter().rev() {
@@ -191,7 +192,7 @@ impl GameRecord {
         seats
     }
 
-    /// All that is kept of what a seat printed.
+    /// Returns all that is kept of what a seat printed.
     pub fn printed(&self, seat: Seat) -> String {
         let calls = self.seats_called().into_iter().enumerate();
         calls
@@ -237,7 +238,7 @@ pub struct BrokenGame {
 }
 
 impl BrokenGame {
-    /// The seats of those who are not held. In a knockout, they all go on.
+    /// Returns the seats of those who are not held. In a knockout, they all go on.
     pub fn unheld_seats(&self) -> Vec<Seat> {
         let seats = 0..self.players.len();
         seats
@@ -268,8 +269,8 @@ pub struct Ejection {
 }
 
 impl Ejection {
-    /// The forfeit of a player that did not load, in a game that ended after this many `moves`
-    /// without calling it.
+    /// Returns the forfeit of a player that did not load, in a game that ended after this many
+    /// `moves` without calling it.
     pub fn uncalled(moves: usize, seat: Seat, fault: Fault) -> Ejection {
         Ejection {
             after: moves,

@@ -63,7 +63,7 @@ impl Entrant {
 }
 
 impl Plan {
-    /// One round, with the usual seed and the game's own limits.
+    /// Returns one round, with the usual seed and the game's own limits.
     pub fn league(rules: Rules, options: Options, players: Vec<Entrant>) -> Plan {
         Plan {
             limits: rules.limits(LimitChanges::default()).unwrap_or_default(),
@@ -84,7 +84,7 @@ impl Plan {
         self.rules.is_private(&self.options, options)
     }
 
-    /// The name of the player at `index`.
+    /// Returns the name of the player at `index`.
     pub fn name(&self, index: usize) -> &str {
         self.players.get(index).map_or("?", |player| &player.name)
     }

@@ -132,7 +132,7 @@ impl Reader {
         self
     }
 
-    /// Where the next event starts: the length of all that has been read whole.
+    /// Returns where the next event starts: the length of all that has been read whole.
     pub fn offset(&self) -> u64 {
         self.lines.offset
     }
@@ -159,7 +159,7 @@ impl Reader {
         })
     }
 
-    /// The event of each game, whether it ended or broke.
+    /// Returns the event of each game, whether it ended or broke.
     pub fn tables(self) -> impl Iterator<Item = Result<Event>> {
         self.filter(|event| !event.as_ref().is_ok_and(|event| event.table().is_none()))
     }

@@ -74,7 +74,7 @@ pub struct Standing {
 }
 
 impl Conclusion {
-    /// The names of those who are held. If there are any, the result is provisional.
+    /// Returns the names of those who are held. If there are any, the result is provisional.
     pub fn held(&self) -> &[String] {
         match self {
             Conclusion::Standings(league) => &league.held,

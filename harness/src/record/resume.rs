@@ -18,7 +18,8 @@ pub enum Resumed {
     },
 }
 
-/// A missing record is simply begun. One that is damaged, or of another tournament, is refused, and left as it is.
+/// Resumes a record. A missing record is simply begun. One that is damaged, or of another
+/// tournament, is refused, and left as it is.
 pub fn resume(path: &Path, header: &Header, game: &Game) -> Result<Resumed> {
     let mut recorder = Recorder::open(path)?;
     if recorder.is_unstarted()? {

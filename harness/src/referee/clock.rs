@@ -35,12 +35,12 @@ impl Clock {
         }
     }
 
-    /// What is left of the bank, if there was one.
+    /// Returns what is left of the bank, if there was one.
     pub(super) fn bank(&self) -> Option<Duration> {
         (self.limits.bank_seconds > 0.0).then_some(self.bank)
     }
 
-    /// The most that this call may take without ejecting the player.
+    /// Returns the most that this call may take without ejecting the player.
     pub(super) fn limit(&self, call: &Call) -> TimeLimit {
         let allowed = self.last_warning(call).unwrap_or(self.with_bank(call));
         TimeLimit {
@@ -94,7 +94,7 @@ impl Clock {
         !self.has_begun && !call.informs()
     }
 
-    /// The key and the seconds of what this call may take before it draws on the bank.
+    /// Returns the key and the seconds of what this call may take before it draws on the bank.
     fn free_time(&self, call: &Call) -> (&'static str, f64) {
         match self.limits.first_call_seconds {
             Some(seconds) if self.is_first(call) => ("first_call_seconds", seconds),
@@ -106,7 +106,7 @@ impl Clock {
         duration(self.free_time(call).1) + self.bank
     }
 
-    /// The time past which this call earns a warning, if it can.
+    /// Returns the time past which this call earns a warning, if it can.
     fn warning(&self, call: &Call) -> Option<Duration> {
         let seconds = self.limits.warn_seconds?;
         (seconds > 0.0 && !self.is_first(call)).then(|| duration(seconds))
@@ -124,8 +124,9 @@ impl Clock {
 mod tests {
     use super::*;
 
-    /// For each call of these milliseconds, its limit in milliseconds, whether it earned a warning,
-    /// and whether it ejected the player. A negative time stands for a call that only informs.
+    /// Returns, for each call of these milliseconds, its limit in milliseconds, whether it earned a
+    /// warning, and whether it ejected the player. A negative time stands for a call that only
+    /// informs.
     fn run(limits: Limits, times: &[i64]) -> Vec<(u128, bool, bool)> {
         let mut clock = Clock::new(limits);
         let charge = |&time: &i64| {

@@ -94,8 +94,8 @@ impl<'a> Referee<'a> {
         }
     }
 
-    /// Also faults output that no call asked for. Whether that has arrived yet is chance, so a
-    /// tournament does not look.
+    /// Returns a referee that also faults output that no call asked for. Whether that has arrived
+    /// yet is chance, so a tournament does not look.
     pub fn strict(self) -> Referee<'a> {
         Referee {
             is_strict: true,
@@ -111,7 +111,7 @@ impl<'a> Referee<'a> {
         }
     }
 
-    /// One player's clock as a game begins.
+    /// Returns one player's clock as a game begins.
     pub fn clock(&self) -> Clock {
         Clock::new(self.limits)
     }

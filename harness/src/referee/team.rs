@@ -33,7 +33,7 @@ impl<'a> Team<'a> {
         self.0.iter_mut().map(|player| &mut **player)
     }
 
-    /// Why one of them could not be loaded, if that is known without calling it.
+    /// Returns why one of them could not be loaded, if that is known without calling it.
     pub(super) fn load_fault(&mut self) -> Option<Fault> {
         self.members().find_map(|player| match player.failure()? {
             Failure::Fault(fault) => Some(Fault {

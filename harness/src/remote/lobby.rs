@@ -35,7 +35,7 @@ impl Lobby {
         })
     }
 
-    /// One connection for each of the first players, until all have one or `wait` is over.
+    /// Returns one connection for each of the first players, until all have one or `wait` is over.
     /// From then until the process ends, newcomers are turned away. The `warning` is given if the
     /// first has waited for that long.
     pub fn admit(

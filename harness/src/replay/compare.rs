@@ -124,7 +124,7 @@ impl Replay<'_> {
     }
 }
 
-/// A game of its own after `steps`, on which a new reply can be tried.
+/// Returns a game of its own after `steps`, on which a new reply can be tried.
 fn position(game: &Game, record: &GameRecord, steps: &[Step]) -> Result<Box<dyn Match>> {
     let mut position = game.start(&record.options, record.players.len(), record.seed)?;
     for step in steps {

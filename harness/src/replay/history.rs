@@ -37,7 +37,8 @@ impl History {
         }
     }
 
-    /// How many calls the player answered before its fault, and the kind of that, if it had one.
+    /// Returns how many calls the player answered before its fault, and the kind of that, if it had
+    /// one.
     pub fn fault(&self, plan: &Plan) -> Option<(usize, FaultKind)> {
         if let Some(fault) = &self.greeting {
             return Some((0, fault.kind));

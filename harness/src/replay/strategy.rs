@@ -10,7 +10,8 @@ use crate::record::{Entrant, Header, MoveFile};
 use crate::report;
 use crate::source::is_folder_or_archive;
 
-/// What the strategy must not read: the record at this path, and the configuration that it names.
+/// Returns what the strategy must not read: the record at this path, and the configuration that it
+/// names.
 pub fn secrets(record: &Path, header: &Header) -> Vec<PathBuf> {
     let configuration = header.look_around(record, |folder| {
         let file = Some(folder.join(&header.file)).filter(|file| file.is_file());

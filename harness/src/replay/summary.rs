@@ -90,7 +90,7 @@ impl Summary {
 }
 
 impl Finding {
-    /// `place` is the game and the turn.
+    /// Returns a finding. `place` is the game and the turn.
     pub fn new(place: Option<(u64, u32)>, call: &Call, recorded: Answer, new: Answer) -> Finding {
         let (game, turn) = place.unzip();
         Finding {

@@ -25,7 +25,8 @@ pub struct Commentary {
     broken: BTreeMap<usize, u64>,
 }
 
-/// A bar with the time left, or a counter when the total is unknown. Drawn only on a terminal.
+/// Returns a bar with the time left, or a counter when the total is unknown. Drawn only on a
+/// terminal.
 pub fn progress_bar(total: Option<u64>, things: &str) -> ProgressBar {
     let (bar, template) = match total {
         Some(total) => (
@@ -41,7 +42,7 @@ pub fn progress_bar(total: Option<u64>, things: &str) -> ProgressBar {
     bar.with_style(style).with_finish(ProgressFinish::AndClear)
 }
 
-/// Who, where and why. Lines after the first are indented.
+/// Says who, where and why. Lines after the first are indented.
 pub fn describe_ejection(plan: &Plan, game: &GameRecord, ejection: &Ejection) -> String {
     let turn = if ejection.turn > 0 {
         format!(", turn {}", ejection.turn)
@@ -80,7 +81,7 @@ fn describe_loss(Ejection { fault, forced, .. }: &Ejection) -> String {
     }
 }
 
-/// For a call that opens or closes the tournament.
+/// Reports a failure for a call that opens or closes the tournament.
 fn tell_of_failure(name: &str, (when, call): (&str, Option<Call>), fault: &Fault) {
     let call = call.as_ref().map_or("", Call::name);
     let why = describe_fault(fault);

@@ -38,7 +38,7 @@ impl Grid {
         );
     }
 
-    /// Without a final line break.
+    /// Returns the table, without a final line break.
     pub fn render(&self) -> String {
         let width = |column: usize| {
             self.rows

@@ -28,7 +28,7 @@ pub fn conclusion_table(conclusion: &Conclusion, plan: &Plan) -> String {
     parts.join("\n\n")
 }
 
-/// A sentence for each reason not to take the result at face value.
+/// Returns a sentence for each reason not to take the result at face value.
 pub fn conclusion_remarks(conclusion: &Conclusion) -> Vec<String> {
     let mut remarks = Vec::new();
     if !conclusion.held().is_empty() {
@@ -49,7 +49,8 @@ pub fn conclusion_remarks(conclusion: &Conclusion) -> Vec<String> {
     remarks
 }
 
-/// For a spreadsheet: a league's standings under their names in JSON, or else each player's place.
+/// Returns rows for a spreadsheet: a league's standings under their names in JSON, or else each
+/// player's place.
 pub fn conclusion_sheet(conclusion: &Conclusion, plan: &Plan) -> Result<String> {
     let words = |line: &str| line.split(' ').map(str::to_owned).collect::<Vec<_>>();
     let mut rows = Vec::new();
@@ -96,7 +97,7 @@ pub fn conclusion_sheet(conclusion: &Conclusion, plan: &Plan) -> Result<String> 
     spreadsheet(rows)
 }
 
-/// Each player's place, or why it has none, and its name.
+/// Returns each player's place, or why it has none, and its name.
 fn placed(ranking: &Ranking) -> impl Iterator<Item = (String, &String)> {
     let ranks = (ranking.winners.iter().zip(1..)).map(|(names, place)| (place.to_string(), names));
     let ranked =

@@ -36,7 +36,7 @@ pub struct Client {
 pub type Answer = Result<Value, String>;
 
 impl Client {
-    /// `url` is the site's address, or that of one of its pages.
+    /// Returns a client. `url` is the site's address, or that of one of its pages.
     pub fn new(url: &str, team: Option<String>, token: Option<String>) -> Result<Client> {
         let mut site = url.trim().split(['?', '#']).next().unwrap_or_default();
         if let Some((folder, page)) = site.rsplit_once('/')
@@ -201,7 +201,8 @@ fn authorities() -> Result<RootCerts> {
     Ok(certificates.into())
 }
 
-/// The name and the bytes to send. A folder becomes a zip, without what is hidden or was built.
+/// Returns the name and the bytes to send. A folder becomes a zip, without what is hidden or was
+/// built.
 fn pack(path: &Path) -> Result<(String, Vec<u8>)> {
     let most = Bounds::default().megabytes;
     let mut room = most << 20;

@@ -71,7 +71,7 @@ impl Contest {
         lock(&self.register).clone()
     }
 
-    /// Nothing else happens meanwhile, so `read` must be quick.
+    /// Reads the league. Nothing else happens meanwhile, so `read` must be quick.
     pub fn read<T>(&self, read: impl FnOnce(&League, Revision) -> T) -> T {
         let state = lock(&self.state);
         read(&state.league, state.revision)
@@ -90,7 +90,7 @@ impl Contest {
         self.change_then(work, |_, _| {})
     }
 
-    /// As [`Contest::change`], with something that must be done before the next game starts.
+    /// Does as [`Contest::change`], with something that must be done before the next game starts.
     pub fn change_then<T, E: From<Error>>(
         &self,
         work: impl FnOnce(&Store) -> Result<T, E>,

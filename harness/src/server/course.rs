@@ -38,8 +38,8 @@ pub trait Course: Send + Sync {
         }
     }
 
-    /// SQL that fills version 2's tables from version 1's, whose names then begin with `old_`.
-    /// Only a course has a database that old.
+    /// Returns SQL that fills version 2's tables from version 1's, whose names then begin with
+    /// `old_`. Only a course has a database that old.
     fn migration(&self) -> Option<&'static str> {
         None
     }
@@ -54,7 +54,7 @@ pub trait Course: Send + Sync {
         Ok(upload)
     }
 
-    /// The variant of a pair's game with this number, if the course fixes their order.
+    /// Returns the variant of a pair's game with this number, if the course fixes their order.
     fn variant(&self, _pair: Pair, _number: u32) -> Option<usize> {
         None
     }
@@ -74,7 +74,7 @@ pub trait Course: Send + Sync {
         }
     }
 
-    /// The row and the column of a game, for the player in this seat.
+    /// Returns the row and the column of a game, for the player in this seat.
     fn cell(&self, variant: usize, seat: Seat) -> [usize; 2] {
         [variant, seat]
     }
@@ -84,7 +84,7 @@ pub trait Course: Send + Sync {
         String::new()
     }
 
-    /// More keys for the leaderboard, given the league's options.
+    /// Returns more keys for the leaderboard, given the league's options.
     fn facts(&self, _options: &Options) -> Options {
         Options::new()
     }

@@ -50,7 +50,8 @@ impl Deadline {
         Ok(Deadline::from(&deadline.at.to_zoned_datetime(zone.clone())))
     }
 
-    /// The zone in which it was written. Only its text keeps that: as a last word, or as an offset.
+    /// Returns the zone in which it was written. Only its text keeps that: as a last word, or as an
+    /// offset.
     pub fn zone(&self) -> Option<TimeZone> {
         let last = self.text.rsplit(' ').next()?;
         let offset = || Pieces::parse(&self.text).ok()?.to_numeric_offset();

@@ -80,7 +80,8 @@ impl Engine {
         lock(&self.stage).clone()
     }
 
-    /// If the machine fails `work`, it is done again on new launchers.
+    /// Does some work on the present launchers. If the machine fails `work`, it is done again on
+    /// new launchers.
     pub fn on_stage<T>(&self, work: impl Fn(&Arc<Stage>) -> Result<T>) -> Result<T> {
         let mut stage = self.stage();
         let mut is_new = false;

@@ -39,7 +39,8 @@ pub struct Proven {
 }
 
 impl Games<'_> {
-    /// The record's players are ids. The inner error is why a player could not be made ready.
+    /// Stores a game. The record's players are ids. The inner error is why a player could not be
+    /// made ready.
     pub fn league(&self, fixture: &Fixture) -> Result<Result<GameRecord, String>> {
         let root = seeds::derive(self.seed, "pair", &fixture.pair.map(u64::from));
         let round = 1 + fixture.number / self.schedule.games_per_round();
@@ -50,7 +51,7 @@ impl Games<'_> {
         self.play(&table, &fixture.players, &fixture.meters)
     }
 
-    /// A game with `own` in any seat, and what it printed.
+    /// Returns a game with `own` in any seat, and what it printed.
     pub fn practice(
         &self,
         own: &Arc<Entry>,
@@ -159,7 +160,7 @@ impl Games<'_> {
     }
 }
 
-/// For the player's author alone.
+/// Explains a fault, for the player's author alone.
 pub fn explain(who: &str, ejection: &Ejection, occasion: &str) -> String {
     let Ejection { fault, turn, .. } = ejection;
     let when = match fault.kind {

@@ -40,7 +40,8 @@ impl Schedule {
         self.course.axes(&self.private, self.seats)
     }
 
-    /// Under each variant, the pair goes once round the table, and changes places at each stop.
+    /// Returns how many games a pair has in a round. Under each variant, the pair goes once round
+    /// the table, and changes places at each stop.
     pub fn games_per_round(&self) -> u32 {
         (2 * self.stops() * self.variants.len()) as u32
     }

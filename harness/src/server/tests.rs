@@ -23,7 +23,7 @@ struct Season {
 }
 
 impl Season {
-    /// The house, and then players 1, 2, … of these teams. Each lane has two places.
+    /// Returns the house, and then players 1, 2, … of these teams. Each lane has two places.
     fn new(seats: usize, rounds: u32, teams: &[u32]) -> Season {
         let league = League::new(Arc::new(Schedule {
             course: &Plain,
@@ -97,7 +97,7 @@ impl Season {
         Standings::of(&self.league.snapshot(), &plan)
     }
 
-    /// Each player's id, rank, position and score, best first.
+    /// Returns each player's id, rank, position and score, best first.
     fn table(mut self, beats: impl Fn(u32, u32) -> bool) -> Vec<(u32, usize, usize, f64)> {
         self.play(usize::MAX, beats);
         let standings = self.standings().standings;

@@ -122,7 +122,7 @@ impl Clues {
     }
 }
 
-/// A README is no clue, but `requirements.txt` is.
+/// Whether a file is only for people to read. A README is no clue, but `requirements.txt` is.
 fn is_for_reading(path: &Path) -> bool {
     let stem = path.file_stem().unwrap_or_default();
     let is_text = path.extension() == Some("txt".as_ref()) && !stem.eq_ignore_ascii_case("readme");

@@ -115,7 +115,8 @@ fn stand_in(folder: &Path) -> Option<PathBuf> {
     scripts.pop()
 }
 
-/// A Python file with a `#!` line and no player speaks the protocol itself.
+/// Returns how a file would be run. A Python file with a `#!` line and no player speaks the
+/// protocol itself.
 fn kind_of(file: &Path, outliner: &dyn Outliner) -> Result<Option<Kind>> {
     let kind = Kind::of(file);
     if kind == Some(Kind::Python) && has_shebang(file) {

@@ -23,7 +23,7 @@ pub enum Kind {
 }
 
 impl Kind {
-    /// How the file at `path` would be loaded, if it can be.
+    /// Returns how the file at `path` would be loaded, if it can be.
     pub fn of(path: &Path) -> Option<Kind> {
         Kind::by_extension(path).or_else(|| is_executable(path).then_some(Kind::Program))
     }
@@ -66,7 +66,8 @@ pub(super) fn starts_as_a_program(start: &[u8]) -> bool {
         || start.starts_with(b"\x7fELF") && matches!(start.get(16), Some(2 | 3))
 }
 
-/// A Windows disk makes every file executable, so the start of the file counts too.
+/// Whether a file is a program. A Windows disk makes every file executable, so the start of the
+/// file counts too.
 pub fn is_program(file: &Path) -> bool {
     let mut start = Vec::new();
     let read = File::open(file).and_then(|opened| opened.take(18).read_to_end(&mut start));

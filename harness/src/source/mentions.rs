@@ -27,8 +27,8 @@ pub(super) struct Mentions {
 }
 
 impl Mentions {
-    /// Python's own parser reads a Python file, so that no comment counts. Any other code is
-    /// searched for words. A file of data mentions nothing.
+    /// Finds what a file names. Python's own parser reads a Python file, so that no comment counts.
+    /// Any other code is searched for words. A file of data mentions nothing.
     pub fn of(file: &Path, outliner: &dyn Outliner) -> Result<Mentions> {
         let mut mentions = Mentions::default();
         if Kind::by_extension(file) == Some(Kind::Python) {

@@ -9,7 +9,8 @@ use crate::error::Result;
 
 /// Reads Python files without running them.
 pub trait Outliner: Sync {
-    /// An error is the machine's. A file that cannot be read or parsed has an [`Outline::error`].
+    /// Returns a file's outline. An error is the machine's. A file that cannot be read or parsed
+    /// has an [`Outline::error`].
     fn outline(&self, file: &Path) -> Result<Arc<Outline>>;
 }
 
@@ -33,7 +34,7 @@ pub struct Outline {
 }
 
 impl Outline {
-    /// The outline of a file of which nothing is known.
+    /// Returns the outline of a file of which nothing is known.
     pub fn failed(error: String) -> Outline {
         Outline {
             error: Some(error),

@@ -130,7 +130,8 @@ impl<'a> Search<'a> {
         Ok(meant.first().filter(is_only).cloned())
     }
 
-    /// Any script with a `#!` line could be a program that plays, so that proves nothing.
+    /// Whether a file is a player. Any script with a `#!` line could be a program that plays, so
+    /// that proves nothing.
     fn is_player(&self, file: &Path) -> Result<bool> {
         let found = locate(file.parent().unwrap_or(file), None, self.outliner)?;
         Ok(found.iter().any(|(_, kind)| *kind != Some(Kind::Program)))

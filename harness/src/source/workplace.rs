@@ -57,7 +57,7 @@ impl Private {
         &self.0
     }
 
-    /// `text` without this folder's path, which differs from run to run.
+    /// Returns `text` without this folder's path, which differs from run to run.
     pub fn shorten(&self, text: &str) -> String {
         shorten(text, &self.0)
     }
@@ -69,7 +69,7 @@ impl Drop for Private {
     }
 }
 
-/// `text` as it would be if `folder` were written as the working directory.
+/// Returns `text` as it would be if `folder` were written as the working directory.
 pub fn shorten(text: &str, folder: &Path) -> String {
     let folder = folder.to_string_lossy();
     text.replace(&format!("{folder}/"), "")
@@ -77,7 +77,7 @@ pub fn shorten(text: &str, folder: &Path) -> String {
 }
 
 impl Layout {
-    /// A full copy of `tree`, to be called `name`.
+    /// Returns a full copy of `tree`, to be called `name`.
     pub fn whole(tree: &Path, name: &Path) -> Layout {
         let walk = WalkDir::new(tree)
             .follow_root_links(false)
@@ -99,8 +99,8 @@ impl Layout {
         Layout(steps.collect())
     }
 
-    /// These files and folders, side by side. The smallest are copied, and take no more than a
-    /// quarter of the scratch space.
+    /// Returns a layout of these files and folders, side by side. The smallest are copied, and take
+    /// no more than a quarter of the scratch space.
     pub fn of(trees: impl Iterator<Item = PathBuf>, scratch_mb: u64) -> Layout {
         let mut trees: Vec<_> = trees
             .filter_map(|tree| {
@@ -173,7 +173,7 @@ impl Layout {
     }
 }
 
-/// A file that cannot be opened is linked, so that its owner meets the error itself.
+/// Copies a file. A file that cannot be opened is linked, so that its owner meets the error itself.
 fn copy(from: &Path, to: &Path) -> io::Result<()> {
     let Ok(mut source) = File::open(from) else {
         return symlink(from, to);

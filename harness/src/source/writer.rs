@@ -232,7 +232,8 @@ pub(super) fn make_folder(path: &Path) -> io::Result<()> {
     os::set_mode(path, 0o755)
 }
 
-/// `..` is allowed only at the start, where it climbs real folders and so can be counted.
+/// Whether a link stays inside the copy. `..` is allowed only at the start, where it climbs real
+/// folders and so can be counted.
 pub(super) fn leads_inside(link: &Path, target: &Path) -> bool {
     let steps = || {
         target

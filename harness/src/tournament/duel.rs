@@ -38,7 +38,8 @@ pub struct Schedule {
 }
 
 impl Schedule {
-    /// Without `max_games` the schedule is as good as endless: the sequential test ends a duel.
+    /// Returns a duel's schedule. Without `max_games` the schedule is as good as endless: the
+    /// sequential test ends a duel.
     pub fn new(plan: &Plan, shape: League) -> Result<Schedule> {
         // At a table of two, the second game of a pair has the only other seating.
         let seatings = if shape.table_size == 2 {
@@ -71,12 +72,12 @@ impl Schedule {
         })
     }
 
-    /// The most games that may be played: always an even number.
+    /// Returns the most games that may be played: always an even number.
     pub fn games(&self) -> u64 {
         2 * self.pairs
     }
 
-    /// The game with this number, from 1.
+    /// Returns the game with this number, from 1.
     pub fn table(&self, number: u64) -> Table {
         let [first, second] = self.pair(number.div_ceil(2));
         if number == first.number {
@@ -86,7 +87,8 @@ impl Schedule {
         }
     }
 
-    /// Both games of a pair, from 1. Seeds stay with the seats, so equal strategies come out level.
+    /// Returns both games of a pair, from 1. Seeds stay with the seats, so equal strategies come
+    /// out level.
     pub fn pair(&self, pair: u64) -> [Table; 2] {
         // Each block of pairs has every setting once, shuffled so that an early stop favours none.
         let count = self.settings.len() as u64;
@@ -185,7 +187,8 @@ fn depends_on_seed(game: &Game, records: &[GameRecord]) -> Result<bool> {
     Ok(false)
 }
 
-/// Where NEW finished against OLD in one game; `players` is by seat. Two forfeits are level.
+/// Returns where NEW finished against OLD in one game; `players` is by seat. Two forfeits are
+/// level.
 pub fn finish(players: &[usize], outcome: &Outcome) -> Finish {
     let place = |player| {
         let seat = players.iter().position(|&seated| seated == player);

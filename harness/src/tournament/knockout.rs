@@ -12,7 +12,7 @@ pub enum Round {
     Tables(Vec<usize>),
 }
 
-/// What `players` do next at tables of `seats`, given how many began the previous round.
+/// Returns what `players` do next at tables of `seats`, given how many began the previous round.
 pub fn next_round(players: usize, previous: Option<usize>, seats: RangeInclusive<usize>) -> Round {
     let (fewest, most) = seats.into_inner();
     if players < fewest || previous == Some(players) {

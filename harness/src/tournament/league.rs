@@ -77,13 +77,13 @@ impl Schedule {
         self.games
     }
 
-    /// The games that `player` is in, which are its gauntlet.
+    /// Returns the games that `player` is in, which are its gauntlet.
     pub fn tables_of(&self, player: usize) -> impl Iterator<Item = Table> + Clone + Send {
         let tables = (1..=self.games).map(|number| self.table(number));
         tables.filter(move |table| table.players.contains(&player))
     }
 
-    /// The game with this number, which must be from 1 to [`Schedule::games`].
+    /// Returns the game with this number, which must be from 1 to [`Schedule::games`].
     pub fn table(&self, number: u64) -> Table {
         assert!((1..=self.games).contains(&number), "no game {number}");
         let round = (number - 1) / self.round_games + 1;
@@ -103,7 +103,7 @@ impl Schedule {
         Table::new(self.seed, number, round as u32, players, options)
     }
 
-    /// Table `index` of `tables` that are spaced evenly around the round's circle.
+    /// Returns table `index` of `tables` that are spaced evenly around the round's circle.
     fn neighbours(&self, round: u64, index: u64, tables: u64, size: usize) -> Vec<usize> {
         let mut circle = lock(&self.circle);
         if circle.0 != round {
@@ -117,8 +117,8 @@ impl Schedule {
             .collect()
     }
 
-    /// A game of a whole round. Everyone meets the next player, then the next but one, and so on,
-    /// which keeps the standings fair while the round is in progress.
+    /// Returns a game of a whole round. Everyone meets the next player, then the next but one, and
+    /// so on, which keeps the standings fair while the round is in progress.
     fn paired(&self, index: u64, variants: u64) -> (Vec<usize>, usize) {
         let pair = (index / variants) as usize;
         let first = pair % self.players;
@@ -127,7 +127,7 @@ impl Schedule {
         (vec![first, second], (index % variants) as usize)
     }
 
-    /// A game of a round that is cut short: whole laps, then part of a circle.
+    /// Returns a game of a round that is cut short: whole laps, then part of a circle.
     fn sampled(&self, sample: &Sample, round: u64, index: u64) -> (Vec<usize>, usize) {
         let in_laps = sample.laps * self.players as u64;
         match index.checked_sub(in_laps) {
@@ -198,8 +198,8 @@ impl Sample {
     }
 }
 
-/// `0..count` in golden-ratio strides from `start`, so that any run of it is spread evenly over
-/// the rows and the columns of a grid of conditions.
+/// Returns `0..count` in golden-ratio strides from `start`, so that any run of it is spread evenly
+/// over the rows and the columns of a grid of conditions.
 fn spread(count: usize, start: usize) -> Vec<usize> {
     let stride = full_stride(count * 618 / 1000, count);
     (0..count)
@@ -207,7 +207,7 @@ fn spread(count: usize, start: usize) -> Vec<usize> {
         .collect()
 }
 
-/// The first stride from `least` that reaches every one of `count` places in a circle.
+/// Returns the first stride from `least` that reaches every one of `count` places in a circle.
 pub fn full_stride(least: usize, count: usize) -> usize {
     let mut strides = least..count;
     (strides.find(|&stride| gcd(stride as u64, count as u64) == 1)).unwrap_or(1)

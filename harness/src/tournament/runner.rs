@@ -25,7 +25,7 @@ pub struct Runner<'a> {
 /// again.
 pub type EarlierGames<'a> = &'a mut dyn Iterator<Item = Result<Event>>;
 
-/// The first event of a run of `plan`, still without hashes, folder or shard.
+/// Returns the first event of a run of `plan`, still without hashes, folder or shard.
 pub fn header(plan: &Plan) -> Result<Header> {
     let mut header = Header::new(plan.clone());
     if plan.format == Format::League {

@@ -33,7 +33,8 @@ pub enum OnBreak {
 }
 
 impl OnBreak {
-    /// What is recorded in place of the game at `table`, or else the `error` that stops the run.
+    /// Returns what is recorded in place of the game at `table`, or else the `error` that stops the
+    /// run.
     pub fn handle(self, table: &Table, error: Error) -> Result<BrokenGame> {
         match (self, error) {
             (OnBreak::Hold, Error::Game(fault)) => Ok(BrokenGame {
@@ -49,7 +50,7 @@ impl OnBreak {
 }
 
 impl Table {
-    /// A game between fresh players, with every seed derived from the tournament's.
+    /// Returns a game between fresh players, with every seed derived from the tournament's.
     pub fn new(root: u64, number: u64, round: u32, players: Vec<usize>, options: Options) -> Table {
         Table {
             number,
@@ -104,7 +105,7 @@ impl Table {
     }
 }
 
-/// How far the machine may be to blame for these ejections.
+/// Returns how far the machine may be to blame for these ejections.
 pub fn suspicion(ejections: &[Ejection]) -> Suspicion {
     let of = |ejection: &Ejection| match ejection.fault.kind {
         FaultKind::Killed => Suspicion::Killed,

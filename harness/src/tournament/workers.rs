@@ -32,12 +32,13 @@ struct Shared<I, T, D> {
 }
 
 impl Workers {
-    /// Each thread keeps to one core, where calls to its players are quickest.
+    /// Returns workers for games. Each thread keeps to one core, where calls to its players are
+    /// quickest.
     pub fn for_games(jobs: usize) -> Workers {
         Workers { jobs, pinned: true }
     }
 
-    /// For other work, whose threads may run on any core.
+    /// Returns workers for other work, whose threads may run on any core.
     pub fn unpinned(jobs: usize) -> Workers {
         Workers {
             jobs,

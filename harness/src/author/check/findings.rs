@@ -54,7 +54,7 @@ impl Faults {
 }
 
 impl Findings {
-    /// `second` is another run of the same games.
+    /// Adds what one run of some games found. `second` is another run of the same games.
     pub fn add(&mut self, first: Transcript, second: Option<Transcript>) {
         self.games += first.games;
         self.finished += first.finished;
@@ -196,7 +196,7 @@ impl CallTally {
     }
 }
 
-/// The house is deterministic, so the calls are the same until a reply differs.
+/// Compares two runs. The house is deterministic, so the calls are the same until a reply differs.
 fn difference(first: &Transcript, second: &Transcript) -> Option<String> {
     let mut pairs = first.calls.iter().zip(&second.calls);
     let (one, other) = pairs.find(|(one, other)| one.reply != other.reply)?;

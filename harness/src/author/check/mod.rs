@@ -49,7 +49,7 @@ pub struct Check<'a> {
     pub progress: &'a (dyn Fn(u64) + Sync),
 }
 
-/// The strategy that its author has named.
+/// Returns the strategy that its author has named.
 pub fn find(entrant: &Entrant, game: &Game, source: Games) -> Result<Arc<Strategy>> {
     let written = &entrant.strategy;
     let found = Finder::new(source, game).find(entrant)?;
@@ -67,7 +67,8 @@ pub fn find(entrant: &Entrant, game: &Game, source: Games) -> Result<Arc<Strateg
 }
 
 impl Check<'_> {
-    /// In a game with no house player, the strategy plays against itself.
+    /// Returns the steps of the check. In a game with no house player, the strategy plays against
+    /// itself.
     pub fn run(&self) -> Result<Vec<Step>> {
         let house = open_usual_house_player(self.loader, self.game)?;
         let house = house.map_or(self.strategy.clone(), |(_, strategy)| strategy);
@@ -110,7 +111,7 @@ impl Check<'_> {
         (!copies.is_empty()).then(|| Step::new("kit", Status::Passed, detail))
     }
 
-    /// The steps `load`, `abi` and `game`, up to the first that fails.
+    /// Returns the steps `load`, `abi` and `game`, up to the first that fails.
     fn meet(&self, lineup: &Lineup) -> Result<Vec<Step>> {
         let game = self.game.name();
         let kind = self.strategy.kind;
@@ -155,7 +156,8 @@ impl Check<'_> {
         Ok(vec![loaded, abi, plays])
     }
 
-    /// The game that it plays in place of ours. A library says; any other kind has to show it.
+    /// Returns the game that it plays in place of ours. A library says; any other kind has to show
+    /// it.
     fn other_game(&self, probe: &Probe) -> Result<Option<String>> {
         let ours = self.game.name();
         if self.strategy.kind == Kind::Library {

@@ -74,7 +74,7 @@ impl Report {
     }
 }
 
-/// A line for each step, with any further lines of its detail indented below.
+/// Returns a line for each step, with any further lines of its detail indented below.
 pub fn steps_table(subject: &str, steps: &[Step]) -> String {
     let width = steps.iter().map(|step| step.step.len()).max().unwrap_or(0);
     let line = |step: &Step| {

@@ -41,7 +41,7 @@ impl Schedule {
         }
     }
 
-    /// For each player in turn, its games.
+    /// Returns, for each player in turn, its games.
     pub fn lifetimes(&self) -> impl Iterator<Item = Vec<Table>> + Send {
         (1..=self.games)
             .step_by(self.lifetime as usize)
@@ -67,8 +67,8 @@ impl Schedule {
     }
 }
 
-/// Which of `count` variants to try at this step. They may be a square of one seat's condition by
-/// the other's, so this walks down its diagonals.
+/// Returns which of `count` variants to try at this step. They may be a square of one seat's
+/// condition by the other's, so this walks down its diagonals.
 pub fn diagonal(step: usize, count: usize) -> usize {
     step * league::full_stride(count.isqrt() + 1, count) % count
 }

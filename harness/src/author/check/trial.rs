@@ -77,8 +77,8 @@ impl Steward for Scribe {
 }
 
 impl<'a> Trial<'a> {
-    /// One player has all of `tables`, between any opening and closing calls. If it is ejected, it
-    /// is replaced.
+    /// Plays the trial. One player has all of `tables`, between any opening and closing calls. If
+    /// it is ejected, it is replaced.
     pub fn play(&self, tables: &[Table]) -> Result<Transcript> {
         let rules = &self.referee.game.rules;
         let mut transcript = Transcript::default();

@@ -168,7 +168,7 @@ impl GameCheck<'_> {
 }
 
 impl Bench {
-    /// The usual house player has every seat.
+    /// Returns the table of a game. The usual house player has every seat.
     fn table(&self, number: u64) -> Table {
         let (seats, options) = self.settings[(number - 1) as usize % self.settings.len()].clone();
         Table::new(self.seed, number, 1, vec![0; seats], options)
@@ -196,7 +196,7 @@ impl GameReport {
     }
 }
 
-/// A step that the game's own error has failed, or else what it found.
+/// Returns a step that the game's own error has failed, or else what it found.
 fn judged(name: &str, found: Result<(Status, String)>) -> Result<Step> {
     match found {
         Ok((status, detail)) => Ok(Step::new(name, status, detail)),

@@ -150,7 +150,8 @@ impl Bench {
         Ok((Status::Passed, count(positions, "position")))
     }
 
-    /// The adapter is loaded before a student's module, so an empty one will do for that.
+    /// Tries to load the adapter. The adapter is loaded before a student's module, so an empty one
+    /// will do for that.
     pub(super) fn adapter_loads(&self, loader: &Loader) -> Found {
         let empty = Arc::new(Strategy::python_source("empty.py", ""));
         let lineup = Lineup::new(loader, &self.game, &[empty], self.lineup.limits)?;
@@ -164,7 +165,7 @@ impl Bench {
         }
     }
 
-    /// Each house player has one game, in the first seat.
+    /// Tries the house. Each house player has one game, in the first seat.
     pub(super) fn house_plays(&self) -> Found {
         for (index, (name, _)) in self.house.iter().enumerate() {
             let mut table = self.table(index as u64 + 1);
@@ -203,7 +204,7 @@ impl Bench {
         )
     }
 
-    /// All that can be tried of a game that nobody can play: its first call.
+    /// Returns all that can be tried of a game that nobody can play: its first call.
     pub(super) fn without_players(&self) -> Result<[Step; 2]> {
         let first_call = || {
             let table = self.table(1);
@@ -236,8 +237,8 @@ impl Bench {
         Ok(requests)
     }
 
-    /// As many of the `wanted` calls as the budget allows, if each costs this many `games`. They
-    /// come before any fault, and are spread over a game at each size of table.
+    /// Returns as many of the `wanted` calls as the budget allows, if each costs this many `games`.
+    /// They come before any fault, and are spread over a game at each size of table.
     fn points(
         &self,
         records: &[GameRecord],
@@ -294,7 +295,7 @@ fn judge_rubbish(accepted: &[&Value], calls: usize) -> (Status, String) {
     }
 }
 
-/// Up to `most` of `items`, evenly from the first to the last.
+/// Returns up to `most` of `items`, evenly from the first to the last.
 fn spread<T>(items: &[T], most: usize) -> impl Iterator<Item = &T> {
     places(items.len(), most).map(|place| &items[place])
 }

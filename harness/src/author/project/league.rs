@@ -106,7 +106,7 @@ pub fn write(
     league
 }
 
-/// The new player and the house, with copies of the last if a table needs more.
+/// Returns the new player and the house, with copies of the last if a table needs more.
 fn players((name, strategy): (&str, &str), house: &[String], fewest: usize) -> Value {
     // No strategy's name has a space, so none is the same as a house player's.
     let mut players = vec![(name.to_owned(), strategy)];

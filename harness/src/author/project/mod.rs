@@ -50,7 +50,7 @@ struct Build {
 }
 
 impl Project {
-    /// `noun` is what is being named.
+    /// Returns a project with no files. `noun` is what is being named.
     fn empty(name: &str, noun: &str) -> Result<Project> {
         check_name(name).map_err(|cause| bad_name(name, noun, &cause))?;
         Ok(Project {
@@ -66,7 +66,7 @@ impl Project {
         self.files.entry(path.into()).or_insert_with(|| text.into());
     }
 
-    /// As `supply`, and then fills in each blank.
+    /// Does as `supply`, and then fills in each blank.
     fn supply_filled(&mut self, path: &str, text: &str, blanks: &[(&str, &str)]) {
         let bytes = self.files.entry(path.into()).or_insert_with(|| text.into());
         let text = String::from_utf8_lossy(bytes).into_owned();
@@ -99,7 +99,7 @@ impl Project {
         }
     }
 
-    /// What each file holds, by its path within the project.
+    /// Returns what each file holds, by its path within the project.
     pub fn into_files(self) -> BTreeMap<PathBuf, Vec<u8>> {
         self.files
     }
@@ -129,13 +129,13 @@ impl Project {
 }
 
 impl Build {
-    /// The command as a line of the next steps, or nothing.
+    /// Returns the command as a line of the next steps, or nothing.
     fn step(&self) -> String {
         (self.command.iter().map(|word| format!("  {word}\n"))).collect()
     }
 }
 
-/// The files under a folder of `templates/`.
+/// Returns the files under a folder of `templates/`.
 fn own_template(folder: &str) -> Files {
     owned(
         TEMPLATES
@@ -152,7 +152,7 @@ fn owned(files: Vec<bundled::File>) -> Files {
     .collect()
 }
 
-/// Every file under a folder of a game, but for what tools have left there.
+/// Returns every file under a folder of a game, but for what tools have left there.
 fn read_folder(folder: &Path) -> Result<Files> {
     let mut files = Files::new();
     let walk = WalkDir::new(folder).follow_links(true).into_iter();

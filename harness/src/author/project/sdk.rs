@@ -23,7 +23,7 @@ pub const LOCK_FILE: &str = include_str!("../../../../Cargo.lock");
 
 pub const C_HEADER: &str = include_str!("../../../sdk/xadmin.h");
 
-/// The SDK and the crates that it needs: each file's path in the checkout, and its text.
+/// Returns the SDK and the crates that it needs: each file's path in the checkout, and its text.
 pub fn sources() -> Vec<(String, String)> {
     let own = (CRATES.iter()).map(|(path, folder)| (path.to_string(), bundled::files_of(folder)));
     let rules = GAMES.map(|game| {

@@ -22,7 +22,7 @@ pub enum Language {
 }
 
 impl Language {
-    /// Its folder among the templates, and the file there that an author edits.
+    /// Returns its folder among the templates, and the file there that an author edits.
     fn template(self) -> (&'static str, &'static str) {
         match self {
             Language::Rust => ("rust", "src/lib.rs"),
@@ -31,7 +31,7 @@ impl Language {
         }
     }
 
-    /// The command that builds a project, from within its folder.
+    /// Returns the command that builds a project, from within its folder.
     fn build_command(self) -> Option<&'static str> {
         match self {
             Language::Rust => Some("cargo build --release"),
@@ -42,7 +42,7 @@ impl Language {
 }
 
 impl Project {
-    /// For someone who has the game's files already.
+    /// Returns a project for someone who has the game's files already.
     pub fn private_strategy(name: &str, game: &Game, language: Language) -> Result<Project> {
         Project::sharing(
             name,
@@ -53,12 +53,14 @@ impl Project {
         )
     }
 
-    /// For anyone at all. Of the game it holds only the kit, and what the game says to share.
+    /// Returns a project for anyone at all. Of the game it holds only the kit, and what the game
+    /// says to share.
     pub fn strategy(name: &str, game: &Game, language: Language, terms: &Terms) -> Result<Project> {
         Project::sharing(name, game, language, terms, &[])
     }
 
-    /// `usual` is what is shared of a game that does not say.
+    /// Returns a project that has what the game shares. `usual` is what is shared of a game that
+    /// does not say.
     fn sharing(
         name: &str,
         game: &Game,
@@ -188,7 +190,7 @@ impl Project {
     }
 }
 
-/// All that is in the game's `template/` folder.
+/// Returns all that is in the game's `template/` folder.
 fn templates(game: &Game) -> Result<Files> {
     if let Some(name) = game.home.bundled {
         return Ok(owned(bundled::files(format!("{name}/template"))));

@@ -27,7 +27,8 @@ const RANDOM: &str = "random";
 const MAX_TOLD: usize = 10_000;
 
 impl Project {
-    /// `script` is the strategy's file. `shared` names what it gets of the game, besides the kit.
+    /// Adds the files with which Python alone tests a strategy. `script` is the strategy's file.
+    /// `shared` names what it gets of the game, besides the kit.
     pub(super) fn add_testing(
         &mut self,
         script: &str,
@@ -108,7 +109,7 @@ impl Project {
     }
 }
 
-/// The package `xadmin`, without the helpers of other games.
+/// Returns the package `xadmin`, without the helpers of other games.
 fn package(game: &Game) -> Files {
     let folder = PYTHON_SOURCES.get_dir(PACKAGE);
     let mut files = owned(folder.map(bundled::files_of).unwrap_or_default());
@@ -156,7 +157,7 @@ fn python_source(location: &Location) -> Option<Vec<u8>> {
     }
 }
 
-/// The files of the house players among the `shared` names.
+/// Returns the files of the house players among the `shared` names.
 fn shared_house(game: &Game, shared: &[String]) -> Result<Files> {
     let house = house_players(game);
     let mut files = Files::new();
@@ -186,7 +187,7 @@ fn house_file(name: &str) -> PathBuf {
     format!("strategies/{name}.py").into()
 }
 
-/// What the first seat to move is told and then asked, as one game begins.
+/// Returns what the first seat to move is told and then asked, as one game begins.
 fn opening(game: &Game, options: &Options, seats: usize) -> Result<Value> {
     let mut position = game.start(options, seats, 0)?;
     let mut told = vec![Vec::new(); seats];

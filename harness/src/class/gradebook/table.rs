@@ -175,8 +175,8 @@ pub fn is_same_heading(one: &str, other: &str) -> bool {
     letters(one).eq(letters(other))
 }
 
-/// Excel on Windows saves CSV in the machine's code page. Windows-1252 gives every byte a
-/// character of its own, so a sheet in any code page is written back as it came.
+/// Decodes a sheet. Excel on Windows saves CSV in the machine's code page. Windows-1252 gives every
+/// byte a character of its own, so a sheet in any code page is written back as it came.
 fn decode(bytes: &[u8]) -> Result<(String, &'static Encoding), &'static str> {
     if bytes.starts_with(b"PK\x03\x04") || bytes.starts_with(b"\xd0\xcf\x11\xe0") {
         return Err("this is a workbook; save it as CSV");

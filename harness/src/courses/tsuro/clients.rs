@@ -130,7 +130,7 @@ fn resolve(host: &str, port: u16) -> Result<Vec<SocketAddr>> {
         .collect())
 }
 
-/// Each player, with the set-up that it would get in a local tournament.
+/// Returns each player, with the set-up that it would get in a local tournament.
 fn load<'a>(run: &Run, lineup: &'a Lineup, jobs: usize) -> Result<Vec<Box<dyn Player + 'a>>> {
     let plan = &run.plan;
     let create = |index| {
@@ -149,7 +149,7 @@ fn load<'a>(run: &Run, lineup: &'a Lineup, jobs: usize) -> Result<Vec<Box<dyn Pl
     Ok(players)
 }
 
-/// One at a time, because the server gives out names in order of connection.
+/// Connects the clients. One at a time, because the server gives out names in order of connection.
 fn connect_in_order(
     plan: &Plan,
     addresses: &[SocketAddr],

@@ -102,7 +102,8 @@ fn read_call(value: &Value) -> Result<(&'static str, Call), String> {
     Ok((name, call))
 }
 
-/// Checked here so that the server's mistake is not reported as the strategy's.
+/// Checks a call's arguments. Checked here so that the server's mistake is not reported as the
+/// strategy's.
 fn check_arguments(name: &str, arguments: &[Value]) -> Result<(), String> {
     match (name, arguments) {
         ("playing-as", [_]) | ("others", _) => arguments

@@ -131,7 +131,7 @@ fn leave_out_absentees(plan: &mut Plan, present: usize) -> Result<()> {
     Ok(())
 }
 
-/// The configuration on standard input, if it can be played over TCP.
+/// Returns the configuration on standard input, if it can be played over TCP.
 pub(super) fn read_config(seed: Option<u64>) -> Result<Config> {
     if io::stdin().is_terminal() {
         return Err(Error::input(

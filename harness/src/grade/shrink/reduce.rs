@@ -16,13 +16,14 @@ const LONGEST_DRAW: usize = 12;
 pub type Candidates<'a> = &'a mut (dyn Iterator<Item = Json> + Send);
 
 pub trait Judge {
-    /// The first candidate that has the property.
+    /// Returns the first candidate that has the property.
     fn first(&mut self, candidates: Candidates) -> Result<Option<Json>>;
 
     fn is_out_of_time(&self) -> bool;
 }
 
-/// Every step makes `values` simpler, so this ends. The same judge gives the same result.
+/// Shrinks the values. Every step makes `values` simpler, so this ends. The same judge gives the
+/// same result.
 pub fn reduce(values: Vec<Json>, judge: &mut impl Judge) -> Result<Vec<Json>> {
     let mut search = Search {
         best: Kind::Array(values).into(),
@@ -80,7 +81,8 @@ impl<J: Judge> Search<'_, J> {
     }
 }
 
-/// An array or object without a run of its children: all, each half, each quarter, and so on.
+/// Returns an array or object without a run of its children: all, each half, each quarter, and so
+/// on.
 fn cuts(value: &Json) -> impl Iterator<Item = Json> + Send {
     let count = children(value).count();
     let halve = |&length: &usize| (length > 1).then(|| length.div_ceil(2));
@@ -102,8 +104,8 @@ fn cuts(value: &Json) -> impl Iterator<Item = Json> + Send {
     })
 }
 
-/// Random selections of fewer than `below` items, in their order, the shortest first. Cuts alone
-/// get stuck where an item's place matters, as a player's does in a tournament.
+/// Returns random selections of fewer than `below` items, in their order, the shortest first. Cuts
+/// alone get stuck where an item's place matters, as a player's does in a tournament.
 fn draws(items: &[Json], below: usize, seed: u64) -> impl Iterator<Item = Json> + Send {
     let mut rng = Rng::new(seed);
     let mut order: Vec<_> = (0..items.len()).collect();
@@ -118,8 +120,8 @@ fn draws(items: &[Json], below: usize, seed: u64) -> impl Iterator<Item = Json> 
         })
 }
 
-/// Whole numbers from zero towards this one, in steps that halve. Strings are never changed: an
-/// oracle may forgive a shortened name where a program, rightly, does not.
+/// Returns whole numbers from zero towards this one, in steps that halve. Strings are never
+/// changed: an oracle may forgive a shortened name where a program, rightly, does not.
 fn nearer_zero(value: &Json) -> impl Iterator<Item = Json> + Send {
     let number = value.number().filter(|number| *number != 0.0);
     // Beyond this, a float could round away from zero.

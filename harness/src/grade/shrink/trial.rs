@@ -121,7 +121,8 @@ impl<'a> Trial<'a> {
 }
 
 impl Judge for Trial<'_> {
-    /// Several are tried at once, but they count in order, so the number of jobs changes nothing.
+    /// Returns the first candidate that fails. Several are tried at once, but they count in order,
+    /// so the number of jobs changes nothing.
     fn first(&mut self, candidates: Candidates) -> Result<Option<Json>> {
         let bench = &self.bench;
         let mut known = self.tried.clone();

@@ -31,7 +31,7 @@ pub enum Place {
     Bundled(&'static str),
 }
 
-/// Where the game is, and what follows its colon. The error says why it is nowhere.
+/// Returns where the game is, and what follows its colon. The error says why it is nowhere.
 pub fn locate<'a>(
     written: &'a str,
     search: &Search,
@@ -70,13 +70,15 @@ pub fn locate<'a>(
     Ok((place, argument))
 }
 
-/// A folder of this name in a plugins folder, which is no game yet, so that the error can say why.
+/// Returns a folder of this name in a plugins folder, which is no game yet, so that the error can
+/// say why.
 fn unready(name: &str, search: &Search) -> Option<PathBuf> {
     let mut folders = search.plugins.iter().map(|folder| folder.join(name));
     folders.find(|folder| folder.is_dir() && !name.is_empty())
 }
 
-/// The file or folder beside the configuration that an argument such as `course.envs.tag` names.
+/// Returns the file or folder beside the configuration that an argument such as `course.envs.tag`
+/// names.
 pub fn local_module(argument: &str, search: &Search) -> Option<PathBuf> {
     let (name, _) = argument
         .split_once(['.', ':', '('])
@@ -90,7 +92,8 @@ pub fn local_module(argument: &str, search: &Search) -> Option<PathBuf> {
     found?.canonicalize().ok()
 }
 
-/// The games in a plugins folder, sorted: its game folders, and Python files with a class `Game`.
+/// Returns the games in a plugins folder, sorted: its game folders, and Python files with a class
+/// `Game`.
 pub fn games_in(folder: &Path, loader: &Loader) -> Vec<GameFile> {
     let defines_game = |path: &Path| {
         // Looking for the word first spares the parser a folder of a thousand strategies.

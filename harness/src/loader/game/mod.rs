@@ -46,7 +46,7 @@ impl From<Missing> for Error {
 }
 
 impl Games<'_> {
-    /// A game is allowed at least the `limits` of its players.
+    /// Loads a game. A game is allowed at least the `limits` of its players.
     pub fn load(&self, written: &str, limits: Limits) -> Result<Game, Missing> {
         if let Some(rulebook) = crate::game::rulebook(written) {
             return Ok(Game::compiled(rulebook));

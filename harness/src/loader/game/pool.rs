@@ -155,7 +155,8 @@ impl Process {
         }
     }
 
-    /// An error for a reply that the rules cannot give. `method` is what gives it in Python.
+    /// Returns an error for a reply that the rules cannot give. `method` is what gives it in
+    /// Python.
     pub fn blame(&mut self, bug: Bug, method: &str, why: String) -> Error {
         let is_python = self.pool.files.file.kind == Kind::Python;
         let line = is_python
@@ -165,7 +166,7 @@ impl Process {
         GameFault::error(bug, self.pool.files.file.place(line), why)
     }
 
-    /// An error for a reply that is not in the protocol.
+    /// Returns an error for a reply that is not in the protocol.
     pub fn misspoke(&mut self, call: &str, reply: &Value) -> Error {
         let why = format!("it answered {call} with {}", text::show(reply));
         GameFault::error(Bug::Broke, self.pool.files.file.place(None), why)

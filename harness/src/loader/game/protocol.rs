@@ -41,7 +41,7 @@ pub struct HostedMatch {
     outcome: Option<Outcome>,
 }
 
-/// The reason in `{"illegal": …}`.
+/// Returns the reason in `{"illegal": …}`.
 pub fn refusal(reply: &Value) -> Option<String> {
     Some(text::clip(reply["illegal"].as_str()?, SHOWN_CHARACTERS))
 }
@@ -379,7 +379,8 @@ impl Match for HostedMatch {
         self.outcome.clone().unwrap_or_default()
     }
 
-    /// A drawing comes in lines or tags, so that a page can store only those that change.
+    /// Returns the position, for a page. A drawing comes in lines or tags, so that a page can store
+    /// only those that change.
     fn frame(&mut self) -> Result<Value> {
         let mut frame = Map::new();
         if let Some((_, shown)) = self.waiting.front() {

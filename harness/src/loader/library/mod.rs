@@ -177,7 +177,7 @@ fn check_identity(identity: &str) -> Result<Value, Unfit> {
     }
 }
 
-/// So that what `printf` wrote just before a crash reaches the log.
+/// Turns off C's buffering, so that what `printf` wrote just before a crash reaches the log.
 fn unbuffer_c_output() {
     unsafe extern "C" {
         static stdout: *mut libc::FILE;

@@ -16,7 +16,7 @@ struct PlainC {
     player: *mut c_void,
 }
 
-/// `None` if the library has no `xadmin_identify`.
+/// Opens a library in C. Returns `None` if the library has no `xadmin_identify`.
 pub fn open(library: &'static Library) -> Option<Result<Box<dyn Plugin>, String>> {
     let identify = function(library, "xadmin_identify").ok()?;
     let bind = || -> Result<Box<dyn Plugin>, String> {

@@ -11,8 +11,8 @@ struct Stable {
     player: Option<Handle>,
 }
 
-/// `None` if the library does not use `abi_stable`. Its own `load_from_file` is of no use here,
-/// because that gives the first library for every later path.
+/// Opens a library of the SDK's. Returns `None` if the library does not use `abi_stable`. Its own
+/// `load_from_file` is of no use here, because that gives the first library for every later path.
 pub fn open(library: &'static Library) -> Option<Result<Box<dyn Plugin>, Unfit>> {
     // SAFETY: `abi_stable` reserves this symbol for its header, and `upgrade` checks that it is one.
     let header =
@@ -33,7 +33,7 @@ pub fn open(library: &'static Library) -> Option<Result<Box<dyn Plugin>, Unfit>>
     })
 }
 
-/// `abi_stable`'s own account of a layout runs to hundreds of lines.
+/// Shortens an error. `abi_stable`'s own account of a layout runs to hundreds of lines.
 fn summarise(error: &LibraryError) -> String {
     match error {
         LibraryError::IncompatibleVersionNumber {

@@ -48,7 +48,7 @@ pub struct Imports {
 }
 
 impl Imports {
-    /// `scripts` are the outlines of the entry and of any adapter.
+    /// Finds all that a script imports. `scripts` are the outlines of the entry and of any adapter.
     pub fn of(scripts: &[Arc<Outline>], places: &Places, parser: &Parser) -> Result<Imports> {
         let mut imports = Imports::default();
         let mut unread = Vec::new();
@@ -113,7 +113,7 @@ impl Places<'_> {
         self.kit.is_some_and(|kit| file.starts_with(kit))
     }
 
-    /// The packages that the script lies in, from the innermost.
+    /// Returns the packages that the script lies in, from the innermost.
     fn packages(&self) -> impl Iterator<Item = &Path> {
         let top = self.top.or(self.script.parent());
         let is_own = move |folder: &&Path| top.is_some_and(|top| folder.starts_with(top));
@@ -126,7 +126,7 @@ impl Places<'_> {
         file.is_absolute() && real.is_ok_and(|real| real.is_file() && self.readable.covers(&real))
     }
 
-    /// The folders of its own modules and of the kit's, in the order of the search.
+    /// Returns the folders of its own modules and of the kit's, in the order of the search.
     fn folders(&self) -> impl Iterator<Item = &Path> {
         let outermost = self.packages().filter(|&folder| Some(folder) != self.top);
         let root = self.top.and(outermost.last()).and_then(Path::parent);
@@ -137,7 +137,8 @@ impl Places<'_> {
         first.into_iter().chain(own).chain(kit)
     }
 
-    /// The files that run when `name` is imported from the first of the folders that has it.
+    /// Returns the files that run when `name` is imported from the first of the folders that has
+    /// it.
     fn find<'a>(&self, name: &str, folders: impl IntoIterator<Item = &'a Path>) -> Vec<PathBuf> {
         for folder in folders {
             let mut stem = folder.to_owned();

@@ -25,8 +25,8 @@ impl Installed {
         Installed(module_path.iter().flat_map(|path| Site::at(path)).collect())
     }
 
-    /// The installed modules that these imports load, each with the packages above it. A folder
-    /// that holds a secret is passed over, since a launcher must never import an entrant.
+    /// Returns the installed modules that these imports load, each with the packages above it. A
+    /// folder that holds a secret is passed over, since a launcher must never import an entrant.
     pub fn among(&self, imports: &BTreeSet<String>, secrets: &Secrets) -> BTreeSet<String> {
         let mut names = BTreeSet::new();
         for name in imports {
@@ -48,7 +48,7 @@ impl Installed {
 }
 
 impl Site {
-    /// `None` if packages are not installed in this folder.
+    /// Returns `None` if packages are not installed in this folder.
     fn at(folder: &Path) -> Option<Site> {
         let entries = folder.read_dir().ok()?.flatten();
         let paths: Vec<PathBuf> = entries.map(|entry| entry.path()).collect();

@@ -108,14 +108,14 @@ impl Interpreter {
         home.join(format!(".local/lib/python{major}.{minor}/site-packages"))
     }
 
-    /// The module path of a player, which imports from no folder that holds an entrant.
+    /// Returns the module path of a player, which imports from no folder that holds an entrant.
     pub fn player_path(&self, secrets: &Secrets) -> Vec<String> {
         let open = self.path.iter().filter(|folder| !secrets.lie_in(folder));
         open.map(|folder| folder.to_string_lossy().into()).collect()
     }
 
-    /// The module path of a game. It is loaded before its entrants are known, so the folders that
-    /// may hold them come last.
+    /// Returns the module path of a game. It is loaded before its entrants are known, so the
+    /// folders that may hold them come last.
     pub fn game_path(&self) -> Vec<String> {
         let mut folders = self.path.clone();
         let is_own = |folder: &PathBuf| self.prefixes.iter().any(|top| folder.starts_with(top));
@@ -124,7 +124,7 @@ impl Interpreter {
         folders.map(|path| path.to_string_lossy().into()).collect()
     }
 
-    /// The launcher from which all others are forked. It holds the host and no package.
+    /// Returns the launcher from which all others are forked. It holds the host and no package.
     pub fn launcher(&self) -> Runtime {
         let mut program = Program::new(&self.executable);
         // This hides PYTHONPATH and the user's site folder, which each task brings back, filtered.

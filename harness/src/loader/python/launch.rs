@@ -43,7 +43,7 @@ impl Launch {
 }
 
 impl Python {
-    /// `name` is what `--python` gave.
+    /// Finds the interpreter. `name` is what `--python` gave.
     pub fn find(
         name: Option<&Path>,
         allowance: &Allowance,

@@ -120,7 +120,8 @@ impl Launchers {
         });
     }
 
-    /// The running launcher that has most of these modules and no others, with those that it has.
+    /// Returns the running launcher that has most of these modules and no others, with those that
+    /// it has.
     fn nearest(&self, modules: &Modules) -> (Modules, Runtime) {
         let all = lock(&self.by_modules);
         let nearest = all
@@ -172,7 +173,7 @@ impl Launchers {
     }
 }
 
-/// The sets of modules for which a script wants launchers. Each holds the one before it.
+/// Returns the sets of modules for which a script wants launchers. Each holds the one before it.
 fn stages(imports: &Imports, installed: &Modules) -> [Modules; 3] {
     let mut outside = installed.clone();
     if imports.changes_environment {

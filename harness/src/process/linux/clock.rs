@@ -94,12 +94,13 @@ impl Clock {
         }
     }
 
-    /// For a process that has been timed before. `before` is what [`Clock::stop`] gave then.
+    /// Returns a clock for a process that has been timed before. `before` is what [`Clock::stop`]
+    /// gave then.
     pub fn after(self, before: Usage) -> Clock {
         Clock { before, ..self }
     }
 
-    /// How long until [`Clock::look`] is due.
+    /// Returns how long until [`Clock::look`] is due.
     pub fn until_look(&self) -> Duration {
         self.next_look.saturating_sub(self.start.elapsed())
     }
@@ -152,7 +153,7 @@ impl Clock {
         (charged.max(self.cpu()), now)
     }
 
-    /// The time since the start, less any in which we were paused.
+    /// Returns the time since the start, less any in which we were paused.
     fn wall(&mut self) -> Duration {
         let wall = self.start.elapsed();
         if wall <= self.next_look + PAUSE {
@@ -166,13 +167,14 @@ impl Clock {
         self.opening.cpu + self.later_cpu
     }
 
-    /// Taking off the CPU time of all threads gives no credit for waiting behind its own.
+    /// Returns the time spent waiting for a core. Taking off the CPU time of all threads gives no
+    /// credit for waiting behind its own.
     fn waiting(&self) -> Duration {
         self.opening.waiting + self.runnable.saturating_sub(self.later_cpu)
     }
 
-    /// Nothing was read as the call began, so the gains are since some time before it, and each is
-    /// held to what would fit in the `wall` time.
+    /// Counts the time before the first look. Nothing was read as the call began, so the gains are
+    /// since some time before it, and each is held to what would fit in the `wall` time.
     fn count_opening(&mut self, now: Usage, wall: Duration) {
         let cpu = now.cpu.saturating_sub(self.before.cpu).min(wall);
         let waiting = now.waiting.saturating_sub(self.before.waiting);
@@ -230,7 +232,7 @@ impl Clock {
     }
 }
 
-/// How long this thread has waited for a core since it last asked.
+/// Returns how long this thread has waited for a core since it last asked.
 fn own_delay() -> Duration {
     thread_local! {
         static WAITED: Cell<Duration> = const { Cell::new(Duration::ZERO) };

@@ -22,7 +22,7 @@ pub fn available_cores() -> usize {
     thread::available_parallelism().map_or(1, usize::from)
 }
 
-/// The core to which this thread has settled, if it has.
+/// Returns the core to which this thread has settled, if it has.
 pub fn current_core() -> Option<usize> {
     PINNED.get().map(|(core, _)| core)
 }
@@ -42,7 +42,8 @@ impl Cores {
         }
     }
 
-    /// Call between games. Pins this thread to one of the cores that have fewest of the team.
+    /// Settles this thread on a core. Call between games. Pins this thread to one of the cores that
+    /// have fewest of the team.
     pub fn settle(&self) {
         let pinned = PINNED.get();
         if pinned.is_some_and(|(_, since)| since.elapsed() < STAY) {
@@ -63,7 +64,7 @@ impl Cores {
         PINNED.set(core.map(|core| (core, Instant::now())));
     }
 
-    /// Call before this thread ends, if the team goes on.
+    /// Gives up this thread's core. Call before this thread ends, if the team goes on.
     pub fn leave(&self) {
         give_up_place(&mut lock(&self.workers));
     }

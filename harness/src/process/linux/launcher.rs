@@ -37,7 +37,7 @@ pub struct Launcher {
 }
 
 impl Launcher {
-    /// A handle, and the socket to give to the process that will serve it.
+    /// Returns a handle, and the socket to give to the process that will serve it.
     pub fn pair() -> Result<(Launcher, UnixStream)> {
         let (socket, theirs) = UnixStream::pair().blame_machine("cannot make a socket")?;
         socket
@@ -57,7 +57,7 @@ impl Launcher {
         self.fork(SPAWN, files)
     }
 
-    /// A launcher like this one, whose children all run on `core`.
+    /// Returns a launcher like this one, whose children all run on `core`.
     pub fn copy(&self, core: usize) -> Result<Launcher> {
         let (copy, theirs) = Launcher::pair()?;
         let pid = self.fork(COPY, &[theirs.as_fd()])?;

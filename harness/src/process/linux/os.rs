@@ -30,7 +30,7 @@ const NETWORK_FILE_SYSTEMS: [(u32, &str); 5] = [
     (0x0bd0_0bd0, "Lustre"),
 ];
 
-/// A file's permission bits, such as `0o755`.
+/// Returns a file's permission bits, such as `0o755`.
 pub fn mode(file: &Metadata) -> u32 {
     file.mode() & 0o7777
 }
@@ -62,7 +62,7 @@ pub fn write_at(file: &File, bytes: &[u8], place: u64) -> io::Result<()> {
     file.write_all_at(bytes, place)
 }
 
-/// The name that has these bytes, which need not be UTF-8.
+/// Returns the name that has these bytes, which need not be UTF-8.
 pub fn name_from_bytes(bytes: &[u8]) -> &OsStr {
     OsStr::from_bytes(bytes)
 }
@@ -73,7 +73,7 @@ pub fn is_per_process(path: &Path) -> bool {
     places.iter().any(|place| path.starts_with(place))
 }
 
-/// The name of the network file system on which `path` lies, if it lies on one.
+/// Returns the name of the network file system on which `path` lies, if it lies on one.
 pub fn network_file_system(path: &Path) -> Option<&'static str> {
     let kind = statfs(path).ok()?.filesystem_type().0 as u32;
     let mut known = NETWORK_FILE_SYSTEMS.into_iter();
@@ -90,7 +90,7 @@ pub struct Stamp {
 }
 
 impl Stamp {
-    /// That of `path` itself, even if it is a link.
+    /// Returns a file's stamp. That of `path` itself, even if it is a link.
     pub fn of(path: &Path) -> Option<Stamp> {
         let file = path.symlink_metadata().ok()?;
         Some(Stamp {

@@ -34,7 +34,7 @@ impl Own {
         Ok(Own { file, is_fixed })
     }
 
-    /// A path that leads to this very file for as long as it is open.
+    /// Returns a path that leads to this very file for as long as it is open.
     pub fn path(&self) -> PathBuf {
         by_descriptor(&self.file)
     }

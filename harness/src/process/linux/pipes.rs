@@ -26,7 +26,7 @@ pub struct Activity {
 }
 
 impl Pipes {
-    /// Our ends, and the child's.
+    /// Returns our ends, and the child's.
     pub fn new() -> io::Result<(Pipes, [OwnedFd; 3])> {
         let (their_calls, calls) = io::pipe()?;
         let (replies, their_replies) = io::pipe()?;
@@ -123,7 +123,7 @@ impl Pipes {
     }
 }
 
-/// Which of the descriptors became ready within `patience`.
+/// Says which of the descriptors became ready within `patience`.
 fn ready<const N: usize>(
     wanted: [(Option<BorrowedFd>, PollFlags); N],
     patience: Duration,

@@ -43,7 +43,7 @@ impl Process {
         self.zombie && self.threads <= 1
     }
 
-    /// For each thread, all the time that it has spent on a core or waiting for one.
+    /// Returns, for each thread, all the time that it has spent on a core or waiting for one.
     pub fn runnable_times(&self) -> impl Iterator<Item = (Pid, Duration)> + use<> {
         let pid = self.pid;
         numbered_entries(&format!("/proc/{pid}/task")).filter_map(move |thread| {
@@ -75,15 +75,15 @@ impl Usage {
     }
 }
 
-/// How long the thread of this folder of `/proc` has waited for a core, in all.
+/// Returns how long the thread of this folder of `/proc` has waited for a core, in all.
 pub fn waiting_time(folder: impl Display) -> Option<Duration> {
     let stat = fs::read_to_string(format!("/proc/{folder}/schedstat")).ok()?;
     let nanos = stat.split_whitespace().nth(1)?.parse().ok()?;
     Some(Duration::from_nanos(nanos))
 }
 
-/// The CPU time of all of a process's threads. `/proc` has it only in ticks, which are too coarse
-/// to draw from a bank.
+/// Returns the CPU time of all of a process's threads. `/proc` has it only in ticks, which are too
+/// coarse to draw from a bank.
 fn cpu_time(pid: Pid) -> Option<Duration> {
     let mut clock = 0;
     let mut time = libc::timespec {
@@ -122,8 +122,8 @@ pub fn all() -> impl Iterator<Item = Pid> {
     numbered_entries("/proc")
 }
 
-/// How many threads every user has together, and the number that the newest was given.
-/// See proc_loadavg(5).
+/// Returns how many threads every user has together, and the number that the newest was given. See
+/// proc_loadavg(5).
 pub fn machine_threads() -> Option<(u64, u64)> {
     let load = fs::read_to_string("/proc/loadavg").ok()?;
     let mut figures = load.trim().split([' ', '/']).skip(4);

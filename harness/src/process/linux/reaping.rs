@@ -31,7 +31,7 @@ pub fn end_descendants() {
     }
 }
 
-/// The child that ended, if one has. An error means that there are no children.
+/// Returns the child that ended, if one has. An error means that there are no children.
 pub fn wait_for_any(options: i32) -> nix::Result<Option<Pid>> {
     match wait(Pid::from_raw(-1), options) {
         Ok((pid, _)) => Ok((pid.as_raw() > 0).then_some(pid)),
@@ -40,7 +40,7 @@ pub fn wait_for_any(options: i32) -> nix::Result<Option<Pid>> {
     }
 }
 
-/// `waitpid` with the raw status, because nix's refuses a death by a real-time signal.
+/// Calls `waitpid` with the raw status, because nix's refuses a death by a real-time signal.
 pub fn wait(child: Pid, options: i32) -> nix::Result<(Pid, i32)> {
     let mut status = 0;
     // SAFETY: `status` is a valid place for the kernel to write to.

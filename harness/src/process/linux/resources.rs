@@ -33,7 +33,7 @@ pub fn reserve_open_files(files: usize, purpose: &str) -> Result<()> {
     Ok(())
 }
 
-/// A file in memory that nobody can change, so that players can share it.
+/// Returns a file in memory that nobody can change, so that players can share it.
 pub fn sealed_file(name: &str, bytes: &[u8]) -> io::Result<File> {
     let flags = MFdFlags::MFD_CLOEXEC | MFdFlags::MFD_ALLOW_SEALING;
     let mut file = File::from(memfd_create(name, flags)?);

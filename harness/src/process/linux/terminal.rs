@@ -5,8 +5,8 @@ use std::io::{self, IsTerminal};
 use std::os::fd::{AsFd, OwnedFd};
 use std::os::unix::fs::OpenOptionsExt;
 
-/// Our standard input, for a child. A terminal is opened anew, for reading alone, so that what the
-/// child prints still comes through its log, where escape sequences are made harmless.
+/// Returns our standard input, for a child. A terminal is opened anew, for reading alone, so that
+/// what the child prints still comes through its log, where escape sequences are made harmless.
 pub fn standard_input() -> io::Result<OwnedFd> {
     let mut reading = OpenOptions::new();
     reading.read(true).custom_flags(libc::O_NOCTTY);

@@ -50,7 +50,8 @@ pub fn serve_if_warden(host: LibraryHost) {
     exit(i32::from(result.is_err()));
 }
 
-/// Whatever started us may have left signals blocked, or `SIGCHLD` ignored, which breaks all waiting.
+/// Restores the usual signals. Whatever started us may have left signals blocked, or `SIGCHLD`
+/// ignored, which breaks all waiting.
 fn hear_of_children() {
     // SAFETY: the default action runs no code of ours.
     let _ = unsafe { signal(Signal::SIGCHLD, SigHandler::SigDfl) };
@@ -91,7 +92,7 @@ fn launch(guards: Option<Guards>, host: LibraryHost) -> Result<(), Box<dyn std::
     Ok(forker::serve(socket, host)?)
 }
 
-/// Whatever the user's shell left open is not for strategies.
+/// Closes every file that we inherited. Whatever the user's shell left open is not for strategies.
 fn close_inherited_files() {
     let open: Vec<Pid> = procfs::numbered_entries("/proc/self/fd").collect();
     for fd in open.into_iter().map(Pid::as_raw).filter(|&fd| fd > 2) {

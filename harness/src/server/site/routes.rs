@@ -19,7 +19,8 @@ use crate::server::submissions::Server;
 type Answering = Pin<Box<dyn Future<Output = Response> + Send>>;
 type Methods = MethodRouter<Arc<Site>>;
 
-/// With `trusts_anyone`, staff have said that anyone anywhere may act as any team.
+/// Returns the site's routes. With `trusts_anyone`, staff have said that anyone anywhere may act as
+/// any team.
 pub fn routes(
     server: Arc<Server>,
     reader: Store,

@@ -25,7 +25,8 @@ pub struct Site {
 }
 
 impl Site {
-    /// With `trusts_anyone`, staff have said that anyone anywhere may act as any team.
+    /// Returns the site. With `trusts_anyone`, staff have said that anyone anywhere may act as any
+    /// team.
     pub fn new(
         server: Arc<Server>,
         reader: Store,

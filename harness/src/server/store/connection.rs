@@ -40,7 +40,7 @@ impl Store {
         })
     }
 
-    /// Another connection, for another thread.
+    /// Opens another connection, for another thread.
     pub fn again(&self) -> Result<Store> {
         Store::connect(&self.path)
     }
@@ -158,7 +158,7 @@ impl Store {
         Ok(value)
     }
 
-    /// Until the result is dropped, the database is read as it is at one moment.
+    /// Begins to read. Until the result is dropped, the database is read as it is at one moment.
     pub fn snapshot(&self) -> Result<Transaction<'_>> {
         self.connection
             .unchecked_transaction()

@@ -62,7 +62,8 @@ impl Store {
         Ok(id)
     }
 
-    /// Also releases whoever was held together with it, since their game need not be played now.
+    /// Deletes a player. Also releases whoever was held together with it, since their game need not
+    /// be played now.
     pub fn delete_player(&self, id: PlayerId, at: Timestamp, why: &Departure) -> Result<()> {
         let (departure, reason) = match why {
             Departure::Withdrawn => ("withdrawn", None),

@@ -46,7 +46,7 @@ impl Store {
         })
     }
 
-    /// With no roster, this is empty.
+    /// Returns the roster. With no roster, this is empty.
     pub fn roster(&self) -> Result<Vec<RosterRow>> {
         self.rows(
             "SELECT team, is_staff, token_hash, file_hash FROM roster",

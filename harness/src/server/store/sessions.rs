@@ -17,7 +17,7 @@ pub struct Session {
 }
 
 impl Store {
-    /// `digest` is that of the cookie. Past a limit, the oldest sessions end.
+    /// Signs somebody in. `digest` is that of the cookie. Past a limit, the oldest sessions end.
     pub fn begin_session(&self, digest: &str, session: &Session) -> Result<()> {
         let name = &session.name.0;
         self.run(

@@ -42,7 +42,7 @@ pub(super) fn is_other_archive(path: &Path) -> bool {
     !is_archive(path) && OTHER_EXTENSIONS.iter().any(is_other)
 }
 
-/// The first bytes tell the format, since browsers and people rename archives.
+/// Unpacks an archive. The first bytes tell the format, since browsers and people rename archives.
 pub(super) fn unpack(path: &Path, bounds: Bounds, writer: Writer) -> Result<Facts> {
     let unreadable = "it cannot be read";
     let found = path.metadata().blame_input(unreadable)?;

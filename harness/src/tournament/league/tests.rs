@@ -29,7 +29,7 @@ fn options() -> Options {
     Options::from_iter([("deck".into(), json!("shuffled"))])
 }
 
-/// The 7 × 7 grid of conditions, row by row.
+/// Returns the 7 × 7 grid of conditions, row by row.
 pub fn pairs() -> League {
     let options = |index| Options::from_iter([("variant".into(), json!(index))]);
     League {
@@ -54,7 +54,7 @@ fn tables(plan: &Plan, shape: League) -> Vec<Table> {
     (1..=schedule.games()).map(|n| schedule.table(n)).collect()
 }
 
-/// How much more often the commonest of `0..kinds` occurs than the rarest.
+/// Returns how much more often the commonest of `0..kinds` occurs than the rarest.
 fn unevenness(kinds: usize, items: impl IntoIterator<Item = usize>) -> usize {
     let mut counts = vec![0; kinds];
     items.into_iter().for_each(|item| counts[item] += 1);

@@ -14,7 +14,7 @@ pub enum Finish {
 }
 
 impl Finish {
-    /// From the two places, where lower is better.
+    /// Returns the finish from the two places, where lower is better.
     pub fn of(place: usize, rival: usize) -> Finish {
         match place.cmp(&rival) {
             Ordering::Less => Finish::Ahead,
@@ -32,19 +32,20 @@ impl Finish {
     }
 }
 
-/// `part / whole` to three places, halves up, in exact arithmetic. `None` for a share of nothing.
+/// Returns `part / whole` to three places, halves up, in exact arithmetic. `None` for a share of
+/// nothing.
 pub(super) fn share(part: u128, whole: u128) -> Option<f64> {
     let thousandths = (2000 * part + whole).checked_div(2 * whole)?;
     Some(thousandths as f64 / 1000.0)
 }
 
-/// To `places` decimal places, halves away from zero, and never -0.0.
+/// Rounds to `places` decimal places, halves away from zero, and never -0.0.
 pub(super) fn round(value: f64, places: u32) -> f64 {
     let scale = f64::from(10u32.pow(places));
     (value * scale).round() / scale + 0.0
 }
 
-/// The expected score of a player that leads by these log-odds.
+/// Returns the expected score of a player that leads by these log-odds.
 pub(super) fn expected(lead: f64) -> f64 {
     1.0 / (1.0 + (-lead).exp())
 }

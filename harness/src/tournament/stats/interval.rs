@@ -12,7 +12,7 @@ const EXACT_PLAYERS: usize = 300;
 /// a run of equal results does not prove that no other can happen.
 pub(super) const UNSEEN_NOISE: f64 = 0.5;
 
-/// The variance of each strength less the mean of those that have `played`.
+/// Returns the variance of each strength less the mean of those that have `played`.
 pub(super) fn variances(
     results: &Results,
     strengths: &[f64],
@@ -68,7 +68,8 @@ fn exact(
     influence.iter().map(variance).collect()
 }
 
-/// For a large field: allows for the uncertainty of a player's rivals, but not of theirs.
+/// Returns the variances for a large field: allows for the uncertainty of a player's rivals, but
+/// not of theirs.
 fn local(results: &Results, strengths: &[f64], information: &Information) -> Vec<f64> {
     let mut noise = vec![UNSEEN_NOISE; strengths.len()];
     for (result, &count) in results {
@@ -87,7 +88,7 @@ fn local(results: &Results, strengths: &[f64], information: &Information) -> Vec
         .collect()
 }
 
-/// Each player's share of a game's points, less the share that the ratings expect.
+/// Returns each player's share of a game's points, less the share that the ratings expect.
 pub(super) fn surprises(result: &[Placing], strengths: &[f64]) -> Vec<f64> {
     let mut surprises = vec![0.0; result.len()];
     for ([a, b], points, weight) in comparisons(result) {
@@ -99,7 +100,8 @@ pub(super) fn surprises(result: &[Placing], strengths: &[f64]) -> Vec<f64> {
     surprises
 }
 
-/// Gauss–Jordan elimination in place. The diagonal dominates, so no pivot need be chosen.
+/// Inverts a matrix by Gauss–Jordan elimination in place. The diagonal dominates, so no pivot need
+/// be chosen.
 fn inverse(information: &Information) -> Vec<Vec<f64>> {
     let size = information.diagonal.len();
     let mut rows = vec![vec![0.0; size]; size];

@@ -42,8 +42,8 @@ impl Merits {
         }
     }
 
-    /// From each mean and its standard error. In the games that two share, one's gain is taken to
-    /// be the other's loss, which is the worst case.
+    /// Returns the merits from each mean and its standard error. In the games that two share, one's
+    /// gain is taken to be the other's loss, which is the worst case.
     pub fn of_points(results: &Results, games: &[f64], points: &[Option<(f64, f64)>]) -> Merits {
         let error = |player: usize| points[player].map_or(0.0, |estimate| estimate.1);
         let mut covariances = vec![vec![0.0; games.len()]; games.len()];

@@ -64,7 +64,7 @@ impl Points {
         }
     }
 
-    /// The mean and its standard error, which takes at least two games.
+    /// Returns the mean and its standard error, which takes at least two games.
     pub fn estimate(&self, player: usize) -> Option<(f64, f64)> {
         let sum = self.by_player[player];
         let mean = self.mean(player)?;
@@ -81,8 +81,9 @@ impl Points {
         (games > 0).then(|| round(total / games as f64, PLACES))
     }
 
-    /// What a forfeit counts as: 0, or the lowest score that anyone made if that is less. The
-    /// lowest alone would not do, since a player could forfeit just the games that would lower it.
+    /// Returns what a forfeit counts as: 0, or the lowest score that anyone made if that is less.
+    /// The lowest alone would not do, since a player could forfeit just the games that would lower
+    /// it.
     fn for_a_forfeit(&self) -> Option<f64> {
         (self.whole.scores > 0).then_some(self.whole.floor)
     }

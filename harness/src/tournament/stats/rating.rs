@@ -72,7 +72,7 @@ fn links(results: &Results) -> Vec<Link> {
     links.into_values().collect()
 }
 
-/// The most likely strengths, by Newton's method.
+/// Returns the most likely strengths, by Newton's method.
 fn fit(players: usize, links: &[Link]) -> Vec<f64> {
     let mut strengths = vec![0.0; players];
     for _ in 0..MAX_STEPS {
@@ -91,8 +91,9 @@ fn fit(players: usize, links: &[Link]) -> Vec<f64> {
     strengths
 }
 
-/// The log-likelihood's gradient and curvature. Each player is also given one drawn game against
-/// a rival of strength 0, which keeps a sweep finite and rates a player that has not played.
+/// Returns the log-likelihood's gradient and curvature. Each player is also given one drawn game
+/// against a rival of strength 0, which keeps a sweep finite and rates a player that has not
+/// played.
 fn derivatives(strengths: &[f64], links: &[Link]) -> (Vec<f64>, Information) {
     let mut gradient: Vec<f64> = strengths.iter().map(|&s| 0.5 - expected(s)).collect();
     let mut information = Information {

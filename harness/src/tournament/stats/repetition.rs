@@ -51,17 +51,17 @@ impl Repetition {
             && 2 * self.repeated_games >= self.different_games()
     }
 
-    /// How many games were not repeats, as long as none has varied.
+    /// Returns how many games were not repeats, as long as none has varied.
     pub fn different_games(&self) -> u64 {
         self.first_games.len() as u64
     }
 
-    /// How many times over the different games have been repeated.
+    /// Returns how many times over the different games have been repeated.
     pub fn repeated_rounds(&self) -> u64 {
         self.repeated_games / self.different_games().max(1)
     }
 
-    /// The mean number of moves in a repeated game.
+    /// Returns the mean number of moves in a repeated game.
     pub fn moves_per_game(&self) -> u64 {
         self.repeated_moves / self.repeated_games.max(1)
     }

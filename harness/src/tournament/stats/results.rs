@@ -27,8 +27,8 @@ impl Placing {
     }
 }
 
-/// Every two seats of a game, the first's points against the second, and the weight that makes
-/// each player's comparisons add up to one game.
+/// Returns every two seats of a game, the first's points against the second, and the weight that
+/// makes each player's comparisons add up to one game.
 pub(super) fn comparisons(result: &[Placing]) -> impl Iterator<Item = ([usize; 2], f64, f64)> {
     let seats = result.len();
     (0..seats).flat_map(move |a| {

@@ -77,7 +77,7 @@ impl Tally {
         Tally::of_many(plan, plan.players.len())
     }
 
-    /// For this many players, whoever the plan lists.
+    /// Returns a tally for this many players, whoever the plan lists.
     pub fn of_many(plan: &Plan, players: usize) -> Tally {
         Tally {
             points: plan.rules.has_scores().then(|| Points::new(players)),
@@ -158,20 +158,21 @@ impl Tally {
         self.totals[player].counts
     }
 
-    /// The player's score, unrounded. It is `None` until the player has played.
+    /// Returns the player's score, unrounded. It is `None` until the player has played.
     pub fn score(&self, player: usize) -> Option<f64> {
         let totals = &self.totals[player];
         let games = totals.games() as f64;
         (games > 0.0).then(|| totals.points as f64 / GAME_POINTS as f64 / games)
     }
 
-    /// As in [`Standing::points`].
+    /// Returns a player's mean, as in [`Standing::points`].
     pub fn points(&self, player: usize) -> Option<Option<f64>> {
         self.points.as_ref().map(|points| points.mean(player))
     }
 
-    /// What the player is ranked by, where more is better. Under `rank_by: points`, one with no
-    /// mean comes first if it has played and others' faults cut all its games short, and else last.
+    /// Returns what the player is ranked by, where more is better. Under `rank_by: points`, one
+    /// with no mean comes first if it has played and others' faults cut all its games short, and
+    /// else last.
     pub fn merit(&self, player: usize) -> f64 {
         let (RankBy::Points, Some(points)) = (self.rank_by, &self.points) else {
             return self.score(player).unwrap_or_default();
@@ -184,7 +185,7 @@ impl Tally {
         }
     }
 
-    /// By player: its Elo points, and their 95% interval.
+    /// Returns, by player: its Elo points, and their 95% interval.
     pub fn ratings(&self) -> Vec<(f64, [f64; 2])> {
         let ratings = rating::rate(self.totals.len(), &self.results);
         ratings
@@ -193,7 +194,8 @@ impl Tally {
             .collect::<Vec<_>>()
     }
 
-    /// The best come first. Equals share a rank, and keep the players' order.
+    /// Returns the standings. The best come first. Equals share a rank, and keep the players'
+    /// order.
     pub fn standings(&self, names: &[&str]) -> Standings {
         let ratings = rating::rate(self.totals.len(), &self.results);
         let repeats = self.repetition.as_ref().is_some_and(Repetition::is_evident);
@@ -259,8 +261,8 @@ impl Tally {
         }
     }
 
-    /// Every two players that met, both ways round, by player and then rival. As in the score,
-    /// a player that forfeited is behind even a rival that did too.
+    /// Returns every two players that met, both ways round, by player and then rival. As in the
+    /// score, a player that forfeited is behind even a rival that did too.
     pub fn meetings(&self) -> Vec<Meeting> {
         let mut meetings = BTreeMap::new();
         for (result, count) in &self.results {

@@ -21,7 +21,7 @@ pub struct Test {
 }
 
 impl Test {
-    /// The array that answers `TEST`. The inner error describes a forfeit.
+    /// Returns the array that answers `TEST`. The inner error describes a forfeit.
     pub fn play(&self, server: &Server) -> Result<Result<Value, String>> {
         let root = getrandom::u64().blame_machine("cannot draw a seed")?;
         let mut options = server.contest.terms.plan.options.clone();

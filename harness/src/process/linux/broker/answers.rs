@@ -98,7 +98,7 @@ impl Request<'_> {
         Ok(Answer::Done)
     }
 
-    /// The path by which we reach what the caller means by `path` from `folder`.
+    /// Returns the path by which we reach what the caller means by `path` from `folder`.
     fn resolve(&self, folder: u64, path: &Path) -> PathBuf {
         let process = PathBuf::from(format!("/proc/{}", self.call.caller));
         if let Ok(rest) = path.strip_prefix("/proc/self") {
@@ -114,7 +114,7 @@ impl Request<'_> {
         folder.join(path)
     }
 
-    /// The caller's own file at a path, or at the descriptor itself if there is no path.
+    /// Returns the caller's own file at a path, or at the descriptor itself if there is no path.
     fn own(&self, (folder, address): Named, flags: u64) -> io::Result<Own> {
         let path = match address {
             0 => PathBuf::new(),
@@ -124,7 +124,7 @@ impl Request<'_> {
         Own::open(&self.resolve(folder, &path), self.scratch, follow)
     }
 
-    /// The caller's own folder that holds a path, and the name in it, which need not exist.
+    /// Returns the caller's own folder that holds a path, and the name in it, which need not exist.
     fn entry(&self, (folder, address): Named) -> io::Result<(Own, OsString)> {
         let path = self.call.path(address)?;
         let (parent, name) = path.parent().zip(path.file_name()).ok_or_else(refusal)?;
@@ -132,7 +132,7 @@ impl Request<'_> {
         Ok((parent, name.to_owned()))
     }
 
-    /// Where a file of `/dev/shm` really lies.
+    /// Returns where a file of `/dev/shm` really lies.
     fn shared(&self, address: u64) -> io::Result<PathBuf> {
         let path = self.call.path(address)?;
         match path.file_name() {
@@ -197,7 +197,7 @@ impl Request<'_> {
         Ok(flags.ok_or(Errno::EBADF)? & libc::O_NONBLOCK != 0)
     }
 
-    /// The two times at `address`, or now.
+    /// Returns the two times at `address`, or now.
     fn times(&self, address: u64) -> io::Result<[TimeSpec; 2]> {
         if address == 0 {
             return Ok([TimeSpec::UTIME_NOW; 2]);

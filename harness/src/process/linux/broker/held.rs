@@ -59,7 +59,7 @@ impl<'a> Held<'a> {
         }
     }
 
-    /// The caller's memory from `address`, with zeros past the end of what is mapped.
+    /// Returns the caller's memory from `address`, with zeros past the end of what is mapped.
     pub fn bytes<const N: usize>(&self, address: u64) -> io::Result<[u8; N]> {
         let mut bytes = [0; N];
         File::open(format!("/proc/{}/mem", self.caller))

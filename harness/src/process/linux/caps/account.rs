@@ -77,7 +77,7 @@ impl Account {
         account
     }
 
-    /// Call before the child is waited for.
+    /// Closes the account. Call before the child is waited for.
     pub fn close(&self) {
         lock(&self.state).is_closed = true;
         lock(&ACCOUNTS).remove(&self.leader);
@@ -104,7 +104,8 @@ impl Account {
         self.opened.elapsed() > BETWEEN_ROUNDS / 2
     }
 
-    /// How long its calls may take, after an audit that had this `cost`, before it has another.
+    /// Returns how long its calls may take, after an audit that had this `cost`, before it has
+    /// another.
     pub fn rest_after(&self, cost: Duration) -> Duration {
         if self.is_game {
             LONGEST_REST
@@ -179,13 +180,15 @@ pub fn open_accounts() -> Vec<Arc<Account>> {
     lock(&ACCOUNTS).values().cloned().collect()
 }
 
-/// Whose process or thread this is. A graded program has a group of its own, in its keeper's session.
+/// Returns whose process or thread this is. A graded program has a group of its own, in its
+/// keeper's session.
 pub fn account_of(process: Pid) -> Option<Arc<Account>> {
     let find = |leader: nix::Result<Pid>| lock(&ACCOUNTS).get(&leader.ok()?).cloned();
     find(getpgid(Some(process))).or_else(|| find(getsid(Some(process))))
 }
 
-/// How long to wait after a look that had this `cost`, so that looking stays a small part of a run.
+/// Returns how long to wait after a look that had this `cost`, so that looking stays a small part
+/// of a run.
 pub fn rest_after(cost: Duration) -> Duration {
     (cost * REST_FACTOR).clamp(BETWEEN_ROUNDS, LONGEST_REST)
 }

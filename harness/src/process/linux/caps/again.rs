@@ -58,8 +58,8 @@ pub enum Suspicion {
     Killed,
 }
 
-/// The outcome of an `attempt` that the machine did not decide. A kill counts only if it comes
-/// again in a second attempt.
+/// Returns the outcome of an `attempt` that the machine did not decide. A kill counts only if it
+/// comes again in a second attempt.
 pub fn with_retries<T>(
     attempt: impl Fn() -> Result<T>,
     suspicion: impl Fn(&T) -> Suspicion,
@@ -73,7 +73,7 @@ pub fn with_retries<T>(
     despite_shortages(&attempt, has_failure)
 }
 
-/// The outcome of an `attempt` that no shortage decided. `has_failure` says whether anyone
+/// Returns the outcome of an `attempt` that no shortage decided. `has_failure` says whether anyone
 /// failed in a way that one could cause.
 pub fn despite_shortages<T>(
     attempt: impl Fn() -> Result<T>,

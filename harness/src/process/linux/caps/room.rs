@@ -82,12 +82,13 @@ pub fn history() -> History {
     *lock(&HISTORY)
 }
 
-/// What the machine says that it is short of.
+/// Returns what the machine says that it is short of.
 pub fn sample() -> Option<Shortage> {
     record(ROOM.get()?.shortage())
 }
 
-/// Also tries to write a file and to start a thread, since quotas do not show in the figures.
+/// Returns any shortage. Also tries to write a file and to start a thread, since quotas do not show
+/// in the figures.
 pub fn probe() -> Option<Shortage> {
     let room = ROOM.get()?;
     let disk = || {
@@ -116,7 +117,8 @@ fn record(shortage: Option<Shortage>) -> Option<Shortage> {
     shortage
 }
 
-/// While the machine is short, whoever holds over half of what it had free is the cause.
+/// Returns the excess of a child that is to blame. While the machine is short, whoever holds over
+/// half of what it had free is the cause.
 pub fn judge(usage: Usage) -> Option<Excess> {
     let room = ROOM.get()?;
     match history().now? {

@@ -40,7 +40,7 @@ pub fn glance() {
     }
 }
 
-/// As [`glance`], but sure to notice. For when something has failed.
+/// Does as [`glance`], but sure to notice. For when something has failed.
 pub fn investigate() {
     if room::probe().is_some() {
         audit_all(true);

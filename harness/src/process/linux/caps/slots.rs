@@ -64,7 +64,8 @@ impl Slots {
         in_groups.chain(of_user).min().unwrap_or(u64::MAX)
     }
 
-    /// Counting is slow, so far from the limit every new thread is taken to be the user's, and alive.
+    /// Returns how many threads the user has. Counting is slow, so far from the limit every new
+    /// thread is taken to be the user's, and alive.
     fn used(&self, limit: u64) -> u64 {
         let mut count = lock(&self.count);
         let machine = procfs::machine_threads();

@@ -29,7 +29,8 @@ pub struct Usage {
 }
 
 impl Usage {
-    /// Exact only as far as it takes to tell whether a cap is exceeded.
+    /// Measures some processes. It is exact only as far as it takes to tell whether a cap is
+    /// exceeded.
     pub fn measure(processes: &[Pid], scratch: &Path, caps: Caps) -> Usage {
         let statuses: Vec<_> = (processes.iter())
             .map(|&process| Figures::read(process, "status"))
@@ -61,7 +62,8 @@ impl Usage {
     }
 }
 
-/// Not what is only reserved, nor libraries' code. gVisor gives only the sum of it all.
+/// Returns the memory that is in use: not what is only reserved, nor libraries' code. gVisor gives
+/// only the sum of it all.
 fn resident_bytes(status: &Figures) -> u64 {
     let resident = status.sum(&["RssAnon", "RssShmem", "VmSwap"]);
     resident.or(status.get("VmRSS")).unwrap_or(0) << 10
@@ -103,7 +105,7 @@ fn folder_bytes(scratch: &Path, enough: u64) -> u64 {
     total
 }
 
-/// Open files that are in no folder: temporary ones, and those that live in memory.
+/// Returns the open files that are in no folder: temporary ones, and those that live in memory.
 fn nameless_files(processes: &[Pid]) -> impl Iterator<Item = Metadata> {
     let mut seen = HashSet::new();
     (processes.iter())

@@ -37,8 +37,8 @@ const NO_CLASS: [&str; 2] = ["classnotfound", "noclassdeffound"];
 const NO_LIBRARY: &str = "cannot open shared object file";
 const OTHER_DEVICE: [&str; 2] = ["cross-device", "exdev"];
 
-/// What this machine lacks, if that may be why a sandboxed program failed with this `log`. Such a
-/// failure is nobody's result.
+/// Returns what this machine lacks, if that may be why a sandboxed program failed with this `log`.
+/// Such a failure is nobody's result.
 pub fn hindrance(log: &str) -> Option<String> {
     if !Guards::here().lacks_broker() {
         return None;
@@ -55,8 +55,9 @@ pub fn hindrance(log: &str) -> Option<String> {
 }
 
 impl Permissions<'_> {
-    /// `log` is the end of what a failed program printed. Its files are in `folder`, where it may
-    /// have `started`. `memory_setting` is what lifts its memory cap.
+    /// Returns what the sandbox had to do with a failure. `log` is the end of what a failed program
+    /// printed. Its files are in `folder`, where it may have `started`. `memory_setting` is what
+    /// lifts its memory cap.
     pub fn advice(
         &self,
         log: &str,
@@ -139,13 +140,13 @@ fn hidden(path: impl Display) -> String {
     }
 }
 
-/// Only the first of them, since this may be someone's home.
+/// Returns a folder's files, but only the first of them, since this may be someone's home.
 fn files_in(folder: &Path) -> impl Iterator<Item = PathBuf> {
     let entries = WalkDir::new(folder).max_depth(4).into_iter().flatten();
     entries.take(2000).map(DirEntry::into_path)
 }
 
-/// The words that could name a file.
+/// Returns the words that could name a file.
 fn paths_in(line: &str) -> impl DoubleEndedIterator<Item = &str> + Clone {
     let quoted = ['\'', '"'].into_iter().flat_map(|mark| line.split(mark));
     let words = line.split(|letter: char| letter.is_whitespace() || "'\"`‘’()[],".contains(letter));

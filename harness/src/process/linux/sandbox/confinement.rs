@@ -40,7 +40,8 @@ impl Confinement {
         self.restrict(false)
     }
 
-    /// All but the environment. Moves to the scratch folder unless the process is to `stay`.
+    /// Returns all but the environment. Moves to the scratch folder unless the process is to
+    /// `stay`.
     pub fn restrict(&self, stay: bool) -> io::Result<()> {
         if !stay {
             env::set_current_dir(&self.order.folder)?;

@@ -32,7 +32,7 @@ pub fn set_common(warden: &mut Command, sandboxed: bool, chosen: &Variables) {
     warden.envs(FIXED).envs(chosen.iter().cloned());
 }
 
-/// What one sandboxed child adds to that.
+/// Returns what one sandboxed child adds to that.
 pub fn own(scratch: &Path, memory_mb: u64, may_fork: bool, chosen: &Variables) -> Variables {
     let folder = scratch.display();
     let chosen = |name: &str| {

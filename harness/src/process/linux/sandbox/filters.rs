@@ -14,7 +14,7 @@ use super::guards::Guards;
 use super::seccomp::{PRETEND, REFUSE, Rules, always, both, compile, encode, fail, listen, when};
 use super::syscalls::{self, older};
 
-/// What every child inherits. Returns the descriptor on which the broker hears of calls.
+/// Returns what every child inherits. Returns the descriptor on which the broker hears of calls.
 pub fn apply_to_launcher(guards: Guards) -> Result<Option<OwnedFd>, Box<dyn Error>> {
     // A lower priority would only earn it time on the fair clock.
     let own_priority = both((0, PRIO_PROCESS as _), (1, 0))?;
@@ -118,7 +118,8 @@ fn on_shared_memory() -> Result<Rules, BackendError> {
     Ok(rules)
 }
 
-/// What one child gives up, as [`apply_encoded`] takes it; empty on a kernel without seccomp.
+/// Returns what one child gives up, as [`apply_encoded`] takes it; empty on a kernel without
+/// seccomp.
 pub fn for_child(may_fork: bool) -> &'static str {
     static FILTERS: LazyLock<[String; 2]> = LazyLock::new(|| {
         [false, true].map(|may_fork| {

@@ -136,7 +136,7 @@ impl fmt::Display for Guard {
     }
 }
 
-/// The guards that this kernel lacks.
+/// Returns the guards that this kernel lacks.
 pub fn missing_guards() -> Vec<Guard> {
     let here = Guards::here();
     let has_landlock = here.landlock > 0;

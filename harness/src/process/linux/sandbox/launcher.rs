@@ -9,8 +9,8 @@ use nix::sys::prctl;
 use super::guards::Guards;
 use super::{filters, nobody};
 
-/// Run once, in the native launcher. Every other launcher and child descends from it.
-/// Returns what the broker is to listen on.
+/// Confines the first launcher. Run once, in the native launcher. Every other launcher and child
+/// descends from it. Returns what the broker is to listen on.
 pub fn confine_launcher(guards: Guards) -> Result<Option<OwnedFd>, Box<dyn std::error::Error>> {
     // If memory runs out all the same, the kernel kills the largest child and nothing of the user's.
     let _ = fs::write("/proc/self/oom_score_adj", "500");

@@ -51,8 +51,8 @@ pub fn shut_out(path: &Path) -> bool {
     is_shut_out(path)
 }
 
-/// The executable that a child would run for `name`. One that runs as another user passes over
-/// what it cannot reach, as its own shell would.
+/// Returns the executable that a child would run for `name`. One that runs as another user passes
+/// over what it cannot reach, as its own shell would.
 pub fn find_for_child(name: impl AsRef<OsStr>, sandboxed: bool) -> Option<PathBuf> {
     let found = executables(name.as_ref());
     let reachable = found.iter().find(|path| !sandboxed || !is_shut_out(path));
@@ -67,7 +67,8 @@ pub fn hand_over(folder: &Path) -> io::Result<()> {
     Ok(())
 }
 
-/// Opening `/dev/stdin` opens the pipe again, which only its owner may do.
+/// Gives a pipe to the user nobody. Opening `/dev/stdin` opens the pipe again, which only its owner
+/// may do.
 pub fn hand_over_pipe(pipe: BorrowedFd) {
     if Guards::here().runs_as_nobody {
         let _ = fchown(pipe, Some(NOBODY), Some(NOBODY));

@@ -71,7 +71,8 @@ impl Permissions<'_> {
     }
 }
 
-/// For a launcher that imports installed code, but code that an entrant has chosen.
+/// Returns the confinement for a launcher that imports installed code, but code that an entrant has
+/// chosen.
 pub fn launcher_order(scratch: &Path, allowance: &Allowance) -> ConfinementOrder {
     ConfinementOrder {
         folder: scratch.to_string_lossy().into_owned(),
@@ -82,7 +83,7 @@ pub fn launcher_order(scratch: &Path, allowance: &Allowance) -> ConfinementOrder
     }
 }
 
-/// The resource with its soft and hard limits, neither above `cap`.
+/// Returns the resource with its soft and hard limits, neither above `cap`.
 fn lowered(resource: Resource, cap: u64) -> (u32, u64, u64) {
     let (soft, hard) = getrlimit(resource).unwrap_or((cap, cap));
     (resource as u32, soft.min(cap), hard.min(cap))

@@ -33,7 +33,7 @@ pub struct Secrets {
 }
 
 impl Secrets {
-    /// `path` need not exist yet. A folder is hidden with all that it holds.
+    /// Adds a secret. `path` need not exist yet. A folder is hidden with all that it holds.
     pub fn add(&mut self, path: &Path) {
         let future = || {
             Some(
@@ -266,7 +266,7 @@ impl Readable {
     }
 }
 
-/// `python3.12`, `java-17-openjdk`.
+/// Whether this is a name such as `python3.12`, `java-17-openjdk`.
 fn names_a_language(path: &Path) -> bool {
     let name = path.file_name().unwrap_or_default().to_string_lossy();
     INTERPRETERS
@@ -274,7 +274,7 @@ fn names_a_language(path: &Path) -> bool {
         .any(|language| name.starts_with(language))
 }
 
-/// `1-out.json`, but not `layout.json`.
+/// Whether this is a name such as `1-out.json`, but not `layout.json`.
 fn is_expected_output(path: &Path) -> bool {
     let name = path.as_os_str().as_encoded_bytes().to_ascii_lowercase();
     let before = name.strip_suffix(b"out.json");

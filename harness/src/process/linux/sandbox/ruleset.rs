@@ -35,7 +35,8 @@ impl Ruleset {
         Ok(ruleset)
     }
 
-    /// For a launcher, whose children inherit it. It allows all that any of them may do.
+    /// Returns a ruleset for a launcher, whose children inherit it. It allows all that any of them
+    /// may do.
     pub fn writing_under(version: i32, root: &Path) -> Result<Ruleset, RulesetError> {
         let version = ABI::from(version);
         let writing = AccessFs::from_write(version);
@@ -96,7 +97,8 @@ pub fn try_out(version: i32, granted: Option<&Path>) -> bool {
     confine().is_ok_and(|status| status.ruleset != RulesetStatus::NotEnforced)
 }
 
-/// The version that the kernel says it has, as far as we use it; 0 or less without Landlock.
+/// Returns the version that the kernel says it has, as far as we use it; 0 or less without
+/// Landlock.
 pub fn claimed_version() -> i32 {
     const ASK_VERSION: u32 = 1;
     // SAFETY: with this flag and no attributes, the call only returns a number.

@@ -69,7 +69,7 @@ pub fn when(argument: u8, test: SeccompCmpOp, value: u64) -> Result<SeccompRule,
     SeccompRule::new(vec![condition])
 }
 
-/// Two arguments, each with the value that it must have.
+/// Returns a rule on two arguments, each with the value that it must have.
 pub fn both(one: (u8, u64), other: (u8, u64)) -> Result<SeccompRule, BackendError> {
     let equal = |(at, value)| SeccompCondition::new(at, SeccompCmpArgLen::Dword, Eq, value);
     SeccompRule::new(vec![equal(one)?, equal(other)?])
@@ -83,7 +83,7 @@ pub fn compile(
     SeccompFilter::new(rules, others, listed, std::env::consts::ARCH.try_into()?)?.try_into()
 }
 
-/// The bytes of the kernel's `struct sock_filter` array, in hexadecimal.
+/// Returns the bytes of the kernel's `struct sock_filter` array, in hexadecimal.
 pub fn encode(program: &[sock_filter]) -> String {
     let bytes = |instruction: &sock_filter| {
         [

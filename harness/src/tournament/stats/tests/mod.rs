@@ -18,7 +18,8 @@ fn outcome(ranks: &[&[usize]]) -> Outcome {
     }
 }
 
-/// A game with the expected score of a `lead` in Elo, and this share of the most draws it allows.
+/// Returns a game with the expected score of a `lead` in Elo, and this share of the most draws it
+/// allows.
 fn play(rng: &mut Rng, lead: f64, draws: f64) -> Finish {
     let score = expected(lead / ELO);
     let half_of_draws = draws * score.min(1.0 - score);
@@ -29,7 +30,7 @@ fn play(rng: &mut Rng, lead: f64, draws: f64) -> Finish {
     }
 }
 
-/// A finishing order in which each two seats have the odds that their Elo gives.
+/// Returns a finishing order in which each two seats have the odds that their Elo gives.
 fn race(rng: &mut Rng, elos: impl Iterator<Item = f64>) -> Outcome {
     let time = |elo: f64| -(1.0 - rng.unit()).ln() * (-elo / ELO).exp();
     let mut times: Vec<(usize, f64)> = elos.map(time).enumerate().collect();

@@ -8,7 +8,7 @@ fn duel(hypotheses: Hypotheses, mut pair: impl FnMut() -> [Finish; 2]) -> DuelRe
     test.report()
 }
 
-/// The share of `duels` that say "stronger" when NEW truly leads by `lead` Elo.
+/// Returns the share of `duels` that say "stronger" when NEW truly leads by `lead` Elo.
 fn stronger_rate(
     label: &str,
     hypotheses: Hypotheses,
