@@ -1,4 +1,5 @@
 //! Tools for the authors of strategies and games: start one, find them all, vet one, compare two.
+//! Each file or folder here is one command, and `check` is a good one to read first.
 
 pub mod catalogue;
 pub mod check;

@@ -1,5 +1,6 @@
 //! A class's hand-ins, from a plain folder or a course site's export, and the way back: the marks
-//! in the site's gradebook. `docs/reference/exports.md` is the manual.
+//! in the site's gradebook. `docs/reference/exports.md` is the manual. Start at [`Class`]. Each
+//! course site has a file in `systems`.
 
 mod export;
 mod feedback_zip;

@@ -1,4 +1,4 @@
-//! Arguments and wiring: a file for each command.
+//! Arguments and wiring: a file for each command. Start at [`main`].
 
 mod check;
 mod class;

@@ -1,4 +1,5 @@
-//! A league or a marking in shards: having Slurm run them, and joining a league's records.
+//! A league or a marking in shards: having Slurm run them, and joining a league's records. Start at
+//! [`Array`] for the first, and at [`Shards`] for the second.
 
 mod array;
 mod merge;

@@ -1,4 +1,4 @@
-//! Reads a tournament's configuration, and finds its strategies.
+//! Reads a tournament's configuration, and finds its strategies. Start at [`Config::parse`].
 
 pub mod node;
 mod parse;

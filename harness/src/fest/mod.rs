@@ -1,4 +1,4 @@
-//! Every team's tests against every team's program.
+//! Every team's tests against every team's program. Start at [`Fest::run`].
 
 mod feedback;
 mod notes;

@@ -1,5 +1,5 @@
 //! Any game, as the engine sees it. One that is compiled in and one that runs in a process of its
-//! own have this same interface, which can fail and is not trusted.
+//! own have this same interface, which can fail and is not trusted. Start at [`Game`].
 
 mod compiled;
 mod description;

@@ -1,5 +1,6 @@
 //! Runs tests against a program or against xadmin itself: finding them, confining the program,
-//! judging its output, shrinking a failure, and the reports. `docs/reference/grading.md` is the manual.
+//! judging its output, shrinking a failure, and the reports. `docs/reference/grading.md` is the
+//! manual. Start at [`Grader::run`].
 
 mod answer;
 mod approval;

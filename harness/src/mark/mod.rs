@@ -1,4 +1,5 @@
-//! Marks a class against an assignment file. `docs/reference/marking.md` is the manual.
+//! Marks a class against an assignment file. `docs/reference/marking.md` is the manual. Start at
+//! [`Marker::mark`].
 //!
 //! Running a hand-in gives an outcome for each part, which is cached. Marks follow from the
 //! outcomes, the assignment's points and the staff's adjustments, so changing those runs nothing.

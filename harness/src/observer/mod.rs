@@ -1,5 +1,5 @@
-//! The observer: one page that holds its own style, script and data. It draws frames that the
-//! rules made, and has no rules of its own.
+//! The observer: one page that holds its own style, script and data. It draws frames that the rules
+//! made, and has no rules of its own. Start at [`make_page`], or at [`Observer`] for a live one.
 
 mod archive;
 mod faults;

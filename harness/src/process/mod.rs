@@ -1,4 +1,5 @@
-//! Starting, confining, timing and ending other people's code. Every Linux-only call is here.
+//! Starting, confining, timing and ending other people's code. Every Linux-only call is here. Start
+//! at [`Supervisor::spawn`].
 //!
 //! ```text
 //! harness ── warden ── native launcher ─┬─ library player, program, keeper ── graded program

@@ -1,4 +1,4 @@
-//! Everything that happens in a tournament, as events, and their file format.
+//! Everything that happens in a tournament, as events, and their file format. Start at [`Event`].
 
 mod consistency;
 mod event;

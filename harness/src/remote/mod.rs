@@ -1,4 +1,5 @@
 //! Players at the far end of a TCP connection: where they arrive, and what stands in for them.
+//! Start at [`Lobby`].
 
 mod connection;
 mod dial;

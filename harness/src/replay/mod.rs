@@ -1,4 +1,5 @@
-//! Puts one player's recorded calls to a strategy again.
+//! Puts one player's recorded calls to a strategy again. Start at [`History`], which has those
+//! calls, and then at [`Replay`].
 
 mod compare;
 mod debug;

@@ -1,4 +1,5 @@
-//! What people see: tables, progress and faults. Nothing here plays a game.
+//! What people see: tables, progress and faults. Nothing here plays a game. Start at
+//! [`conclusion_table`].
 
 mod commentary;
 mod grid;

@@ -1,4 +1,5 @@
-//! Sets up a run of a configuration: its game, its strategies and their processes.
+//! Sets up a run of a configuration: its game, its strategies and their processes. Start at
+//! [`Run::prepare`].
 
 mod audience;
 mod recorded;

@@ -1,4 +1,4 @@
-//! Formats as pure schedules, the runner that plays them, and ratings.
+//! Formats as pure schedules, the runner that plays them, and ratings. Start at [`Runner`].
 
 mod administrator;
 pub mod duel;
