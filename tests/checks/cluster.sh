@@ -171,14 +171,17 @@ kill -KILL "$(shard_process $run 1/8)"
 wait $run || fail "the run through GNU parallel failed"
 same parallel
 
-mkdir -p "$WORK/marking/class"
+mkdir -p "$WORK"/marking/{tests,class/{ash,elm,fir,oak}}
 cd "$WORK/marking"
+echo ash | tee tests/1.in >tests/1.ans
 for name in ash elm fir oak; do
-    printf 'import random # %s\nclass Player:\n    def take_turn(self, view, legal):\n' $name >class/$name.py
-    printf '        return random.choice(legal)\n' >>class/$name.py
+    echo "print('$name')" >class/$name/main.py
+    printf 'import random\nclass Player:\n    def take_turn(self, view, legal):\n' >class/$name/player.py
+    printf '        return random.choice(legal)\n' >>class/$name/player.py
 done
 echo '{"game": "connect-four", "rounds": 2, "players": [{"name": "easy", "strategy": "easy"}]}' >games.json
 echo '{"parts": [{"name": "house", "gauntlet": "games.json", "marks": [[0, 1], [1, 3]], "between": "linear"},
+    {"name": "name", "tests": "tests", "run": ["python3", "main.py"], "points": 1},
     {"name": "rank", "league": "games.json", "marks": [[1, 3], [2, 2], [3, 1]]}]}' >assignment.json
 xadmin mark assignment.json class --seed 7 --out single >single.out 2>"$WORK/marking.log"
 xadmin mark assignment.json class --seed 7 --out slurm --slurm 3 >slurm.out 2>"$WORK/marking.log" ||

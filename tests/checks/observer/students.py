@@ -82,7 +82,7 @@ def a_students_page_opens_at_its_name_and_keeps_others_secrets(page):
         page.goto(records.view("league", f"--player={name}", output="own"))
         expect(page.locator("h1")).to_have_text(name)
         text = Path("own.html").read_text()
-        assert [it in text for it in ("ValueError", "printed", "failing.py")] == [is_own] * 3
+        assert [it in text for it in ("ValueError", r"printed\u003c", "failing.py")] == [is_own] * 3
         page.locator("#crumbs a").click()
         expect(page.locator(".cheater")).to_contain_text("raised an error")
 
