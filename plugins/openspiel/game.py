@@ -21,6 +21,7 @@ except ModuleNotFoundError as error:
     ) from None
 
 SEED_PARAMETERS = ("rng_seed", "seed")
+PARTNERSHIPS = ("bridge", "euchre", "spades", "tiny_bridge_4p")
 
 
 def game_type(name: str) -> Any:
@@ -74,6 +75,7 @@ PARAMETERS, SEATS = find(ARGUMENT)
 class Game:
     name = f"openspiel:{ARGUMENT}"
     seats = SEATS
+    sides = [[0, 2], [1, 3]] if PARAMETERS["name"] in PARTNERSHIPS and SEATS == 4 else []
     options = {"tensors": False}
     seat_names = drawing.seat_names(PARAMETERS["name"], SEATS)
     seat_colours = drawing.seat_colours(PARAMETERS["name"])

@@ -99,6 +99,7 @@ impl Finding {
             ))?;
         }
         Ok(Search {
+            ignores_sides: false,
             folder: folder.to_owned(),
             plugins,
             last_resort: None,

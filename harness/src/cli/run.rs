@@ -69,7 +69,11 @@ pub fn run_piped(common: Piped) -> Result<Exit> {
 pub fn run(args: Args) -> Result<Exit> {
     let (json, origin) = text::read_input(&args.config)?;
     let folder = args.config.parent().unwrap_or(Path::new(""));
-    let search = &args.common.finding.search(folder)?;
+    let mut search = args.common.finding.search(folder)?;
+    if let Some(recorded) = args.resumed_header() {
+        search = search.continuing(&recorded.config.rules);
+    }
+    let search = &search;
     let loader = &args.common.hosting.loader(args.secrets())?;
     let games = Games { loader, search };
     let class = args.guests.read(loader, &args.secrets())?;
@@ -137,9 +141,8 @@ impl Args {
     /// Returns the seed of a class whose staff have set none. With 0, a hand-in could work out the
     /// game's secrets.
     fn secret_seed(&self) -> Result<u64> {
-        let resumed = self.record.as_deref().filter(|_| self.resume);
-        if let Some(Ok(reader)) = resumed.map(Reader::open) {
-            return Ok(reader.header.config.seed);
+        if let Some(recorded) = self.resumed_header() {
+            return Ok(recorded.config.seed);
         }
         if self.shard.is_none() && self.cluster.shards().is_none() {
             let seed = seeds::secret()?;
@@ -156,6 +159,15 @@ impl Args {
             file.display()
         ));
         Ok(seed)
+    }
+
+    /// Returns the header of the record that is to be resumed, if it has begun.
+    fn resumed_header(&self) -> Option<Header> {
+        let record = self
+            .record
+            .as_deref()
+            .filter(|path| self.resume && path.is_file())?;
+        Some(Reader::open(record).ok()?.header)
     }
 
     /// Returns where the shards of a class's league keep the seed that they share.

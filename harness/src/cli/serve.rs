@@ -65,7 +65,12 @@ pub struct RosterArgs {
 /// Returns only if the server cannot start.
 pub fn run(args: Args) -> Result<Exit> {
     let (json, origin) = text::read_input(&args.config)?;
-    let search = (args.finding).search(args.config.parent().unwrap_or(Path::new("")))?;
+    let mut search = (args.finding).search(args.config.parent().unwrap_or(Path::new("")))?;
+    let claim = Claim::take(&args.data.data)?;
+    let store = Store::create(&claim, &Plain)?;
+    if let Some(stored) = store.terms()? {
+        search = search.continuing(&stored.plan.rules);
+    }
     let open = move |loader: &Loader| {
         let search = &search;
         let config = Config::parse_contest(&json, &origin, Games { loader, search })?;
@@ -81,8 +86,6 @@ pub fn run(args: Args) -> Result<Exit> {
     (setup.entry, setup.build) = (args.entry, args.build);
     setup.site.templates = args.templates;
     setup.hosting.secrets.push(args.config);
-    let claim = Claim::take(&args.data.data)?;
-    let store = Store::create(&claim, &Plain)?;
     server::start(claim, store, setup)?;
     loop {
         std::thread::park();

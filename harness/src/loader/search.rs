@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use crate::game::Rules;
 use crate::source::unix_path;
 
 /// Where strategies and games are looked for.
@@ -15,9 +16,20 @@ pub struct Search {
     pub last_resort: Option<PathBuf>,
     /// Whether a missing `.py` or library path may be resolved by its stem.
     pub by_name: bool,
+    /// Whether a bundled game gives each seat to an entrant of its own, even if it has sides.
+    pub ignores_sides: bool,
 }
 
 impl Search {
+    /// Returns the same for a record or a contest that began under the `stored` rules, which may be
+    /// from before their game had sides.
+    pub fn continuing(&self, stored: &Rules) -> Search {
+        Search {
+            ignores_sides: stored.team_size() == 1,
+            ..self.clone()
+        }
+    }
+
     /// The same, with relative paths tried in `folder` first.
     pub fn from(&self, folder: &Path) -> Search {
         Search {

@@ -22,7 +22,7 @@ pub fn recorded_game(
         return Ok(Game::compiled(rulebook));
     }
     let load = |written: &str, folder: &Path| {
-        let search = &search.from(folder);
+        let search = &search.from(folder).continuing(rules);
         (Games { loader, search }).load(written, header.config.limits)
     };
     let mut game = match named {

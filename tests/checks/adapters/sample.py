@@ -149,6 +149,19 @@ class Adapters(unittest.TestCase):
                 self.assertEqual(ejection["fault"]["kind"], "illegal")
                 self.assertIn(reason, ejection["fault"]["reason"])
 
+    def test_an_entrant_has_both_seats_of_a_side(self):
+        [game] = play("openspiel:euchre", ["random"] * 2, format="single")
+        self.assertEqual(len(game["outcome"]["ranks"]), 2)
+        self.assertEqual(sum(game["outcome"]["scores"]), 0)
+
+    def test_a_record_from_before_its_game_had_sides_is_resumed_and_viewed(self):
+        stored = HERE.parents[1] / "records/v2"
+        whole = (stored / "bridge-league.jsonl").read_text()
+        (WORK / "old.jsonl").write_text("".join(whole.splitlines(keepends=True)[:3]))
+        xadmin("run", stored / "bridge-league.json", "--record", "old.jsonl", "--resume")
+        self.assertEqual((WORK / "old.jsonl").read_text(), whole)
+        self.assertNotIn("note:", xadmin("view", "old.jsonl").stderr)
+
     def test_the_templates_play(self):
         for name, seats in [("openspiel:kuhn_poker", 2), (BOMB, 3), (TAG, 3)]:
             template = HERE.parents[2] / "plugins" / name.split(":")[0] / "template/python"

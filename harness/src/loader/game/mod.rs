@@ -82,6 +82,7 @@ impl Games<'_> {
     }
 
     fn start(&self, place: Place, argument: Option<&str>, limits: Limits) -> Result<Pool> {
+        let ignores_sides = self.search.ignores_sides && matches!(place, Place::Bundled(_));
         let mut files = match place {
             Place::Disk(file) => GameFiles::copy(self.loader, file)?,
             Place::Bundled(name) => GameFiles::unpack(self.loader, name)?,
@@ -93,6 +94,10 @@ impl Games<'_> {
         }
         // The rules may be a link to a file outside their folder.
         self.loader.workspace().keep_secret(&files.file.rules);
-        Pool::start(self.loader, files, limits)
+        let mut pool = Pool::start(self.loader, files, limits)?;
+        if ignores_sides {
+            Arc::make_mut(&mut pool.description).sides.clear();
+        }
+        Ok(pool)
     }
 }
