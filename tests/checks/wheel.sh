@@ -64,7 +64,7 @@ echo "wheel: a new project passes pytest and pyright beside it"
 quietly pip uninstall --yes xadmin
 rm -r pig
 for project in my-*; do
-    (cd "$project" && python -m unittest 2>&1 | grep -q "^Ran [1-9]" && quietly python -m unittest && quietly python "$project.py")
+    (cd "$project" && python -m unittest 2>&1 | grep "^Ran [1-9]" >/dev/null && quietly python -m unittest && quietly python "$project.py")
 done
 # This time pyright looks into the copy of the package too.
 sed -i '/^ignore/d' my-tsuro/pyproject.toml

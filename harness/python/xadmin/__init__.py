@@ -18,9 +18,8 @@ setup: dict[str, Any] = {"protocol": 1, "game": "", "options": {}, "seed": 0}
 
 def time_left() -> float:
     """The seconds that the present call may still take, with its bank, by the fair clock."""
-    if _clock.current:
-        return _clock.current.left()
-    return _usual_seconds(setup)
+    allowed = _clock.current.allowed
+    return _usual_seconds(setup) if allowed is None else _clock.current.left(allowed)
 
 
 def _usual_seconds(setup: dict[str, Any]) -> float:

@@ -11,7 +11,10 @@ from collections.abc import Callable, Collection, Iterator
 from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
 from importlib.util import spec_from_file_location
 from types import CodeType, ModuleType
-from typing import Any
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    Survey = tuple[list[str], list[str]]
 
 # Any Python has loaded these before a script begins, and we supply the last two.
 FIXED = {"abc", "codecs", "encodings", "io", "os", "site", "stat", "xadmin", "xadmin_host"}
@@ -130,26 +133,34 @@ class Finder:
             names.add(os.path.basename(self.folder))
         return names
 
-    def make_way(self, preloaded: Collection[str], is_strategy: Callable[[str], bool]) -> None:
-        """Puts aside the namesakes that are loaded already, so that its own modules and the kit's
-        win as they would in a script. `preloaded` names those of the kit that are loaded."""
+    def survey(self, is_strategy: Callable[[str], bool]) -> Survey:
+        """The names of its own modules, and of the kit's. They are the same in every game."""
         names = self.own_names()
         # Another strategy is no helper: one called random.py must not hide the library.
         taken = names.intersection(sys.modules)
         names -= {name for name in taken if is_strategy(os.path.join(self.folder, f"{name}.py"))}
-        for name in names:
-            self.displaced.setdefault(name, take_out([name]))
-        loaded = [name for name in names_in(self.kit) if name in sys.modules]
-        for name in loaded:
-            if name in preloaded:
+        return sorted(names), names_in(self.kit)
+
+    def make_way(self, survey: Survey, preloaded: Collection[str]) -> None:
+        """Puts aside the namesakes that are loaded already, so that its own modules and the kit's
+        win as they would in a script. `preloaded` names those of the kit that are loaded."""
+        own, in_kit = survey
+        for name in own:
+            self.displaced.setdefault(name, take_out([name]) if name in sys.modules else {})
+        for name in in_kit:
+            if name not in sys.modules:
+                continue
+            if name not in preloaded:
+                if self.module_in([self.kit], name):
+                    take_out([name])
+            elif self.kit_wins:
                 getattr(sys.modules[name], "__path__", []).extend(self.additions_to(name))
-            elif self.module_in([self.kit], name):
-                take_out([name])
         self.found_in_kit.update(preloaded)
 
     def forget(self) -> None:
         """Makes the next game import its own modules and the kit's afresh."""
-        take_out(self.found | self.found_in_kit)
+        if self.found or self.found_in_kit:
+            take_out(self.found | self.found_in_kit)
         for name in self.found_in_kit:
             self.displaced.pop(name, None)
         self.found.clear()

@@ -15,7 +15,8 @@ helpers: dict[bytes, bytes] = {}
 compile_source = SourceFileLoader.source_to_code
 
 
-def pack(source: str, file: str, helper_files: list[str]) -> bytes:
+def pack(source: str, file: str, helper_files: list[str], survey: Any) -> bytes:
+    """The `survey` goes with the code, since it too is the same for every child."""
     code = compile(source, file, "exec", dont_inherit=True)
     compiled = {}
     for helper in helper_files:
@@ -26,16 +27,16 @@ def pack(source: str, file: str, helper_files: list[str]) -> bytes:
             helper_code = compile(text, helper, "exec", dont_inherit=True)
             if not warned:
                 compiled[source_hash(text)] = marshal.dumps(helper_code)
-    return marshal.dumps((code, compiled))
+    return marshal.dumps((code, compiled, survey))
 
 
-def unpack(packed: bytes, file: str) -> CodeType:
-    """The file's code. Its helpers' is kept for when they are imported."""
-    code, compiled = marshal.loads(packed)
+def unpack(packed: bytes, file: str) -> tuple[CodeType, Any]:
+    """The file's code, and the survey. Its helpers' code is kept for when they are imported."""
+    code, compiled, survey = marshal.loads(packed)
     if compiled:
         helpers.update(compiled)
         SourceFileLoader.source_to_code = recall  # type: ignore[method-assign, assignment]
-    return moved(code, file)
+    return moved(code, file), survey
 
 
 def recall(loader: Any, text: bytes, file: str, *more: Any, **options: Any) -> CodeType:

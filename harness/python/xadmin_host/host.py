@@ -11,7 +11,7 @@ from typing import Any, Protocol
 import xadmin
 from xadmin._imports import SCRIPT, Finder, script
 
-from xadmin_host import bytecode, faults, outline, preload
+from xadmin_host import bytecode, faults, preload
 from xadmin_host.faults import remember_lines
 from xadmin_host.player import OBJECTS, HostedPlayer
 from xadmin_host.seeds import Seeder
@@ -85,9 +85,11 @@ class Host:
         if self.code:
             self.wire.write({})
         else:
-            self.code = bytecode.pack(self.source.decode(), self.file, self.task["helpers"])
+            survey = self.finder.survey(defines_player)
+            self.code = bytecode.pack(self.source.decode(), self.file, self.task["helpers"], survey)
             self.wire.write({"code": self.code.hex()})
-        return bytecode.unpack(self.code, self.file)
+        code, self.survey = bytecode.unpack(self.code, self.file)
+        return code
 
     def create(self, code: CodeType, setup: dict[str, Any]) -> Hosted:
         """Runs the file as a fresh module."""
@@ -104,11 +106,11 @@ class Host:
             from xadmin_host.game import HostedGame
 
             os.chdir(os.path.dirname(self.file))
-            self.finder.make_way([], defines_player)
+            self.finder.make_way(self.survey, [])
             module = sys.modules["__main__"] = script(SCRIPT, self.file)
             return HostedGame(code, module, self.seeder)
 
-        self.finder.make_way(preload.kit_modules, defines_player)
+        self.finder.make_way(self.survey, preload.kit_modules)
         # If this process serves another game, that one imports the kit itself.
         preload.kit_modules.clear()
         is_shadowing = self.finder.displaced and (self.finder.kit or self.task["adapter"])
@@ -142,6 +144,8 @@ class Host:
 
 def defines_player(file: str) -> bool:
     """Whether there is such a file, and it is a strategy."""
+    from xadmin_host import outline
+
     try:
         with open(file, encoding="utf-8-sig", errors="replace") as opened:
             source = opened.read()

@@ -17,7 +17,7 @@ from typing import Any, NoReturn
 
 from xadmin._clock import Clock
 
-from xadmin_host import confine, forking, host, outline, preload
+from xadmin_host import confine, forking, host, preload
 from xadmin_host.wire import Wire
 
 COPY, REAP = b"c", b"r"
@@ -107,6 +107,9 @@ def become_child(calls: int, replies: int, log: int, *attached: int) -> None:
             return
     task = wire.read()
     if task["job"] == "outline":
+        # Python's parser is imported only here, so that every fork does not pay for it.
+        from xadmin_host import outline
+
         wire.write(True)
         outline.serve(wire)
     sys.path[1:] = task["module_path"]
