@@ -1,5 +1,6 @@
 //! Marking a class of Python hand-ins.
 
+use std::fs;
 use std::process::Command;
 use std::thread;
 use std::time::{Duration, Instant};
@@ -8,7 +9,6 @@ use serde_json::json;
 
 use crate::bench::{Bench, Target, XADMIN, peak, proc_number, time};
 use crate::python::family_megabytes;
-use crate::students::RANDOM;
 
 const PROGRAM: &str = "import json, sys\nprint(json.dumps(sum(json.load(sys.stdin))))\n";
 const PLAYER: &str = include_str!("../../plugins/connect-four/strategies/easy.py");
@@ -47,7 +47,7 @@ pub fn class(bench: &mut Bench) {
         family_megabytes(pid)
     });
     let first = start.elapsed().as_secs_f64();
-    let marks = std::fs::read_to_string(bench.path("marks-300/marks.csv")).unwrap();
+    let marks = fs::read_to_string(bench.path("marks-300/marks.csv")).unwrap();
     assert_eq!(marks.matches(",5,5,10,").count(), 300, "{marks}");
     bench.write("class-300/7/player.py", PLAYER);
     let again = time(&mut large);
@@ -71,17 +71,23 @@ pub fn class(bench: &mut Bench) {
     }
 }
 
-/// Returns the command that marks a league of random players, who are numbered from 1 to `size`.
+/// Returns the command that marks a league of quick libraries, who are numbered from 1 to `size`.
 fn league(bench: &Bench, name: &str, size: usize, config: &serde_json::Value) -> Command {
     bench.write(&format!("{name}/league.json"), &config.to_string());
     let part = json!({"name": "rank", "league": "league.json", "marks": [[10, 1]]});
     let assignment = format!("{name}/assignment.json");
     bench.write(&assignment, &json!({"parts": [part]}).to_string());
+    bench.write("leftmost.c", include_str!("leftmost.c"));
+    time(&mut bench.command(
+        "cc",
+        &["-shared", "-fPIC", "-o", "leftmost.so", "leftmost.c"],
+    ));
+    let library = fs::read(bench.path("leftmost.so")).unwrap();
+    fs::create_dir_all(bench.path(&format!("{name}/class"))).unwrap();
     for id in 1..=size {
-        bench.write(
-            &format!("{name}/class/{id}.py"),
-            &format!("{RANDOM}# {id}\n"),
-        );
+        // Bytes at its end change nothing but its identity.
+        let own = [&library[..], &id.to_le_bytes()].concat();
+        fs::write(bench.path(&format!("{name}/class/{id}.so")), own).unwrap();
     }
     let class = format!("{name}/class");
     let out = format!("{name}/marks");

@@ -12,7 +12,7 @@ use xadmin::run::Run;
 
 use crate::bench::{Bench, Target, interpreter, medians, output, peak, players, proc_number};
 
-pub const RANDOM: &str = "import random
+const RANDOM: &str = "import random
 
 class Player:
     def take_turn(self, view, legal):

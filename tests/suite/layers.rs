@@ -87,10 +87,10 @@ fn siblings_in(folder: &Path) -> Siblings {
         };
         let source = fs::read_to_string(file).unwrap_or_default();
         let source = source.split("#[cfg(test)]").next().unwrap();
-        siblings.insert(
-            name,
-            imports(source, "super::").map(str::to_owned).collect(),
-        );
+        // A function of the parent's may have the file's own name.
+        let others = imports(source, "super::").filter(|other| *other != name);
+        let others = others.map(str::to_owned).collect();
+        siblings.insert(name, others);
     }
     siblings
 }

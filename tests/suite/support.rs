@@ -2,11 +2,14 @@
 
 #![allow(missing_docs, reason = "only the tests use it")]
 
+use std::env;
+use std::ffi::OsString;
 use std::fs::{self, Permissions};
 use std::io::Write;
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
+use std::sync::LazyLock;
 use std::thread;
 use std::time::{Duration, Instant};
 
@@ -14,6 +17,19 @@ use serde_json::{Value, json};
 use tempfile::TempDir;
 
 pub const XADMIN: &str = env!("CARGO_BIN_EXE_xadmin");
+
+/// Our `PATH`, with the real Python before any shim for it, which would take longer than most tests.
+static PATH: LazyLock<OsString> = LazyLock::new(|| {
+    let mut python = Command::new("python3");
+    python.args(["-c", "import sys; print(sys.executable)"]);
+    let executable = PathBuf::from(run(python, "").stdout.trim());
+    let mut folders: Vec<PathBuf> = env::split_paths(&env::var_os("PATH").unwrap()).collect();
+    let own = executable.parent().unwrap().to_owned();
+    if !folders.contains(&own) {
+        folders.insert(0, own);
+    }
+    env::join_paths(folders).unwrap()
+});
 
 /// A path in the checkout.
 pub fn in_checkout(path: &str) -> PathBuf {
@@ -108,7 +124,8 @@ impl Folder {
         command
             .args(arguments)
             .current_dir(self.path())
-            .env_remove("XADMIN_PLUGINS");
+            .env_remove("XADMIN_PLUGINS")
+            .env("PATH", &*PATH);
         command
     }
 

@@ -90,6 +90,6 @@ fn a_forced_loss_is_not_shown_as_cheating() {
         );
     }
     assert!(ran.stdout.contains(" forced)"), "{}", ran.stdout);
-    let page = folder.xadmin(&["view", "r.jsonl", "-o", "-"]);
+    let page = folder.xadmin(&["view", "r.jsonl", "-o", "-", "--max-games=1"]);
     assert!(page.stdout.contains(r#""forced":true"#));
 }
