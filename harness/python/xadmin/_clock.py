@@ -4,6 +4,7 @@ for a core."""
 from __future__ import annotations
 
 import os
+import sys
 from time import monotonic, process_time
 
 # The kernel's figures are not read again within this long, since that costs as much as a quick call.
@@ -33,7 +34,7 @@ class Clock:
             self.read_at = now
 
     def waited(self) -> float:
-        if self.statistics is None:
+        if self.statistics is None or sys.platform != "linux":
             return 0.0
         return int(os.pread(self.statistics, 80, 0).split()[1]) / 1e9
 

@@ -1,6 +1,7 @@
 //! The staff's program that judges a test with many right answers. It is called as an output
 //! validator of the Kattis problem format is: `PROGRAM input answer feedback_dir/ < output`.
 
+use std::cell::Cell;
 use std::ffi::OsString;
 use std::fs::{self, File};
 use std::io::Read;
@@ -94,22 +95,29 @@ impl<'a> Checker<'a> {
             write().blame_machine("cannot write a checker's files")?;
             Ok(paths.map(OsString::from).to_vec())
         };
-        let run = self.program.run(actual.text.as_bytes(), None, lay_out)?;
-        let message = |name| read_message(&run.home.path().join(FEEDBACK).join(name));
-        let mut for_staff: Vec<_> = message("judgemessage.txt").into_iter().collect();
-        let mut judgement = match run.finished.end {
+        let messages = Cell::new([None, None]);
+        let collect = |home: &Path| {
+            let names = ["judgemessage.txt", "teammessage.txt"];
+            messages.set(names.map(|name| read_message(&home.join(FEEDBACK).join(name))));
+        };
+        let finished = self
+            .program
+            .run(actual.text.as_bytes(), None, lay_out, collect)?;
+        let [for_staff, for_student] = messages.into_inner();
+        let mut for_staff: Vec<_> = for_staff.into_iter().collect();
+        let mut judgement = match finished.end {
             RunEnd::Ended(Ending::Exited(ACCEPTED)) => return Ok(Verdict::Passed.because("")),
             RunEnd::Ended(Ending::Exited(REJECTED)) => {
                 let why = "the checker rejects the output";
-                Verdict::Wrong.because(match message("teammessage.txt") {
+                Verdict::Wrong.because(match for_student {
                     Some(message) => format!("{why}: {message}"),
                     None => why.to_owned(),
                 })
             }
             _ => {
                 // What it printed may quote the answer.
-                for_staff.extend(self.program.background(&run.finished));
-                let how = failure::of(&run.finished, "it", CAPS.output_mb).message;
+                for_staff.extend(self.program.background(&finished));
+                let how = failure::of(&finished, "it", CAPS.output_mb).message;
                 Verdict::BrokenTest.because(format!(
                     "the checker must exit with {ACCEPTED} or {REJECTED}, but failed: {how}"
                 ))

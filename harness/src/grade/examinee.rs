@@ -1,7 +1,6 @@
 //! A program under test: what it may read, and the fresh copy in which it runs. `grade`, `fest`
 //! and `mark` all confine their programs, oracles and checkers through this.
 
-use std::cell::RefCell;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -40,12 +39,6 @@ pub struct Examinee<'a> {
     caps: Caps,
     /// Keeps the originals, if they are a snapshot's.
     snapshot: Option<Arc<Snapshot>>,
-}
-
-/// One run of a program. Its files are removed when this is dropped.
-pub(super) struct Run {
-    pub finished: Finished,
-    pub home: Private,
 }
 
 impl<'a> Examinee<'a> {
@@ -216,8 +209,8 @@ impl<'a> Examinee<'a> {
 
     /// Runs it on `input`, and reads its output in the same form.
     pub fn answer(&self, input: &Document, deadline: Option<Instant>) -> Result<Answer> {
-        let run = self.run(input.text.as_bytes(), deadline, |_| Ok(Vec::new()))?;
-        let finished = &run.finished;
+        let no_arguments = |_: &Path| Ok(Vec::new());
+        let finished = &self.run(input.text.as_bytes(), deadline, no_arguments, |_| ())?;
         let mut background = Vec::new();
         let output = if finished.end == RunEnd::Ended(Ending::Exited(0)) {
             background.push("the program exited with status 0".to_owned());
@@ -234,16 +227,16 @@ impl<'a> Examinee<'a> {
     }
 
     /// Runs it once in a fresh copy. `prepare` may add files to its home, and returns more arguments.
+    /// `collect` may read what it has left there. The home goes at once, since it may fill the disk.
     pub(super) fn run(
         &self,
         input: &[u8],
         deadline: Option<Instant>,
         prepare: impl Fn(&Path) -> Result<Vec<OsString>>,
-    ) -> Result<Run> {
+        collect: impl Fn(&Path),
+    ) -> Result<Finished> {
         let supervisor = self.workspace.supervisor()?;
-        let latest = RefCell::new(None);
-        let finished = Finished::soundly(|| {
-            latest.take();
+        Finished::soundly(|| {
             let home = Private::new(supervisor)?;
             let mut program = self.program.clone();
             program.folder = Some(self.start.clone().into());
@@ -260,12 +253,9 @@ impl<'a> Examinee<'a> {
             let job = self.job(program, input, deadline);
             let mut finished = supervisor.run_once(&job, Some(home.path()))?;
             finished.log = self.shorten(&finished.log, &home);
-            latest.replace(Some(home));
+            collect(home.path());
             Ok(finished)
-        })?;
-        let home = latest.into_inner();
-        let home = home.ok_or_else(|| Error::machine("lost a program's folder"))?;
-        Ok(Run { finished, home })
+        })
     }
 
     fn job<'j>(&'j self, program: Program, input: &'j [u8], deadline: Option<Instant>) -> Job<'j> {

@@ -294,7 +294,7 @@ fn without_landlock_root_runs_programs_as_nobody_and_the_reports_say_so() {
 #[ignore = "needs root; tests/checks/sandbox.sh runs it"]
 fn dockers_root_reads_another_users_folder_but_still_cannot_write_there() {
     let folder = Folder::new();
-    for (script, status) in [("cat ./main >/dev/null && cat", 0), ("echo >new && cat", 1)] {
+    for script in ["cat ./main >/dev/null && cat", "echo >new && cat"] {
         let plain = grading(&folder, &format!("#!/bin/sh\n{script}"), "--sandbox");
         chown(folder.join("team"), Some(1234), Some(1234)).unwrap();
         fs::set_permissions(folder.join("team"), Permissions::from_mode(0o750)).unwrap();
@@ -303,7 +303,8 @@ fn dockers_root_reads_another_users_folder_but_still_cannot_write_there() {
             .arg("--bounding-set=-dac_read_search")
             .arg(binary().get_program());
         docker.args(plain.get_args()).current_dir(folder.path());
-        run(docker, "").exits(status);
+        run(docker, "").succeeds();
+        assert!(!folder.join("team/new").exists());
     }
 }
 
