@@ -268,12 +268,18 @@ fn without_landlock_root_runs_programs_as_nobody_and_the_reports_say_so() {
         fs::set_permissions(folder.join("tests"), Permissions::from_mode(0o700)).unwrap();
         on(&machine, command, "")
     };
+    if !is_root() {
+        // Any other user has no way to keep a program from the answers.
+        graded("#!/bin/sh\ncat")
+            .exits(3)
+            .says("there is no sandbox");
+        return;
+    }
     graded("#!/bin/sh\ncat /dev/stdin >$TMPDIR/x; chmod 400 $TMPDIR/x; cat $TMPDIR/x").succeeds();
     let results: Value = serde_json::from_str(&folder.read("results.json")).unwrap();
     let note = results["output"].as_str().unwrap();
     assert!(note.contains("this kernel lacks Landlock"));
-    assert_eq!(note.contains("as the user nobody"), is_root());
-    // Any other user can only be warned, which makes the control.
+    assert!(note.contains("as the user nobody"));
     for script in [
         "cat $FOLDER/tests/1-out.json",
         "echo >$FOLDER/results.json && cat",
@@ -281,13 +287,12 @@ fn without_landlock_root_runs_programs_as_nobody_and_the_reports_say_so() {
     ] {
         let script = script.replace("$TESTER", &std::process::id().to_string());
         let script = script.replace("$FOLDER", folder.path().to_str().unwrap());
-        graded(&format!("#!/bin/sh\n{script}")).exits(is_root().into());
+        graded(&format!("#!/bin/sh\n{script}")).exits(1);
     }
     fs::set_permissions(folder.join("team"), Permissions::from_mode(0o700)).unwrap();
     folder.write("team/large", vec![0; 20 << 20]);
     let shut = graded("#!/bin/sh\ncat");
-    shut.exits(if is_root() { 3 } else { 0 });
-    assert_eq!(shut.stderr.contains("chmod o+rX"), is_root());
+    shut.exits(3).says("chmod o+rX");
 }
 
 #[test]
