@@ -181,7 +181,7 @@ for name in ash elm fir oak; do
 done
 echo '{"game": "connect-four", "rounds": 2, "players": [{"name": "easy", "strategy": "easy"}]}' >games.json
 echo '{"parts": [{"name": "house", "gauntlet": "games.json", "marks": [[0, 1], [1, 3]], "between": "linear"},
-    {"name": "name", "tests": "tests", "run": ["python3", "main.py"], "points": 1},
+    {"name": "echo", "tests": "tests", "run": ["python3", "main.py"], "points": 1},
     {"name": "rank", "league": "games.json", "marks": [[1, 3], [2, 2], [3, 1]]}]}' >assignment.json
 xadmin mark assignment.json class --seed 7 --out single >single.out 2>"$WORK/marking.log"
 xadmin mark assignment.json class --seed 7 --out slurm --slurm 3 >slurm.out 2>"$WORK/marking.log" ||
