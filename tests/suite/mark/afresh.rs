@@ -115,10 +115,10 @@ fn after_any_interruption_the_same_command_gives_an_undisturbed_marking() {
     let length = start.elapsed();
     let undisturbed = written(&folder, "undisturbed");
     let mut rng = Rng::new(22);
-    for round in 0..12 {
+    for round in 0..18 {
         let signal = ["-INT", "-TERM", "-KILL"][round % 3];
         // Each round has a stretch of the run to itself, so that every stage is met.
-        let moment = length.mul_f64((round * 100 + rng.below(100)) as f64 / 1200.0);
+        let moment = length.mul_f64((round * 100 + rng.below(100)) as f64 / 1800.0);
         let mut command = folder.command(&["mark", "assignment.json", "class", "-j4"]);
         let mut child = command
             .stdout(Stdio::null())
