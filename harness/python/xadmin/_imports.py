@@ -43,6 +43,7 @@ class Finder:
         self.kit = kit
         self.kit_wins = kit_wins
         self.folder = os.path.dirname(entry)
+        self.stem = os.path.splitext(os.path.basename(entry))[0].replace(".", "_")
         self.top = top or self.folder
         self.top_name = top_name
         self.is_in_package = bool(entry) and can_open(os.path.join(self.folder, OPENING))
@@ -205,7 +206,7 @@ class Finder:
         """Runs the entry: as a script, or as `import` would if it is in a package. `as_main` lets
         a pickle that the file made as a script find its classes."""
         loader = EntryLoader(code, as_main)
-        stem = os.path.splitext(os.path.basename(self.entry))[0].replace(".", "_")
+        stem = self.stem
         if not self.is_in_package:
             # A course's referee imports the file by its name, and so may its helpers.
             nameless = SCRIPT if as_main else "__strategy__"

@@ -40,7 +40,7 @@ class Host:
     def __init__(self, wire: Wire, task: dict[str, Any], sandbox: dict[str, Any] | None) -> None:
         self.wire = wire
         self.task = task
-        self.code, self.source = map(wire.read_bytes, task["sizes"])
+        self.packed, self.source = map(wire.read_bytes, task["sizes"])
         self.sandbox = sandbox
         self.file = task["path"] or task["name"]
         self.finder = Finder(
@@ -52,18 +52,28 @@ class Host:
         )
         self.seeder = Seeder(task["module_path"])
 
-    def serve(self) -> None:
-        try:
-            code = self.compile()
-        except BaseException as error:
-            self.report("load", error)
-            return
-        if self.task["folder"]:
-            os.chdir(self.task["folder"])
+    def load(self) -> dict[str, str]:
+        """Compiles the file and sets up its imports, but runs none of it. Returns the greeting.
+
+        Compiling costs more than a game, so the harness keeps the result for later children.
+        """
+        greeting = {}
+        if not self.packed:
+            survey = self.finder.survey(defines_player)
+            helpers = self.task["helpers"]
+            self.packed = bytecode.pack(self.source.decode(), self.file, helpers, survey)
+            greeting["code"] = self.packed.hex()
+        self.code, self.survey = bytecode.unpack(self.packed, self.file)
         if self.finder.search_path():
             sys.meta_path.insert(0, self.finder)
             sys.path.extend(self.finder.search_path())
         sys.meta_path.insert(0, self.seeder)
+        return greeting
+
+    def serve(self) -> None:
+        """Answers the harness until it has no more to say."""
+        if self.task["folder"]:
+            os.chdir(self.task["folder"])
         while True:
             message = self.wire.read()
             is_call = isinstance(message, list)
@@ -71,7 +81,7 @@ class Host:
                 if is_call and self.hosted:
                     reply = self.hosted.answer(*message)
                 elif "create" in message:
-                    self.hosted = self.create(code, message["create"])
+                    self.hosted = self.create(self.code, message["create"])
                     reply = encode(self.hosted.introduce())
                 else:
                     reply = encode(str(self.hosted)[:200])
@@ -79,17 +89,6 @@ class Host:
                 self.report(faults.kind_of(error) if is_call else "load", error)
             else:
                 self.wire.reply(reply)
-
-    def compile(self) -> CodeType:
-        """Compiling costs more than a game, so the harness keeps the result for later children."""
-        if self.code:
-            self.wire.write({})
-        else:
-            survey = self.finder.survey(defines_player)
-            self.code = bytecode.pack(self.source.decode(), self.file, self.task["helpers"], survey)
-            self.wire.write({"code": self.code.hex()})
-        code, self.survey = bytecode.unpack(self.code, self.file)
-        return code
 
     def create(self, code: CodeType, setup: dict[str, Any]) -> Hosted:
         """Runs the file as a fresh module."""

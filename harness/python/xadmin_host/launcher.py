@@ -1,132 +1,72 @@
-"""Forks a child for each player. It never runs or holds an entrant's code.
-
-The requests are those of `process/launcher.rs`, on the socket that is our standard input.
-"""
+"""Python's launcher, and the jobs that its children are given. No launcher runs an entrant's code,
+and only one that is prepared for an entrant holds any."""
 
 from __future__ import annotations
 
-import contextlib
+import gc
 import importlib
 import os
-import signal
 import socket
-import struct
 import sys
-import traceback
 from typing import Any, NoReturn
 
-from xadmin._clock import Clock
-
-from xadmin_host import confine, forking, host, preload
+from xadmin_host import forking, preload
+from xadmin_host.confine import Sandbox
+from xadmin_host.host import Host
 from xadmin_host.wire import Wire
-
-COPY, REAP = b"c", b"r"
-REQUEST = struct.Struct("<ci")
-ANSWER = struct.Struct("<i")
-FILES_SPACE = socket.CMSG_SPACE(8 * ANSWER.size)
 
 
 def main(modules: list[str]) -> NoReturn:
+    """Imports the modules, and serves the socket that is our standard input."""
     harness = socket.socket(fileno=os.dup(0))
     ready = os.dup(1)
     with open(os.devnull) as nothing:
         os.dup2(nothing.fileno(), 0)
     os.dup2(2, 1)
     preload.load(modules)
-    forking.prepare()
+    forking.settle()
     os.write(ready, b"true\n")
     os.close(ready)
-    serve(harness)
+    forking.serve(harness, become_child)
 
 
-def serve(harness: socket.socket) -> NoReturn:
-    children: set[int] = set()
-    with contextlib.suppress(ConnectionError):
-        while True:
-            request, control, _, _ = harness.recvmsg(REQUEST.size, FILES_SPACE)
-            if len(request) < REQUEST.size:
-                break
-            operation, number = REQUEST.unpack(request)
-            if operation == REAP:
-                children.discard(number)
-                answer = os.waitpid(number, 0)[1]
-            else:
-                answer = fork(harness, operation, memoryview(control[0][2]).cast("i").tolist())
-                children.add(answer)
-            harness.sendall(ANSWER.pack(answer))
-    for child in children:
-        if child > 0:
-            os.kill(child, signal.SIGKILL)
-    os._exit(0)
+def become_child(calls: int, replies: int, attached: list[int]) -> None:
+    """Reads its orders, confines itself, and does its job.
 
-
-def fork(harness: socket.socket, operation: bytes, files: list[int]) -> int:
-    """The child's process number, or minus an errno."""
-    try:
-        child = os.fork()
-    except OSError as error:
-        child = -(error.errno or 1)
-    if child:
-        for file in files:
-            os.close(file)
-        return child
-    try:
-        os.close(harness.detach())
-        confine.die_with_parent()
-        if operation == COPY:
-            serve(socket.socket(fileno=files[0]))
-        become_child(*files)
-    except BaseException:
-        traceback.print_exc()
-    finally:
-        # An orderly shutdown of SciPy would take longer than a game.
-        os._exit(1)
-
-
-def become_child(calls: int, replies: int, log: int, *attached: int) -> None:
-    """`attached` holds any ruleset, and then a launcher's socket or a debugger's standard input."""
-    try:  # noqa: SIM105 (every object that a fresh child touches costs it a page)
-        os.setpgid(0, 0)
-    except PermissionError:
-        pass  # An outer sandbox holds us in its own group.
-    os.dup2(log, 1)
-    os.dup2(log, 2)
-    os.close(log)
+    `attached` holds any ruleset, and then a launcher's socket or a debugger's standard input.
+    """
     wire = Wire(calls, replies)
     order = wire.read()
-    try:  # noqa: SIM105
-        # The sandbox will hide this file.
-        Clock.statistics = os.open("/proc/self/schedstat", os.O_RDONLY)
-    except OSError:
-        pass  # This kernel keeps no such figures, so the harness goes by the wall too.
-    if order is not None:
-        try:
-            confine.apply(order, attached[0] if order["landlock"] else None)
-        except OSError as error:
-            wire.write(str(error))
-            return
     task = wire.read()
-    if task["job"] == "outline":
+    job = task["job"]
+    try:
+        sandbox = Sandbox(order)
+        if job != "prepare":
+            sandbox.enter(attached)
+    except OSError as error:
+        wire.write(str(error))
+        return
+    if job == "outline":
         # Python's parser is imported only here, so that every fork does not pay for it.
         from xadmin_host import outline
 
         wire.write(True)
         outline.serve(wire)
     sys.path[1:] = task["module_path"]
-    if task["job"] == "extend":
+    if job == "extend":
         extend(wire, task["modules"], socket.socket(fileno=attached[-1]))
-    elif task["job"] == "trial":
+    elif job == "prepare":
+        prepare(wire, task, sandbox, socket.socket(fileno=attached[-1]))
+    elif job == "trial":
         wire.write(True)
         wire.write(preload.trial(task["modules"]))
         # It waits to be ended, so that its reply is not taken for a crash.
         wire.read()
     else:
-        play(wire, task, order, attached)
+        play(wire, task, sandbox, attached)
 
 
-def play(
-    wire: Wire, task: dict[str, Any], order: dict[str, Any] | None, attached: tuple[int, ...]
-) -> None:
+def play(wire: Wire, task: dict[str, Any], sandbox: Sandbox, attached: list[int]) -> None:
     """Becomes a player or a game. Its clock starts once it has said that it is ready."""
     if task["early"]:
         preload.load(task["early"])
@@ -135,14 +75,44 @@ def play(
         # Later, a file beside the strategy could hide a module that pdb needs.
         importlib.import_module("xadmin_host.debugger")
     wire.write(True)
-    host.Host(wire, task, order).serve()
+    host = Host(wire, task, sandbox.order)
+    try:
+        greeting = host.load()
+    except BaseException as error:
+        host.report("load", error)
+        return
+    wire.write(greeting)
+    host.serve()
+
+
+def prepare(wire: Wire, task: dict[str, Any], sandbox: Sandbox, harness: socket.socket) -> NoReturn:
+    """Becomes the launcher of one script, which does once what `play` does for each game.
+
+    The script comes compiled, and only the children run it. See `process/prepared.rs`.
+    """
+
+    def play_prepared(calls: int, replies: int, attached: list[int]) -> None:
+        wire.calls = calls
+        wire.replies = replies
+        # The harness sends an empty line once the ruleset is complete.
+        wire.read_bytes(1)
+        sandbox.enter(attached)
+        wire.write_text("true\n{}")
+        host.serve()
+
+    wire.write(True)
+    host = Host(wire, task, sandbox.order)
+    host.load()
+    gc.freeze()
+    wire.write(True)
+    wire.close()
+    forking.serve(harness, play_prepared)
 
 
 def extend(wire: Wire, modules: list[str], harness: socket.socket) -> NoReturn:
     """Becomes a launcher that has these modules too."""
     preload.load(modules)
-    forking.prepare()
+    forking.settle()
     wire.write(True)
-    os.close(wire.calls)
-    os.close(wire.replies)
-    serve(harness)
+    wire.close()
+    forking.serve(harness, become_child)

@@ -23,6 +23,10 @@ class Wire:
         self.replies = replies
         self.unread = self.unsent = b""
 
+    def close(self) -> None:
+        os.close(self.calls)
+        os.close(self.replies)
+
     def read(self) -> Any:
         while b"\n" not in self.unread:
             more = os.read(self.calls, 65536)

@@ -192,6 +192,10 @@ pub fn run(args: Args) -> Result<Exit> {
         args.testing.hosting.isolate(isolation, &secrets)?;
     }
     let loader = &args.testing.hosting.loader(secrets)?;
+    for pair in &pairs {
+        // A program that could read other inputs could print a hidden test in a visible one.
+        loader.workspace().keep_secret(&pair.input);
+    }
     let strategies = args.finding.cautious_search(Path::new(""))?;
     let oracle = args.testing.oracle(loader, &args.finding, strategies)?;
     let checker = args.testing.checker(loader)?;

@@ -2,8 +2,10 @@
 
 use crate::source::Kind;
 
+use std::hash::{Hash, Hasher};
+
 /// A strategy that `build.rs` embedded from `plugins/`.
-#[derive(Debug, PartialEq, Eq, Hash)]
+#[derive(Debug)]
 pub struct Bundled {
     pub game: &'static str,
     pub name: &'static str,
@@ -14,6 +16,21 @@ pub struct Bundled {
     pub source: &'static str,
     /// The rest of a library's source.
     pub(super) modules: &'static [&'static str],
+}
+
+// Its names are enough to tell one from another, and its bytes would be slow to compare or hash.
+impl PartialEq for Bundled {
+    fn eq(&self, other: &Bundled) -> bool {
+        self.game == other.game && self.name == other.name
+    }
+}
+
+impl Eq for Bundled {}
+
+impl Hash for Bundled {
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        (self.game, self.name).hash(hasher);
+    }
 }
 
 pub static BUNDLED: &[Bundled] = include!(concat!(env!("OUT_DIR"), "/bundled.rs"));

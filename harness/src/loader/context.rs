@@ -4,11 +4,18 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 use std::time::Instant;
 
+use super::home::OwnLauncher;
 use super::python::{self, Python};
+use super::spares::Spares;
 use crate::error::Result;
-use crate::process::{Allowance, Supervisor, find_on_path};
+use crate::process::{Allowance, Supervisor, available_cores, find_on_path};
 use crate::source::{Outline, Outliner, Policy, Recipe, Snapshot, Source, Workspace, has_shebang};
 
+/// How many prepared launchers may wait for their entrants' next games, besides two for each core.
+/// Each holds a few megabytes.
+const SPARE_LAUNCHERS: usize = 32;
+
+/// What the user has chosen about how players and games are run.
 #[derive(Clone, Debug, Default)]
 pub struct Settings {
     /// The interpreter. By default it is the `python3` on `PATH`.
@@ -34,6 +41,7 @@ pub struct Loader(Arc<Shared>);
 
 struct Shared {
     settings: Settings,
+    launchers: Arc<Spares<OwnLauncher>>,
     python: OnceLock<Result<Python>>,
     workspace: Workspace,
 }
@@ -48,6 +56,7 @@ impl Loader {
         });
         Loader(Arc::new(Shared {
             settings,
+            launchers: Arc::new(Spares::new(SPARE_LAUNCHERS + 2 * available_cores())),
             python: OnceLock::new(),
             workspace,
         }))
@@ -92,6 +101,11 @@ impl Loader {
     /// Returns the place where this command keeps its copies.
     pub fn workspace(&self) -> &Workspace {
         &self.0.workspace
+    }
+
+    /// Returns the prepared launchers that are waiting for their entrants' next games.
+    pub(super) fn launchers(&self) -> &Arc<Spares<OwnLauncher>> {
+        &self.0.launchers
     }
 
     pub(super) fn supervisor(&self) -> Result<&Arc<Supervisor>> {

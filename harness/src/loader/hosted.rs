@@ -7,6 +7,7 @@ use std::time::Duration;
 use serde_json::Value;
 use xadmin_game::{Fault, FaultKind};
 
+use super::home::Home;
 use super::library::ABI_KEY;
 use super::player::{Failure, Introduction, LoadTrouble, Player, Response, Setup, TimeLimit};
 use super::spares::Spares;
@@ -14,7 +15,7 @@ use super::spawner::{Spawner, Started};
 use crate::error::Result;
 use crate::game::Call;
 use crate::process::{Child, FAULT_KEY, MAX_REPLY_BYTES, Stop};
-use crate::source::{Kind, Private};
+use crate::source::Kind;
 use crate::text;
 
 /// Bytecode in hexadecimal, for a source of up to 16 MB.
@@ -27,8 +28,7 @@ const UNFLUSHED: &str = "if it did reply, it must flush its output after each re
 
 pub struct Hosted {
     child: Option<Child>,
-    /// Its working directory, if that began with files in it.
-    home: Option<Private>,
+    home: Home,
     /// Once set, the answer to every call.
     failure: Option<Failure>,
     /// A program is loaded once it has read its first call.
@@ -37,7 +37,7 @@ pub struct Hosted {
     /// Why a script that looks like another game's may fail. Its first move clears it.
     suspicion: Option<String>,
     /// Where a healthy process goes afterwards, and whose it is there.
-    spares: Option<(Arc<Spares>, usize)>,
+    spares: Option<(Arc<Spares<Started>>, usize)>,
     /// It holds the loader, so it is dropped after the child.
     spawner: Arc<Spawner>,
 }
@@ -48,7 +48,7 @@ impl Hosted {
         let (child, home) = used.unzip();
         let mut player = Hosted {
             child,
-            home: home.flatten(),
+            home: home.unwrap_or_default(),
             failure: None,
             starting: false,
             introduction: Introduction::default(),
@@ -56,6 +56,7 @@ impl Hosted {
             spares: None,
             spawner: spawner.clone(),
         };
+        player.clear_log();
         if let Err(mut failure) = player.load(setup) {
             player.advise(&mut failure);
             player.failure = Some(player.while_loading(failure));
@@ -63,7 +64,7 @@ impl Hosted {
         player
     }
 
-    pub(super) fn return_to(&mut self, spares: Arc<Spares>, index: usize) {
+    pub(super) fn return_to(&mut self, spares: Arc<Spares<Started>>, index: usize) {
         self.spares = Some((spares, index));
     }
 
@@ -114,7 +115,8 @@ impl Hosted {
         let limit = spawner.limits.load();
         if self.child.is_none() {
             let (child, home) = spawner.spawn(setup)?;
-            (self.child, self.home) = (Some(child), home);
+            self.child = Some(child);
+            self.home = home;
             if strategy.kind == Kind::Program {
                 self.starting = true;
                 return Ok(());
@@ -209,7 +211,7 @@ impl Hosted {
         if let Some(kit) = &self.spawner.kit {
             text = text.replace(&*kit.to_string_lossy(), "kit");
         }
-        if let Some(home) = &self.home {
+        if let Some(home) = self.home.folder().filter(|_| self.spawner.has_files()) {
             text = home.shorten(&text);
         }
         match &self.child {
@@ -321,7 +323,7 @@ impl Drop for Hosted {
         if let Some((spares, index)) = self.spares.take()
             && let Some(child) = self.child.take().filter(|_| self.failure.is_none())
         {
-            spares.keep(index, (child, self.home.take()));
+            spares.keep(index, (child, std::mem::take(&mut self.home)));
         }
     }
 }

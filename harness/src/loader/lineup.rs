@@ -8,8 +8,9 @@ use super::hosted::Hosted;
 use super::house::Random;
 use super::player::{Failure, Player, Roster, Setup};
 use super::spares::Spares;
-use super::spawner::{Spawner, Surroundings};
+use super::spawner::{Spawner, Started};
 use super::strategy::Strategy;
+use super::surroundings::Surroundings;
 use crate::error::Result;
 use crate::game::{Game, Limits};
 use crate::source::Kind;
@@ -17,7 +18,7 @@ use crate::source::Kind;
 pub struct Lineup {
     /// One for each entrant.
     spawners: Vec<Arc<Spawner>>,
-    spares: Arc<Spares>,
+    spares: Arc<Spares<Started>>,
     pub limits: Limits,
 }
 
@@ -43,7 +44,7 @@ impl Lineup {
         loader.dismiss_parser();
         Ok(Lineup {
             spawners,
-            spares: Arc::default(),
+            spares: Arc::new(Spares::new(0)),
             limits,
         })
     }

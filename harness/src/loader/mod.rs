@@ -7,6 +7,7 @@ mod bundled;
 mod context;
 mod find;
 mod game;
+mod home;
 mod hosted;
 mod house;
 #[allow(unsafe_code, reason = "it loads and calls libraries")]
@@ -20,6 +21,7 @@ mod search;
 mod spares;
 mod spawner;
 mod strategy;
+mod surroundings;
 
 pub use bundled::{BUNDLED, Bundled};
 pub use context::{Loader, Settings};

@@ -1,29 +1,27 @@
-//! The processes that wait between a player's games, when processes are reused.
+//! The processes that wait between a player's games: reused players, or prepared launchers.
 
 use std::collections::VecDeque;
 use std::sync::Mutex;
 
-use super::spawner::Started;
 use crate::process::current_core;
 use crate::sync::lock;
 
-#[derive(Default)]
-pub struct Spares {
+pub struct Spares<T> {
     /// How many processes may wait for another game.
     limit: usize,
     /// The one that was used longest ago comes first.
-    waiting: Mutex<VecDeque<Spare>>,
+    waiting: Mutex<VecDeque<Spare<T>>>,
 }
 
-struct Spare {
-    /// The index of its entrant.
-    index: usize,
+struct Spare<T> {
+    /// The number of the only one who may have it.
+    owner: usize,
     core: Option<usize>,
-    started: Started,
+    process: T,
 }
 
-impl Spares {
-    pub fn new(limit: usize) -> Spares {
+impl<T> Spares<T> {
+    pub fn new(limit: usize) -> Spares<T> {
         Spares {
             limit,
             waiting: Mutex::default(),
@@ -34,23 +32,27 @@ impl Spares {
         self.limit > 0
     }
 
-    /// Returns a process of this entrant's that is on the caller's core.
-    pub fn take(&self, index: usize) -> Option<Started> {
+    /// Returns a process of this owner's that is on the caller's core.
+    pub fn take(&self, owner: usize) -> Option<T> {
         let mut waiting = lock(&self.waiting);
-        let fits = |spare: &Spare| spare.index == index && spare.core == current_core();
-        let place = waiting.iter().rposition(fits)?;
-        let (mut child, home) = waiting.remove(place)?.started;
-        child.log().clear();
-        Some((child, home))
+        let place = waiting
+            .iter()
+            .rposition(|spare| spare.owner == owner && spare.core == current_core())?;
+        Some(waiting.remove(place)?.process)
+    }
+
+    /// Ends all of this owner's.
+    pub fn dismiss(&self, owner: usize) {
+        lock(&self.waiting).retain(|spare| spare.owner != owner);
     }
 
     /// Takes back a healthy process, and ends the oldest if there are too many.
-    pub fn keep(&self, index: usize, started: Started) {
+    pub fn keep(&self, owner: usize, process: T) {
         let mut waiting = lock(&self.waiting);
         waiting.push_back(Spare {
-            index,
+            owner,
             core: current_core(),
-            started,
+            process,
         });
         let oldest = (waiting.len() > self.limit).then(|| waiting.pop_front());
         // Ending a process takes a while, and others need not wait for that.

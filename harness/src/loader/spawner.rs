@@ -1,49 +1,34 @@
 //! All that is needed to start one strategy or game: its launcher, its limits and what it may read.
 
-use std::collections::HashMap;
 use std::os::fd::AsFd;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering};
 
 use serde::Serialize;
 use serde_json::{Value, json};
 use xadmin_game::{Fault, FaultKind, Options};
 
 use super::context::Loader;
+use super::home::{Home, OwnLauncher};
 use super::player::{Failure, Setup};
 use super::python::{self, Launch, Places, Script};
 use super::strategy::Strategy;
+use super::surroundings::{Role, Surroundings};
 use crate::error::{Blame, Error, Result};
-use crate::game::{Game, Limits};
+use crate::game::Limits;
 use crate::process::{
-    Child, MEMORY_SETTING, Permissions, Program, Readable, Runtime, Secrets, Task, standard_input,
+    Child, MEMORY_SETTING, Permissions, Prepared, Program, Readable, Runtime, Secrets, Task,
+    standard_input,
 };
 use crate::source::{Kind, Layout, Private, Snapshot, is_copy_for_tests, paths_in};
 
-/// A child, with the folder that was made for it.
-pub type Started = (Child, Option<Private>);
+/// A script is given a prepared launcher once it has started this many times without one. That
+/// costs about as much as one start, so little is lost if it seldom serves.
+const STARTS_PER_PREPARATION: usize = 16;
 
-/// What the children of one lineup, or of one game's rules, have in common.
-pub struct Surroundings {
-    loader: Loader,
-    role: Role,
-    secrets: Secrets,
-    /// What each kind of child may read besides its own files.
-    readable: HashMap<Kind, Readable>,
-    /// The folders that they are all given: a kit, and the module that a game's argument names.
-    shared: Vec<PathBuf>,
-    kit: Option<PathBuf>,
-}
-
-#[derive(Clone)]
-enum Role {
-    /// `calls` says how the game's calls reach a Python player. The game is held for its kit's sake.
-    Player {
-        game: Arc<Game>,
-        calls: Arc<Value>,
-    },
-    Rules,
-}
+/// A child, with the folder in which it started.
+pub type Started = (Child, Home);
 
 pub struct Spawner {
     pub strategy: Arc<Strategy>,
@@ -58,6 +43,9 @@ pub struct Spawner {
     layout: Layout,
     /// Only a Python script has one.
     launch: Option<Launch>,
+    /// What marks its own among the prepared launchers.
+    id: usize,
+    unprepared_starts: AtomicUsize,
     pub loader: Loader,
 }
 
@@ -71,59 +59,6 @@ struct FullSetup<'a> {
     settings: &'a Options,
 }
 
-impl Surroundings {
-    pub fn of_players(loader: &Loader, game: &Game) -> Result<Surroundings> {
-        let role = Role::Player {
-            game: Arc::new(game.clone()),
-            calls: Arc::new(python::calls(&game.rules)),
-        };
-        Surroundings::new(loader, role, game.kit(), None)
-    }
-
-    /// Returns the surroundings of a game's rules. `local` is the copy of what the game's argument
-    /// names.
-    pub fn of_rules(
-        loader: &Loader,
-        kit: Option<PathBuf>,
-        local: Option<&Snapshot>,
-    ) -> Result<Surroundings> {
-        Surroundings::new(loader, Role::Rules, kit, local)
-    }
-
-    fn new(
-        loader: &Loader,
-        role: Role,
-        kit: Option<PathBuf>,
-        local: Option<&Snapshot>,
-    ) -> Result<Surroundings> {
-        let local = local.map(|copy| copy.folder().to_owned());
-        Ok(Surroundings {
-            loader: loader.clone(),
-            role,
-            secrets: loader.workspace().secrets()?,
-            readable: HashMap::new(),
-            shared: kit.iter().cloned().chain(local).collect(),
-            kit,
-        })
-    }
-
-    fn readable_for(&mut self, kind: Kind) -> Result<Readable> {
-        if let Some(known) = self.readable.get(&kind) {
-            return Ok(known.clone());
-        }
-        let mut readable = self.loader.workspace().readable(&self.secrets);
-        if kind == Kind::Python {
-            let interpreter = &self.loader.python()?.interpreter;
-            interpreter.add_readable(&mut readable, &self.secrets);
-        }
-        self.shared
-            .iter()
-            .for_each(|folder| readable.add_own(folder));
-        self.readable.insert(kind, readable.clone());
-        Ok(readable)
-    }
-}
-
 impl Spawner {
     /// Starts its launcher, unless that is running already.
     pub fn new(
@@ -131,6 +66,7 @@ impl Spawner {
         limits: Limits,
         surroundings: &mut Surroundings,
     ) -> Result<Spawner> {
+        static NEXT_ID: AtomicUsize = AtomicUsize::new(0);
         let mut spawner = Spawner {
             readable: surroundings.readable_for(strategy.kind)?,
             strategy: strategy.clone(),
@@ -140,6 +76,8 @@ impl Spawner {
             kit: surroundings.kit.clone(),
             layout: Layout::default(),
             launch: None,
+            id: NEXT_ID.fetch_add(1, Ordering::Relaxed),
+            unprepared_starts: AtomicUsize::new(0),
             loader: surroundings.loader.clone(),
         };
         if let Some(snapshot) = strategy.snapshot() {
@@ -286,38 +224,85 @@ impl Spawner {
         if let Some(why) = self.strategy.load_failure() {
             return Err(Fault::new(FaultKind::Load, why).into());
         }
-        let supervisor = self.loader.supervisor()?;
-        let private = self.furnished_home()?;
-        let home = private.as_ref().map(Private::path);
-        let file = home.map_or_else(|| self.original(), |home| home.join(self.strategy.entry()));
-        let permissions = self.permissions(home);
-
-        let mut child = if let (Some(script), Some(launch)) = (self.strategy.script(), &self.launch)
-        {
-            let input = self.is_debugged().then(standard_input).transpose();
-            let input = input.blame_machine("cannot pass on standard input")?;
-            let (task, parts) = script.task(self.python_task(&file, home), launch);
-            let attached = input.as_ref().map(AsFd::as_fd);
-            let mut child =
-                supervisor.spawn(&launch.choice.runtime, &permissions, &task, attached)?;
-            parts.iter().for_each(|bytes| child.send_bytes(bytes));
-            child
-        } else {
-            let library = self.strategy.bundled_library()?;
-            let task = match library {
-                Some(_) => Task::AttachedLibrary,
-                None => self.native_task(file, home, setup)?,
-            };
-            let task = serde_json::to_string(&task).blame_machine("cannot describe a strategy")?;
-            supervisor.spawn(
-                &Runtime::Native,
-                &permissions,
-                &task,
-                library.map(AsFd::as_fd),
-            )?
+        let (mut child, home) = match self.spawn_prepared() {
+            Some(started) => started,
+            None => self.spawn_unprepared(setup)?,
         };
         child.log().echo = self.loader.settings().echo;
-        Ok((child, private))
+        Ok((child, home))
+    }
+
+    fn spawn_unprepared(&self, setup: &Setup) -> Result<Started> {
+        let supervisor = self.loader.supervisor()?;
+        let home = self.furnished_home()?;
+        let folder = home.folder().map(Private::path);
+        let permissions = self.permissions(folder);
+        let Some((script, launch)) = self.strategy.script().zip(self.launch.as_ref()) else {
+            let library = self.strategy.bundled_library()?.map(AsFd::as_fd);
+            let task = match library {
+                Some(_) => Task::AttachedLibrary,
+                None => self.native_task(folder, setup)?,
+            };
+            let task = serde_json::to_string(&task).blame_machine("cannot describe a strategy")?;
+            let child = supervisor.spawn(&Runtime::Native, &permissions, &task, library)?;
+            return Ok((child, home));
+        };
+        let input = self.is_debugged().then(standard_input).transpose();
+        let input = input.blame_machine("cannot pass on standard input")?;
+        let attached = input.as_ref().map(AsFd::as_fd);
+        let (task, payload) = script.task(self.python_task("play", folder), launch);
+        let mut child = supervisor.spawn(&launch.choice.runtime, &permissions, &task, attached)?;
+        for bytes in payload {
+            child.send_bytes(bytes);
+        }
+        Ok((child, home))
+    }
+
+    /// Starts a script from a prepared launcher, if it has one or has earned one. That only saves
+    /// time, so after any failure the ordinary way is left to succeed or to say why not.
+    fn spawn_prepared(&self) -> Option<Started> {
+        let launchers = self.loader.launchers();
+        let mut own = launchers.take(self.id).or_else(|| self.prepare())?;
+        self.layout.furnish(&own.folder).ok()?;
+        let permissions = self.permissions(Some(own.folder.path()));
+        let supervisor = self.loader.supervisor().ok()?;
+        let child = own.launcher.spawn(supervisor, &permissions).ok()?;
+        Some((child, Home::lent(own, launchers.clone(), self.id)))
+    }
+
+    fn prepare(&self) -> Option<OwnLauncher> {
+        let script = self.strategy.script()?;
+        let launch = self.launch.as_ref()?;
+        let starts = self.unprepared_starts.fetch_add(1, Ordering::Relaxed) + 1;
+        let is_due = starts.is_multiple_of(STARTS_PER_PREPARATION) && Prepared::is_affordable();
+        // The launcher is outside the player's sandbox, so it must compile and import nothing.
+        let is_safe = script.is_compiled() && launch.choice.early.is_empty();
+        if !is_due || !is_safe || self.is_game() || self.is_debugged() {
+            return None;
+        }
+        let supervisor = self.loader.supervisor().ok()?;
+        let folder = Private::new(supervisor).ok()?;
+        self.layout.furnish(&folder).ok()?;
+        let with_files = self.has_files().then_some(folder.path());
+        let (task, payload) = script.task(self.python_task("prepare", with_files), launch);
+        let runtime = &launch.choice.runtime;
+        let permissions = self.permissions(Some(folder.path()));
+        let launcher = Prepared::start(supervisor, runtime, &permissions, &task, &payload).ok()?;
+        folder.renew().ok()?;
+        Some(OwnLauncher { launcher, folder })
+    }
+
+    /// Whether it starts in a folder that holds a copy of its files.
+    pub fn has_files(&self) -> bool {
+        !self.layout.is_empty()
+    }
+
+    /// Returns the path of its entry: in `home`, or else in its snapshot.
+    fn entry_in(&self, home: Option<&Path>) -> PathBuf {
+        match home {
+            Some(home) => home.join(self.strategy.entry()),
+            None => self.original(),
+        }
     }
 
     fn is_debugged(&self) -> bool {
@@ -325,23 +310,24 @@ impl Spawner {
     }
 
     /// Returns a fresh folder with its own files in it, if it needs one.
-    fn furnished_home(&self) -> Result<Option<Private>> {
-        if self.layout.is_empty() {
-            return Ok(None);
+    fn furnished_home(&self) -> Result<Home> {
+        if !self.has_files() {
+            return Ok(Home::None);
         }
         let home = Private::new(self.loader.supervisor()?)?;
         self.layout.furnish(&home)?;
-        Ok(Some(home))
+        Ok(Home::Temporary(home))
     }
 
     /// Returns what `xadmin_host/host.py` is told.
-    fn python_task(&self, file: &Path, home: Option<&Path>) -> Value {
+    fn python_task(&self, job: &str, home: Option<&Path>) -> Value {
         let calls = match &self.role {
             Role::Player { calls, .. } => calls,
             Role::Rules => &Value::Null,
         };
         json!({
-            "path": file.to_string_lossy(),
+            "job": job,
+            "path": self.entry_in(home).to_string_lossy(),
             "folder": home.map(Path::to_string_lossy),
             "kit": self.kit.as_deref().map(Path::to_string_lossy),
             "top_name": self.strategy.snapshot().map_or("", |snapshot| snapshot.top_name()),
@@ -351,7 +337,8 @@ impl Spawner {
         })
     }
 
-    fn native_task(&self, file: PathBuf, home: Option<&Path>, setup: &Setup) -> Result<Task> {
+    fn native_task(&self, home: Option<&Path>, setup: &Setup) -> Result<Task> {
+        let file = self.entry_in(home);
         let own = self.strategy.snapshot().map(|snapshot| snapshot.folder());
         let folder = home.or(own.filter(|_| self.is_game())).map(Into::into);
         match self.strategy.kind {
@@ -369,5 +356,11 @@ impl Spawner {
                 Err(Error::machine("this player has no native process"))
             }
         }
+    }
+}
+
+impl Drop for Spawner {
+    fn drop(&mut self) {
+        self.loader.launchers().dismiss(self.id);
     }
 }

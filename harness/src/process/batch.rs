@@ -11,7 +11,7 @@ use super::child::Child;
 use super::ending::Ending;
 use super::linux::caps::{self, Role};
 use super::linux::interrupt;
-use super::linux::keeper::RunEnd;
+use super::linux::keeper::{Report, RunEnd};
 use super::linux::sandbox::{Permissions, Readable, check_reach, mark_executables};
 use super::program::{Program, Task};
 use super::runtime::Runtime;
@@ -144,7 +144,8 @@ fn collect(keeper: &mut Child, job: &Job, report: &UnixStream) -> io::Result<Fin
         if activity.other {
             has_tidied = BufReader::new(report).read_line(&mut text)? == 0;
             if !has_tidied {
-                keeper.audit();
+                let told = serde_json::from_str::<Report>(&text);
+                keeper.audit_with(told.map_or(true, |told| told.has_leftovers));
             }
         }
         let is_late = (job.deadline).is_some_and(|deadline| Instant::now() >= deadline);
@@ -155,7 +156,7 @@ fn collect(keeper: &mut Child, job: &Job, report: &UnixStream) -> io::Result<Fin
     let end = match (keeper.excess(), serde_json::from_str(&text)) {
         (Some(excess), _) => RunEnd::Exceeded(excess),
         _ if flooded => RunEnd::Flooded,
-        (_, Ok(end)) => end,
+        (_, Ok(Report { end, .. })) => end,
         (_, Err(_)) => return Err(io::Error::other("its keeper was killed")),
     };
     output.truncate(job.max_output_bytes);

@@ -1,6 +1,7 @@
 //! One running child. It has one owner, it is killed on drop, and no wait on it is unbounded.
 
 use std::os::fd::{AsFd, BorrowedFd};
+use std::path::Path;
 use std::sync::Arc;
 use std::thread;
 use std::time::{Duration, Instant};
@@ -122,6 +123,11 @@ impl Child {
         }
     }
 
+    /// Returns the folder in which it may write, if it is sandboxed.
+    pub(super) fn scratch(&self) -> Option<&Path> {
+        Some(self.account.as_ref()?.scratch())
+    }
+
     pub fn id(&self) -> i32 {
         self.pid.as_raw()
     }
@@ -132,7 +138,7 @@ impl Child {
 
     /// Returns `text` without the path of its scratch folder, which differs from run to run.
     pub fn repeatable(&self, text: &str) -> String {
-        match (self.account.as_ref()).and_then(|account| account.scratch().to_str()) {
+        match self.scratch().and_then(Path::to_str) {
             Some(path) => text.replace(path, "$TMPDIR"),
             None => text.to_owned(),
         }
@@ -214,12 +220,17 @@ impl Child {
     }
 
     /// Measures it and the machine now, and kills it if it is over a cap.
-    pub(super) fn audit(&mut self) {
+    fn audit(&mut self) {
+        self.audit_with(self.has_group);
+    }
+
+    /// Does as [`Child::audit`], but searches for its other processes only if it `has_group`.
+    pub(super) fn audit_with(&mut self, has_group: bool) {
         let start = Instant::now();
         caps::glance();
         self.until_audit = match &self.account {
             Some(account) => {
-                account.audit();
+                account.audit(has_group);
                 account.rest_after(start.elapsed())
             }
             None => caps::rest_after(start.elapsed()),

@@ -12,6 +12,7 @@ mod ending;
 mod inbox;
 mod linux;
 mod log;
+mod prepared;
 mod program;
 mod runtime;
 mod supervisor;
@@ -40,6 +41,7 @@ pub use linux::sandbox::{
 pub use linux::terminal::standard_input;
 pub use linux::warden::serve_if_warden;
 pub use log::cause_line;
+pub use prepared::Prepared;
 pub use program::{Program, Task, find_on_path, is_executable};
 pub use runtime::Runtime;
 pub use supervisor::Supervisor;

@@ -5,6 +5,7 @@ use std::os::unix::net::UnixStream;
 use std::os::unix::process::CommandExt;
 use std::path::{Path, PathBuf};
 use std::process::{self, Command};
+use std::sync::Arc;
 use std::thread;
 
 use nix::unistd::getuid;
@@ -21,6 +22,9 @@ use super::linux::sandbox::{
 use super::linux::{broker, forker, interrupt, warden};
 use super::runtime::{Launchers, Runtime};
 use crate::error::{Blame, Error, Result};
+
+pub(super) const SETTING_UP: &str = "cannot set up a strategy's process";
+const BUILDING: &str = "cannot build the sandbox";
 
 pub struct Supervisor {
     sandboxed: bool,
@@ -89,15 +93,21 @@ impl Supervisor {
         task: &str,
         attached: Option<BorrowedFd>,
     ) -> Result<Child> {
-        let role = match permissions.may_fork || !self.sandboxed {
-            true if permissions.is_game => Role::Game,
-            true => Role::Leader,
-            false => Role::Alone,
-        };
+        let role = self.role_for(permissions);
         let child = self.spawn_as(role, runtime, permissions, task, attached)?;
         // A program runs from now on, and must not starve a rival before its own first call.
         child.rest();
         Ok(child)
+    }
+
+    pub(super) fn role_for(&self, permissions: &Permissions) -> Role {
+        if self.sandboxed && !permissions.may_fork {
+            Role::Alone
+        } else if permissions.is_game {
+            Role::Game
+        } else {
+            Role::Leader
+        }
     }
 
     pub(super) fn spawn_as(
@@ -108,75 +118,85 @@ impl Supervisor {
         task: &str,
         attached: Option<BorrowedFd>,
     ) -> Result<Child> {
+        if self.sandboxed {
+            // A script's text is sent to it, so it can play where Landlock's grants are ignored.
+            let opens_itself = matches!(runtime, Runtime::Native);
+            for path in permissions.readable.own() {
+                sandbox::check_reach(path, opens_itself)?;
+            }
+        }
         let attempt = || {
-            let mut child = if self.sandboxed {
-                self.fork_confined(role, runtime, permissions, attached)?
-            } else {
-                Child::spawn_free(self.launchers.for_this_core(runtime)?, role, attached)?
-            };
+            let mut child = self.fork(self.launcher(runtime)?, role, permissions, attached)?;
+            child.send(&self.confinement_order(permissions, child.scratch())?);
             child.send(task);
-            child.expect_ready(START_LIMIT, "cannot set up a strategy's process")?;
+            child.expect_ready(START_LIMIT, SETTING_UP)?;
             Ok(child)
         };
         // The machine may have killed the child, or its launcher, which is then started again.
         attempt().or_else(|_: Error| attempt())
     }
 
-    fn fork_confined(
+    pub(super) fn launcher(&self, runtime: &Runtime) -> Result<Arc<Launcher>> {
+        self.launchers.for_this_core(runtime)
+    }
+
+    /// Returns the line that tells a child how to confine itself. It is `null` without a sandbox.
+    pub(super) fn confinement_order(
         &self,
+        permissions: &Permissions,
+        scratch: Option<&Path>,
+    ) -> Result<String> {
+        let order = scratch
+            .filter(|_| self.sandboxed)
+            .map(|scratch| permissions.order(scratch, &self.allowance));
+        serde_json::to_string(&order).blame_machine(BUILDING)
+    }
+
+    /// Forks a child that has its scratch folder, its caps and its ruleset, and has been told
+    /// nothing yet.
+    pub(super) fn fork(
+        &self,
+        launcher: Arc<Launcher>,
         role: Role,
-        runtime: &Runtime,
         permissions: &Permissions,
         attached: Option<BorrowedFd>,
     ) -> Result<Child> {
-        // A script's text is sent to it, so it can play where Landlock's grants are ignored.
-        let opens_itself = matches!(runtime, Runtime::Native);
-        (permissions.readable.own())
-            .try_for_each(|path| sandbox::check_reach(path, opens_itself))?;
-        // A process outside the child's group could write on, unseen, after the child has ended.
-        let is_contained = role == Role::Alone || role != Role::Keeper && Guards::here().seccomp;
-        let spares = is_contained.then_some(&self.spare_folders);
+        if !self.sandboxed {
+            return Child::spawn(launcher, attached.as_slice(), role, None);
+        }
         let scratch = match permissions.home {
             Some(home) => Scratch::borrowed(home),
-            None => Scratch::new(&self.folder, spares)?,
+            None => {
+                let spares = self.contains(role).then_some(&self.spare_folders);
+                Scratch::new(&self.folder, spares)?
+            }
         };
-        let order = permissions.order(scratch.path(), &self.allowance);
-
-        let doing = "cannot build the sandbox";
-        let build = || {
-            Ruleset::new(
-                Guards::here().landlock,
-                permissions.readable,
-                scratch.path(),
-            )
-        };
-        let mut ruleset = order
-            .landlock
-            .then(build)
-            .transpose()
-            .blame_machine(doing)?;
-        let descriptor = ruleset
-            .as_ref()
-            .map(Ruleset::descriptor)
-            .transpose()
-            .blame_machine(doing)?;
-        let attached: Vec<_> = descriptor.iter().map(AsFd::as_fd).chain(attached).collect();
         let caps = Caps {
             memory_mb: permissions.memory_mb,
             scratch_mb: permissions.scratch_mb(&self.allowance),
             threads: self.allowance.threads,
         };
-        let mut child = Child::spawn(
-            self.launchers.for_this_core(runtime)?,
-            &attached,
-            role,
-            Some((scratch, caps)),
-        )?;
-        if let Some(ruleset) = &mut ruleset {
-            ruleset.let_see_itself(child.pid).blame_machine(doing)?;
+        let version = Guards::here().landlock;
+        if version == 0 {
+            return Child::spawn(launcher, attached.as_slice(), role, Some((scratch, caps)));
         }
-        child.send(&serde_json::to_string(&order).blame_machine(doing)?);
+        let mut ruleset =
+            Ruleset::new(version, permissions.readable, scratch.path()).blame_machine(BUILDING)?;
+        let descriptor = ruleset.descriptor().blame_machine(BUILDING)?;
+        let attached: Vec<_> = [descriptor.as_fd()].into_iter().chain(attached).collect();
+        let child = Child::spawn(launcher, &attached, role, Some((scratch, caps)))?;
+        ruleset.let_see_itself(child.pid).blame_machine(BUILDING)?;
         Ok(child)
+    }
+
+    /// Whether all that a child starts must stay in its group. A process outside the group could
+    /// write on, unseen, after the child has ended, so such a child's folder serves no other.
+    pub(super) fn contains(&self, role: Role) -> bool {
+        match role {
+            Role::Alone => true,
+            Role::Leader | Role::Game => self.sandboxed && Guards::here().seccomp,
+            Role::Keeper => false,
+        }
     }
 
     /// Starts a runtime's launcher now, so that its failure comes before the first game.

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 
 use walkdir::WalkDir;
 
+use super::writer::make_folder;
 use crate::error::{Blame, Result};
 use crate::process::os::{self, symlink};
 use crate::process::{Supervisor, hand_over, remove_scratch};
@@ -55,6 +56,16 @@ impl Private {
 
     pub fn path(&self) -> &Path {
         &self.0
+    }
+
+    pub fn is_empty(&self) -> bool {
+        fs::read_dir(&self.0).is_ok_and(|mut entries| entries.next().is_none())
+    }
+
+    /// Puts a new and empty folder in its place, in which no earlier child has any rights.
+    pub fn renew(&self) -> Result<()> {
+        remove_scratch(&self.0);
+        make_folder(&self.0).blame_machine(format_args!("cannot make {}", self.0.display()))
     }
 
     /// Returns `text` without this folder's path, which differs from run to run.

@@ -5,6 +5,7 @@ mod changes;
 mod imports;
 mod packages;
 mod playing;
+mod prepared;
 mod processes;
 mod zips;
 

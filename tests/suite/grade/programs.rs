@@ -119,6 +119,11 @@ fn points_and_visibility_follow_paths() {
 fn the_sandbox_hides_answers_and_rivals_but_not_the_programs_own_files() {
     let folder = Folder::new();
     folder.write_executable("team/obeys", OBEYS);
+    pair(&folder, "inputs/1", r#""cat inputs/2-in.json""#, "7");
+    folder.write("inputs/2-in.json", "7");
+    folder.write("inputs/2-out.json", "7");
+    let ran = xadmin(&folder, "grade inputs --allow-read . -- team/obeys");
+    assert_eq!(verdicts(&ran)[0], "inputs/1 crashed");
     let files = [
         "team/lib/deep/data",
         "team/old/1-out.json",

@@ -34,12 +34,15 @@ impl Script {
             task["helpers"] = helpers.map(|file| file.to_string_lossy()).collect();
         }
         let parts = [code, self.source.as_bytes()];
-        task["job"] = json!("play");
         task["module_path"] = json!(launch.module_path);
         task["early"] = json!(launch.choice.early);
         task["name"] = json!(self.name);
         task["sizes"] = json!(parts.map(<[u8]>::len));
         (task.to_string(), parts)
+    }
+
+    pub fn is_compiled(&self) -> bool {
+        self.code.get().is_some_and(|code| !code.is_empty())
     }
 
     /// Keeps the bytecode, its helpers' too, that a child compiled before it ran any of it.

@@ -15,7 +15,7 @@ use wait_timeout::ChildExt;
 
 use super::caps::Excess;
 use super::clock::{Clock, Overrun};
-use super::reaping::{end_descendants, signal_group};
+use super::reaping::{end_descendants, signal_group, wait_for_any};
 use super::sandbox::Confinement;
 use crate::process::ending::Ending;
 use crate::process::program::Program;
@@ -34,6 +34,16 @@ pub enum RunEnd {
     Unstarted(String),
 }
 
+/// What a keeper tells the harness when its program has ended.
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Report {
+    pub end: RunEnd,
+    /// Whether any process may still be running. The harness searches the machine for them only then.
+    pub has_leftovers: bool,
+}
+
+/// Runs the program, reports on `harness`, and ends all that is left.
+///
 /// The harness closes its side of `harness` for writing to cancel the program, or else when it has
 /// had the report and has measured what is left.
 pub fn keep(
@@ -49,7 +59,11 @@ pub fn keep(
         Ok(mut child) => watch(&mut child, limit, &harness)?,
         Err(cause) => RunEnd::Unstarted(program.explain(&cause)),
     };
-    harness.write_all(format!("{}\n", serde_json::to_string(&end)?).as_bytes())?;
+    let report = Report {
+        end,
+        has_leftovers: wait_for_any(libc::WNOHANG).is_ok(),
+    };
+    harness.write_all(format!("{}\n", serde_json::to_string(&report)?).as_bytes())?;
     harness.set_nonblocking(false)?;
     let _ = harness.read(&mut [0]);
     end_descendants();

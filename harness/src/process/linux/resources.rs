@@ -20,6 +20,11 @@ pub fn raise_open_file_limit() -> u64 {
     setrlimit(Resource::RLIMIT_NOFILE, hard, hard).map_or(soft, |()| hard)
 }
 
+/// Whether the limit on open files is so high that some may be spent on speed.
+pub fn has_files_to_spare() -> bool {
+    getrlimit(Resource::RLIMIT_NOFILE).is_ok_and(|(soft, _)| soft >= 4096)
+}
+
 /// Makes sure that `files` can be open at once. `purpose` completes "… needs N open files".
 pub fn reserve_open_files(files: usize, purpose: &str) -> Result<()> {
     let needed = files + SPARE_FILES;

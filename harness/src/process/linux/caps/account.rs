@@ -115,11 +115,11 @@ impl Account {
     }
 
     /// Measures it now, and kills it if it is over a cap.
-    pub fn audit(&self) {
+    pub fn audit(&self, has_group: bool) {
         let is_ours = |&process: &Pid| {
             account_of(process).is_some_and(|account| account.leader == self.leader)
         };
-        let group = self.has_group.then(|| procfs::all().filter(is_ours));
+        let group = has_group.then(|| procfs::all().filter(is_ours));
         self.audit_group(group.into_iter().flatten().collect(), true);
     }
 

@@ -10,6 +10,7 @@ mod filters;
 mod guards;
 mod launcher;
 pub mod nobody;
+mod opened;
 mod permissions;
 mod reach;
 mod readable;

@@ -1,16 +1,21 @@
 //! The Landlock ruleset: files, sockets, and signals to processes outside the child's own domain.
 
 use std::error::Error;
-use std::os::fd::OwnedFd;
+use std::io;
+use std::os::fd::{AsFd, OwnedFd};
 use std::path::Path;
 
 use landlock::{
-    ABI, Access, AccessFs, AccessNet, BitFlags, PathBeneath, PathFd, RulesetAttr, RulesetCreated,
-    RulesetCreatedAttr, RulesetError, RulesetStatus, Scope,
+    ABI, Access, AccessFs, AccessNet, BitFlags, PathBeneath, RulesetAttr, RulesetCreated,
+    RulesetCreatedAttr, RulesetStatus, Scope,
 };
 use nix::unistd::Pid;
 
+use super::opened::{open, open_shared};
 use super::readable::Readable;
+use crate::process::linux::os::is_exhaustion;
+
+type Result<T> = std::result::Result<T, Box<dyn Error>>;
 
 /// The newest version whose rights we use.
 const NEWEST: i32 = ABI::V9 as i32;
@@ -21,35 +26,35 @@ pub struct Ruleset {
 }
 
 impl Ruleset {
-    pub fn new(version: i32, readable: &Readable, scratch: &Path) -> Result<Ruleset, RulesetError> {
+    pub fn new(version: i32, readable: &Readable, scratch: &Path) -> Result<Ruleset> {
         let mut ruleset = Ruleset::empty(version)?;
         for path in readable.paths() {
-            ruleset.let_read(path)?;
+            ruleset.let_read(open_shared(path))?;
         }
         for folder in readable.listable() {
-            ruleset.grant(folder, AccessFs::ReadDir.into())?;
+            ruleset.grant(open_shared(folder), AccessFs::ReadDir.into())?;
         }
         let writing = AccessFs::ReadFile | AccessFs::WriteFile | AccessFs::Truncate;
-        ruleset.grant("/dev/null".as_ref(), writing)?;
-        ruleset.grant(scratch, !(AccessFs::MakeChar | AccessFs::MakeBlock))?;
+        ruleset.grant(open_shared("/dev/null".as_ref()), writing)?;
+        ruleset.grant(open(scratch), !(AccessFs::MakeChar | AccessFs::MakeBlock))?;
         Ok(ruleset)
     }
 
     /// Returns a ruleset for a launcher, whose children inherit it. It allows all that any of them
     /// may do.
-    pub fn writing_under(version: i32, root: &Path) -> Result<Ruleset, RulesetError> {
+    pub fn writing_under(version: i32, root: &Path) -> Result<Ruleset> {
         let version = ABI::from(version);
         let writing = AccessFs::from_write(version);
         let rules = landlock::Ruleset::default().handle_access(writing)?;
         let rules = rules.create()?;
         let mut ruleset = Ruleset { rules, version };
         let to_a_file = AccessFs::WriteFile | AccessFs::Truncate;
-        ruleset.grant("/dev/null".as_ref(), to_a_file)?;
-        ruleset.grant(root, writing)?;
+        ruleset.grant(open_shared("/dev/null".as_ref()), to_a_file)?;
+        ruleset.grant(open(root), writing)?;
         Ok(ruleset)
     }
 
-    fn empty(version: i32) -> Result<Ruleset, RulesetError> {
+    fn empty(version: i32) -> Result<Ruleset> {
         let version = ABI::from(version);
         let mut rules = landlock::Ruleset::default().handle_access(AccessFs::from_all(version))?;
         // The crate refuses an empty set of rights.
@@ -64,35 +69,41 @@ impl Ruleset {
     }
 
     /// Rules that are added later reach whoever holds this, until it confines itself.
-    pub fn descriptor(&self) -> Result<OwnedFd, Box<dyn Error>> {
+    pub fn descriptor(&self) -> Result<OwnedFd> {
         Option::from(self.rules.try_clone()?).ok_or("the kernel made no ruleset".into())
     }
 
     /// Libraries read `/proc/self` to learn what is loaded, and how much memory is in use.
-    pub fn let_see_itself(&mut self, child: Pid) -> Result<(), RulesetError> {
-        self.let_read(format!("/proc/{child}").as_ref())
+    pub fn let_see_itself(&mut self, child: Pid) -> Result<()> {
+        self.let_read(open(format!("/proc/{child}").as_ref()))
     }
 
-    fn let_read(&mut self, path: &Path) -> Result<(), RulesetError> {
-        self.grant(path, AccessFs::from_read(self.version))
+    fn let_read(&mut self, opened: io::Result<impl AsFd>) -> Result<()> {
+        self.grant(opened, AccessFs::from_read(self.version))
     }
 
-    fn grant(&mut self, path: &Path, access: BitFlags<AccessFs>) -> Result<(), RulesetError> {
-        // It may have been removed since the list was made.
-        if let Ok(file) = PathFd::new(path) {
-            let access = access & AccessFs::from_all(self.version);
-            (&mut self.rules).add_rule(PathBeneath::new(file, access))?;
-        }
+    fn grant(&mut self, opened: io::Result<impl AsFd>, access: BitFlags<AccessFs>) -> Result<()> {
+        let file = match opened {
+            Ok(file) => file,
+            // The child would be blamed for lacking the grant.
+            Err(cause) if is_exhaustion(&cause) => return Err(cause.into()),
+            // The file may have been removed since the list was made.
+            Err(_) => return Ok(()),
+        };
+        let access = access & AccessFs::from_all(self.version);
+        (&mut self.rules).add_rule(PathBeneath::new(file, access))?;
         Ok(())
     }
 }
 
 /// Confines this thread so that it can read `granted` alone, and says whether the kernel agreed.
 pub fn try_out(version: i32, granted: Option<&Path>) -> bool {
-    let confine = || {
+    let confine = || -> Result<_> {
         let mut ruleset = Ruleset::empty(version)?;
-        granted.map_or(Ok(()), |path| ruleset.let_read(path))?;
-        ruleset.rules.restrict_self()
+        if let Some(path) = granted {
+            ruleset.let_read(open(path))?;
+        }
+        Ok(ruleset.rules.restrict_self()?)
     };
     confine().is_ok_and(|status| status.ruleset != RulesetStatus::NotEnforced)
 }
