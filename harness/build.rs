@@ -2,6 +2,7 @@
 //! libraries and two plugins cannot link into one binary.
 
 use std::error::Error;
+use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::{env, fs};
@@ -11,17 +12,23 @@ type Result<T> = std::result::Result<T, Box<dyn Error>>;
 fn main() -> Result<()> {
     let root = PathBuf::from(env::var("CARGO_MANIFEST_DIR")?);
     let out = PathBuf::from(env::var("OUT_DIR")?);
-    // `include_dir` cannot tell Cargo which folders it embeds, so they are listed here too.
+    // `include_dir` cannot tell Cargo which folders it embeds, so those are watched too.
+    let mut hasher = DefaultHasher::new();
     for watched in [
         "plugins",
         "harness/game",
         "harness/python",
         "harness/sdk",
-        "harness/src/author/project/templates",
+        "harness/src",
         "Cargo.lock",
     ] {
         println!("cargo::rerun-if-changed={watched}");
+        for file in files_under(&root.join(watched), &["rs", "py", "lock"])? {
+            fs::read(file)?.hash(&mut hasher);
+        }
     }
+    // A marking keeps its results for as long as the code that worked them out is the same.
+    println!("cargo::rustc-env=XADMIN_SOURCE_HASH={:x}", hasher.finish());
     // Naming one folder lets debug, release and clippy builds share the compiled plugins.
     let target_dir =
         env::var_os("XADMIN_BUNDLE_TARGET_DIR").map_or(out.join("plugins"), PathBuf::from);
@@ -44,7 +51,7 @@ fn main() -> Result<()> {
             } else {
                 continue;
             };
-            let mut modules = files_under(&path.join("src"))?;
+            let mut modules = files_under(&path.join("src"), &["rs"])?;
             modules.retain(|module| *module != source);
             let modules: String = modules
                 .iter()
@@ -93,12 +100,17 @@ fn entries(folder: &Path) -> Result<Vec<PathBuf>> {
     Ok(paths)
 }
 
-fn files_under(path: &Path) -> Result<Vec<PathBuf>> {
+/// Returns the files at or under `path` that have one of these extensions, in order.
+fn files_under(path: &Path, extensions: &[&str]) -> Result<Vec<PathBuf>> {
     if !path.is_dir() {
-        let is_source = path.extension().is_some_and(|end| end == "rs");
-        return Ok(Vec::from_iter(is_source.then(|| path.to_owned())));
+        let is_source = path
+            .extension()
+            .is_some_and(|end| extensions.iter().any(|wanted| end == *wanted));
+        return Ok(is_source.then(|| path.to_owned()).into_iter().collect());
     }
-    let inner = entries(path)?.into_iter().map(|path| files_under(&path));
+    let inner = entries(path)?
+        .into_iter()
+        .map(|path| files_under(&path, extensions));
     Ok(inner.collect::<Result<Vec<_>>>()?.concat())
 }
 

@@ -7,7 +7,8 @@ use std::time::Instant;
 
 use crate::loader::Loader;
 
-/// A hand-in that has an environment of its own has a host of its own.
+/// The loader and the terms with which a hand-in's code is run. One that has an environment of its
+/// own has one of these to itself.
 #[derive(Clone)]
 pub struct Host {
     pub loader: Loader,
@@ -27,11 +28,7 @@ impl Host {
     pub fn circumstances(&self) -> String {
         let mut settings = self.loader.settings().clone();
         settings.secrets.clear();
-        // A copy of the binary on another machine has another date, but the same size.
-        let size = std::env::current_exe()
-            .and_then(std::fs::metadata)
-            .map(|file| file.len());
-        format!("{} {:?} {settings:?}", env!("CARGO_PKG_VERSION"), size.ok())
+        format!("{} {settings:?}", env!("XADMIN_SOURCE_HASH"))
     }
 
     /// Notes in a shard's progress that a game or a hand-in is done.
