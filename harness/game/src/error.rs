@@ -7,6 +7,7 @@ use std::fmt::{self, Display};
 
 use crate::Seat;
 
+/// A failure, by whose doing it is.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Error {
     /// Bad usage or input, or nothing to run.
@@ -17,6 +18,7 @@ pub enum Error {
     Game(Box<GameFault>),
 }
 
+/// A failure of a game's own code, with all that is known of where it happened.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct GameFault {
     pub bug: Bug,
@@ -125,7 +127,7 @@ impl GameFault {
         }))
     }
 
-    /// The moment at which the game broke, if that came of a move that it had not listed. It
+    /// Returns the moment at which the game broke, if that came of a move that it had not listed. It
     /// quotes only the move, so its mover may be told.
     pub fn unlisted_move(&self) -> Option<&str> {
         self.mover.and(self.moment.as_deref())
@@ -175,5 +177,46 @@ impl<T, E: Display> Blame<T> for Result<T, E> {
 
     fn blame_machine(self, doing: impl Display) -> Result<T> {
         self.map_err(|cause| Error::Machine(format!("{doing}: {cause}")))
+    }
+}
+
+/// What came of examining somebody's work, when neither xadmin nor the machine has failed.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Checked<T, Why = String> {
+    /// The work will do, and this was made of it.
+    Sound(T),
+    /// The work will not do. That counts against its author alone, and stops nothing.
+    Unfit(Why),
+}
+
+impl<T> Checked<T> {
+    /// Takes an input error for the work's own.
+    ///
+    /// # Errors
+    /// Any other error is passed on.
+    pub fn of(result: Result<T>) -> Result<Checked<T>> {
+        match result {
+            Ok(made) => Ok(Checked::Sound(made)),
+            Err(Error::Input(why)) => Ok(Checked::Unfit(why)),
+            Err(error) => Err(error),
+        }
+    }
+}
+
+impl<T, Why> Checked<T, Why> {
+    /// Whether the work will not do.
+    pub fn is_unfit(&self) -> bool {
+        matches!(self, Checked::Unfit(_))
+    }
+
+    /// Returns what was made of work that has to be sound.
+    ///
+    /// # Errors
+    /// If the work is unfit, the error is what `blame` makes of the reason.
+    pub fn require(self, blame: impl FnOnce(Why) -> Error) -> Result<T> {
+        match self {
+            Checked::Sound(made) => Ok(made),
+            Checked::Unfit(why) => Err(blame(why)),
+        }
     }
 }

@@ -13,6 +13,7 @@ use crate::error::{Error, Result};
 use crate::source::{Snapshot, Source};
 use crate::text;
 
+/// The work of one student or one group.
 #[derive(Debug)]
 pub struct HandIn {
     /// There is at least one, and all of a group get its mark.
@@ -36,6 +37,7 @@ pub struct HandIn {
     pub(super) sources: Vec<PathBuf>,
 }
 
+/// Where a hand-in's files are.
 #[derive(Debug)]
 pub(super) enum Files {
     /// A file, a folder or a zip.
@@ -44,14 +46,6 @@ pub(super) enum Files {
     Loose(Vec<NamedFile>),
     /// Nothing could be unpacked, for this reason.
     Lost(String),
-}
-
-/// Sets a hand-in's own trouble, which costs only itself, apart from the machine's.
-pub fn own_trouble<T>(result: Result<T>) -> Result<Result<T, String>> {
-    match result {
-        Err(Error::Input(why)) => Ok(Err(why)),
-        other => other.map(Ok),
-    }
 }
 
 impl Files {

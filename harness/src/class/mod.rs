@@ -19,7 +19,7 @@ pub use export::{CLASS, Class, Context, STANDINGS};
 pub use feedback_zip::feedback_zip;
 pub use folder::{entries, has_extension};
 pub use gradebook::{Columns, Gradebook, Row, Table};
-pub use hand_in::{HandIn, own_trouble};
+pub use hand_in::HandIn;
 pub use mark_column::{Filled, MarkColumn};
 pub use student::Student;
 pub use systems::Layout;

@@ -7,8 +7,8 @@ use serde_json::{Value, json};
 use walkdir::WalkDir;
 
 use crate::args::{Exit, Hosting, SheetOutput};
-use crate::class::{Class, Columns, Context, Gradebook, HandIn, own_trouble};
-use crate::error::{Blame, Error, Result};
+use crate::class::{Class, Columns, Context, Gradebook, HandIn};
+use crate::error::{Blame, Checked, Error, Result};
 use crate::process::os;
 use crate::report::{self, Align, Grid};
 use crate::source::Recipe;
@@ -67,18 +67,18 @@ pub fn run(args: Args) -> Result<Exit> {
     for hand_in in &class.hand_ins {
         let mut notes: Vec<_> = hand_in.held.iter().chain(&hand_in.notes).cloned().collect();
         let mut files = Vec::new();
-        match own_trouble(
+        match Checked::of(
             hand_in
                 .source()
                 .and_then(|source| loader.open(&source, &Recipe::default())),
         )? {
-            Ok(copy) => {
+            Checked::Sound(copy) => {
                 files = files_in(copy.folder());
                 if let Some(folder) = &args.unpack {
                     copy_folder(copy.folder(), &folder.join(folder_name(hand_in.id())))?;
                 }
             }
-            Err(why) => notes.push(why),
+            Checked::Unfit(why) => notes.push(why),
         }
         all.push(Opened {
             hand_in,

@@ -4,8 +4,8 @@ use std::ops::ControlFlow;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use crate::class::{Class, Context, HandIn, own_trouble};
-use crate::error::Result;
+use crate::class::{Class, Context, HandIn};
+use crate::error::{Checked, Result};
 use crate::loader::{Loader, Strategy, recipe_for};
 use crate::process::{Isolation, require_sandbox};
 use crate::record::Entrant;
@@ -28,7 +28,8 @@ pub struct Args {
 }
 
 impl Args {
-    /// The files in `except` are the run's own, and may lie among the hand-ins.
+    /// Reads the class, if one is named. The files in `except` are the run's own, and may lie among
+    /// the hand-ins.
     pub fn read(&self, loader: &Loader, except: &[PathBuf]) -> Result<Option<Class>> {
         let Some(path) = &self.class else {
             return Ok(None);
@@ -44,7 +45,8 @@ impl Args {
         Class::read(loader.workspace(), path, context).map(Some)
     }
 
-    /// A hand-in with nothing to play is entered too, and forfeits its games.
+    /// Adds each hand-in to the run. One with nothing to play is entered too, and forfeits its
+    /// games.
     pub fn enter(&self, class: &Class, run: &mut Run, loader: &Loader, jobs: usize) -> Result<()> {
         let names = class.names(run.plan.players.iter().map(|player| &*player.name));
         let bar = report::progress_bar(Some(names.len() as u64), "hand-ins");
@@ -53,7 +55,10 @@ impl Args {
             let opened = hand_in
                 .source()
                 .and_then(|source| Strategy::open(loader, &source, &recipe));
-            let strategy = own_trouble(opened)?.unwrap_or_else(|why| Strategy::unloadable(&why));
+            let strategy = match Checked::of(opened)? {
+                Checked::Sound(strategy) => strategy,
+                Checked::Unfit(why) => Strategy::unloadable(&why),
+            };
             let trouble = strategy.load_failure().and_then(|why| why.lines().next());
             let notes = hand_in.notes.iter().map(String::as_str).chain(trouble);
             let notes: Vec<String> = notes.map(|note| format!("{name}: {note}")).collect();

@@ -7,7 +7,7 @@ use crate::error::Result;
 use crate::loader::{Games, Lineup, Settings};
 use crate::record::{Limits, Reader};
 use crate::referee::{Referee, Team};
-use crate::replay::{self, Debugger, History, Replay, Summary};
+use crate::replay::{self, Debugger, History, RecordedPlayer, Replay, Summary};
 use crate::{report, run};
 
 #[derive(clap::Args, Debug)]
@@ -46,10 +46,14 @@ pub fn run(args: Args) -> Result<Exit> {
         debug: args.debug,
         ..settings
     })?;
-    let record = (&*args.record, &header);
-    let game = run::recorded_game(record, args.rules.as_deref(), Games { loader, search })?;
-    let wanted = (history.player, args.strategy.as_deref());
-    let strategy = replay::recorded_strategy(record, wanted, &game, Games { loader, search })?;
+    let games = Games { loader, search };
+    let game = run::recorded_game(&args.record, &header, args.rules.as_deref(), games)?;
+    let recorded = RecordedPlayer {
+        record: &args.record,
+        header: &header,
+        player: history.player,
+    };
+    let strategy = recorded.strategy(args.strategy.as_deref(), &game, games)?;
     let changed = !run::is_recorded_strategy(&header, history.player, &strategy, loader)?;
     if changed {
         report::note("this is not the strategy that was recorded: its hash has changed");
@@ -71,7 +75,9 @@ pub fn run(args: Args) -> Result<Exit> {
     let mut summary = replay.run(plan, &history, args.keep_going)?;
     summary.strategy_changed = changed;
     // Reading the log shows the last of its output.
-    replay.team.members().for_each(|player| drop(player.log()));
+    for player in replay.team.members() {
+        drop(player.log());
+    }
 
     args.trying.output.print(&summary, Summary::describe)?;
     Ok(Exit::of_check(summary.passed))

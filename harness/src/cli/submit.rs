@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use serde_json::Value;
 
 use crate::args::{Exit, Output};
-use crate::error::Result;
+use crate::error::{Checked, Result};
 use crate::server::client::Client;
 use crate::{report, text};
 
@@ -49,8 +49,8 @@ pub fn run(args: Args) -> Result<Exit> {
         }
     };
     match &answer {
-        Ok(player) => args.output.print(player, told)?,
-        Err(cause) => report::tell(&format!("refused: {cause}")),
+        Checked::Sound(player) => args.output.print(player, told)?,
+        Checked::Unfit(cause) => report::tell(&format!("refused: {cause}")),
     }
-    Ok(Exit::of_check(answer.is_ok()))
+    Ok(Exit::of_check(!answer.is_unfit()))
 }

@@ -50,11 +50,11 @@ pub fn run(args: Args) -> Result<Exit> {
         loader: &args.hosting.game_loader()?,
         search: &Finding::from(args.plugins).search(Path::new(""))?,
     };
-    let game =
-        match run::recorded_game((&args.record, &reader.header), args.rules.as_deref(), games) {
-            Err(error) if args.rules.is_some() => return Err(error),
-            game => game,
-        };
+    let game = match run::recorded_game(&args.record, &reader.header, args.rules.as_deref(), games)
+    {
+        Err(error) if args.rules.is_some() => return Err(error),
+        game => game,
+    };
     if args.serve {
         watch::serve(&Observer::of_record(&args.record, reader, game)?, args.port)?;
         watch::wait("the page is served until Ctrl-C", Duration::MAX);

@@ -9,13 +9,14 @@ use std::sync::Arc;
 use serde_json::Value;
 use xadmin_game::{Format, Options};
 
-use crate::error::{Error, Result};
+use crate::error::{Checked, Error, Result};
 use crate::game::{Game, Rules, SEATS};
 use crate::loader::{Finder, Games, Remark, Strategy};
 use crate::record::{Entrant, Plan};
 use crate::text;
 use parse::Usual;
 
+/// A configuration that has been checked. Its strategies have not been looked for yet.
 pub struct Config {
     pub plan: Plan,
     pub game: Game,
@@ -132,10 +133,11 @@ impl Config {
         Config::league(game, given, players)
     }
 
-    /// Refuses with every strategy that is missing and every name that is used twice.
-    pub fn entrants(&self, source: Games) -> Result<Result<Entrants, Problems>> {
+    /// Finds and opens every player's strategy, or else lists each that is missing and each name
+    /// that is used twice.
+    pub fn entrants(&self, source: Games) -> Result<Checked<Entrants, Problems>> {
         let mut problems = self.repeated_names();
-        let players = Vec::from_iter(&self.plan.players);
+        let players = self.plan.players.iter().collect::<Vec<_>>();
         let found = Finder::new(source, &self.game).find_each(&players);
         let mut strategies = Vec::new();
         let mut remarks = Vec::new();
@@ -155,7 +157,10 @@ impl Config {
                 Err(error) => return Err(error),
             }
         }
-        Ok(self.refuse(problems).map(|()| Entrants {
+        if let Err(problems) = self.refuse(problems) {
+            return Ok(Checked::Unfit(problems));
+        }
+        Ok(Checked::Sound(Entrants {
             strategies,
             notes: Remark::notes(remarks),
         }))
@@ -179,7 +184,9 @@ impl Config {
                         player.name
                     ),
                 )),
-                None => drop(first_lines.insert(&player.name, line)),
+                None => {
+                    first_lines.insert(&player.name, line);
+                }
             }
         }
         problems

@@ -4,8 +4,8 @@ use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use crate::class::{Class, HandIn, Layout, own_trouble};
-use crate::error::{Error, Result};
+use crate::class::{Class, HandIn, Layout};
+use crate::error::{Checked, Error, Result};
 use crate::grade::{self, Found, Pair, Searcher};
 use crate::loader::Loader;
 use crate::source::{Recipe, Snapshot, archive_stem, find_in, is_program, paths_in};
@@ -14,6 +14,7 @@ use crate::tournament::Workers;
 
 const USUAL_PROGRAM: &str = "xadmin";
 
+/// One team's program and tests.
 pub struct Team {
     pub name: String,
     /// Its program, or why it has none.
@@ -26,6 +27,7 @@ pub struct Team {
     _copy: Option<Arc<Snapshot>>,
 }
 
+/// A team's program, ready to be run.
 pub(super) struct TeamProgram {
     /// The team's files, after any build.
     pub files: Arc<Snapshot>,
@@ -52,13 +54,13 @@ impl Team {
             build: places.build.map(str::to_owned),
             ..Recipe::default()
         };
-        let copy = match own_trouble(
+        let copy = match Checked::of(
             hand_in
                 .source()
                 .and_then(|source| loader.open(&source, &recipe)),
         )? {
-            Ok(copy) => Arc::new(copy),
-            Err(why) => {
+            Checked::Sound(copy) => Arc::new(copy),
+            Checked::Unfit(why) => {
                 return Ok(Team {
                     name,
                     program: Err(why),
@@ -72,7 +74,11 @@ impl Team {
             Some(command) => loader.build(&copy, command, None).map(Arc::new),
             None => Ok(copy.clone()),
         };
-        let program = own_trouble(built.and_then(|files| find_program(files, places.program)))?;
+        let program =
+            match Checked::of(built.and_then(|files| find_program(files, places.program)))? {
+                Checked::Sound(program) => Ok(program),
+                Checked::Unfit(why) => Err(why),
+            };
         let Found {
             mut pairs,
             mut skipped,

@@ -5,13 +5,14 @@ use std::ops::ControlFlow;
 use std::path::PathBuf;
 
 use super::{Fest, Team};
-use crate::error::{Error, Result};
+use crate::error::{Checked, Error, Result};
 use crate::game::Rules;
 use crate::grade::{Document, Form, Harness, Judgement, Pair, Question, Verdict, count_players};
 use crate::report;
 
 const MAX_TESTS_PER_TEAM: usize = 1000;
 
+/// Who wrote a test.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Author {
     Staff,
@@ -33,6 +34,7 @@ pub struct Test {
     pub story: Vec<String>,
 }
 
+/// A team's test that does not count.
 pub struct Rejection {
     pub author: usize,
     pub name: String,
@@ -41,6 +43,7 @@ pub struct Rejection {
     pub is_stray: bool,
 }
 
+/// All the tests, sorted into those that count and those that do not.
 #[derive(Default)]
 pub struct Vetted {
     pub tests: Vec<Test>,
@@ -49,7 +52,10 @@ pub struct Vetted {
 
 impl Fest<'_> {
     pub(super) fn vet(&self) -> Result<Vetted> {
-        let harness = (self.harness.clone()).unwrap_or_else(|| self.commonest_harness());
+        let harness = self
+            .harness
+            .clone()
+            .unwrap_or_else(|| self.commonest_harness());
         let authors = [Author::Staff]
             .into_iter()
             .chain((0..self.teams.len()).map(Author::Team));
@@ -62,19 +68,19 @@ impl Fest<'_> {
         let check = |(author, number): (Author, usize)| {
             let name = self.pairs(author)[number].name.clone();
             match (self.check(&harness, author, number)?, author) {
-                (Ok(test), _) => Ok(Ok(test)),
-                (Err(why), Author::Staff) => Err(Error::input(format!(
+                (Checked::Sound(test), _) => Ok(Checked::Sound(test)),
+                (Checked::Unfit(why), Author::Staff) => Err(Error::input(format!(
                     "your own test {name} is rejected: {}",
                     why.in_full()
                 ))),
-                (Err(why), Author::Team(team)) => {
+                (Checked::Unfit(why), Author::Team(team)) => {
                     // Only a compiled-in game's harnesses can be told apart by their tests.
                     let is_stray = self.reference.is_none()
                         && self.oracle.game.rules.rulebook().is_some()
                         && self
                             .harness_of(author, number)
                             .is_some_and(|other| other != harness);
-                    Ok(Err(Rejection {
+                    Ok(Checked::Unfit(Rejection {
                         author: team,
                         name,
                         why,
@@ -86,8 +92,8 @@ impl Fest<'_> {
         self.workers.run(submitted.into_iter(), check, |checked| {
             bar.inc(1);
             match checked {
-                Err(rejection) => vetted.rejections.push(rejection),
-                Ok(test) => {
+                Checked::Unfit(rejection) => vetted.rejections.push(rejection),
+                Checked::Sound(test) => {
                     let values = (test.input.text.clone(), test.expected.parts());
                     let index = *known.entry(values).or_insert(vetted.tests.len());
                     match vetted.tests.get_mut(index) {
@@ -103,7 +109,9 @@ impl Fest<'_> {
         })?;
         // A program that hangs on the first few tests runs no more, so teams' names must not set
         // the order.
-        (vetted.tests).sort_by_cached_key(|test| (test.input.text.len(), test.input.text.clone()));
+        vetted
+            .tests
+            .sort_by_cached_key(|test| (test.input.text.len(), test.input.text.clone()));
         Ok(vetted)
     }
 
@@ -112,11 +120,11 @@ impl Fest<'_> {
         harness: &Harness,
         author: Author,
         number: usize,
-    ) -> Result<Result<Test, Judgement>> {
+    ) -> Result<Checked<Test, Judgement>> {
         let pair = &self.pairs(author)[number];
         let (input, expected) = match self.read(author, number) {
             Ok(both) => both,
-            Err(broken) => return Ok(Err(broken)),
+            Err(broken) => return Ok(Checked::Unfit(broken)),
         };
         let players = count_players(&input);
         if players > self.max_players {
@@ -124,7 +132,7 @@ impl Fest<'_> {
                 "it has {players} players, and the cap is {}",
                 self.max_players
             );
-            return Ok(Err(Verdict::BrokenTest.because(why)));
+            return Ok(Checked::Unfit(Verdict::BrokenTest.because(why)));
         }
         let keeps_layout = self.exact_input || input.form == Form::Text;
         let fixed = if keeps_layout {
@@ -136,7 +144,7 @@ impl Fest<'_> {
             Some(program) => (program.answer(&fixed, None)?, Vec::new()),
             None if input.form == Form::Text => {
                 let why = "a test in plain text needs an oracle; name a program after --";
-                return Ok(Err(Verdict::BrokenTest.because(why)));
+                return Ok(Checked::Unfit(Verdict::BrokenTest.because(why)));
             }
             None => {
                 let mut answer = self.oracle.answer(Question::new(harness, pair, &input))?;
@@ -155,7 +163,7 @@ impl Fest<'_> {
             None => self.judge.judge(&fixed, &expected, &answer, "the oracle")?,
         };
         Ok(match judgement.verdict {
-            Verdict::Passed => Ok(Test {
+            Verdict::Passed => Checked::Sound(Test {
                 name: pair.name.clone(),
                 authors: vec![author],
                 had_other_lines: !keeps_layout && !input.has_a_value_a_line(),
@@ -163,8 +171,8 @@ impl Fest<'_> {
                 expected,
                 story,
             }),
-            Verdict::Wrong | Verdict::BrokenTest => Err(judgement),
-            _ => Err(Judgement {
+            Verdict::Wrong | Verdict::BrokenTest => Checked::Unfit(judgement),
+            _ => Checked::Unfit(Judgement {
                 verdict: Verdict::BrokenTest,
                 message: format!("the oracle has no answer ({})", judgement.headline()),
                 ..judgement
@@ -218,8 +226,8 @@ impl Fest<'_> {
         Harness::of(rules, &pair.input, &input, Some(&expected))
     }
 
-    /// A fest has one harness, or a test for another would catch everyone. The staff's tests
-    /// decide, and without them each team has one vote.
+    /// Returns the fest's one harness, since a test for another would catch everyone. The staff's
+    /// tests decide, and without them each team has one vote.
     fn commonest_harness(&self) -> Harness {
         let rules = &self.oracle.game.rules;
         let vote = |author| {
@@ -232,7 +240,8 @@ impl Fest<'_> {
             )
         };
         let teams = (0..self.teams.len()).map(Author::Team);
-        (vote(Author::Staff).or_else(|| commonest(rules, teams.filter_map(vote).collect())))
+        vote(Author::Staff)
+            .or_else(|| commonest(rules, teams.filter_map(vote).collect()))
             .unwrap_or(Harness::Tournament)
     }
 }

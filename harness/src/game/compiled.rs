@@ -7,7 +7,7 @@ use xadmin_game::{Options, Rulebook};
 
 use super::rulebooks::GAMES;
 use super::{Backend, Game, HarnessJob, Home, Match, Rules};
-use crate::error::{Error, Result};
+use crate::error::{Checked, Error, Result};
 
 impl Game {
     pub fn compiled(rulebook: &'static dyn Rulebook) -> Game {
@@ -35,7 +35,7 @@ impl Backend for &'static dyn Rulebook {
         Rulebook::start(*self, options, seats, seed)
     }
 
-    fn run_harness(&self, job: HarnessJob) -> Result<Result<(), String>> {
+    fn run_harness(&self, job: HarnessJob) -> Result<Checked<()>> {
         let harness = self
             .harnesses()
             .iter()
@@ -45,6 +45,11 @@ impl Backend for &'static dyn Rulebook {
             .input
             .map(|raw| serde_json::from_str(raw.get()).unwrap_or_default());
         let mut answer = |value: Value| (job.answer)(value.to_string());
-        Ok((harness.ok_or_else(unknown)?.run)(&mut input, &mut answer))
+        Ok(
+            match (harness.ok_or_else(unknown)?.run)(&mut input, &mut answer) {
+                Ok(()) => Checked::Sound(()),
+                Err(why) => Checked::Unfit(why),
+            },
+        )
     }
 }

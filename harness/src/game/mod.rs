@@ -22,7 +22,7 @@ pub use rulebooks::{GAMES, rulebook};
 pub use rules::Rules;
 pub use xadmin_game::{Call, League, Match, Outcome, Request, Ruling, same_value};
 
-use crate::error::Result;
+use crate::error::{Checked, Result};
 
 /// A game that is ready to be played.
 #[derive(Clone)]
@@ -61,10 +61,11 @@ pub struct Home {
 pub trait Backend: Send + Sync {
     fn start(&self, options: &Options, seats: usize, seed: u64) -> Result<Box<dyn Match>>;
 
-    /// The inner error says what is wrong with the last value that was read.
-    fn run_harness(&self, job: HarnessJob) -> Result<Result<(), String>>;
+    /// Runs one of its harnesses. If the input is unfit, the reason is about the last value read.
+    fn run_harness(&self, job: HarnessJob) -> Result<Checked<()>>;
 }
 
+/// One run of one of a game's harnesses.
 pub struct HarnessJob<'a> {
     pub name: &'a str,
     /// Values come and go as text, so that no integer is rounded on its way.
@@ -95,7 +96,7 @@ impl Game {
         self.backend.start(options, seats, seed)
     }
 
-    pub fn run_harness(&self, job: HarnessJob) -> Result<Result<(), String>> {
+    pub fn run_harness(&self, job: HarnessJob) -> Result<Checked<()>> {
         self.backend.run_harness(job)
     }
 }

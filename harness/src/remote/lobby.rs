@@ -11,9 +11,16 @@ use crate::process::os::{self, Ready};
 use crate::record::Entrant;
 use crate::report;
 
+/// A port that players connect to, in the order of their entry.
 pub struct Lobby {
     listener: TcpListener,
     pub address: SocketAddr,
+}
+
+/// A note to give once the first player has waited a while for the rest.
+pub struct WaitWarning {
+    pub after: Duration,
+    pub text: &'static str,
 }
 
 impl Lobby {
@@ -36,13 +43,12 @@ impl Lobby {
     }
 
     /// Returns one connection for each of the first players, until all have one or `wait` is over.
-    /// From then until the process ends, newcomers are turned away. The `warning` is given if the
-    /// first has waited for that long.
+    /// From then until the process ends, newcomers are turned away.
     pub fn admit(
         self,
         players: &[Entrant],
         wait: Duration,
-        (patience, warning): (Duration, &str),
+        warning: WaitWarning,
     ) -> Result<Vec<Connection>> {
         let deadline = Instant::now() + wait;
         let mut alarm = None;
@@ -50,14 +56,14 @@ impl Lobby {
         for (player, number) in players.iter().zip(1..) {
             let mut arrival = self.accept(Some(alarm.unwrap_or(deadline)))?;
             if arrival.is_none() && alarm.take().is_some() {
-                report::note(warning);
+                report::note(warning.text);
                 arrival = self.accept(Some(deadline))?;
             }
             let Some((connection, peer)) = arrival else {
                 break;
             };
             if connections.is_empty() {
-                alarm = Some(Instant::now() + patience).filter(|&time| time < deadline);
+                alarm = Some(Instant::now() + warning.after).filter(|&time| time < deadline);
             }
             connections.push(connection);
             report::tell(&format!(

@@ -8,5 +8,5 @@ mod proxy;
 
 pub use connection::{Connection, Trouble, describe_garbage};
 pub use dial::{connect, connect_when_up};
-pub use lobby::Lobby;
+pub use lobby::{Lobby, WaitWarning};
 pub use proxy::Proxies;

@@ -10,5 +10,5 @@ mod summary;
 pub use compare::Replay;
 pub use debug::Debugger;
 pub use history::History;
-pub use strategy::{recorded_strategy, secrets};
+pub use strategy::{RecordedPlayer, secrets};
 pub use summary::Summary;

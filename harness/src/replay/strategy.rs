@@ -23,60 +23,67 @@ pub fn secrets(record: &Path, header: &Header) -> Vec<PathBuf> {
         .collect()
 }
 
-/// The strategy that `player` had in the record at this path, or the one `named` in its place.
-/// A folder that is named is opened as the recorded one was.
-pub fn recorded_strategy(
-    (record, header): (&Path, &Header),
-    (player, named): (usize, Option<&str>),
-    game: &Game,
-    Games { loader, search }: Games,
-) -> Result<Arc<Strategy>> {
-    let rivals = rivals((record, header), player, game, Games { loader, search });
-    let find = |entrant: &Entrant, search: &Search| {
-        let found = Finder::new(Games { loader, search }, game).find_among(entrant, &rivals)?;
-        let notes = Remark::notes(found.remarks);
-        notes.iter().for_each(|note| report::note(note));
-        Ok(found.strategy)
-    };
-    let recorded = &header.config.players[player];
-    if let Some(named) = named {
-        let mut entrant = recorded.clone();
-        entrant.strategy = named.to_owned();
-        if !search
-            .existing(named)
-            .is_some_and(|path| is_folder_or_archive(&path))
-        {
-            entrant.entry = None;
-            entrant.build = None;
-        }
-        return find(&entrant, search);
-    } else if recorded.strategy.is_empty() {
-        return Err(Error::input(
-            "the record does not say where that player's strategy is; name it with --strategy",
-        ));
-    }
-    let found = header.look_around(record, |folder| find(recorded, &search.from(folder)));
-    found.map_err(|error| match error {
-        Error::Input(why) => Error::input(format!("{why}\nsay where it is with --strategy")),
-        other => other,
-    })
+/// One player of a record.
+pub struct RecordedPlayer<'a> {
+    pub record: &'a Path,
+    pub header: &'a Header,
+    /// Its index among the record's players.
+    pub player: usize,
 }
 
-/// The other players' strategies that are still to be found. None is opened or run.
-fn rivals(
-    (record, header): (&Path, &Header),
-    player: usize,
-    game: &Game,
-    Games { loader, search }: Games,
-) -> Vec<Location> {
-    let mut others = header.config.players.clone();
-    others.remove(player);
-    let locate = |entrant: &Entrant| {
-        header.look_around(record, |folder| {
-            let search = &search.from(folder);
-            Finder::new(Games { loader, search }, game).locate_entrant(entrant)
+impl RecordedPlayer<'_> {
+    /// Returns the strategy that it had, or the one that is `named` in its place. A folder that is
+    /// named is opened as the recorded one was.
+    pub fn strategy(
+        &self,
+        named: Option<&str>,
+        game: &Game,
+        games: Games,
+    ) -> Result<Arc<Strategy>> {
+        let rivals = self.rivals(game, games);
+        let find = |entrant: &Entrant, search: &Search| {
+            let found =
+                Finder::new(Games { search, ..games }, game).find_among(entrant, &rivals)?;
+            for note in Remark::notes(found.remarks) {
+                report::note(&note);
+            }
+            Ok(found.strategy)
+        };
+        let recorded = &self.header.config.players[self.player];
+        if let Some(named) = named {
+            let mut entrant = recorded.clone();
+            entrant.strategy = named.to_owned();
+            let path = games.search.existing(named);
+            if !path.is_some_and(|path| is_folder_or_archive(&path)) {
+                entrant.entry = None;
+                entrant.build = None;
+            }
+            return find(&entrant, games.search);
+        }
+        if recorded.strategy.is_empty() {
+            return Err(Error::input(
+                "the record does not say where that player's strategy is; name it with --strategy",
+            ));
+        }
+        let find_from = |folder: &Path| find(recorded, &games.search.from(folder));
+        let found = self.header.look_around(self.record, find_from);
+        found.map_err(|error| match error {
+            Error::Input(why) => Error::input(format!("{why}\nsay where it is with --strategy")),
+            other => other,
         })
-    };
-    let found = others.iter().flat_map(locate);
-    found.map(|found| found.strategy).collect()
+    }
+
+    /// Returns the other players' strategies that are still to be found. None is opened or run.
+    fn rivals(&self, game: &Game, games: Games) -> Vec<Location> {
+        let mut others = self.header.config.players.clone();
+        others.remove(self.player);
+        let locate = |entrant: &Entrant| {
+            self.header.look_around(self.record, |folder| {
+                let search = &games.search.from(folder);
+                Finder::new(Games { search, ..games }, game).locate_entrant(entrant)
+            })
+        };
+        let found = others.iter().flat_map(locate);
+        found.map(|found| found.strategy).collect()
+    }
 }

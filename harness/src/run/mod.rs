@@ -9,7 +9,7 @@ use std::sync::Arc;
 use xadmin_game::Format;
 
 use crate::config::Config;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::game::Game;
 use crate::loader::{Games, Lineup, Loader, Roster, Strategy};
 use crate::process::{FILES_PER_CHILD, reserve_open_files};
@@ -37,8 +37,10 @@ pub struct Run {
 impl Run {
     /// Finds the strategies, and tells the user what they should know about how.
     pub fn prepare(config: Config, source: Games) -> Result<Run> {
-        let entrants = config.entrants(source)??;
-        entrants.notes.iter().for_each(|note| report::note(note));
+        let entrants = config.entrants(source)?.require(Error::from)?;
+        for note in &entrants.notes {
+            report::note(note);
+        }
         Ok(Run::new(config, entrants.strategies))
     }
 

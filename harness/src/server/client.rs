@@ -13,7 +13,7 @@ use ureq::{Agent, Body, Proxy, RequestBuilder};
 use walkdir::{DirEntry, WalkDir};
 
 use super::archive::Archive;
-use crate::error::{Blame, Error, Result};
+use crate::error::{Blame, Checked, Error, Result};
 use crate::process::is_executable;
 use crate::source::Bounds;
 use crate::{bundled, report, text};
@@ -24,6 +24,7 @@ const BETWEEN_POLLS: Duration = Duration::from_secs(1);
 /// How long a server may be away in mid-trial, as when it is restarted.
 const LONGEST_ABSENCE: Duration = Duration::from_secs(60);
 
+/// A team's connection to a contest, for `xadmin submit`.
 pub struct Client {
     agent: Agent,
     /// The site's address, which ends with a slash.
@@ -31,9 +32,6 @@ pub struct Client {
     team: Option<String>,
     token: Option<String>,
 }
-
-/// What the server answered, or why it refused.
-pub type Answer = Result<Value, String>;
 
 impl Client {
     /// Returns a client. `url` is the site's address, or that of one of its pages.
@@ -79,7 +77,7 @@ impl Client {
     }
 
     /// Sends a file, a zip or a folder, and waits for its trial.
-    pub fn add(&self, name: &str, path: &Path) -> Result<Answer> {
+    pub fn add(&self, name: &str, path: &Path) -> Result<Checked<Value>> {
         let (file, bytes) = pack(path)?;
         let request = self.signed(self.agent.put(self.route("players")));
         // A refusal then comes before the upload is sent.
@@ -92,14 +90,15 @@ impl Client {
         while status == StatusCode::ACCEPTED {
             (status, answer) = self.poll(answer["attempt"].as_str().unwrap_or_default())?;
         }
-        let answer = self.judge(status, answer)?;
-        Ok(answer.map_err(|cause| match status {
-            // Before the deadline, this means that the team is full.
-            StatusCode::CONFLICT if self.is_open() => {
-                cause + "\nto withdraw a player, use: xadmin submit --withdraw --name NAME"
-            }
-            _ => cause,
-        }))
+        let mut answer = self.judge(status, answer)?;
+        // Before the deadline, a conflict means that the team is full.
+        if let Checked::Unfit(cause) = &mut answer
+            && status == StatusCode::CONFLICT
+            && self.is_open()
+        {
+            *cause += "\nto withdraw a player, use: xadmin submit --withdraw --name NAME";
+        }
+        Ok(answer)
     }
 
     /// Asks how an attempt stands, after a pause.
@@ -121,7 +120,7 @@ impl Client {
             .is_ok_and(|(_, team)| team["closed"] == false && team["excluded"].is_null())
     }
 
-    pub fn withdraw(&self, name: &str) -> Result<Answer> {
+    pub fn withdraw(&self, name: &str) -> Result<Checked<Value>> {
         let request = self.signed(self.agent.delete(self.route("players")));
         let (status, answer) = self.read(request.query("name", name).call())?;
         self.judge(status, answer)
@@ -160,16 +159,16 @@ impl Client {
         }
     }
 
-    fn judge(&self, status: StatusCode, answer: Value) -> Result<Answer> {
+    fn judge(&self, status: StatusCode, answer: Value) -> Result<Checked<Value>> {
         match answer["error"].as_str() {
             Some(cause) if status == StatusCode::INTERNAL_SERVER_ERROR => {
                 Err(Error::machine(cause))
             }
             Some(cause) if status == StatusCode::UNAUTHORIZED && self.token.is_none() => {
-                Ok(Err(format!("{cause}; give it with --token")))
+                Ok(Checked::Unfit(format!("{cause}; give it with --token")))
             }
-            Some(cause) => Ok(Err(cause.to_owned())),
-            None if status.is_success() && answer["name"].is_string() => Ok(Ok(answer)),
+            Some(cause) => Ok(Checked::Unfit(cause.to_owned())),
+            None if status.is_success() && answer["name"].is_string() => Ok(Checked::Sound(answer)),
             None => Err(self.not_a_contest(status)),
         }
     }

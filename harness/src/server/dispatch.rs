@@ -8,7 +8,7 @@ use super::agenda::{Fixture, LANES};
 use super::entry::{Entry, PlayerId};
 use super::log::log;
 use super::submissions::Server;
-use crate::error::{Error, GameFault, Result};
+use crate::error::{Checked, Error, GameFault, Result};
 use crate::process::Cores;
 use crate::sync::{lock, spawn};
 
@@ -51,8 +51,8 @@ impl Dispatcher {
         cores.leave();
         let contest = &self.server.contest;
         let stored = match played {
-            Ok(Ok(record)) => contest.count(fixture, record, started.elapsed()),
-            Ok(Err(why)) => return self.postpone(fixture, &why, Duration::ZERO),
+            Ok(Checked::Sound(record)) => contest.count(fixture, record, started.elapsed()),
+            Ok(Checked::Unfit(why)) => return self.postpone(fixture, &why, Duration::ZERO),
             Err(Error::Game(fault)) => self.hold(fixture, &fault),
             Err(error) => Err(error),
         };

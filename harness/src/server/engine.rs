@@ -10,8 +10,7 @@ use super::entry::{Entry, PlayerId};
 use super::log::log;
 use super::store::Store;
 use super::upload::{Recipe, Upload};
-use crate::class::own_trouble;
-use crate::error::{Bug, Error, Result};
+use crate::error::{Bug, Checked, Error, Result};
 use crate::game::{Game, Rules};
 use crate::loader::{
     Failure, Lineup, Loader, Roster, Settings, Setup, Strategy, open_usual_house_player, recipe_for,
@@ -55,6 +54,7 @@ enum Readiness {
     Broken(String, Instant),
 }
 
+/// What runs the game and the players, on launchers that it replaces when they fail.
 pub struct Engine {
     settings: Settings,
     open: Opener,
@@ -94,7 +94,10 @@ impl Engine {
                 Err(Error::Game(fault)) if fault.bug == Bug::Lost => {}
                 // Another try would let a player that breaks the rules escape a lost game.
                 Err(Error::Game(fault)) => return Err(Error::Game(fault)),
-                Err(error) if !is_new => (stage, is_new) = (self.replace(&stage, &error)?, true),
+                Err(error) if !is_new => {
+                    stage = self.replace(&stage, &error)?;
+                    is_new = true;
+                }
                 result => return result,
             }
         }
@@ -117,16 +120,16 @@ impl Engine {
         Ok(current.clone())
     }
 
-    /// Unpacks and builds an upload. The inner error is its own fault.
+    /// Unpacks and builds an upload.
     pub fn prepare(
         &self,
         stage: &Stage,
         upload: &Upload,
         recipe: &Recipe,
-    ) -> Result<Result<Arc<Strategy>, String>> {
+    ) -> Result<Checked<Arc<Strategy>>> {
         let Some(name) = &upload.file else {
             let source = String::from_utf8_lossy(&upload.bytes);
-            return Ok(Ok(Upload::strategy(&source)));
+            return Ok(Checked::Sound(Upload::strategy(&source)));
         };
         let source = Source::Bytes {
             name: name.clone(),
@@ -147,34 +150,41 @@ impl Engine {
                 None => Ok(Arc::new(strategy)),
             }
         };
-        let prepared = process::despite_shortages(|| own_trouble(open()), Result::is_err)?;
-        Ok(prepared.map_err(|why| why.replace(source::NAME_ONE, "")))
+        match process::despite_shortages(|| Checked::of(open()), Checked::is_unfit)? {
+            // A team writes no configuration, so it cannot name an entry.
+            Checked::Unfit(why) => Ok(Checked::Unfit(why.replace(source::NAME_ONE, ""))),
+            sound => Ok(sound),
+        }
     }
 
-    /// A stored player is built again when it is first needed. The inner error says why that
-    /// failed, which is held against nobody, since it passed its trial.
-    pub fn lineup(&self, stage: &Stage, player: &Entry) -> Result<Result<Arc<Lineup>, String>> {
+    /// Returns a stored player, which is built again when it is first needed. A failure of that is
+    /// held against nobody, since it passed its trial.
+    pub fn lineup(&self, stage: &Stage, player: &Entry) -> Result<Checked<Arc<Lineup>>> {
         if player.team.is_none() {
-            let missing = || format!("there is no house player {:?}", player.name);
-            return Ok(stage.house.get(&player.name).cloned().ok_or_else(missing));
+            return Ok(match stage.house.get(&player.name) {
+                Some(lineup) => Checked::Sound(lineup.clone()),
+                None => Checked::Unfit(format!("there is no house player {:?}", player.name)),
+            });
         }
         let slot = lock(&stage.guests).entry(player.id).or_default().clone();
         let mut readiness = lock(&slot);
         match &*readiness {
-            Readiness::Ready(lineup) => return Ok(Ok(lineup.clone())),
+            Readiness::Ready(lineup) => return Ok(Checked::Sound(lineup.clone())),
             Readiness::Broken(why, since) if since.elapsed() < BETWEEN_BUILDS => {
-                return Ok(Err(why.clone()));
+                return Ok(Checked::Unfit(why.clone()));
             }
             _ => {}
         }
         let (upload, recipe) = lock(&self.store).upload(player.id)?;
         let prepared = match self.prepare(stage, &upload, &recipe)? {
-            Ok(strategy) => Ok(stage.lineup(strategy)?),
-            Err(why) => Err(format!("player {} cannot be made ready: {why}", player.id)),
+            Checked::Sound(strategy) => Checked::Sound(stage.lineup(strategy)?),
+            Checked::Unfit(why) => {
+                Checked::Unfit(format!("player {} cannot be made ready: {why}", player.id))
+            }
         };
         *readiness = match prepared.clone() {
-            Ok(lineup) => Readiness::Ready(lineup),
-            Err(why) => Readiness::Broken(why, Instant::now()),
+            Checked::Sound(lineup) => Readiness::Ready(lineup),
+            Checked::Unfit(why) => Readiness::Broken(why, Instant::now()),
         };
         Ok(prepared)
     }
@@ -207,7 +217,9 @@ impl Stage {
                     return Err(Error::input(format!("the house player {name:?} {what}")));
                 }
                 Some(Failure::Error(error)) => return Err(error.clone()),
-                None => drop(stage.house.insert(name.clone(), lineup)),
+                None => {
+                    stage.house.insert(name.clone(), lineup);
+                }
             }
         }
         Ok(stage)
@@ -255,7 +267,7 @@ impl Cast {
             strategies.push(strategy);
         }
         let seats = plan.rules.league(&plan.options).table_size;
-        Err(Error::input(if plan.format != Format::League {
+        let problem = if plan.format != Format::League {
             "a contest is a league, so leave \"format\" out of its configuration"
         } else if plan.max_games.is_some() {
             "a contest plays whole rounds, so leave \"max_games\" out of its configuration"
@@ -263,6 +275,7 @@ impl Cast {
             "this game has no house player to fill empty seats, so list one in \"players\""
         } else {
             return Ok(());
-        }))
+        };
+        Err(Error::input(problem))
     }
 }

@@ -13,7 +13,7 @@ use super::schedule::Schedule;
 use super::upload::{Recipe, Upload};
 use crate::author::check::{Trial, diagonal};
 use crate::author::probe::SUBJECT;
-use crate::error::{Blame, Error, Result};
+use crate::error::{Blame, Checked, Error, Result};
 use crate::loader::Lineup;
 use crate::record::{Ejection, GameRecord};
 use crate::tournament::{Table, seeds, suspicion};
@@ -24,6 +24,7 @@ const SHOWN_OUTPUT: usize = 500;
 /// A trial has a game for each variant up to this many, and one for each seat at least.
 const TRIAL_GAMES: usize = 7;
 
+/// What plays the server's games.
 pub struct Games<'a> {
     pub engine: &'a Engine,
     pub schedule: &'a Schedule,
@@ -39,9 +40,9 @@ pub struct Proven {
 }
 
 impl Games<'_> {
-    /// Stores a game. The record's players are ids. The inner error is why a player could not be
-    /// made ready.
-    pub fn league(&self, fixture: &Fixture) -> Result<Result<GameRecord, String>> {
+    /// Plays a league game, unless one of its players cannot be made ready. The record's players
+    /// are ids.
+    pub fn league(&self, fixture: &Fixture) -> Result<Checked<GameRecord>> {
         let root = seeds::derive(self.seed, "pair", &fixture.pair.map(u64::from));
         let round = 1 + fixture.number / self.schedule.games_per_round();
         let options = self.schedule.variants[fixture.variant].clone();
@@ -51,7 +52,7 @@ impl Games<'_> {
         self.play(&table, &fixture.players, &fixture.meters)
     }
 
-    /// Returns a game with `own` in any seat, and what it printed.
+    /// Plays a game with `own` in any seat. Returns it, with what `own` printed.
     pub fn practice(
         &self,
         own: &Arc<Entry>,
@@ -68,7 +69,9 @@ impl Games<'_> {
         let options = variants[rng.below(variants.len())].clone();
         let table = Table::new(draw()?, 1, 1, (0..seats).collect(), options);
         let meters: Vec<_> = players.iter().map(|_| Meter::default()).collect();
-        let record = (self.play(&table, &players, &meters)?).map_err(Error::Machine)?;
+        let record = self
+            .play(&table, &players, &meters)?
+            .require(Error::Machine)?;
         let seat = players.iter().position(|player| player.id == own.id);
         let printed = record.printed(seat.unwrap_or_default());
         Ok((record, printed))
@@ -79,40 +82,44 @@ impl Games<'_> {
         table: &Table,
         players: &[Arc<Entry>],
         meters: &[Meter],
-    ) -> Result<Result<GameRecord, String>> {
+    ) -> Result<Checked<GameRecord>> {
         self.engine.on_stage(|stage| {
             let mut lineups = Vec::new();
             for (player, meter) in players.iter().zip(meters) {
                 match meter.time(|| self.engine.lineup(stage, player))? {
-                    Ok(lineup) => lineups.push(lineup),
-                    Err(why) => return Ok(Err(why)),
+                    Checked::Sound(lineup) => lineups.push(lineup),
+                    Checked::Unfit(why) => return Ok(Checked::Unfit(why)),
                 }
             }
             let field = Field { lineups, meters };
             let record = table.play(stage.referee().with(&field), &field)?;
-            Ok(Ok(GameRecord {
+            Ok(Checked::Sound(GameRecord {
                 players: players.iter().map(|player| player.id as usize).collect(),
                 ..record
             }))
         })
     }
 
-    /// Plays a newcomer against the `host`, or else against itself, as `xadmin check` does.
-    /// The inner error is its first fault.
+    /// Plays a newcomer against the `host`, or else against itself, as `xadmin check` does. It is
+    /// unfit if it makes any fault.
     pub fn try_out(
         &self,
         upload: &Upload,
         recipe: &Recipe,
         host: Option<&Arc<Entry>>,
-    ) -> Result<Result<Proven, String>> {
+    ) -> Result<Checked<Proven>> {
         self.engine.on_stage(|stage| {
             let strategy = match self.engine.prepare(stage, upload, recipe)? {
-                Ok(strategy) => strategy,
-                Err(why) => return Ok(Err(format!("your upload cannot be played: {why}"))),
+                Checked::Sound(strategy) => strategy,
+                Checked::Unfit(why) => {
+                    return Ok(Checked::Unfit(format!(
+                        "your upload cannot be played: {why}"
+                    )));
+                }
             };
             let lineup = stage.lineup(strategy)?;
             let house = match host {
-                Some(host) => self.engine.lineup(stage, host)?.map_err(Error::Machine)?,
+                Some(host) => self.engine.lineup(stage, host)?.require(Error::Machine)?,
                 None => lineup.clone(),
             };
             let meters = [Meter::default(), Meter::default()];
@@ -133,10 +140,10 @@ impl Games<'_> {
                 meters[SUBJECT].charge(transcript.calls.iter().map(|call| call.data.time).sum());
                 if let Some(ejection) = transcript.ejection {
                     let occasion = self.schedule.course.occasion(&table.options, ejection.seat);
-                    return Ok(Err(explain("your player", &ejection, &occasion)));
+                    return Ok(Checked::Unfit(explain("your player", &ejection, &occasion)));
                 }
             }
-            Ok(Ok(Proven {
+            Ok(Checked::Sound(Proven {
                 stage: stage.clone(),
                 lineup,
                 pace: meters[SUBJECT].spent() / tables.len() as u32,

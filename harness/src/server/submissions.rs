@@ -22,7 +22,7 @@ use super::store::{Claim, Store};
 use super::team::{Team, check_name};
 use super::token;
 use super::upload::Submission;
-use crate::error::{Error, Result};
+use crate::error::{Checked, Error, Result};
 use crate::text;
 
 /// Limits on what teams ask for.
@@ -37,6 +37,7 @@ pub struct Quotas {
     pub per_hour: usize,
 }
 
+/// A running contest, with all that its site and its league need.
 pub struct Server {
     pub contest: Contest,
     pub engine: Engine,
@@ -207,7 +208,10 @@ impl Server {
             stage,
             lineup,
             pace,
-        } = tried.map_err(broken)?;
+        } = match tried {
+            Checked::Sound(proven) => proven,
+            Checked::Unfit(why) => return Err(broken(why)),
+        };
 
         let entry = Entry {
             id: 0,

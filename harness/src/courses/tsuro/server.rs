@@ -17,19 +17,19 @@ use crate::loader::{Games, Loader, Search, Settings};
 use crate::process::reserve_open_files;
 use crate::record::{Limits, Plan};
 use crate::referee::Referee;
-use crate::remote::Lobby;
-use crate::remote::Proxies;
+use crate::remote::{Lobby, Proxies, WaitWarning};
 use crate::report;
 use crate::run::Audience;
 use crate::text;
 use crate::tournament::{self, Runner, Workers};
 
-const IMPATIENCE: (Duration, &str) = (
-    Duration::from_secs(5),
-    "the first player has waited 5 s for the rest. The course's own clients give up after 10 s of \
+/// The note that is given once the first player has waited this long for the rest.
+const LONG_WAIT: WaitWarning = WaitWarning {
+    after: Duration::from_secs(5),
+    text: "the first player has waited 5 s for the rest. The course's own clients give up after 10 s of \
      silence, or 30 s in all, and would then be ejected as cheaters. For those, start the clients \
      together, and give a --wait that ends within 10 s of the first",
-);
+};
 const SHOWN_ABSENTEES: usize = 20;
 
 #[derive(clap::Args, Debug)]
@@ -64,9 +64,9 @@ pub fn run(args: Args) -> Result<Exit> {
     config.check_names()?;
     let Config { mut plan, game, .. } = config;
     // The record must not credit a remote player's moves to a strategy of ours.
-    plan.players
-        .iter_mut()
-        .for_each(|player| player.strategy.clear());
+    for player in &mut plan.players {
+        player.strategy.clear();
+    }
     let expected = text::count(plan.players.len(), "player");
     reserve_open_files(plan.players.len(), &format!("a server for {expected}"))?;
 
@@ -79,7 +79,7 @@ pub fn run(args: Args) -> Result<Exit> {
         lobby.address,
         args.wait.as_secs_f64()
     ));
-    let connections = lobby.admit(&plan.players, args.wait, IMPATIENCE)?;
+    let connections = lobby.admit(&plan.players, args.wait, LONG_WAIT)?;
     leave_out_absentees(&mut plan, connections.len())?;
 
     let runner = Runner {
@@ -100,7 +100,8 @@ pub fn run(args: Args) -> Result<Exit> {
     Ok(Exit::Done)
 }
 
-/// A name that was never given out belongs to nobody, so it takes no seat and is no cheater.
+/// Takes those who never connected out of the plan. A name that was never given out belongs to
+/// nobody, so it takes no seat and is no cheater.
 fn leave_out_absentees(plan: &mut Plan, present: usize) -> Result<()> {
     if present == 0 {
         return Err(Error::input(

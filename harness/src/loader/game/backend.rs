@@ -8,7 +8,7 @@ use xadmin_game::Options;
 
 use super::pool::Pool;
 use super::protocol::{HostedMatch, refusal};
-use crate::error::Result;
+use crate::error::{Checked, Result};
 use crate::game::{Backend, HarnessJob, Match};
 
 impl Backend for Arc<Pool> {
@@ -17,7 +17,7 @@ impl Backend for Arc<Pool> {
         Ok(Box::new(started))
     }
 
-    fn run_harness(&self, job: HarnessJob) -> Result<Result<(), String>> {
+    fn run_harness(&self, job: HarnessJob) -> Result<Checked<()>> {
         let mut process = self.take();
         // A call is one line, and JSON has a line break only where a space would do.
         let on_one_line = |raw: Box<RawValue>| {
@@ -28,7 +28,7 @@ impl Backend for Arc<Pool> {
         let asked = process.ask_within("harness", (job.name, input), job.limit);
         let reply = asked.map_err(|error| error.during(doing))?;
         if let Some(why) = refusal(&reply) {
-            return Ok(Err(why));
+            return Ok(Checked::Unfit(why));
         }
         // Python's host gives the `texts` of answers that hold an integer of over 64 bits.
         match (reply["values"].as_array(), reply["texts"].as_array()) {
@@ -40,6 +40,6 @@ impl Backend for Arc<Pool> {
                 .for_each(job.answer),
             _ => return Err(process.misspoke("harness", &reply).during(doing)),
         }
-        Ok(Ok(()))
+        Ok(Checked::Sound(()))
     }
 }

@@ -12,6 +12,7 @@ use crate::loader::strategy::Strategy;
 use crate::source::{Neighbourhood, Snapshot, hash_of, is_beside_rules};
 use crate::text;
 
+/// The copies of one game's files, which nothing can change any more.
 pub struct GameFiles {
     pub file: GameFile,
     pub rules: Arc<Snapshot>,

@@ -14,6 +14,7 @@ const RULES_FILES: [&str; 3] = ["game.py", "game.so", "game"];
 /// The file beside the rules that turns calls into a course's own interface.
 pub const ADAPTER: &str = "adapter.py";
 
+/// The file that holds a game's rules, with its folder if it has one.
 #[derive(Clone, Debug)]
 pub struct GameFile {
     /// That of its folder, or of the lone file.
@@ -26,6 +27,7 @@ pub struct GameFile {
     pub folder: Option<PathBuf>,
 }
 
+/// Where a game's name has led.
 pub enum Place {
     Disk(GameFile),
     Bundled(&'static str),
@@ -83,7 +85,10 @@ pub fn local_module(argument: &str, search: &Search) -> Option<PathBuf> {
     let (name, _) = argument
         .split_once(['.', ':', '('])
         .unwrap_or((argument, ""));
-    if !name.chars().all(|c| c.is_alphanumeric() || c == '_') {
+    if !name
+        .chars()
+        .all(|letter| letter.is_alphanumeric() || letter == '_')
+    {
         return None;
     }
     let found = search

@@ -19,12 +19,14 @@ use crate::source::Kind;
 use crate::sync::lock;
 use crate::text;
 
-/// A game is staff's own code, so it is not held to a tight limit that was set for players.
+/// The least that a game's own call is allowed. A game is staff's code, so neither this nor the
+/// next two is held to a tight limit that was set for players.
 const LEAST_CALL_SECONDS: f64 = 10.0;
 const LEAST_LOAD_SECONDS: f64 = 20.0;
 const LEAST_MEMORY_MB: u64 = 2048;
 const MAX_REPLY_BYTES: usize = 16 << 20;
 
+/// The processes of one game, and all that is needed to start another.
 pub struct Pool {
     pub description: Arc<Description>,
     idle: Mutex<Vec<Hosted>>,
@@ -134,7 +136,9 @@ impl Process {
 
     fn send(&mut self, name: &str, arguments: impl Serialize) {
         let line = serde_json::to_string(&(name, arguments)).expect("arguments are plain data");
-        self.hosted.iter_mut().for_each(|hosted| hosted.send(&line));
+        if let Some(hosted) = &mut self.hosted {
+            hosted.send(&line);
+        }
     }
 
     fn reply(&mut self, limit: Duration) -> Result<Value> {

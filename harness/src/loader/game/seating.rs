@@ -5,6 +5,7 @@ use xadmin_game::Seat;
 
 use crate::game::Description;
 
+/// The game's own seats, grouped by the entrant that has them.
 pub struct Seating {
     /// The game's own seats of each entrant.
     sides: Vec<Vec<usize>>,

@@ -6,12 +6,14 @@ use xadmin_game::Violation;
 use crate::game::{Request, same_value};
 use crate::text;
 
-/// These three keep a game's line of the record within what a reader accepts.
+/// The most that one move may hold. This and the next two keep a game's line of the record within
+/// what a reader accepts.
 const MAX_MOVE_BYTES: usize = 64 << 10;
 const MAX_GAME_BYTES: usize = 48 << 20;
 const MAX_MOVE_DEPTH: usize = 32;
 const SHOWN_LEGAL_CHARACTERS: usize = 2000;
 
+/// The checks on one game's replies.
 pub struct Vetting {
     /// By seat, how many more bytes of moves it may make in this game.
     allowances: Vec<usize>,
@@ -55,11 +57,14 @@ impl Vetting {
 }
 
 fn place_among(legal: &[Value], reply: &Value) -> Result<usize, Violation> {
-    (legal.iter().position(|listed| same_value(listed, reply))).ok_or_else(|| {
-        let legal = text::clip(&json!(legal).to_string(), SHOWN_LEGAL_CHARACTERS);
-        let reply = text::show(reply);
-        Violation::Illegal(format!("{reply} is not among the legal moves: {legal}"))
-    })
+    legal
+        .iter()
+        .position(|listed| same_value(listed, reply))
+        .ok_or_else(|| {
+            let legal = text::clip(&json!(legal).to_string(), SHOWN_LEGAL_CHARACTERS);
+            let reply = text::show(reply);
+            Violation::Illegal(format!("{reply} is not among the legal moves: {legal}"))
+        })
 }
 
 fn depth(value: &Value) -> usize {

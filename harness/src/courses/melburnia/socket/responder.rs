@@ -5,10 +5,10 @@ use std::net::IpAddr;
 use serde_json::Value;
 
 use super::request::{Command, Request};
-use crate::error::Error;
+use crate::error::{Checked, Error};
 use crate::server::{Cause, Client, Member, Refusal, Server, Submission, Team, Upload};
 
-/// An error is the cause that follows `ERR: `.
+/// Returns the answer to a request. An error is the cause that follows `ERR: `.
 pub fn answer(server: &Server, request: &[u8], peer: IpAddr) -> Result<String, String> {
     match obey(server, request, peer) {
         Ok(None) => Ok("SUCCESS".to_owned()),
@@ -50,8 +50,10 @@ fn obey(server: &Server, request: &[u8], peer: IpAddr) -> Result<Option<Value>, 
             let syndicate = holder.or(request.syndicate().ok());
             let client = syndicate.map_or(Client::Address(peer), Client::Team);
             let _turn = server.queue.wait(client)?;
-            let played = test.play(server)?;
-            return played.map(Some).map_err(|why| Cause::Broken.because(why));
+            return match test.play(server)? {
+                Checked::Sound(game) => Ok(Some(game)),
+                Checked::Unfit(why) => Err(Cause::Broken.because(why)),
+            };
         }
     }
     Ok(None)
@@ -63,6 +65,8 @@ fn token_holder(server: &Server, request: &Request) -> Result<Option<Member>, Re
         return Ok(None);
     }
     let advice = r#"this server needs your syndicate's token: add "token": "...""#;
-    let token = (request.token()).ok_or_else(|| Cause::Unidentified.because(advice))?;
+    let token = request
+        .token()
+        .ok_or_else(|| Cause::Unidentified.because(advice))?;
     server.token_holder(token).map(Some)
 }

@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 use xadmin_game::Seat;
 use xadmin_melburnia::{Condition, Deal};
 
-use crate::error::{Blame, Error, Result};
+use crate::error::{Blame, Checked, Error, Result};
 use crate::game::Match;
 use crate::loader::{Failure, Player, Setup};
 use crate::record::GameRecord;
@@ -12,7 +12,7 @@ use crate::referee::Team;
 use crate::server::{Server, Upload, describe_cause, explain};
 use crate::tournament::Table;
 
-/// Arrays are by seat.
+/// The game that a client asks for. Its arrays are by seat.
 #[derive(Debug, PartialEq)]
 pub struct Test {
     pub sources: [String; 2],
@@ -21,8 +21,8 @@ pub struct Test {
 }
 
 impl Test {
-    /// Returns the array that answers `TEST`. The inner error describes a forfeit.
-    pub fn play(&self, server: &Server) -> Result<Result<Value, String>> {
+    /// Returns the array that answers `TEST`. A source that forfeits is unfit.
+    pub fn play(&self, server: &Server) -> Result<Checked<Value>> {
         let root = getrandom::u64().blame_machine("cannot draw a seed")?;
         let mut options = server.contest.terms.plan.options.clone();
         options.insert("same_column".into(), self.same_column.into());
@@ -47,7 +47,7 @@ impl Test {
                         &occasion,
                     )
                 });
-                return Ok(Err(forfeits.collect::<Vec<_>>().join("\n")));
+                return Ok(Checked::Unfit(forfeits.collect::<Vec<_>>().join("\n")));
             }
             summarise(&record, &*end, &mut players)
         })
@@ -58,7 +58,7 @@ fn summarise(
     record: &GameRecord,
     end: &dyn Match,
     players: &mut [Team; 2],
-) -> Result<Result<Value, String>> {
+) -> Result<Checked<Value>> {
     let deal =
         Deal::new(&record.options, record.seed).map_err(|error| Error::machine(error.message))?;
     let mut sides = Vec::new();
@@ -70,7 +70,9 @@ fn summarise(
             Some(Failure::Fault(fault)) => {
                 let number = seat + 1;
                 let cause = describe_cause(fault);
-                return Ok(Err(format!("str() of player {number} failed: {cause}")));
+                return Ok(Checked::Unfit(format!(
+                    "str() of player {number} failed: {cause}"
+                )));
             }
             None => {}
         }
@@ -83,5 +85,7 @@ fn summarise(
         _ => 0,
     };
     let matrix = &summary["matrix"];
-    Ok(Ok(json!([matrix, sides[0], sides[1], winner, "gg"])))
+    Ok(Checked::Sound(json!([
+        matrix, sides[0], sides[1], winner, "gg"
+    ])))
 }

@@ -1,10 +1,11 @@
 //! One game of a plugin, over the line protocol of `docs/reference/games.md`. Nothing that the
 //! plugin says is trusted, and no mistake of its own is passed on to a player.
 
+mod frame;
+
 use std::collections::VecDeque;
 use std::sync::Arc;
 
-use serde::Deserialize;
 use serde_json::{Map, Number, Value, json};
 use xadmin_game::{Options, Ruling, Seat, Violation};
 
@@ -12,17 +13,15 @@ use super::pool::Process;
 use super::seating::Seating;
 use super::vetting::Vetting;
 use crate::error::{Bug, Error, Result};
-use crate::game::{Call, Description, Match, Outcome, Request, same_value};
+use crate::game::{Call, Description, Match, Outcome, Request};
 use crate::text;
 
 /// A game that has made this many calls to its players is taken never to end.
 const MAX_CALLS: u32 = 100_000;
 const MAX_SCORE: f64 = 1e100;
 const SHOWN_CHARACTERS: usize = 2000;
-/// A page lists this many of a turn's legal moves.
-const SHOWN_MOVES: usize = 100;
-const MAX_NAME_CHARACTERS: usize = 80;
 
+/// A game in progress in one of the plugin's processes.
 pub struct HostedMatch {
     process: Process,
     description: Arc<Description>,
@@ -111,7 +110,7 @@ impl HostedMatch {
         if self.is_cut_short() {
             let tied = Some(self.honest_seats()).filter(|seats| !seats.is_empty());
             self.outcome = Some(Outcome {
-                ranks: Vec::from_iter(tied),
+                ranks: tied.into_iter().collect(),
                 ..Outcome::default()
             });
             return Ok(());
@@ -241,10 +240,10 @@ impl HostedMatch {
         Err(self.process.blame(bug, "to_move", why))
     }
 
-    fn play(&mut self, request: &Request, reply: &Value) -> Result<Result<(), Violation>> {
+    fn play(&mut self, request: &Request, reply: &Value) -> Result<Ruling> {
         let index = match self.vetting.vet(request, reply) {
             Ok(index) => index,
-            Err(violation) => return Ok(Err(violation)),
+            Err(violation) => return Ok(Ruling::Refused(violation)),
         };
         let seat = self.own_seat(request);
         let listed = request.call.legal.as_deref();
@@ -258,7 +257,7 @@ impl HostedMatch {
                 .is_none()
                 .then(|| self.process.ask("play", (seat, own, ())));
             let why = asked.and_then(|answer| refusal(&answer.ok()?));
-            return Ok(why.map_or(Ok(()), |why| Err(illegal(reply, &why))));
+            return Ok(why.map_or(Ruling::Accepted, |why| illegal(reply, &why)));
         }
         let arguments = (seat, own, index);
         // A listed move cannot be refused, so what follows the turn's last is known.
@@ -274,34 +273,9 @@ impl HostedMatch {
                 let why = format!("it refused a move that it had listed as legal: {why}");
                 Err(self.process.blame(Bug::RefusedListed, "play", why))
             }
-            Some(why) => Ok(Err(illegal(reply, &why))),
-            None if answer.is_null() => Ok(Ok(())),
+            Some(why) => Ok(illegal(reply, &why)),
+            None if answer.is_null() => Ok(Ruling::Accepted),
             None => Err(self.process.misspoke("play", &answer)),
-        }
-    }
-
-    /// Returns what the game calls each of these replies, or nothing if it names no moves.
-    fn names(&mut self, request: &Request, replies: &[Value]) -> Result<Vec<String>> {
-        if !self.description.names_moves {
-            return Ok(Vec::new());
-        }
-        let legal = request.call.legal.as_deref().unwrap_or_default();
-        let with_index = |reply| {
-            (
-                reply,
-                legal.iter().position(|listed| same_value(listed, reply)),
-            )
-        };
-        let moves: Vec<_> = replies.iter().map(with_index).collect();
-        let answer = self.process.ask("names", (self.own_seat(request), moves));
-        let answer =
-            answer.map_err(|error| error.during(|| format!("naming moves {}", self.moment())))?;
-        match Vec::<String>::deserialize(&answer) {
-            Ok(names) if names.len() == replies.len() => Ok(names
-                .iter()
-                .map(|name| text::clip(name, MAX_NAME_CHARACTERS))
-                .collect()),
-            _ => Err(self.process.misspoke("names", &answer)),
         }
     }
 
@@ -348,11 +322,11 @@ impl Match for HostedMatch {
                 error.during(doing)
             }
         })?;
-        if played.is_ok() {
+        if played.is_accepted() {
             self.waiting.pop_front();
             self.last_move = Some((seat, reply.clone()));
         }
-        Ok(played.into())
+        Ok(played)
     }
 
     fn eject(&mut self) -> Result<()> {
@@ -379,52 +353,8 @@ impl Match for HostedMatch {
         self.outcome.clone().unwrap_or_default()
     }
 
-    /// Returns the position, for a page. A drawing comes in lines or tags, so that a page can store
-    /// only those that change.
     fn frame(&mut self) -> Result<Value> {
-        let mut frame = Map::new();
-        if let Some((_, shown)) = self.waiting.front() {
-            let view = text::clip(&shown.to_string(), SHOWN_CHARACTERS);
-            frame.insert("view".to_owned(), view.into());
-        }
-        let asked = self.waiting.front().map(|(request, _)| request.clone());
-        if let Some(request) = asked.filter(|request| !request.call.informs())
-            && let Some(legal) = &request.call.legal
-        {
-            let shown = &legal[..legal.len().min(SHOWN_MOVES)];
-            let mut names = self.names(&request, shown)?.into_iter();
-            let entry = |reply: &Value| -> Value {
-                [text::show(reply)]
-                    .into_iter()
-                    .chain(names.next())
-                    .collect()
-            };
-            frame.insert("legal".to_owned(), shown.iter().map(entry).collect());
-            frame.insert("legalCount".to_owned(), legal.len().into());
-        }
-        if self.description.keeps_score {
-            let scores = self
-                .process
-                .ask("scores_so_far", [(); 0])
-                .and_then(|scores| self.read_scores(&scores));
-            let scores = scores.map_err(|error| error.during(|| self.moment()))?;
-            frame.insert("scoresSoFar".to_owned(), json!(scores));
-        }
-        if self.description.draws {
-            let drawing = match self.process.ask("draw", [(); 0]) {
-                Ok(Value::String(drawing)) => Ok(drawing),
-                Ok(other) => {
-                    let why = format!("its drawing is {}, not a string", text::show(&other));
-                    Err(self.process.blame(Bug::Broke, "draw", why))
-                }
-                Err(error) => Err(error),
-            };
-            let drawing =
-                drawing.map_err(|error| error.during(|| format!("drawing {}", self.moment())))?;
-            let pieces = drawing.split_inclusive(['\n', '>']);
-            frame.insert("drawing".to_owned(), pieces.collect());
-        }
-        Ok(frame.into())
+        self.make_frame()
     }
 
     fn move_name(&mut self, reply: &Value) -> Result<Option<String>> {
@@ -448,6 +378,6 @@ impl Match for HostedMatch {
     }
 }
 
-fn illegal(reply: &Value, why: &str) -> Violation {
-    Violation::Illegal(format!("{}: {why}", text::show(reply)))
+fn illegal(reply: &Value, why: &str) -> Ruling {
+    Ruling::Refused(Violation::Illegal(format!("{}: {why}", text::show(reply))))
 }
