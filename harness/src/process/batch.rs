@@ -20,6 +20,7 @@ use crate::error::{Blame, Result};
 
 const DEADLINE_CHECK: Duration = Duration::from_millis(50);
 
+/// One run of a program, with its input and its limits.
 pub struct Job<'a> {
     pub program: Program,
     pub input: &'a [u8],
@@ -34,6 +35,7 @@ pub struct Job<'a> {
     pub is_build: bool,
 }
 
+/// How a run ended, and what it printed.
 #[derive(Clone, Debug)]
 pub struct Finished {
     pub end: RunEnd,
@@ -74,7 +76,7 @@ impl Supervisor {
         self.run_in(job, None)
     }
 
-    /// The same, and what the program writes in `home` stays there.
+    /// Does as [`Supervisor::run`], but what the program writes in `home` stays there.
     pub fn run_in(&self, job: &Job, home: Option<&Path>) -> Result<Finished> {
         if let Some(folder) = job.program.folder.as_ref().filter(|_| self.is_sandboxed()) {
             check_reach(folder.as_ref(), false)?;
@@ -148,7 +150,9 @@ fn collect(keeper: &mut Child, job: &Job, report: &UnixStream) -> io::Result<Fin
                 keeper.audit_with(told.map_or(true, |told| told.has_leftovers));
             }
         }
-        let is_late = (job.deadline).is_some_and(|deadline| Instant::now() >= deadline);
+        let is_late = job
+            .deadline
+            .is_some_and(|deadline| Instant::now() >= deadline);
         if activity.other || flooded || is_late {
             let _ = report.shutdown(Shutdown::Write);
         }

@@ -24,7 +24,7 @@ use super::log::Log;
 use super::wire::FAULT_KEY;
 use crate::error::{Blame, Error, Result};
 
-/// For our own code to start up, which is no strategy's doing.
+/// How long our own code has to start in a child. That is no strategy's doing, so it is generous.
 pub(super) const START_LIMIT: Duration = Duration::from_secs(120);
 /// How long a child that has closed its replies has to exit with a status of its own.
 const GRACE: Duration = Duration::from_secs(1);
@@ -32,6 +32,7 @@ const GRACE: Duration = Duration::from_secs(1);
 const CLEARING: Duration = Duration::from_secs(5);
 const GRACE_CHECK: Duration = Duration::from_millis(1);
 
+/// A running process, with the pipes that lead to it and the account of what it uses.
 pub struct Child {
     pub(super) pid: Pid,
     launcher: Arc<Launcher>,
@@ -74,7 +75,8 @@ impl Child {
     ) -> Result<Child> {
         let (pipes, theirs) = Pipes::new().blame_machine("cannot make a pipe")?;
         let pid = launcher.spawn(&[&theirs.each_ref().map(AsFd::as_fd), attached].concat())?;
-        let account = (confined.as_ref())
+        let account = confined
+            .as_ref()
             .map(|(scratch, caps)| Account::open(pid, role, scratch.path(), *caps));
         Ok(Child {
             pid,
@@ -92,7 +94,7 @@ impl Child {
         })
     }
 
-    /// Returns a child that is told of no sandbox.
+    /// Forks a child that is to have no sandbox.
     pub(super) fn spawn_free(
         launcher: Arc<Launcher>,
         role: Role,
@@ -167,7 +169,9 @@ impl Child {
 
     /// Returns the start of anything that it has written since its last reply.
     pub fn surplus(&mut self) -> Option<String> {
-        let _ = (self.pipes).pump(Duration::ZERO, None, |bytes| self.inbox.push(bytes));
+        let _ = self
+            .pipes
+            .pump(Duration::ZERO, None, |bytes| self.inbox.push(bytes));
         (!self.inbox.is_empty()).then(|| self.inbox.glimpse())
     }
 
@@ -187,16 +191,19 @@ impl Child {
     ) -> Result<T, Stop> {
         idle::leave(self.pid);
         // A knockout's player follows its next game to that game's core.
-        if let Some(core) =
-            cores::current_core().filter(|&core| self.core.replace(core) != Some(core))
+        if let Some(core) = cores::current_core()
+            && self.core != Some(core)
         {
+            self.core = Some(core);
             let _ = cores::pin(self.pid, &[core]);
         }
         self.pipes.flush();
         let watch = ShortageWatch::start();
         let mut clock = Clock::start(self.pid, self.has_group, limit).after(self.usage);
         let mut result = self.watch(&mut clock, arrived);
-        (self.last_wait, self.usage) = clock.stop();
+        let (charged, usage) = clock.stop();
+        self.last_wait = charged;
+        self.usage = usage;
         let has_failed = result.as_ref().map_or(true, is_fault);
         if has_failed {
             interrupt::wait_if_interrupted();
@@ -305,7 +312,9 @@ impl Child {
             return ending.clone();
         }
         idle::leave(self.pid);
-        self.account.iter().for_each(|account| account.close());
+        if let Some(account) = &self.account {
+            account.close();
+        }
         // A launcher that has stopped took its children with it, and their numbers are free.
         if !self.launcher.is_broken() {
             signal_group(self.pid, Signal::SIGKILL);

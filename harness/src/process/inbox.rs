@@ -10,6 +10,7 @@ use crate::text;
 /// The most that a player's reply may hold.
 pub const MAX_REPLY_BYTES: usize = 1 << 20;
 
+/// The bytes that a child has written, and that have not yet been taken as a reply.
 #[derive(Debug, Default)]
 pub struct Inbox {
     bytes: Vec<u8>,
@@ -17,6 +18,7 @@ pub struct Inbox {
     unfinished: bool,
 }
 
+/// Why some bytes can never become a reply.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Garbage {
     NotJson { start: String, cause: String },

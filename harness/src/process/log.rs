@@ -5,12 +5,13 @@ use std::os::fd::{AsFd, BorrowedFd};
 
 use nix::fcntl::{FcntlArg, OFlag, fcntl};
 
-/// Enough to hold the cause that comes before a long stack.
+/// How much of the end is kept. It is enough to hold the cause that comes before a long stack.
 const KEPT_BYTES: usize = 32 << 10;
 const SHOWN_BYTES: usize = 2000;
 /// A pipe's capacity, so that one read empties it.
 const READ_BYTES: u64 = 64 << 10;
 
+/// The pipe on which a child prints, with the end of what it has printed.
 pub struct Log {
     pipe: Option<PipeReader>,
     tail: Vec<u8>,

@@ -19,6 +19,7 @@ use super::runtime::Runtime;
 use super::supervisor::{SETTING_UP, Supervisor};
 use crate::error::Result;
 
+/// A running prepared launcher, which ends when this is dropped.
 pub struct Prepared {
     launcher: Arc<Launcher>,
     _process: Child,

@@ -16,6 +16,7 @@ use xadmin_game::FaultKind;
 
 use super::wire::Wire;
 
+/// What a child of the native launcher becomes.
 #[derive(Debug, Serialize, Deserialize)]
 pub enum Task {
     /// Host the library at this path, in this folder if it has one of its own.
@@ -34,6 +35,7 @@ pub enum Task {
     Keep { program: Program, limit: Duration },
 }
 
+/// An executable, with its arguments and its surroundings.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Program {
     pub path: OsString,
@@ -66,7 +68,8 @@ impl Program {
         Ok(command)
     }
 
-    /// The kernel would take a Windows line ending for part of the interpreter's name.
+    /// Returns the command that starts it. A `#!` line with a Windows line ending is read here,
+    /// since the kernel would take that ending for part of the interpreter's name.
     fn starter(&self) -> io::Result<Command> {
         let line = shebang(self.path.as_ref()).filter(|line| line.ends_with('\r'));
         let Some(line) = line.as_deref().map(str::trim) else {

@@ -15,7 +15,8 @@ use super::program::{Program, Task};
 use crate::error::{Blame, Result};
 use crate::sync::lock;
 
-/// An entrant chooses what an extended launcher imports, and must not hold up the run with it.
+/// How long an extended launcher has for its imports. An entrant chooses those, and must not hold
+/// up the run with them.
 const EXTENSION_LIMIT: Duration = Duration::from_secs(30);
 
 /// Which launcher a child is forked from.

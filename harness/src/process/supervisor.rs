@@ -26,6 +26,7 @@ use crate::error::{Blame, Error, Result};
 pub(super) const SETTING_UP: &str = "cannot set up a strategy's process";
 const BUILDING: &str = "cannot build the sandbox";
 
+/// The maker of all the processes of one command. Dropping it ends them, and removes their folders.
 pub struct Supervisor {
     sandboxed: bool,
     allowance: Allowance,

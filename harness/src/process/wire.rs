@@ -12,6 +12,7 @@ use xadmin_game::{Fault, FaultKind};
 /// A reply that is an object with this key is a host's report of its strategy's [`Fault`].
 pub const FAULT_KEY: &str = "xadmin-fault";
 
+/// The pipe of calls and the pipe of replies, which carry a line of JSON at a time.
 pub struct Wire {
     calls: BufReader<File>,
     replies: File,

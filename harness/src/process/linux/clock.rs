@@ -25,6 +25,7 @@ const STARVED_AT_LEAST: Duration = Duration::from_secs(60);
 const PAUSE: Duration = Duration::from_millis(100);
 const MAX_THREADS: usize = 2048;
 
+/// Why the clock has stopped a process.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Overrun {
     Time {
@@ -53,6 +54,7 @@ impl Overrun {
     }
 }
 
+/// The clock of one call, or of one run of a program.
 pub struct Clock {
     leader: Pid,
     /// Whether the leader may have started processes, which means searching for them.
@@ -212,7 +214,8 @@ impl Clock {
         } else if let Some(now) = Usage::read(self.leader) {
             self.count_opening(now, wall);
         }
-        (self.threads, self.last_look) = (threads, wall);
+        self.threads = threads;
+        self.last_look = wall;
 
         let total_cpu: Duration = processes.iter().map(|process| process.cpu).sum();
         let gained = total_cpu.saturating_sub(*self.first_cpu.get_or_insert(total_cpu));

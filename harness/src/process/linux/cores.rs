@@ -42,8 +42,7 @@ impl Cores {
         }
     }
 
-    /// Settles this thread on a core. Call between games. Pins this thread to one of the cores that
-    /// have fewest of the team.
+    /// Pins this thread to one of the cores that have fewest workers. Call it between games.
     pub fn settle(&self) {
         let pinned = PINNED.get();
         if pinned.is_some_and(|(_, since)| since.elapsed() < STAY) {
@@ -98,6 +97,8 @@ pub fn unpinned<T>(work: impl FnOnce() -> T) -> T {
 
 pub fn pin(thread: Pid, cores: &[usize]) -> nix::Result<()> {
     let mut set = CpuSet::new();
-    cores.iter().try_for_each(|&core| set.set(core))?;
+    for &core in cores {
+        set.set(core)?;
+    }
     sched_setaffinity(thread, &set)
 }

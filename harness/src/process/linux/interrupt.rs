@@ -124,7 +124,7 @@ pub fn succeed_on_interrupt() {
     STATUS.store(0, Ordering::SeqCst);
 }
 
-/// Never returns once an interruption has come. A scheduler or a shutdown signals our children
+/// Blocks for ever if an interruption has come. A scheduler or a shutdown signals our children
 /// along with us, so call this before believing that one has failed.
 pub fn wait_if_interrupted() {
     while INTERRUPTED.load(Ordering::SeqCst) {

@@ -21,6 +21,7 @@ use crate::process::ending::Ending;
 use crate::process::program::Program;
 use crate::process::wire::Wire;
 
+/// How the run of a graded program ended.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum RunEnd {
     Ended(Ending),

@@ -21,15 +21,17 @@ use crate::error::{Blame, Error, Result};
 use crate::process::ending::Ending;
 use crate::sync::lock;
 
-/// Fork a child with these descriptors: calls, replies, log, then any that its orders mention.
+/// The request to fork a child with these descriptors: calls, replies, log, and any that its orders
+/// mention.
 pub const SPAWN: u8 = b's';
-/// Fork another launcher, which serves this socket.
+/// The request to fork another launcher, which serves this socket.
 pub const COPY: u8 = b'c';
-/// Wait for this child, and give its status. Until then its number stays its own.
+/// The request to wait for this child, and give its status. Until then its number stays its own.
 pub const REAP: u8 = b'r';
 
 const PATIENCE: Duration = Duration::from_secs(120);
 
+/// The socket on which one launcher takes requests, one at a time.
 pub struct Launcher {
     socket: UnixStream,
     turn: Mutex<()>,

@@ -11,6 +11,7 @@ use nix::poll::{PollFd, PollFlags, PollTimeout, poll};
 use super::sandbox::nobody::hand_over_pipe;
 use crate::process::log::Log;
 
+/// The three pipes of one child, with the bytes that have still to be written to it.
 pub struct Pipes {
     calls: Option<PipeWriter>,
     unsent: Vec<u8>,

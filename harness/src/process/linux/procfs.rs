@@ -9,6 +9,7 @@ use nix::unistd::Pid;
 /// `USER_HZ`, the unit of CPU times in `/proc`, is 100 on x86-64 and AArch64.
 const TICK: Duration = Duration::from_millis(10);
 
+/// One process, as it was when it was read.
 pub struct Process {
     pub pid: Pid,
     pub parent: Pid,
@@ -38,7 +39,8 @@ impl Process {
         })
     }
 
-    /// A main thread that ends before the others shows as a zombie too, hence the count.
+    /// Whether it has ended. A main thread that ends before the others shows as a zombie too, so
+    /// the threads are counted.
     pub fn has_ended(&self) -> bool {
         self.zombie && self.threads <= 1
     }

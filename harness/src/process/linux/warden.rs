@@ -36,7 +36,10 @@ pub fn serve_if_warden(host: LibraryHost) {
     };
     let guards = arguments.next();
     let guards = guards.map(|guards| serde_json::from_slice(guards.as_encoded_bytes()));
-    let result = (guards.transpose().map_err(Into::into)).and_then(|guards| watch(guards, host));
+    let result = guards
+        .transpose()
+        .map_err(Into::into)
+        .and_then(|guards| watch(guards, host));
     end_descendants();
     if Path::new(&folder)
         .file_name()

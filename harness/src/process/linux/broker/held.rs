@@ -12,6 +12,7 @@ use nix::errno::Errno;
 use nix::poll::{PollFd, PollFlags, PollTimeout, poll};
 use nix::unistd::Pid;
 
+/// One system call, whose caller waits until it is finished.
 pub struct Held<'a> {
     listener: &'a OwnedFd,
     id: u64,
@@ -21,6 +22,7 @@ pub struct Held<'a> {
     pub arguments: [u64; 6],
 }
 
+/// What the broker has done about a call that succeeds.
 pub enum Answer {
     /// We have done it.
     Done,

@@ -15,9 +15,10 @@ use super::usage::{Caps, Usage};
 use crate::process::linux::procfs;
 use crate::sync::lock;
 
-/// Too little time in which to take much of anything.
+/// A lone process that has run for less than this cannot have taken much, so it is not measured
+/// again.
 const HARMLESS_CPU: Duration = Duration::from_millis(2);
-/// A core fills about 40 MB of memory in this time.
+/// The least time between two rounds of the accounts. A core fills about 40 MB of memory in it.
 pub const BETWEEN_ROUNDS: Duration = Duration::from_millis(20);
 const REST_FACTOR: u32 = 20;
 const LONGEST_REST: Duration = Duration::from_millis(250);
@@ -25,16 +26,20 @@ const LONGEST_REST: Duration = Duration::from_millis(250);
 /// Each open account, by the number of its child, which is also that of its process group.
 static ACCOUNTS: Mutex<BTreeMap<Pid, Arc<Account>>> = Mutex::new(BTreeMap::new());
 
-/// What a child is to the processes that are counted.
+/// What kind of child an account is for, which decides how it is measured.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Role {
+    /// It cannot start processes.
     Alone,
+    /// It leads a group, which holds all the processes that it starts.
     Leader,
     /// A leader that is staff's own code. It lives through a whole run, and is seldom measured.
     Game,
+    /// It is ours, and runs a graded program.
     Keeper,
 }
 
+/// What one sandboxed child and its processes are using, against their caps.
 pub struct Account {
     pub(super) leader: Pid,
     /// Whether it may have started processes, which means searching for them.
@@ -148,15 +153,16 @@ impl Account {
         state.excess = state.excess.or(self.judge(state.usage, state.exempt_mb));
         if state.excess.is_some() {
             room::note_culprit();
-            let group = processes
-                .iter()
-                .find_map(|&process| getpgid(Some(process)).ok());
             let group = if self.is_kept {
-                group
+                processes
+                    .iter()
+                    .find_map(|&process| getpgid(Some(process)).ok())
             } else {
                 Some(self.leader)
             };
-            let _ = group.map(|group| killpg(group, Signal::SIGKILL));
+            if let Some(group) = group {
+                let _ = killpg(group, Signal::SIGKILL);
+            }
         }
     }
 

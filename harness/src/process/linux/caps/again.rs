@@ -13,7 +13,8 @@ use crate::error::{Error, Result};
 const PATIENCE: Duration = Duration::from_secs(10);
 const BETWEEN_TRIES: Duration = Duration::from_millis(250);
 
-/// Shared by first attempts. A second runs alone, so that what spoiled the first cannot spoil it.
+/// The lock that first attempts share. A second attempt runs alone, so that what spoiled the first
+/// cannot spoil it.
 static TURN: RwLock<()> = RwLock::new(());
 
 thread_local! {
@@ -28,7 +29,8 @@ impl ShortageWatch {
         ShortageWatch(Instant::now())
     }
 
-    /// An error if the machine has run short. Only `after_failure` is it sure to notice.
+    /// Fails if the machine has run short since the watch began. It is sure to notice only
+    /// `after_failure`, when it looks harder.
     pub fn check(&self, after_failure: bool) -> Result<()> {
         if after_failure {
             investigate();

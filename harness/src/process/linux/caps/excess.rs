@@ -5,6 +5,7 @@ use std::fmt::{self, Display};
 /// What lifts a player's memory cap.
 pub const MEMORY_SETTING: &str = "limits.memory_mb or --memory-mb";
 
+/// A cap that a child went over.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub enum Excess {
     Memory {
@@ -22,7 +23,7 @@ pub enum Excess {
 }
 
 impl Excess {
-    /// Follows "it". Names the cap, and how to lift it.
+    /// Returns words that follow "it". They name the cap, and say how to lift it.
     pub fn describe(self, memory_setting: &str) -> String {
         match self {
             Excess::Memory { cap_mb } => {

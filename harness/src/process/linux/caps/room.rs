@@ -20,7 +20,8 @@ use crate::sync::lock;
 /// The machine is short when it has under a quarter of what it had at the start, within these.
 const SHORT_BYTES: (u64, u64) = (1 << 20, 64 << 20);
 const SHORT_SLOTS: (u64, u64) = (24, 64);
-/// For this long after a shortage, children are watched more closely, and at a cost.
+/// How long children are watched more closely after a shortage. That has a cost, so it does not
+/// last.
 const WARY: Duration = Duration::from_secs(60);
 
 static ROOM: OnceLock<Room> = OnceLock::new();
@@ -31,12 +32,14 @@ static HISTORY: Mutex<History> = Mutex::new(History {
     last_culprit: None,
 });
 
+/// What the machine has run short of.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Shortage {
     Disk,
     Slots,
 }
 
+/// When the machine last ran short, and whether a child was found to be the cause.
 #[derive(Clone, Copy)]
 pub struct History {
     now: Option<Shortage>,
@@ -45,6 +48,7 @@ pub struct History {
     pub last_culprit: Option<Instant>,
 }
 
+/// What the machine had free before any child ran.
 struct Room {
     place: PathBuf,
     slots: Slots,
@@ -110,9 +114,12 @@ pub fn probe() -> Option<Shortage> {
 fn record(shortage: Option<Shortage>) -> Option<Shortage> {
     let mut history = lock(&HISTORY);
     history.now = shortage;
-    history.last_shortage =
-        (shortage.map(|shortage| (Instant::now(), shortage))).or(history.last_shortage);
-    let is_recent = (history.last_shortage).is_some_and(|(when, _)| when.elapsed() < WARY);
+    history.last_shortage = shortage
+        .map(|shortage| (Instant::now(), shortage))
+        .or(history.last_shortage);
+    let is_recent = history
+        .last_shortage
+        .is_some_and(|(when, _)| when.elapsed() < WARY);
     HAS_RUN_SHORT.store(is_recent, Ordering::Relaxed);
     shortage
 }
@@ -163,7 +170,8 @@ impl Room {
     }
 }
 
-/// A disk can also run out of entries. Some file systems count neither.
+/// Returns the free space on the disk. A disk can run out of entries too, and some file systems
+/// count neither.
 fn free_bytes(place: &Path) -> u64 {
     let Ok(disk) = statvfs(place) else {
         return u64::MAX;

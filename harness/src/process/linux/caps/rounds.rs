@@ -23,7 +23,11 @@ pub fn start(place: &Path, user: u32, allowance: &Allowance) -> io::Result<()> {
 }
 
 fn go_round() {
-    let spent = || (ClockId::CLOCK_THREAD_CPUTIME_ID.now()).map_or(Duration::ZERO, Duration::from);
+    let spent = || {
+        ClockId::CLOCK_THREAD_CPUTIME_ID
+            .now()
+            .map_or(Duration::ZERO, Duration::from)
+    };
     let mut rest = BETWEEN_ROUNDS;
     loop {
         thread::sleep(rest);
@@ -33,14 +37,14 @@ fn go_round() {
     }
 }
 
-/// A cheap look at the machine. If it is short of something, finds who has taken it.
+/// Takes a cheap look at the machine. If it is short of something, finds who has taken it.
 pub fn glance() {
     if room::sample().is_some() {
         audit_all(true);
     }
 }
 
-/// Does as [`glance`], but sure to notice. For when something has failed.
+/// Does as [`glance`], but is sure to notice a shortage. Call it when something has failed.
 pub fn investigate() {
     if room::probe().is_some() {
         audit_all(true);

@@ -11,8 +11,10 @@ use nix::sys::resource::{Resource, getrlimit};
 use crate::process::linux::procfs::{self, Process};
 use crate::sync::lock;
 
-/// So many threads from the user's limit, a count is trusted for this long.
+/// Counting a user's threads is slow, so an estimate will do while it is at least this far from the
+/// limit.
 const FAR: u64 = 64;
+/// How long a count serves for estimates before it is taken again.
 const RECOUNT: Duration = Duration::from_secs(1);
 
 /// The limits on threads: the user's, which does not bind root, and those of control groups.
@@ -58,9 +60,13 @@ impl Slots {
     }
 
     pub fn free(&self) -> u64 {
-        let in_groups = (self.groups.iter())
+        let in_groups = self
+            .groups
+            .iter()
             .filter_map(|(count, limit)| Some(limit.saturating_sub(number_in(count)?)));
-        let of_user = (self.user_limit).map(|limit| limit.saturating_sub(self.used(limit)));
+        let of_user = self
+            .user_limit
+            .map(|limit| limit.saturating_sub(self.used(limit)));
         in_groups.chain(of_user).min().unwrap_or(u64::MAX)
     }
 

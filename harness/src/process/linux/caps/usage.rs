@@ -14,6 +14,7 @@ use crate::process::linux::procfs::Figures;
 /// The least that a file or a folder counts for, so that empty ones are capped too.
 pub const ENTRY_BYTES: u64 = 4096;
 
+/// The most that one child's processes may hold in all.
 #[derive(Clone, Copy, Debug)]
 pub struct Caps {
     pub memory_mb: u64,
@@ -21,6 +22,7 @@ pub struct Caps {
     pub threads: u64,
 }
 
+/// What one child's processes hold in all.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Usage {
     pub memory_bytes: u64,
@@ -32,7 +34,8 @@ impl Usage {
     /// Measures some processes. It is exact only as far as it takes to tell whether a cap is
     /// exceeded.
     pub fn measure(processes: &[Pid], scratch: &Path, caps: Caps) -> Usage {
-        let statuses: Vec<_> = (processes.iter())
+        let statuses: Vec<_> = processes
+            .iter()
             .map(|&process| Figures::read(process, "status"))
             .collect();
         let mut usage = Usage {
@@ -69,14 +72,18 @@ fn resident_bytes(status: &Figures) -> u64 {
     resident.or(status.get("VmRSS")).unwrap_or(0) << 10
 }
 
-/// Less what it shares with its launcher or its other processes, which is slow to find out.
+/// Returns the memory of a process, less what it shares with its launcher or its other processes.
+/// That is slow to find out.
 fn own_bytes(process: Pid, status: &Figures, alone: bool) -> u64 {
     let pages = Figures::read(process, "smaps_rollup");
     let own = if alone {
-        (pages.sum(&["Private_Dirty", "SwapPss"]))
+        pages
+            .sum(&["Private_Dirty", "SwapPss"])
             .map(|own| own + status.get("RssShmem").unwrap_or(0))
     } else {
-        (pages.sum(&["Pss_Anon", "Pss_Shmem", "SwapPss"])).or(pages.get("Pss"))
+        pages
+            .sum(&["Pss_Anon", "Pss_Shmem", "SwapPss"])
+            .or(pages.get("Pss"))
     };
     // It may have ended meanwhile.
     let now = resident_bytes(&Figures::read(process, "status"));
@@ -108,7 +115,8 @@ fn folder_bytes(scratch: &Path, enough: u64) -> u64 {
 /// Returns the open files that are in no folder: temporary ones, and those that live in memory.
 fn nameless_files(processes: &[Pid]) -> impl Iterator<Item = Metadata> {
     let mut seen = HashSet::new();
-    (processes.iter())
+    processes
+        .iter()
         .flat_map(|process| fs::read_dir(format!("/proc/{process}/fd")))
         .flatten()
         .filter_map(|entry| fs::metadata(entry.ok()?.path()).ok())

@@ -13,7 +13,8 @@ use super::permissions::Permissions;
 use crate::process::log::cause_line;
 use crate::process::program::is_executable;
 
-/// As C, Python, Node, Java, Go and Rust put these, in lower case.
+/// The words for a file that may not be opened, as C, Python, Node, Java, Go and Rust put them, in
+/// lower case.
 const DENIED: [&str; 4] = [
     "permission denied",
     "permissiondenied",
@@ -80,7 +81,9 @@ impl Permissions<'_> {
                  {memory_setting} raises that"
             ));
         }
-        let mut meant = (named.clone()).filter(|(word, _)| started || word.starts_with('/'));
+        let mut meant = named
+            .clone()
+            .filter(|(word, _)| started || word.starts_with('/'));
         if let Some((word, _)) = meant.find(|(_, path)| self.hides(path)) {
             return Some(hidden(word));
         }
@@ -150,12 +153,14 @@ fn files_in(folder: &Path) -> impl Iterator<Item = PathBuf> {
 fn paths_in(line: &str) -> impl DoubleEndedIterator<Item = &str> + Clone {
     let quoted = ['\'', '"'].into_iter().flat_map(|mark| line.split(mark));
     let words = line.split(|letter: char| letter.is_whitespace() || "'\"`‘’()[],".contains(letter));
-    (words.chain(quoted))
+    words
+        .chain(quoted)
         .map(|word| word.trim_end_matches([':', '.']))
         .filter(|word| word.contains(['/', '.']) && word.contains(char::is_alphanumeric))
 }
 
-/// A shell says "./main: Permission denied" of a program that lacks one, in any sandbox or none.
+/// Whether the cause is a shell's "./main: Permission denied" for a program that is not executable.
+/// That is no doing of the sandbox.
 fn is_about_an_execute_bit(cause: &str, folder: &Path) -> bool {
     let subject = cause.strip_suffix(": Permission denied");
     let subject = subject.and_then(|before| before.rsplit(": ").next());

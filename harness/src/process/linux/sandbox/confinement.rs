@@ -10,6 +10,7 @@ use serde::{Deserialize, Serialize};
 
 use super::seccomp;
 
+/// What the harness tells a child about its sandbox.
 #[derive(Debug, Serialize, Deserialize)]
 pub struct ConfinementOrder {
     /// The scratch folder.
@@ -23,6 +24,7 @@ pub struct ConfinementOrder {
     pub filter: String,
 }
 
+/// An order, with the ruleset that came attached to it.
 pub struct Confinement {
     pub order: ConfinementOrder,
     pub ruleset: Option<OwnedFd>,
@@ -40,8 +42,8 @@ impl Confinement {
         self.restrict(false)
     }
 
-    /// Returns all but the environment. Moves to the scratch folder unless the process is to
-    /// `stay`.
+    /// Applies all of the order but its environment. Moves to the scratch folder unless the process
+    /// is to `stay`.
     pub fn restrict(&self, stay: bool) -> io::Result<()> {
         if !stay {
             env::set_current_dir(&self.order.folder)?;

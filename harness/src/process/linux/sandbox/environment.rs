@@ -12,7 +12,8 @@ const INHERITED: [&str; 5] = [
     "PYENV_VERSION",
     "TZ",
 ];
-/// For repeatable runs, and because the clock charges for every thread.
+/// The variables that are always set: so that runs repeat, and because the clock charges for every
+/// thread.
 const FIXED: [(&str, &str); 4] = [
     ("PYTHONHASHSEED", "0"),
     ("OMP_NUM_THREADS", "1"),
@@ -22,7 +23,7 @@ const FIXED: [(&str, &str); 4] = [
 
 pub type Variables = Vec<(String, String)>;
 
-/// What every child inherits from the warden. The user's `chosen` variables win.
+/// Sets the variables that every child inherits from the warden. The user's `chosen` variables win.
 pub fn set_common(warden: &mut Command, sandboxed: bool, chosen: &Variables) {
     if sandboxed {
         let inherited = INHERITED.map(|name| Some((name, env::var_os(name)?)));

@@ -14,7 +14,8 @@ use super::guards::Guards;
 use super::seccomp::{PRETEND, REFUSE, Rules, always, both, compile, encode, fail, listen, when};
 use super::syscalls::{self, older};
 
-/// Returns what every child inherits. Returns the descriptor on which the broker hears of calls.
+/// Applies the filters that every child inherits. Returns the descriptor on which the broker hears
+/// of calls.
 pub fn apply_to_launcher(guards: Guards) -> Result<Option<OwnedFd>, Box<dyn Error>> {
     // A lower priority would only earn it time on the fair clock.
     let own_priority = both((0, PRIO_PROCESS as _), (1, 0))?;
@@ -97,7 +98,8 @@ fn allowed(guards: Guards) -> Result<Rules, BackendError> {
     Ok(rules)
 }
 
-/// Calls that are harmless on a child's own processes and sockets, which a filter cannot tell apart.
+/// Returns the calls that are harmless on a child's own processes and sockets, which a filter
+/// cannot tell from others'.
 fn beyond_landlock(guards: Guards) -> Result<Rules, BackendError> {
     let mut rules = Rules::new();
     for &call in syscalls::ON_A_PROCESS {
@@ -109,7 +111,8 @@ fn beyond_landlock(guards: Guards) -> Result<Rules, BackendError> {
     Ok(rules)
 }
 
-/// Calls that have the shape of the C library's on `/dev/shm`. Other opens cost nothing.
+/// Returns the calls that have the shape of the C library's on `/dev/shm`. Other opens then cost
+/// nothing.
 fn on_shared_memory() -> Result<Rules, BackendError> {
     let mut rules = always(&older::LINKS);
     let shapes = [O_RDWR | O_EXCL, O_RDWR | O_NOFOLLOW]

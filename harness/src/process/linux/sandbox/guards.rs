@@ -13,6 +13,7 @@ use super::{ruleset, seccomp};
 /// The user and the group as whom children run where we are root and there is no Landlock.
 pub const NOBODY: u32 = 65534;
 
+/// The guards that work on this machine.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct Guards {
     /// The newest version of Landlock that works; 0 without it.
@@ -87,6 +88,7 @@ pub fn goes_through(trial: impl FnOnce() -> bool + Send) -> bool {
     )
 }
 
+/// A guard that a kernel may lack.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Guard {
     Landlock,
@@ -153,7 +155,8 @@ pub fn missing_guards() -> Vec<Guard> {
     .collect()
 }
 
-/// A kernel that has the file but keeps no count fills it with zeros.
+/// Whether the kernel counts a process's waits for a core. One that has the file but keeps no count
+/// fills it with zeros.
 fn counts_waiting() -> bool {
     fs::read_to_string("/proc/self/schedstat").is_ok_and(|counts| counts.trim() != "0 0 0")
 }

@@ -11,14 +11,16 @@ use std::path::{Path, PathBuf};
 use crate::process::find_on_path;
 use crate::process::program::shebang;
 
-/// `/etc` is listed file by file because root could otherwise read its keys and passwords.
+/// What every child may read. `/etc` is listed file by file because root could otherwise read its
+/// keys and passwords.
 const SYSTEM: &str = "/usr /lib /lib32 /lib64 /bin /sbin /nix/store \
     /etc/ld.so.cache /etc/localtime /etc/passwd /etc/group /etc/nsswitch.conf /etc/os-release \
     /etc/hostname /etc/hosts /etc/mime.types /etc/ssl/openssl.cnf /etc/fonts \
     /dev/zero /dev/random /dev/urandom /proc/cpuinfo /proc/meminfo /proc/stat /proc/loadavg \
     /proc/uptime /proc/version /sys/devices/system /sys/fs/cgroup /sys/kernel/mm";
 
-/// A program does not say which of these its script will start, so it may use them all.
+/// The interpreters that a program may use. It does not say which its script will start, so it gets
+/// them all.
 const INTERPRETERS: &str =
     "python3 python node java racket ruby perl php lua dotnet bash deno bun pypy";
 /// The parts of an installation, beside its `bin`, that its programs need.
@@ -56,7 +58,8 @@ impl Secrets {
             return false;
         };
         let after = self.paths.range(folder.clone()..);
-        (after.take_while(|secret| secret.starts_with(&folder)))
+        after
+            .take_while(|secret| secret.starts_with(&folder))
             .any(|secret| secret.parent() == Some(&folder))
     }
 
@@ -76,6 +79,7 @@ impl Secrets {
     }
 }
 
+/// The files that one child may read, and the folders that it may only list.
 #[derive(Clone, Debug, Default)]
 pub struct Readable {
     paths: BTreeSet<PathBuf>,
@@ -87,14 +91,15 @@ pub struct Readable {
 impl Readable {
     pub fn system(secrets: &Secrets) -> Readable {
         let mut readable = Readable::default();
-        SYSTEM
-            .split_whitespace()
-            .for_each(|path| readable.add_tree(path.as_ref(), secrets));
+        for path in SYSTEM.split_whitespace() {
+            readable.add_tree(path.as_ref(), secrets);
+        }
         readable.add_libraries(&env::var_os("LD_LIBRARY_PATH").unwrap_or_default(), secrets);
         readable
     }
 
-    /// The libraries in a list of folders. A folder that is not just for them keeps its other files.
+    /// Grants the libraries in a list of folders. A folder that is not just for them keeps its
+    /// other files.
     fn add_libraries(&mut self, folders: &OsStr, secrets: &Secrets) {
         let folders = env::split_paths(folders).filter(|folder| folder.is_absolute());
         for folder in folders.filter_map(|folder| folder.canonicalize().ok()) {
@@ -109,13 +114,13 @@ impl Readable {
         }
     }
 
-    /// One file, secret or not: a strategy reads itself.
+    /// Grants one file or folder, secret or not, since a strategy must read itself.
     pub fn add_own(&mut self, file: &Path) {
         self.paths.extend(file.canonicalize());
         self.own.extend(file.canonicalize());
     }
 
-    /// A file, or a folder with all under it but the secrets.
+    /// Grants a file, or a folder with all under it but the secrets.
     pub fn add_tree(&mut self, path: &Path, secrets: &Secrets) {
         let Ok(path) = path.canonicalize() else {
             return;
@@ -131,8 +136,8 @@ impl Readable {
         }
     }
 
-    /// What lies beside a strategy: plain files, and folders that are Python or Node packages.
-    /// Hidden files and other folders stay out, because this may be someone's home.
+    /// Grants what lies beside a program: plain files, and folders that are Python or Node
+    /// packages. Hidden files and other folders stay out, because this may be someone's home.
     pub fn add_beside(&mut self, folder: &Path, secrets: &Secrets) {
         let Ok(folder) = folder.canonicalize() else {
             return;
@@ -146,7 +151,8 @@ impl Readable {
         });
     }
 
-    /// What a program needs to start: `/proc`, and the installations of its possible interpreters.
+    /// Grants what a program needs to start: `/proc`, and the installations of its possible
+    /// interpreters.
     pub fn add_interpreters(&mut self, program: &Path, secrets: &Secrets) {
         self.add_tree("/proc".as_ref(), secrets);
         // Debian keeps each language's settings in /etc.
@@ -174,11 +180,13 @@ impl Readable {
             for venv in venvs.filter(|venv| venv.join("pyvenv.cfg").exists()) {
                 self.add_installation(&venv.join("bin/python"), secrets);
             }
-            (real("node_modules").iter()).for_each(|packages| self.add_tree(packages, secrets));
+            if let Some(packages) = real("node_modules") {
+                self.add_tree(&packages, secrets);
+            }
         }
     }
 
-    /// What an interpreter in a `bin` folder needs from the folders beside that.
+    /// Grants what an interpreter in a `bin` folder needs from the folders beside that.
     pub fn add_installation(&mut self, interpreter: &Path, secrets: &Secrets) {
         // A venv's Python is a link, and needs both the venv and what the link leads to.
         if interpreter.is_symlink()
@@ -211,7 +219,8 @@ impl Readable {
         }
     }
 
-    /// Links are not followed: a submission could hold one that points anywhere.
+    /// Grants the `wanted` entries of a folder. Links are not followed, since a submission could
+    /// hold one that points anywhere.
     fn add_entries(
         &mut self,
         folder: &Path,

@@ -20,6 +20,7 @@ type Result<T> = std::result::Result<T, Box<dyn Error>>;
 /// The newest version whose rights we use.
 const NEWEST: i32 = ABI::V9 as i32;
 
+/// A ruleset that is being built for one child.
 pub struct Ruleset {
     rules: RulesetCreated,
     version: ABI,
@@ -68,12 +69,14 @@ impl Ruleset {
         Ok(Ruleset { rules, version })
     }
 
-    /// Rules that are added later reach whoever holds this, until it confines itself.
+    /// Returns the descriptor to send to the child. Rules that are added later reach it too, until
+    /// it confines itself.
     pub fn descriptor(&self) -> Result<OwnedFd> {
         Option::from(self.rules.try_clone()?).ok_or("the kernel made no ruleset".into())
     }
 
-    /// Libraries read `/proc/self` to learn what is loaded, and how much memory is in use.
+    /// Grants the child its own folder of `/proc`, which libraries read to learn what is loaded and
+    /// how much memory is in use.
     pub fn let_see_itself(&mut self, child: Pid) -> Result<()> {
         self.let_read(open(format!("/proc/{child}").as_ref()))
     }

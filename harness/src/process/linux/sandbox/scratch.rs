@@ -53,7 +53,8 @@ impl Scratch {
             .filter(|path| path.exists());
         let make = || -> Result<PathBuf> {
             let path = root.join(NEXT.fetch_add(1, Ordering::Relaxed).to_string());
-            (fs::create_dir(&path).and_then(|()| nobody::hand_over(&path)))
+            fs::create_dir(&path)
+                .and_then(|()| nobody::hand_over(&path))
                 .blame_machine(format_args!("cannot make {}", path.display()))?;
             Ok(path)
         };
@@ -64,7 +65,7 @@ impl Scratch {
         })
     }
 
-    /// One that is left to its owner.
+    /// Returns a folder that its owner has made, and will remove.
     pub fn borrowed(path: &Path) -> Scratch {
         Scratch {
             path: path.to_owned(),
