@@ -70,7 +70,9 @@ impl Snapshot {
         let Some(mut why) = failure(&finished, &built.folder) else {
             return Ok(built);
         };
-        let advice = (job.permissions()).advice(&finished.log, &built.folder, true, "nothing");
+        let advice = job
+            .permissions()
+            .advice(&finished.log, &built.folder, true, "nothing");
         why.extend(
             advice
                 .filter(|_| supervisor.is_sandboxed())

@@ -38,11 +38,12 @@ const PROJECTS: [&str; 5] = [
     "build.gradle.kts",
     "build.sbt",
 ];
-/// The word after one of these is a folder.
+/// The words of a command that a folder follows.
 const ENTERING: [&str; 2] = ["cd", "-C"];
-/// A longer file of the overlay is data, and no script.
+/// The longest file of the overlay that is read as a script. A longer one is data.
 const MAX_SCRIPT_BYTES: usize = 64 << 10;
 
+/// The files and folders that a hand-in's top is likely to have.
 #[derive(Debug, Default)]
 pub(super) struct Clues {
     /// Paths of files from the top. A step may have a `*` in it.
@@ -99,7 +100,7 @@ impl Clues {
         }
     }
 
-    /// A driver in Python asks for the modules that it imports.
+    /// Adds the modules that a driver in Python imports.
     fn read_imports(&mut self, script: &str) {
         for line in script.lines() {
             let mut words = words(line);

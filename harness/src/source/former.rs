@@ -32,7 +32,8 @@ pub struct FormerHashes {
 }
 
 impl Snapshot {
-    /// The `secrets` are what was kept from a lone file.
+    /// Returns its hashes as those versions worked them out. The `secrets` are what was kept from a
+    /// lone file.
     pub fn former_hashes(&self, secrets: &Secrets) -> FormerHashes {
         match self.source().filter(|_| self.is_lone()) {
             Some(file) => FormerHashes {
@@ -143,7 +144,7 @@ fn files_under(root: &Path, links: Links, left_out: impl Fn(&Path) -> bool) -> V
     files
 }
 
-/// A file that cannot be read counts as empty.
+/// Returns the hash of a file. One that cannot be read counts as empty.
 fn digest(file: &Path) -> Digest {
     let mut hasher = Sha256::new();
     let _ = File::open(file).and_then(|mut file| io::copy(&mut file, &mut hasher));

@@ -11,6 +11,7 @@ use crate::process::is_executable;
 /// The file that makes a folder a Python package.
 pub(super) const OPENING: &str = "__init__.py";
 
+/// The kind of a strategy, which decides how it is started.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Kind {
@@ -30,7 +31,8 @@ impl Kind {
 
     pub fn by_extension(path: &Path) -> Option<Kind> {
         let name = path.file_name()?.to_string_lossy().to_lowercase();
-        let unversioned = name.trim_end_matches(|c: char| c == '.' || c.is_ascii_digit());
+        let unversioned =
+            name.trim_end_matches(|letter: char| letter == '.' || letter.is_ascii_digit());
         if name.ends_with(".py") {
             Some(Kind::Python)
         } else {

@@ -31,7 +31,7 @@ impl Default for Bounds {
 }
 
 impl Bounds {
-    /// For what the user names one by one: a lone file with its data, a game, or tests.
+    /// The bounds of what the user names one by one: a lone file with its data, a game, or tests.
     pub const WIDE: Bounds = Bounds {
         megabytes: 8192,
         files: 200_000,
@@ -60,12 +60,14 @@ pub(super) struct Item<Place> {
     pub shape: Shape<Place>,
 }
 
+/// What an item is, with what is needed to make it.
 pub(super) enum Shape<Place> {
     Folder,
     Link(PathBuf),
     File(Place, Attributes),
 }
 
+/// What a copy keeps of a file besides its bytes.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Attributes {
     pub bytes: u64,
@@ -74,6 +76,7 @@ pub(super) struct Attributes {
     pub modified: Option<SystemTime>,
 }
 
+/// The items of one source, which are held to its bounds.
 pub(super) struct Listing<Place> {
     pub items: Vec<Item<Place>>,
     pub bounds: Bounds,
@@ -139,7 +142,8 @@ impl<Place> Listing<Place> {
         }
     }
 
-    /// If one folder holds everything, moves all up out of it, and returns its name.
+    /// Moves everything up out of the one folder that holds it all, if there is one, and returns
+    /// its name.
     pub fn remove_wrapper(&mut self) -> Option<PathBuf> {
         let wrapper = PathBuf::from(self.items.first()?.path.iter().next()?);
         let is_wrapped = |item: &Item<Place>| {

@@ -4,7 +4,7 @@
 use std::ffi::OsStr;
 use std::path::Path;
 
-/// No program needs these, so no copy has them.
+/// The names of what no program needs, and so no copy has.
 const LITTER: [&str; 14] = [
     ".DS_Store",
     ".git",

@@ -18,6 +18,7 @@ const COMPILED: &str = "class java pkl pickle joblib pt pth";
 const IMPORTING: [&str; 7] = ["import", "require", "java", "from", "use", "python", "node"];
 const MAX_READ_BYTES: u64 = 16 << 20;
 
+/// What one file names.
 #[derive(Debug, Default)]
 pub(super) struct Mentions {
     /// Whole names, such as `book.txt`.
@@ -55,7 +56,8 @@ impl Mentions {
         Ok(mentions)
     }
 
-    /// Every word may be a file's name, and a module's on a line that has one of the `importing` words.
+    /// Takes every word for a file's name, and for a module's too on a line that has one of the
+    /// `importing` words.
     pub fn in_lines(file: &Path, importing: &[&str]) -> Mentions {
         let mut mentions = Mentions::default();
         for line in read_start(file).split(|&byte| byte == b'\n' || byte == 0) {

@@ -17,6 +17,7 @@ use super::workspace::Workspace;
 use crate::error::Result;
 use crate::process::{Readable, check_reach, is_personal};
 
+/// The plan of such a copy, which is made once and then furnishes each run's home.
 pub struct Mirror {
     /// The original that is above all the others.
     top: PathBuf,
@@ -111,7 +112,7 @@ impl Mirror {
                 }
             }
         }
-        trees.sort_by(|one, other| (one.0.len(), &one.1).cmp(&(other.0.len(), &other.1)));
+        trees.sort_by_key(|(whole, path)| (whole.len(), path.clone()));
         let mut room = COPIED_ENTRIES;
         for (whole, path) in trees {
             if whole.len() <= room.max(1) {

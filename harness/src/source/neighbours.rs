@@ -165,8 +165,8 @@ impl Snapshot {
         Ok(())
     }
 
-    /// For a lone file that has failed with this `cause`, returns the neighbour that it seems to
-    /// have needed, and that the copy lacks.
+    /// Returns the neighbour that a lone file seems to have needed, going by the `cause` of its
+    /// failure, and that the copy lacks.
     pub fn missed_neighbour(&self, cause: &str) -> Option<String> {
         let folder = self.source().filter(|_| self.is_lone())?.parent()?;
         let quoted = cause.split(['\'', '"']).skip(1).step_by(2);

@@ -147,7 +147,7 @@ impl Snapshot {
         Ok(())
     }
 
-    /// The overlay's files take the place of any others. Nothing writes to a snapshot, so they are
+    /// Puts the overlay's files in place of any others. Nothing writes to a snapshot, so they are
     /// shared with it where the file system allows.
     fn lay_over(&mut self, overlay: &Snapshot) -> Result<()> {
         for (path, &digest) in &overlay.facts.manifest.files {

@@ -17,6 +17,7 @@ pub enum Source {
     Bytes { name: String, bytes: Vec<u8> },
 }
 
+/// How to open one source.
 #[derive(Clone, Debug, Default)]
 pub struct Recipe {
     /// The entry of each player that it must hold. `None` stands for whichever file is a player.

@@ -44,11 +44,15 @@ impl Snapshot {
             let name = path.file_name().unwrap_or_default().as_ref();
             listing.add_tree(&resolved(path), name, Links::Followed, &is_left_out)
         };
-        own.iter().try_for_each(|path| add(&mut listing, path))?;
+        for path in &own {
+            add(&mut listing, path)?;
+        }
         if !others.is_empty() {
             let named = named_in(&listing, outliner)?;
-            let mut wanted = others.iter().filter(|path| is_among(path, &named));
-            wanted.try_for_each(|path| add(&mut listing, path))?;
+            let wanted = others.iter().filter(|path| is_among(path, &named));
+            for path in wanted {
+                add(&mut listing, path)?;
+            }
         }
         let mut snapshot = Snapshot::copy(workspace, listing)?;
         snapshot.link_installations(folder, |_| true)?;
@@ -93,7 +97,8 @@ fn named_in(listing: &Listing<PathBuf>, outliner: &dyn Outliner) -> Result<BTree
     Ok(named)
 }
 
-/// A name that is worked out, as in `f"level{n}.out"`, leaves only its extension in the code.
+/// Whether the rules name this file. A name that is worked out, as in `f"level{n}.out"`, leaves
+/// only its extension in the code.
 fn is_among(path: &Path, named: &BTreeSet<String>) -> bool {
     let name = path.file_name().unwrap_or_default().to_string_lossy();
     let ending = name.rfind('.').map(|dot| &name[dot..]);

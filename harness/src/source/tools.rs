@@ -34,9 +34,9 @@ impl Workspace {
             readable.add_installation(&tool, secrets);
             readable.add_installation(&tool.canonicalize().unwrap_or(tool), secrets);
         }
-        SETTINGS
-            .iter()
-            .for_each(|path| readable.add_tree(path.as_ref(), secrets));
+        for path in &SETTINGS {
+            readable.add_tree(path.as_ref(), secrets);
+        }
         let mut variables = OFFLINE
             .map(|(name, value)| (name.to_owned(), value.to_owned()))
             .to_vec();

@@ -11,7 +11,8 @@ use crate::error::{Blame, Result};
 use crate::process::os::{self, symlink};
 use crate::process::{Supervisor, hand_over, remove_scratch};
 
-/// Each game pays for a copy, so what does not fit these is linked, and can only be read.
+/// The most that is copied for one game. What does not fit this and the next is linked, and can
+/// only be read.
 const COPIED_BYTES: u64 = 16 << 20;
 pub(super) const COPIED_ENTRIES: usize = 500;
 
@@ -23,6 +24,7 @@ pub struct Private(PathBuf);
 #[derive(Debug, Default)]
 pub struct Layout(Vec<(PathBuf, Step)>);
 
+/// What is to be at one path of a layout.
 #[derive(Debug)]
 pub(super) enum Step {
     Folder,
@@ -119,7 +121,7 @@ impl Layout {
                 Some((Layout::whole(&tree, &name).0, name, tree))
             })
             .collect();
-        trees.sort_by(|a, b| (a.0.len(), &a.1).cmp(&(b.0.len(), &b.1)));
+        trees.sort_by_key(|(whole, name, _)| (whole.len(), name.clone()));
         let mut steps = Vec::new();
         for (whole, name, tree) in trees {
             if whole.len() == 1 || steps.len() + whole.len() <= COPIED_ENTRIES {
@@ -142,7 +144,7 @@ impl Layout {
             .collect();
         copies.sort_by_key(|&(bytes, _)| bytes);
         let mut total = 0;
-        let most = COPIED_BYTES.min(scratch_mb << 18);
+        let most = COPIED_BYTES.min((scratch_mb << 20) / 4);
         for (bytes, step) in copies {
             total += bytes;
             if total > most
@@ -177,10 +179,12 @@ impl Layout {
             hand_over(&path)
         };
         let placed = self.0.iter().try_for_each(place);
-        (placed.and_then(|()| hand_over(&folder.0))).blame_machine(format_args!(
-            "cannot copy a strategy's files into {} (set TMPDIR to another)",
-            std::env::temp_dir().display()
-        ))
+        placed
+            .and_then(|()| hand_over(&folder.0))
+            .blame_machine(format_args!(
+                "cannot copy a strategy's files into {} (set TMPDIR to another)",
+                std::env::temp_dir().display()
+            ))
     }
 }
 

@@ -30,7 +30,9 @@ pub struct Workspace {
 impl Workspace {
     pub fn new(policy: Policy) -> Workspace {
         let mut secrets = Secrets::default();
-        policy.secrets.iter().for_each(|path| secrets.add(path));
+        for path in &policy.secrets {
+            secrets.add(path);
+        }
         Workspace {
             policy,
             secrets: Mutex::new(secrets),
@@ -81,8 +83,12 @@ impl Workspace {
     /// Returns those paths and `more`, as what no lone file takes with it.
     pub fn uncopied_and<'a>(&self, more: impl Iterator<Item = &'a PathBuf>) -> Result<Secrets> {
         let mut secrets = Secrets::default();
-        self.uncopied()?.iter().for_each(|path| secrets.add(path));
-        more.for_each(|path| secrets.add(path));
+        for path in &self.uncopied()? {
+            secrets.add(path);
+        }
+        for path in more {
+            secrets.add(path);
+        }
         Ok(secrets)
     }
 

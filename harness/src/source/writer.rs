@@ -42,6 +42,7 @@ pub(super) struct Facts {
 /// Says whose work a file of an export is, given its path.
 pub type Owner<'a> = &'a dyn Fn(&Path) -> String;
 
+/// The writer of one snapshot's folder.
 pub(super) struct Writer<'a> {
     root: &'a Path,
     /// Each with its target.
@@ -62,7 +63,8 @@ impl<'a> Writer<'a> {
         })
     }
 
-    /// In an export, notes what is wrong with one file, and goes on.
+    /// Notes what is wrong with one file of an export, and goes on. For any other source that is an
+    /// error.
     pub fn tolerate(&mut self, path: &Path, outcome: Result<()>) -> Result<()> {
         match outcome {
             Err(Error::Input(why)) if self.owner.is_some() => {
@@ -246,7 +248,8 @@ pub(super) fn leads_inside(link: &Path, target: &Path) -> bool {
     target != "" && up < link.iter().count() && stays_inside(&down)
 }
 
-/// A name can be at fault. Any other failure to write is the machine's.
+/// Returns the error for a failure to write. A bad name is the source's own, and any other cause is
+/// the machine's.
 pub(super) fn blame(path: &Path, cause: io::Error) -> Error {
     let shown = crate::text::clip(&path.to_string_lossy(), 200);
     match cause.kind() {

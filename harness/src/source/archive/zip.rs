@@ -71,7 +71,8 @@ fn shape(archive: &mut Archive, index: usize, name: &str) -> Result<Shape<usize>
     Ok(Shape::File(index, attributes))
 }
 
-/// A zip does not say in which zone its times are, and only their order matters.
+/// Returns a member's time, read as UTC. A zip does not say in which zone its times are, and only
+/// their order matters.
 fn moment(time: zip::DateTime) -> Option<SystemTime> {
     let parts = [
         time.month(),
