@@ -297,7 +297,8 @@ impl<'a> Finder<'a> {
         names.extend(offered.into_iter().map(|file| stem(file)));
         let mut advice = text::suggestion(name, names.iter().map(String::as_str));
         if advice.is_empty() {
-            let flag = (game.description())
+            let flag = game
+                .description()
                 .map_or(String::new(), |_| format!(" --game {}", game.written()));
             advice = format!("; `xadmin list{flag}` shows those that there are");
         }

@@ -22,9 +22,10 @@ pub enum Home {
     /// The folder was made for this game, and is removed after it.
     Temporary(Private),
     /// The folder is that of a prepared launcher, which then waits for the player's next game.
-    Lent(Loan),
+    Lent(Box<Loan>),
 }
 
+/// A prepared launcher that is in use. It goes back among the spares when this is dropped.
 pub struct Loan {
     /// It is taken only on drop.
     own: Option<OwnLauncher>,
@@ -34,11 +35,11 @@ pub struct Loan {
 
 impl Home {
     pub fn lent(own: OwnLauncher, spares: Arc<Spares<OwnLauncher>>, owner: usize) -> Home {
-        Home::Lent(Loan {
+        Home::Lent(Box::new(Loan {
             own: Some(own),
             spares,
             owner,
-        })
+        }))
     }
 
     pub fn folder(&self) -> Option<&Private> {

@@ -18,14 +18,17 @@ use crate::process::{Child, FAULT_KEY, MAX_REPLY_BYTES, Stop};
 use crate::source::Kind;
 use crate::text;
 
-/// Bytecode in hexadecimal, for a source of up to 16 MB.
+/// The most that a child's first reply may hold: bytecode in hexadecimal, for a source of up to 16
+/// MB.
 const MAX_CODE_BYTES: usize = 256 << 20;
 /// What a library that plays any game gives as its game's name.
 const ANY_GAME: &str = "*";
-/// A player with a bank may have no time of its own for a call.
+/// The least time that a player has to describe itself. One with a bank may have no time of its own
+/// for a call.
 const LEAST_TO_DESCRIBE: Duration = Duration::from_secs(1);
 const UNFLUSHED: &str = "if it did reply, it must flush its output after each reply, and end a number with a line break";
 
+/// A running player or game, or the reason why it cannot run.
 pub struct Hosted {
     child: Option<Child>,
     home: Home,
@@ -81,8 +84,11 @@ impl Hosted {
 
     /// Queues a line, which goes out with the next wait.
     pub(super) fn send(&mut self, line: &str) {
-        let child = self.child.as_mut().filter(|_| self.failure.is_none());
-        child.into_iter().for_each(|child| child.send(line));
+        if let Some(child) = &mut self.child
+            && self.failure.is_none()
+        {
+            child.send(line);
+        }
     }
 
     /// Waits for the reply to the earliest line that has had none.
@@ -90,7 +96,9 @@ impl Hosted {
         if let Some(failure) = &self.failure {
             return Err(failure.clone());
         }
-        let mut reply = (self.finish_starting()).and_then(|()| self.receive(limit, max_bytes));
+        let mut reply = self
+            .finish_starting()
+            .and_then(|()| self.receive(limit, max_bytes));
         if let Err(failure) = &mut reply {
             self.advise(failure);
         }
@@ -106,7 +114,9 @@ impl Hosted {
 
     /// Forgets what it has printed so far.
     pub(super) fn clear_log(&mut self) {
-        self.child.iter_mut().for_each(|child| child.log().clear());
+        if let Some(child) = &mut self.child {
+            child.log().clear();
+        }
     }
 
     fn load(&mut self, setup: &Setup) -> Result<(), Failure> {

@@ -40,7 +40,8 @@ pub fn house_players(game: &Game) -> Vec<(String, Location)> {
     house
 }
 
-/// A folder counts only in a game that says what a hand-in's folder must have.
+/// Returns the house players in a folder. A folder within it counts only if the game names an
+/// `entry`.
 fn strategies_in(folder: &Path, game: &Game) -> Vec<PathBuf> {
     let mut paths = paths_in(folder);
     paths.retain(|path| game.rules.entry().is_some() && path.is_dir() && !stem(path).is_empty());

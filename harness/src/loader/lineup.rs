@@ -15,6 +15,7 @@ use crate::error::Result;
 use crate::game::{Game, Limits};
 use crate::source::Kind;
 
+/// A [`Roster`] that starts each player as a process.
 pub struct Lineup {
     /// One for each entrant.
     spawners: Vec<Arc<Spawner>>,

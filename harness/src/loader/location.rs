@@ -17,6 +17,7 @@ use crate::record::Entrant;
 use crate::source::{Kind, Neighbourhood, Recipe, Source, is_folder_or_archive};
 use crate::sync::lock;
 
+/// Where a strategy is, before it has been opened.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Location {
     /// A file, a folder or an archive, by an absolute path with no links in it.
@@ -125,7 +126,9 @@ pub(super) fn open_all<'a>(
 ) -> Result<HashMap<&'a Order, Result<Arc<Strategy>>>> {
     let workspace = loader.workspace();
     // One entrant's build may begin before another has been copied.
-    entrants.iter().for_each(|path| workspace.keep_secret(path));
+    for path in entrants {
+        workspace.keep_secret(path);
+    }
     let folders = orders
         .iter()
         .filter_map(|order| order.lone_file()?.parent());

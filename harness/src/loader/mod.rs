@@ -37,7 +37,8 @@ pub use python::{BROKEN_ADAPTER, HOST as PYTHON_SOURCES, calls as python_calls};
 pub use search::Search;
 pub use strategy::{Strategy, recipe_for};
 
-/// Never returns if this process was started to launch strategies. Call it first in `main`.
+/// Becomes the warden, and never returns, if this process was started as one. Call it first in
+/// `main`.
 pub fn serve_if_launcher() {
     crate::process::serve_if_warden(library::host);
 }

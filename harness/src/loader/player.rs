@@ -10,6 +10,7 @@ use xadmin_game::{Fault, Options, Rng};
 use crate::error::{Error, Result};
 use crate::game::{Call, Game};
 
+/// Whatever answers a game's calls: a process, a socket or our own code.
 pub trait Player: Send {
     /// Makes one call, within `limit`. Only the referee calls this, and after a failure it does
     /// not call again.
@@ -63,7 +64,7 @@ pub struct Response {
 }
 
 impl Response {
-    /// Returns a response like one that took no time, and printed nothing.
+    /// Returns a response that took no time, and printed nothing.
     pub fn instant(reply: Result<Value, Failure>) -> Response {
         Response {
             reply,
@@ -73,6 +74,7 @@ impl Response {
     }
 }
 
+/// What has come to light in loading a player.
 #[derive(Clone, Debug, Default)]
 pub struct Introduction {
     /// The game that a library says it plays, or that a Python class looks as if it does.
@@ -90,6 +92,7 @@ pub enum LoadTrouble {
     Abi,
 }
 
+/// Why a call got no reply.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Failure {
     /// The strategy's doing: part of the game's result.

@@ -6,6 +6,7 @@ use std::sync::Mutex;
 use crate::process::current_core;
 use crate::sync::lock;
 
+/// A limited number of waiting processes, each of which belongs to one owner and one core.
 pub struct Spares<T> {
     /// How many processes may wait for another game.
     limit: usize,

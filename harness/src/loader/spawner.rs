@@ -30,6 +30,7 @@ const STARTS_PER_PREPARATION: usize = 16;
 /// A child, with the folder in which it started.
 pub type Started = (Child, Home);
 
+/// What starts the processes of one strategy or game.
 pub struct Spawner {
     pub strategy: Arc<Strategy>,
     /// These make up for any packages that it cannot share with others.

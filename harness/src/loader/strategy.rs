@@ -16,6 +16,7 @@ use crate::process::sealed_file;
 use crate::source::{FormerHashes, Kind, Recipe, Snapshot, Source, hash_of};
 use crate::text;
 
+/// The code of one player, with its settings.
 #[derive(Debug)]
 pub struct Strategy {
     pub kind: Kind,

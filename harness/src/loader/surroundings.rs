@@ -13,6 +13,7 @@ use crate::game::Game;
 use crate::process::{Readable, Secrets};
 use crate::source::{Kind, Snapshot};
 
+/// What every spawner of one lineup is made from.
 pub struct Surroundings {
     pub loader: Loader,
     pub role: Role,
@@ -24,6 +25,7 @@ pub struct Surroundings {
     pub kit: Option<PathBuf>,
 }
 
+/// Whether the children are players or a game's rules.
 #[derive(Clone)]
 pub enum Role {
     /// `calls` says how the game's calls reach a Python player. The game is held for its kit's sake.

@@ -130,7 +130,8 @@ fn open(path: &Path) -> Result<Box<dyn Plugin>, Unfit> {
         })
 }
 
-/// The system's loader would die of SIGBUS on a file that is cut short.
+/// Refuses a file that is no whole library. The system's loader would die of SIGBUS on one that is
+/// cut short.
 fn check_file(path: &Path) -> Result<(), String> {
     let unreadable = |cause| format!("the library cannot be read: {cause}");
     let file = File::open(path).map_err(unreadable)?;

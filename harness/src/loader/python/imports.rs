@@ -10,13 +10,14 @@ use crate::error::Result;
 use crate::process::Readable;
 use crate::source::Outline;
 
-/// Every game is sent the bytecode of the helpers, so a large vendored package is left to itself.
+/// The most source whose bytecode is kept. Every game is sent that, so a large vendored package is
+/// left to compile itself.
 const MAX_COMPILED_BYTES: u64 = 1 << 20;
 /// A longer name is no module's, and would be slow to look for.
 const MAX_NAME_BYTES: usize = 200;
 const OPENING: &str = "__init__.py";
-/// These tell a module nothing of the game, the player or the time. A launcher itself checks that
-/// `random` and NumPy's generator are left alone.
+/// The modules that tell a kit nothing of the game, the player or the time. A launcher itself
+/// checks that `random` and NumPy's generator are left alone.
 const PURE_MODULES: &str = "__future__ abc array bisect collections copy dataclasses decimal enum \
     fractions functools heapq itertools json kit math numpy operator random re statistics string \
     textwrap types typing";
@@ -33,6 +34,7 @@ pub struct Places<'a> {
     pub readable: &'a Readable,
 }
 
+/// All that a script imports, itself or through its helpers.
 #[derive(Debug, Default)]
 pub struct Imports {
     /// The files of its own modules and of the kit's that are worth compiling once.

@@ -5,7 +5,8 @@ use std::path::{Path, PathBuf};
 
 use crate::process::Secrets;
 
-/// These load a part only when it is first used, which would be in a move of every game.
+/// The parts that each of these packages loads only when they are first used, which would be in a
+/// move of every game.
 const LAZY_PARTS: [(&str, &[&str]); 2] = [
     ("numpy", &["numpy.random"]),
     ("scipy", &["numpy", "numpy.random", "scipy.stats"]),

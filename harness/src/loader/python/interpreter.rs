@@ -20,7 +20,8 @@ use crate::{bundled, text};
 
 pub static HOST: Dir = include_dir!("$CARGO_MANIFEST_DIR/harness/python");
 
-/// Runs on any Python. It drops the working directory, which may hold entrants, before importing.
+/// The script that asks an interpreter about itself. It runs on any Python, and drops the working
+/// directory, which may hold entrants, before it imports.
 const PROBE: &str = "import sys, os
 here = os.getcwd()
 sys.path[:] = [p for p in sys.path if os.path.realpath(p) != here]

@@ -11,6 +11,7 @@ use super::preload::{Choice, Launchers, Modules};
 use crate::error::Result;
 use crate::process::{Allowance, Secrets, Supervisor};
 
+/// The interpreter, with its parser, its installed packages and its launchers.
 pub struct Python {
     pub interpreter: Arc<Interpreter>,
     pub parser: Parser,

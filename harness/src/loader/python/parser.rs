@@ -23,6 +23,7 @@ const TIME_LIMIT: Duration = Duration::from_secs(20);
 const MEMORY_MB: u64 = 1024;
 const MAX_OUTLINE_BYTES: usize = 32 << 20;
 
+/// The children that outline files, and the outlines that they have made.
 pub struct Parser {
     interpreter: Arc<Interpreter>,
     supervisor: Arc<Supervisor>,

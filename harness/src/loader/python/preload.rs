@@ -19,7 +19,7 @@ use crate::sync::lock;
 
 pub type Modules = BTreeSet<String>;
 
-/// Past this, an entrant gets the nearest launcher that there is.
+/// The most launchers that are started. Past this, an entrant gets the nearest that there is.
 const MAX_LAUNCHERS: usize = 64;
 /// The parts of the standard library that strategies often use. They go in groups, or else nearly
 /// every entrant would have a set of its own. The second group adds work to every fork.
@@ -28,12 +28,15 @@ const STANDARD: [&str; 2] = [
      pickle pprint statistics string",
     "logging queue threading",
 ];
-/// No variable changes what these compute, so a player that sets one still shares them.
+/// The packages whose results no variable changes, so that a player which sets one still shares
+/// them.
 const ALWAYS_SHARED: [&str; 2] = ["numpy", "scipy"];
-/// Modules that take more than this to import are left to their player's own limits.
+/// How long a trial of some imports may take. Modules that take longer are left to their player's
+/// own limits.
 const TRIAL_LIMIT: Duration = Duration::from_secs(30);
 const TRIAL_MEMORY_MB: u64 = 8192;
 
+/// The launchers that have been started, by the modules that each holds.
 pub struct Launchers {
     supervisor: Arc<Supervisor>,
     plain: Runtime,

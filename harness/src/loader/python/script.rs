@@ -7,6 +7,7 @@ use serde_json::{Value, json};
 use super::launch::Launch;
 use crate::text;
 
+/// A script's source, with its bytecode once a child has compiled it.
 #[derive(Debug)]
 pub struct Script {
     name: String,
