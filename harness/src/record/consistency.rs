@@ -61,7 +61,8 @@ impl Header {
                 || matches!(helpers, [Some(ours), Some(theirs)] if ours != theirs)
         };
         let players = self.config.players.iter().enumerate();
-        let changed: Vec<_> = (players.filter(|&(player, _)| is_changed(player)))
+        let changed: Vec<_> = players
+            .filter(|&(player, _)| is_changed(player))
             .map(|(_, entrant)| format!("{:?} ({})", entrant.name, entrant.strategy))
             .collect();
         (!changed.is_empty()).then(|| {

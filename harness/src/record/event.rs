@@ -13,7 +13,8 @@ use crate::game::Outcome;
 /// The version of the record format that is written. Every earlier one is read too.
 pub const VERSION: u32 = 3;
 
-/// Events come in one order for any number of jobs: `Start`, games by number, `End`.
+/// One thing that has happened. Events come in one order for any number of jobs: `Start`, games by
+/// number, `End`.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Event {
@@ -73,6 +74,7 @@ impl Sink for Vec<&mut dyn Sink> {
     }
 }
 
+/// A record's first event: what is played, and by whom.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Header {
     pub version: u32,
@@ -210,8 +212,8 @@ impl GameRecord {
         self.move_data.shorten_output(own, bytes);
     }
 
-    /// The same, with nothing of each fault but its kind. Its words, its line and its turn could
-    /// all tell a student about a private variant.
+    /// Returns the game with nothing of each fault but its kind. Its words, its line and its turn
+    /// could all tell a student about a private variant.
     pub fn without_details(mut self) -> GameRecord {
         for ejection in &mut self.ejections {
             ejection.fault = Fault::new(ejection.fault.kind, "this was in a private variant");
@@ -250,6 +252,7 @@ impl BrokenGame {
 /// A seat and its reply.
 pub type Move = (Seat, Value);
 
+/// A call that a player failed, which put it out of its game.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Ejection {
     /// How many moves came before it.

@@ -131,7 +131,9 @@ mod tests {
         let long = "x".repeat(1 << 10);
         let mut log = MoveLog::new(2);
         log.push(0, printing("quiet"));
-        (0..34).for_each(|_| log.push(1, printing(&long)));
+        for _ in 0..34 {
+            log.push(1, printing(&long));
+        }
         let data = log.finish();
         let outputs = [0, 1, 2, 3, 34].map(|number| data.call(number).unwrap().output);
         assert_eq!(outputs, ["quiet", CUT, CUT, &long, &long]);

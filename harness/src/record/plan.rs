@@ -5,6 +5,7 @@ use xadmin_game::{Format, Options};
 
 use crate::game::{LimitChanges, Limits, Rules};
 
+/// All that decides a tournament, but for the code of its players and its game.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Plan {
     #[serde(flatten)]
@@ -33,6 +34,7 @@ pub enum RankBy {
     Points,
 }
 
+/// One player, as the configuration lists it.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Entrant {
     pub name: String,

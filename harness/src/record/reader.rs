@@ -137,7 +137,7 @@ impl Reader {
         self.lines.offset
     }
 
-    /// Once there are no more events, makes ready to read any that are written later. A torn last
+    /// Makes ready to read the events that are written later, once there are no more. A torn last
     /// line is then read again from its start.
     pub fn await_more(&mut self) -> Result<()> {
         let lines = &mut self.lines;
@@ -177,7 +177,9 @@ impl Reader {
             }
             if let Event::Game(game) = &mut event {
                 game.find_forced(&self.header.config.rules);
-                self.moves.iter_mut().for_each(|moves| moves.fill_in(game));
+                if let Some(moves) = &mut self.moves {
+                    moves.fill_in(game);
+                }
             }
             return Ok(Some(event));
         }

@@ -53,7 +53,7 @@ impl Recorder {
         })
     }
 
-    /// What an error says to do once the disk is mended.
+    /// Sets what an error says to do once the disk is mended.
     pub fn with_remedy(self, remedy: &'static str) -> Recorder {
         Recorder { remedy, ..self }
     }
@@ -117,7 +117,8 @@ impl Recorder {
     }
 }
 
-/// A device or a pipe can be neither kept to one run nor synchronised.
+/// Whether it is an ordinary file. A device or a pipe can be neither kept to one run nor
+/// synchronised.
 fn is_regular(file: &File) -> bool {
     file.metadata().is_ok_and(|file| file.is_file())
 }

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Deserializer, Serialize};
 use serde_json::{Map, Value};
 
+/// The result of a tournament of any format.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(untagged)]
 pub enum Conclusion {
@@ -43,6 +44,7 @@ pub struct Standings {
     pub repeats: bool,
 }
 
+/// One player's line of a league's result. The order of its fields is that of the JSON's keys.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Standing {
     pub rank: usize,
@@ -86,9 +88,11 @@ impl Conclusion {
     pub fn note_forced(&mut self, counts: &BTreeMap<String, u64>) {
         match self {
             Conclusion::Ranking(ranking) => ranking.forced = counts.keys().cloned().collect(),
-            Conclusion::Standings(league) => (league.standings.iter_mut()).for_each(|standing| {
-                standing.forced = counts.get(&standing.name).copied().unwrap_or(0)
-            }),
+            Conclusion::Standings(league) => {
+                for standing in &mut league.standings {
+                    standing.forced = counts.get(&standing.name).copied().unwrap_or(0);
+                }
+            }
         }
     }
 }

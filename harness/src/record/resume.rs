@@ -8,6 +8,7 @@ use super::{Conclusion, Event, Header, Reader, Recorder, Shard};
 use crate::error::{Error, Result};
 use crate::game::Game;
 
+/// What an earlier run has left to do.
 pub enum Resumed {
     /// Nothing is left to play.
     Finished(Conclusion),

@@ -54,7 +54,8 @@ impl GameRecord {
         // In a game that was cut short, nobody has a score, and all tie.
         let score = |seat: &usize| scores.get(*seat).and_then(|score| score.as_f64());
         let is_tie = |rank: &Vec<usize>| rank.iter().all(|seat| score(seat) == score(&rank[0]));
-        ranks.iter().all(is_tie) && ranks.is_sorted_by(|a, b| score(&a[0]) > score(&b[0]))
+        ranks.iter().all(is_tie)
+            && ranks.is_sorted_by(|higher, lower| score(&higher[0]) > score(&lower[0]))
     }
 
     /// Marks the ejections of players that had no legal move, which only a built-in game can have.
