@@ -31,6 +31,7 @@ const KEYS: [&str; 17] = [
     "keeps_score",
 ];
 
+/// A plugin's reply to `describe`, checked.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Description {
@@ -72,6 +73,7 @@ pub struct Description {
     pub keeps_score: bool,
 }
 
+/// How a plugin game is played as a knockout.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Knockout {

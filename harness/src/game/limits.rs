@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::text;
 
+/// The time and the memory that each player has.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Limits {
     pub call_seconds: f64,

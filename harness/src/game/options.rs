@@ -11,6 +11,7 @@ use crate::text;
 /// The option by which a league chooses among a game's range of seats.
 pub const TABLE_SIZE: &str = "table_size";
 
+/// Why an option was refused, with its key.
 #[derive(Debug)]
 pub struct OptionProblem {
     pub key: String,
@@ -33,11 +34,10 @@ impl Description {
             return vec![options.clone()];
         }
         let lay_over = |variant: &Options| options.clone().into_iter().chain(variant.clone());
-        (self
-            .variants
+        self.variants
             .iter()
-            .map(|variant| lay_over(variant).collect()))
-        .collect()
+            .map(|variant| lay_over(variant).collect())
+            .collect()
     }
 
     pub(super) fn options(

@@ -12,6 +12,7 @@ use super::description::Description;
 use super::limits::{LimitChanges, Limits};
 use super::options::{OptionProblem, TABLE_SIZE};
 
+/// A game's name, seats, options and formats.
 #[derive(Clone, Serialize, Deserialize)]
 #[serde(into = "Recorded", try_from = "Recorded")]
 pub enum Rules {
@@ -145,9 +146,9 @@ impl Rules {
     /// Returns what a player is told when a knockout or a single game is over for it.
     pub fn closing_call(&self, won: bool) -> Option<Call> {
         match self {
-            Rules::Compiled(rulebook) => {
-                (rulebook.has_farewell()).then(|| Call::informing("end-of-tournament", [won]))
-            }
+            Rules::Compiled(rulebook) => rulebook
+                .has_farewell()
+                .then(|| Call::informing("end-of-tournament", [won])),
             Rules::Plugin { description, .. } => {
                 let name = description.knockout.as_ref()?.closing.clone()?;
                 Some(Call::informing(name, [won]))
@@ -175,7 +176,8 @@ impl Rules {
         players: usize,
     ) -> Result<Options, OptionProblem> {
         match self {
-            Rules::Compiled(rulebook) => (rulebook.options(given, format, players))
+            Rules::Compiled(rulebook) => rulebook
+                .options(given, format, players)
                 .map_err(|error| OptionProblem::new(error.key, error.message)),
             Rules::Plugin { description, .. } => description.options(given, format, players),
         }
@@ -199,8 +201,8 @@ impl Rules {
         }
     }
 
-    /// The same game with a configuration's variants in place of its own. A compiled-in game's
-    /// cannot change.
+    /// Returns the same game with a configuration's variants in place of its own. A compiled-in
+    /// game's cannot change.
     pub fn with_variants(mut self, variants: Vec<Options>) -> Rules {
         if let Rules::Plugin { description, .. } = &mut self {
             let description = Arc::make_mut(description);
@@ -210,7 +212,7 @@ impl Rules {
         self
     }
 
-    /// The same game with its own variants, and none of a configuration's.
+    /// Returns the same game with its own variants, and none of a configuration's.
     pub fn public(&self) -> Rules {
         let mut public = self.clone();
         if let Rules::Plugin { description, .. } = &mut public {
@@ -230,7 +232,7 @@ impl Rules {
             && !self.public().league(options).variants.contains(played)
     }
 
-    /// The same game, with variants that leave alone the options that the user has set.
+    /// Returns the same game, with variants that leave alone the options that the user has set.
     pub fn keeping(mut self, given: &Options) -> Rules {
         if let Rules::Plugin { description, .. } = &mut self {
             let mut variants = Vec::new();
@@ -292,7 +294,8 @@ impl TryFrom<Recorded> for Rules {
     fn try_from(Recorded { game, description }: Recorded) -> Result<Rules, String> {
         let Some(description) = description else {
             let rulebook = crate::game::rulebook(&game);
-            return (rulebook.map(Rules::Compiled))
+            return rulebook
+                .map(Rules::Compiled)
                 .ok_or_else(|| format!("there is no game called {game:?}"));
         };
         description.check()?;
