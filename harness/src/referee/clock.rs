@@ -9,6 +9,7 @@ use crate::game::{Call, Limits, duration};
 use crate::loader::TimeLimit;
 use crate::text;
 
+/// What one player has left of its time.
 #[derive(Clone, Debug)]
 pub struct Clock {
     limits: Limits,
@@ -112,7 +113,8 @@ impl Clock {
         (seconds > 0.0 && !self.is_first(call)).then(|| duration(seconds))
     }
 
-    /// The same, if that warning would be one too many and comes before any other limit.
+    /// Does as [`Clock::warning`], if that warning would be one too many and comes before any other
+    /// limit.
     fn last_warning(&self, call: &Call) -> Option<Duration> {
         let threshold = self.warning(call)?;
         let is_last = self.warnings >= self.limits.warnings;

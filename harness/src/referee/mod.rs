@@ -61,6 +61,7 @@ pub enum Verdict {
     },
 }
 
+/// All that happened in one game.
 #[derive(Debug)]
 pub struct Played {
     pub moves: Vec<Move>,
