@@ -89,13 +89,16 @@ pub fn config(root: Node, origin: &str, games: Games, usual: Usual) -> Result<Co
         None => public_rules.clone(),
     };
 
-    let of_league =
-        |key, most| match get(key).map(|node| (node, node.whole(&format!("{key:?}"), 1, most))) {
-            Some((node, Ok(2..))) if format != Format::League => {
-                Err(only_for_a_league(key, node, format))
-            }
-            other => other.map(|(_, number)| number).transpose(),
+    let of_league = |key, most| {
+        let Some(node) = get(key) else {
+            return Ok(None);
         };
+        let number = node.whole(&format!("{key:?}"), 1, most)?;
+        if number > 1 && format != Format::League {
+            return Err(only_for_a_league(key, node, format));
+        }
+        Ok(Some(number))
+    };
     let rank_by = get("rank_by").map(|node| node.choice("rank_by", &["score", "points"]));
     let plan = Plan {
         rules: game.rules.clone(),
@@ -165,7 +168,7 @@ fn players(list: Node, guests: usize) -> Result<Vec<(Entrant, [usize; 2])>> {
     }
 }
 
-/// Reads the players. A missing strategy is left empty, because a TCP server needs only names.
+/// Reads one player, with the lines of its name and its strategy. A missing strategy is left empty, because a TCP server needs only names.
 fn player(item: Node) -> Result<(Entrant, [usize; 2])> {
     let members = item.members("a player", &PLAYER_KEYS)?;
     let name_node = members
@@ -179,9 +182,10 @@ fn player(item: Node) -> Result<(Entrant, [usize; 2])> {
         ));
     }
     let text = |key: &str| {
-        let (Some(node), what) = (members.get(key), format!("{key:?}")) else {
+        let Some(node) = members.get(key) else {
             return Ok(None);
         };
+        let what = format!("{key:?}");
         match node.string(&what)? {
             text if text.len() > MAX_STRATEGY_BYTES => {
                 Err(node.mismatch(&what, &format!("at most {MAX_STRATEGY_BYTES} bytes")))
@@ -318,7 +322,9 @@ fn variants(list: Node, rules: &Rules, format: Format) -> Result<Vec<Options>> {
 
 fn home_of(key: &str) -> Option<&'static str> {
     let is_option = GAMES.iter().any(|game| game.option_keys().contains(&key));
-    (is_option.then_some("options")).or(LimitChanges::KEYS.contains(&key).then_some("limits"))
+    is_option
+        .then_some("options")
+        .or(LimitChanges::KEYS.contains(&key).then_some("limits"))
 }
 
 fn limits(node: Node) -> Result<LimitChanges> {
