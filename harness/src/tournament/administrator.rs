@@ -16,6 +16,7 @@ use crate::loader::{Roster, Setup};
 use crate::record::{Event, Plan, Ranking, Sink};
 use crate::referee::{Referee, Team};
 
+/// What seats each round, and keeps the players that are still in.
 pub struct Administrator<'a> {
     pub plan: &'a Plan,
     pub referee: Referee<'a>,
@@ -275,9 +276,9 @@ fn take_byes<'a>(
 ) -> Vec<Contender<'a>> {
     contenders.sort_by_key(|contender| (Reverse(byes[contender.index]), contender.index));
     let resting = contenders.split_off(seated);
-    resting
-        .iter()
-        .for_each(|contender| byes[contender.index] += 1);
+    for contender in &resting {
+        byes[contender.index] += 1;
+    }
     contenders.sort_by_key(|contender| contender.index);
     resting
 }

@@ -28,7 +28,7 @@ const FEW_MOVES: u64 = 6;
 /// With how many other seeds a game's moves are tried, to learn whether chance has a part in it.
 const OTHER_SEEDS: u64 = 20;
 
-/// Pair `k` is games `2k − 1` and `2k`, and is their `round`.
+/// The games of a duel. Pair `k` is games `2k − 1` and `2k`, and is their `round`.
 #[derive(Clone, Debug)]
 pub struct Schedule {
     seed: u64,
@@ -136,7 +136,9 @@ impl<'a> Judge<'a> {
         let mut is_over = self.test.add(finishes) != Decision::Undecided;
         if let Some(repetition) = &mut self.repetition {
             let was_evident = repetition.is_evident();
-            pair.iter().for_each(|game| repetition.add(game));
+            for game in pair {
+                repetition.add(game);
+            }
             if !was_evident && repetition.is_evident() && depends_on_seed(self.game, pair)? {
                 self.repetition = None;
             } else if repetition.is_suspected() {

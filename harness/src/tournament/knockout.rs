@@ -2,6 +2,7 @@
 
 use std::ops::RangeInclusive;
 
+/// What the players who are left do next.
 #[derive(Debug, PartialEq, Eq)]
 pub enum Round {
     /// Nothing more can be decided, so all who are left share first place.

@@ -172,7 +172,7 @@ impl Sample {
         }
     }
 
-    /// The laps' games, put in an order that keeps those of one pair together.
+    /// Returns one of the laps' games. They are in an order that keeps those of one pair together.
     fn game(&self, index: u64) -> (Vec<usize>, usize) {
         let players = self.order.len() as u64;
         let distances = self.distances.len() as u64;
@@ -210,11 +210,17 @@ fn spread(count: usize, start: usize) -> Vec<usize> {
 /// Returns the first stride from `least` that reaches every one of `count` places in a circle.
 pub fn full_stride(least: usize, count: usize) -> usize {
     let mut strides = least..count;
-    (strides.find(|&stride| gcd(stride as u64, count as u64) == 1)).unwrap_or(1)
+    strides
+        .find(|&stride| gcd(stride as u64, count as u64) == 1)
+        .unwrap_or(1)
 }
 
-fn gcd(a: u64, b: u64) -> u64 {
-    if b == 0 { a } else { gcd(b, a % b) }
+fn gcd(one: u64, other: u64) -> u64 {
+    if other == 0 {
+        one
+    } else {
+        gcd(other, one % other)
+    }
 }
 
 #[cfg(test)]

@@ -14,6 +14,7 @@ use crate::loader::Roster;
 use crate::record::{Conclusion, Event, GameRecord, Header, Plan, Shard, Sink, Standings};
 use crate::referee::Referee;
 
+/// A plan, with all that is needed to play it.
 pub struct Runner<'a> {
     pub plan: &'a Plan,
     pub referee: Referee<'a>,
@@ -81,8 +82,8 @@ impl Runner<'_> {
         Ok(conclusion)
     }
 
-    /// A held player's later games are still played, so that the events are the same for any
-    /// number of jobs or shards.
+    /// Plays a league, or one shard of it. A held player's later games are still played, so that
+    /// the events are the same for any number of jobs or shards.
     fn league(
         &self,
         on_break: OnBreak,

@@ -10,6 +10,7 @@ use crate::process::{self, Suspicion};
 use crate::record::{BrokenGame, Ejection, GameRecord};
 use crate::referee::{Referee, Team};
 
+/// Who is to play one game, with which options and seeds.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Table {
     /// From 1, through the whole tournament.

@@ -13,6 +13,7 @@ use crate::sync::lock;
 /// How far work may run ahead of a slow item. It bounds the results held in memory.
 const WINDOW: usize = 512;
 
+/// How many threads do the work, and where.
 #[derive(Clone, Copy, Debug)]
 pub struct Workers {
     pub jobs: usize,
@@ -46,7 +47,8 @@ impl Workers {
         }
     }
 
-    /// Stops at the error that comes first in order, or when `deliver` breaks.
+    /// Does `work` on each item, and gives `deliver` the results in order. It stops at the error
+    /// that comes first in that order, or when `deliver` breaks.
     pub fn run<I, T, D>(
         self,
         items: I,

@@ -57,7 +57,9 @@ fn tables(plan: &Plan, shape: League) -> Vec<Table> {
 /// Returns how much more often the commonest of `0..kinds` occurs than the rarest.
 fn unevenness(kinds: usize, items: impl IntoIterator<Item = usize>) -> usize {
     let mut counts = vec![0; kinds];
-    items.into_iter().for_each(|item| counts[item] += 1);
+    for item in items {
+        counts[item] += 1;
+    }
     counts.iter().max().unwrap() - counts.iter().min().unwrap()
 }
 
@@ -106,7 +108,11 @@ fn a_round_of_a_circle_has_everyone_once_in_each_seat() {
                     .iter()
                     .all(|t| t.round == number && t.options == plan.options)
             );
-            assert!((round.windows(2)).all(|t| t[0].players[1..] == t[1].players[..size - 1]));
+            assert!(
+                round
+                    .windows(2)
+                    .all(|t| t[0].players[1..] == t[1].players[..size - 1])
+            );
         }
     }
 }
@@ -158,7 +164,9 @@ fn laps_are_even_over_opponents_and_conditions_and_repeat_no_game() {
                 held.push(variant(table));
             }
         }
-        variants_held.values_mut().for_each(|held| held.sort());
+        for held in variants_held.values_mut() {
+            held.sort();
+        }
         let held = &variants_held[&(0, &0)];
         assert!(variants_held.values().all(|other| other == held));
         assert!(unevenness(7, held.iter().map(|variant| variant % 7)) <= 1);
@@ -187,12 +195,13 @@ fn tables_can_be_asked_for_in_any_order() {
     let schedule = Schedule::new(&plan, circle(5)).unwrap();
     let mut tables = tables(&plan, circle(5));
     Rng::new(1).shuffle(&mut tables);
+    let schedule = &schedule;
     std::thread::scope(|scope| {
         for share in tables.chunks(9) {
-            scope.spawn(|| {
-                share
-                    .iter()
-                    .for_each(|t| assert_eq!(schedule.table(t.number), *t))
+            scope.spawn(move || {
+                for table in share {
+                    assert_eq!(schedule.table(table.number), *table);
+                }
             });
         }
     });

@@ -12,12 +12,15 @@ pub(super) struct Information {
 
 impl Information {
     fn times(&self, vector: &[f64]) -> Vec<f64> {
-        let mut product: Vec<f64> = (self.diagonal.iter().zip(vector))
-            .map(|(entry, x)| entry * x)
+        let mut product: Vec<f64> = self
+            .diagonal
+            .iter()
+            .zip(vector)
+            .map(|(entry, value)| entry * value)
             .collect();
-        for &([a, b], curvature) in &self.links {
-            product[a] -= curvature * vector[b];
-            product[b] -= curvature * vector[a];
+        for &([one, other], curvature) in &self.links {
+            product[one] -= curvature * vector[other];
+            product[other] -= curvature * vector[one];
         }
         product
     }
@@ -25,8 +28,10 @@ impl Information {
     /// Solves `self · x = target`, closely enough for a Newton step, by conjugate gradients.
     pub fn solve(&self, target: Vec<f64>) -> Vec<f64> {
         let precondition = |vector: &[f64]| -> Vec<f64> {
-            (vector.iter().zip(&self.diagonal))
-                .map(|(x, entry)| x / entry)
+            vector
+                .iter()
+                .zip(&self.diagonal)
+                .map(|(value, entry)| value / entry)
                 .collect()
         };
         let mut solution = vec![0.0; target.len()];
@@ -45,18 +50,19 @@ impl Information {
             let mut next = precondition(&residual);
             let next_error = dot(&residual, &next);
             add_scaled(&mut next, next_error / error, &direction);
-            (direction, error) = (next, next_error);
+            direction = next;
+            error = next_error;
         }
         solution
     }
 }
 
-pub(super) fn dot(a: &[f64], b: &[f64]) -> f64 {
-    a.iter().zip(b).map(|(a, b)| a * b).sum()
+pub(super) fn dot(one: &[f64], other: &[f64]) -> f64 {
+    one.iter().zip(other).map(|(one, other)| one * other).sum()
 }
 
 pub(super) fn add_scaled(sum: &mut [f64], scale: f64, vector: &[f64]) {
-    for (sum, x) in sum.iter_mut().zip(vector) {
-        *sum += scale * x;
+    for (sum, value) in sum.iter_mut().zip(vector) {
+        *sum += scale * value;
     }
 }

@@ -46,9 +46,9 @@ fn exact(
     }
     for (result, &count) in results {
         let surprises = surprises(result, strengths);
-        for (a, first) in result.iter().zip(&surprises) {
-            for (b, second) in result.iter().zip(&surprises) {
-                noise[a.player][b.player] += count as f64 * first * second;
+        for (one, first) in result.iter().zip(&surprises) {
+            for (other, second) in result.iter().zip(&surprises) {
+                noise[one.player][other.player] += count as f64 * first * second;
             }
         }
     }
@@ -79,9 +79,9 @@ fn local(results: &Results, strengths: &[f64], information: &Information) -> Vec
     }
     let own = &information.diagonal;
     let mut net = own.clone();
-    for &([a, b], curvature) in &information.links {
-        net[a] -= curvature * curvature / own[b];
-        net[b] -= curvature * curvature / own[a];
+    for &([one, other], curvature) in &information.links {
+        net[one] -= curvature * curvature / own[other];
+        net[other] -= curvature * curvature / own[one];
     }
     (0..strengths.len())
         .map(|player| noise[player] / (own[player] * net[player]))
@@ -91,11 +91,11 @@ fn local(results: &Results, strengths: &[f64], information: &Information) -> Vec
 /// Returns each player's share of a game's points, less the share that the ratings expect.
 pub(super) fn surprises(result: &[Placing], strengths: &[f64]) -> Vec<f64> {
     let mut surprises = vec![0.0; result.len()];
-    for ([a, b], points, weight) in comparisons(result) {
-        let lead = strengths[result[a].player] - strengths[result[b].player];
+    for ([one, other], points, weight) in comparisons(result) {
+        let lead = strengths[result[one].player] - strengths[result[other].player];
         let surprise = weight * (points - expected(lead));
-        surprises[a] += surprise;
-        surprises[b] -= surprise;
+        surprises[one] += surprise;
+        surprises[other] -= surprise;
     }
     surprises
 }
@@ -108,14 +108,16 @@ fn inverse(information: &Information) -> Vec<Vec<f64>> {
     for (player, &entry) in information.diagonal.iter().enumerate() {
         rows[player][player] = entry;
     }
-    for &([a, b], curvature) in &information.links {
-        rows[a][b] -= curvature;
-        rows[b][a] -= curvature;
+    for &([one, other], curvature) in &information.links {
+        rows[one][other] -= curvature;
+        rows[other][one] -= curvature;
     }
     for column in 0..size {
         let mut pivot_row = std::mem::take(&mut rows[column]);
         let pivot = std::mem::replace(&mut pivot_row[column], 1.0);
-        pivot_row.iter_mut().for_each(|entry| *entry /= pivot);
+        for entry in &mut pivot_row {
+            *entry /= pivot;
+        }
         for row in rows.iter_mut().filter(|row| !row.is_empty()) {
             let factor = std::mem::take(&mut row[column]);
             add_scaled(row, -factor, &pivot_row);

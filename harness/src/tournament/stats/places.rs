@@ -16,7 +16,8 @@ pub(super) struct Merits {
 }
 
 impl Merits {
-    /// A game's noise is what the ratings do not explain. `games` and `scores` are by player.
+    /// Returns the merits from each player's score. A game's noise is what the ratings do not
+    /// explain. `games` and `scores` are by player.
     pub fn of_scores(
         results: &Results,
         ratings: &[Rating],
@@ -30,9 +31,10 @@ impl Merits {
         }
         for (result, &count) in results {
             let surprises = surprises(result, &strengths);
-            for (a, first) in result.iter().map(|placing| placing.player).zip(&surprises) {
-                for (b, second) in result.iter().map(|placing| placing.player).zip(&surprises) {
-                    covariances[a][b] += count as f64 * first * second / (games[a] * games[b]);
+            for (one, first) in result.iter().map(|placing| placing.player).zip(&surprises) {
+                for (other, second) in result.iter().map(|placing| placing.player).zip(&surprises) {
+                    covariances[one][other] +=
+                        count as f64 * first * second / (games[one] * games[other]);
                 }
             }
         }
@@ -48,10 +50,11 @@ impl Merits {
         let error = |player: usize| points[player].map_or(0.0, |estimate| estimate.1);
         let mut covariances = vec![vec![0.0; games.len()]; games.len()];
         for (result, &count) in results {
-            for a in result.iter().map(|placing| placing.player) {
-                for b in result.iter().map(|placing| placing.player) {
-                    let share = count as f64 / (games[a] * games[b]).sqrt();
-                    covariances[a][b] += if a == b { share } else { -share } * error(a) * error(b);
+            for one in result.iter().map(|placing| placing.player) {
+                for other in result.iter().map(|placing| placing.player) {
+                    let share = count as f64 / (games[one] * games[other]).sqrt();
+                    covariances[one][other] +=
+                        if one == other { share } else { -share } * error(one) * error(other);
                 }
             }
         }
@@ -62,8 +65,9 @@ impl Merits {
         Merits { means, covariances }
     }
 
-    /// Its best place is behind all that surely beat it, and its worst ahead of all that it surely beats.
-    /// A rival of which too little is known is taken to stay where it is.
+    /// Returns a player's best and worst place. The best is behind all that surely beat it, and the
+    /// worst ahead of all that it surely beats. A rival of which too little is known is taken to
+    /// stay where it is.
     pub fn places(&self, player: usize, order: &[usize]) -> [usize; 2] {
         if self.means[player].is_none() {
             return [1, order.len()];
@@ -77,12 +81,12 @@ impl Merits {
         [1 + above, order.len() - below]
     }
 
-    fn surely_leads(&self, a: usize, b: usize) -> bool {
-        let (Some(first), Some(second), noise) = (self.means[a], self.means[b], &self.covariances)
-        else {
+    fn surely_leads(&self, one: usize, other: usize) -> bool {
+        let (Some(first), Some(second)) = (self.means[one], self.means[other]) else {
             return false;
         };
-        let variance = noise[a][a] + noise[b][b] - 2.0 * noise[a][b];
+        let noise = &self.covariances;
+        let variance = noise[one][one] + noise[other][other] - 2.0 * noise[one][other];
         first - second > Z_95 * variance.max(0.0).sqrt()
     }
 }

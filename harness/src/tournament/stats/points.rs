@@ -8,6 +8,7 @@ use crate::game::Outcome;
 /// Means are rounded to this many places, so that the order of summing cannot part two equals.
 const PLACES: u32 = 6;
 
+/// The sums from which each player's mean score follows.
 #[derive(Clone, Debug)]
 pub struct Points {
     by_player: Vec<Sum>,

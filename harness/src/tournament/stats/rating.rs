@@ -10,10 +10,11 @@ use super::results::{Results, comparisons};
 /// How many standard errors a 95% interval reaches on each side.
 pub(super) const Z_95: f64 = 1.959_963_984_540_054;
 
-/// The fit ends when no strength would move by this much: far below the 0.1 Elo reported.
+/// The change in strength below which the fit ends. It is far below the 0.1 Elo that is reported.
 const TOLERANCE: f64 = 1e-8;
 const MAX_STEPS: usize = 500;
 
+/// One player's strength, and the same in Elo with its interval.
 pub(super) struct Rating {
     pub strength: f64,
     pub elo: f64,
@@ -78,7 +79,8 @@ fn fit(players: usize, links: &[Link]) -> Vec<f64> {
     for _ in 0..MAX_STEPS {
         let (gradient, information) = derivatives(&strengths, links);
         let step = information.solve(gradient);
-        let largest = (links.iter())
+        let largest = links
+            .iter()
             .map(|link| step[link.players[0]] - step[link.players[1]])
             .chain(step.iter().copied())
             .fold(0.0, |largest, change| change.abs().max(largest));
@@ -95,24 +97,28 @@ fn fit(players: usize, links: &[Link]) -> Vec<f64> {
 /// against a rival of strength 0, which keeps a sweep finite and rates a player that has not
 /// played.
 fn derivatives(strengths: &[f64], links: &[Link]) -> (Vec<f64>, Information) {
-    let mut gradient: Vec<f64> = strengths.iter().map(|&s| 0.5 - expected(s)).collect();
+    let mut gradient: Vec<f64> = strengths
+        .iter()
+        .map(|&strength| 0.5 - expected(strength))
+        .collect();
     let mut information = Information {
-        diagonal: (strengths.iter())
-            .map(|&s| expected(s) * expected(-s))
+        diagonal: strengths
+            .iter()
+            .map(|&strength| expected(strength) * expected(-strength))
             .collect(),
         links: Vec::with_capacity(links.len()),
     };
     for link in links {
-        let [a, b] = link.players;
-        let lead = strengths[a] - strengths[b];
+        let [one, other] = link.players;
+        let lead = strengths[one] - strengths[other];
         let win = expected(lead);
         let loss = expected(-lead);
         let surprise = link.points * loss - (link.games - link.points) * win;
-        gradient[a] += surprise;
-        gradient[b] -= surprise;
+        gradient[one] += surprise;
+        gradient[other] -= surprise;
         let curvature = link.games * win * loss;
-        information.diagonal[a] += curvature;
-        information.diagonal[b] += curvature;
+        information.diagonal[one] += curvature;
+        information.diagonal[other] += curvature;
         information.links.push((link.players, curvature));
     }
     (gradient, information)

@@ -6,9 +6,10 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 
 use crate::record::GameRecord;
 
-/// Fewer moves than this may well be made again by luck.
+/// The fewest repeated moves that count. Fewer may well be made again by luck.
 const TELLING_MOVES: u64 = 24;
 
+/// What the games so far show of repeating one another.
 #[derive(Clone, Debug, Default)]
 pub struct Repetition {
     /// For the hash of each seating and options, the hash of how its first game went.

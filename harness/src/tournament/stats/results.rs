@@ -31,11 +31,11 @@ impl Placing {
 /// makes each player's comparisons add up to one game.
 pub(super) fn comparisons(result: &[Placing]) -> impl Iterator<Item = ([usize; 2], f64, f64)> {
     let seats = result.len();
-    (0..seats).flat_map(move |a| {
-        (a + 1..seats).map(move |b| {
-            let finish = Finish::of(result[a].place, result[b].place);
+    (0..seats).flat_map(move |one| {
+        (one + 1..seats).map(move |other| {
+            let finish = Finish::of(result[one].place, result[other].place);
             let points = f64::from(finish.half_points()) / 2.0;
-            ([a, b], points, 1.0 / (seats - 1) as f64)
+            ([one, other], points, 1.0 / (seats - 1) as f64)
         })
     })
 }

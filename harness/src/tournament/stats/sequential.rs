@@ -35,6 +35,7 @@ impl Default for Hypotheses {
     }
 }
 
+/// What a duel has found of NEW.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Decision {
@@ -66,6 +67,7 @@ pub struct DuelReport {
     pub hypotheses: Hypotheses,
 }
 
+/// The counts of a duel so far, and the gamblers' bets.
 #[derive(Clone, Debug)]
 pub struct SequentialTest {
     hypotheses: Hypotheses,
@@ -118,7 +120,8 @@ impl SequentialTest {
             self.games[first] += 1;
             self.games[second] += 1;
             self.pairs[first + second] += 1;
-            let (statistic, [lower, upper]) = (self.statistic(), self.bounds());
+            let statistic = self.statistic();
+            let [lower, upper] = self.bounds();
             if statistic >= upper {
                 self.verdict = Decision::Stronger;
             } else if statistic <= lower {
@@ -161,7 +164,9 @@ impl SequentialTest {
     fn statistic(&self) -> f64 {
         let [lower, upper] = self.bounds();
         let stronger = self.evidence(self.pairs, 0.5).max(0.0);
-        let not_stronger = (self.evidence(self.olds_pairs(), 1.0 - self.margin_score)).max(0.0);
+        let not_stronger = self
+            .evidence(self.olds_pairs(), 1.0 - self.margin_score)
+            .max(0.0);
         if stronger / upper >= not_stronger / -lower {
             stronger
         } else {
@@ -175,11 +180,14 @@ impl SequentialTest {
         pairs
     }
 
-    /// The log of the wealth of a gambler that bet on the mean of `pairs` being above `score`.
+    /// Returns the log of the wealth of a gambler that bet on the mean of `pairs` being above
+    /// `score`.
     fn evidence(&self, pairs: [u64; 5], score: f64) -> f64 {
         let purse = |bet: &f64| -> f64 {
             let gain = |half_points: u8| bet * (f64::from(half_points) / 4.0 / score - 1.0);
-            (pairs.iter().zip(0..))
+            pairs
+                .iter()
+                .zip(0..)
                 .map(|(&count, half_points)| count as f64 * gain(half_points).ln_1p())
                 .sum()
         };
@@ -189,7 +197,7 @@ impl SequentialTest {
         best + (total / purses.len() as f64).ln()
     }
 
-    /// The lowest score against which the evidence is short of `bound`, by bisection.
+    /// Returns the lowest score against which the evidence is short of `bound`, by bisection.
     fn least_score(&self, pairs: [u64; 5], bound: f64) -> f64 {
         let mut refuted = 0.0;
         let mut possible = 1.0;

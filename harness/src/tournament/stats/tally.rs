@@ -136,7 +136,9 @@ impl Tally {
         if count == 0 || players.iter().any(|player| self.held.contains(player)) {
             return;
         }
-        let mut result: Box<[Placing]> = (players.iter().enumerate())
+        let mut result: Box<[Placing]> = players
+            .iter()
+            .enumerate()
             .map(|(seat, &player)| Placing {
                 player,
                 place: outcome.place(seat).unwrap_or(FORFEIT),
@@ -200,14 +202,14 @@ impl Tally {
         let ratings = rating::rate(self.totals.len(), &self.results);
         let repeats = self.repetition.as_ref().is_some_and(Repetition::is_evident);
         let merits = (names.len() <= MOST_PLAYERS && !repeats).then(|| self.merits(&ratings));
-        let compare = |a: usize, b: usize| self.compare(a, b);
+
         let mut order: Vec<usize> = (0..self.totals.len()).collect();
         order.retain(|player| !self.held.contains(player));
-        order.sort_by(|&a, &b| compare(b, a));
+        order.sort_by(|&one, &other| self.compare(other, one));
         let standing = |&player: &usize| {
             let totals = &self.totals[player];
             Standing {
-                rank: 1 + order.partition_point(|&other| compare(other, player).is_gt()),
+                rank: 1 + order.partition_point(|&other| self.compare(other, player).is_gt()),
                 name: names[player].to_owned(),
                 games: totals.games(),
                 wins: totals.counts.wins,
@@ -219,7 +221,9 @@ impl Tally {
                 rating: ratings[player].elo,
                 interval: ratings[player].interval,
                 points: self.points(player),
-                conditions: (totals.conditions.iter())
+                conditions: totals
+                    .conditions
+                    .iter()
                     .map(|(name, condition)| (name.clone(), condition.rates()))
                     .collect(),
                 forced: 0,

@@ -149,9 +149,9 @@ fn the_order_of_games_changes_nothing() {
     let [first, second] = [(); 2].map(|()| {
         rng.shuffle(&mut games);
         let mut tally = Tally::new(6);
-        games
-            .iter()
-            .for_each(|(players, outcome)| tally.add(players, outcome));
+        for (players, outcome) in &games {
+            tally.add(players, outcome);
+        }
         (tally.standings(&NAMES), tally.meetings())
     });
     assert_eq!(first, second);
