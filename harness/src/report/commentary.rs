@@ -16,6 +16,7 @@ use crate::text::{self, describe_fault};
 const SHOWN_PER_KIND: u64 = 2;
 const FORCED: &str = "had no legal move";
 
+/// The [`Sink`] that writes to standard error.
 #[derive(Default)]
 pub struct Commentary {
     running: Option<(Plan, ProgressBar)>,
@@ -82,7 +83,7 @@ fn describe_loss(Ejection { fault, forced, .. }: &Ejection) -> String {
 }
 
 /// Reports a failure for a call that opens or closes the tournament.
-fn tell_of_failure(name: &str, (when, call): (&str, Option<Call>), fault: &Fault) {
+fn tell_of_failure(name: &str, when: &str, call: Option<Call>, fault: &Fault) {
     let call = call.as_ref().map_or("", Call::name);
     let why = describe_fault(fault);
     tell(&format!("ejected: {name:?} {when}, call {call}: {why}"));
@@ -157,12 +158,16 @@ impl Sink for Commentary {
                 }
             }
             (Event::Greeting { player, fault }, Some((plan, bar))) => {
-                let when = ("before the first game", plan.rules.opening_call());
-                bar.suspend(|| tell_of_failure(plan.name(*player), when, fault));
+                let call = plan.rules.opening_call();
+                bar.suspend(|| {
+                    tell_of_failure(plan.name(*player), "before the first game", call, fault)
+                });
             }
             (Event::Farewell { player, fault }, Some((plan, bar))) => {
-                let when = ("after the last game", plan.rules.closing_call(true));
-                bar.suspend(|| tell_of_failure(plan.name(*player), when, fault));
+                let call = plan.rules.closing_call(true);
+                bar.suspend(|| {
+                    tell_of_failure(plan.name(*player), "after the last game", call, fault)
+                });
             }
             (Event::End(_), _) => self.finish(),
             _ => {}

@@ -4,13 +4,14 @@ use console::{Alignment, measure_text_width, pad_str};
 
 use crate::text;
 
+/// The side of its column that a cell keeps to.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Align {
     Left,
     Right,
 }
 
-/// Cells are made printable, so they may hold anyone's text.
+/// A table. Its cells are made printable, so they may hold anyone's text.
 #[derive(Debug)]
 pub struct Grid {
     aligns: Vec<Align>,

@@ -5,6 +5,7 @@ mod commentary;
 mod grid;
 mod results;
 mod sheet;
+mod standings;
 mod streams;
 
 pub use commentary::{Commentary, describe_ejection, progress_bar};

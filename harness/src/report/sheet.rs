@@ -25,7 +25,7 @@ fn inert(cell: &str) -> String {
         return cell.to_owned();
     }
     let guard = |part: &str| {
-        let start = part.trim_start_matches(|c: char| c.is_whitespace() || c == '"');
+        let start = part.trim_start_matches(|letter: char| letter.is_whitespace() || letter == '"');
         let is_formula = start.starts_with(['=', '+', '-', '@', '＝', '＋', '－', '＠']);
         format!("{}{part}", if is_formula { "'" } else { "" })
     };
