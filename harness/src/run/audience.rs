@@ -38,7 +38,8 @@ impl<'a> Audience<'a> {
                 audience.finished = Some(conclusion);
             }
             Resumed::Unfinished { recorder, played } => {
-                (audience.recorder, audience.earlier) = (Some(recorder), played);
+                audience.recorder = Some(recorder);
+                audience.earlier = played;
             }
         }
         Ok(audience)

@@ -13,7 +13,8 @@ use crate::source::{FormerHashes, former_game_hash};
 /// Returns the game of the record at this path, or the one that is `named` in its place. The
 /// record's own description of it stands.
 pub fn recorded_game(
-    (record, header): (&Path, &Header),
+    record: &Path,
+    header: &Header,
     named: Option<&str>,
     Games { loader, search }: Games,
 ) -> Result<Game> {
@@ -23,7 +24,7 @@ pub fn recorded_game(
     }
     let load = |written: &str, folder: &Path| {
         let search = &search.from(folder).continuing(rules);
-        (Games { loader, search }).load(written, header.config.limits)
+        Games { loader, search }.load(written, header.config.limits)
     };
     let mut game = match named {
         Some(named) => load(named, Path::new(""))?,
