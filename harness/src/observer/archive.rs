@@ -9,9 +9,10 @@ use super::places::Places;
 use crate::process::os;
 use crate::record::{Event, GameRecord, MoveData, MoveFile};
 
-/// A temporary file starts again at this size, which bounds the index too.
+/// The size at which a temporary file starts again, which bounds the index too.
 const MAX_BYTES: u64 = 1 << 30;
 
+/// The games of a tournament in a file, with an index.
 pub struct Archive {
     file: File,
     /// The record that the file is, if it is one. Otherwise each game's times lie with the game.
@@ -55,7 +56,8 @@ impl Archive {
         });
     }
 
-    /// A full disk costs the observer its earlier games, and never stops the tournament.
+    /// Writes a game to the temporary file. A full disk costs the observer its earlier games, and
+    /// never stops the tournament.
     pub fn append(&mut self, event: &Event) {
         let Event::Game(game) = event else {
             return;
@@ -81,9 +83,9 @@ impl Archive {
         if self.moves.is_none() {
             self.moves = self.record.as_deref().and_then(MoveFile::beside);
         }
-        self.moves
-            .iter_mut()
-            .for_each(|moves| moves.fill_in(&mut game));
+        if let Some(moves) = &mut self.moves {
+            moves.fill_in(&mut game);
+        }
         Ok(Some(game))
     }
 
@@ -93,8 +95,11 @@ impl Archive {
         limit: usize,
         is_wanted: impl Fn(u64, &Places) -> bool,
     ) -> io::Result<Vec<GameRecord>> {
-        let found =
-            (self.entries.iter().rev()).filter(|stored| is_wanted(stored.number, &stored.places));
+        let found = self
+            .entries
+            .iter()
+            .rev()
+            .filter(|stored| is_wanted(stored.number, &stored.places));
         found.take(limit).map(|entry| self.read(entry)).collect()
     }
 

@@ -10,10 +10,11 @@ use crate::game::Call;
 use crate::record::GameRecord;
 use crate::text;
 
-/// A reason is cut to this here. The game's own playback has all of it.
+/// How much of a reason is kept here. The game's own playback has all of it.
 const REASON_CHARACTERS: usize = 500;
 
-/// By player, kind, and whether they were forced, since a forced loss must hide no real fault.
+/// A tournament's faults, by player, kind and whether they were forced. A forced loss then hides no
+/// real fault.
 #[derive(Clone, Default)]
 pub struct Faults(BTreeMap<(usize, FaultKind, bool), Repeated>);
 
@@ -50,7 +51,7 @@ impl Faults {
         }
     }
 
-    /// A fault in the call that opens or closes a knockout.
+    /// Adds a fault in the call that opens or closes a knockout.
     pub fn add_outside(&mut self, player: usize, fault: &Fault, call: Option<Call>, opening: bool) {
         let [public, full] = [Detail::Public, Detail::Full].map(|detail| {
             let mut shown = playback::fault(fault, call.as_ref().map_or("", Call::name), detail);
@@ -61,14 +62,17 @@ impl Faults {
         entry.or_insert(Repeated::new(public, full)).count += 1;
     }
 
-    /// Counts by rival are given only where `is_compared(player, rival)`, to bound the size.
+    /// Returns the faults as the page reads them. To bound the size, counts by rival are given only
+    /// where `is_compared(player, rival)`.
     pub fn to_json(&self, detail: Detail, is_compared: impl Fn(usize, usize) -> bool) -> Value {
         let entry = |(&(player, ..), reported): (&(usize, _, _), &Repeated)| {
             let first = match detail.about(player) {
                 Detail::Full => &reported.full,
                 _ => &reported.public,
             };
-            let against = (reported.against.iter())
+            let against = reported
+                .against
+                .iter()
                 .filter(|&(&rival, _)| is_compared(player, rival))
                 .map(|(rival, [count, game, turn, seat])| json!([rival, count, game, turn, seat]));
             let against: Value = against.collect();

@@ -21,6 +21,7 @@ pub struct Choice<'a> {
     pub max_games: Option<usize>,
 }
 
+/// A record's page, and what to tell the user of it.
 pub struct Page {
     pub html: String,
     /// Which games it holds, such as `12 games with "a"`.

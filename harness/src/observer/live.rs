@@ -25,9 +25,10 @@ use crate::report;
 use crate::sync::lock;
 
 const LISTED_GAMES: usize = 100;
-/// A page that has been silent for this long is taken to be closed.
+/// How long a page may be silent before it is taken to be closed.
 const PATIENCE: Duration = Duration::from_secs(3);
 
+/// The server of a page that follows a tournament.
 #[derive(Clone)]
 pub struct Observer {
     state: Arc<Mutex<State>>,
@@ -162,11 +163,13 @@ impl Observer {
             .collect();
         let only_lost = asked.0.iter().any(|(key, _)| key == "lost");
         let before = asked.numbers("before").next();
-        let games = (lock(&self.state).archive).latest(LISTED_GAMES, |number, places| {
-            number < before.unwrap_or(u64::MAX)
-                && places.has_all(&players)
-                && (!only_lost || places.is_loss(&players))
-        });
+        let games = lock(&self.state)
+            .archive
+            .latest(LISTED_GAMES, |number, places| {
+                number < before.unwrap_or(u64::MAX)
+                    && places.has_all(&players)
+                    && (!only_lost || places.is_loss(&players))
+            });
         let games = games.blame_machine("cannot read the games")?;
         Ok(games.iter().map(super::listing).collect())
     }

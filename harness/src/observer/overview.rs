@@ -9,9 +9,10 @@ use super::Detail;
 use super::faults::Faults;
 use crate::record::{Conclusion, Event, Header, Meeting, Ranking, Standings};
 
-/// The head-to-head grid covers this many of the best players.
+/// How many of the best players the head-to-head grid covers.
 const GRID_PLAYERS: usize = 300;
 
+/// A tournament's rounds, faults and result, as far as it has got.
 #[derive(Clone)]
 pub struct Overview {
     header: Header,

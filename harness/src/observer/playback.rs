@@ -12,7 +12,7 @@ use crate::game::{Game, Rules};
 use crate::record::{Ejection, GameRecord, Plan, Step, retrace};
 use crate::{report, text};
 
-/// A plugin that has failed this often is asked no more, since it may hang each time.
+/// How often a plugin may fail before it is asked no more, since it may hang each time.
 const MAX_FAILURES: usize = 3;
 const SHOWN_MOVE: usize = 300;
 

@@ -14,6 +14,7 @@ enum Part {
     Object(Vec<usize>),
 }
 
+/// The distinct parts of some values, each with its place.
 #[derive(Default)]
 pub struct Pool {
     places: HashMap<Part, usize>,

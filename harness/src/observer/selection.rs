@@ -37,6 +37,7 @@ enum Reason {
     Rest(u64),
 }
 
+/// The games that a page would hold, of those offered so far.
 pub struct Selection<'a> {
     plan: &'a Plan,
     wanted: Wanted,
@@ -120,7 +121,8 @@ impl<'a> Selection<'a> {
         for ejection in &game.ejections {
             let player = game.players[ejection.seat];
             if self.is_for(player) {
-                (self.shown_faults).insert((player, ejection.fault.kind, ejection.forced));
+                self.shown_faults
+                    .insert((player, ejection.fault.kind, ejection.forced));
             }
         }
         let is_taken = self.shown_faults.len() > known && self.faulty < self.limit / 2;
@@ -128,7 +130,8 @@ impl<'a> Selection<'a> {
         is_taken.then_some(Reason::Fault)
     }
 
-    /// Each player's first loss to each rival is wanted. So are more, in a page for that player.
+    /// Returns the reason to hold a game for a loss in it. Each player's first loss to each rival
+    /// is wanted, and so are more in a page for that player.
     fn note_losses(&mut self, game: &GameRecord, places: &Places) -> Option<Reason> {
         if self.plan.format != Format::League {
             return None;
@@ -139,7 +142,8 @@ impl<'a> Selection<'a> {
                 continue;
             }
             let known = self.shown_losses.len();
-            (self.shown_losses).extend(places.ahead_of(loser).map(|rival| (loser, rival)));
+            self.shown_losses
+                .extend(places.ahead_of(loser).map(|rival| (loser, rival)));
             let taken = self.losses[loser];
             let is_extra = taken < self.sample / 2 && places.is_loss(&self.wanted.players);
             if self.shown_losses.len() > known || is_extra {

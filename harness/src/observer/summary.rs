@@ -7,6 +7,7 @@ use super::{LeagueTable, Overview};
 use crate::record::{Event, Header};
 use crate::tournament::{self, stats::Tally};
 
+/// An overview, with the tally of a league.
 #[derive(Clone)]
 pub struct Summary {
     pub overview: Overview,
