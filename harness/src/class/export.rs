@@ -16,7 +16,8 @@ use crate::{report, text};
 /// The folder of hand-ins within a contest's export, and the sheet beside it.
 pub const CLASS: &str = "class";
 pub const STANDINGS: &str = "standings.csv";
-/// Wide enough that one large hand-in meets its own limit, and not the class's.
+/// The limits on a class's zip. They are wide, so that one large hand-in meets its own limit and
+/// not the class's.
 const BOUNDS: Bounds = Bounds {
     megabytes: 32_768,
     files: 2_000_000,
@@ -33,6 +34,7 @@ pub struct Context<'a> {
     pub gradebook: Option<&'a Gradebook>,
 }
 
+/// All the hand-ins for one assignment.
 pub struct Class {
     pub layout: Layout,
     /// In the natural order of their ids, no two of which are the same.

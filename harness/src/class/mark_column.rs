@@ -12,7 +12,7 @@ use crate::text;
 
 /// What Blackboard has in a cell that is waiting for its mark.
 const WAITING: [&str; 2] = ["Needs Grading", "In Progress"];
-/// A note lists this many characters of ids.
+/// How many characters of ids a note lists.
 const SHOWN_IDS: usize = 2000;
 
 /// The column of a gradebook that takes the marks of one class.
@@ -24,6 +24,7 @@ pub struct MarkColumn<'a> {
     rows: Vec<Listed<'a>>,
 }
 
+/// One row of the gradebook, and the student whom it was matched with.
 struct Listed<'a> {
     row: &'a Row,
     /// What the sheet calls the student.
@@ -224,6 +225,7 @@ impl Bars {
         }
     }
 
+    /// Returns why a row takes no mark, if it does not.
     fn against(&self, row: &Row) -> Option<Remark> {
         let cell = |column: Option<usize>| column.map_or("", |column| row.cell(column));
         match row.cell(self.marks).to_uppercase().as_str() {

@@ -10,6 +10,7 @@ use crate::text;
 /// How much of one hand-in's code is searched.
 const MOST_BYTES: u64 = 4 << 20;
 
+/// The words of some texts that could be the names of files.
 #[derive(Default)]
 pub struct Mentions(HashSet<String>);
 
@@ -20,7 +21,7 @@ impl Mentions {
         mentions
     }
 
-    /// A file that cannot be read mentions nothing.
+    /// Gathers the mentions of these files. One that cannot be read has none.
     pub fn in_files<'a>(files: impl IntoIterator<Item = &'a Path>) -> Mentions {
         let mut mentions = Mentions::default();
         let mut room = MOST_BYTES;
@@ -44,12 +45,13 @@ impl Mentions {
         self.0.contains(word.split('.').next().unwrap_or(word))
     }
 
-    /// A word counts only with an extension or beside a quote, since `rows-1` is also a sum.
+    /// Adds a text's mentions. A word counts only with an extension or beside a quote, since
+    /// `rows-1` is also a sum.
     fn add(&mut self, text: &str) {
-        let is_quote = |c| matches!(c, '"' | '\'');
+        let is_quote = |letter| matches!(letter, '"' | '\'');
         let mut follows_a_quote = false;
-        for piece in text.split_inclusive(|c| !is_in_a_name(c)) {
-            let word = piece.trim_end_matches(|c| !is_in_a_name(c));
+        for piece in text.split_inclusive(|letter| !is_in_a_name(letter)) {
+            let word = piece.trim_end_matches(|letter| !is_in_a_name(letter));
             let precedes_a_quote = piece.ends_with(is_quote);
             match word.split_once('.') {
                 Some((stem, extension)) if extension.starts_with(char::is_alphabetic) => {
@@ -67,12 +69,14 @@ impl Mentions {
     }
 }
 
-fn is_in_a_name(c: char) -> bool {
-    c.is_alphanumeric() || matches!(c, '_' | '-' | '.')
+fn is_in_a_name(letter: char) -> bool {
+    letter.is_alphanumeric() || matches!(letter, '_' | '-' | '.')
 }
 
 fn last_word(file: &str) -> &str {
-    file.rsplit(|c| !is_in_a_name(c)).next().unwrap_or(file)
+    file.rsplit(|letter| !is_in_a_name(letter))
+        .next()
+        .unwrap_or(file)
 }
 
 #[cfg(test)]

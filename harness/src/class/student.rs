@@ -2,6 +2,7 @@
 
 use std::cmp::Ordering;
 
+/// A student, as the export names them.
 #[derive(Clone, Debug)]
 pub struct Student {
     pub id: String,
@@ -34,7 +35,7 @@ impl Student {
         }
     }
 
-    /// The natural order of ids, in which 9 comes before 10.
+    /// Compares ids in their natural order, in which 9 comes before 10.
     pub(super) fn order(&self, other: &Student) -> Ordering {
         natord::compare(&self.id, &other.id).then(self.id.cmp(&other.id))
     }
@@ -45,7 +46,7 @@ impl Student {
 pub fn name_words(name: &str) -> Vec<String> {
     let plain = name.replace(['\'', '’'], "").to_lowercase();
     let mut words: Vec<_> = plain
-        .split(|c: char| c.is_whitespace() || c.is_ascii_punctuation())
+        .split(|letter: char| letter.is_whitespace() || letter.is_ascii_punctuation())
         .filter(|word| !word.is_empty())
         .map(str::to_owned)
         .collect();

@@ -8,6 +8,7 @@ use jiff::{SignedDuration, Timestamp, ZonedDateTime};
 const MONTHS: &str =
     "january february march april may june july august september october november december";
 
+/// When work was handed in.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Time {
     Exact(Timestamp),
@@ -15,6 +16,7 @@ pub enum Time {
     Local(DateTime),
 }
 
+/// Whether work was late.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Lateness {
     Unknown,
@@ -46,7 +48,7 @@ impl Time {
     pub(super) fn from_words(written: &str) -> Option<Time> {
         let written = written.to_lowercase().replace('.', "");
         let words: Vec<_> = written
-            .split(|c: char| c.is_whitespace() || c == ',')
+            .split(|letter: char| letter.is_whitespace() || letter == ',')
             .collect();
         let month = words
             .iter()
@@ -57,7 +59,7 @@ impl Time {
             })?;
         let numbers: Vec<_> = words
             .iter()
-            .filter(|word| word.starts_with(|c: char| c.is_ascii_digit()))
+            .filter(|word| word.starts_with(|letter: char| letter.is_ascii_digit()))
             .map(|word| word.trim_end_matches(char::is_alphabetic))
             .collect();
         let [day, year, clock] = numbers[..] else {

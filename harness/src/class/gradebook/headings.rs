@@ -3,7 +3,8 @@
 use super::table::{Table, is_same_heading};
 use crate::text;
 
-/// Moodle's worksheet and Gradescope's scores are for one assignment.
+/// The headings of the marks in a sheet for one assignment, as Moodle's worksheet and Gradescope's
+/// scores are.
 const LONE_MARKS: [&str; 2] = ["Grade", "Total Score"];
 
 /// What the heading of an assignment's column says.

@@ -40,6 +40,7 @@ pub struct Columns<'a> {
     pub mark: Option<&'a str>,
 }
 
+/// A sheet with a row for each student, and what its columns are.
 pub struct Gradebook {
     table: Table,
     named_id: Option<usize>,
@@ -182,15 +183,19 @@ impl Gradebook {
         let Some(first) = words.next() else {
             return false;
         };
-        let is_a_word = !first.starts_with(|c: char| c.is_ascii_lowercase() || c.is_ascii_digit())
+        let is_a_word = !first
+            .starts_with(|letter: char| letter.is_ascii_lowercase() || letter.is_ascii_digit())
             && first
                 .chars()
-                .any(|c| c.is_alphabetic() && !c.is_ascii_uppercase());
+                .any(|letter| letter.is_alphabetic() && !letter.is_ascii_uppercase());
         is_a_word && words.all(|word| word == first)
     }
 }
 
 /// Splits a cell before the number that it ends in.
 fn split_participant(cell: &str) -> (&str, &str) {
-    cell.split_at(cell.trim_end_matches(|c: char| c.is_ascii_digit()).len())
+    cell.split_at(
+        cell.trim_end_matches(|letter: char| letter.is_ascii_digit())
+            .len(),
+    )
 }

@@ -16,6 +16,7 @@ const MOST_TITLE_ROWS: usize = 100;
 const MOST_ROWS: usize = 50_000;
 const MOST_COLUMNS: usize = 5_000;
 
+/// A sheet, with the text that it was read from.
 pub struct Table {
     origin: String,
     /// All of the file, with any byte-order mark.
@@ -27,6 +28,7 @@ pub struct Table {
     pub rows: Vec<Row>,
 }
 
+/// One row of a sheet.
 pub struct Row {
     /// Where it begins in the text.
     start: usize,
@@ -103,7 +105,8 @@ impl Table {
 
     /// Whether more of its numbers are written as `7,5` than as `7.5`.
     pub fn has_decimal_commas(&self) -> bool {
-        let is_digits = |part: &str| !part.is_empty() && part.chars().all(|c| c.is_ascii_digit());
+        let is_digits =
+            |part: &str| !part.is_empty() && part.chars().all(|letter| letter.is_ascii_digit());
         let count = |separator| {
             let cells = self.rows.iter().flat_map(Row::cells);
             let parts = cells.filter_map(|cell: &str| cell.split_once::<char>(separator));
@@ -169,7 +172,7 @@ impl Table {
 
 pub fn is_same_heading(one: &str, other: &str) -> bool {
     fn letters(heading: &str) -> impl Iterator<Item = char> {
-        let letters = heading.chars().filter(|c| !c.is_whitespace());
+        let letters = heading.chars().filter(|letter| !letter.is_whitespace());
         letters.flat_map(char::to_lowercase)
     }
     letters(one).eq(letters(other))

@@ -26,6 +26,7 @@ struct Label {
     time: DateTime,
 }
 
+/// Returns whose attempt an entry is part of.
 pub fn owner(entry: &str) -> Option<String> {
     let (Label { stem, time }, _) = read(entry)?;
     Some(format!("{stem} {time}"))
@@ -40,6 +41,7 @@ pub fn title(entries: &[Entry]) -> Option<String> {
     })
 }
 
+/// Takes the entries that fit the pattern, and returns the latest attempt of each student or group.
 pub fn take(entries: &mut Vec<Entry>, title: Option<&str>) -> Vec<HandIn> {
     let attempt = |(label, mut uploads): (Label, Vec<Upload>)| {
         let receipts: Vec<_> = uploads
@@ -65,7 +67,8 @@ pub fn take(entries: &mut Vec<Entry>, title: Option<&str>) -> Vec<HandIn> {
     uploads::latest_attempts(uploads::take(entries, read).into_iter().map(attempt))
 }
 
-/// The word `attempt` is in the site's language, so an entry is known by its first time.
+/// Returns an entry's label and its file's name. It goes by the first time in the name, since the
+/// word `attempt` is in the site's language.
 fn read(entry: &str) -> Option<(Label, String)> {
     entry.match_indices('_').find_map(|(at, _)| {
         let (stamp, rest) = entry[at + 1..].split_at_checked(STAMP_LENGTH)?;

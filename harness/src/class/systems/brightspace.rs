@@ -18,11 +18,13 @@ struct Label {
     date: String,
 }
 
+/// Returns whose attempt an entry is part of.
 pub fn owner(entry: &str) -> Option<String> {
     let (Label { id, date, .. }, _) = read(entry)?;
     Some(format!("{id} {date}"))
 }
 
+/// Takes the entries that fit the pattern, and returns the latest attempt of each student.
 pub fn take(entries: &mut Vec<Entry>) -> Vec<HandIn> {
     entries.retain(|(name, _)| name != INDEX);
     let attempt = |(label, uploads): (Label, Vec<Upload>)| {
@@ -58,7 +60,7 @@ fn read(entry: &str) -> Option<(Label, String)> {
 
 /// Whether this has a day, a year and a time, in any language.
 fn is_a_date(part: &str) -> bool {
-    let numbers = part.split(|c: char| !c.is_ascii_digit());
+    let numbers = part.split(|letter: char| !letter.is_ascii_digit());
     let numbers: Vec<_> = numbers.filter(|number| !number.is_empty()).collect();
     numbers.len() >= 3 && numbers.iter().any(|number| number.len() == 4)
 }

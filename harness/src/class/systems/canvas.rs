@@ -32,11 +32,13 @@ struct Reading {
     file: String,
 }
 
+/// Returns whose hand-in an entry is part of.
 pub fn owner(entry: &str) -> Option<String> {
     let Label { id, name, .. } = choose(readings(entry), |_| false)?.label;
     Some(format!("{name}_{id}"))
 }
 
+/// Takes the entries that fit the pattern, and returns their hand-ins.
 pub fn take(entries: &mut Vec<Entry>, asked: &str, gradebook: Option<&Gradebook>) -> Vec<HandIn> {
     let roster = gradebook.map(|gradebook| gradebook.names_by_id(false));
     let chosen = read_all(entries, &roster.unwrap_or_default());
@@ -218,7 +220,7 @@ fn without_suffix(file: &str) -> Option<String> {
     splits.find_map(|at| {
         let (stem, extension) = file.split_at(at);
         let is_a_version = extension[1.min(extension.len())..]
-            .starts_with(|c: char| c.is_ascii_digit())
+            .starts_with(|letter: char| letter.is_ascii_digit())
             && extension.matches('.').count() > 1;
         let stem = without_uuid(stem).or(without_count(stem))?;
         (!stem.is_empty() && !is_a_version).then(|| format!("{stem}{extension}"))
@@ -232,7 +234,9 @@ fn without_count(stem: &str) -> Option<&str> {
 
 fn without_uuid(stem: &str) -> Option<&str> {
     let (rest, uuid) = stem.split_at_checked(stem.len().checked_sub(UUID_LENGTH)?)?;
-    let is_hex = uuid.chars().all(|c| c == '-' || c.is_ascii_hexdigit());
+    let is_hex = uuid
+        .chars()
+        .all(|letter| letter == '-' || letter.is_ascii_hexdigit());
     let has_its_groups = uuid.split('-').map(str::len).eq([8, 4, 4, 4, 12]);
     rest.strip_suffix('-').filter(|_| is_hex && has_its_groups)
 }

@@ -21,7 +21,7 @@ pub const METADATA: &str = "submission_metadata.yml";
 const MOST_MEGABYTES: u64 = 256;
 const MOST_DEPTH: usize = 200;
 const MOST_SUBMITTERS: usize = 50_000;
-/// No name, id or time is longer.
+/// The longest name, id or time that is read.
 const MOST_WORD_BYTES: usize = 1000;
 
 #[derive(Default)]
@@ -39,6 +39,7 @@ struct Reader<'a> {
     submitters: usize,
 }
 
+/// Takes the list and the folders that it names, and returns their hand-ins.
 pub fn take(entries: &mut Vec<Entry>) -> Result<Vec<HandIn>> {
     let lists: Vec<_> = entries
         .extract_if(.., |(name, _)| name == METADATA)
@@ -129,7 +130,7 @@ impl Reader<'_> {
         Ok(submission)
     }
 
-    /// A student with no `:sid` goes by email address.
+    /// Reads a list of submitters. One with no `:sid` goes by email address.
     fn students(&mut self) -> Result<Vec<Student>> {
         let mut students = Vec::new();
         loop {

@@ -16,6 +16,7 @@ use crate::error::Result;
 pub use moodle::prefix as moodle_prefix;
 use uploads::Entry;
 
+/// The system that wrote an export. A folder with one entry for each student is plain.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Layout {
     Plain,
@@ -38,6 +39,7 @@ const NAMED: [(Layout, Owner); 4] = [
     (Layout::Brightspace, brightspace::owner),
 ];
 
+/// The entries of an export, sorted into hand-ins.
 pub struct Sorted {
     pub layout: Layout,
     pub hand_ins: Vec<HandIn>,

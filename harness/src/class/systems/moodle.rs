@@ -37,6 +37,7 @@ struct Worksheet<'a> {
     group_column: Option<usize>,
 }
 
+/// Returns whose hand-in an entry is part of.
 pub fn owner(entry: &str) -> Option<String> {
     let (label, _) = read(entry)?;
     Some(label.prefix().unwrap_or(label.name))
@@ -50,6 +51,7 @@ pub fn prefix(name: &str, number: &str) -> String {
     )
 }
 
+/// Takes the entries that fit the pattern, and returns their hand-ins.
 pub fn take(entries: &mut Vec<Entry>, gradebook: Option<&Gradebook>) -> Vec<HandIn> {
     let worksheet = gradebook.map(Worksheet::new);
     let mut hand_ins = Vec::new();
@@ -108,7 +110,10 @@ fn as_exported(name: &str) -> String {
         .replace("&amp;", "&")
         .replace("amp;", "")
         .replace('_', " ");
-    let name = name.replace(|c: char| c.is_control() || "&<>\"`|':\\/*?".contains(c), "");
+    let name = name.replace(
+        |letter: char| letter.is_control() || "&<>\"`|':\\/*?".contains(letter),
+        "",
+    );
     name.split_whitespace().collect::<Vec<_>>().join(" ")
 }
 
@@ -273,7 +278,7 @@ fn lateness(status: &str) -> Lateness {
             "year" => 365 * 86_400,
             _ => return None,
         };
-        let count = pair[0].trim_start_matches(|c: char| !c.is_ascii_digit());
+        let count = pair[0].trim_start_matches(|letter: char| !letter.is_ascii_digit());
         Some(unit * i64::from(count.parse::<u16>().ok()?))
     };
     let total: i64 = words.rchunks_exact(2).map_while(seconds).sum();

@@ -10,6 +10,7 @@ use crate::text;
 /// The name and path of a file or folder at the top of an export.
 pub type Entry = (String, PathBuf);
 
+/// One file or folder that a student sent.
 pub struct Upload {
     /// What the student called the file. It is empty for a folder of the student's files.
     pub file: String,
