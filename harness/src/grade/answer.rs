@@ -4,6 +4,7 @@ use super::document::Document;
 use super::moves::Moves;
 use super::verdict::Judgement;
 
+/// The output for one input, or the failure that came in its place.
 pub struct Answer {
     pub output: Result<Document, Judgement>,
     /// What helps to explain a failure: how the program ended, or the tournament's story.

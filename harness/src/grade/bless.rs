@@ -21,6 +21,7 @@ pub enum Bless {
     MovesToo,
 }
 
+/// What blessing did to one file.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Blessing {

@@ -20,7 +20,7 @@ use crate::text;
 
 const ACCEPTED: i32 = 42;
 const REJECTED: i32 = 43;
-/// These are apart from a program's caps, which staff may set very low.
+/// The checker's limits. They are apart from a program's, which staff may set very low.
 const CAPS: Caps = Caps {
     time: Duration::from_secs(60),
     output_mb: 8,
@@ -29,6 +29,7 @@ const CAPS: Caps = Caps {
 const FEEDBACK: &str = "feedback/";
 const MESSAGE_BYTES: u64 = 16 << 10;
 
+/// A copy of the checker, ready to be run.
 pub struct Checker<'a> {
     program: Examinee<'a>,
     identity: String,

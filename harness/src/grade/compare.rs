@@ -43,7 +43,9 @@ pub fn chief_difference(expected: &[Json], actual: &[Json]) -> Option<Difference
             }
             [Some(Kind::Object(one)), Some(Kind::Object(other))] => {
                 let keys: BTreeSet<_> = one.keys().chain(other.keys()).collect();
-                let key = (keys.into_iter()).find(|&key| one.get(key) != other.get(key))?;
+                let key = keys
+                    .into_iter()
+                    .find(|&key| one.get(key) != other.get(key))?;
                 path += &member(key);
                 sides = [one.get(key), other.get(key)];
             }
@@ -65,7 +67,10 @@ pub fn first_unequal(one: &[Json], other: &[Json]) -> Option<usize> {
 
 fn member(key: &str) -> String {
     let key = text::clip(key, WIDTH);
-    if key.starts_with(char::is_alphabetic) && key.chars().all(|c| c.is_alphanumeric() || c == '_')
+    if key.starts_with(char::is_alphabetic)
+        && key
+            .chars()
+            .all(|letter| letter.is_alphanumeric() || letter == '_')
     {
         format!(".{key}")
     } else {
@@ -78,7 +83,10 @@ pub fn excerpts(sides: [Option<String>; 2]) -> [Option<String>; 2] {
     let [one, other] = sides
         .each_ref()
         .map(|side| side.as_deref().unwrap_or("").chars());
-    let common = one.zip(other).take_while(|(a, b)| a == b).count();
+    let common = one
+        .zip(other)
+        .take_while(|(one, other)| one == other)
+        .count();
     let (skipped, mark) = match common {
         0..SHOWN_CHARACTERS => (0, ""),
         _ => (common - 20, "…"),
@@ -94,7 +102,9 @@ pub fn excerpts(sides: [Option<String>; 2]) -> [Option<String>; 2] {
 pub fn diff(expected: &[Json], actual: &[Json]) -> Vec<String> {
     let [expected, actual] = [expected, actual].map(|values| {
         let mut lines = String::new();
-        (values.iter()).for_each(|value| spread(value, "", 0, &mut lines));
+        for value in values {
+            spread(value, "", 0, &mut lines);
+        }
         lines
     });
     diff_lines(&expected, &actual)
@@ -133,7 +143,9 @@ fn spread(value: &Json, label: &str, depth: usize, lines: &mut String) {
     match &value.kind {
         Kind::Array(items) if is_long => {
             *lines += &format!("{indent}{label}[\n");
-            (items.iter()).for_each(|item| spread(item, "", depth + 1, lines));
+            for item in items {
+                spread(item, "", depth + 1, lines);
+            }
             *lines += &format!("{indent}]\n");
         }
         Kind::Object(members) if is_long || depth == 0 && !members.is_empty() => {

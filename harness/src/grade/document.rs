@@ -116,7 +116,7 @@ fn complaint(json: &str, number: usize, column: usize, cause: &str) -> String {
     let line = json.lines().nth(number.saturating_sub(1)).unwrap_or("");
     let from = (0..=column.saturating_sub(40)).rfind(|&at| line.is_char_boundary(at));
     let near = text::clip(line[from.unwrap_or(0)..].trim(), 80);
-    let is_prose = |c: char| c.is_alphabetic() || c.is_whitespace();
+    let is_prose = |letter: char| letter.is_alphabetic() || letter.is_whitespace();
     match near.as_str() {
         "" => format!("line {number}: {cause}"),
         _ if json.chars().all(is_prose) => {

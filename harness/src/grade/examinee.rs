@@ -27,6 +27,7 @@ pub struct Caps {
     pub memory_mb: u64,
 }
 
+/// A program that is ready to be run on any number of inputs.
 pub struct Examinee<'a> {
     workspace: &'a Workspace,
     /// Its paths are those of the originals.

@@ -19,6 +19,7 @@ use crate::error::Result;
 use crate::tournament::Workers;
 use crate::{save, text};
 
+/// What is graded, and by which rules.
 pub struct Grader<'a> {
     pub oracle: &'a Oracle,
     /// `None` grades the oracle itself.

@@ -1,4 +1,4 @@
-//! Gradescope's `results.json`, for both `grade` and `mark`.
+//! Gradescope's `results.json`, as `grade` writes it.
 
 use std::time::Duration;
 
@@ -19,15 +19,15 @@ pub enum Visibility {
     AfterPublished,
 }
 
+/// The whole file.
 pub struct Results {
     pub score: f64,
     /// Students always see this, so it must not tell how hidden tests went.
     pub output: String,
     pub tests: Vec<Test>,
-    /// The name and the value of each column.
-    pub leaderboard: Vec<(String, f64)>,
 }
 
+/// One test, as Gradescope lists it.
 pub struct Test {
     pub name: String,
     pub score: f64,
@@ -42,7 +42,7 @@ impl Results {
     /// Returns the file's text. Every format is named, since the default one would render HTML.
     pub fn to_json(&self, notes: &[String], time: Duration) -> String {
         let output = self.output.clone() + &footnotes(notes);
-        let mut results = json!({
+        let results = json!({
             "score": (self.score * 1e6).round() / 1e6,
             "execution_time": time.as_secs_f64().ceil() as u64,
             "output": output.trim_start(),
@@ -51,10 +51,6 @@ impl Results {
             "test_name_format": "text",
             "tests": self.tests.iter().map(Test::to_json).collect::<Value>(),
         });
-        if !self.leaderboard.is_empty() {
-            let column = |(name, value): &(String, f64)| json!({"name": name, "value": value});
-            results["leaderboard"] = self.leaderboard.iter().map(column).collect();
-        }
         format!("{results:#}\n")
     }
 }

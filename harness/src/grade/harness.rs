@@ -14,6 +14,7 @@ use crate::text;
 
 const TOURNAMENT_NAMES: [&str; 2] = ["tournament", "admin"];
 
+/// What answers a test when no program is named.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Harness {
     /// A configuration in, and its result out.
@@ -78,7 +79,8 @@ impl Harness {
             .or_else(only)
     }
 
-    /// If this harness refused a test that has the shape of another's, says that first.
+    /// Rewords this harness's refusal of a test that has the shape of another's, so that it says
+    /// that first.
     pub fn explain_refusal(
         &self,
         rules: &Rules,
@@ -129,9 +131,13 @@ fn by_shape(rules: &Rules, input: &Document, expected: Option<&Document>) -> Opt
 
 /// Whether it begins as a configuration does, with players that have strategies.
 pub(super) fn lists_players(input: &Document) -> bool {
-    let players =
-        (input.values.first()).map(|config| config.get("players").unwrap_or(config).items());
-    (players.and_then(<[Json]>::first)).is_some_and(|player| player.get("strategy").is_some())
+    let players = input
+        .values
+        .first()
+        .map(|config| config.get("players").unwrap_or(config).items());
+    players
+        .and_then(<[Json]>::first)
+        .is_some_and(|player| player.get("strategy").is_some())
 }
 
 pub fn count_players(input: &Document) -> usize {
@@ -157,14 +163,15 @@ fn by_rulebook(rules: &Rules, fits: impl Fn(&xadmin_game::Harness) -> bool) -> O
     Some(Harness::Own(found.name.to_owned()))
 }
 
-/// The last such word wins, with or without an `x`: `board-tests/`, `xrules/`, `tiles-1-in.json`.
+/// Returns the harness that a word of the path names. The last such word wins, with or without an
+/// `x`: `board-tests/`, `xrules/`, `tiles-1-in.json`.
 fn by_path(rules: &Rules, path: &Path) -> Option<Harness> {
     let bare = |word: &str| word.to_lowercase().trim_start_matches('x').to_owned();
     let names = [&rules.harnesses()[..], &TOURNAMENT_NAMES].concat();
     let path = std::path::absolute(path).ok()?;
     let path = path.to_string_lossy();
     let mut words = path
-        .rsplit(|c: char| !c.is_alphabetic())
+        .rsplit(|letter: char| !letter.is_alphabetic())
         .filter(|word| !word.is_empty());
     let name = words.find_map(|word| names.iter().find(|name| bare(name) == bare(word)))?;
     Harness::named(name, rules).ok()

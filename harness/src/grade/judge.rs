@@ -9,6 +9,7 @@ use super::{compare, placings, words};
 use crate::error::Result;
 use crate::json::Json;
 
+/// The rules by which outputs are compared.
 #[derive(Clone, Copy, Default)]
 pub struct Judge<'a> {
     /// A checker is told of no tolerance.

@@ -14,6 +14,7 @@ use crate::text;
 const SHOWN_CHARACTERS: usize = 160;
 const SHOWN_CALL_CHARACTERS: usize = 1000;
 
+/// The moves of one tournament, gathered from its events.
 #[derive(Default)]
 pub struct Moves {
     lines: String,
@@ -137,7 +138,7 @@ fn contrast(expected: Option<&Json>, actual: Option<&Json>) -> String {
     }
 }
 
-/// Who was asked and when, and what came of it. The line may be one that a user has edited.
+/// Returns who was asked and when, and what came of it. The line may be one that a user has edited.
 fn told(line: &Json) -> (String, String) {
     let shown = |key| Some(text::clip(&line.get(key)?.to_string(), SHOWN_CHARACTERS));
     let [game, turn, player] =

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use super::document::Form;
 use crate::process::os;
 
-/// For the user whose folder has no tests.
+/// What a user is told whose folder has no tests.
 pub const WHAT_A_TEST_IS: &str =
     "a test is a pair such as 1-in.json and 1-out.json, or 1.in and 1.ans";
 /// The ending of a snapshot of moves. The sandbox hides it, as it does whatever ends in `out.json`.
@@ -84,7 +84,8 @@ pub fn split(file: &Path) -> Option<Name<'_>> {
     })
 }
 
-/// A compiler's `a.out` may lie beside an `a.in`.
+/// Whether a file is a compiled program. A compiler's `a.out` may lie beside an `a.in`, and is no
+/// answer.
 fn is_binary_program(path: &Path) -> bool {
     let mut start = [0; 4];
     if path.is_file() {

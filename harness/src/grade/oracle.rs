@@ -23,7 +23,8 @@ use crate::run::Run;
 use crate::text;
 use crate::tournament::{self, Workers};
 
-/// A whole tournament has no fair clock, so it gets the most wall time that the clock would allow.
+/// How many times a test's limit a whole tournament may take. It has no fair clock, so it gets the
+/// most wall time that the clock would allow.
 const WALL_FACTOR: u32 = 4;
 
 /// What the oracle is asked.
@@ -50,6 +51,7 @@ impl<'a> Question<'a> {
     }
 }
 
+/// xadmin as the program under test, or as the source of the right answer.
 pub struct Oracle {
     /// The game whose harnesses it has, and which a tournament plays unless it names another.
     pub game: Game,
@@ -83,7 +85,8 @@ impl Oracle {
         }
     }
 
-    /// A test that it refuses is an answer too. Only the machine's failure is an error.
+    /// Answers a question. A test that it refuses is an answer too, and only the machine's failure
+    /// is an error.
     pub fn answer(&self, question: Question) -> Result<Answer> {
         let Question {
             harness,
@@ -106,14 +109,16 @@ impl Oracle {
 
     /// Whether the test is a tournament whose story would help to explain a failure.
     pub(super) fn has_story(&self, pair: &Pair, input: &Document) -> bool {
-        (self.config(pair, input)).is_ok_and(|config| story::can_be_told(&config.plan))
+        self.config(pair, input)
+            .is_ok_and(|config| story::can_be_told(&config.plan))
     }
 
     fn harness(&self, name: &str, pair: &Pair, input: &Document) -> Result<Answer> {
         let mut output = String::new();
         let mut keep = |value| output += &format!("{value}\n");
-        let source = (input.text.as_bytes(), &*pair.input_name());
-        stream::run_harness(&self.game, name, source, self.limit, &mut keep)?;
+        let source = input.text.as_bytes();
+        let origin = pair.input_name();
+        stream::run_harness(&self.game, name, source, &origin, self.limit, &mut keep)?;
         let output = Document::parse(output).map_err(Error::Machine)?;
         Ok(Answer::plain(Ok(output)))
     }
@@ -149,7 +154,7 @@ impl Oracle {
         } else {
             let search = &self.search.from(pair.folder());
             let entrants = config.entrants(Games { loader, search })?;
-            entrants.map_err(first_problem_first)?.strategies
+            entrants.require(first_problem_first)?.strategies
         };
         let own = Instant::now() + self.limit * WALL_FACTOR;
         let deadline = budget.map_or(own, |budget| budget.min(own));
@@ -185,7 +190,9 @@ impl Oracle {
         let mut listen = |event: &Event| {
             doubt = doubt.take().or_else(|| doubt_in(plan, event));
             story.add(plan, &run.game, event);
-            (moves.iter_mut()).try_for_each(|moves| moves.add(plan, &run.game, event))
+            moves
+                .iter_mut()
+                .try_for_each(|moves| moves.add(plan, &run.game, event))
         };
         let conclusion = runner.run(
             &tournament::header(plan)?,
@@ -202,7 +209,8 @@ impl Oracle {
     }
 }
 
-/// A verdict shows only its first line in a summary, so that must be a problem and not a heading.
+/// Returns the problems as an error that begins with the first of them, since a summary shows only
+/// one line.
 fn first_problem_first(Problems(mut lines): Problems) -> Error {
     if let [first, rest @ ..] = &mut lines[..]
         && !rest.is_empty()
@@ -212,10 +220,12 @@ fn first_problem_first(Problems(mut lines): Problems) -> Error {
     Error::input(lines.join("\n"))
 }
 
-/// A fault that tells of this machine, and not of how the strategy plays.
+/// Returns any fault in the event that tells of this machine, and not of how the strategy plays.
 fn doubt_in(plan: &Plan, event: &Event) -> Option<String> {
     let faults = match event {
-        Event::Game(game) => (game.ejections.iter())
+        Event::Game(game) => game
+            .ejections
+            .iter()
             .map(|ejection| (game.players[ejection.seat], &ejection.fault))
             .collect(),
         Event::Greeting { player, fault } | Event::Farewell { player, fault } => {
@@ -223,7 +233,8 @@ fn doubt_in(plan: &Plan, event: &Event) -> Option<String> {
         }
         _ => Vec::new(),
     };
-    let (player, fault) = (faults.into_iter())
+    let (player, fault) = faults
+        .into_iter()
         .find(|(_, fault)| matches!(fault.kind, FaultKind::Load | FaultKind::Killed))?;
     let name = plan.name(player);
     let what = fault.kind.phrase();

@@ -57,7 +57,8 @@ impl Pair {
         self.input.exists() && self.expected.exists()
     }
 
-    /// A name without a number, such as `built-in.json`, may be no test's.
+    /// Whether its name ends in a number. One that does not, such as `built-in.json`, may be no
+    /// test's.
     pub(super) fn is_numbered(&self) -> bool {
         self.name.ends_with(|last: char| last.is_ascii_digit())
     }

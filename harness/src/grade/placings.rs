@@ -98,7 +98,11 @@ fn places(result: &Json) -> Option<BTreeMap<&str, Place>> {
         }
         return Some(places);
     }
-    let ranks = (result.get("winners")?.items().iter()).zip((1..).map(Place::Rank));
+    let ranks = result
+        .get("winners")?
+        .items()
+        .iter()
+        .zip((1..).map(Place::Rank));
     let cheaters = result.get("cheaters").map(|names| (names, Place::Cheater));
     for (names, place) in ranks.chain(cheaters) {
         for name in names.items() {

@@ -35,7 +35,8 @@ impl<T: Copy> Rule<T> {
         name.ancestors().any(|above| above.ends_with(&self.part))
     }
 
-    /// Rules for some tests beat those for all; otherwise the last wins.
+    /// Returns the value for a test. Rules for some tests beat those for all, and otherwise the
+    /// last wins.
     fn choose(rules: &[Rule<T>], test: &str) -> Option<T> {
         let covering = rules.iter().filter(|rule| rule.covers(test));
         covering
@@ -43,7 +44,8 @@ impl<T: Copy> Rule<T> {
             .map(|rule| rule.value)
     }
 
-    /// A misspelt rule would quietly show a hidden test, or misweigh one.
+    /// Refuses a rule that covers no test. A misspelt one would quietly show a hidden test, or
+    /// misweigh one.
     fn check(rules: &[Rule<T>], pairs: &[Pair], flag: &str) -> Result<()> {
         let is_idle = |rule: &&Rule<T>| !pairs.iter().any(|pair| rule.covers(&pair.name));
         rules.iter().find(is_idle).map_or(Ok(()), |rule| {
@@ -55,6 +57,7 @@ impl<T: Copy> Rule<T> {
     }
 }
 
+/// The points and the visibility that the command line gives to tests.
 pub struct Marking<'a> {
     pub points: &'a [Rule<f64>],
     pub visibility: &'a [Rule<Visibility>],
@@ -102,7 +105,6 @@ impl Marking<'_> {
             score: tests.iter().map(|test| test.score).sum(),
             output: format!("Passed {passed} of {all}."),
             tests,
-            leaderboard: Vec::new(),
         }
     }
 
@@ -140,7 +142,7 @@ fn status(test: &Graded) -> TestCaseStatus {
     status
 }
 
-/// Removes two characters. XML forbids these two, and `quick-junit` lets them through.
+/// Replaces the two characters that XML forbids and `quick-junit` lets through.
 fn for_xml(text: &str) -> String {
     text.replace(['\u{fffe}', '\u{ffff}'], "\u{fffd}")
 }

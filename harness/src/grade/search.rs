@@ -13,6 +13,7 @@ use super::pairs::{Pair, file_name};
 use crate::error::{Blame, Error, Result};
 use crate::text::name_of;
 
+/// What a search for tests has found.
 #[derive(Default)]
 pub struct Found {
     pub pairs: Vec<Pair>,

@@ -12,6 +12,7 @@ pub fn can_be_told(plan: &Plan) -> bool {
     plan.format != Format::League
 }
 
+/// The lines that tell of one tournament, gathered from its events.
 #[derive(Default)]
 pub struct Story(Vec<String>);
 
@@ -48,7 +49,7 @@ impl Story {
         });
         let round = game.round;
         let number = game.number;
-        (self.0).push(format!(
+        self.0.push(format!(
             "  round {round}, game {number}: {}",
             joined(table, ", ")
         ));
@@ -76,7 +77,7 @@ impl Story {
     fn add_ejection(&mut self, name: &str, when: &str, fault: &Fault) {
         let why = text::describe_fault(fault);
         let told = format!("{name} was ejected {when}: it {why}");
-        (self.0).extend(
+        self.0.extend(
             told.lines()
                 .map(|line| format!("    {}", text::clip(line, 400))),
         );
@@ -85,7 +86,8 @@ impl Story {
     pub fn into_lines(mut self) -> Vec<String> {
         if self.0.len() > MAX_LINES {
             self.0.truncate(MAX_LINES);
-            (self.0).push("  … `xadmin run --record` keeps all of it".to_owned());
+            self.0
+                .push("  … `xadmin run --record` keeps all of it".to_owned());
         }
         self.0
     }

@@ -17,7 +17,8 @@ use crate::{report, text};
 pub fn run_harness(
     game: &Game,
     name: &str,
-    (source, origin): (impl BufRead, &str),
+    source: impl BufRead,
+    origin: &str,
     limit: Duration,
     answer: &mut dyn FnMut(String),
 ) -> Result<()> {
@@ -34,7 +35,7 @@ pub fn run_harness(
     }
     // A plugin reads all of the values before it answers any.
     let is_placed = game.rules.rulebook().is_some() || stream.values <= 1;
-    ran?.map_err(|cause| {
+    ran?.require(|cause| {
         if is_placed {
             Error::input(format!("{origin}:{}: {cause}", stream.latest_line))
         } else {
@@ -73,11 +74,15 @@ impl<'a> Stream<'a> {
     }
 
     fn value(&mut self) -> Result<Option<Box<RawValue>>, (usize, String)> {
-        if !(self.has_more()).map_err(|cause| (self.line, cause.to_string()))? {
+        if !self
+            .has_more()
+            .map_err(|cause| (self.line, cause.to_string()))?
+        {
             return Ok(None);
         }
         let line = self.line;
-        (self.latest_line, self.values) = (line, self.values + 1);
+        self.latest_line = line;
+        self.values += 1;
         let read = Box::<RawValue>::deserialize(&mut serde_json::Deserializer::from_reader(self));
         // Raw text is not held to the limits of depth and of range.
         match read.and_then(|raw| serde_json::from_str::<Value>(raw.get()).map(|_| raw)) {
@@ -134,12 +139,6 @@ pub fn serve_harness(game: &Game, name: &str) -> Result<()> {
         }
     };
     let limit = Duration::from_secs_f64(Limits::MAX_SECONDS);
-    run_harness(
-        game,
-        name,
-        (io::stdin().lock(), "<stdin>"),
-        limit,
-        &mut print,
-    )?;
+    run_harness(game, name, io::stdin().lock(), "<stdin>", limit, &mut print)?;
     written
 }

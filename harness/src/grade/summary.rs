@@ -7,6 +7,7 @@ use serde::{Serialize, Serializer};
 use super::bless::Blessed;
 use super::verdict::{Judgement, Verdict};
 
+/// The result of a whole run.
 #[derive(Debug, Serialize)]
 pub struct Summary {
     pub total: usize,
@@ -15,6 +16,7 @@ pub struct Summary {
     pub tests: Vec<Graded>,
 }
 
+/// The result of one test.
 #[derive(Clone, Debug, Serialize)]
 pub struct Graded {
     pub name: String,
@@ -28,6 +30,7 @@ pub struct Graded {
     pub time: Duration,
 }
 
+/// What came of shrinking one failed test.
 #[derive(Clone, Debug, Serialize)]
 #[serde(untagged)]
 pub enum Shrunk {

@@ -38,7 +38,9 @@ impl Tolerance {
     }
 
     fn mend_each(self, expected: &[Json], actual: &mut [Json]) {
-        (expected.iter().zip(actual)).for_each(|(expected, actual)| self.mend(expected, actual));
+        for (expected, actual) in expected.iter().zip(actual) {
+            self.mend(expected, actual);
+        }
     }
 
     fn mend(self, expected: &Json, actual: &mut Json) {

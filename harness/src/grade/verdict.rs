@@ -8,6 +8,7 @@ use crate::text;
 /// The message of a test that was running when time ran out.
 pub const CUT_SHORT: &str = "stopped, because the budget for the whole run was used up";
 
+/// How a test went, in a word.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Verdict {

@@ -15,6 +15,7 @@ const LONGEST_DRAW: usize = 12;
 /// Inputs to try. Each is a whole stream, as an array.
 pub type Candidates<'a> = &'a mut (dyn Iterator<Item = Json> + Send);
 
+/// The property that a smaller input must keep.
 pub trait Judge {
     /// Returns the first candidate that has the property.
     fn first(&mut self, candidates: Candidates) -> Result<Option<Json>>;
@@ -144,7 +145,8 @@ fn children(value: &Json) -> Box<dyn Iterator<Item = &Json> + Send + '_> {
     }
 }
 
-/// A path is the place of each value on the way among its parent's children.
+/// Returns the value at a path, which is the place of each value on the way among its parent's
+/// children.
 fn at<'a>(root: &'a Json, path: &[usize]) -> &'a Json {
     let child = |value, &place| children(value).nth(place).expect("a path leads to a value");
     path.iter().fold(root, child)

@@ -16,6 +16,7 @@ use crate::grade::verdict::Verdict;
 use crate::grade::{harness, names};
 use crate::{report, save, text};
 
+/// The settings of one command's shrinking.
 pub struct Shrinker<'a> {
     pub grader: &'a Grader<'a>,
     /// A program that takes the oracle's place.

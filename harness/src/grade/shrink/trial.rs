@@ -18,6 +18,7 @@ use crate::grade::verdict::{Judgement, Verdict};
 use crate::json::Json;
 use crate::tournament::Workers;
 
+/// The search for one failed test: the smallest failing input so far, and those that were tried.
 pub struct Trial<'a> {
     bench: Bench<'a>,
     /// How the smallest input so far fails.
@@ -27,6 +28,7 @@ pub struct Trial<'a> {
     hasher: RandomState,
 }
 
+/// How one input fails.
 pub struct Failure {
     pub expected: Document,
     pub judgement: Judgement,
@@ -55,6 +57,7 @@ pub struct Bench<'a> {
     pub deadline: Option<Instant>,
 }
 
+/// Whether the original test fails as it did, so that it can be shrunk.
 pub enum Start<'a> {
     Fails(Box<Trial<'a>>),
     /// The test cannot be shrunk, for this reason.
