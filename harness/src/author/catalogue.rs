@@ -20,19 +20,21 @@ use crate::source::{Kind, has_shebang};
 use crate::text::{self, describe_fault};
 use crate::tournament::Workers;
 
-/// Files that hang wait out their limits together. More would let those that spin push a sound
-/// one past the fair clock's cap on wall time.
+/// How many files are examined at once on each core. Files that hang then wait out their limits
+/// together. With more, those that spin could push a sound one past the fair clock's cap on wall
+/// time.
 const JOBS_PER_CORE: usize = 4;
 
-/// Told how many files have been examined, of how many.
+/// A function that is told how many files have been examined, of how many.
 type Progress<'a> = &'a (dyn Fn(usize, usize) + Sync);
 
+/// What `xadmin list` shows.
 #[derive(Debug, Serialize)]
 pub struct Catalogue {
     pub strategies: Vec<Listed>,
 }
 
-/// A program that plays two games has two entries.
+/// One strategy in one game. A program that plays two games is listed twice.
 #[derive(Clone, Debug, Serialize)]
 pub struct Listed {
     pub name: String,
@@ -46,6 +48,7 @@ pub struct Listed {
     pub reason: Option<String>,
 }
 
+/// Whether a strategy can be played under its name.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Status {
@@ -69,10 +72,8 @@ impl Catalogue {
         let Games { loader, search } = source;
         let offered = source.in_plugins_folders();
         let only = only.map(|name| source.load(name, limits)).transpose()?;
-        let mut games = Vec::from_iter(
-            only.clone()
-                .filter(|game| game.rules.description().is_some()),
-        );
+        let is_plugin = |game: &Game| game.rules.description().is_some();
+        let mut games: Vec<_> = only.clone().into_iter().filter(is_plugin).collect();
         games.extend(Game::all_compiled());
         if only.is_none() {
             // A game that does not load is for `game check` to explain.
@@ -80,10 +81,12 @@ impl Catalogue {
             let loaded = names
                 .iter()
                 .filter_map(|name| source.load(name, limits).ok());
-            games.extend(loaded.filter(|game| game.rules.description().is_some()));
+            games.extend(loaded.filter(is_plugin));
         }
         let mut seen = HashSet::new();
-        let folders: Vec<_> = (search.plugins.iter())
+        let folders: Vec<_> = search
+            .plugins
+            .iter()
             .filter(|folder| folder.canonicalize().is_ok_and(|real| seen.insert(real)))
             .collect();
         let mut files: Vec<_> = folders
@@ -102,7 +105,7 @@ impl Catalogue {
         let mut add = |mut entry: Listed, file: Option<&Path>| {
             let is_its_game = |game: &str| entry.game.as_deref() == Some(game);
             if entry.status == Status::Ok
-                && let Some((_, finder)) = finders.iter_mut().find(|finder| is_its_game(finder.0))
+                && let Some((_, finder)) = finders.iter_mut().find(|(game, _)| is_its_game(game))
             {
                 entry.check_name(finder, file);
             }
@@ -132,12 +135,12 @@ impl Catalogue {
         let unloaded = BUNDLED
             .iter()
             .filter(|bundled| games.iter().all(|game| game.name() != bundled.game));
-        unloaded.for_each(|bundled| {
+        for bundled in unloaded {
             add(
                 Listed::of_house(bundled.name, bundled.game, bundled.kind, None),
                 None,
-            )
-        });
+            );
+        }
         if let Some(only) = only {
             strategies.retain(|entry| entry.game.as_ref().is_none_or(|its| its == only.name()));
         }
@@ -219,7 +222,7 @@ impl Listed {
         if faults.iter().any(|(game, _)| claim == Some(game)) {
             faults.retain(|(game, _)| claim == Some(game));
         }
-        faults.dedup_by(|one, other| one.1 == other.1);
+        faults.dedup_by(|(_, one), (_, other)| one == other);
         let reason = match &faults[..] {
             [(_, fault)] => fault.clone(),
             _ => faults
@@ -231,7 +234,8 @@ impl Listed {
         Ok(vec![of_file(claim, Some(reason))])
     }
 
-    /// Asks the finder itself, so that the list cannot disagree with a tournament.
+    /// Marks the entry as hidden or ambiguous if its name does not lead to `file`. It asks the
+    /// finder itself, so that the list cannot disagree with a tournament.
     fn check_name(&mut self, finder: &mut Finder, file: Option<&Path>) {
         let own = file.and_then(|file| file.canonicalize().ok());
         (self.status, self.reason) = match finder.locate(&self.name) {
@@ -262,7 +266,7 @@ fn as_reached(file: &Path, folders: &[&PathBuf]) -> PathBuf {
     starts.find_map(through).unwrap_or(file.to_owned())
 }
 
-/// Tries one file. An error, such as a missing Python, is that file's alone.
+/// Tries every file. An error, such as a missing Python, is that file's alone.
 fn examine_all(
     files: &[PathBuf],
     games: &[Game],
@@ -287,7 +291,7 @@ fn examine_all(
     Ok(examined)
 }
 
-/// Files that were meant to be programs, and that the search passes over.
+/// Returns the files that were meant to be programs, and that the search passes over.
 fn unrunnable_scripts(folder: &Path) -> Vec<PathBuf> {
     let entries = fs::read_dir(folder).into_iter().flatten().flatten();
     let mut scripts: Vec<_> = entries

@@ -77,7 +77,9 @@ impl Duel<'_> {
         let result = runner.duel(test, &mut |event: &Event| {
             if let Event::Game(game) = event {
                 let unforced = game.ejections.iter().filter(|ejection| !ejection.forced);
-                unforced.for_each(|ejection| forfeits[game.players[ejection.seat]] += 1);
+                for ejection in unforced {
+                    forfeits[game.players[ejection.seat]] += 1;
+                }
             }
             commentary.event(event)
         })?;

@@ -10,11 +10,13 @@ use crate::{bundled, text};
 
 const SHOWN_CHARACTERS: usize = 90;
 
+/// What `xadmin game list` shows.
 #[derive(Debug, Serialize)]
 pub struct GameList {
     pub games: Vec<Listed>,
 }
 
+/// One game of the list.
 #[derive(Debug, Serialize)]
 pub struct Listed {
     pub name: String,
@@ -25,13 +27,15 @@ pub struct Listed {
 }
 
 impl GameList {
-    /// Lists the games. In the order of the search. A game whose name leads to another is left out.
+    /// Lists the games in the order of the search. A game whose name leads to another is left out.
     pub fn gather(games: Games) -> GameList {
         let mut found = games.in_plugins_folders();
         found.retain(|file| crate::game::rulebook(&file.name).is_none());
         let on_disk = found.into_iter().map(|file| {
-            let readme =
-                (file.folder.iter()).flat_map(|folder| text::read_file(&folder.join("README.md")));
+            let readme = file
+                .folder
+                .iter()
+                .flat_map(|folder| text::read_file(&folder.join("README.md")));
             Listed {
                 about: about(&readme.collect::<String>()),
                 name: file.name,

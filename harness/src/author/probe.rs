@@ -14,6 +14,7 @@ use crate::text;
 /// The strategy's index in the lineups of this module.
 pub const SUBJECT: usize = 0;
 
+/// What a strategy showed up to its first move.
 #[derive(Clone, Debug)]
 pub struct Probe {
     pub introduction: Introduction,
@@ -31,7 +32,9 @@ impl Probe {
     ) -> Result<Probe> {
         let lineup = Lineup::new(loader, game, std::slice::from_ref(strategy), limits)?;
         let fewest = *game.rules.seats().start();
-        let options = (game.rules.options(&Options::new(), Format::Single, fewest))
+        let options = game
+            .rules
+            .options(&Options::new(), Format::Single, fewest)
             .map_err(|problem| Error::machine(problem.message))?;
         Probe::new(&lineup, SUBJECT, game, &options)
     }
@@ -75,17 +78,21 @@ impl Probe {
     }
 
     pub fn load_fault(&self) -> Option<&Fault> {
-        (self.fault.as_ref()).filter(|fault| fault.kind == FaultKind::Load)
+        self.fault
+            .as_ref()
+            .filter(|fault| fault.kind == FaultKind::Load)
     }
 
-    /// A strategy that hangs while loading would do so in any game.
+    /// Whether it ran out of time while loading, which it would do in any game.
     pub fn hung_while_loading(&self) -> bool {
         self.introduction.trouble == Some(LoadTrouble::Slow)
     }
 
-    /// An illegal move is at least a move of this game.
+    /// Whether it made a move of this game, even an illegal one.
     pub fn knows_the_game(&self) -> bool {
-        (self.fault.as_ref()).is_none_or(|fault| fault.kind == FaultKind::Illegal)
+        self.fault
+            .as_ref()
+            .is_none_or(|fault| fault.kind == FaultKind::Illegal)
     }
 
     /// Makes an error of a failure to load. `written` names the strategy.

@@ -11,11 +11,12 @@ use crate::record::Limits;
 use crate::source::Kind;
 use crate::{config, text};
 
-/// A hint is not worth a long wait.
+/// How long each try may take, since a hint is not worth a long wait.
 const MOST_SECONDS: f64 = 3.0;
 
-/// Names its project's game, or else those in which it makes a legal first move, if one is a plugin.
-/// A look at its methods tells only the compiled-in games apart, so each is tried.
+/// Returns advice on which game to name: that of its project, or else those in which it makes a
+/// legal first move. Each is tried, since a look at its methods tells only the compiled-in games
+/// apart.
 pub fn advice(
     source: Games,
     strategy: &Arc<Strategy>,

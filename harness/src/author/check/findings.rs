@@ -9,9 +9,10 @@ use super::{Status, Step};
 use crate::record::Limits;
 use crate::text::{clip, count, describe_fault};
 
-/// Long enough that a failed one can be pasted into a test.
+/// How many characters of a failed call are shown: enough to paste it into a test.
 const SHOWN_CALL: usize = 4000;
 
+/// What all of a check's games have shown so far.
 #[derive(Default)]
 pub struct Findings {
     games: u64,
@@ -59,10 +60,14 @@ impl Findings {
         self.games += first.games;
         self.finished += first.finished;
         self.dead_ends += first.dead_ends;
-        first.calls.iter().for_each(|call| self.add_call(call));
+        for call in &first.calls {
+            self.add_call(call);
+        }
         let Some(second) = second else { return };
         if second.has(FaultKind::Timeout) {
-            second.calls.iter().for_each(|call| self.add_call(call));
+            for call in &second.calls {
+                self.add_call(call);
+            }
         } else if first.finished > 0 {
             self.repeated += second.games;
             self.difference = self.difference.take().or(difference(&first, &second));
@@ -168,7 +173,8 @@ impl Findings {
         Step::new("speed", status, detail)
     }
 
-    /// A player that is told the time is meant to use it, and so need not repeat itself.
+    /// Returns the step that says whether two runs agree. A player that is told the time is meant
+    /// to use it, and so only gets a warning.
     fn determinism(&self, is_told_the_time: bool) -> Step {
         let (status, detail) = match &self.difference {
             Some(difference) if is_told_the_time => (Status::Warning, difference.clone()),

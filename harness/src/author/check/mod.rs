@@ -33,6 +33,7 @@ const HOUSE: usize = 1;
 /// How many of the games are played a second time.
 const REPEATED_GAMES: u64 = 20;
 
+/// One run of `xadmin check`.
 pub struct Check<'a> {
     pub loader: &'a Loader,
     pub strategy: Arc<Strategy>,

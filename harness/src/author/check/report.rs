@@ -5,6 +5,7 @@ use serde::Serialize;
 use crate::source::Kind;
 use crate::text;
 
+/// The result of checking a strategy.
 #[derive(Debug, Serialize)]
 pub struct Report {
     /// As the user wrote it.
@@ -15,6 +16,7 @@ pub struct Report {
     pub steps: Vec<Step>,
 }
 
+/// One thing that a check looked at, and what it found.
 #[derive(Debug, Serialize)]
 pub struct Step {
     pub step: String,
@@ -23,6 +25,7 @@ pub struct Step {
     pub detail: String,
 }
 
+/// How a step went.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Status {

@@ -7,6 +7,7 @@ use crate::author::probe::SUBJECT;
 use crate::game::League;
 use crate::tournament::{Table, league};
 
+/// The tables of a check.
 pub struct Schedule {
     /// A table's size, and the strategy's seat at it.
     seatings: Vec<(usize, usize)>,

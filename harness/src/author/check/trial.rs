@@ -14,6 +14,7 @@ use crate::referee::{Exchange, Referee, Steward, Team};
 use crate::sync::lock;
 use crate::tournament::Table;
 
+/// What plays the strategy against the house.
 pub struct Trial<'a> {
     /// The strategy is its [`SUBJECT`].
     pub roster: &'a dyn Roster,
@@ -22,6 +23,7 @@ pub struct Trial<'a> {
     pub has_ceremony: bool,
 }
 
+/// What one player was asked over its games, and what came of it.
 #[derive(Default)]
 pub struct Transcript {
     pub games: u64,
@@ -34,6 +36,7 @@ pub struct Transcript {
     pub ejection: Option<Ejection>,
 }
 
+/// One call to the strategy, with its reply or its fault.
 pub struct NotedCall {
     pub game: u64,
     pub call: Call,

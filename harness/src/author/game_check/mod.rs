@@ -25,6 +25,7 @@ const KEPT_GAMES: usize = 20;
 /// About how many calls each of those steps may spend, for each random game up to a hundred.
 const CALLS_PER_GAME: usize = 80;
 
+/// One run of `xadmin game check`.
 pub struct GameCheck<'a> {
     pub games: Games<'a>,
     /// The game, as the user named it.
@@ -36,6 +37,7 @@ pub struct GameCheck<'a> {
     pub seed: u64,
 }
 
+/// The result of checking a game.
 #[derive(Debug, Serialize)]
 pub struct GameReport {
     pub game: String,

@@ -15,12 +15,13 @@ use crate::loader::{BROKEN_ADAPTER, Failure, Lineup, Loader, Player, Setup, Stra
 use crate::record::{GameRecord, retrace};
 use crate::text::{self, count, describe_fault};
 
-/// A game costs at least as much as this many calls, since its players must be started.
+/// The least that a game counts as, in calls, since its players must be started.
 const LEAST_COST: usize = 40;
 const MOVES_TRIED: usize = 6;
 /// A game that takes rubbish of this many JSON types at one call does not check its moves.
 const TOO_MANY_TYPES: usize = 4;
 
+/// A step's status and detail, or the game's error.
 type Found = Result<(Status, String)>;
 
 /// One call of one of the check's games.

@@ -6,6 +6,7 @@ use xadmin_game::{Fault, FaultKind};
 use crate::game::Request;
 use crate::referee::Steward;
 
+/// What happens at a call, in place of what the player would do.
 #[derive(Clone, Copy)]
 pub enum Change<'a> {
     Reply(&'a Value),
@@ -15,6 +16,7 @@ pub enum Change<'a> {
     AllFail,
 }
 
+/// A change to one call of a game.
 pub struct Tampering<'a> {
     /// The number of the call, from 0. Those before it go as they did before.
     pub at: usize,

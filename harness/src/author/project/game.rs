@@ -7,6 +7,7 @@ use crate::error::Result;
 
 const NOUN: &str = "game";
 
+/// A language that `xadmin game new` can write a game in.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
 pub enum GameLanguage {
     Python,

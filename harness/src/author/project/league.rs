@@ -58,8 +58,11 @@ impl Address {
                 from_project: written.to_owned(),
             };
         };
-        let argument =
-            (game.home.argument.as_ref()).map_or(String::new(), |argument| format!(":{argument}"));
+        let argument = game
+            .home
+            .argument
+            .as_ref()
+            .map_or(String::new(), |argument| format!(":{argument}"));
         // A game under the working directory may well be moved together with the project.
         let relative = env::current_dir()
             .ok()
@@ -75,12 +78,13 @@ impl Address {
     }
 }
 
-/// Returns the league. `own` is the new player's name and strategy.
+/// Returns the league. `name` and `strategy` are the new player's.
 pub fn write(
     game: &Game,
     terms: &Terms,
     address: &Address,
-    own: (&str, &str),
+    name: &str,
+    strategy: &str,
     changes: Changes,
 ) -> Value {
     let Changes { house, keys, .. } = changes;
@@ -102,12 +106,12 @@ pub fn write(
         }
         league["limits"] = json!(limits);
     }
-    league["players"] = players(own, &house, terms.seats);
+    league["players"] = players(name, strategy, &house, terms.seats);
     league
 }
 
 /// Returns the new player and the house, with copies of the last if a table needs more.
-fn players((name, strategy): (&str, &str), house: &[String], fewest: usize) -> Value {
+fn players(name: &str, strategy: &str, house: &[String], fewest: usize) -> Value {
     // No strategy's name has a space, so none is the same as a house player's.
     let mut players = vec![(name.to_owned(), strategy)];
     players.extend(

@@ -32,6 +32,7 @@ static TEMPLATES: Dir = include_dir!("$CARGO_MANIFEST_DIR/harness/src/author/pro
 /// What each file holds, by its path within some folder.
 type Files = BTreeMap<PathBuf, Vec<u8>>;
 
+/// The files of a new strategy or game, before they are written.
 pub struct Project {
     name: String,
     files: Files,
@@ -124,14 +125,19 @@ impl Project {
     fn write_in(&self, folder: &Path) -> io::Result<()> {
         let files = self.files.iter().map(|(path, bytes)| (&**path, &**bytes));
         bundled::unpack(&files.collect::<Vec<_>>(), folder)?;
-        (self.link.iter()).try_for_each(|(link, file)| symlink(file, folder.join(link)))
+        self.link
+            .iter()
+            .try_for_each(|(link, file)| symlink(file, folder.join(link)))
     }
 }
 
 impl Build {
     /// Returns the command as a line of the next steps, or nothing.
     fn step(&self) -> String {
-        (self.command.iter().map(|word| format!("  {word}\n"))).collect()
+        self.command
+            .iter()
+            .map(|word| format!("  {word}\n"))
+            .collect()
     }
 }
 
@@ -146,10 +152,10 @@ fn own_template(folder: &str) -> Files {
 }
 
 fn owned(files: Vec<bundled::File>) -> Files {
-    (files
+    files
         .into_iter()
-        .map(|(path, bytes)| (path.into(), bytes.into())))
-    .collect()
+        .map(|(path, bytes)| (path.into(), bytes.into()))
+        .collect()
 }
 
 /// Returns every file under a folder of a game, but for what tools have left there.
@@ -170,14 +176,16 @@ fn read_file(file: &Path) -> Result<Vec<u8>> {
     fs::read(file).blame_input(format_args!("cannot read {}", file.display()))
 }
 
-/// A name becomes a folder, a file, a crate and a word in commands, all without quoting.
+/// Says why a name will not do. It becomes a folder, a file, a crate and a word in commands, all
+/// without quoting.
 fn check_name(name: &str) -> Result<(), String> {
-    let is_allowed = |c: char| c.is_ascii_alphanumeric() || c == '-' || c == '_';
+    let is_allowed =
+        |letter: char| letter.is_ascii_alphanumeric() || letter == '-' || letter == '_';
     Err(if name.contains('/') {
         "it is a path; go to the folder that should hold it, and give only a name".to_owned()
-    } else if let Some(other) = name.chars().find(|&c| !is_allowed(c)) {
+    } else if let Some(other) = name.chars().find(|&letter| !is_allowed(letter)) {
         format!("it has {other:?}; use only A to Z, a to z, digits, - and _")
-    } else if !name.starts_with(|c: char| c.is_ascii_alphanumeric()) {
+    } else if !name.starts_with(|letter: char| letter.is_ascii_alphanumeric()) {
         "it must start with a letter or a digit".to_owned()
     } else if name.len() > LONGEST_NAME {
         format!("it has more than {LONGEST_NAME} characters")

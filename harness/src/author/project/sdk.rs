@@ -25,7 +25,9 @@ pub const C_HEADER: &str = include_str!("../../../sdk/xadmin.h");
 
 /// Returns the SDK and the crates that it needs: each file's path in the checkout, and its text.
 pub fn sources() -> Vec<(String, String)> {
-    let own = (CRATES.iter()).map(|(path, folder)| (path.to_string(), bundled::files_of(folder)));
+    let own = CRATES
+        .iter()
+        .map(|(path, folder)| (path.to_string(), bundled::files_of(folder)));
     let rules = GAMES.map(|game| {
         let folder = format!("{}/rules", game.name());
         (format!("plugins/{folder}"), bundled::files(folder))

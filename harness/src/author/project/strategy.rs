@@ -14,6 +14,7 @@ use crate::game::Game;
 
 const NOUN: &str = "strategy";
 
+/// A language that `xadmin new` can write a strategy in.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
 pub enum Language {
     Rust,
@@ -142,7 +143,7 @@ impl Project {
             build: language.build_command(),
         };
         project.supply("README.md", &readme.text());
-        let mut league = league::write(game, terms, &address, (name, product), changes);
+        let mut league = league::write(game, terms, &address, name, product, changes);
         if passes_adapter {
             league["players"][0]["adapter"] = false.into();
         }
@@ -200,6 +201,7 @@ fn templates(game: &Game) -> Result<Files> {
         .folder
         .as_ref()
         .map(|folder| folder.join("template"));
-    (folder.filter(|folder| folder.is_dir()))
+    folder
+        .filter(|folder| folder.is_dir())
         .map_or(Ok(Files::new()), |folder| read_folder(&folder))
 }
