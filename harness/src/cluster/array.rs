@@ -17,7 +17,7 @@ use crate::process::on_interrupt;
 use crate::record::Header;
 use crate::sync::lock;
 
-/// A shard is given up after this many submissions in a row that add no game to it.
+/// How many submissions in a row may add no game to a shard before it is given up.
 const FRUITLESS_TRIES: u32 = 3;
 /// The least and the most time between two looks at the records. Looks grow rarer as the job grows
 /// older, to spare the file server.
@@ -111,7 +111,8 @@ impl<'a> Array<'a> {
         played
     }
 
-    /// A shard's log lasts only until it is submitted again.
+    /// Notes the guards that the shards' logs say are missing. A log lasts only until its shard is
+    /// submitted again.
     fn gather_missing_guards(&mut self) {
         for shard in &self.shards {
             for guard in self.folder.missing_guards(shard.index) {
@@ -170,7 +171,8 @@ impl<'a> Array<'a> {
         self.shards.iter().filter(|shard| !shard.is_finished)
     }
 
-    /// A run that was killed could not cancel its job, which may still be writing.
+    /// Waits for the job of an earlier run. A run that was killed could not cancel it, so it may
+    /// still be writing.
     fn await_earlier_job(&mut self) -> Result<()> {
         let games = self.update()?;
         let earlier = fs::read_to_string(self.folder.join("job")).unwrap_or_default();
@@ -191,14 +193,18 @@ impl<'a> Array<'a> {
     fn submit(&self, script: &Path, task: &Task, given: &[OsString], verb: &str) -> Result<Job> {
         let name = &self.folder.name;
         let indices = ranges(self.unfinished().map(|shard| (shard.index, shard.index)));
-        self.unfinished()
-            .for_each(|shard| self.folder.forget_failure(shard.index));
+        for shard in self.unfinished() {
+            self.folder.forget_failure(shard.index);
+        }
         // The last of two options wins: defaults, then the user's, then what must be so.
         let mut options: Vec<OsString> = vec![
             format!("--output={}", self.folder.slurm_log()).into(),
             "--no-requeue".into(),
         ];
-        options.extend(task.jobs.map(|n| format!("--cpus-per-task={n}").into()));
+        options.extend(
+            task.jobs
+                .map(|jobs| format!("--cpus-per-task={jobs}").into()),
+        );
         options.extend_from_slice(given);
         options
             .extend([format!("--job-name={name}"), format!("--array={indices}")].map(Into::into));

@@ -48,13 +48,13 @@ impl Shards {
         }
         // The largest family is taken for the league, whichever file was named first.
         families.sort_by_key(|family| std::cmp::Reverse(family.members.len()));
-        let Some((family, strangers)) = families.split_first() else {
+        let Some((family, other_families)) = families.split_first() else {
             problems.extend(notes);
             return Err(refusal(&problems));
         };
-        for stranger in strangers {
-            let why = mismatch(&stranger.header, &family.header).unwrap_or_default();
-            problems.extend(stranger.members.iter().map(|(_, path)| {
+        for foreign in other_families {
+            let why = mismatch(&foreign.header, &family.header).unwrap_or_default();
+            problems.extend(foreign.members.iter().map(|(_, path)| {
                 let path = path.display();
                 let other = family.members[0].1.display();
                 format!("{path} does not belong with {other}: {why}")
@@ -92,7 +92,11 @@ impl Shards {
                 has_played = earlier.is_some();
                 game = earlier.or(game);
             }
-            let is_next = |event: &Event| event.table().is_some_and(|table| table.0 == number);
+            let is_next = |event: &Event| {
+                event
+                    .table()
+                    .is_some_and(|(number_there, _)| number_there == number)
+            };
             let Some(event) = game.transpose()?.filter(is_next) else {
                 return Err(Error::input(format!(
                     "game {number} is out of place: a record is damaged, or changed during the merge"
@@ -192,10 +196,11 @@ fn mismatch(header: &Header, other: &Header) -> Option<String> {
     header.difference(other).or((ours != theirs).then(counts))
 }
 
+/// Adds a record to the family of its league, or starts one.
 fn adopt<'a>(families: &mut Vec<Family<'a>>, header: Header, path: &'a Path) {
     let member = (shard_of(&header), path);
-    let is_kin = |family: &&mut Family| mismatch(&header, &family.header).is_none();
-    match families.iter_mut().find(is_kin) {
+    let is_same_league = |family: &&mut Family| mismatch(&header, &family.header).is_none();
+    match families.iter_mut().find(is_same_league) {
         Some(family) => family.members.push(member),
         None => families.push(Family {
             header,
@@ -204,6 +209,7 @@ fn adopt<'a>(families: &mut Vec<Family<'a>>, header: Header, path: &'a Path) {
     }
 }
 
+/// Reads a record through, checks its games against the schedule, and says how far it got.
 fn inspect(path: &Path, shard: Shard, schedule: &Schedule) -> Result<State> {
     let damaged = |why: String| {
         Err(Error::input(format!(

@@ -24,7 +24,9 @@ pub fn play(
         return audience.attend(|_, _| Err(Error::machine("a finished league is not played")));
     }
     // The record is begun now, so that --resume can refuse a league that has changed since.
-    (audience.recorder.iter_mut()).try_for_each(|recorder| recorder.begin(header))?;
+    if let Some(recorder) = &mut audience.recorder {
+        recorder.begin(header)?;
+    }
 
     let bar = report::progress_bar(header.games, "games");
     let show = |games| bar.set_position(games);
@@ -35,8 +37,10 @@ pub fn play(
         // After a mistyped option, the mended command should start afresh.
         Err(error) if !array.was_ever_submitted() => {
             array.clear();
-            if !audience.has_earlier_games() {
-                (audience.recorder.iter_mut()).try_for_each(|recorder| recorder.keep(0, 0))?;
+            if !audience.has_earlier_games()
+                && let Some(recorder) = &mut audience.recorder
+            {
+                recorder.keep(0, 0)?;
             }
             return Err(error);
         }

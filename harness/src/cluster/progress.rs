@@ -7,6 +7,7 @@ use std::path::PathBuf;
 use crate::error::{Error, Result};
 use crate::record::{Header, Reader};
 
+/// How far one shard has got.
 pub(super) struct Progress {
     pub index: u64,
     pub path: PathBuf,
@@ -51,7 +52,8 @@ impl Progress {
         Ok(())
     }
 
-    /// A task reads the files when it starts, which may be long after they were submitted.
+    /// Fails if the shard's record is of another league. A task reads the files when it starts,
+    /// which may be long after they were submitted.
     fn check_header(&self, league: &Header) -> Result<()> {
         match Reader::open(&self.path)?.header.difference(league) {
             None => Ok(()),

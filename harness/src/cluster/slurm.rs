@@ -90,7 +90,8 @@ impl fmt::Display for Job {
     }
 }
 
-/// A quiet sbatch keeps the job's id to itself. We show nothing else that it says.
+/// Returns an option without any `--quiet` in it, since a quiet sbatch keeps the job's id to
+/// itself.
 fn without_quiet(option: &OsString) -> Option<OsString> {
     let Some(word) = option.to_str() else {
         return Some(option.clone());

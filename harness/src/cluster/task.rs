@@ -10,10 +10,11 @@ use sha2::{Digest, Sha256};
 use crate::error::{Blame, Result};
 use crate::text;
 
-/// These reach the tasks even where sbatch is told to export nothing.
+/// The variables that reach the tasks even where sbatch is told to export nothing.
 const VARIABLES: [&str; 2] = ["XADMIN_PLUGINS", "XADMIN_PYTHON"];
 const SHOWN_LOG_LINES: usize = 12;
 
+/// The command line of each task of a job array.
 pub struct Task {
     pub command: Command,
     /// The command's flags, besides the shard, its file and the jobs.
@@ -22,6 +23,7 @@ pub struct Task {
     pub jobs: Option<usize>,
 }
 
+/// What a task does, and to which files.
 pub enum Command {
     /// `xadmin run`, with this configuration.
     Run(PathBuf),
@@ -31,8 +33,8 @@ pub enum Command {
     Mark([PathBuf; 2]),
 }
 
-/// Holds the shards until they are merged. Its name comes from the work, so that the same
-/// command finds it again, and is safe in a script and in Slurm's file patterns.
+/// The folder that holds the shards until they are merged. Its name comes from the work, so that
+/// the same command finds it again, and is safe in a script and in Slurm's file patterns.
 pub(super) struct Folder {
     pub name: String,
 }
