@@ -10,6 +10,7 @@ use crate::game::{Call, Game, Match, same_value};
 use crate::record::{GameRecord, Plan, Step, retrace};
 use crate::referee::{self, Clock, Referee, Team, Verdict};
 
+/// A player that is ready to be asked its recorded calls.
 pub struct Replay<'a> {
     pub referee: Referee<'a>,
     pub team: Team<'a>,
@@ -115,7 +116,8 @@ impl Replay<'_> {
         Ok(is_notable.then(|| Finding::new(None, call, answer(old.cloned()), answer(new))))
     }
 
-    /// Under a debugger the log has been shown already, and has the debugger's words mixed in.
+    /// Returns a fault as the summary shows it. Under a debugger its log has been shown already,
+    /// and has the debugger's words mixed in.
     fn as_shown(&self, mut fault: Fault) -> Fault {
         if self.debugger.is_some() {
             fault.log.clear();

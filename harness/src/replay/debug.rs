@@ -16,6 +16,7 @@ use crate::source::Kind;
 /// Python's host stops at the start of the call that follows this one.
 const PAUSE: &str = "xadmin-pause";
 
+/// What counts the calls of a replay, and stops at the one that failed.
 pub struct Debugger {
     kind: Kind,
     calls: usize,

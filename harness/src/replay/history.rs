@@ -22,6 +22,7 @@ pub struct History {
     pub farewell: Option<Farewell>,
 }
 
+/// The closing call of a knockout, which the player failed.
 pub struct Farewell {
     pub won: bool,
     pub fault: Fault,
@@ -72,7 +73,7 @@ pub fn seat(game: &GameRecord, player: usize) -> Option<usize> {
     game.players.iter().position(|&seated| seated == player)
 }
 
-/// Each game had fresh players, so one game is the whole history.
+/// Returns one game of a league. Each game had fresh players, so that is the whole history.
 fn from_league(
     plan: &Plan,
     reader: Reader,
@@ -117,7 +118,8 @@ fn from_league(
     }
 }
 
-/// A player lives from game to game. An ejection is the end of it, so its last game is the default.
+/// Returns a player's games of a knockout, since it lives from game to game. By default they go up
+/// to its last.
 fn from_knockout(
     plan: &Plan,
     reader: Reader,
@@ -142,7 +144,8 @@ fn from_knockout(
         Some(number) => {
             let game = games.iter().find(|game| game.number == number);
             let game = game.ok_or_else(|| no_game(number))?;
-            let player = (player.or(first_ejected(game, None)))
+            let player = player
+                .or(first_ejected(game, None))
                 .or(failed_farewell.find(|player| game.players.contains(player)));
             seated(plan, game, player)?
         }

@@ -9,6 +9,7 @@ use crate::text::{self, describe_fault};
 
 const SHOWN_REPLY: usize = 2000;
 
+/// The result of `xadmin replay`.
 #[derive(Default, Serialize)]
 pub struct Summary {
     player: String,
@@ -34,6 +35,7 @@ pub struct Finding {
     new: Answer,
 }
 
+/// How a new reply differs from the record.
 #[derive(Clone, Copy, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Comparison {
