@@ -85,7 +85,8 @@ impl Connection {
 }
 
 impl Drop for Connection {
-    /// Closing with even a newline unread would reach the peer as a reset, not as an end.
+    /// Ends the sending side first. Closing with even a newline unread would reach the peer as a
+    /// reset, and not as an end.
     fn drop(&mut self) {
         let _ = self.stream.shutdown(Shutdown::Write);
     }

@@ -26,7 +26,7 @@ impl Proxies {
 }
 
 impl Roster for Proxies {
-    /// The protocol has no message for the set-up.
+    /// Hands out a connection. The set-up is not used, since the protocol has no message for it.
     fn player(&self, index: usize, _: &Setup) -> Result<Box<dyn Player + '_>> {
         let connection = lock(&self.connections)[index].take();
         let connection =
@@ -43,7 +43,8 @@ struct Proxy {
 }
 
 impl Player for Proxy {
-    /// A process on another machine has no fair clock, so it is charged the time on the wall.
+    /// Makes a call, and charges the time on the wall: a process on another machine has no fair
+    /// clock.
     fn call(&mut self, call: &Call, limit: TimeLimit) -> Response {
         let start = Instant::now();
         let reply = self.exchange(call, limit.enforced);
