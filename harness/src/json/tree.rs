@@ -7,7 +7,8 @@ use std::ops::Range;
 
 use serde_json::Value;
 
-/// Two of these are equal if they mean the same, however and wherever they were written.
+/// A value and its place. Two are equal if they mean the same, however and wherever they were
+/// written.
 #[derive(Clone, Debug, Eq)]
 pub struct Json {
     pub kind: Kind,
@@ -15,6 +16,7 @@ pub struct Json {
     pub span: Range<usize>,
 }
 
+/// What a value is, and what it holds.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Kind {
     Null,
