@@ -11,6 +11,7 @@ use crate::{report, text};
 
 const MOST_DAYS: f64 = 10_000.0;
 
+/// The sheet, once it has been read and checked.
 #[derive(Default)]
 pub struct Adjustments {
     /// The rows, by student id.

@@ -17,6 +17,7 @@ use crate::run::Run;
 use crate::text;
 use crate::tournament;
 
+/// The game and the house players of one part, ready for hand-ins to join.
 pub struct Arena {
     /// The run of the house players alone.
     pub run: Run,

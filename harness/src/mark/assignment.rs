@@ -15,6 +15,7 @@ use crate::text;
 const KEYS: [&str; 5] = ["build", "overlay", "parts", "late", "overrides"];
 const MOST_PARTS: usize = 1000;
 
+/// What is to be marked, and for how many points.
 pub struct Assignment {
     pub path: PathBuf,
     /// The file as it was written.

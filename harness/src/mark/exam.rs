@@ -23,11 +23,12 @@ use crate::source::Snapshot;
 use crate::{process, report, text};
 
 const PYTHON: &str = "python3";
-/// As much as an expected output may hold.
+/// The most that a program may print, which is as much as an expected output may hold.
 const OUTPUT_MB: usize = 16;
 /// A page shows this many characters of a failed test's input.
 const SHOWN_INPUT: usize = 20_000;
 
+/// The tests of one part, ready to be run on each hand-in.
 pub struct Exam<'a> {
     /// A digest of all that staff have set, and that a result depends on.
     pub digest: String,
@@ -74,8 +75,10 @@ impl<'a> Exam<'a> {
         check_program(&tests.run)?;
         if occasion == Occasion::Class {
             let overrides = assignment.overrides.values();
-            let mut commands = overrides.filter_map(|changes| changes.run.get(&part.name));
-            commands.try_for_each(|command| check_program(command))?;
+            let commands = overrides.filter_map(|changes| changes.run.get(&part.name));
+            for command in commands {
+                check_program(command)?;
+            }
         }
 
         let command: Vec<OsString> = tests.checker.iter().map(OsString::from).collect();
@@ -163,7 +166,7 @@ impl<'a> Exam<'a> {
         }
     }
 
-    /// An input error is the hand-in's own.
+    /// Returns the hand-in's program for this part. An input error is the hand-in's own.
     fn program<'w>(&self, part: &Part, work: &'w Work) -> Result<Examinee<'w>> {
         let files = work.files()?;
         let loader = &work.host.loader;
@@ -186,7 +189,8 @@ impl<'a> Exam<'a> {
     }
 }
 
-/// A program that is not the hand-in's own is the staff's to provide.
+/// Refuses a command whose program is neither the hand-in's own nor on this machine, since that is
+/// the staff's to provide.
 fn check_program(command: &[String]) -> Result<()> {
     let name = &command[0];
     if files_named(command).next() == Some(0)

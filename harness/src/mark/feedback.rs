@@ -16,6 +16,7 @@ use crate::{save, text};
 
 const HELD: &str = "This mark is held until staff have looked at it.";
 
+/// One student's marks, with the reasons for them.
 #[derive(Serialize)]
 pub struct Feedback<'a> {
     id: &'a str,
@@ -53,6 +54,7 @@ pub(super) struct Section<'a> {
     page: Option<&'a str>,
 }
 
+/// All that a student is told of the hidden tests of one part.
 #[derive(Clone, Copy, Serialize)]
 pub(super) struct HiddenTests {
     pub passed: usize,
@@ -71,7 +73,7 @@ struct Failure<'a> {
 }
 
 impl<'a> Feedback<'a> {
-    /// Returns a page that is each student's, in the order of the sheet's rows.
+    /// Returns each student's feedback, in the order of the sheet's rows.
     pub fn of_class(sheet: &'a Sheet) -> impl Iterator<Item = Feedback<'a>> {
         sheet.rows.iter().map(|row| Feedback::new(sheet, row))
     }

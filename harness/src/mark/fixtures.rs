@@ -23,6 +23,7 @@ pub struct Contents {
     pub key: String,
 }
 
+/// All the tables of one league.
 pub struct Fixtures<'a> {
     plan: &'a Plan,
     players: &'a [Contents],

@@ -18,6 +18,7 @@ pub type Key = u128;
 /// A line is its key in this many hexadecimal digits, and then its game.
 const KEY_DIGITS: usize = 32;
 
+/// The files of a store, with an index of the games in them.
 pub struct GameStore {
     /// The last of them is this run's own, which is made when its first game ends.
     files: Vec<PathBuf>,

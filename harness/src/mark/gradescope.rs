@@ -8,8 +8,8 @@ use super::feedback::{Feedback, HiddenTests};
 use super::marks::rounded;
 use crate::{grade, text};
 
-/// What is hidden counts in the score, and is shown only once marks are published. What is held
-/// has no score.
+/// Returns the text of the file. What is hidden counts in the score, and is shown only once marks
+/// are published. What is held has no score.
 pub fn gradescope_results(feedback: &Feedback, notes: &[String], time: Duration) -> String {
     let entry = |name: &str, score: Option<f64>, most: f64, output: String, is_hidden: bool| {
         let mut entry = json!({

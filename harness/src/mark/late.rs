@@ -9,12 +9,14 @@ use crate::class::{self, HandIn};
 use crate::config::node::Node;
 use crate::error::Result;
 
+/// What lateness costs, and from when.
 pub struct LatePolicy {
     /// The share of the assignment's points that each started day costs.
     pub per_day: f64,
     deadline: Option<ZonedDateTime>,
 }
 
+/// How late a hand-in is, in the days that it is charged by.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Lateness {
     Unknown,
@@ -75,7 +77,8 @@ fn zoned_time(written: &str) -> Option<ZonedDateTime> {
     Some(time.to_zoned_datetime(TimeZone::fixed(offset)))
 }
 
-/// Days are those of the deadline's zone, so a change of the clocks costs nobody a day.
+/// Returns a delay in days. They are those of the deadline's zone, so a change of the clocks costs
+/// nobody a day.
 fn days_of(delay: SignedDuration, deadline: Option<&ZonedDateTime>) -> f64 {
     let in_zone = |deadline| {
         Span::try_from(delay)

@@ -17,6 +17,7 @@ use crate::tournament::stats::Tally;
 use crate::tournament::{self, Table, Workers};
 use crate::{report, text};
 
+/// One league, with the hand-ins that are to play in it.
 pub struct League<'a> {
     pub arena: &'a Arena,
     pub part: &'a Part,
@@ -177,7 +178,9 @@ impl<'a> League<'a> {
         let mut tally = Tally::of(plan);
         let new_card = |player| Scorecard::new(plan, player, hosts);
         let mut cards: Vec<Scorecard> = (hosts..plan.players.len()).map(new_card).collect();
-        holds.keys().for_each(|&player| tally.hold(player));
+        for &player in holds.keys() {
+            tally.hold(player);
+        }
         for table in Fixtures::new(plan, contents)?.tables() {
             let is_held = table
                 .players

@@ -30,7 +30,7 @@ use crate::report;
 use crate::source::Snapshot;
 use crate::tournament::Workers;
 
-/// A league that is left out is read only for its game, as if this many had joined it.
+/// How many are taken to have joined a league that is left out. It is read only for its game.
 const ENOUGH_FOR_A_TABLE: usize = 1000;
 
 /// An assignment whose tests, games and house players have all been found sound.
@@ -152,7 +152,9 @@ impl<'a> Marker<'a> {
         }
         if !unseeded.is_empty() {
             let drawn = draw()?;
-            unseeded.into_iter().for_each(|seed| *seed = drawn);
+            for seed in unseeded {
+                *seed = drawn;
+            }
         }
         Ok(())
     }
@@ -333,7 +335,8 @@ fn recall_or_run(
     Ok((outcome, effort))
 }
 
-/// Each file of one student's folder would otherwise be marked as a student.
+/// Refuses one student's folder that was given as a class. Each of its files would be marked as a
+/// student.
 fn check_is_a_class(wanted: &Wanted, class: &Class) -> Result<()> {
     let recipe = wanted.recipe(&Override::default());
     let (found, absent): (Vec<_>, Vec<_>) = recipe.names().partition(|name| class.has_file(name));

@@ -48,7 +48,7 @@ enum Cell {
     Disputed,
 }
 
-/// Points have two decimal places, so that a total is the sum of what is shown.
+/// Rounds points to two decimal places, so that a total is the sum of what is shown.
 pub fn rounded(points: f64) -> f64 {
     // Adding 0 turns -0 into 0.
     (points * 100.0).round() / 100.0 + 0.0
@@ -174,8 +174,8 @@ pub fn computed(part: &Part, outcome: &Outcome) -> Mark {
     Mark::Computed(rounded(points))
 }
 
-/// A forfeit counts as the lowest score in sight, and a player could forfeit just the games in
-/// which it would do worse still.
+/// Whether forfeits may have raised its mean. A forfeit counts as the lowest score in sight, and a
+/// player could forfeit just the games in which it would do worse still.
 fn may_have_gained_by_forfeits(played: &Played, steps: &Steps) -> bool {
     let has_no_floor = played.has_negative_scores || steps.all()[0].figure < 0.0;
     played.is_by_points && has_no_floor && played.forfeits + played.unplayed > 0

@@ -20,6 +20,7 @@ use crate::{report, save};
 const CACHE: &str = "cache";
 const EARLIER: &str = "earlier";
 
+/// The open folder, which no other marking can write to meanwhile.
 pub struct OutFolder {
     path: PathBuf,
     /// What tells this marking from that of another assignment or another class.

@@ -13,6 +13,7 @@ const NO_LOAD: &str = "failed to load";
 const WRONG: &str = "wrong";
 const TIMED_OUT: &str = "timed out";
 
+/// What came of running one hand-in in one part.
 #[derive(Clone, Serialize, Deserialize)]
 pub enum Outcome {
     /// The part is for staff to mark.
@@ -25,6 +26,7 @@ pub enum Outcome {
     Played(Box<Played>),
 }
 
+/// The results of one hand-in's program.
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Tested {
     /// The shell command that runs the program, from the top of the hand-in.
@@ -33,6 +35,7 @@ pub struct Tested {
     pub tests: Vec<Test>,
 }
 
+/// The result of one test.
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Test {
     pub name: String,
@@ -48,6 +51,7 @@ pub struct Test {
     pub input: Arc<str>,
 }
 
+/// The results of one hand-in's player.
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Played {
     /// The share of its rivals that it beat, from 0 to 1.
@@ -81,6 +85,7 @@ pub struct Played {
     pub page: Option<String>,
 }
 
+/// How many games ended in each way.
 #[derive(Clone, Copy, Default, Serialize, Deserialize)]
 pub struct Results {
     pub wins: u64,
@@ -107,6 +112,7 @@ pub struct Explanation {
     pub text: String,
 }
 
+/// One of the games that a student's page shows.
 #[derive(Clone, Serialize, Deserialize)]
 pub struct ShownGame {
     pub number: u64,
@@ -191,7 +197,8 @@ impl Outcome {
         Outcome::Held(format!("this machine could not run it: {error}"))
     }
 
-    /// The same, unless it did not run because this machine lacks a program.
+    /// Returns a held outcome in place of one that did not run for want of something on this
+    /// machine.
     pub fn or_held(self) -> Outcome {
         let lack = self.complaint().and_then(|log| machine::lack(&log));
         lack.map_or(self, Outcome::Held)

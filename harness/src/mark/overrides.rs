@@ -8,6 +8,7 @@ use crate::error::Result;
 
 const KEYS: [&str; 5] = ["build", "entry", "run", "env", "replace"];
 
+/// The changes for one hand-in. It is empty for most.
 #[derive(Clone, Debug, Default)]
 pub struct Override {
     pub build: Option<String>,

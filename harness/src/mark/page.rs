@@ -8,7 +8,7 @@ use super::marks::rounded;
 use crate::error::{Blame, Result};
 use crate::observer;
 
-/// Points as people write them: `6`, `4.5`, `0.33`.
+/// Writes points as people do: `6`, `4.5`, `0.33`.
 pub fn figure(points: f64) -> String {
     rounded(points).to_string()
 }

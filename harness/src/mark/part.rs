@@ -22,7 +22,8 @@ const TESTS_KEYS: [&str; 9] = [
     "checker",
 ];
 const GAMES_KEYS: [&str; 4] = ["entry", "marks", "between", "hidden"];
-/// A part's name heads a column beside these, in the marks or in the adjustments.
+/// The names that a part may not have, since it heads a column beside these in the marks or the
+/// adjustments.
 const COLUMNS: [&str; 10] = [
     "id",
     "name",
@@ -36,6 +37,7 @@ const COLUMNS: [&str; 10] = [
     "comment",
 ];
 
+/// One column of the marks, and how it is earned.
 pub struct Part {
     pub name: String,
     /// The path of its tests or its configuration, from the assignment's folder. A manual part
@@ -48,6 +50,7 @@ pub struct Part {
     line: usize,
 }
 
+/// How a part is marked.
 pub enum Kind {
     Tests(Tests),
     Gauntlet(Games),
@@ -56,6 +59,7 @@ pub enum Kind {
     Manual(f64),
 }
 
+/// The settings of a part that runs tests.
 pub struct Tests {
     pub run: Vec<String>,
     pub points: f64,
@@ -68,6 +72,7 @@ pub struct Tests {
     pub checker: Vec<String>,
 }
 
+/// The settings of a gauntlet or a league.
 pub struct Games {
     pub entry: Option<String>,
     pub steps: Steps,

@@ -18,6 +18,7 @@ const SHOWN_MOVES: usize = 200;
 /// A hand-in that only stalls is waited for in at least this many games.
 const PATIENCE: u64 = 10;
 
+/// The sums of one hand-in's games so far.
 pub struct Scorecard<'a> {
     plan: &'a Plan,
     player: usize,

@@ -34,6 +34,7 @@ pub enum Effort {
     Run,
 }
 
+/// The marks of the whole class.
 pub struct Sheet<'a> {
     pub(super) class: &'a Class,
     pub(super) scheme: Scheme<'a>,
@@ -43,6 +44,7 @@ pub struct Sheet<'a> {
     pub(super) rows: Vec<Row<'a>>,
 }
 
+/// One student's marks and notes.
 pub struct Row<'a> {
     pub student: &'a Student,
     /// The index of the student's hand-in.
@@ -182,7 +184,9 @@ impl<'a> Sheet<'a> {
         let mut sides = vec![Align::Left; headings.len()];
         sides[numbers].fill(Align::Right);
         let mut grid = Grid::new(headings.iter().map(String::as_str).zip(sides));
-        self.rows.iter().for_each(|row| grid.row(cells(row)));
+        for row in &self.rows {
+            grid.row(cells(row));
+        }
         grid.render()
     }
 

@@ -97,7 +97,7 @@ pub fn staff_report(sheet: &Sheet, title: &str, notes: &[String]) -> Result<Stri
     page::render(include_str!("staff_report.html"), &report, notes)
 }
 
-/// Groups the hand-ins that did not run. The commonest cause comes first.
+/// Groups the students by the causes that each has. The commonest cause comes first.
 fn by_cause(sheet: &Sheet, causes_of: impl Fn(&Row) -> Vec<String>) -> Vec<Cause> {
     let mut grouped: BTreeMap<String, Vec<usize>> = BTreeMap::new();
     for (index, row) in sheet.rows.iter().enumerate() {
@@ -157,7 +157,8 @@ fn part_means<'a>(sheet: &'a Sheet) -> Vec<PartMean<'a>> {
     means
 }
 
-/// Programs that never ran are left out, since they say nothing of any one test.
+/// Returns the tests that most failed. Programs that never ran are left out, since they say nothing
+/// of any one test.
 fn most_failed<'a>(sheet: &'a Sheet) -> Vec<FailedTest<'a>> {
     let mut tests = Vec::new();
     for (index, part) in sheet.scheme.parts.iter().enumerate() {

@@ -6,6 +6,7 @@ use crate::error::Result;
 pub const MOST_POINTS: f64 = 1e6;
 const MOST_STEPS: usize = 10_000;
 
+/// The points for reaching one figure.
 #[derive(Clone, Copy)]
 pub struct Step {
     /// The score, mean points or position that reaches it.
@@ -15,6 +16,7 @@ pub struct Step {
     pub line: usize,
 }
 
+/// All the steps of one part.
 pub struct Steps {
     /// The easiest comes first, and there is at least one.
     steps: Vec<Step>,

@@ -14,6 +14,7 @@ use crate::source::{Recipe, Snapshot};
 /// An argument with one of these extensions is a file of the hand-in.
 const SOURCES: &str = "py js mjs ts rkt rb jar java sh pl php lua";
 
+/// The assignment, with the copies of its games and its overlay.
 pub struct Wanted<'a> {
     pub assignment: &'a Assignment,
     /// The game of each part that has one, by the part's name.

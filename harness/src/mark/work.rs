@@ -13,6 +13,7 @@ use crate::error::{Error, Result};
 use crate::loader::Strategy;
 use crate::source::Snapshot;
 
+/// One hand-in, opened.
 pub struct Work<'a> {
     pub hand_in: &'a HandIn,
     pub changes: Override,
