@@ -26,6 +26,7 @@ const PATIENCE: usize = 10;
 /// A team's later failures keep only their first line.
 const EXPLAINED_FAILURES: usize = 20;
 
+/// The teams of a fest, and the rules by which it is run.
 pub struct Fest<'a> {
     pub teams: &'a [Team],
     /// The instructor's own tests.
@@ -45,6 +46,7 @@ pub struct Fest<'a> {
     pub workers: Workers,
 }
 
+/// The verdict of every program on every valid test.
 pub struct Results<'a> {
     teams: &'a [Team],
     vetted: Vetted,
@@ -53,7 +55,8 @@ pub struct Results<'a> {
 }
 
 impl<'a> Fest<'a> {
-    /// Each job takes one team at a time, so a program that hangs holds up only that job.
+    /// Vets the tests, and runs every program on them. Each job takes one team at a time, so a
+    /// program that hangs holds up only that job.
     pub fn run(&self) -> Result<Results<'a>> {
         let vetted = self.vet()?;
         self.tell_of_problems(&vetted);

@@ -8,6 +8,7 @@ use crate::grade::{Judgement, Verdict};
 use crate::report::{Align, Grid, spreadsheet};
 use crate::text;
 
+/// The result of a whole fest.
 #[derive(Debug, Serialize)]
 pub struct Standings {
     /// Valid tests, with duplicates counted once.
@@ -20,6 +21,7 @@ pub struct Standings {
     pub matrix: Vec<Vec<usize>>,
 }
 
+/// One team's result.
 #[derive(Debug, Serialize)]
 pub struct Standing {
     pub name: String,
@@ -37,6 +39,7 @@ pub struct Standing {
     pub failed: Vec<Entry>,
 }
 
+/// A test that was rejected or failed, and why.
 #[derive(Debug, Serialize)]
 pub struct Entry {
     pub test: String,
@@ -139,8 +142,10 @@ impl Standings {
     /// Cells are plain counts, for a spreadsheet would take `3/4` for a date.
     pub fn csv(&self) -> Result<String> {
         let headings = "team passed total pass_rate valid_tests rejected_tests caught".split(' ');
-        let authors =
-            (self.teams.iter()).map(|team| format!("tests of {}", text::printable(&team.name)));
+        let authors = self
+            .teams
+            .iter()
+            .map(|team| format!("tests of {}", text::printable(&team.name)));
         let mut rows = vec![
             headings
                 .chain(
