@@ -15,7 +15,7 @@ use super::league::League;
 use super::meter::Meter;
 use crate::tournament::seeds;
 
-/// A player that takes this much of one game is in the next lane.
+/// Where each lane but the last ends. A player that takes this much of one game is in the next.
 const LANE_ENDS: [Duration; 2] = [Duration::from_millis(250), Duration::from_secs(5)];
 pub const LANES: usize = LANE_ENDS.len() + 1;
 /// How many more games than the lanes have places may run, after players have changed lanes.
@@ -47,6 +47,7 @@ struct Delay {
     failures: u32,
 }
 
+/// The pairs that are waiting for a game, playing one, or resting.
 pub struct Agenda {
     seed: u64,
     places: usize,
@@ -67,7 +68,7 @@ impl Fixture {
 }
 
 impl Agenda {
-    /// Each lane has this many `places`.
+    /// Queues every pair of the league. Each lane has this many `places`.
     pub fn new(league: &League, seed: u64, places: usize) -> Agenda {
         let mut agenda = Agenda {
             seed,
@@ -164,7 +165,8 @@ impl Agenda {
             .insert(fixture.pair, now + rest.min(LONGEST_REST));
     }
 
-    /// Updates the pace of each player in a game. `blend` makes it from the player's last one, and what it has spent in this game.
+    /// Updates the pace of each player in a game. `blend` makes it from the player's last pace and
+    /// what it has spent in this game.
     fn update_paces(
         &mut self,
         league: &League,

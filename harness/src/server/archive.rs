@@ -10,6 +10,7 @@ use crate::error::{Blame, Result};
 
 const FAILED: &str = "cannot make a zip";
 
+/// A zip that is being made in memory.
 pub struct Archive(ZipWriter<Cursor<Vec<u8>>>);
 
 impl Archive {
@@ -20,7 +21,9 @@ impl Archive {
     pub fn add(&mut self, path: &Path, bytes: &[u8], is_executable: bool) -> Result<()> {
         let mode = if is_executable { 0o755 } else { 0o644 };
         let options = SimpleFileOptions::default().unix_permissions(mode);
-        (self.0.start_file(path.to_string_lossy(), options)).blame_machine(FAILED)?;
+        self.0
+            .start_file(path.to_string_lossy(), options)
+            .blame_machine(FAILED)?;
         self.0.write_all(bytes).blame_machine(FAILED)
     }
 

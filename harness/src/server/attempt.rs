@@ -8,9 +8,11 @@ use super::token::secret;
 use crate::error::Result;
 use crate::text;
 
-/// A name is checked only later, so one of any length may arrive here.
+/// How much of a player's name is kept. It is checked only later, so one of any length may arrive
+/// here.
 const LONGEST_NAME_KEPT: usize = 200;
 
+/// What a team has asked for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Kind {
     Upload,
@@ -20,6 +22,7 @@ pub enum Kind {
 /// The id of the new player or of the game's replay, or else why there is none.
 pub type Decision = Result<i64, Refusal>;
 
+/// One request of a team's, from when it arrives until it is decided.
 #[derive(Clone, Debug)]
 pub struct Attempt {
     pub id: String,

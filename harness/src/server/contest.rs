@@ -27,6 +27,7 @@ pub struct Revision {
     pub games: u64,
 }
 
+/// The state of a contest, which every thread of the server shares.
 pub struct Contest {
     pub terms: Terms,
     pub schedule: Arc<Schedule>,

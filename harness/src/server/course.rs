@@ -6,6 +6,7 @@ use super::entry::{Entry, Pair};
 use super::team::Team;
 use super::upload::Upload;
 
+/// The names that a course has for things.
 pub struct Words {
     /// The file in the data folder.
     pub database: &'static str,
@@ -27,6 +28,8 @@ pub struct Axes {
     pub columns: Vec<String>,
 }
 
+/// The ways in which a course's contest differs from a plain one. Each method has the plain
+/// default.
 pub trait Course: Send + Sync {
     fn words(&self) -> Words {
         Words {

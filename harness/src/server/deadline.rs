@@ -7,6 +7,7 @@ use jiff::fmt::temporal::{DateTimeParser, Pieces};
 use jiff::tz::TimeZone;
 use jiff::{Timestamp, ZonedDateTime};
 
+/// A moment, with the text that people are shown for it.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Deadline {
     pub at: Timestamp,

@@ -8,6 +8,7 @@ pub type PlayerId = u32;
 /// The older player, then the newer.
 pub type Pair = [PlayerId; 2];
 
+/// One version of a team's player, or a house player.
 #[derive(Clone, Debug)]
 pub struct Entry {
     pub id: PlayerId,

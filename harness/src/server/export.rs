@@ -39,6 +39,7 @@ pub struct Results {
     pub is_final: bool,
 }
 
+/// What `xadmin export` prints.
 #[derive(Debug, Serialize)]
 pub struct Exported {
     pub r#final: bool,
@@ -46,6 +47,7 @@ pub struct Exported {
     pub teams: Vec<ExportedTeam>,
 }
 
+/// One team's line of an export.
 #[derive(Debug, Serialize)]
 pub struct ExportedTeam {
     pub team: Team,

@@ -48,6 +48,7 @@ struct Series {
     summary: Arc<Summary>,
 }
 
+/// The players and their games.
 pub struct League {
     pub schedule: Arc<Schedule>,
     players: BTreeMap<PlayerId, Arc<Entry>>,
@@ -67,6 +68,7 @@ pub struct Snapshot {
     pub series: Vec<SeriesSnapshot>,
 }
 
+/// The sums of the games of one pair.
 pub struct SeriesSnapshot {
     pub pair: Pair,
     pub played: u32,

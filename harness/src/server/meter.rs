@@ -12,6 +12,7 @@ use crate::loader::{Lineup, Player, Roster, Setup};
 use crate::referee::{Exchange, Steward};
 use crate::sync::lock;
 
+/// The wall time that one player has taken of one game.
 #[derive(Default)]
 pub struct Meter(Mutex<Reading>);
 

@@ -15,12 +15,14 @@ const QUICK: Duration = Duration::from_secs(1);
 /// How many turns may run in all, for each place.
 const TURNS_PER_PLACE: usize = 8;
 
+/// Whose turn it is: a team, or the sender of a request that names none.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Client {
     Team(Team),
     Address(IpAddr),
 }
 
+/// The requests that are running, and those that wait.
 pub struct Queue {
     state: Mutex<State>,
     changed: Condvar,

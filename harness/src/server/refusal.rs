@@ -5,13 +5,14 @@ use serde::{Deserialize, Serialize};
 use super::log::log;
 use crate::error::Error;
 
+/// A refusal, whose cause decides the HTTP status.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Refusal {
     pub cause: Cause,
     pub message: String,
 }
 
-/// The database holds these by name.
+/// The kind of a refusal. The database holds these by name.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Cause {
     Malformed,

@@ -8,6 +8,7 @@ use super::entry::{Pair, PlayerId};
 use crate::game::Rules;
 use crate::record::Plan;
 
+/// The seats and the variant of each game that a pair is to have.
 #[derive(Clone)]
 pub struct Schedule {
     pub course: &'static dyn Course,

@@ -14,6 +14,7 @@ use super::team::Team;
 use super::token::new_token;
 use crate::text;
 
+/// One change that staff make.
 pub enum Act {
     /// Takes a player out for good, also after the deadline.
     Remove {

@@ -15,6 +15,7 @@ use crate::tournament::stats::{Counts, Tally};
 /// Scores this close are one number, summed in two orders.
 const SAME_SCORE: f64 = 1e-12;
 
+/// The leaderboard.
 #[derive(Debug, Serialize)]
 pub struct Standings {
     /// Games played and due in all, those against the house included.
@@ -24,6 +25,7 @@ pub struct Standings {
     pub standings: Vec<Standing>,
 }
 
+/// One player's line of the leaderboard.
 #[derive(Debug, Serialize)]
 pub struct Standing {
     pub rank: usize,
@@ -232,10 +234,10 @@ pub fn score_of(outcome: &Outcome, seat: Seat, seats: usize) -> f64 {
 
 /// Sorts the standings, and fills in each rank and position.
 fn rank(standings: &mut [Standing]) {
-    standings.sort_by(|a, b| b.merit.total_cmp(&a.merit));
+    standings.sort_by(|one, other| other.merit.total_cmp(&one.merit));
     let mut positions = BTreeMap::new();
     let mut ahead = 0;
-    for equals in standings.chunk_by_mut(|a, b| a.merit - b.merit < SAME_SCORE) {
+    for equals in standings.chunk_by_mut(|higher, lower| higher.merit - lower.merit < SAME_SCORE) {
         equals.sort_by_key(|standing| std::cmp::Reverse(standing.id));
         let position = positions.len() + 1;
         for standing in equals.iter_mut() {

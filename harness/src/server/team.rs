@@ -65,7 +65,7 @@ impl fmt::Display for Team {
 /// Refuses a name that cannot be shown. The error says what a name must be.
 pub fn check_name(name: &str) -> Result<(), String> {
     // `escape_debug` spells out what has no shape, such as a zero-width space.
-    let is_visible = |c: char| !c.is_whitespace() && c.escape_debug().len() <= 2;
+    let is_visible = |letter: char| !letter.is_whitespace() && letter.escape_debug().len() <= 2;
     let fits = name.chars().any(is_visible) && name.chars().count() <= LONGEST_NAME;
     if fits && text::printable(name) == name {
         return Ok(());

@@ -25,6 +25,7 @@ use crate::source::hash_of;
 /// Who the list of acts says made a change that came with a start.
 const AT_A_START: &str = "xadmin";
 
+/// Who may enter, as the command line says.
 pub enum Admission {
     Roster(PathBuf),
     Anyone,

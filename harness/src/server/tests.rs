@@ -78,8 +78,10 @@ impl Season {
         let scores = seated.iter().map(points).collect();
         let outcome = Outcome::by_score((0..seated.len()).collect(), scores);
         self.endings += 1;
-        (self.league).learn_ending(self.endings, game.variant, outcome);
-        (self.league).count(game.pair, game.number, &game.others, self.endings);
+        self.league
+            .learn_ending(self.endings, game.variant, outcome);
+        self.league
+            .count(game.pair, game.number, &game.others, self.endings);
         self.agenda.finish(&self.league, game, Duration::ZERO);
     }
 
@@ -102,7 +104,8 @@ impl Season {
         self.play(usize::MAX, beats);
         let standings = self.standings().standings;
         assert!(standings.iter().all(|standing| !standing.provisional));
-        (standings.iter())
+        standings
+            .iter()
             .map(|standing| {
                 (
                     standing.id,
@@ -127,7 +130,9 @@ fn each_of_a_pair_has_each_seat_under_each_variant_equally_often() {
                     .iter()
                     .position(|&seated| seated == player)
                     .unwrap();
-                *(counts.entry((game.pair, player, seat, game.variant))).or_default() += 1;
+                *counts
+                    .entry((game.pair, player, seat, game.variant))
+                    .or_default() += 1;
             }
         }
         assert_eq!(counts.len(), 7 * seats * VARIANTS);
@@ -207,16 +212,22 @@ fn players_that_are_slow_or_turn_slow_hold_up_no_quick_pair() {
         (3, Duration::ZERO),
     ] {
         let mut season = Season::new(seats, 1, &[]);
-        (1..=3).for_each(|id| season.join(id, Some(id), pace));
+        for id in 1..=3 {
+            season.join(id, Some(id), pace);
+        }
         // None of these games ever ends.
         let mut stuck = 0;
         while let Some(game) = season.take() {
             let seats = game.players.iter().zip(&game.meters);
-            (seats.filter(|seat| seat.0.id != 0)).for_each(|(_, meter)| meter.charge(SLOW));
+            for (_, meter) in seats.filter(|seat| seat.0.id != 0) {
+                meter.charge(SLOW);
+            }
             stuck += 1;
         }
         assert!((2..=3).contains(&stuck), "{stuck}");
-        (4..=5).for_each(|id| season.join(id, Some(id), Duration::ZERO));
+        for id in 4..=5 {
+            season.join(id, Some(id), Duration::ZERO);
+        }
         let quick = season.play_out();
         let games_per_pair = season.league.schedule.games_per_pair() as usize;
         assert_eq!(quick.len(), 3 * games_per_pair);

@@ -14,6 +14,7 @@ pub struct Recipe {
     pub build: Option<String>,
 }
 
+/// The bytes that a team sent.
 #[derive(Clone, PartialEq, Eq)]
 pub struct Upload {
     /// A plain name. With none, the bytes are Python source, which has nothing beside it.

@@ -18,6 +18,7 @@ use crate::{bundled, report, text};
 const README: &str = "README.md";
 const USUAL_NAME: &str = "player";
 
+/// The text and the downloads of the page of rules.
 pub struct About {
     pub title: String,
     /// The first paragraph of the rules, as HTML.
@@ -29,6 +30,7 @@ pub struct About {
     pub templates: Vec<Template>,
 }
 
+/// A starter project, as a zip.
 pub struct Template {
     pub language: String,
     pub zip: Bytes,

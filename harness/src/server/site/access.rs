@@ -24,6 +24,7 @@ pub enum Admitted {
     Nobody,
 }
 
+/// What the site needs in order to tell who is asking.
 pub struct Access {
     pub admitted: Admitted,
     /// The cookie's name. Cookies ignore ports, so each contest has a name of its own.

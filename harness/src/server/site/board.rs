@@ -21,6 +21,7 @@ use crate::sync::lock;
 const FRESH: Duration = Duration::from_secs(1);
 const FRESH_PER_COST: u32 = 10;
 
+/// The latest leaderboard, if one has been made.
 #[derive(Default)]
 pub struct BoardCache(Mutex<Option<Arc<Board>>>);
 

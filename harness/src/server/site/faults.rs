@@ -15,6 +15,7 @@ pub enum Reader {
     Staff,
 }
 
+/// One kind of fault at one line, with how often it has happened.
 #[derive(Serialize)]
 pub struct Fault {
     kind: FaultKind,

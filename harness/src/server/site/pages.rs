@@ -19,7 +19,7 @@ use crate::observer;
 use crate::record::RankBy;
 use crate::server::submissions::Server;
 
-/// The ending `.html` turns escaping on.
+/// Each template, by its name. The ending `.html` turns escaping on.
 const TEMPLATES: [(&str, &str); 11] = [
     ("base.html", include_str!("pages/base.html")),
     ("parts.html", include_str!("pages/parts.html")),
@@ -37,6 +37,7 @@ const STYLE: &str = include_str!("pages/style.css");
 const NO_SCRIPTS: &str =
     "default-src 'none'; style-src 'unsafe-inline'; img-src data:; form-action 'self'";
 
+/// The templates, ready to be filled in.
 pub struct Pages(Environment<'static>);
 
 /// Clones share their bytes, so a cached page is cheap to send again.

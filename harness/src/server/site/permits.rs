@@ -13,6 +13,7 @@ use crate::text;
 
 const AT_ONCE_PER_TEAM: usize = 3;
 
+/// What gives each [`Permit`].
 pub struct Permits {
     quotas: Quotas,
     usage: Arc<Mutex<Tally>>,

@@ -4,6 +4,7 @@ use std::collections::{HashMap, VecDeque};
 use std::hash::Hash;
 use std::time::{Duration, Instant};
 
+/// The latest moments at which each client did something that is limited.
 pub struct Rates<K> {
     most: usize,
     window: Duration,

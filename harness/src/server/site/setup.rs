@@ -7,6 +7,7 @@ use crate::author::project::Language;
 use crate::error::Result;
 use crate::server::export::Sink;
 
+/// The settings of the site.
 pub struct SiteSetup {
     pub address: SocketAddr,
     /// Markdown that tells students about the game. By default, it is the game's own README.

@@ -13,6 +13,7 @@ use crate::server::store::Store;
 use crate::server::submissions::Server;
 use crate::sync::lock;
 
+/// The state that every handler is given.
 pub struct Site {
     pub server: Arc<Server>,
     pub setup: SiteSetup,

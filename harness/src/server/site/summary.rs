@@ -12,6 +12,7 @@ use crate::server::register::Register;
 use crate::server::store::{GameError, LateChange, PastAct, Removal, Store};
 use crate::server::team::Team;
 
+/// The content of the staff's page.
 #[derive(Serialize)]
 pub struct Summary {
     deadline: Option<String>,

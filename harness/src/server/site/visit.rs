@@ -26,6 +26,7 @@ pub const STAFF_PAGE: &str = "staff.html";
 
 pub type Reply = Result<Response, Refusal>;
 
+/// One request to the site, without its body.
 #[derive(Clone)]
 pub struct Visit {
     pub site: Arc<Site>,
@@ -46,7 +47,9 @@ impl FromRequestParts<Arc<Site>> for Visit {
         let peer: IpAddr = peer.unwrap_or(Ipv4Addr::UNSPECIFIED.into());
         // Only the last address is the proxy's own word.
         let mut lists = parts.headers.get_all("x-forwarded-for").iter();
-        let forwarded = (lists.next_back().filter(|_| peer.is_loopback()))
+        let forwarded = lists
+            .next_back()
+            .filter(|_| peer.is_loopback())
             .and_then(|list| list.to_str().ok()?.rsplit(',').next()?.trim().parse().ok());
         Ok(Visit {
             site: site.clone(),

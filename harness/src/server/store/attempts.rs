@@ -13,7 +13,7 @@ const KEPT_PER_TEAM: u32 = 50;
 const COLUMNS: &str = "id, team, is_upload, name, began, decision";
 
 impl Store {
-    /// An upload comes with its `submission`, and a practice game with none.
+    /// Stores a new attempt. An upload comes with its `submission`, and a practice game with none.
     pub fn begin_attempt(&self, attempt: &Attempt, submission: Option<&Submission>) -> Result<()> {
         let values = params![
             attempt.id,

@@ -13,7 +13,7 @@ use tempfile::TempDir;
 use crate::error::{Blame, Error, Result};
 use crate::process::os;
 
-/// "xAdm", which tells our files from other SQLite databases.
+/// The mark that tells our files from other SQLite databases. It spells "xAdm".
 pub(super) const APPLICATION_ID: u32 = 0x7841_646d;
 pub(super) const VERSION: u32 = 3;
 const WAIT_FOR_LOCK: Duration = Duration::from_secs(10);
@@ -21,6 +21,7 @@ const WAIT_AT_EXIT: Duration = Duration::from_secs(3);
 const CACHED_STATEMENTS: usize = 64;
 const FAILED: &str = "the database failed";
 
+/// One connection to the database.
 pub struct Store {
     connection: Connection,
     path: PathBuf,
@@ -98,7 +99,7 @@ impl Store {
         )))
     }
 
-    /// The copy is whole and on the disk, or it is not there.
+    /// Copies the database to `path`. The copy is whole and on the disk, or it is not there.
     pub(super) fn copy_to(&self, path: &Path) -> Result<()> {
         let doing = format!("cannot copy the database to {}", path.display());
         let draft = std::path::absolute(path.with_extension("draft")).blame_machine(&doing)?;
@@ -225,7 +226,7 @@ pub(super) fn to_json(value: &impl serde::Serialize) -> Result<String> {
     serde_json::to_string(value).blame_machine("cannot write JSON")
 }
 
-/// A column that is NULL reads as JSON's null.
+/// Reads a column of JSON. NULL reads as JSON's null.
 pub(super) fn json<T: DeserializeOwned>(row: &Row, column: usize) -> rusqlite::Result<T> {
     let text = row.get_ref(column)?.as_str_or_null()?;
     serde_json::from_str(text.unwrap_or("null")).map_err(|_| unknown(column))

@@ -11,6 +11,7 @@ use crate::server::entry::{Hold, PlayerId};
 use crate::server::register::{Member, Register};
 use crate::server::team::Team;
 
+/// One team or member of staff, with the hash of its token.
 pub struct RosterRow {
     pub member: Member,
     pub token_hash: String,

@@ -25,6 +25,7 @@ const OUTPUT_BYTES: usize = 4 << 10;
 const COLUMNS: &str =
     "id, player, purpose, topic, company, played, score, times, is_private, limits, output, rival";
 
+/// Why a game is kept.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Purpose {
     Cell,
@@ -307,7 +308,7 @@ impl Store {
         self.rows(&sql, (player, purpose.name()), read_replay)
     }
 
-    /// The record's `players` are ids.
+    /// Returns a kept game with its record, whose `players` are ids.
     pub fn replay(&self, id: i64) -> Result<Option<(Replay, GameRecord)>> {
         let sql = format!(
             "SELECT {COLUMNS}, record, ifnull(move_data, '{{}}') FROM replays WHERE id = ?"

@@ -8,6 +8,7 @@ use crate::error::Result;
 
 const KEPT_GAME_ERRORS: u32 = 20;
 
+/// One line of the list of what staff have done.
 #[derive(Serialize)]
 pub struct PastAct {
     at: String,
@@ -15,6 +16,7 @@ pub struct PastAct {
     what: String,
 }
 
+/// One failure of the game's own code, with how often it has happened.
 #[derive(Serialize)]
 pub struct GameError {
     error: String,

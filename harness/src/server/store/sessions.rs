@@ -10,6 +10,7 @@ const LIFE: SignedDuration = SignedDuration::from_hours(12);
 const MOST_FOR_ONE_NAME: u32 = 20;
 const MOST_IN_ALL: u32 = 20_000;
 
+/// Whom one browser is signed in as.
 pub struct Session {
     pub name: Team,
     /// The hash of the token that was used, if there was a roster.

@@ -16,7 +16,7 @@ pub struct Terms {
 }
 
 impl Store {
-    /// A new database has no terms.
+    /// Returns the terms. A new database has none.
     pub fn terms(&self) -> Result<Option<Terms>> {
         self.first("SELECT seed, plan, entry, build FROM contest", [], |row| {
             Ok(Terms {
