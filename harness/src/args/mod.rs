@@ -180,9 +180,9 @@ impl Hosting {
     /// call it once.
     pub fn settings(&self) -> Result<Settings> {
         let settings = self.checked()?;
-        self.missing_guards()
-            .iter()
-            .for_each(|guard| report::note(guard));
+        for guard in &self.missing_guards() {
+            report::note(guard);
+        }
         Ok(settings)
     }
 
@@ -225,10 +225,10 @@ impl Hosting {
             .iter()
             .filter(|(name, _)| name == "LD_LIBRARY_PATH");
         let folders = lists.flat_map(|(_, list)| env::split_paths(list));
-        (folders
+        folders
             .filter(|folder| folder.is_absolute())
-            .chain(self.allow_read.clone()))
-        .collect()
+            .chain(self.allow_read.clone())
+            .collect()
     }
 
     fn checked(&self) -> Result<Settings> {

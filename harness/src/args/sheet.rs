@@ -52,7 +52,9 @@ impl SheetOutput {
             report::conclusion_table(conclusion, plan)
         };
         self.print(conclusion, table, sheet)?;
-        remarks.iter().for_each(|remark| report::note(remark));
+        for remark in &remarks {
+            report::note(remark);
+        }
         Ok(())
     }
 }

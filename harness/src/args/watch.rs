@@ -27,6 +27,7 @@ pub struct Args {
     linger: Option<u32>,
 }
 
+/// The observer of a run that is being watched.
 pub struct Watcher {
     observer: Observer,
     linger: Option<u32>,
