@@ -18,6 +18,7 @@ const FORMATTERS: [(&str, &[&str]); 3] = [
 ];
 const TIME_LIMIT: Duration = Duration::from_secs(60);
 
+/// A formatter that is installed.
 pub struct Formatter {
     pub name: &'static str,
     program: PathBuf,

@@ -8,6 +8,7 @@ use crate::class::has_extension;
 use crate::server::{Axes, Course, Pair, Upload, Words};
 use crate::text;
 
+/// The contest as the handout describes it.
 pub struct Handout;
 
 /// Returns each seat's condition, as its index in `CONDITIONS`.
@@ -34,7 +35,7 @@ impl Course for Handout {
         true
     }
 
-    /// The rubric marks one file's source.
+    /// Takes only one file of Python, since the rubric marks one file's source.
     fn accept(&self, upload: Upload) -> Result<Upload, String> {
         match &upload.file {
             None => Ok(upload),
@@ -45,8 +46,8 @@ impl Course for Handout {
         }
     }
 
-    /// The order is a Latin square, so that in every 14 games each holds each condition in each
-    /// seat. Pairs start at different places in it, which balances a newcomer sooner still.
+    /// Orders a pair's games as a Latin square, so that in every 14 games each holds each condition
+    /// in each seat. Pairs start at different places in it, which balances a newcomer sooner still.
     fn variant(&self, pair: Pair, number: u32) -> Option<usize> {
         let [older, newer] = pair.map(|id| id as usize);
         let step = number as usize / 2;

@@ -71,10 +71,10 @@ pub fn run(args: Args) -> Result<Exit> {
     let broken = thread::scope(|scope| {
         // Every thread is ready before the first connection: starting them during play is slow
         // enough, in a big field, for the last players to miss their first call.
-        let mut doors = Vec::new();
+        let mut senders = Vec::new();
         let mut threads = Vec::new();
         for (entrant, player) in plan.players.iter().zip(players) {
-            let (door, arrival) = mpsc::channel();
+            let (sender, arrival) = mpsc::channel();
             let work = move || {
                 arrival.recv().map_or(Ok(false), |stream| {
                     serve(&entrant.name, player, stream, referee)
@@ -82,13 +82,13 @@ pub fn run(args: Args) -> Result<Exit> {
             };
             let thread = thread::Builder::new().spawn_scoped(scope, work);
             threads.push(thread.blame_machine("cannot start a thread")?);
-            doors.push(door);
+            senders.push(sender);
         }
-        for (door, connection) in doors
+        for (sender, connection) in senders
             .into_iter()
             .zip(connect_in_order(plan, &addresses, args.wait)?)
         {
-            let _ = door.send(connection);
+            let _ = sender.send(connection);
         }
         let ends = threads
             .into_iter()

@@ -77,8 +77,8 @@ pub fn relay(
     })
 }
 
-/// A strategy's host takes other orders on the same pipe, so only Tsuro's calls may reach it, and
-/// each is written afresh as one line.
+/// Checks a call from the server. A strategy's host takes other orders on the same pipe, so only
+/// Tsuro's calls may reach it, and each is written afresh as one line.
 fn read_call(value: &Value) -> Result<(&'static str, Call), String> {
     let shown = || text::clip(&value.to_string(), 80);
     let Some([Value::String(name), Value::Array(arguments)]) = value.as_array().map(Vec::as_slice)
@@ -102,8 +102,7 @@ fn read_call(value: &Value) -> Result<(&'static str, Call), String> {
     Ok((name, call))
 }
 
-/// Checks a call's arguments. Checked here so that the server's mistake is not reported as the
-/// strategy's.
+/// Checks a call's arguments, so that the server's mistake is not reported as the strategy's.
 fn check_arguments(name: &str, arguments: &[Value]) -> Result<(), String> {
     match (name, arguments) {
         ("playing-as", [_]) | ("others", _) => arguments

@@ -15,6 +15,7 @@ const CONNECT_LIMIT: Duration = Duration::from_secs(15);
 const ANSWER_LIMIT: Duration = Duration::from_secs(900);
 const MAX_ANSWER_BYTES: u64 = 1 << 20;
 
+/// The server's one line, parsed.
 #[derive(Debug)]
 pub enum Answer {
     /// It holds what follows `SUCCESS`, if anything does.

@@ -62,7 +62,7 @@ impl Framer {
 /// Returns `text` as one line of ASCII. JSON stays JSON, with the same value.
 pub fn ascii_line(text: &str) -> String {
     // A traceback's row of carets points at nothing once the lines are joined.
-    let says_something = |line: &&str| !line.chars().all(|c| "^~".contains(c));
+    let says_something = |line: &&str| !line.chars().all(|letter| "^~".contains(letter));
     let lines = text.lines().map(str::trim).filter(says_something);
     let mut line = String::new();
     for unit in lines.collect::<Vec<_>>().join(" | ").encode_utf16() {

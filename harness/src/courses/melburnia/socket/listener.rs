@@ -27,6 +27,7 @@ const PAUSE: Duration = Duration::from_millis(10);
 const PACKET_BYTES: usize = 16 * 1024;
 const PACKETS_PER_SWEEP: usize = 64;
 
+/// What the clients of the submission port may take.
 #[derive(Clone, Copy, Debug)]
 pub struct ClientLimits {
     pub request_kb: usize,

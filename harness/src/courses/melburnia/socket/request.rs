@@ -8,6 +8,7 @@ use crate::error::{Blame, Error, Result};
 use crate::server::{Team, check_name};
 use crate::text;
 
+/// One of the handout's four commands, checked.
 #[derive(Debug, PartialEq)]
 pub enum Command {
     Ping,
