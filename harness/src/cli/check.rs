@@ -58,7 +58,9 @@ pub fn run(args: Args) -> Result<Exit> {
     let source = Games { loader, search };
     let seek = || right_game::advice(source, &check.strategy, &game, limits);
     let is_usual = game.rules == Game::default().rules;
-    let advice = ((!report.began_to_play()).then(seek).flatten())
+    let advice = (!report.began_to_play())
+        .then(seek)
+        .flatten()
         .or((is_usual && !report.loaded()).then(|| "--game names another game".to_owned()));
     if let Some(advice) = advice {
         report::note(&format!(

@@ -71,6 +71,8 @@ pub fn run(args: Args) -> Result<Exit> {
         .trying
         .output
         .print(&result, |result| duel.summary(result))?;
-    warnings.iter().for_each(|warning| report::note(warning));
+    for warning in &warnings {
+        report::note(warning);
+    }
     Ok(Exit::Done)
 }

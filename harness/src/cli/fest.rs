@@ -99,8 +99,9 @@ pub fn run(args: Args) -> Result<Exit> {
             grade::spare_tests(&report, team.pairs.iter().chain(&staff_tests))?;
         }
     }
-    (files.clone().chain(args.feedback_file(&teams[0])))
-        .try_for_each(|path| save::prepare(&path))?;
+    for path in files.clone().chain(args.feedback_file(&teams[0])) {
+        save::prepare(&path)?;
+    }
 
     let finding = Finding::from(args.plugins.clone());
     let strategies = finding.explicit_search(Path::new(""))?;

@@ -169,9 +169,12 @@ pub fn run(args: Args) -> Result<Exit> {
         visibility: &args.visibility,
     };
     marking.check(&pairs)?;
-    args.reports()
-        .try_for_each(|path| grade::spare_tests(path, &pairs))?;
-    args.reports().try_for_each(|path| save::prepare(path))?;
+    for path in args.reports() {
+        grade::spare_tests(path, &pairs)?;
+    }
+    for path in args.reports() {
+        save::prepare(path)?;
+    }
     if let Some(folder) = &args.shrink {
         save::prepare(&folder.join("1-in.json"))?;
     }

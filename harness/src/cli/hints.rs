@@ -7,7 +7,7 @@ use crate::record::{Conclusion, Header, Reader, Standing};
 use crate::run::Run;
 use crate::{report, text};
 
-/// Gives a hint for a tournament in which nobody played. `json` is its configuration.
+/// Gives a hint on why nobody played in a tournament. `json` is its configuration.
 pub fn explain_no_contest(run: &Run, conclusion: &Conclusion, json: &str) {
     let game = run.game.name();
     let players = run.plan.players.len();
@@ -31,8 +31,8 @@ pub fn explain_no_contest(run: &Run, conclusion: &Conclusion, json: &str) {
     }
 }
 
-/// Gives a hint for a record that cannot be resumed. It has one hash for many files, so their dates
-/// must tell.
+/// Names the files that may have kept a record from being resumed. It has one hash for many files,
+/// so this goes by their dates.
 pub fn name_changed_files(record: &Path, header: &Header, run: &Run) {
     let date = |file: &Path| file.metadata().and_then(|found| found.modified()).ok();
     let (Ok(reader), Some(recorded)) = (Reader::open(record), date(record)) else {

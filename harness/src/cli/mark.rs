@@ -1,17 +1,17 @@
 //! `xadmin mark`.
 
-use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
+use super::mark_outputs::{CLASS_FILES, Outputs, PAGES, offer_adjustments};
 use super::slurm;
 use crate::args::{Exit, Finding, Hosting, Jobs, Plugins, SheetOutput, seconds};
-use crate::class::{self, Class, Columns, Context, Gradebook, Layout, MarkColumn, Student};
+use crate::class::{Class, Columns, Context, Gradebook, Layout, MarkColumn};
 use crate::error::{Blame, Error, Result};
 use crate::loader::Loader;
 use crate::mark::{
-    self, Adjustments, Assignment, Feedback, Host, Marker, Occasion, OutFolder, Setting, Sheet,
+    self, Adjustments, Assignment, Feedback, Host, Marker, Occasion, OutFolder, Setting,
 };
 use crate::process::{Isolation, os};
 use crate::record::Shard;
@@ -19,13 +19,6 @@ use crate::tournament::seeds;
 use crate::{cluster, grade, report, save, text};
 
 const USUAL_OUT: &str = "marks";
-const MARKS: &str = "marks.csv";
-const GRADEBOOK: &str = "gradebook.csv";
-const TESTS: &str = "tests.csv";
-const REPORT: &str = "report.html";
-const ADJUSTMENTS: &str = "adjustments.csv";
-const ZIP: &str = "feedback.zip";
-const PAGES: &str = "feedback";
 /// A minute under the time after which Gradescope gives up, and gives no points at all.
 const GRADESCOPE_SECONDS: f64 = 540.0;
 
@@ -132,16 +125,7 @@ pub fn run(args: Args) -> Result<Exit> {
     let open = |path: PathBuf| OutFolder::open(&path, &assignment, &args.hand_ins);
     let out = args.out().map(open).transpose()?;
     if let Some(shards) = args.cluster.shards() {
-        let command = cluster::Command::Mark([args.assignment.clone(), args.hand_ins.clone()]);
-        let task = args.cluster.task::<Args>(command, args.jobs.jobs)?;
-        let identity = format!(
-            "{:?} {:?} {:?} {}",
-            args.out(),
-            args.hand_ins,
-            args.seed,
-            assignment.text
-        );
-        cluster::fill(&identity, shards, &task, &args.cluster.sbatch)?;
+        args.fill_through_slurm(&assignment, shards)?;
     }
     let sheet = marker.mark(&cache, &adjustments)?;
     if occasion == Occasion::OwnCheck && sheet.had_nothing_to_run() {
@@ -150,28 +134,16 @@ pub fn run(args: Args) -> Result<Exit> {
 
     let notes = args.hosting.missing_guards();
     if let Some(mut out) = out {
-        let pages = write_pages(&sheet, &mut out, &notes)?;
+        let outputs = Outputs {
+            sheet: &sheet,
+            notes: &notes,
+        };
+        let pages = outputs.write_pages(&mut out)?;
         if !args.one {
             out.set_other_pages_aside(PAGES, &pages)?;
-            write_sheets(&sheet, column, &mut out)?;
-            let page = |students: &[&Student]| shared_page(&sheet, students, &notes);
-            match class::feedback_zip(&class, page)? {
-                Some(zip) => out.write(ZIP, &zip)?,
-                None => out.set_aside(ZIP)?,
-            }
-            let title = args
-                .assignment
-                .file_name()
-                .unwrap_or_default()
-                .to_string_lossy();
-            out.write(
-                REPORT,
-                mark::staff_report(&sheet, &title, &notes)?.as_bytes(),
-            )?;
-            match sheet.tests_csv(&marker.test_names())? {
-                Some(tests) => out.write(TESTS, tests.as_bytes())?,
-                None => out.set_aside(TESTS)?,
-            }
+            outputs.write_marks(column, &mut out)?;
+            outputs.write_feedback_zip(&class, &mut out)?;
+            outputs.write_reports(&args.assignment, &marker, &mut out)?;
             if args.adjustments.is_none() {
                 offer_adjustments(&assignment, &class, &mut out)?;
             }
@@ -192,9 +164,9 @@ pub fn run(args: Args) -> Result<Exit> {
     args.output.print(&sheet.json(), table, || sheet.csv())?;
 
     // These come last, where a long table cannot push them out of sight.
-    mark::doubts(&sheet)
-        .iter()
-        .for_each(|doubt| report::note(doubt));
+    for doubt in mark::doubts(&sheet) {
+        report::note(&doubt);
+    }
     if !args.one && class.layout == Layout::Plain && sheet.had_nothing_to_run() {
         let path = args.hand_ins.display();
         report::note(&format!(
@@ -202,11 +174,27 @@ pub fn run(args: Args) -> Result<Exit> {
         ));
     }
     let holds = sheet.holds();
-    holds.iter().for_each(|hold| report::note(hold));
+    for hold in &holds {
+        report::note(hold);
+    }
     Ok(Exit::of_check(holds.is_empty()))
 }
 
 impl Args {
+    /// Has Slurm do the marking's work into its cache, from which it is then read.
+    fn fill_through_slurm(&self, assignment: &Assignment, shards: u64) -> Result<()> {
+        let command = cluster::Command::Mark([self.assignment.clone(), self.hand_ins.clone()]);
+        let task = self.cluster.task::<Args>(command, self.jobs.jobs)?;
+        let identity = format!(
+            "{:?} {:?} {:?} {}",
+            self.out(),
+            self.hand_ins,
+            self.seed,
+            assignment.text
+        );
+        cluster::fill(&identity, shards, &task, &self.cluster.sbatch)
+    }
+
     fn out(&self) -> Option<PathBuf> {
         self.out.clone().or((!self.one).then(|| USUAL_OUT.into()))
     }
@@ -275,7 +263,8 @@ impl Args {
         })
     }
 
-    /// An export is surely a class. Any other folder only may be.
+    /// Fails if the one hand-in is an export of a class. Any other folder only may be a class, and
+    /// gets a note.
     fn check_is_no_class(&self, loader: &Loader) -> Result<()> {
         let path = self.hand_ins.display();
         let class = Class::read(loader.workspace(), &self.hand_ins, Context::default());
@@ -302,7 +291,8 @@ impl Args {
         path.map(|path| Gradebook::read(path, columns)).transpose()
     }
 
-    /// A sheet that is not there is begun, but nothing is marked, since its name may be a slip.
+    /// Reads the sheet of adjustments. One that is not there is begun, but nothing is marked, since
+    /// its name may be a slip.
     fn read_adjustments(&self, assignment: &Assignment, class: &mut Class) -> Result<Adjustments> {
         let Some(path) = &self.adjustments else {
             return Ok(Adjustments::default());
@@ -330,7 +320,7 @@ impl Args {
             if is_same(&out, &self.hand_ins) {
                 return Err(Error::input("--out must not be the folder of the hand-ins"));
             }
-            outputs.extend([MARKS, GRADEBOOK, TESTS, REPORT, ZIP].map(|name| out.join(name)));
+            outputs.extend(CLASS_FILES.map(|name| out.join(name)));
         }
         outputs.extend(self.gradescope.clone());
         let sheets = self.gradebook.iter().chain(&self.adjustments);
@@ -349,57 +339,4 @@ impl Args {
         }
         Ok(())
     }
-}
-
-/// Returns the names of the pages.
-fn write_pages(sheet: &Sheet, out: &mut OutFolder, notes: &[String]) -> Result<HashSet<String>> {
-    let mut names = HashSet::new();
-    for feedback in Feedback::of_class(sheet) {
-        let name = feedback.file_name();
-        out.write(&format!("{PAGES}/{name}"), feedback.page(notes)?.as_bytes())?;
-        names.insert(name);
-    }
-    Ok(names)
-}
-
-fn write_sheets(sheet: &Sheet, column: Option<MarkColumn>, out: &mut OutFolder) -> Result<()> {
-    let marks = sheet.csv()?;
-    match column {
-        Some(column) => {
-            let filled = column.fill(&sheet.totals(), sheet.most_points());
-            out.write(GRADEBOOK, &filled.bytes)?;
-            filled.notes.iter().for_each(|note| report::note(note));
-        }
-        // One that an earlier run filled in must not be uploaded once the marks have changed.
-        None if !out.holds(MARKS, marks.as_bytes()) => out.set_aside(GRADEBOOK)?,
-        None => {}
-    }
-    out.write(MARKS, marks.as_bytes())
-}
-
-/// Writes an empty sheet of adjustments, unless staff have begun to fill one in.
-fn offer_adjustments(assignment: &Assignment, class: &Class, out: &mut OutFolder) -> Result<()> {
-    let empty = Adjustments::template(assignment, class)?;
-    if out.is_foreign(ADJUSTMENTS) && !out.holds(ADJUSTMENTS, empty.as_bytes()) {
-        let path = out.path().join(ADJUSTMENTS);
-        report::note(&format!(
-            "these marks take no account of {0}; to use it, give --adjustments {0}",
-            path.display()
-        ));
-        return Ok(());
-    }
-    out.write(ADJUSTMENTS, empty.as_bytes())
-}
-
-/// Returns the one page that Moodle gives to all these students.
-fn shared_page(sheet: &Sheet, students: &[&Student], notes: &[String]) -> Result<Option<String>> {
-    let Some(feedback) = Feedback::shared_by(sheet, students) else {
-        let ids: Vec<&str> = students.iter().map(|student| &*student.id).collect();
-        report::note(&format!(
-            "{ZIP} leaves out the group of {}, whose marks or comments differ; send each their page",
-            ids.join(", ")
-        ));
-        return Ok(None);
-    };
-    feedback.page(notes).map(Some)
 }

@@ -30,7 +30,9 @@ pub fn run(args: Args) -> Result<Exit> {
         )));
     }
     let shards = Shards::gather(&args.records)?;
-    shards.notes.iter().for_each(|note| report::note(note));
+    for note in &shards.notes {
+        report::note(note);
+    }
     let mut audience = Audience::recording(args.record.as_deref())?;
     audience.recorder = audience
         .recorder

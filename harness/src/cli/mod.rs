@@ -12,6 +12,7 @@ mod help;
 mod hints;
 mod list;
 mod mark;
+mod mark_outputs;
 mod merge;
 mod new;
 mod replay;

@@ -178,7 +178,8 @@ impl Args {
         self.config.with_extension("seed")
     }
 
-    /// The record and the configuration give away the seed, and so the other players' secrets.
+    /// Returns what no player may read. The record and the configuration give away the seed, and so
+    /// the other players' secrets.
     fn secrets(&self) -> Vec<PathBuf> {
         let config = if self.config == Path::new("-") {
             "/dev/stdin".into()
@@ -204,7 +205,10 @@ impl Args {
         }
         let config = self.config.canonicalize().unwrap_or_default();
         let mut paths = run.strategies.iter().filter_map(|strategy| strategy.path());
-        let file = (self.config.file_name()).filter(|_| paths.any(|path| config.starts_with(path)));
+        let file = self
+            .config
+            .file_name()
+            .filter(|_| paths.any(|path| config.starts_with(path)));
         Ok(Header {
             file: file.unwrap_or_default().to_string_lossy().into_owned(),
             folder: folder.to_string_lossy().into_owned(),

@@ -65,7 +65,9 @@ pub struct RosterArgs {
 /// Returns only if the server cannot start.
 pub fn run(args: Args) -> Result<Exit> {
     let (json, origin) = text::read_input(&args.config)?;
-    let mut search = (args.finding).search(args.config.parent().unwrap_or(Path::new("")))?;
+    let mut search = args
+        .finding
+        .search(args.config.parent().unwrap_or(Path::new("")))?;
     let claim = Claim::take(&args.data.data)?;
     let store = Store::create(&claim, &Plain)?;
     if let Some(stored) = store.terms()? {
@@ -83,7 +85,8 @@ pub fn run(args: Args) -> Result<Exit> {
         })
     };
     let mut setup = args.serving.setup(&Plain, Box::new(open), args.bind)?;
-    (setup.entry, setup.build) = (args.entry, args.build);
+    setup.entry = args.entry;
+    setup.build = args.build;
     setup.site.templates = args.templates;
     setup.hosting.secrets.push(args.config);
     server::start(claim, store, setup)?;
