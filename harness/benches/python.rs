@@ -20,7 +20,9 @@ fn entrants(bench: &Bench, count: usize, games: usize) -> Value {
     let files: Vec<_> = (0..count)
         .map(|number| format!("class/entrant_{number}.py"))
         .collect();
-    files.iter().for_each(|file| bench.write(file, &source));
+    for file in &files {
+        bench.write(file, &source);
+    }
     let players = players(files.iter().map(String::as_str));
     json!({"game": "melburnia", "rounds": 100, "max_games": games, "options": {"rules": "2018"}, "players": players})
 }

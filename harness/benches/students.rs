@@ -86,7 +86,12 @@ pub fn fresh(bench: &mut Bench) {
     .unwrap();
     let options = &run.plan.options;
     let lineup = run.lineup(loader, 1, false).unwrap();
-    let call = (run.game.start(options, 2, 0).unwrap().request().unwrap())
+    let call = run
+        .game
+        .start(options, 2, 0)
+        .unwrap()
+        .request()
+        .unwrap()
         .unwrap()
         .call;
 
@@ -133,7 +138,9 @@ pub fn peers(bench: &mut Bench) {
         "kaggle_environments, pettingzoo.classic.connect_four_v3",
     );
     let files = ["peers/one.py", "peers/other.py"];
-    files.iter().for_each(|file| bench.write(file, RANDOM));
+    for file in &files {
+        bench.write(file, RANDOM);
+    }
     let ours = |games, flags| games as f64 / play(bench, &league(&files, games), flags);
     let [fresh, reused, kaggle, pettingzoo] = medians(3, || {
         [

@@ -26,7 +26,7 @@ pub fn files(folder: impl AsRef<Path>) -> Vec<File> {
 /// Returns every file under `folder`, but for what tools have left in the checkout.
 pub fn files_of(folder: &'static Dir) -> Vec<File> {
     let mut files = Vec::new();
-    let mut unvisited = Vec::from_iter(folder.entries());
+    let mut unvisited: Vec<_> = folder.entries().iter().collect();
     while let Some(entry) = unvisited.pop() {
         match entry {
             DirEntry::Dir(inner) if is_leftover(inner.path().file_name()) => {}

@@ -20,13 +20,14 @@ use tokio::time::timeout;
 
 use crate::error::{Blame, Result};
 
-/// Further clients wait in the listener's backlog.
+/// How many clients are served at once. Further ones wait in the listener's backlog.
 pub const MAX_CONNECTIONS: usize = 256;
 /// How many pieces of blocking work run at once.
 const MAX_HANDLERS: usize = 32;
 const MAX_HEAD_BYTES: usize = 32 * 1024;
 pub const HEADER_TIMEOUT: Duration = Duration::from_secs(10);
-/// A connection carries one request, so this ends only clients that are slow to send or to read.
+/// How long a connection may last. It carries one request, so this ends only clients that are slow
+/// to send or to read.
 const CONNECTION_TIMEOUT: Duration = Duration::from_secs(120);
 /// How long a client may go on sending after its answer.
 const LINGER: Duration = Duration::from_secs(10);
@@ -48,7 +49,7 @@ pub async fn blocking<T: IntoResponse>(work: impl FnOnce() -> T + Send + 'static
     done.unwrap_or_else(|_| (StatusCode::INTERNAL_SERVER_ERROR, failure).into_response())
 }
 
-/// Returns a response. `text` is already JSON.
+/// Returns a response whose `text` is JSON already.
 pub fn json(text: impl IntoResponse) -> Response {
     ([(header::CONTENT_TYPE, "application/json")], text).into_response()
 }
@@ -82,7 +83,10 @@ async fn add_usual_headers(mut response: Response) -> Response {
         (header::X_CONTENT_TYPE_OPTIONS, "nosniff"),
         (header::CACHE_CONTROL, "no-cache"),
     ] {
-        (response.headers_mut().entry(name)).or_insert(HeaderValue::from_static(value));
+        response
+            .headers_mut()
+            .entry(name)
+            .or_insert(HeaderValue::from_static(value));
     }
     response
 }
@@ -163,7 +167,9 @@ mod tests {
         let _stalled = TcpStream::connect(address).unwrap();
         let mut stream = TcpStream::connect(address).unwrap();
         let head = format!("{request_line} HTTP/1.1\r\nContent-Length: {body_bytes}\r\n\r\n");
-        (stream.write_all((head + &"x".repeat(body_bytes)).as_bytes())).unwrap();
+        stream
+            .write_all((head + &"x".repeat(body_bytes)).as_bytes())
+            .unwrap();
         let mut answer = String::new();
         stream.read_to_string(&mut answer).unwrap();
         answer

@@ -81,5 +81,7 @@ fn draft_beside(path: &Path) -> io::Result<NamedTempFile> {
 }
 
 fn folder_of(path: &Path) -> &Path {
-    (path.parent().filter(|&parent| parent != "")).unwrap_or(Path::new("."))
+    path.parent()
+        .filter(|&parent| parent != "")
+        .unwrap_or(Path::new("."))
 }

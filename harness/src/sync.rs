@@ -5,7 +5,8 @@ use std::thread;
 
 use crate::error::{Blame, Result};
 
-/// Ignores poison, so that a panic in one thread does not stop the others from tidying up.
+/// Locks a mutex. It ignores poison, so that a panic in one thread does not stop the others from
+/// tidying up.
 pub fn lock<T: ?Sized>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

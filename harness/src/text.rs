@@ -49,7 +49,7 @@ pub fn read_bytes(source: impl Read, origin: &str) -> Result<Vec<u8>> {
 pub fn decode(bytes: &[u8]) -> Result<String, (usize, &'static str)> {
     let (text, is_sound) = decode_loosely(bytes);
     // No text holds a zero, but UTF-16 that has no mark and UTF-32 both seem to.
-    let is_bad = |c| c == '\0' || c == char::REPLACEMENT_CHARACTER && !is_sound;
+    let is_bad = |letter| letter == '\0' || letter == char::REPLACEMENT_CHARACTER && !is_sound;
     match text.find(is_bad) {
         None => Ok(text),
         Some(_) if text.starts_with("PK\x03\x04") => Err((1, "this is a zip, and not a text file")),
@@ -60,9 +60,9 @@ pub fn decode(bytes: &[u8]) -> Result<String, (usize, &'static str)> {
     }
 }
 
-/// Decodes a file. The one place where bytes become text. They are UTF-8, unless a byte-order mark
-/// says otherwise. It gives the text, with U+FFFD in place of each bad byte, and whether there was
-/// none.
+/// Decodes a file as UTF-8, unless a byte-order mark says otherwise. This is the one place where
+/// bytes become text. Returns the text, with U+FFFD in place of each bad byte, and whether there
+/// was no such byte.
 pub fn decode_loosely(bytes: &[u8]) -> (String, bool) {
     let (text, _, had_errors) = encoding_rs::UTF_8.decode(bytes);
     (text.into_owned(), !had_errors)
@@ -106,7 +106,8 @@ fn without_colours(text: &str) -> String {
     let mut pieces = text.split(START);
     let mut plain = pieces.next().unwrap_or_default().to_owned();
     for piece in pieces {
-        let after_numbers = piece.trim_start_matches(|c: char| c.is_ascii_digit() || c == ';');
+        let after_numbers =
+            piece.trim_start_matches(|letter: char| letter.is_ascii_digit() || letter == ';');
         match after_numbers.strip_prefix('m') {
             Some(rest) => plain += rest,
             None => plain.extend([START, piece]),
@@ -117,12 +118,13 @@ fn without_colours(text: &str) -> String {
 
 fn escape(text: &str, kept: &[char]) -> String {
     let mut shown = String::with_capacity(text.len());
-    for c in text.chars() {
-        let acts = c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
-        if acts && !kept.contains(&c) {
-            shown.extend(c.escape_default());
+    for letter in text.chars() {
+        let acts = letter.is_control()
+            || matches!(letter, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
+        if acts && !kept.contains(&letter) {
+            shown.extend(letter.escape_default());
         } else {
-            shown.push(c);
+            shown.push(letter);
         }
     }
     shown

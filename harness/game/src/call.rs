@@ -79,7 +79,7 @@ pub struct Goal {
 }
 
 impl Call {
-    /// `arguments` must serialise as a JSON array, as tuples and slices do.
+    /// Returns a call. `arguments` must serialise as a JSON array, as tuples and slices do.
     pub fn new(name: impl Into<Cow<'static, str>>, arguments: impl Serialize) -> Call {
         let name = name.into();
         let mut text = Vec::with_capacity(1024);
@@ -94,7 +94,7 @@ impl Call {
         }
     }
 
-    /// A call whose only reply is `"void"`.
+    /// Returns a call whose only reply is `"void"`.
     pub fn informing(name: impl Into<Cow<'static, str>>, arguments: impl Serialize) -> Call {
         Call {
             informs: true,
@@ -103,7 +103,7 @@ impl Call {
         }
     }
 
-    /// The call's name, such as `take-turn`.
+    /// Returns the call's name, such as `take-turn`.
     pub fn name(&self) -> &str {
         &self.name
     }
@@ -113,7 +113,7 @@ impl Call {
         self.informs
     }
 
-    /// The whole line, with no line ending.
+    /// Returns the whole line, with no line ending.
     pub fn text(&self) -> &str {
         &self.text
     }
@@ -136,7 +136,7 @@ impl From<Result<(), Violation>> for Ruling {
 }
 
 impl Outcome {
-    /// The rank of a seat, from 0, the best. A cheater has none.
+    /// Returns the rank of a seat, from 0, the best. A cheater has none.
     pub fn place(&self, seat: Seat) -> Option<usize> {
         self.ranks.iter().position(|rank| rank.contains(&seat))
     }
@@ -170,10 +170,18 @@ pub fn same_value(one: &Value, other: &Value) -> bool {
             one.as_f64() == other.as_f64()
         }
         (Value::Array(one), Value::Array(other)) => {
-            one.len() == other.len() && one.iter().zip(other).all(|(a, b)| same_value(a, b))
+            one.len() == other.len()
+                && one
+                    .iter()
+                    .zip(other)
+                    .all(|(mine, theirs)| same_value(mine, theirs))
         }
         (Value::Object(one), Value::Object(other)) => {
-            let is_kept = |(key, a)| other.get::<String>(key).is_some_and(|b| same_value(a, b));
+            let is_kept = |(key, mine)| {
+                other
+                    .get::<String>(key)
+                    .is_some_and(|theirs| same_value(mine, theirs))
+            };
             one.len() == other.len() && one.iter().all(is_kept)
         }
         _ => one == other,

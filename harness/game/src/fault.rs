@@ -40,7 +40,7 @@ pub enum FaultKind {
 }
 
 impl FaultKind {
-    /// A phrase that follows a player's name.
+    /// Returns a phrase that follows a player's name.
     pub fn phrase(self) -> &'static str {
         match self {
             FaultKind::Load => "failed to load",
@@ -55,7 +55,7 @@ impl FaultKind {
 }
 
 impl Fault {
-    /// A fault with no line and no log.
+    /// Returns a fault with no line and no log.
     pub fn new(kind: FaultKind, reason: impl Into<String>) -> Fault {
         Fault {
             kind,

@@ -12,7 +12,7 @@ use crate::{Fault, Outcome, Request, Ruling, Seat};
     reason = "each error is the game's own or the machine's, and never a player's fault"
 )]
 pub trait Match {
-    /// The call that the game is waiting on, or `None` once it is over.
+    /// Returns the call that the game is waiting on, or `None` once it is over.
     fn request(&mut self) -> Result<Option<Request>>;
 
     /// Plays the reply to the current request. After a refusal, only `eject` goes on.
@@ -21,10 +21,10 @@ pub trait Match {
     /// Removes the seat of the current request as a cheater.
     fn eject(&mut self) -> Result<()>;
 
-    /// The result, once there is no request left.
+    /// Returns the result, once there is no request left.
     fn outcome(&self) -> Outcome;
 
-    /// Everything that an observer draws now, secrets included, so that a viewer needs no rules.
+    /// Returns everything that an observer draws now, secrets included, so that a viewer needs no rules.
     fn frame(&mut self) -> Result<Value>;
 
     /// Returns what the game calls a reply to the current request, if it names its moves.
@@ -32,12 +32,12 @@ pub trait Match {
         Ok(None)
     }
 
-    /// Keys that a `single` game adds to its result; `names` is by seat.
+    /// Returns keys that a `single` game adds to its result; `names` is by seat.
     fn summary(&self, _names: &[&str]) -> Map<String, Value> {
         Map::new()
     }
 
-    /// Advice for a player that has just failed the current request.
+    /// Returns advice for a player that has just failed the current request.
     fn hint(&self, _fault: &Fault) -> Option<String> {
         None
     }
@@ -47,12 +47,12 @@ pub trait Match {
         false
     }
 
-    /// What the players call a seat, such as its colour.
+    /// Returns what the players call a seat, such as its colour.
     fn seat_name(&self, _seat: Seat) -> Option<String> {
         None
     }
 
-    /// How the finished game ended for a seat, in words that follow its player's name.
+    /// Returns how the finished game ended for a seat, in words that follow its player's name.
     fn ending(&self, _seat: Seat) -> Option<String> {
         None
     }

@@ -10,13 +10,13 @@ use crate::{Explanation, Harness, Match, Options, PythonCalls};
 
 /// What is fixed about a game: its name, table sizes, options and how a league covers it.
 pub trait Rulebook: Sync {
-    /// The name by which a configuration asks for the game.
+    /// Returns the name by which a configuration asks for the game.
     fn name(&self) -> &'static str;
 
-    /// How many may sit at one table.
+    /// Returns how many may sit at one table.
     fn seats(&self) -> RangeInclusive<usize>;
 
-    /// The formats it is played in. The first is the default.
+    /// Returns the formats it is played in. The first is the default.
     fn formats(&self) -> &'static [Format];
 
     /// Whether players that outlast their games get the call `end-of-tournament`.
@@ -24,7 +24,7 @@ pub trait Rulebook: Sync {
         self.formats().contains(&Format::Knockout)
     }
 
-    /// The keys that a configuration's `options` may hold.
+    /// Returns the keys that a configuration's `options` may hold.
     fn option_keys(&self) -> &'static [&'static str];
 
     /// Checks the user's options and fills in their defaults.
@@ -38,12 +38,12 @@ pub trait Rulebook: Sync {
         players: usize,
     ) -> Result<Options, OptionError>;
 
-    /// The options that players may know.
+    /// Returns the options that players may know.
     fn public_options(&self, options: &Options) -> Options {
         options.clone()
     }
 
-    /// The shape of one round of a league, given checked options.
+    /// Returns the shape of one round of a league, given checked options.
     fn league(&self, options: &Options) -> League;
 
     /// Starts a game. Options may come from a record, so they are checked again.
@@ -52,27 +52,27 @@ pub trait Rulebook: Sync {
     /// The options or the number of seats do not suit the game.
     fn start(&self, options: &Options, seats: usize, seed: u64) -> Result<Box<dyn Match>>;
 
-    /// How many ranks of each game of a knockout go on.
+    /// Returns how many ranks of each game of a knockout go on.
     fn ranks_that_go_on(&self) -> usize {
         1
     }
 
-    /// The oracles for the course's smaller assignments.
+    /// Returns the oracles for the course's smaller assignments.
     fn harnesses(&self) -> &'static [Harness] {
         &[]
     }
 
-    /// The only house players that a test in a fest may name, if it may not name them all.
+    /// Returns the only house players that a test in a fest may name, if it may not name them all.
     fn course_strategies(&self) -> Option<&'static [&'static str]> {
         None
     }
 
-    /// How its calls reach the methods of a Python player.
+    /// Returns how its calls reach the methods of a Python player.
     fn python_calls(&self) -> PythonCalls {
         PythonCalls::default()
     }
 
-    /// How to show what [`Match::summary`] added to a result.
+    /// Returns how to show what [`Match::summary`] added to a result.
     fn explain(&self, _summary: &Map<String, Value>) -> Explanation {
         Explanation::default()
     }
@@ -94,7 +94,7 @@ impl Format {
     /// Every format.
     pub const ALL: [Format; 3] = [Format::Single, Format::Knockout, Format::League];
 
-    /// What a configuration calls it.
+    /// Returns what a configuration calls it.
     pub fn name(self) -> &'static str {
         match self {
             Format::Single => "single",

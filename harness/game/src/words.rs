@@ -4,7 +4,7 @@ use std::fmt::Display;
 
 use serde_json::Value;
 
-/// A user's value as JSON, cut short if it is long.
+/// Returns a user's value as JSON, cut short if it is long.
 pub fn show(value: &Value) -> String {
     let text = value.to_string();
     match text.char_indices().nth(80) {
@@ -13,7 +13,7 @@ pub fn show(value: &Value) -> String {
     }
 }
 
-/// `a, b and c`, with `last` in the place of `and`.
+/// Returns `a, b and c`, with `last` in the place of `and`.
 pub fn list(items: impl IntoIterator<Item = impl Display>, last: &str) -> String {
     let items: Vec<String> = items.into_iter().map(|item| item.to_string()).collect();
     match items.split_last() {

@@ -20,7 +20,7 @@ pub(crate) fn catch<T>(work: impl FnOnce() -> Result<T, String>) -> Result<T, St
     result.unwrap_or_else(|_| Err(caught.unwrap_or_else(|| "panicked".to_owned())))
 }
 
-/// Only a hook learns where a panic happened.
+/// Installs the hook that notes where a panic happened, which only a hook can learn.
 fn install_hook() {
     let print = panic::take_hook();
     panic::set_hook(Box::new(move |info| {

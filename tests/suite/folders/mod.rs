@@ -69,10 +69,10 @@ fn league(mut player: Value, rival: &str, games: u64) -> Value {
 
 fn events(folder: &Folder) -> Vec<Value> {
     let record = folder.read("r.jsonl");
-    (record
+    record
         .lines()
-        .map(|line| serde_json::from_str(line).unwrap()))
-    .collect()
+        .map(|line| serde_json::from_str(line).unwrap())
+        .collect()
 }
 
 /// Plays afresh into `r.jsonl`.

@@ -143,7 +143,8 @@ fn sharing_a_package_does_not_change_the_random_numbers() {
     let ways = [("import big", true), ("exec('import big')", false)];
     for use_of_it in uses {
         let [shared, own] = ways.map(|(how, is_shared)| {
-            let imports = (use_of_it.replace("IMPORT bigger", &how.replace("big", "bigger")))
+            let imports = use_of_it
+                .replace("IMPORT bigger", &how.replace("big", "bigger"))
                 .replace("IMPORT big", how);
             let is_shared = u8::from(is_shared);
             let top = format!(

@@ -68,7 +68,8 @@ fn the_entry_is_named_or_the_only_one() {
     let folder = Folder::new();
     folder.write("ash/notes.txt", "");
     folder.write("ash/src/helper.py", "");
-    (attempt(&folder, named("ash")).exits(2))
+    attempt(&folder, named("ash"))
+        .exits(2)
         .says("no entry")
         .says("it holds helper.py");
     folder.write("ash/src/three.py", script("", "3"));
@@ -86,7 +87,9 @@ fn the_entry_is_named_or_the_only_one() {
     folder.write("ash/one.py", script("", "1"));
     plays(&folder, named("ash"), &[], 1.0);
     folder.write("ash/two.py", script("", "2"));
-    (attempt(&folder, named("ash")).exits(2)).says("could be one.py or two.py");
+    attempt(&folder, named("ash"))
+        .exits(2)
+        .says("could be one.py or two.py");
 
     folder.write("outside.py", script("", "5"));
     symlink("../outside.py", folder.join("ash/link.py")).unwrap();

@@ -94,7 +94,8 @@ fn a_listed_move_is_matched_as_json_and_played_as_the_games_own() {
         .play(&config("single", &["float.py", "one"]), &[])
         .json();
     assert!(result.get("cheaters").is_none());
-    (folder.play(&config("single", &["one", "one"]), &[]))
+    folder
+        .play(&config("single", &["one", "one"]), &[])
         .says(r#"1 is not among the legal moves: [[1,{"a":1,"b":2}],true]"#);
 }
 

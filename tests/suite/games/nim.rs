@@ -50,7 +50,10 @@ pub fn config(format: &str, strategies: &[&str]) -> Value {
 
 /// `config` with the keys of `more`.
 pub fn with(mut config: Value, more: Value) -> Value {
-    (config.as_object_mut().unwrap()).extend(more.as_object().unwrap().clone());
+    config
+        .as_object_mut()
+        .unwrap()
+        .extend(more.as_object().unwrap().clone());
     config
 }
 

@@ -228,9 +228,9 @@ fn a_record_is_resumed_replayed_and_drawn() {
 
         // Only the first line has the hash of the rules.
         course.note(whole.record.split_once('\n').unwrap().1);
-        steps(playbacks, 1)
-            .iter()
-            .for_each(|step| course.note(step));
+        for step in &steps(playbacks, 1) {
+            course.note(step);
+        }
         course.run("replay whole.jsonl --output table");
         course.run("replay whole.jsonl --game 1 --player a --strategy bots/spender --output table");
 

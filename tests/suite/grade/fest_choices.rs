@@ -58,7 +58,9 @@ fn a_whole_terms_tests_get_one_note_or_a_subfolder() {
 #[test]
 fn a_teams_many_rejections_are_counted() {
     let folder = Folder::new();
-    (0..13).for_each(|number| pair(&folder, &format!("class/a/{number}"), "1", "2"));
+    for number in 0..13 {
+        pair(&folder, &format!("class/a/{number}"), "1", "2");
+    }
     xadmin(&folder, "fest class -- cat")
         .exits(2)
         .says("rejected 3 more tests of a");

@@ -171,7 +171,9 @@ fn python_packages_and_xadmin_itself_run_in_the_sandbox() {
 #[test]
 fn a_quick_programs_output_is_never_lost() {
     let folder = Folder::new();
-    (0..200).for_each(|number| pair(&folder, &format!("t/{number}"), "", "1"));
+    for number in 0..200 {
+        pair(&folder, &format!("t/{number}"), "", "1");
+    }
     xadmin(&folder, "grade t -j16 --timeout 60 -- echo 1").succeeds();
 }
 

@@ -39,9 +39,9 @@ fn only_what_changed_is_played_again() {
             .read_dir()
             .unwrap()
             .map(|file| file.unwrap().path());
-        paths
-            .filter(|path| path.is_file())
-            .for_each(|path| fs::write(path, "[\n").unwrap());
+        for path in paths.filter(|path| path.is_file()) {
+            fs::write(path, "[\n").unwrap();
+        }
     }
     assert_eq!(played(3), last);
 }

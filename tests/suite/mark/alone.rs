@@ -32,12 +32,12 @@ fn a_hand_in_and_a_class_are_not_taken_for_each_other() {
         mark(&folder, words).exits(status).says(hint);
     }
     for hand_ins in ["export.zip", "class", "left.py"] {
-        (folder
+        folder
             .xadmin(&["mark", hand_ins, "assignment.json"])
-            .exits(2))
-        .says(&format!(
-            "comes first: xadmin mark assignment.json {hand_ins}"
-        ));
+            .exits(2)
+            .says(&format!(
+                "comes first: xadmin mark assignment.json {hand_ins}"
+            ));
     }
 }
 
@@ -54,7 +54,8 @@ fn a_misspelt_name_of_hidden_tests_never_passes_in_silence() {
         ("class/ash --one --gradescope results.json", 2),
         ("class/ash --one", 0),
     ] {
-        (mark(&folder, words).exits(status))
+        mark(&folder, words)
+            .exits(status)
             .says(r#"no test has "secrets" in its path"#)
             .says(r#"did you mean "secret"?"#);
     }

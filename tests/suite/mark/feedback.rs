@@ -86,7 +86,8 @@ fn a_hand_in_cannot_read_a_classmate_or_a_test() {
 fn gradescope_gets_scores_and_a_leaderboard_but_no_hidden_test() {
     let folder = course_with_secrets();
     hand_in(&folder, "submission", "wrong");
-    (mark(&folder, "submission --one --gradescope results.json").succeeds())
+    mark(&folder, "submission --one --gradescope results.json")
+        .succeeds()
         .says(r#"the part "rank" is left out"#);
     let mut results: Value = serde_json::from_str(&folder.read("results.json")).unwrap();
     // The output names any guard that this kernel lacks.
@@ -112,7 +113,8 @@ fn a_student_checks_their_own_work_without_the_hidden_files() {
         "own",
         &format!("{}\n{}", ran.stderr, lines.collect::<Vec<_>>().join("\n")),
     );
-    (mark(&folder, "mine --one --gradescope results.json").exits(2))
+    mark(&folder, "mine --one --gradescope results.json")
+        .exits(2)
         .says(r#"no test has "unseen""#);
 }
 

@@ -31,7 +31,9 @@ fn a_sheet_from_canvas_changes_only_in_its_marks() {
         "--mark-column",
         "sums, PART 1",
     ];
-    (folder.xadmin(&words).succeeds())
+    folder
+        .xadmin(&words)
+        .succeeds()
         .says("hand-ins with no row in the gradebook: 10\n")
         .says("rows with no hand-in, left as they were: 9\n")
         .says("rows whose earlier mark was replaced: 8\n")
@@ -106,7 +108,9 @@ fn a_sheet_that_cannot_be_filled_is_refused_before_anything_runs() {
         assert!(!folder.join("marks").exists());
     }
     folder.write("marks/gradebook.csv", "ID,Grade\n7,\n");
-    (mark(&folder, "class --gradebook marks/gradebook.csv").exits(2)).says("would be replaced");
+    mark(&folder, "class --gradebook marks/gradebook.csv")
+        .exits(2)
+        .says("would be replaced");
 }
 
 #[test]

@@ -34,9 +34,9 @@ fn packed(kind: &str, rng: &mut Rng, is_flat: bool) -> Files {
     }
     for wrapper in ["src", "Project 2"] {
         if rng.below(2) == 0 {
-            files
-                .iter_mut()
-                .for_each(|(name, _)| *name = format!("{wrapper}/{name}"));
+            for (name, _) in &mut files {
+                *name = format!("{wrapper}/{name}");
+            }
         }
         for litter in LITTER {
             if rng.below(4) == 0 && files.iter().all(|(name, _)| name != litter) {
@@ -54,9 +54,9 @@ fn packed(kind: &str, rng: &mut Rng, is_flat: bool) -> Files {
 
 fn tarred(files: &Files) -> Vec<u8> {
     let folder = Folder::new();
-    files
-        .iter()
-        .for_each(|(name, bytes)| drop(folder.write(&format!("in/{name}"), bytes)));
+    for (name, bytes) in files {
+        drop(folder.write(&format!("in/{name}"), bytes));
+    }
     let mut tar = Command::new("tar");
     tar.args(["-czf", "out", "-C", "in", "."])
         .current_dir(folder.path());

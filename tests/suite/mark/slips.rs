@@ -17,7 +17,9 @@ fn a_player_tried_in_the_wrong_game_is_sent_to_its_own() {
 fn a_player_of_a_lecturers_game_is_sent_to_that_folder() {
     let folder = Folder::new();
     folder.xadmin(&["game", "new", "pig"]).succeeds();
-    (folder.xadmin(&["new", "mine", "--game", "./pig"])).succeeds();
+    folder
+        .xadmin(&["new", "mine", "--game", "./pig"])
+        .succeeds();
     let mut check = folder.command(&["check", "mine.py"]);
     check.current_dir(folder.join("mine"));
     run(check, "").exits(1).says("so use --game ../pig\n");
@@ -69,7 +71,9 @@ fn a_misplaced_argument_gets_a_tip_that_fits() {
 #[test]
 fn the_files_of_a_game_are_named_as_the_user_reaches_them() {
     let folder = Folder::new();
-    (folder.xadmin(&["game", "new", "nim", "--lang", "python"])).succeeds();
+    folder
+        .xadmin(&["game", "new", "nim", "--lang", "python"])
+        .succeeds();
     std::fs::create_dir(folder.join("plugins")).unwrap();
     std::fs::rename(folder.join("nim"), folder.join("plugins/nim")).unwrap();
     let list = folder.xadmin(&["list", "--game", "nim"]).json();
@@ -84,9 +88,11 @@ fn the_files_of_a_game_are_named_as_the_user_reaches_them() {
     let rules = "plugins/nim/game.py";
     folder.write(rules, folder.read(rules) + "\n# More.\n");
     let later = std::time::SystemTime::now() + std::time::Duration::from_secs(5);
-    (std::fs::File::open(folder.join(rules))
+    std::fs::File::open(folder.join(rules))
         .unwrap()
-        .set_modified(later))
-    .unwrap();
-    (resume().exits(2)).says(&format!("changed since the record was written: {rules}\n"));
+        .set_modified(later)
+        .unwrap();
+    resume()
+        .exits(2)
+        .says(&format!("changed since the record was written: {rules}\n"));
 }

@@ -14,7 +14,9 @@ fn league_of(config: Value, hand_ins: usize) -> Folder {
     let part = json!({"name": "rank", "league": "house.json", "marks": [[1, 3], [3, 2], [5, 1]]});
     let folder = course(json!({"parts": [part]}));
     folder.write("house.json", config.to_string());
-    (0..hand_ins).for_each(|number| hand_in_of(&folder, &format!("s{number}"), number));
+    for number in 0..hand_ins {
+        hand_in_of(&folder, &format!("s{number}"), number);
+    }
     folder
 }
 

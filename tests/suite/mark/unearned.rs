@@ -9,7 +9,9 @@ fn a_configuration_must_name_its_game() {
         folder.write("house.json", r#"{"format": "league"}"#);
         hand_in(&folder, "class/ash", "right");
         hand_in(&folder, "class/elm", "wrong");
-        (mark(&folder, "class").exits(2)).says(r#"house.json has no "game""#);
+        mark(&folder, "class")
+            .exits(2)
+            .says(r#"house.json has no "game""#);
         assert!(!folder.join("marks").exists());
     }
 }
@@ -41,7 +43,9 @@ fn a_house_player_that_crashes_is_the_staffs_mistake() {
     let folder = course_of(&["house"]);
     hand_in(&folder, "class/ash", "wrong");
     folder.write("left.py", player("return lgeal[0]"));
-    (mark(&folder, "class").exits(2)).says(r#"the house player "left" raised an error: NameError"#);
+    mark(&folder, "class")
+        .exits(2)
+        .says(r#"the house player "left" raised an error: NameError"#);
 }
 
 #[test]
@@ -53,7 +57,7 @@ fn staff_are_told_of_what_nearly_all_fail() {
     hand_in(&folder, "class/ash", "right");
     hand_in(&folder, "class/elm", "wrong");
     let ran = mark(&folder, "class");
-    (ran.succeeds())
+    ran.succeeds()
         .says(r#""sums", for 2 of 2 hand-ins fared alike: failed the test sums/1"#)
         .says(r#""house", for 2 of 2 hand-ins fared alike: it has no file "plyer.py""#);
     assert!(!ran.stderr.contains("sums/2"));

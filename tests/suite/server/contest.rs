@@ -98,7 +98,9 @@ fn teams_enter_files_folders_and_zips_and_are_exported_for_marking() {
     folder.write("assignment.json", assignment.to_string());
     let whole = folder.xadmin(&["mark", "assignment.json", "export"]);
     whole.exits(2).says("for its hand-ins, give export/class");
-    (folder.xadmin(&["mark", "assignment.json", "export/class"])).succeeds();
+    folder
+        .xadmin(&["mark", "assignment.json", "export/class"])
+        .succeeds();
     let marks = folder.read("marks/marks.csv");
     let rows: Vec<_> = marks.lines().skip(1).collect();
     assert!(
@@ -193,13 +195,19 @@ fn a_team_sees_its_own_faults_and_nobody_sees_a_private_variant() {
     }
     let page = server.get(&format!("replay.html?team=a&id={}", fault["replay"]));
     assert!(page.contains("KeyError"));
-    (server.http(&format!("GET /replay.html?team=b&id={practice}"), "")).is(404, "no such page");
+    server
+        .http(&format!("GET /replay.html?team=b&id={practice}"), "")
+        .is(404, "no such page");
 
     for (team, words) in [("a", "KeyError"), ("b", "so no more can be shown")] {
         let (cookie, _) = sign_in(&server, &format!("team={team}"));
-        (server.http(&format!("GET /team.html\n{cookie}"), "")).is(200, words);
+        server
+            .http(&format!("GET /team.html\n{cookie}"), "")
+            .is(200, words);
     }
-    (server.http("GET /player.html?id=1", "")).is(200, ">private<");
+    server
+        .http("GET /player.html?id=1", "")
+        .is(200, ">private<");
 
     let mut paths = [
         "",

@@ -63,13 +63,19 @@ fn only_a_teams_own_pages_and_token_act_for_it() {
     withdraw(&their_key, &owls).is(403, "another site");
     withdraw(&key, &format!("{owls}\nSec-Fetch-Site: same-site")).is(403, "another site");
     withdraw(&their_key, &rats).is(404, "Rats has no player");
-    (server.http(&format!("POST /sign-in\n{FORM}"), "token=owls-token")).is(403, "another site");
+    server
+        .http(&format!("POST /sign-in\n{FORM}"), "token=owls-token")
+        .is(403, "another site");
 
     let delete = "DELETE /api/players?team=Owls&name=p";
-    (server.http(&format!("{delete}\n{owls}"), "")).is(401, "needs your team's token");
-    (server.http(&format!("{delete}\nAuthorization: Bearer rats-token"), ""))
+    server
+        .http(&format!("{delete}\n{owls}"), "")
+        .is(401, "needs your team's token");
+    server
+        .http(&format!("{delete}\nAuthorization: Bearer rats-token"), "")
         .is(403, "not team Owls's");
-    (server.http(&as_owls(&format!("{delete}\nOrigin: http://localhost")), ""))
+    server
+        .http(&as_owls(&format!("{delete}\nOrigin: http://localhost")), "")
         .is(403, "web pages");
     server.http("GET /api/team?team=Owls", "").is(401, "token");
     server
@@ -79,7 +85,9 @@ fn only_a_teams_own_pages_and_token_act_for_it() {
 
     withdraw(&key, &owls).is(303, "");
     assert_eq!(server.json("lb.json")["standings"], json!([]));
-    (server.http(&format!("POST /sign-out?key={key}\n{owls}"), "")).is(303, "");
+    server
+        .http(&format!("POST /sign-out?key={key}\n{owls}"), "")
+        .is(303, "");
     withdraw(&key, &owls).is(401, "signed out");
 }
 
@@ -89,23 +97,31 @@ fn sizes_and_rates_are_refused_at_their_stated_limits() {
     let server = with_roster(&folder, &["--max-upload-mb", "1", "--max-per-hour", "3"]);
     let owls = format!("{UPLOAD}\nAuthorization: Bearer owls-token");
     // Not a byte of this body is ever sent.
-    (server.http(&format!("{owls}\nContent-Length: 1048577"), "")).is(413, "limit of 1 MB");
+    server
+        .http(&format!("{owls}\nContent-Length: 1048577"), "")
+        .is(413, "limit of 1 MB");
     folder.write("big.py", "#".repeat(8 << 20));
     let ran = server.submit(&folder, "big.py --name p --token owls-token");
     ran.exits(1).says("limit of 1 MB");
     let (cookie, key) = sign_in(&server, "token=owls-token");
-    (server.http(
-        &format!("POST /upload?key={key}\n{cookie}"),
-        vec![0; 8 << 20],
-    ))
-    .is(413, "1 MB");
+    server
+        .http(
+            &format!("POST /upload?key={key}\n{cookie}"),
+            vec![0; 8 << 20],
+        )
+        .is(413, "1 MB");
 
     let mut bomb = zip::ZipWriter::new(Cursor::new(Vec::new()));
-    (bomb.start_file("a.py", zip::write::SimpleFileOptions::default())).unwrap();
+    bomb.start_file("a.py", zip::write::SimpleFileOptions::default())
+        .unwrap();
     bomb.write_all(&vec![b'#'; (4 << 20) + 1]).unwrap();
     let bomb = bomb.finish().unwrap().into_inner();
-    (server.api(&owls.replace("a.py", "a.zip"), bomb)).is(422, "limit of 4 MB");
-    (server.api(&owls.replace("a.py", "a/.."), "x")).is(400, "such as player.py");
+    server
+        .api(&owls.replace("a.py", "a.zip"), bomb)
+        .is(422, "limit of 4 MB");
+    server
+        .api(&owls.replace("a.py", "a/.."), "x")
+        .is(400, "such as player.py");
     let mut largest = bidder("0").into_bytes();
     largest.resize(1 << 20, b'#');
     server.api(&owls, largest).is(200, "id");

@@ -109,7 +109,9 @@ fn the_first_page_says_how_to_enter_and_takes_no_uploads_without_a_roster() {
     folder.write("roster.csv", "syndicate,token\n4,abcdefgh");
     let server = Server::start(&folder, &["--roster", "roster.csv"]);
     assert!(server.get("").contains("under the key <code>token"));
-    (server.api(&upload.replace("a.py", "a.zip"), "PK")).is(422, "one Python file");
+    server
+        .api(&upload.replace("a.py", "a.zip"), "PK")
+        .is(422, "one Python file");
     server.api(upload, player("1")).is(200, r#""team":"4""#);
     assert_eq!(server.json("lb.json")["standings"][0]["syndicate"], 4);
 }

@@ -87,7 +87,9 @@ fn a_stop_while_another_process_reads_says_so_and_leaves_a_whole_copy() {
     let folder = Folder::new();
     let mut server = Server::start(&folder, &["--data", "term"]);
     let reader = rusqlite::Connection::open(folder.join("term/melburnia.db")).unwrap();
-    (reader.execute_batch("BEGIN; SELECT * FROM players")).unwrap();
+    reader
+        .execute_batch("BEGIN; SELECT * FROM players")
+        .unwrap();
     assert_eq!(server.add(4, "kept", &super::player("1")), "SUCCESS");
     stop(&mut server);
     assert!(folder.read("log").contains("alone lacks recent changes"));

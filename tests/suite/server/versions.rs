@@ -58,7 +58,10 @@ fn a_version_1_database_is_copied_upgraded_and_finished_as_the_first_release_did
 
     let number = |file: &str, sql: &str| -> u32 {
         let database = rusqlite::Connection::open(folder.join("melburnia-data").join(file));
-        (database.unwrap().query_row(sql, [], |row| row.get(0))).unwrap()
+        database
+            .unwrap()
+            .query_row(sql, [], |row| row.get(0))
+            .unwrap()
     };
     assert_eq!(number("melburnia.db.version-1", "PRAGMA user_version"), 1);
     let first_new = "SELECT min(id) FROM replays WHERE id > 28";
@@ -86,8 +89,12 @@ fn a_version_2_database_is_served_and_exported() {
     let own = server.http("GET /api/team\nAuthorization: Bearer first-token", "");
     own.is(200, r#""team":"Owls""#).is(200, "practice output");
     let (cookie, key) = sign_in(&server, "token=first-token");
-    (server.http(&format!("GET /team.html\n{cookie}"), "")).is(200, "Submissions closed at");
-    (server.http(&format!("POST /upload?key={key}\n{cookie}"), "")).is(409, "closed");
+    server
+        .http(&format!("GET /team.html\n{cookie}"), "")
+        .is(200, "Submissions closed at");
+    server
+        .http(&format!("POST /upload?key={key}\n{cookie}"), "")
+        .is(409, "closed");
 }
 
 #[test]

@@ -63,7 +63,7 @@ impl<G: Game> Description<G> {
 
     /// Sets the variants that a league covers evenly. Each is a JSON object of options.
     pub fn variants(mut self, variants: impl IntoIterator<Item = impl Serialize>) -> Self {
-        self.facts["variants"] = json!(Vec::from_iter(variants));
+        self.facts["variants"] = variants.into_iter().map(|variant| json!(variant)).collect();
         self
     }
 
@@ -100,7 +100,8 @@ impl<G: Game> Description<G> {
     /// to `informed` and not to [`Game::play`].
     pub fn informing(mut self, names: &'static [&'static str], informed: fn(&mut G, Seat)) -> Self {
         self.facts["informing"] = names.into();
-        (self.informing, self.informed) = (names, informed);
+        self.informing = names;
+        self.informed = informed;
         self
     }
 
@@ -163,7 +164,7 @@ impl<G: Game> Description<G> {
         facts["harnesses"] = self
             .harnesses
             .iter()
-            .map(|harness| harness.0.as_str())
+            .map(|(name, _)| name.as_str())
             .collect();
         facts
     }

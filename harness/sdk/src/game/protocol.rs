@@ -59,7 +59,10 @@ impl<G: Game> Exported<G> {
             seat,
             view: description.call.is_none().then(|| game.view(seat)),
             call: description.call.map(|call| call(game, seat)),
-            legal: (description.legal.as_ref()).and_then(|legal| legal(game, seat)),
+            legal: description
+                .legal
+                .as_ref()
+                .and_then(|legal| legal(game, seat)),
         };
         let next = match game.to_move() {
             seats if seats.is_empty() => {
@@ -102,7 +105,7 @@ impl<G: Game> Exported<G> {
             .description
             .harnesses
             .iter()
-            .find(|harness| harness.0 == name);
+            .find(|(own, _)| own == name);
         let (_, harness) = found.ok_or_else(|| format!("there is no harness {name:?}"))?;
         write_verdict(harness(values).map(|values| json!({"values": values})))
     }
@@ -161,7 +164,8 @@ impl<G: Game> Responder for Exported<G> {
     }
 }
 
-/// A whole score is shown as 3 and not 3.0, as most games in other languages would give it.
+/// Returns a score in JSON. A whole one is 3 and not 3.0, as most games in other languages would
+/// give it.
 fn score(score: f64) -> Value {
     match score as i32 {
         whole if f64::from(whole) == score => whole.into(),

@@ -113,7 +113,8 @@ impl Rulebook for Melburnia {
             values.map(Value::to_string).collect()
         };
         Explanation {
-            columns: (members("matrix").map(|(name, column)| (name.clone(), cells(column))))
+            columns: members("matrix")
+                .map(|(name, column)| (name.clone(), cells(column)))
                 .collect(),
             remarks: members("met")
                 .filter(|(_, met)| *met == true)

@@ -112,7 +112,9 @@ fn board(input: Input, answer: Answer) -> Result<(), String> {
 }
 
 fn referee(input: Input, answer: Answer) -> Result<(), String> {
-    let list = (input.next()).ok_or("the input is empty; it must be an array of names")?;
+    let list = input
+        .next()
+        .ok_or("the input is empty; it must be an array of names")?;
     let names = read_names(&list)?;
     if input.next().is_some() {
         return Err("there is more after the array of names".to_owned());
@@ -170,7 +172,9 @@ fn read_names(list: &Value) -> Result<Vec<&str>, String> {
 
 /// Sees through a common mistake, which would otherwise be blamed on the first entry.
 fn read_board(input: Input) -> Result<Board, String> {
-    let value = (input.next()).ok_or("the input is empty; it must start with a board")?;
+    let value = input
+        .next()
+        .ok_or("the input is empty; it must start with a board")?;
     let wrapped = "the whole input is wrapped in an extra array \
                    (write the board and the moves one after another)";
     let holds_a_board = value[0] == json!([]) || value[0][0][0].is_array();

@@ -73,7 +73,9 @@ impl Reader<'_> {
     fn tile(&mut self) -> Option<Tile> {
         self.skip(b"[[")?;
         let index = self.index()?;
-        let rotation = (self.skip(b",0],").map(|()| Rotation::R0))
+        let rotation = self
+            .skip(b",0],")
+            .map(|()| Rotation::R0)
             .or_else(|| self.skip(b",90],").map(|()| Rotation::R90))
             .or_else(|| self.skip(b",180],").map(|()| Rotation::R180))
             .or_else(|| self.skip(b",270],").map(|()| Rotation::R270))?;
