@@ -16,7 +16,7 @@ use serde_json::{Value, json};
 use xadmin_game::Options;
 
 pub use sheet::SheetOutput;
-pub use trial::{Trial, Trying};
+pub use trial::{TrialArgs, TryingArgs};
 
 use crate::error::{Blame, Error, Result};
 use crate::game::{GAMES, Game, LimitChanges};
@@ -50,7 +50,7 @@ pub struct Plugins {
 
 /// How strategies are found.
 #[derive(clap::Args, Clone, Debug, Default)]
-pub struct Finding {
+pub struct FindingArgs {
     #[command(flatten)]
     pub folders: Plugins,
     /// Play a .py or library path that does not exist by its name instead
@@ -58,16 +58,16 @@ pub struct Finding {
     pub by_name: bool,
 }
 
-impl From<Plugins> for Finding {
-    fn from(folders: Plugins) -> Finding {
-        Finding {
+impl From<Plugins> for FindingArgs {
+    fn from(folders: Plugins) -> FindingArgs {
+        FindingArgs {
             folders,
             by_name: false,
         }
     }
 }
 
-impl Finding {
+impl FindingArgs {
     /// Returns where to look for strategies and games. Relative paths are tried in `folder` first.
     pub fn search(&self, folder: &Path) -> Result<Search> {
         let mut search = self.explicit_search(folder)?;
@@ -110,7 +110,7 @@ impl Finding {
 
 /// What a configuration could say of a player, for commands that have no configuration file.
 #[derive(clap::Args, Clone, Debug, Default)]
-pub struct Opening {
+pub struct OpeningArgs {
     /// The file to play in a folder or zip [default: its only one]
     #[arg(long, value_name = "FILE")]
     pub entry: Option<String>,
@@ -125,7 +125,7 @@ pub struct Opening {
     no_adapter: bool,
 }
 
-impl Opening {
+impl OpeningArgs {
     pub fn entrant(&self, name: &str, strategy: &str) -> Result<Entrant> {
         Ok(Entrant {
             entry: self.entry.clone(),
@@ -139,7 +139,7 @@ impl Opening {
 
 /// How strategies are run.
 #[derive(clap::Args, Clone, Debug, Default)]
-pub struct Hosting {
+pub struct HostingArgs {
     /// The interpreter for Python strategies and games [default: $XADMIN_PYTHON, else python3]
     #[arg(long, value_name = "PATH")]
     pub python: Option<PathBuf>,
@@ -160,7 +160,7 @@ pub struct Hosting {
     pub no_sandbox: bool,
 }
 
-impl Hosting {
+impl HostingArgs {
     /// Returns the loader that these flags ask for. `secrets` are files that strategies must not
     /// read, such as the configuration.
     pub fn loader(&self, secrets: Vec<PathBuf>) -> Result<Loader> {
@@ -266,7 +266,7 @@ fn variable(written: &str) -> Result<(String, String), String> {
 
 /// A configuration's `limits`, for commands that have no configuration file.
 #[derive(clap::Args, Clone, Copy, Debug)]
-pub struct Limiting {
+pub struct LimitArgs {
     /// A player's time for each call [default: the game's own, else 3]
     #[arg(long, value_name = "S")]
     call_seconds: Option<f64>,
@@ -290,7 +290,7 @@ pub struct Limiting {
     memory_mb: Option<u64>,
 }
 
-impl Limiting {
+impl LimitArgs {
     /// Returns the limits of a player of this game.
     pub fn limits(self, game: &Game) -> Result<Limits> {
         game.rules.limits(self.changes()).map_err(Error::Input)

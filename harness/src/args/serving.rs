@@ -5,16 +5,16 @@ use std::path::PathBuf;
 
 use clap::builder::RangedU64ValueParser;
 
-use super::{Hosting, Jobs};
+use super::{HostingArgs, Jobs};
 use crate::author::project::Language;
 use crate::error::Result;
-use crate::server::{Admission, Course, Deadline, Opener, Quotas, Setup, SiteSetup, export};
+use crate::server::{Admission, Course, Deadline, Opener, Quotas, ServerSetup, SiteSetup, export};
 
 pub const KEPT: &str = "Kept in the database until given again";
 pub const LIMITS: &str = "Limits";
 
 #[derive(clap::Args, Debug)]
-pub struct Serving {
+pub struct ServingArgs {
     /// The port for the pages; 0 picks a free one
     #[arg(long, value_name = "N", default_value_t = 8080)]
     http_port: u16,
@@ -24,7 +24,7 @@ pub struct Serving {
     #[command(flatten)]
     jobs: Jobs,
     #[command(flatten)]
-    pub hosting: Hosting,
+    pub hosting: HostingArgs,
 
     /// When submissions close, such as '2030-05-01T09:00[Australia/Melbourne]'
     #[arg(long, value_name = "TIME", help_heading = KEPT)]
@@ -53,11 +53,16 @@ pub struct Serving {
     max_per_hour: usize,
 }
 
-impl Serving {
+impl ServingArgs {
     /// Returns the set-up for a contest that is only a site, at `bind`.
-    pub fn setup(self, course: &'static dyn Course, open: Opener, bind: IpAddr) -> Result<Setup> {
+    pub fn setup(
+        self,
+        course: &'static dyn Course,
+        open: Opener,
+        bind: IpAddr,
+    ) -> Result<ServerSetup> {
         let roster = self.roster.map(Admission::Roster);
-        Ok(Setup {
+        Ok(ServerSetup {
             course,
             open,
             address: bind,

@@ -2,27 +2,29 @@
 
 use std::path::Path;
 
-use super::{Finding, GameChoice, GameOptions, Hosting, Jobs, Limiting, Opening, Output};
+use super::{
+    FindingArgs, GameChoice, GameOptions, HostingArgs, Jobs, LimitArgs, OpeningArgs, Output,
+};
 use crate::error::Result;
 use crate::game::Game;
 use crate::loader::{Games, Loader, Search, Settings};
 
 /// How a strategy is found and run, and how the outcome is shown.
 #[derive(clap::Args, Debug)]
-pub struct Trying {
+pub struct TryingArgs {
     #[command(flatten)]
     pub output: Output,
     #[command(flatten)]
-    finding: Finding,
+    finding: FindingArgs,
     #[command(flatten)]
-    hosting: Hosting,
+    hosting: HostingArgs,
 }
 
 /// The same, with the games to try it in.
 #[derive(clap::Args, Debug)]
-pub struct Trial {
+pub struct TrialArgs {
     #[command(flatten)]
-    pub opening: Opening,
+    pub opening: OpeningArgs,
     #[command(flatten)]
     game: GameChoice,
     #[command(flatten)]
@@ -31,14 +33,14 @@ pub struct Trial {
     #[arg(long, value_name = "N", default_value_t = 0)]
     pub seed: u64,
     #[command(flatten)]
-    pub limiting: Limiting,
+    pub limiting: LimitArgs,
     #[command(flatten)]
     pub jobs: Jobs,
     #[command(flatten)]
-    pub trying: Trying,
+    pub trying: TryingArgs,
 }
 
-impl Trying {
+impl TryingArgs {
     /// Returns the loader and the search. `adjust` adds the command's own settings to those of the
     /// flags.
     pub fn prepare(&self, adjust: impl FnOnce(Settings) -> Settings) -> Result<(Loader, Search)> {
@@ -47,7 +49,7 @@ impl Trying {
     }
 }
 
-impl Trial {
+impl TrialArgs {
     /// Returns the loader, the search and the game. With `echo`, what the strategies print is
     /// shown.
     pub fn prepare(&self, echo: bool) -> Result<(Loader, Search, Game)> {

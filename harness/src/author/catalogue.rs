@@ -31,19 +31,19 @@ type Progress<'a> = &'a (dyn Fn(usize, usize) + Sync);
 /// What `xadmin list` shows.
 #[derive(Debug, Serialize)]
 pub struct Catalogue {
-    pub strategies: Vec<Listed>,
+    pub strategies: Vec<ListedStrategy>,
 }
 
 /// One strategy in one game. A program that plays two games is listed twice.
 #[derive(Clone, Debug, Serialize)]
-pub struct Listed {
+pub struct ListedStrategy {
     pub name: String,
     /// `None` for a file that is too broken to tell.
     pub game: Option<String>,
     pub kind: Kind,
     /// `bundled`, or the file's path.
     pub origin: String,
-    pub status: Status,
+    pub status: Availability,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub reason: Option<String>,
 }
@@ -51,7 +51,7 @@ pub struct Listed {
 /// Whether a strategy can be played under its name.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "lowercase")]
-pub enum Status {
+pub enum Availability {
     Ok,
     Broken,
     /// Its name leads to another file.
@@ -102,9 +102,9 @@ impl Catalogue {
             .map(|game| (game.name(), Finder::new(source, game)))
             .collect();
         let mut strategies = Vec::new();
-        let mut add = |mut entry: Listed, file: Option<&Path>| {
+        let mut add = |mut entry: ListedStrategy, file: Option<&Path>| {
             let is_its_game = |game: &str| entry.game.as_deref() == Some(game);
-            if entry.status == Status::Ok
+            if entry.status == Availability::Ok
                 && let Some((_, finder)) = finders.iter_mut().find(|(game, _)| is_its_game(game))
             {
                 entry.check_name(finder, file);
@@ -118,12 +118,15 @@ impl Catalogue {
         }
         for file in folders.iter().flat_map(|file| unrunnable_scripts(file)) {
             let reason = "it has a #! line but is not executable; run chmod +x on it";
-            add(Listed::of_file(&file, None, Some(reason.to_owned())), None);
+            add(
+                ListedStrategy::of_file(&file, None, Some(reason.to_owned())),
+                None,
+            );
         }
         for game in &games {
             for (name, strategy) in house_players(game) {
                 let file = strategy.path().map(|path| as_reached(path, &folders));
-                let entry = Listed::of_house(
+                let entry = ListedStrategy::of_house(
                     &name,
                     game.name(),
                     strategy.kind().unwrap_or(Kind::Python),
@@ -137,7 +140,7 @@ impl Catalogue {
             .filter(|bundled| games.iter().all(|game| game.name() != bundled.game));
         for bundled in unloaded {
             add(
-                Listed::of_house(bundled.name, bundled.game, bundled.kind, None),
+                ListedStrategy::of_house(bundled.name, bundled.game, bundled.kind, None),
                 None,
             );
         }
@@ -164,25 +167,27 @@ impl Catalogue {
     }
 }
 
-impl Listed {
-    fn of_house(name: &str, game: &str, kind: Kind, file: Option<&Path>) -> Listed {
-        Listed {
+impl ListedStrategy {
+    fn of_house(name: &str, game: &str, kind: Kind, file: Option<&Path>) -> ListedStrategy {
+        ListedStrategy {
             name: name.to_owned(),
             game: Some(game.to_owned()),
             kind,
             origin: file.map_or("bundled".to_owned(), |file| file.display().to_string()),
-            status: Status::Ok,
+            status: Availability::Ok,
             reason: None,
         }
     }
 
-    fn of_file(file: &Path, game: Option<&str>, broken: Option<String>) -> Listed {
-        Listed {
+    fn of_file(file: &Path, game: Option<&str>, broken: Option<String>) -> ListedStrategy {
+        ListedStrategy {
             name: stem(file),
             game: game.map(str::to_owned),
             kind: Kind::of(file).unwrap_or(Kind::Program),
             origin: file.display().to_string(),
-            status: broken.as_ref().map_or(Status::Ok, |_| Status::Broken),
+            status: broken
+                .as_ref()
+                .map_or(Availability::Ok, |_| Availability::Broken),
             reason: broken,
         }
     }
@@ -193,12 +198,12 @@ impl Listed {
         games: &[Game],
         loader: &Loader,
         limits: Limits,
-    ) -> Result<Vec<Listed>> {
+    ) -> Result<Vec<ListedStrategy>> {
         let path = file.canonicalize().unwrap_or_else(|_| file.to_owned());
         let strategy = Location::Path(path).open(loader, &games[0])?;
-        let of_file = |game, broken| Listed {
+        let of_file = |game, broken| ListedStrategy {
             kind: strategy.kind,
-            ..Listed::of_file(file, game, broken)
+            ..ListedStrategy::of_file(file, game, broken)
         };
         let mut working = Vec::new();
         let mut faults = Vec::new();
@@ -246,9 +251,9 @@ impl Listed {
                     .path()
                     .unwrap_or(Path::new("a bundled strategy"));
                 let reason = format!("this name leads to {}", other.display());
-                (Status::Hidden, Some(reason))
+                (Availability::Hidden, Some(reason))
             }
-            Err(reason) => (Status::Ambiguous, Some(reason)),
+            Err(reason) => (Availability::Ambiguous, Some(reason)),
         };
     }
 }
@@ -273,10 +278,11 @@ fn examine_all(
     loader: &Loader,
     limits: Limits,
     progress: Progress,
-) -> Result<Vec<Vec<Listed>>> {
+) -> Result<Vec<Vec<ListedStrategy>>> {
     let examine = |file: &PathBuf| {
-        let broken = |error: Error| vec![Listed::of_file(file, None, Some(error.to_string()))];
-        Ok(Listed::examine(file, games, loader, limits).unwrap_or_else(broken))
+        let broken =
+            |error: Error| vec![ListedStrategy::of_file(file, None, Some(error.to_string()))];
+        Ok(ListedStrategy::examine(file, games, loader, limits).unwrap_or_else(broken))
     };
     let mut examined = Vec::new();
     let workers = Workers {

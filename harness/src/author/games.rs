@@ -13,12 +13,12 @@ const SHOWN_CHARACTERS: usize = 90;
 /// What `xadmin game list` shows.
 #[derive(Debug, Serialize)]
 pub struct GameList {
-    pub games: Vec<Listed>,
+    pub games: Vec<AvailableGame>,
 }
 
 /// One game of the list.
 #[derive(Debug, Serialize)]
-pub struct Listed {
+pub struct AvailableGame {
     pub name: String,
     /// `bundled`, or the path of its rules.
     pub origin: String,
@@ -36,7 +36,7 @@ impl GameList {
                 .folder
                 .iter()
                 .flat_map(|folder| text::read_file(&folder.join("README.md")));
-            Listed {
+            AvailableGame {
                 about: about(&readme.collect::<String>()),
                 name: file.name,
                 origin: file.shown.display().to_string(),
@@ -44,7 +44,7 @@ impl GameList {
         });
         let built_in = bundled::games().map(|name| {
             let readme = bundled::PLUGINS.get_file(Path::new(name).join("README.md"));
-            Listed {
+            AvailableGame {
                 name: name.to_owned(),
                 origin: "bundled".to_owned(),
                 about: about(
@@ -54,7 +54,7 @@ impl GameList {
                 ),
             }
         });
-        let mut games: Vec<Listed> = Vec::new();
+        let mut games: Vec<AvailableGame> = Vec::new();
         for game in on_disk.chain(built_in) {
             if games.iter().all(|earlier| earlier.name != game.name) {
                 games.push(game);

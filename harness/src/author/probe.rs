@@ -8,7 +8,7 @@ use crate::error::{Error, Result};
 use crate::game::Game;
 use crate::loader::{Introduction, Lineup, LoadTrouble, Loader, Roster, Setup, Strategy};
 use crate::record::Limits;
-use crate::referee::{self, Referee, Verdict};
+use crate::referee::{self, CallResult, Referee};
 use crate::text;
 
 /// The strategy's index in the lineups of this module.
@@ -58,9 +58,9 @@ impl Probe {
             }
             let exchange = referee.ask(&mut *player, &request.call, &mut clock)?;
             match referee::judge(&mut *position, &mut *player, exchange.reply)? {
-                Verdict::Played(_) if request.call.informs() => {}
-                Verdict::Played(_) => break,
-                Verdict::Refused { fault: found, .. } => {
+                CallResult::Played(_) if request.call.informs() => {}
+                CallResult::Played(_) => break,
+                CallResult::Refused { fault: found, .. } => {
                     fault = Some(found);
                     break;
                 }

@@ -25,7 +25,7 @@ const BOUNDS: Bounds = Bounds {
 
 /// What a command knows that bears on how a class is read.
 #[derive(Clone, Copy, Default)]
-pub struct Context<'a> {
+pub struct ReadingHints<'a> {
     /// What is at these paths is nobody's hand-in.
     pub except: &'a [PathBuf],
     /// Any text that names the files which staff ask for, such as the assignment.
@@ -49,7 +49,7 @@ pub struct Class {
 
 impl Class {
     /// Reads the class in the folder or zip at `path`.
-    pub fn read(workspace: &Workspace, path: &Path, context: Context) -> Result<Class> {
+    pub fn read(workspace: &Workspace, path: &Path, context: ReadingHints) -> Result<Class> {
         let unpacked = unpack(workspace, path)?;
         let root = unpacked.as_ref().map_or(path, Snapshot::folder);
         check_is_no_contest(root, path)?;

@@ -1,8 +1,8 @@
 //! Makes one hand-in of those of a group's members.
 
 use super::hand_in::HandIn;
-use super::likeness::likeness;
 use super::time::Lateness;
+use super::work_digest::work_digest;
 
 /// Returns the one hand-in of all these students, or `None` if there are none. Where their work
 /// differs the latest counts, and the marks are held if nothing says which that is.
@@ -34,7 +34,7 @@ fn choose(hand_ins: &mut [HandIn]) -> usize {
     }
     candidates.sort_by_key(sent);
     let latest = candidates[candidates.len() - 1];
-    let work_of = |index: usize| likeness(&hand_ins[index].files.list());
+    let work_of = |index: usize| work_digest(&hand_ins[index].files.list());
     let work = work_of(latest);
     let (copies, others): (Vec<_>, Vec<_>) = candidates
         .into_iter()

@@ -6,9 +6,9 @@ use std::path::{Path, PathBuf};
 use jiff::ZonedDateTime;
 
 use super::folder::{NamedFile, files_in};
-use super::likeness::{is_code, likeness};
 use super::student::Student;
 use super::time::{Lateness, Time};
+use super::work_digest::{is_code, work_digest};
 use crate::error::{Error, Result};
 use crate::source::{Snapshot, Source};
 use crate::text;
@@ -149,7 +149,7 @@ impl HandIn {
     }
 
     /// Returns a digest that is equal for copies with the same work.
-    pub fn likeness(copy: &Snapshot) -> Option<String> {
-        likeness(&files_in(copy.folder()))
+    pub fn work_digest(copy: &Snapshot) -> Option<String> {
+        work_digest(&files_in(copy.folder()))
     }
 }

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 use std::ptr;
 
 use super::export::Class;
-use super::gradebook::{Gradebook, Row, parse_number};
+use super::gradebook::{Gradebook, SheetRow, parse_number};
 use super::student::{Lookup, Student, name_words};
 use super::systems::Layout;
 use crate::error::{Error, Result};
@@ -21,12 +21,12 @@ pub struct MarkColumn<'a> {
     class: &'a Class,
     column: usize,
     /// The rows of students, in the sheet's order.
-    rows: Vec<Listed<'a>>,
+    rows: Vec<MatchedRow<'a>>,
 }
 
 /// One row of the gradebook, and the student whom it was matched with.
-struct Listed<'a> {
-    row: &'a Row,
+struct MatchedRow<'a> {
+    row: &'a SheetRow,
     /// What the sheet calls the student.
     id: String,
     student: Option<&'a Student>,
@@ -41,7 +41,7 @@ pub struct Filled {
 
 /// What is told of some students, in the order of the notes.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Remark {
+enum RowRemark {
     NoRow,
     NoHandIn,
     ByName,
@@ -67,7 +67,7 @@ impl<'a> MarkColumn<'a> {
         match_by_name(gradebook, class, &mut rows);
         rows.retain(|listed| !listed.id.is_empty());
         let width = table.headings.width();
-        let is_broken = |row: &&Row| {
+        let is_broken = |row: &&SheetRow| {
             row.width() <= column || row.cells().skip(width).any(|cell| !cell.is_empty())
         };
         if let Some(row) = rows.iter().map(|listed| listed.row).find(is_broken) {
@@ -96,15 +96,15 @@ impl<'a> MarkColumn<'a> {
         let mut remark =
             |remark, whose: &str| remarks.entry(remark).or_default().push(whose.to_owned());
         let mut numbers = Vec::new();
-        let bars = Bars::of(self);
+        let bars = LockColumns::of(self);
         for listed in &self.rows {
             let Some(student) = listed.student else {
-                remark(Remark::NoHandIn, &listed.id);
+                remark(RowRemark::NoHandIn, &listed.id);
                 continue;
             };
             if listed.is_by_name {
                 remark(
-                    Remark::ByName,
+                    RowRemark::ByName,
                     &format!("{} as {}", student.name, listed.id),
                 );
             }
@@ -119,10 +119,10 @@ impl<'a> MarkColumn<'a> {
             let had_a_mark =
                 !["", "-"].contains(&old) && !WAITING.iter().any(|word| old.starts_with(word));
             if had_a_mark && parse_number(old) != parse_number(total) {
-                remark(Remark::Replaced, &listed.id);
+                remark(RowRemark::Replaced, &listed.id);
             }
             if self.class.layout.is_moodle() && theirs.is_some() && parse_number(total) > theirs {
-                remark(Remark::OverMaximum, &listed.id);
+                remark(RowRemark::OverMaximum, &listed.id);
             }
             let separator = if has_decimal_commas { "," } else { "." };
             numbers.push((listed.row, total.replace('.', separator)));
@@ -131,11 +131,11 @@ impl<'a> MarkColumn<'a> {
         let matched: HashSet<_> = matched.map(|student| &student.id).collect();
         for (_, student) in self.class.students() {
             if !matched.contains(&student.id) {
-                remark(Remark::NoRow, &student.id);
+                remark(RowRemark::NoRow, &student.id);
             }
         }
 
-        let told = |(remark, ids): (&Remark, &Vec<String>)| {
+        let told = |(remark, ids): (&RowRemark, &Vec<String>)| {
             format!(
                 "{}: {}",
                 remark.words(),
@@ -157,29 +157,29 @@ impl<'a> MarkColumn<'a> {
     }
 
     /// Returns what to do about the remarks, where that depends on the system.
-    fn advice(&self, remarks: &BTreeMap<Remark, Vec<String>>) -> Vec<String> {
+    fn advice(&self, remarks: &BTreeMap<RowRemark, Vec<String>>) -> Vec<String> {
         let has = |remark| remarks.contains_key(&remark);
         let layout = self.class.layout;
         let mut advice = Vec::new();
-        if has(Remark::NoHandIn) && self.has_a_group_of_one() {
+        if has(RowRemark::NoHandIn) && self.has_a_group_of_one() {
             advice.push(format!(
                 "{layout:?} exports a group's work under one member; \
                  list the partners in the column \"group\" of --adjustments"
             ));
         }
-        if layout == Layout::Brightspace && has(Remark::NoRow) {
+        if layout == Layout::Brightspace && has(RowRemark::NoRow) {
             advice.push(
                 "a name that two students share matches no row; add a column of the \
                  export's numbers to the gradebook, and name it with --id-column"
                     .to_owned(),
             );
         }
-        if layout == Layout::Moodle && has(Remark::NoRow) {
+        if layout == Layout::Moodle && has(RowRemark::NoRow) {
             advice.push(
                 "a group is found by its name, in the worksheet's column \"Group\"".to_owned(),
             );
         }
-        if layout == Layout::Moodle && has(Remark::Replaced) {
+        if layout == Layout::Moodle && has(RowRemark::Replaced) {
             advice.push(
                 "Moodle skips a row that was graded after the worksheet was downloaded, \
                  unless you tick the upload's box that allows it"
@@ -209,16 +209,16 @@ impl<'a> MarkColumn<'a> {
 }
 
 /// The columns that say whether a row takes a mark.
-struct Bars {
+struct LockColumns {
     marks: usize,
     can_change: Option<usize>,
     scale: Option<usize>,
 }
 
-impl Bars {
-    fn of(column: &MarkColumn) -> Bars {
+impl LockColumns {
+    fn of(column: &MarkColumn) -> LockColumns {
         let table = column.gradebook.table();
-        Bars {
+        LockColumns {
             marks: column.column,
             can_change: table.column("Grade can be changed"),
             scale: table.column("Scale"),
@@ -226,32 +226,32 @@ impl Bars {
     }
 
     /// Returns why a row takes no mark, if it does not.
-    fn against(&self, row: &Row) -> Option<Remark> {
+    fn against(&self, row: &SheetRow) -> Option<RowRemark> {
         let cell = |column: Option<usize>| column.map_or("", |column| row.cell(column));
         match row.cell(self.marks).to_uppercase().as_str() {
-            "EX" | "EXEMPT" => Some(Remark::Excused),
-            "N/A" => Some(Remark::NotAssigned),
-            _ if !cell(self.scale).is_empty() => Some(Remark::Scale),
-            _ if cell(self.can_change) == "No" => Some(Remark::Locked),
+            "EX" | "EXEMPT" => Some(RowRemark::Excused),
+            "N/A" => Some(RowRemark::NotAssigned),
+            _ if !cell(self.scale).is_empty() => Some(RowRemark::Scale),
+            _ if cell(self.can_change) == "No" => Some(RowRemark::Locked),
             _ => None,
         }
     }
 }
 
-impl Remark {
+impl RowRemark {
     fn words(self) -> &'static str {
         match self {
-            Remark::NoRow => "hand-ins with no row in the gradebook",
-            Remark::NoHandIn => "rows with no hand-in, left as they were",
-            Remark::ByName => "rows matched by name, and not by id",
-            Remark::Excused => "excused in the gradebook, and left so",
-            Remark::NotAssigned => "not given this assignment (N/A), and left so",
-            Remark::Locked => "locked in Moodle, which would skip them, and left as they were",
-            Remark::Scale => {
+            RowRemark::NoRow => "hand-ins with no row in the gradebook",
+            RowRemark::NoHandIn => "rows with no hand-in, left as they were",
+            RowRemark::ByName => "rows matched by name, and not by id",
+            RowRemark::Excused => "excused in the gradebook, and left so",
+            RowRemark::NotAssigned => "not given this assignment (N/A), and left so",
+            RowRemark::Locked => "locked in Moodle, which would skip them, and left as they were",
+            RowRemark::Scale => {
                 "graded on a scale, for which Moodle takes no number, and left as they were"
             }
-            Remark::OverMaximum => "over the maximum grade, so Moodle will skip them",
-            Remark::Replaced => "rows whose earlier mark was replaced",
+            RowRemark::OverMaximum => "over the maximum grade, so Moodle will skip them",
+            RowRemark::Replaced => "rows whose earlier mark was replaced",
         }
     }
 }
@@ -288,7 +288,7 @@ fn match_by_id<'a>(
     gradebook: &'a Gradebook,
     class: &'a Class,
     column: Option<usize>,
-) -> Vec<Listed<'a>> {
+) -> Vec<MatchedRow<'a>> {
     let students = students_by_id(gradebook, class);
     let is_moodle = class.layout.is_moodle();
     let ids = column
@@ -300,7 +300,7 @@ fn match_by_id<'a>(
         let id = ids
             .next_if(|(_, own)| ptr::eq(*own, row))
             .map_or("", |(id, _)| id);
-        rows.push(Listed {
+        rows.push(MatchedRow {
             row,
             id: id.to_owned(),
             student: students.get(id).copied(),
@@ -312,7 +312,7 @@ fn match_by_id<'a>(
 
 /// Matches those who have no id that a gradebook knows. A name must be the only one of its kind,
 /// both in the class and in the sheet.
-fn match_by_name<'a>(gradebook: &Gradebook, class: &'a Class, rows: &mut [Listed<'a>]) {
+fn match_by_name<'a>(gradebook: &Gradebook, class: &'a Class, rows: &mut [MatchedRow<'a>]) {
     let mut students = HashMap::<_, Vec<_>>::new();
     for (_, student) in class.students() {
         students

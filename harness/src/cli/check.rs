@@ -2,8 +2,8 @@
 
 use clap::value_parser;
 
-use crate::args::{Exit, Trial};
-use crate::author::check::{self, Check, Report};
+use crate::args::{Exit, TrialArgs};
+use crate::author::check::{self, Check, CheckReport};
 use crate::author::right_game;
 use crate::config::Config;
 use crate::error::Result;
@@ -22,7 +22,7 @@ pub struct Args {
     #[arg(long, conflicts_with = "jobs")]
     echo: bool,
     #[command(flatten)]
-    trial: Trial,
+    trial: TrialArgs,
 }
 
 pub fn run(args: Args) -> Result<Exit> {
@@ -52,9 +52,9 @@ pub fn run(args: Args) -> Result<Exit> {
         jobs: if args.echo { 1 } else { trial.jobs.count() },
         progress: &|games| bar.inc(games),
     };
-    let report = Report::new(&args.strategy, game.name(), kind, check.run()?);
+    let report = CheckReport::new(&args.strategy, game.name(), kind, check.run()?);
     bar.finish_and_clear();
-    trial.trying.output.print(&report, Report::table)?;
+    trial.trying.output.print(&report, CheckReport::table)?;
     let source = Games { loader, search };
     let seek = || right_game::advice(source, &check.strategy, &game, limits);
     let is_usual = game.rules == Game::default().rules;

@@ -6,8 +6,8 @@ use std::path::{Path, PathBuf};
 use serde_json::{Value, json};
 use walkdir::WalkDir;
 
-use crate::args::{Exit, Hosting, SheetOutput};
-use crate::class::{Class, Columns, Context, Gradebook, HandIn};
+use crate::args::{Exit, HostingArgs, SheetOutput};
+use crate::class::{Class, Columns, Gradebook, HandIn, ReadingHints};
 use crate::error::{Blame, Checked, Error, Result};
 use crate::process::os;
 use crate::report::{self, Align, Grid};
@@ -43,7 +43,7 @@ struct Opened<'a> {
 }
 
 pub fn run(args: Args) -> Result<Exit> {
-    let loader = Hosting::default().game_loader()?;
+    let loader = HostingArgs::default().game_loader()?;
     let columns = Columns {
         id: args.id_column.as_deref(),
         mark: None,
@@ -53,7 +53,7 @@ pub fn run(args: Args) -> Result<Exit> {
         .map(|path| Gradebook::read(path, columns))
         .transpose()?;
     let own: Vec<_> = args.gradebook.iter().chain(&args.unpack).cloned().collect();
-    let context = Context {
+    let context = ReadingHints {
         except: &own,
         asked: "",
         gradebook: gradebook.as_ref(),

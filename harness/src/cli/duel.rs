@@ -1,6 +1,6 @@
 //! `xadmin duel`.
 
-use crate::args::{Exit, Trial, key_values};
+use crate::args::{Exit, TrialArgs, key_values};
 use crate::author::duel::Duel;
 use crate::error::Result;
 use crate::loader::Games;
@@ -33,7 +33,7 @@ pub struct Args {
     #[arg(long, alias = "games", value_name = "N", default_value_t = 20_000)]
     max_games: u64,
     #[command(flatten)]
-    trial: Trial,
+    trial: TrialArgs,
 }
 
 pub fn run(args: Args) -> Result<Exit> {

@@ -5,10 +5,10 @@ use std::path::{Path, PathBuf};
 
 use super::grade::Testing;
 use crate::args::Exit;
-use crate::args::{Finding, Plugins};
-use crate::class::{Class, Context};
+use crate::args::{FindingArgs, Plugins};
+use crate::class::{Class, ReadingHints};
 use crate::error::{Error, Result};
-use crate::fest::{self, Fest, Places, Results, Standings, Team};
+use crate::fest::{self, Fest, FestResults, FestStandings, FestTeam, TeamPaths};
 use crate::grade::{self, Judge};
 use crate::process::Isolation;
 use crate::save;
@@ -75,13 +75,13 @@ pub fn run(args: Args) -> Result<Exit> {
     let loader = &testing.hosting.loader(secrets.collect())?;
     let staff_tests = args.staff_tests.as_deref().map(fest::find_staff_tests);
     let staff_tests = staff_tests.transpose()?.unwrap_or_default();
-    let context = Context {
+    let context = ReadingHints {
         except: &not_hand_ins,
         asked: &format!("{:?} {:?}", args.program, args.build),
         gradebook: None,
     };
     let class = Class::read(loader.workspace(), &args.folder, context)?;
-    let places = Places {
+    let places = TeamPaths {
         program: args.program.as_deref(),
         tests: args.tests.as_deref(),
         build: args.build.as_deref(),
@@ -103,7 +103,7 @@ pub fn run(args: Args) -> Result<Exit> {
         save::prepare(&path)?;
     }
 
-    let finding = Finding::from(args.plugins.clone());
+    let finding = FindingArgs::from(args.plugins.clone());
     let strategies = finding.explicit_search(Path::new(""))?;
     let oracle = testing.oracle(loader, &finding, strategies)?.for_fest();
     let checker = testing.checker(loader)?;
@@ -136,12 +136,12 @@ pub fn run(args: Args) -> Result<Exit> {
         let folder = args.folder.display();
         return Err(Error::input(format!("no valid tests found in {folder}")));
     }
-    testing.output.print(&standings, Standings::table)?;
+    testing.output.print(&standings, FestStandings::table)?;
     Ok(Exit::Done)
 }
 
 impl Args {
-    fn feedback_file(&self, team: &Team) -> Option<PathBuf> {
+    fn feedback_file(&self, team: &FestTeam) -> Option<PathBuf> {
         Some(
             self.feedback
                 .as_ref()?
@@ -149,7 +149,12 @@ impl Args {
         )
     }
 
-    fn write_files(&self, teams: &[Team], results: &Results, standings: &Standings) -> Result<()> {
+    fn write_files(
+        &self,
+        teams: &[FestTeam],
+        results: &FestResults,
+        standings: &FestStandings,
+    ) -> Result<()> {
         if let Some(path) = &self.json {
             save::write(path, &format!("{}\n", serde_json::json!(standings)))?;
         }

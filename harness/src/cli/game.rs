@@ -4,7 +4,7 @@ use std::path::Path;
 
 use clap::value_parser;
 
-use crate::args::{Exit, Finding, GameOptions, Hosting, Output, Plugins};
+use crate::args::{Exit, FindingArgs, GameOptions, HostingArgs, Output, Plugins};
 use crate::author::game_check::{GameCheck, GameReport};
 use crate::author::games::GameList;
 use crate::author::project::{GameLanguage, Project};
@@ -52,7 +52,7 @@ enum Command {
         #[command(flatten)]
         plugins: Plugins,
         #[command(flatten)]
-        hosting: Hosting,
+        hosting: HostingArgs,
     },
 }
 
@@ -76,7 +76,7 @@ struct CheckArgs {
     #[command(flatten)]
     plugins: Plugins,
     #[command(flatten)]
-    hosting: Hosting,
+    hosting: HostingArgs,
 }
 
 pub fn run(args: Args) -> Result<Exit> {
@@ -84,7 +84,7 @@ pub fn run(args: Args) -> Result<Exit> {
         Command::New { name, lang } => return super::new::start(&Project::game(&name, lang)?),
         Command::Check(args) => return check(args),
         Command::List { plugins, output } => {
-            let search = &Finding::from(plugins).search(Path::new(""))?;
+            let search = &FindingArgs::from(plugins).search(Path::new(""))?;
             let loader = &Loader::new(Settings::default());
             output.print(&GameList::gather(Games { loader, search }), GameList::table)?;
         }
@@ -94,7 +94,7 @@ pub fn run(args: Args) -> Result<Exit> {
             plugins,
             hosting,
         } => {
-            let search = &Finding::from(plugins).search(Path::new(""))?;
+            let search = &FindingArgs::from(plugins).search(Path::new(""))?;
             let loader = &hosting.loader(Vec::new())?;
             let game = Games { loader, search }.load(&game, Limits::default())?;
             match Harness::named(&name, &game.rules)? {
@@ -107,7 +107,7 @@ pub fn run(args: Args) -> Result<Exit> {
 }
 
 fn check(args: CheckArgs) -> Result<Exit> {
-    let search = &Finding::from(args.plugins).search(Path::new(""))?;
+    let search = &FindingArgs::from(args.plugins).search(Path::new(""))?;
     let loader = &Loader::new(Settings {
         echo: args.echo,
         ..args.hosting.settings()?

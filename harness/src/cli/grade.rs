@@ -9,11 +9,11 @@ use clap::ValueEnum;
 use clap::builder::RangedU64ValueParser;
 
 use crate::args::Exit;
-use crate::args::{Finding, GameChoice, Hosting, Jobs, Output, Style, seconds};
+use crate::args::{FindingArgs, GameChoice, HostingArgs, Jobs, Output, Style, seconds};
 use crate::error::{Blame, Error, Result};
 use crate::grade::{
-    self, Bless, Caps, Checker, Examinee, Grader, Harness, Marking, Narrator, Oracle, Rule,
-    Shrinker, Tolerance, Visibility,
+    self, Bless, Checker, GradedProgram, Grader, Harness, Marking, Narrator, Oracle, Rule,
+    RunLimits, Shrinker, Tolerance, Visibility,
 };
 use crate::loader::{Games, Loader, Search};
 use crate::process::Isolation;
@@ -73,7 +73,7 @@ pub struct Args {
     #[command(flatten)]
     testing: Testing,
     #[command(flatten)]
-    finding: Finding,
+    finding: FindingArgs,
 }
 
 /// A command line. Clap would take a bare `Vec` for an option that may be repeated.
@@ -107,12 +107,12 @@ pub struct Testing {
     #[command(flatten)]
     pub output: Output,
     #[command(flatten)]
-    pub hosting: Hosting,
+    pub hosting: HostingArgs,
 }
 
 impl Testing {
-    pub fn caps(&self) -> Caps {
-        Caps {
+    pub fn caps(&self) -> RunLimits {
+        RunLimits {
             time: self.timeout,
             output_mb: self.max_output,
             memory_mb: self.memory,
@@ -120,7 +120,12 @@ impl Testing {
     }
 
     /// Returns the oracle. `strategies` is where it looks for those.
-    pub fn oracle(&self, loader: &Loader, finding: &Finding, strategies: Search) -> Result<Oracle> {
+    pub fn oracle(
+        &self,
+        loader: &Loader,
+        finding: &FindingArgs,
+        strategies: Search,
+    ) -> Result<Oracle> {
         let search = &finding.search(Path::new(""))?;
         Oracle::new(
             Games { loader, search },
@@ -131,9 +136,13 @@ impl Testing {
     }
 
     /// Returns a program that takes the oracle's place. Its inputs may name files, so it is confined too.
-    pub fn reference<'a>(&self, loader: &'a Loader, command: &[OsString]) -> Result<Examinee<'a>> {
+    pub fn reference<'a>(
+        &self,
+        loader: &'a Loader,
+        command: &[OsString],
+    ) -> Result<GradedProgram<'a>> {
         let here = env::current_dir().blame_input("cannot find the working folder")?;
-        Examinee::in_folder(loader.workspace(), command, &here, false, self.caps())
+        GradedProgram::in_folder(loader.workspace(), command, &here, false, self.caps())
     }
 
     pub fn checker<'a>(&self, loader: &'a Loader) -> Result<Option<Checker<'a>>> {
@@ -266,12 +275,12 @@ impl Args {
         self.junit.iter().chain(&self.gradescope)
     }
 
-    fn program<'a>(&self, loader: &'a Loader) -> Result<Examinee<'a>> {
+    fn program<'a>(&self, loader: &'a Loader) -> Result<GradedProgram<'a>> {
         let folder = self.directory.as_deref().unwrap_or(Path::new("."));
         let doing = format!("cannot run a program in {}", folder.display());
         let folder = folder.join(".").canonicalize().blame_input(doing)?;
         let is_its_own = self.directory.is_some();
-        Examinee::in_folder(
+        GradedProgram::in_folder(
             loader.workspace(),
             &self.command,
             &folder,

@@ -4,7 +4,7 @@ use std::ops::ControlFlow;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use crate::class::{Class, Context, HandIn};
+use crate::class::{Class, HandIn, ReadingHints};
 use crate::error::{Checked, Result};
 use crate::loader::{Loader, Strategy, recipe_for};
 use crate::process::{Isolation, require_sandbox};
@@ -37,7 +37,7 @@ impl Args {
         if !loader.workspace().policy().no_sandbox {
             require_sandbox(Isolation::FromEveryone, &[])?;
         }
-        let context = Context {
+        let context = ReadingHints {
             except,
             asked: &format!("{:?} {:?}", self.entry, self.build),
             gradebook: None,

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use crate::args::Exit;
-use crate::args::{Finding, Hosting, Output, Plugins, seconds};
+use crate::args::{FindingArgs, HostingArgs, Output, Plugins, seconds};
 use crate::author::catalogue::Catalogue;
 use crate::error::Result;
 use crate::loader::{Games, Loader, Settings};
@@ -23,11 +23,11 @@ pub struct Args {
     #[command(flatten)]
     output: Output,
     #[command(flatten)]
-    hosting: Hosting,
+    hosting: HostingArgs,
 }
 
 pub fn run(args: Args) -> Result<Exit> {
-    let search = &Finding::from(args.plugins).search(Path::new(""))?;
+    let search = &FindingArgs::from(args.plugins).search(Path::new(""))?;
     let limits = Limits {
         load_seconds: args.load_seconds,
         ..Limits::default()

@@ -6,12 +6,12 @@ use std::time::{Duration, Instant};
 
 use super::mark_outputs::{CLASS_FILES, Outputs, PAGES, offer_adjustments};
 use super::slurm;
-use crate::args::{Exit, Finding, Hosting, Jobs, Plugins, SheetOutput, seconds};
-use crate::class::{Class, Columns, Context, Gradebook, Layout, MarkColumn};
+use crate::args::{Exit, FindingArgs, HostingArgs, Jobs, Plugins, SheetOutput, seconds};
+use crate::class::{Class, Columns, Gradebook, Layout, MarkColumn, ReadingHints};
 use crate::error::{Blame, Error, Result};
 use crate::loader::Loader;
 use crate::mark::{
-    self, Adjustments, Assignment, Feedback, Host, Marker, Occasion, OutFolder, Setting,
+    self, Adjustments, Assignment, Feedback, MarkContext, Marker, Occasion, OutFolder, Setting,
 };
 use crate::process::{Isolation, os};
 use crate::record::Shard;
@@ -71,7 +71,7 @@ pub struct Args {
     #[command(flatten)]
     plugins: Plugins,
     #[command(flatten)]
-    hosting: Hosting,
+    hosting: HostingArgs,
 }
 
 pub fn run(args: Args) -> Result<Exit> {
@@ -93,7 +93,7 @@ pub fn run(args: Args) -> Result<Exit> {
     let mut class = if args.one {
         Class::of_one(&args.hand_ins)?
     } else {
-        let context = Context {
+        let context = ReadingHints {
             except: &args.staff_files(&assignment),
             asked: &assignment.text,
             gradebook: gradebook.as_ref(),
@@ -107,8 +107,8 @@ pub fn run(args: Args) -> Result<Exit> {
     let column = column.transpose()?;
     let setting = Setting {
         occasion,
-        host: &args.host(loader, start)?,
-        search: &Finding::from(args.plugins.clone()).explicit_search(assignment.folder())?,
+        context: &args.context(loader, start)?,
+        search: &FindingArgs::from(args.plugins.clone()).explicit_search(assignment.folder())?,
         jobs: args.jobs.count(),
     };
     let mut marker = Marker::new(&assignment, &class, setting)?;
@@ -199,7 +199,7 @@ impl Args {
         self.out.clone().or((!self.one).then(|| USUAL_OUT.into()))
     }
 
-    fn host(&self, loader: &Loader, start: Instant) -> Result<Host> {
+    fn context(&self, loader: &Loader, start: Instant) -> Result<MarkContext> {
         let budget = self
             .budget
             .or(self.gradescope.as_ref().map(|_| GRADESCOPE_SECONDS));
@@ -208,7 +208,7 @@ impl Args {
             .as_deref()
             .map(os::open_private_file)
             .transpose();
-        Ok(Host {
+        Ok(MarkContext {
             loader: loader.clone(),
             deadline: budget.map(|budget| start + Duration::from_secs_f64(budget)),
             progress: progress
@@ -267,7 +267,7 @@ impl Args {
     /// gets a note.
     fn check_is_no_class(&self, loader: &Loader) -> Result<()> {
         let path = self.hand_ins.display();
-        let class = Class::read(loader.workspace(), &self.hand_ins, Context::default());
+        let class = Class::read(loader.workspace(), &self.hand_ins, ReadingHints::default());
         match class.map(|class| (class.layout, class.hand_ins.len())) {
             Ok((Layout::Plain, 2..)) => {
                 report::note(&format!("if {path} is a whole class, leave out --one"));

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use crate::args::{Exit, Finding, GameChoice, Hosting, Plugins};
+use crate::args::{Exit, FindingArgs, GameChoice, HostingArgs, Plugins};
 use crate::author::project::{Language, Project};
 use crate::error::Result;
 use crate::loader::Games;
@@ -26,11 +26,11 @@ pub struct Args {
     #[command(flatten)]
     plugins: Plugins,
     #[command(flatten)]
-    hosting: Hosting,
+    hosting: HostingArgs,
 }
 
 pub fn run(args: Args) -> Result<Exit> {
-    let search = &Finding::from(args.plugins).search(Path::new(""))?;
+    let search = &FindingArgs::from(args.plugins).search(Path::new(""))?;
     let loader = &args.hosting.game_loader()?;
     let game = Games { loader, search }.load(&args.game.game, Limits::default())?;
     start(&Project::private_strategy(&args.name, &game, args.lang)?)

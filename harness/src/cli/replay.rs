@@ -2,12 +2,12 @@
 
 use std::path::PathBuf;
 
-use crate::args::{Exit, Trying};
+use crate::args::{Exit, TryingArgs};
 use crate::error::Result;
 use crate::loader::{Games, Lineup, Settings};
 use crate::record::{Limits, Reader};
 use crate::referee::{Referee, Team};
-use crate::replay::{self, Debugger, History, RecordedPlayer, Replay, Summary};
+use crate::replay::{self, Debugger, PlayerHistory, RecordedPlayer, Replay, ReplayReport};
 use crate::{report, run};
 
 #[derive(clap::Args, Debug)]
@@ -33,13 +33,13 @@ pub struct Args {
     #[arg(long)]
     keep_going: bool,
     #[command(flatten)]
-    trying: Trying,
+    trying: TryingArgs,
 }
 
 pub fn run(args: Args) -> Result<Exit> {
     let reader = Reader::open(&args.record)?;
     let header = reader.header.clone();
-    let history = History::select(reader, args.player.as_deref(), args.game)?;
+    let history = PlayerHistory::select(reader, args.player.as_deref(), args.game)?;
     let (loader, search) = &args.trying.prepare(|settings| Settings {
         secrets: replay::secrets(&args.record, &header),
         echo: args.debug,
@@ -79,6 +79,6 @@ pub fn run(args: Args) -> Result<Exit> {
         drop(player.log());
     }
 
-    args.trying.output.print(&summary, Summary::describe)?;
+    args.trying.output.print(&summary, ReplayReport::describe)?;
     Ok(Exit::of_check(summary.passed))
 }

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use xadmin_game::Format;
 
 use super::{guests, hints, slurm};
-use crate::args::{Exit, Finding, Hosting, Jobs, SheetOutput, watch};
+use crate::args::{Exit, FindingArgs, HostingArgs, Jobs, SheetOutput, watch};
 use crate::config::Config;
 use crate::error::{Error, Result};
 use crate::game::Game;
@@ -23,9 +23,9 @@ pub struct Piped {
     #[arg(long, value_name = "N")]
     pub seed: Option<u64>,
     #[command(flatten)]
-    pub finding: Finding,
+    pub finding: FindingArgs,
     #[command(flatten)]
-    pub hosting: Hosting,
+    pub hosting: HostingArgs,
 }
 
 #[derive(clap::Args, Clone, Debug, Default)]

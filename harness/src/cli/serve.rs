@@ -3,14 +3,14 @@
 use std::net::{IpAddr, Ipv4Addr};
 use std::path::{Path, PathBuf};
 
-use crate::args::serving::{KEPT, Serving};
-use crate::args::{Exit, Finding};
+use crate::args::serving::{KEPT, ServingArgs};
+use crate::args::{Exit, FindingArgs};
 use crate::author::project::Language;
 use crate::config::Config;
 use crate::error::{Error, Result};
 use crate::loader::{Games, Loader};
 use crate::run::Run;
-use crate::server::{self, Cast, Claim, Plain, Store, Team, roster};
+use crate::server::{self, Claim, GameAndHouse, Plain, Store, TeamName, roster};
 use crate::{report, text};
 
 const MOST_TEAMS: u32 = 10_000;
@@ -34,9 +34,9 @@ pub struct Args {
     )]
     templates: Vec<Language>,
     #[command(flatten)]
-    finding: Finding,
+    finding: FindingArgs,
     #[command(flatten)]
-    serving: Serving,
+    serving: ServingArgs,
     /// The file to play in each upload; '' is its only one [at first: '']
     #[arg(long, value_name = "FILE", help_heading = KEPT)]
     entry: Option<String>,
@@ -79,7 +79,7 @@ pub fn run(args: Args) -> Result<Exit> {
         if config.plan.seed != 0 {
             report::note("\"seed\" is not used: a contest draws a secret one");
         }
-        Ok(Cast {
+        Ok(GameAndHouse {
             public_rules: config.public_rules.clone(),
             run: Run::prepare(config, Games { loader, search })?,
         })
@@ -97,9 +97,9 @@ pub fn run(args: Args) -> Result<Exit> {
 
 pub fn roster(args: RosterArgs) -> Result<Exit> {
     let team = |name: &String| {
-        Team::new(name).map_err(|rule| Error::input(format!("{name:?}: a team must be {rule}")))
+        TeamName::new(name).map_err(|rule| Error::input(format!("{name:?}: a team must be {rule}")))
     };
-    let mut teams: Vec<Team> = args.teams.iter().map(team).collect::<Result<_>>()?;
+    let mut teams: Vec<TeamName> = args.teams.iter().map(team).collect::<Result<_>>()?;
     if let [only] = &teams[..]
         && let Some(count) = only.number()
     {
@@ -108,7 +108,7 @@ pub fn roster(args: RosterArgs) -> Result<Exit> {
                 "a roster has 1 to {MOST_TEAMS} teams"
             )));
         }
-        teams = (1..=count).map(Team::from).collect();
+        teams = (1..=count).map(TeamName::from).collect();
     }
     // Either is allowed, but is more often a list that was typed as one word.
     let is_doubtful =

@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use clap::builder::RangedU64ValueParser;
 
-use crate::args::{Exit, Finding, Hosting, Plugins, watch};
+use crate::args::{Exit, FindingArgs, HostingArgs, Plugins, watch};
 use crate::error::Result;
 use crate::loader::Games;
 use crate::observer::{self, Choice, Drawer, MOST_GAMES, Observer};
@@ -41,14 +41,14 @@ pub struct Args {
     #[command(flatten)]
     plugins: Plugins,
     #[command(flatten)]
-    hosting: Hosting,
+    hosting: HostingArgs,
 }
 
 pub fn run(args: Args) -> Result<Exit> {
     let reader = Reader::open(&args.record)?.with_move_data();
     let games = Games {
         loader: &args.hosting.game_loader()?,
-        search: &Finding::from(args.plugins).search(Path::new(""))?,
+        search: &FindingArgs::from(args.plugins).search(Path::new(""))?,
     };
     let game = match run::recorded_game(&args.record, &reader.header, args.rules.as_deref(), games)
     {

@@ -8,10 +8,10 @@ use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 use std::{mem, thread};
 
-use super::progress::Progress;
+use super::progress::ShardProgress;
 use super::ranges::ranges;
-use super::slurm::{self, Job};
-use super::task::{Folder, Task};
+use super::slurm::{self, SlurmJob};
+use super::task::{ShardFolder, Task};
 use crate::error::{Blame, Error, Result};
 use crate::process::on_interrupt;
 use crate::record::Header;
@@ -41,10 +41,10 @@ const INPUT_ERROR_STATUS: u8 = 2;
 pub struct Array<'a> {
     /// What each shard's record must be of. A marking's shards have no records.
     league: Option<&'a Header>,
-    folder: Folder,
-    shards: Vec<Progress>,
+    folder: ShardFolder,
+    shards: Vec<ShardProgress>,
     /// What Ctrl-C or an error must cancel.
-    job: Arc<Mutex<Option<Job>>>,
+    job: Arc<Mutex<Option<SlurmJob>>>,
     /// Shows how many games have been played.
     show: &'a dyn Fn(u64),
     note: &'a dyn Fn(&str),
@@ -67,7 +67,7 @@ impl<'a> Array<'a> {
         note: &'a dyn Fn(&str),
     ) -> Result<Array<'a>> {
         let count = count.min(league.and_then(|league| league.games).unwrap_or(count));
-        let folder = Folder::new(identity, count);
+        let folder = ShardFolder::new(identity, count);
         let name = &folder.name;
         let file = fs::create_dir_all(name).and_then(|()| File::create(folder.join("lock")));
         let file = file.blame_machine(format_args!("cannot write in the folder {name}"))?;
@@ -76,15 +76,15 @@ impl<'a> Array<'a> {
                 "another run is already playing this league in {name}"
             )));
         }
-        let job = Arc::new(Mutex::new(None::<Job>));
+        let job = Arc::new(Mutex::new(None::<SlurmJob>));
         let interrupted = job.clone();
         on_interrupt(move || {
             let job = lock(&interrupted);
-            let _ = job.as_ref().map(Job::cancel);
+            let _ = job.as_ref().map(SlurmJob::cancel);
             // The job stays locked, so that nothing more is submitted before the process ends.
             mem::forget(job);
         });
-        let shards = (1..=count).map(|index| Progress::new(index, folder.record(index)));
+        let shards = (1..=count).map(|index| ShardProgress::new(index, folder.record(index)));
         Ok(Array {
             league,
             shards: shards.collect(),
@@ -143,7 +143,7 @@ impl<'a> Array<'a> {
                         "shard {} played no game in {FRUITLESS_TRIES} tries: {}\n\
                          the games so far are kept in {}",
                         shard.index,
-                        self.folder.last_words(shard.index),
+                        self.folder.failure_message(shard.index),
                         self.folder.name
                     )));
                 }
@@ -167,7 +167,7 @@ impl<'a> Array<'a> {
         let _ = fs::remove_dir_all(name);
     }
 
-    fn unfinished(&self) -> impl Iterator<Item = &Progress> {
+    fn unfinished(&self) -> impl Iterator<Item = &ShardProgress> {
         self.shards.iter().filter(|shard| !shard.is_finished)
     }
 
@@ -176,7 +176,7 @@ impl<'a> Array<'a> {
     fn await_earlier_job(&mut self) -> Result<()> {
         let games = self.update()?;
         let earlier = fs::read_to_string(self.folder.join("job")).unwrap_or_default();
-        let Some(job) = Job::parse(&earlier) else {
+        let Some(job) = SlurmJob::parse(&earlier) else {
             return Ok(());
         };
         let games = crate::text::count(games, "game");
@@ -190,7 +190,13 @@ impl<'a> Array<'a> {
         self.follow(&job, false)
     }
 
-    fn submit(&self, script: &Path, task: &Task, given: &[OsString], verb: &str) -> Result<Job> {
+    fn submit(
+        &self,
+        script: &Path,
+        task: &Task,
+        given: &[OsString],
+        verb: &str,
+    ) -> Result<SlurmJob> {
         let name = &self.folder.name;
         let indices = ranges(self.unfinished().map(|shard| (shard.index, shard.index)));
         for shard in self.unfinished() {
@@ -210,7 +216,7 @@ impl<'a> Array<'a> {
             .extend([format!("--job-name={name}"), format!("--array={indices}")].map(Into::into));
 
         let mut current = lock(&self.job);
-        let job = current.insert(Job::submit(&options, script)?).clone();
+        let job = current.insert(SlurmJob::submit(&options, script)?).clone();
         self.folder.write("job", job.to_string())?;
         drop(current);
         let plural = if self.unfinished().count() > 1 {
@@ -226,7 +232,7 @@ impl<'a> Array<'a> {
     }
 
     /// Waits until the job has ended or every shard is finished.
-    fn follow(&mut self, job: &Job, is_ours: bool) -> Result<()> {
+    fn follow(&mut self, job: &SlurmJob, is_ours: bool) -> Result<()> {
         let began = Instant::now();
         let mut heard = Instant::now();
         let mut told = BTreeSet::from(ORDINARY_WAITS.map(str::to_owned));
@@ -284,7 +290,7 @@ impl<'a> Array<'a> {
             None => Ok(()),
             Some(index) => Err(Error::input(format!(
                 "shard {index}: {}",
-                self.folder.last_words(index)
+                self.folder.failure_message(index)
             ))),
         }
     }

@@ -8,7 +8,7 @@ use crate::error::{Error, Result};
 use crate::record::{Header, Reader};
 
 /// How far one shard has got.
-pub(super) struct Progress {
+pub(super) struct ShardProgress {
     pub index: u64,
     pub path: PathBuf,
     pub games: u64,
@@ -17,9 +17,9 @@ pub(super) struct Progress {
     offset: u64,
 }
 
-impl Progress {
-    pub fn new(index: u64, path: PathBuf) -> Progress {
-        Progress {
+impl ShardProgress {
+    pub fn new(index: u64, path: PathBuf) -> ShardProgress {
+        ShardProgress {
             index,
             path,
             games: 0,

@@ -12,7 +12,7 @@ use crate::text;
 
 /// A job array, as `sbatch --parsable` names it: `12`, or `12;cluster`.
 #[derive(Clone, Debug)]
-pub(super) struct Job {
+pub(super) struct SlurmJob {
     pub id: u64,
     cluster: Option<String>,
 }
@@ -28,20 +28,20 @@ pub(super) fn check_installed() -> Result<()> {
     }
 }
 
-impl Job {
-    pub fn submit(options: &[OsString], script: &Path) -> Result<Job> {
+impl SlurmJob {
+    pub fn submit(options: &[OsString], script: &Path) -> Result<SlurmJob> {
         let mut sbatch = Command::new("sbatch");
         let options = options.iter().filter_map(without_quiet);
         let said = output(sbatch.args(options).arg("--parsable").arg(script))?;
-        said.lines().rev().find_map(Job::parse).ok_or_else(|| {
+        said.lines().rev().find_map(SlurmJob::parse).ok_or_else(|| {
             let said = text::clip(said.trim(), 200);
             Error::machine(format!("sbatch gave no job id, but {said:?}"))
         })
     }
 
-    pub fn parse(text: &str) -> Option<Job> {
+    pub fn parse(text: &str) -> Option<SlurmJob> {
         let mut parts = text.trim().split(';');
-        Some(Job {
+        Some(SlurmJob {
             id: parts.next()?.parse().ok()?,
             cluster: parts.next().map(str::to_owned),
         })
@@ -81,7 +81,7 @@ impl Job {
     }
 }
 
-impl fmt::Display for Job {
+impl fmt::Display for SlurmJob {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{}", self.id)?;
         self.cluster

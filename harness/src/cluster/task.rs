@@ -35,15 +35,15 @@ pub enum Command {
 
 /// The folder that holds the shards until they are merged. Its name comes from the work, so that
 /// the same command finds it again, and is safe in a script and in Slurm's file patterns.
-pub(super) struct Folder {
+pub(super) struct ShardFolder {
     pub name: String,
 }
 
-impl Folder {
+impl ShardFolder {
     /// Names the folder of some shards. `identity` tells this work from any other.
-    pub fn new(identity: &str, shards: u64) -> Folder {
+    pub fn new(identity: &str, shards: u64) -> ShardFolder {
         let digest = Sha256::digest(format!("{identity} {shards}"));
-        Folder {
+        ShardFolder {
             name: format!("xadmin-shards-{}", hex::encode(&digest[..6])),
         }
     }
@@ -97,7 +97,7 @@ impl Folder {
     }
 
     /// Returns the shard's own error, or else the end of what it and Slurm wrote.
-    pub fn last_words(&self, shard: u64) -> String {
+    pub fn failure_message(&self, shard: u64) -> String {
         let read = |kind: &str| -> io::Result<String> {
             let bytes = fs::read(self.join(&format!("{shard}.{kind}")))?;
             Ok(String::from_utf8_lossy(&bytes).into_owned())
@@ -117,7 +117,7 @@ impl Folder {
 
 impl Task {
     /// Writes the batch script, and returns its path.
-    pub(super) fn write(&self, folder: &Folder, shards: u64) -> Result<PathBuf> {
+    pub(super) fn write(&self, folder: &ShardFolder, shards: u64) -> Result<PathBuf> {
         let program = env::current_exe().blame_machine("cannot find xadmin's own path")?;
         let here = env::current_dir().blame_machine("cannot find the working directory")?;
         let mut script = b"#!/bin/sh\ncd ".to_vec();

@@ -80,7 +80,7 @@ impl Config {
             guests,
         };
         parse::config(
-            node::Source::new(origin, json).root()?,
+            node::TypedFile::new(origin, json).root()?,
             origin,
             games,
             usual,
@@ -96,7 +96,7 @@ impl Config {
             guests: *SEATS.end(),
         };
         parse::config(
-            node::Source::new(origin, json).root()?,
+            node::TypedFile::new(origin, json).root()?,
             origin,
             games,
             usual,

@@ -9,7 +9,7 @@ use crate::json::{self, Flaw, Json, Kind};
 use crate::text;
 
 /// A whole file, and the name that errors give it.
-pub struct Source<'a> {
+pub struct TypedFile<'a> {
     origin: &'a str,
     text: &'a str,
     line_breaks: Vec<usize>,
@@ -19,16 +19,16 @@ pub struct Source<'a> {
 /// One value of a file.
 #[derive(Clone, Copy)]
 pub struct Node<'a> {
-    source: &'a Source<'a>,
+    source: &'a TypedFile<'a>,
     json: &'a Json,
 }
 
 /// The members of an object, in the order in which they were written.
 pub struct Members<'a>(Vec<(&'a str, Node<'a>)>);
 
-impl<'a> Source<'a> {
-    pub fn new(origin: &'a str, text: &'a str) -> Source<'a> {
-        Source {
+impl<'a> TypedFile<'a> {
+    pub fn new(origin: &'a str, text: &'a str) -> TypedFile<'a> {
+        TypedFile {
             origin,
             text,
             line_breaks: text.match_indices('\n').map(|(at, _)| at).collect(),

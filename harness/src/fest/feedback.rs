@@ -1,12 +1,12 @@
 //! What each team is told: how its program did, and what became of its tests.
 
-use super::Results;
+use super::FestResults;
 use crate::grade::{self, Document, Form, Judgement};
 use crate::text;
 
 const SHOWN_CHARACTERS: usize = 4000;
 
-impl Results<'_> {
+impl FestResults<'_> {
     /// Returns feedback in plain text, for the team at this index.
     pub fn feedback(&self, team: usize) -> String {
         let standing = self.standing(team);

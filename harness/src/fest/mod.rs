@@ -11,12 +11,12 @@ use std::path::Path;
 
 use indicatif::ProgressBar;
 
-pub use standings::Standings;
-pub use teams::{Places, Team, find_staff_tests, find_teams};
-use vetting::{Author, Test, Vetted};
+pub use standings::FestStandings;
+pub use teams::{FestTeam, TeamPaths, find_staff_tests, find_teams};
+use vetting::{Author, ValidTest, Vetted};
 
 use crate::error::{Error, Result};
-use crate::grade::{Caps, Examinee, Harness, Judge, Judgement, Oracle, Pair, Verdict};
+use crate::grade::{GradedProgram, Harness, Judge, Judgement, Oracle, Pair, RunLimits, Verdict};
 use crate::report;
 use crate::source::Workspace;
 use crate::tournament::Workers;
@@ -28,14 +28,14 @@ const EXPLAINED_FAILURES: usize = 20;
 
 /// The teams of a fest, and the rules by which it is run.
 pub struct Fest<'a> {
-    pub teams: &'a [Team],
+    pub teams: &'a [FestTeam],
     /// The instructor's own tests.
     pub staff_tests: &'a [Pair],
     pub workspace: &'a Workspace,
-    pub caps: Caps,
+    pub caps: RunLimits,
     pub oracle: &'a Oracle,
     /// A program that takes the oracle's place.
-    pub reference: Option<&'a Examinee<'a>>,
+    pub reference: Option<&'a GradedProgram<'a>>,
     pub harness: Option<Harness>,
     pub max_players: usize,
     /// For each file of a team's test.
@@ -47,8 +47,8 @@ pub struct Fest<'a> {
 }
 
 /// The verdict of every program on every valid test.
-pub struct Results<'a> {
-    teams: &'a [Team],
+pub struct FestResults<'a> {
+    teams: &'a [FestTeam],
     vetted: Vetted,
     /// By team and then by test. Empty for a team without a program.
     runs: Vec<Vec<Judgement>>,
@@ -57,7 +57,7 @@ pub struct Results<'a> {
 impl<'a> Fest<'a> {
     /// Vets the tests, and runs every program on them. Each job takes one team at a time, so a
     /// program that hangs holds up only that job.
-    pub fn run(&self) -> Result<Results<'a>> {
+    pub fn run(&self) -> Result<FestResults<'a>> {
         let vetted = self.vet()?;
         self.tell_of_problems(&vetted);
         let programs = self
@@ -72,20 +72,25 @@ impl<'a> Fest<'a> {
             runs.push(judgements);
             Ok(ControlFlow::Continue(()))
         })?;
-        Ok(Results {
+        Ok(FestResults {
             teams: self.teams,
             vetted,
             runs,
         })
     }
 
-    fn examine(&self, team: &Team, tests: &[Test], bar: &ProgressBar) -> Result<Vec<Judgement>> {
+    fn examine(
+        &self,
+        team: &FestTeam,
+        tests: &[ValidTest],
+        bar: &ProgressBar,
+    ) -> Result<Vec<Judgement>> {
         let Ok(own) = &team.program else {
             return Ok(Vec::new());
         };
         let command = [Path::new(".").join(&own.path).into()];
         let program =
-            Examinee::of_snapshot(self.workspace, own.files.clone(), &command, self.caps)?;
+            GradedProgram::of_snapshot(self.workspace, own.files.clone(), &command, self.caps)?;
         let mut judgements = Vec::new();
         let mut failures = 0;
         let mut time_outs = 0;
@@ -117,7 +122,7 @@ impl<'a> Fest<'a> {
     }
 }
 
-impl Results<'_> {
+impl FestResults<'_> {
     /// Returns the valid tests that `author` wrote, by index.
     fn tests_by(&self, author: Author) -> impl Iterator<Item = usize> {
         let tests = &self.vetted.tests;

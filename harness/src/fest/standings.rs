@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use super::{Author, Results};
+use super::{Author, FestResults};
 use crate::error::Result;
 use crate::grade::{Judgement, Verdict};
 use crate::report::{Align, Grid, spreadsheet};
@@ -10,20 +10,20 @@ use crate::text;
 
 /// The result of a whole fest.
 #[derive(Debug, Serialize)]
-pub struct Standings {
+pub struct FestStandings {
     /// Valid tests, with duplicates counted once.
     pub tests: usize,
     /// How many of them are the instructor's, if any are.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub staff_tests: Option<usize>,
-    pub teams: Vec<Standing>,
+    pub teams: Vec<TeamStanding>,
     /// `matrix[p][t]` is how many of team `t`'s tests team `p`'s program passed.
     pub matrix: Vec<Vec<usize>>,
 }
 
 /// One team's result.
 #[derive(Debug, Serialize)]
-pub struct Standing {
+pub struct TeamStanding {
     pub name: String,
     /// Why it has no program.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -35,27 +35,27 @@ pub struct Standing {
     pub valid_tests: usize,
     /// How many rivals' programs failed one of its tests, but passed something.
     pub caught: usize,
-    pub rejected: Vec<Entry>,
-    pub failed: Vec<Entry>,
+    pub rejected: Vec<TestRemark>,
+    pub failed: Vec<TestRemark>,
 }
 
 /// A test that was rejected or failed, and why.
 #[derive(Debug, Serialize)]
-pub struct Entry {
+pub struct TestRemark {
     pub test: String,
     pub verdict: Verdict,
     pub message: String,
 }
 
-impl Results<'_> {
-    pub fn standings(&self) -> Standings {
+impl FestResults<'_> {
+    pub fn standings(&self) -> FestStandings {
         let teams = || 0..self.teams.len();
         let row = |team| {
             teams()
                 .map(|author| self.passed(team, Author::Team(author)))
                 .collect()
         };
-        Standings {
+        FestStandings {
             tests: self.vetted.tests.len(),
             staff_tests: self.staff_tests(),
             teams: teams().map(|team| self.standing(team)).collect(),
@@ -67,8 +67,8 @@ impl Results<'_> {
         Some(self.tests_by(Author::Staff).count()).filter(|&count| count > 0)
     }
 
-    pub(super) fn standing(&self, team: usize) -> Standing {
-        let entry = |test: &str, why: &Judgement| Entry {
+    pub(super) fn standing(&self, team: usize) -> TeamStanding {
+        let entry = |test: &str, why: &Judgement| TestRemark {
             test: test.to_owned(),
             verdict: why.verdict,
             message: why.message.clone(),
@@ -85,7 +85,7 @@ impl Results<'_> {
             .filter(|judgement| judgement.passed())
             .count();
         let rate = passed as f64 / self.vetted.tests.len().max(1) as f64;
-        Standing {
+        TeamStanding {
             name: self.teams[team].name.clone(),
             problem: self.teams[team].program.as_ref().err().cloned(),
             passed,
@@ -101,7 +101,7 @@ impl Results<'_> {
     }
 }
 
-impl Standings {
+impl FestStandings {
     /// Columns go by number, so that a whole class fits.
     pub fn table(&self) -> String {
         let numbers: Vec<_> = (1..=self.teams.len())
@@ -123,7 +123,7 @@ impl Standings {
                 team.rejected.len().to_string(),
                 team.caught.to_string(),
             ];
-            let cell = |(passed, author): (&usize, &Standing)| match author.valid_tests {
+            let cell = |(passed, author): (&usize, &TeamStanding)| match author.valid_tests {
                 0 => "-".to_owned(),
                 tests => format!("{passed}/{tests}"),
             };

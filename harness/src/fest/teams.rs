@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use crate::class::{Class, HandIn, Layout};
 use crate::error::{Checked, Error, Result};
-use crate::grade::{self, Found, Pair, Searcher};
+use crate::grade::{self, FoundTests, Pair, Searcher};
 use crate::loader::Loader;
 use crate::source::{Recipe, Snapshot, archive_stem, find_in, is_program, paths_in};
 use crate::text;
@@ -15,7 +15,7 @@ use crate::tournament::Workers;
 const USUAL_PROGRAM: &str = "xadmin";
 
 /// One team's program and tests.
-pub struct Team {
+pub struct FestTeam {
     pub name: String,
     /// Its program, or why it has none.
     pub(super) program: Result<TeamProgram, String>,
@@ -37,14 +37,19 @@ pub(super) struct TeamProgram {
 
 /// Where each team keeps things, as paths from its top, and how its program is built.
 #[derive(Clone, Copy)]
-pub struct Places<'a> {
+pub struct TeamPaths<'a> {
     pub program: Option<&'a Path>,
     pub tests: Option<&'a Path>,
     pub build: Option<&'a str>,
 }
 
-impl Team {
-    fn open(name: String, hand_in: &HandIn, loader: &Loader, places: Places) -> Result<Team> {
+impl FestTeam {
+    fn open(
+        name: String,
+        hand_in: &HandIn,
+        loader: &Loader,
+        places: TeamPaths,
+    ) -> Result<FestTeam> {
         let recipe = Recipe {
             files: places
                 .program
@@ -61,7 +66,7 @@ impl Team {
         )? {
             Checked::Sound(copy) => Arc::new(copy),
             Checked::Unfit(why) => {
-                return Ok(Team {
+                return Ok(FestTeam {
                     name,
                     program: Err(why),
                     pairs: Vec::new(),
@@ -79,7 +84,7 @@ impl Team {
                 Checked::Sound(program) => Ok(program),
                 Checked::Unfit(why) => Err(why),
             };
-        let Found {
+        let FoundTests {
             mut pairs,
             mut skipped,
         } = find_tests(&copy, places.tests.unwrap_or(Path::new("")));
@@ -91,7 +96,7 @@ impl Team {
         {
             *text = text.replacen(&*prefix, &name, 1);
         }
-        Ok(Team {
+        Ok(FestTeam {
             name,
             program,
             pairs,
@@ -111,9 +116,9 @@ impl Team {
 pub fn find_teams(
     class: &Class,
     loader: &Loader,
-    places: Places,
+    places: TeamPaths,
     jobs: usize,
-) -> Result<Vec<Team>> {
+) -> Result<Vec<FestTeam>> {
     let is_a_team = |path: &Path| {
         let name = path.file_name().unwrap_or_default().to_string_lossy();
         // An archive may have been unpacked beside itself.
@@ -124,7 +129,7 @@ pub fn find_teams(
         class.layout != Layout::Plain || hand_in.path().is_none_or(is_a_team)
     });
     let open = |(hand_in, name): (&HandIn, String)| {
-        Team::open(name.replace('/', "_"), hand_in, loader, places)
+        FestTeam::open(name.replace('/', "_"), hand_in, loader, places)
     };
     let mut teams = Vec::new();
     Workers::unpinned(jobs).run(named, open, |team| {
@@ -137,7 +142,7 @@ pub fn find_teams(
     Ok(teams)
 }
 
-fn find_tests(copy: &Snapshot, within: &Path) -> Found {
+fn find_tests(copy: &Snapshot, within: &Path) -> FoundTests {
     // Where the tests are all that was handed in, their folder has become the top.
     let is_top = within
         .file_name()
@@ -145,7 +150,7 @@ fn find_tests(copy: &Snapshot, within: &Path) -> Found {
     let root = find_in(copy.folder(), within).filter(|root| root.is_dir());
     match root.or(is_top.then(|| copy.folder().to_owned())) {
         Some(root) => Searcher::default().search(&root),
-        None => Found {
+        None => FoundTests {
             pairs: Vec::new(),
             skipped: vec![format!(
                 "{}: the team has no such folder of tests",
@@ -157,7 +162,7 @@ fn find_tests(copy: &Snapshot, within: &Path) -> Found {
 
 /// Returns the instructor's tests, named so that no team learns where they are kept.
 pub fn find_staff_tests(folder: &Path) -> Result<Vec<Pair>> {
-    let Found { mut pairs, skipped } = grade::find_pairs(&[folder.to_owned()], false)?;
+    let FoundTests { mut pairs, skipped } = grade::find_pairs(&[folder.to_owned()], false)?;
     grade::tell_of_skipped(&skipped);
     if pairs.is_empty() {
         return Err(Error::input(format!(

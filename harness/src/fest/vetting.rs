@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::ops::ControlFlow;
 use std::path::PathBuf;
 
-use super::{Fest, Team};
+use super::{Fest, FestTeam};
 use crate::error::{Checked, Error, Result};
 use crate::game::Rules;
 use crate::grade::{Document, Form, Harness, Judgement, Pair, Question, Verdict, count_players};
@@ -21,7 +21,7 @@ pub enum Author {
 }
 
 /// A valid test, however many teams wrote it.
-pub struct Test {
+pub struct ValidTest {
     /// That of its first copy.
     pub name: String,
     pub authors: Vec<Author>,
@@ -46,7 +46,7 @@ pub struct Rejection {
 /// All the tests, sorted into those that count and those that do not.
 #[derive(Default)]
 pub struct Vetted {
-    pub tests: Vec<Test>,
+    pub tests: Vec<ValidTest>,
     pub rejections: Vec<Rejection>,
 }
 
@@ -120,7 +120,7 @@ impl Fest<'_> {
         harness: &Harness,
         author: Author,
         number: usize,
-    ) -> Result<Checked<Test, Judgement>> {
+    ) -> Result<Checked<ValidTest, Judgement>> {
         let pair = &self.pairs(author)[number];
         let (input, expected) = match self.read(author, number) {
             Ok(both) => both,
@@ -163,7 +163,7 @@ impl Fest<'_> {
             None => self.judge.judge(&fixed, &expected, &answer, "the oracle")?,
         };
         Ok(match judgement.verdict {
-            Verdict::Passed => Checked::Sound(Test {
+            Verdict::Passed => Checked::Sound(ValidTest {
                 name: pair.name.clone(),
                 authors: vec![author],
                 had_other_lines: !keeps_layout && !input.has_a_value_a_line(),
@@ -198,7 +198,7 @@ impl Fest<'_> {
     }
 
     /// Returns why a team's test must not even be read.
-    fn objection(&self, team: &Team, number: usize) -> Option<String> {
+    fn objection(&self, team: &FestTeam, number: usize) -> Option<String> {
         let files = [&team.pairs[number].input, &team.pairs[number].expected];
         let is_large = |file: &&PathBuf| {
             file.metadata()

@@ -10,8 +10,8 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use super::document::Document;
-use super::examinee::{Caps, Examinee};
 use super::failure;
+use super::program::{GradedProgram, RunLimits};
 use super::verdict::{Judgement, Verdict};
 use crate::error::{Blame, Error, Result};
 use crate::process::{self, Ending, RunEnd};
@@ -21,7 +21,7 @@ use crate::text;
 const ACCEPTED: i32 = 42;
 const REJECTED: i32 = 43;
 /// The checker's limits. They are apart from a program's, which staff may set very low.
-const CAPS: Caps = Caps {
+const CAPS: RunLimits = RunLimits {
     time: Duration::from_secs(60),
     output_mb: 8,
     memory_mb: 2048,
@@ -31,7 +31,7 @@ const MESSAGE_BYTES: u64 = 16 << 10;
 
 /// A copy of the checker, ready to be run.
 pub struct Checker<'a> {
-    program: Examinee<'a>,
+    program: GradedProgram<'a>,
     identity: String,
 }
 
@@ -64,7 +64,8 @@ impl<'a> Checker<'a> {
         let snapshot = Arc::new(Snapshot::gather(workspace, &files).map_err(blame)?);
         Ok(Checker {
             identity: format!("{words:?} {}", snapshot.hash()),
-            program: Examinee::of_snapshot(workspace, snapshot, &words, CAPS).map_err(blame)?,
+            program: GradedProgram::of_snapshot(workspace, snapshot, &words, CAPS)
+                .map_err(blame)?,
         })
     }
 

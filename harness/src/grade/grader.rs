@@ -7,11 +7,11 @@ use super::answer::Answer;
 use super::bless::{Bless, Blessed};
 use super::checker::Checker;
 use super::document::{Document, Form};
-use super::examinee::Examinee;
 use super::harness::Harness;
 use super::judge::Judge;
 use super::oracle::{Oracle, Question};
 use super::pairs::Pair;
+use super::program::GradedProgram;
 use super::summary::{Graded, Summary};
 use super::tolerance::Tolerance;
 use super::verdict::{Judgement, Verdict};
@@ -23,7 +23,7 @@ use crate::{save, text};
 pub struct Grader<'a> {
     pub oracle: &'a Oracle,
     /// `None` grades the oracle itself.
-    pub program: Option<&'a Examinee<'a>>,
+    pub program: Option<&'a GradedProgram<'a>>,
     pub harness: Option<Harness>,
     /// When the budget for the whole run is used up.
     pub deadline: Option<Instant>,
@@ -34,7 +34,7 @@ pub struct Grader<'a> {
 
 impl<'a> Grader<'a> {
     /// Returns one that compares exactly, has no budget, and writes nothing.
-    pub fn new(oracle: &'a Oracle, program: Option<&'a Examinee<'a>>) -> Grader<'a> {
+    pub fn new(oracle: &'a Oracle, program: Option<&'a GradedProgram<'a>>) -> Grader<'a> {
         Grader {
             oracle,
             program,

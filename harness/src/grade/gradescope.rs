@@ -20,15 +20,15 @@ pub enum Visibility {
 }
 
 /// The whole file.
-pub struct Results {
+pub struct ResultsFile {
     pub score: f64,
     /// Students always see this, so it must not tell how hidden tests went.
     pub output: String,
-    pub tests: Vec<Test>,
+    pub tests: Vec<ListedTest>,
 }
 
 /// One test, as Gradescope lists it.
-pub struct Test {
+pub struct ListedTest {
     pub name: String,
     pub score: f64,
     pub max_score: f64,
@@ -38,7 +38,7 @@ pub struct Test {
     pub visibility: Visibility,
 }
 
-impl Results {
+impl ResultsFile {
     /// Returns the file's text. Every format is named, since the default one would render HTML.
     pub fn to_json(&self, notes: &[String], time: Duration) -> String {
         let output = self.output.clone() + &footnotes(notes);
@@ -49,13 +49,13 @@ impl Results {
             "output_format": "text",
             "test_output_format": "text",
             "test_name_format": "text",
-            "tests": self.tests.iter().map(Test::to_json).collect::<Value>(),
+            "tests": self.tests.iter().map(ListedTest::to_json).collect::<Value>(),
         });
         format!("{results:#}\n")
     }
 }
 
-impl Test {
+impl ListedTest {
     fn to_json(&self) -> Value {
         let mut test = json!({
             "name": text::printable(&self.name),

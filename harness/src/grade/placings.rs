@@ -47,18 +47,18 @@ fn differ([expected, actual]: Sides) -> bool {
 
 /// The better come first.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Place {
+enum Placing {
     Rank(usize),
     Cheater,
     Absent,
 }
 
-impl Place {
+impl Placing {
     fn phrase(self) -> String {
         match self {
-            Place::Rank(rank) => format!("in rank {rank}"),
-            Place::Cheater => "a cheater".to_owned(),
-            Place::Absent => "unplaced".to_owned(),
+            Placing::Rank(rank) => format!("in rank {rank}"),
+            Placing::Cheater => "a cheater".to_owned(),
+            Placing::Absent => "unplaced".to_owned(),
         }
     }
 }
@@ -71,7 +71,7 @@ pub fn misplaced(expected: &Json, actual: &Json, who: &str) -> Vec<String> {
     };
     let moved = |name| {
         let [expected, actual] =
-            [&expected, &actual].map(|places| places.get(name).copied().unwrap_or(Place::Absent));
+            [&expected, &actual].map(|places| places.get(name).copied().unwrap_or(Placing::Absent));
         (expected != actual).then_some((expected.min(actual), expected, name, actual))
     };
     let moved: BTreeSet<_> = expected
@@ -89,12 +89,12 @@ pub fn misplaced(expected: &Json, actual: &Json, who: &str) -> Vec<String> {
 }
 
 /// Returns each player's place, by name.
-fn places(result: &Json) -> Option<BTreeMap<&str, Place>> {
+fn places(result: &Json) -> Option<BTreeMap<&str, Placing>> {
     let mut places = BTreeMap::new();
     if let Some(rows) = result.get("standings") {
         for row in rows.items() {
             let rank = row.get("rank")?.number()? as usize;
-            places.insert(row.get("name")?.string()?, Place::Rank(rank));
+            places.insert(row.get("name")?.string()?, Placing::Rank(rank));
         }
         return Some(places);
     }
@@ -102,8 +102,10 @@ fn places(result: &Json) -> Option<BTreeMap<&str, Place>> {
         .get("winners")?
         .items()
         .iter()
-        .zip((1..).map(Place::Rank));
-    let cheaters = result.get("cheaters").map(|names| (names, Place::Cheater));
+        .zip((1..).map(Placing::Rank));
+    let cheaters = result
+        .get("cheaters")
+        .map(|names| (names, Placing::Cheater));
     for (names, place) in ranks.chain(cheaters) {
         for name in names.items() {
             places.insert(name.string()?, place);

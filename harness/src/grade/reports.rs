@@ -79,11 +79,11 @@ impl Marking<'_> {
         Rule::choose(self.visibility, &test.name).unwrap_or(Visibility::Visible)
     }
 
-    pub fn gradescope(&self, summary: &Summary) -> gradescope::Results {
+    pub fn gradescope(&self, summary: &Summary) -> gradescope::ResultsFile {
         let entry = |test: &Graded| {
             let (score, max_score) = self.score(test);
             let passed = test.judgement.passed();
-            gradescope::Test {
+            gradescope::ListedTest {
                 name: test.name.clone(),
                 score,
                 max_score,
@@ -97,11 +97,11 @@ impl Marking<'_> {
             }
         };
         let tests: Vec<_> = summary.tests.iter().map(entry).collect();
-        let is_visible = |test: &&gradescope::Test| test.visibility == Visibility::Visible;
+        let is_visible = |test: &&gradescope::ListedTest| test.visibility == Visibility::Visible;
         let visible = || tests.iter().filter(is_visible);
         let passed = visible().filter(|test| test.passed == Some(true)).count();
         let all = text::count(visible().count(), "visible test");
-        gradescope::Results {
+        gradescope::ResultsFile {
             score: tests.iter().map(|test| test.score).sum(),
             output: format!("Passed {passed} of {all}."),
             tests,

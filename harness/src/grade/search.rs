@@ -15,7 +15,7 @@ use crate::text::name_of;
 
 /// What a search for tests has found.
 #[derive(Default)]
-pub struct Found {
+pub struct FoundTests {
     pub pairs: Vec<Pair>,
     /// For each file that looks like part of a test but is not: its name, and why.
     pub skipped: Vec<String>,
@@ -32,13 +32,13 @@ pub struct Searcher {
 }
 
 /// Returns the pairs under each folder, or the pair that a file belongs to: each once, in natural order.
-pub fn find_pairs(roots: &[PathBuf], is_blessing: bool) -> Result<Found> {
+pub fn find_pairs(roots: &[PathBuf], is_blessing: bool) -> Result<FoundTests> {
     let mut searcher = Searcher {
         follows_links: true,
         is_blessing,
         ..Searcher::default()
     };
-    let mut all = Found::default();
+    let mut all = FoundTests::default();
     for root in roots {
         let root = &file_called(root).unwrap_or_else(|| root.clone());
         let doing = format!("cannot read {}", root.display());
@@ -111,7 +111,7 @@ fn around(file: &Path) -> Option<Pair> {
 }
 
 impl Searcher {
-    pub fn search(&mut self, root: &Path) -> Found {
+    pub fn search(&mut self, root: &Path) -> FoundTests {
         let is_wanted = |entry: &DirEntry| {
             let name = entry.file_name().as_encoded_bytes();
             let is_hidden = entry.depth() > 0 && name.starts_with(b".");
@@ -152,7 +152,7 @@ impl Searcher {
 
     /// Takes out the lone files that are no tests. None that may have been meant for one is passed
     /// over in silence. Many other files end in `.in` or `.out`, so those need more evidence.
-    fn set_aside_strays(&self, found: &mut Found) {
+    fn set_aside_strays(&self, found: &mut FoundTests) {
         let whole = found.pairs.iter().filter(|pair| pair.is_whole());
         let folders_of_text: HashSet<_> = whole
             .filter(|pair| pair.form == Form::Text)
@@ -184,7 +184,7 @@ impl Searcher {
 }
 
 /// Tells of each configuration that would be blessed if it were named.
-fn suggest_configurations(found: &mut Found, files: &[PathBuf]) {
+fn suggest_configurations(found: &mut FoundTests, files: &[PathBuf]) {
     for file in files {
         if names::split(file).is_none()
             && !names::is_near_miss(file)
@@ -227,7 +227,7 @@ fn name_apart(pairs: &mut [Pair]) {
 
 /// Makes a pair of each stem. `files` are sorted, so of names that differ only in case the one in
 /// lower case wins.
-fn pair_up(files: &[PathBuf]) -> Found {
+fn pair_up(files: &[PathBuf]) -> FoundTests {
     let mut halves = BTreeMap::<_, [Option<&Path>; 2]>::new();
     let mut skipped = Vec::new();
     for file in files {
@@ -260,7 +260,7 @@ fn pair_up(files: &[PathBuf]) -> Found {
         pair.expected = expected.map_or(pair.expected, PathBuf::from);
         pairs.push(pair);
     }
-    Found { pairs, skipped }
+    FoundTests { pairs, skipped }
 }
 
 fn shown(file: &Path) -> String {

@@ -43,7 +43,7 @@ pub fn judge(expected: &str, actual: &str, who: &str, tolerance: Tolerance) -> J
         quoted(&given_word)
     ));
     if let (Some(due), Some(given)) = (due, given) {
-        judgement.explain(likeness(due.word, given.word));
+        judgement.explain(likely_slip(due.word, given.word));
     }
     judgement.difference = Some(Box::new(Difference {
         value: number,
@@ -64,7 +64,7 @@ fn placed(text: &str) -> impl Iterator<Item = Placed<'_>> {
 }
 
 /// Says how two unequal words are alike, where a reader might think them equal.
-fn likeness(due: &str, given: &str) -> Option<&'static str> {
+fn likely_slip(due: &str, given: &str) -> Option<&'static str> {
     if due.to_lowercase() == given.to_lowercase() {
         Some("the words differ only in case, which counts")
     } else if Tolerance(1e-6).accepts_word(due, given) {

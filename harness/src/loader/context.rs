@@ -37,9 +37,9 @@ pub struct Settings {
 /// The owner of the launchers, which start when they are first needed. Dropping its last clone ends
 /// every process that it started.
 #[derive(Clone)]
-pub struct Loader(Arc<Shared>);
+pub struct Loader(Arc<LoaderState>);
 
-struct Shared {
+struct LoaderState {
     settings: Settings,
     launchers: Arc<Spares<OwnLauncher>>,
     python: OnceLock<Result<Python>>,
@@ -54,7 +54,7 @@ impl Loader {
             allow_read: settings.allow_read.clone(),
             secrets: settings.secrets.clone(),
         });
-        Loader(Arc::new(Shared {
+        Loader(Arc::new(LoaderState {
             settings,
             launchers: Arc::new(Spares::new(SPARE_LAUNCHERS + 2 * available_cores())),
             python: OnceLock::new(),

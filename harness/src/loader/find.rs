@@ -9,7 +9,7 @@ use super::bundled::BUNDLED;
 use super::context::Loader;
 use super::game::{GameFile, Games};
 use super::house::house_players;
-use super::location::{Location, Order, open_all};
+use super::location::{Location, OpenRequest, open_all};
 use super::names::{plain_name, plugin_files, same_name, spellings, stem};
 use super::search::Search;
 use super::strategy::Strategy;
@@ -97,9 +97,9 @@ impl<'a> Finder<'a> {
         found.map_err(Error::Input)
     }
 
-    fn order(&mut self, entrant: &Entrant) -> Result<Found<Order>> {
+    fn order(&mut self, entrant: &Entrant) -> Result<Found<OpenRequest>> {
         let Found { strategy, remarks } = self.locate_entrant(entrant)?;
-        let order = Order::new(strategy, entrant);
+        let order = OpenRequest::new(strategy, entrant);
         let is_fixed = order.location.path().is_none() || order.lone_file().is_some();
         if is_fixed && (order.entry.is_some() || order.build.is_some()) {
             return Err(Error::input(format!(
@@ -119,7 +119,7 @@ impl<'a> Finder<'a> {
         let locations = orders.clone().map(|order| &order.location).chain(rivals);
         let paths = locations.filter_map(Location::path).map(Path::to_owned);
         let opened = open_all(self.loader, self.game, orders.collect(), &paths.collect());
-        let finish = |found: &Result<Found<Order>>| {
+        let finish = |found: &Result<Found<OpenRequest>>| {
             let found = found.as_ref().map_err(Clone::clone)?;
             let opened = opened.as_ref().map_err(Clone::clone)?;
             Ok(Found {

@@ -4,23 +4,23 @@ use std::sync::Arc;
 
 use super::spares::Spares;
 use crate::process::Prepared;
-use crate::source::Private;
+use crate::source::PrivateFolder;
 
 /// A prepared launcher, with the folder in which each of its children starts in turn. It
 /// is empty between them.
 pub struct OwnLauncher {
     pub launcher: Prepared,
-    pub folder: Private,
+    pub folder: PrivateFolder,
 }
 
 /// A player's folder. It must be dropped after the player's process.
 #[derive(Default)]
-pub enum Home {
+pub enum StartFolder {
     /// The player has at most the scratch folder that the sandbox gives it.
     #[default]
     None,
     /// The folder was made for this game, and is removed after it.
-    Temporary(Private),
+    Temporary(PrivateFolder),
     /// The folder is that of a prepared launcher, which then waits for the player's next game.
     Lent(Box<Loan>),
 }
@@ -33,20 +33,20 @@ pub struct Loan {
     owner: usize,
 }
 
-impl Home {
-    pub fn lent(own: OwnLauncher, spares: Arc<Spares<OwnLauncher>>, owner: usize) -> Home {
-        Home::Lent(Box::new(Loan {
+impl StartFolder {
+    pub fn lent(own: OwnLauncher, spares: Arc<Spares<OwnLauncher>>, owner: usize) -> StartFolder {
+        StartFolder::Lent(Box::new(Loan {
             own: Some(own),
             spares,
             owner,
         }))
     }
 
-    pub fn folder(&self) -> Option<&Private> {
+    pub fn folder(&self) -> Option<&PrivateFolder> {
         match self {
-            Home::None => None,
-            Home::Temporary(folder) => Some(folder),
-            Home::Lent(loan) => loan.own.as_ref().map(|own| &own.folder),
+            StartFolder::None => None,
+            StartFolder::Temporary(folder) => Some(folder),
+            StartFolder::Lent(loan) => loan.own.as_ref().map(|own| &own.folder),
         }
     }
 }

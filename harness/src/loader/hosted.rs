@@ -7,7 +7,7 @@ use std::time::Duration;
 use serde_json::Value;
 use xadmin_game::{Fault, FaultKind};
 
-use super::home::Home;
+use super::home::StartFolder;
 use super::library::ABI_KEY;
 use super::player::{Failure, Introduction, LoadTrouble, Player, Response, Setup, TimeLimit};
 use super::spares::Spares;
@@ -31,7 +31,7 @@ const UNFLUSHED: &str = "if it did reply, it must flush its output after each re
 /// A running player or game, or the reason why it cannot run.
 pub struct Hosted {
     child: Option<Child>,
-    home: Home,
+    home: StartFolder,
     /// Once set, the answer to every call.
     failure: Option<Failure>,
     /// A program is loaded once it has read its first call.

@@ -29,7 +29,7 @@ pub enum Location {
 
 /// What an entrant asks to have opened. Those who ask the same share a copy and a build.
 #[derive(Clone, PartialEq, Eq, Hash)]
-pub(super) struct Order {
+pub(super) struct OpenRequest {
     pub location: Location,
     pub entry: Option<String>,
     pub build: Option<String>,
@@ -66,8 +66,8 @@ pub fn open_together(
     game: &Game,
     locations: &[Location],
 ) -> Result<Vec<Arc<Strategy>>> {
-    let plain = |location: &Location| Order::new(location.clone(), &Entrant::default());
-    let orders: Vec<Order> = locations.iter().map(plain).collect();
+    let plain = |location: &Location| OpenRequest::new(location.clone(), &Entrant::default());
+    let orders: Vec<OpenRequest> = locations.iter().map(plain).collect();
     let paths = locations
         .iter()
         .filter_map(Location::path)
@@ -76,9 +76,9 @@ pub fn open_together(
     orders.iter().map(|order| opened[order].clone()).collect()
 }
 
-impl Order {
-    pub fn new(location: Location, entrant: &Entrant) -> Order {
-        Order {
+impl OpenRequest {
+    pub fn new(location: Location, entrant: &Entrant) -> OpenRequest {
+        OpenRequest {
             location,
             entry: entrant.entry.clone(),
             build: entrant.build.clone(),
@@ -121,9 +121,9 @@ impl Order {
 pub(super) fn open_all<'a>(
     loader: &Loader,
     game: &Game,
-    orders: HashSet<&'a Order>,
+    orders: HashSet<&'a OpenRequest>,
     entrants: &BTreeSet<PathBuf>,
-) -> Result<HashMap<&'a Order, Result<Arc<Strategy>>>> {
+) -> Result<HashMap<&'a OpenRequest, Result<Arc<Strategy>>>> {
     let workspace = loader.workspace();
     // One entrant's build may begin before another has been copied.
     for path in entrants {
@@ -141,7 +141,7 @@ pub(super) fn open_all<'a>(
     let survey = |folder| (folder, Neighbourhood::of(workspace, folder, &secrets));
     let neighbourhoods: HashMap<&Path, Neighbourhood> = folders.into_iter().map(survey).collect();
 
-    let open_at = |order: &Order, path: &Path| match (order.lone_file(), path.parent()) {
+    let open_at = |order: &OpenRequest, path: &Path| match (order.lone_file(), path.parent()) {
         (Some(file), Some(folder)) => {
             let snapshot = neighbourhoods[folder].copy(workspace, file, loader)?;
             let name = file.file_name().unwrap_or_default();
@@ -153,7 +153,7 @@ pub(super) fn open_all<'a>(
             Strategy::open(loader, &Source::Path(path.to_owned()), &recipe)
         }
     };
-    let open = |order: &Order| match &order.location {
+    let open = |order: &OpenRequest| match &order.location {
         Location::Bundled(bundled) => Ok(Strategy::bundled(bundled)),
         Location::Random => Ok(Strategy::random()),
         Location::Path(path) => open_at(order, path).map_err(|error| match error {

@@ -10,25 +10,25 @@ use serde_json::{Value, json};
 use xadmin_game::{Fault, FaultKind, Options};
 
 use super::context::Loader;
-use super::home::{Home, OwnLauncher};
+use super::home::{OwnLauncher, StartFolder};
 use super::player::{Failure, Setup};
-use super::python::{self, Launch, Places, Script};
+use super::python::{self, Launch, ModuleFolders, Script};
 use super::strategy::Strategy;
-use super::surroundings::{Role, Surroundings};
+use super::surroundings::{ChildRole, Surroundings};
 use crate::error::{Blame, Error, Result};
 use crate::game::Limits;
 use crate::process::{
     Child, MEMORY_SETTING, Permissions, Prepared, Program, Readable, Runtime, Secrets, Task,
     standard_input,
 };
-use crate::source::{Kind, Layout, Private, Snapshot, is_copy_for_tests, paths_in};
+use crate::source::{Kind, Layout, PrivateFolder, Snapshot, is_copy_for_tests, paths_in};
 
 /// A script is given a prepared launcher once it has started this many times without one. That
 /// costs about as much as one start, so little is lost if it seldom serves.
 const STARTS_PER_PREPARATION: usize = 16;
 
 /// A child, with the folder in which it started.
-pub type Started = (Child, Home);
+pub type Started = (Child, StartFolder);
 
 /// What starts the processes of one strategy or game.
 pub struct Spawner {
@@ -37,7 +37,7 @@ pub struct Spawner {
     pub limits: Limits,
     /// The limits that it is told of.
     stated_limits: Limits,
-    role: Role,
+    role: ChildRole,
     readable: Readable,
     pub kit: Option<PathBuf>,
     /// What its working directory starts with.
@@ -122,7 +122,7 @@ impl Spawner {
             return python.for_game();
         }
         let snapshot = self.strategy.snapshot();
-        let places = Places {
+        let places = ModuleFolders {
             script: &self.original(),
             top: snapshot.map(|snapshot| snapshot.folder()),
             kit: self.kit.as_deref(),
@@ -145,13 +145,13 @@ impl Spawner {
     }
 
     pub fn is_game(&self) -> bool {
-        matches!(self.role, Role::Rules)
+        matches!(self.role, ChildRole::Rules)
     }
 
     /// Returns the source of the game's adapter, if this strategy plays through one.
     pub fn adapter(&self) -> Option<&str> {
         match &self.role {
-            Role::Player { game, .. } if self.strategy.takes_adapter() => {
+            ChildRole::Player { game, .. } if self.strategy.takes_adapter() => {
                 game.home.adapter.as_deref()
             }
             _ => None,
@@ -236,7 +236,7 @@ impl Spawner {
     fn spawn_unprepared(&self, setup: &Setup) -> Result<Started> {
         let supervisor = self.loader.supervisor()?;
         let home = self.furnished_home()?;
-        let folder = home.folder().map(Private::path);
+        let folder = home.folder().map(PrivateFolder::path);
         let permissions = self.permissions(folder);
         let Some((script, launch)) = self.strategy.script().zip(self.launch.as_ref()) else {
             let library = self.strategy.bundled_library()?.map(AsFd::as_fd);
@@ -268,7 +268,7 @@ impl Spawner {
         let permissions = self.permissions(Some(own.folder.path()));
         let supervisor = self.loader.supervisor().ok()?;
         let child = own.launcher.spawn(supervisor, &permissions).ok()?;
-        Some((child, Home::lent(own, launchers.clone(), self.id)))
+        Some((child, StartFolder::lent(own, launchers.clone(), self.id)))
     }
 
     fn prepare(&self) -> Option<OwnLauncher> {
@@ -282,7 +282,7 @@ impl Spawner {
             return None;
         }
         let supervisor = self.loader.supervisor().ok()?;
-        let folder = Private::new(supervisor).ok()?;
+        let folder = PrivateFolder::new(supervisor).ok()?;
         self.layout.furnish(&folder).ok()?;
         let with_files = self.has_files().then_some(folder.path());
         let (task, payload) = script.task(self.python_task("prepare", with_files), launch);
@@ -311,20 +311,20 @@ impl Spawner {
     }
 
     /// Returns a fresh folder with its own files in it, if it needs one.
-    fn furnished_home(&self) -> Result<Home> {
+    fn furnished_home(&self) -> Result<StartFolder> {
         if !self.has_files() {
-            return Ok(Home::None);
+            return Ok(StartFolder::None);
         }
-        let home = Private::new(self.loader.supervisor()?)?;
+        let home = PrivateFolder::new(self.loader.supervisor()?)?;
         self.layout.furnish(&home)?;
-        Ok(Home::Temporary(home))
+        Ok(StartFolder::Temporary(home))
     }
 
     /// Returns what `xadmin_host/host.py` is told.
     fn python_task(&self, job: &str, home: Option<&Path>) -> Value {
         let calls = match &self.role {
-            Role::Player { calls, .. } => calls,
-            Role::Rules => &Value::Null,
+            ChildRole::Player { calls, .. } => calls,
+            ChildRole::Rules => &Value::Null,
         };
         json!({
             "job": job,

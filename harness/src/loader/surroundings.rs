@@ -16,7 +16,7 @@ use crate::source::{Kind, Snapshot};
 /// What every spawner of one lineup is made from.
 pub struct Surroundings {
     pub loader: Loader,
-    pub role: Role,
+    pub role: ChildRole,
     pub secrets: Secrets,
     /// What each kind of child may read besides its own files.
     readable: HashMap<Kind, Readable>,
@@ -27,7 +27,7 @@ pub struct Surroundings {
 
 /// Whether the children are players or a game's rules.
 #[derive(Clone)]
-pub enum Role {
+pub enum ChildRole {
     /// `calls` says how the game's calls reach a Python player. The game is held for its kit's sake.
     Player {
         game: Arc<Game>,
@@ -38,7 +38,7 @@ pub enum Role {
 
 impl Surroundings {
     pub fn of_players(loader: &Loader, game: &Game) -> Result<Surroundings> {
-        let role = Role::Player {
+        let role = ChildRole::Player {
             game: Arc::new(game.clone()),
             calls: Arc::new(python::calls(&game.rules)),
         };
@@ -52,12 +52,12 @@ impl Surroundings {
         kit: Option<PathBuf>,
         local: Option<&Snapshot>,
     ) -> Result<Surroundings> {
-        Surroundings::new(loader, Role::Rules, kit, local)
+        Surroundings::new(loader, ChildRole::Rules, kit, local)
     }
 
     fn new(
         loader: &Loader,
-        role: Role,
+        role: ChildRole,
         kit: Option<PathBuf>,
         local: Option<&Snapshot>,
     ) -> Result<Surroundings> {

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use super::assignment::Assignment;
 use super::part::Part;
-use crate::class::{self, Class, Table};
+use crate::class::{self, Class, SheetTable};
 use crate::error::{Error, Result};
 use crate::{report, text};
 
@@ -15,12 +15,12 @@ const MOST_DAYS: f64 = 10_000.0;
 #[derive(Default)]
 pub struct Adjustments {
     /// The rows, by student id.
-    pub rows: BTreeMap<String, Row>,
+    pub rows: BTreeMap<String, Adjustment>,
 }
 
 /// What staff have typed for one student. A blank cell is `None`, or is left out.
 #[derive(Default)]
-pub struct Row {
+pub struct Adjustment {
     group: Option<String>,
     pub days_late: Option<f64>,
     pub extension_days: Option<f64>,
@@ -44,7 +44,7 @@ impl Adjustments {
     /// Reads the sheet, and joins each of its groups in the `class`.
     pub fn read(path: &Path, assignment: &Assignment, class: &mut Class) -> Result<Adjustments> {
         let no_ids = || Error::input(format!("{}:1: no column is headed \"id\"", path.display()));
-        let table = Table::read(path, &["id"])?.ok_or_else(no_ids)?;
+        let table = SheetTable::read(path, &["id"])?.ok_or_else(no_ids)?;
         let columns = columns_of(&table.headings, assignment);
         let columns = columns.map_err(|why| table.error(&table.headings, why))?;
         let mut known: Vec<&str> = class.students().map(|(_, student)| &*student.id).collect();
@@ -107,7 +107,7 @@ fn every_column(assignment: &Assignment) -> Vec<(&str, Column<'_>)> {
 
 /// Returns what each of the `headings` means. A blank one is `None`.
 fn columns_of<'a>(
-    headings: &class::Row,
+    headings: &class::SheetRow,
     assignment: &'a Assignment,
 ) -> Result<Vec<Option<Column<'a>>>, String> {
     let known = every_column(assignment);
@@ -140,9 +140,12 @@ fn columns_of<'a>(
 }
 
 /// Returns a row's id, and the rest of it.
-fn row_of<'a>(cells: &'a class::Row, columns: &[Option<Column>]) -> Result<(&'a str, Row), String> {
+fn row_of<'a>(
+    cells: &'a class::SheetRow,
+    columns: &[Option<Column>],
+) -> Result<(&'a str, Adjustment), String> {
     let mut id = None;
-    let mut row = Row::default();
+    let mut row = Adjustment::default();
     for (place, cell) in cells
         .cells()
         .enumerate()

@@ -60,8 +60,11 @@ impl Arena {
         given.retain(|key, size| key != TABLE_SIZE || *size != usual_size);
         let run = Run::prepare(config, games)?;
         let house = run.lineup(games.loader, jobs, false)?;
-        let key = |(host, entrant): (usize, &Entrant)| {
-            let code = [run.strategies[host].hash(), &house.runtime_identity(host)];
+        let key = |(house_player, entrant): (usize, &Entrant)| {
+            let code = [
+                run.strategies[house_player].hash(),
+                &house.runtime_identity(house_player),
+            ];
             cache::digest(&json!([code, entrant.settings, entrant.adapter]))
         };
         let house_keys = run.plan.players.iter().enumerate().map(key).collect();
@@ -76,9 +79,10 @@ impl Arena {
         let game = &arena.run.game;
         let first = tournament::schedule(&arena.plan_with(joining)?)?.table(1);
         game.start(&first.options, first.players.len(), first.seed)?;
-        for host in 0..arena.hosts() {
-            if let Some(fault) = Probe::new(&arena.house, host, game, &first.options)?.fault {
-                let name = arena.run.plan.name(host);
+        for house_player in 0..arena.house_size() {
+            if let Some(fault) = Probe::new(&arena.house, house_player, game, &first.options)?.fault
+            {
+                let name = arena.run.plan.name(house_player);
                 let what = text::describe_fault(&fault);
                 return Err(Error::input(format!("the house player {name:?} {what}")));
             }
@@ -96,7 +100,7 @@ impl Arena {
     }
 
     /// Returns how many house players there are. They come first in every plan.
-    pub fn hosts(&self) -> usize {
+    pub fn house_size(&self) -> usize {
         self.run.strategies.len()
     }
 

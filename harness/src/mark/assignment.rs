@@ -5,9 +5,9 @@ use std::path::{Path, PathBuf};
 
 use super::late::LatePolicy;
 use super::overrides::{self, Override};
-use super::part::{Kind, Part, string};
+use super::part::{Part, PartKind, string};
 use crate::class::Class;
-use crate::config::node::{Node, Source, located};
+use crate::config::node::{Node, TypedFile, located};
 use crate::error::{Error, Result};
 use crate::source::is_folder_or_archive;
 use crate::text;
@@ -48,7 +48,7 @@ impl Assignment {
             )));
         }
         let json = text::read_file(path)?;
-        let source = Source::new(&origin, &json);
+        let source = TypedFile::new(&origin, &json);
         let root = source.root()?;
         let members = root.members("the assignment", &KEYS)?;
         let list = members.get("parts");
@@ -94,7 +94,7 @@ impl Assignment {
 
     /// Returns the files and folders of the staff's that no hand-in may read.
     pub fn secrets(&self) -> Vec<PathBuf> {
-        let is_run = |part: &&Part| !matches!(part.kind, Kind::Manual(_));
+        let is_run = |part: &&Part| !matches!(part.kind, PartKind::Manual(_));
         let paths = self.parts.iter().filter(is_run);
         let paths = paths.map(|part| self.path_of(part));
         paths
@@ -107,8 +107,8 @@ impl Assignment {
     pub fn why_left_out(&self, part: &Part, occasion: Occasion) -> Option<String> {
         match (&part.kind, occasion) {
             (_, Occasion::Class) => None,
-            (Kind::League(_), _) => Some("it needs the whole class".to_owned()),
-            (Kind::Manual(_), _) => Some("staff mark it themselves".to_owned()),
+            (PartKind::League(_), _) => Some("it needs the whole class".to_owned()),
+            (PartKind::Manual(_), _) => Some("staff mark it themselves".to_owned()),
             (_, Occasion::OwnCheck) if part.is_hidden && !self.path_of(part).exists() => {
                 Some(format!("it is hidden, and {:?} is not here", part.path))
             }

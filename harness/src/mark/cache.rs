@@ -8,8 +8,8 @@ use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 use sha2::{Digest, Sha256};
 
+use super::context::MarkContext;
 use super::game_store::GameStore;
-use super::host::Host;
 use crate::error::Result;
 use crate::{process, save};
 
@@ -29,12 +29,12 @@ pub fn digest(value: &Value) -> String {
 }
 
 impl Cache {
-    pub fn open(folder: &Path, host: &Host) -> Result<Cache> {
+    pub fn open(folder: &Path, context: &MarkContext) -> Result<Cache> {
         Ok(Cache {
             games: GameStore::open(&folder.join("games"))?,
             folder: folder.to_owned(),
-            flags: host.circumstances(),
-            python: host.loader.python_identity(),
+            flags: context.circumstances(),
+            python: context.loader.python_identity(),
         })
     }
 

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::marks::Mark;
-use super::outcome::{Outcome, Place};
+use super::outcome::{LeaguePlace, PartOutcome};
 use super::part::Part;
 use super::sheet::{Sheet, some_of};
 use crate::text;
@@ -35,7 +35,7 @@ pub fn doubts(sheet: &Sheet) -> Vec<String> {
 /// Returns the ways in which nearly all failed a part, which may be the staff's mistake.
 fn common_failures<'a>(
     part: &Part,
-    outcomes: impl ExactSizeIterator<Item = &'a Outcome>,
+    outcomes: impl ExactSizeIterator<Item = &'a PartOutcome>,
 ) -> Vec<String> {
     let all = outcomes.len();
     let mut counts: BTreeMap<String, usize> = BTreeMap::new();
@@ -55,8 +55,8 @@ fn common_failures<'a>(
         .collect()
 }
 
-fn failures(outcome: &Outcome) -> Vec<String> {
-    let Outcome::Tested(tested) = outcome else {
+fn failures(outcome: &PartOutcome) -> Vec<String> {
+    let PartOutcome::Tested(tested) = outcome else {
         return outcome.how_it_did_not_run().into_iter().collect();
     };
     if let Some(how) = outcome.how_it_did_not_run() {
@@ -93,9 +93,9 @@ fn unsettled(sheet: &Sheet, index: usize) -> Option<String> {
     })
 }
 
-fn place_of(outcome: &Outcome) -> Option<&Place> {
+fn place_of(outcome: &PartOutcome) -> Option<&LeaguePlace> {
     match outcome {
-        Outcome::Played(played) => played.place.as_ref(),
+        PartOutcome::Played(played) => played.place.as_ref(),
         _ => None,
     }
 }

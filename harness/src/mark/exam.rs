@@ -9,14 +9,14 @@ use serde_json::json;
 
 use super::assignment::{Assignment, Occasion};
 use super::cache;
-use super::outcome::{Outcome, Test, Tested};
-use super::part::{Part, Tests};
-use super::wanted::{Wanted, files_named};
+use super::outcome::{PartOutcome, TestResult, TestResults};
+use super::part::{Part, TestsPart};
+use super::wanted::{Requirements, files_named};
 use super::work::Work;
 use crate::error::{Error, Result};
 use crate::game::Game;
 use crate::grade::{
-    self, Caps, Checker, Examinee, Graded, Grader, Oracle, Pair, Tolerance, Verdict,
+    self, Checker, Graded, GradedProgram, Grader, Oracle, Pair, RunLimits, Tolerance, Verdict,
 };
 use crate::loader::{Games, Loader};
 use crate::source::Snapshot;
@@ -37,7 +37,7 @@ pub struct Exam<'a> {
     inputs: Vec<Arc<str>>,
     /// The pairs' files are in this copy, so an edit in mid-run changes nothing.
     _copy: Snapshot,
-    caps: Caps,
+    caps: RunLimits,
     tolerance: Tolerance,
     /// It tells the story of a failed test that is a tournament.
     oracle: Oracle,
@@ -57,9 +57,9 @@ pub fn covers(steps: &str, test: &str) -> bool {
 
 impl<'a> Exam<'a> {
     pub fn new(
-        wanted: &Wanted,
+        wanted: &Requirements,
         part: &Part,
-        tests: &Tests,
+        tests: &TestsPart,
         occasion: Occasion,
         games: Games<'a>,
     ) -> Result<Exam<'a>> {
@@ -99,7 +99,7 @@ impl<'a> Exam<'a> {
             pairs,
             inputs,
             _copy: copy,
-            caps: Caps {
+            caps: RunLimits {
                 time,
                 output_mb: OUTPUT_MB,
                 memory_mb: tests.memory_mb,
@@ -115,14 +115,14 @@ impl<'a> Exam<'a> {
         self.pairs.iter().map(|pair| pair.name.clone()).collect()
     }
 
-    pub fn run(&self, part: &Part, work: &Work, jobs: usize) -> Result<Outcome> {
+    pub fn run(&self, part: &Part, work: &Work, jobs: usize) -> Result<PartOutcome> {
         let program = match self.program(part, work) {
             Ok(program) => program,
-            Err(Error::Input(why)) => return Ok(Outcome::Absent(why)),
+            Err(Error::Input(why)) => return Ok(PartOutcome::Absent(why)),
             Err(error) => return Err(error),
         };
         let grader = Grader {
-            deadline: work.host.deadline,
+            deadline: work.context.deadline,
             tolerance: self.tolerance,
             checker: self.checker.as_ref(),
             ..Grader::new(&self.oracle, Some(&program))
@@ -138,12 +138,12 @@ impl<'a> Exam<'a> {
                 let why = [vec![judgement.message.clone()], judgement.staff_lines()]
                     .concat()
                     .join("\n");
-                return Ok(Outcome::Held(format!(
+                return Ok(PartOutcome::Held(format!(
                     "mend the test {name}, which is broken for it: {why}"
                 )));
             }
             let lines = [std::slice::from_ref(&judgement.message), &judgement.details].concat();
-            tests.push(Test {
+            tests.push(TestResult {
                 name,
                 failure: (!judgement.passed()).then(|| judgement.verdict.phrase().to_owned()),
                 cause: text::clip(judgement.cause.as_ref().unwrap_or(&judgement.message), 200),
@@ -153,11 +153,11 @@ impl<'a> Exam<'a> {
             });
         }
         let command = shell_command(work.changes.command(part));
-        Ok(Outcome::Tested(Tested { command, tests }))
+        Ok(PartOutcome::Tested(TestResults { command, tests }))
     }
 
     /// Gives each test the input that this hand-in had, which the cache does not keep.
-    pub fn add_inputs(&self, tested: &mut Tested, work: &Work) {
+    pub fn add_inputs(&self, tested: &mut TestResults, work: &Work) {
         for (test, input) in tested.tests.iter_mut().zip(&self.inputs) {
             test.input = input.clone();
             for (from, to) in &work.changes.replace {
@@ -167,9 +167,9 @@ impl<'a> Exam<'a> {
     }
 
     /// Returns the hand-in's program for this part. An input error is the hand-in's own.
-    fn program<'w>(&self, part: &Part, work: &'w Work) -> Result<Examinee<'w>> {
+    fn program<'w>(&self, part: &Part, work: &'w Work) -> Result<GradedProgram<'w>> {
         let files = work.files()?;
-        let loader = &work.host.loader;
+        let loader = &work.context.loader;
         let written = work.changes.command(part);
         let mut command: Vec<OsString> = written.iter().map(OsString::from).collect();
         for place in files_named(written) {
@@ -184,7 +184,7 @@ impl<'a> Exam<'a> {
         if written[0] == PYTHON {
             command[0] = loader.python_executable()?.into();
         }
-        let program = Examinee::of_snapshot(loader.workspace(), files, &command, self.caps)?;
+        let program = GradedProgram::of_snapshot(loader.workspace(), files, &command, self.caps)?;
         Ok(program.with_python_path(&self.kits))
     }
 }

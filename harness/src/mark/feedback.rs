@@ -3,11 +3,14 @@
 use serde::Serialize;
 
 use super::exam::covers;
-use super::late::Lateness;
+use super::late::DaysLate;
 use super::marks::{Mark, Marks, computed};
-use super::outcome::{Explanation, Outcome, Place, Played, Results, ShownGame, Test, Tested};
+use super::outcome::{
+    ExplainedFault, GameResults, LeaguePlace, PartOutcome, ShownGame, TestResult, TestResults,
+    WinsAndLosses,
+};
 use super::page::{self, figure};
-use super::part::{Kind, Part};
+use super::part::{Part, PartKind};
 use super::sheet::{Row, Sheet};
 use super::steps::Steps;
 use crate::class::Student;
@@ -48,8 +51,8 @@ pub(super) struct Section<'a> {
     pub figure: Option<f64>,
     /// How the part's points are worked out.
     scheme: Option<String>,
-    failures: Vec<Failure<'a>>,
-    rivals: &'a [(String, Results)],
+    failures: Vec<ShownFailure<'a>>,
+    rivals: &'a [(String, WinsAndLosses)],
     games: &'a [ShownGame],
     page: Option<&'a str>,
 }
@@ -64,7 +67,7 @@ pub(super) struct HiddenTests {
 }
 
 #[derive(Serialize)]
-struct Failure<'a> {
+struct ShownFailure<'a> {
     title: String,
     text: String,
     /// A failed test has the command and the input with which to repeat it.
@@ -148,7 +151,7 @@ impl Penalty {
         let points = marks.penalty.as_ref()?.points();
         let reason = match (marks.lateness, points) {
             (_, None) => "Late, by a time that staff have still to give".to_owned(),
-            (Lateness::Days(days), _) if days > 0.0 => {
+            (DaysLate::Days(days), _) if days > 0.0 => {
                 let days = text::count(marks.days_charged as u64, "day");
                 let each = figure(per_day * sheet.most_points());
                 let mut reason = format!("Late by {days}, at {each} for each day begun");
@@ -164,27 +167,27 @@ impl Penalty {
 }
 
 impl<'a> Section<'a> {
-    fn new(part: &'a Part, outcome: &'a Outcome, mark: &Mark) -> Section<'a> {
+    fn new(part: &'a Part, outcome: &'a PartOutcome, mark: &Mark) -> Section<'a> {
         let mut told = match (outcome, &part.kind) {
-            (Outcome::Manual, _) => Section::saying("Staff mark this part themselves."),
+            (PartOutcome::Manual, _) => Section::saying("Staff mark this part themselves."),
             _ if part.is_hidden => Section::saying("How this part went is hidden."),
-            (Outcome::Held(_), _) => Section::default(),
-            (Outcome::Absent(why), _) => Section {
-                failures: vec![Failure::plain("Why", text::printable_lines(why))],
+            (PartOutcome::Held(_), _) => Section::default(),
+            (PartOutcome::Absent(why), _) => Section {
+                failures: vec![ShownFailure::plain("Why", text::printable_lines(why))],
                 ..Section::saying("There was nothing to run.")
             },
-            (Outcome::Tested(tested), Kind::Tests(rules)) => {
+            (PartOutcome::Tested(tested), PartKind::Tests(rules)) => {
                 Section::of_tests(tested, &rules.hidden, rules.points)
             }
-            (Outcome::Played(played), Kind::Gauntlet(games) | Kind::League(games)) => {
-                let is_league = matches!(part.kind, Kind::League(_));
+            (PartOutcome::Played(played), PartKind::Gauntlet(games) | PartKind::League(games)) => {
+                let is_league = matches!(part.kind, PartKind::League(_));
                 Section::of_games(played, &games.steps, is_league)
             }
-            (Outcome::Tested(_) | Outcome::Played(_), _) => Section::default(),
+            (PartOutcome::Tested(_) | PartOutcome::Played(_), _) => Section::default(),
         };
         let remark = match (mark, computed(part, outcome).points()) {
             (Mark::Held(_), _) => HELD.to_owned(),
-            (Mark::Given(_), _) if matches!(outcome, Outcome::Manual) => String::new(),
+            (Mark::Given(_), _) if matches!(outcome, PartOutcome::Manual) => String::new(),
             (Mark::Given(_), Some(own)) => {
                 format!("Staff gave this mark in place of {}.", figure(own))
             }
@@ -208,12 +211,13 @@ impl<'a> Section<'a> {
         }
     }
 
-    fn of_tests(tested: &'a Tested, hidden: &[String], points: f64) -> Section<'a> {
-        let is_hidden = |test: &&Test| hidden.iter().any(|steps| covers(steps, &test.name));
+    fn of_tests(tested: &'a TestResults, hidden: &[String], points: f64) -> Section<'a> {
+        let is_hidden = |test: &&TestResult| hidden.iter().any(|steps| covers(steps, &test.name));
         let (hidden, shown): (Vec<_>, Vec<_>) = tested.tests.iter().partition(is_hidden);
-        let passed = |tests: &[&Test]| tests.iter().filter(|test| test.failure.is_none()).count();
-        let failure = |test: &&Test| {
-            Some(Failure {
+        let passed =
+            |tests: &[&TestResult]| tests.iter().filter(|test| test.failure.is_none()).count();
+        let failure = |test: &&TestResult| {
+            Some(ShownFailure {
                 title: format!(
                     "{}: {}",
                     text::printable(&test.name),
@@ -248,7 +252,7 @@ impl<'a> Section<'a> {
         }
     }
 
-    fn of_games(played: &'a Played, steps: &Steps, is_league: bool) -> Section<'a> {
+    fn of_games(played: &'a GameResults, steps: &Steps, is_league: bool) -> Section<'a> {
         let mut sentences = Vec::new();
         if played.never_moved() {
             let games = text::count(played.results.games(), "game");
@@ -288,7 +292,8 @@ impl<'a> Section<'a> {
                 "Private variants count but are not shown: it had {games} of them."
             ));
         }
-        let failure = |fault: &Explanation| Failure::plain(&fault.title, fault.text.clone());
+        let failure =
+            |fault: &ExplainedFault| ShownFailure::plain(&fault.title, fault.text.clone());
         Section {
             summary: sentences.join(" "),
             figure: played
@@ -334,9 +339,9 @@ impl<'a> Section<'a> {
     }
 }
 
-impl Failure<'_> {
+impl ShownFailure<'_> {
     fn plain(title: &str, text: String) -> Self {
-        Failure {
+        ShownFailure {
             title: title.to_owned(),
             text,
             command: None,
@@ -346,11 +351,11 @@ impl Failure<'_> {
 }
 
 fn counts(
-    Results {
+    WinsAndLosses {
         wins,
         draws,
         losses,
-    }: &Results,
+    }: &WinsAndLosses,
 ) -> String {
     format!("{wins} won, {draws} drawn, {losses} lost")
 }
@@ -362,7 +367,7 @@ fn measure(is_by_points: bool, figure: f64) -> String {
 }
 
 /// Returns the figure that counts, and then the games.
-fn results(played: &Played) -> String {
+fn results(played: &GameResults) -> String {
     let games = text::count(played.results.games(), "game");
     let counts = counts(&played.results);
     match (played.is_by_points, played.figure()) {
@@ -379,7 +384,7 @@ fn results(played: &Played) -> String {
 }
 
 /// Returns what the next better position earns, and the figure that took it.
-fn next_place(played: &Played, place: &Place, steps: &Steps) -> Option<String> {
+fn next_place(played: &GameResults, place: &LeaguePlace, steps: &Steps) -> Option<String> {
     let earned = steps.points(place.position as f64);
     let mut better = (1..place.position).rev();
     let position = better.find(|&position| steps.points(position as f64) > earned)?;
@@ -394,7 +399,7 @@ fn next_place(played: &Played, place: &Place, steps: &Steps) -> Option<String> {
 }
 
 /// Returns a part's steps, in words.
-fn scheme(played: &Played, steps: &Steps, is_league: bool) -> String {
+fn scheme(played: &GameResults, steps: &Steps, is_league: bool) -> String {
     let mut told = Vec::new();
     for step in steps.all().iter().take(12) {
         told.push(if is_league {

@@ -39,7 +39,7 @@ pub struct Field<'a> {
 }
 
 /// What came of one table.
-pub enum Finish {
+pub enum TableEnd {
     Counts(Box<GameRecord>),
     /// The game, a house player or the machine failed, so these hand-ins' marks cannot be known.
     Holds {
@@ -84,7 +84,7 @@ impl<'a> Guest<'a> {
         let prepare = || {
             let strategy = self.work.strategy(self.part)?;
             Lineup::new(
-                &self.work.host.loader,
+                &self.work.context.loader,
                 &run.game,
                 &[strategy],
                 run.plan.limits,
@@ -136,7 +136,8 @@ impl<'a> Field<'a> {
     }
 
     pub fn guest(&self, player: usize) -> Option<&Guest<'a>> {
-        self.guests.get(player.checked_sub(self.arena.hosts())?)
+        self.guests
+            .get(player.checked_sub(self.arena.house_size())?)
     }
 
     /// Returns what the store knows a table's game by. No id, name or number is part of it.
@@ -187,7 +188,7 @@ impl<'a> Field<'a> {
     }
 
     /// Plays a table, and keeps its game if that counts.
-    pub fn play(&self, table: &Table) -> Result<Finish> {
+    pub fn play(&self, table: &Table) -> Result<TableEnd> {
         let guests: Vec<(usize, &Guest)> = table
             .players
             .iter()
@@ -196,18 +197,18 @@ impl<'a> Field<'a> {
         for (player, guest) in &guests {
             if let Err(error) = guest.lineup() {
                 let reason = format!("it could be loaded before, but not now: {error}");
-                return Ok(Finish::Holds {
+                return Ok(TableEnd::Holds {
                     players: vec![*player],
                     reason,
                 });
             }
         }
-        let host = guests.first().map(|(_, guest)| &guest.work.host);
+        let context = guests.first().map(|(_, guest)| &guest.work.context);
         let referee = self
             .arena
             .run
             .referee()
-            .until(host.and_then(|host| host.deadline));
+            .until(context.and_then(|context| context.deadline));
         let mut players: Vec<usize> = guests.iter().map(|&(player, _)| player).collect();
         let game = match table.play(referee, self) {
             Ok(game) => game,
@@ -218,7 +219,7 @@ impl<'a> Field<'a> {
                     players.retain(|player| broken.held.contains(player));
                 }
                 let reason = format!("mend the game, which broke: {}", broken.reason);
-                return Ok(Finish::Holds { players, reason });
+                return Ok(TableEnd::Holds { players, reason });
             }
             Err(error) => return Err(error),
         };
@@ -230,10 +231,10 @@ impl<'a> Field<'a> {
                 game.number,
                 text::describe_fault(&failed.fault)
             );
-            return Ok(Finish::Holds { players, reason });
+            return Ok(TableEnd::Holds { players, reason });
         }
         self.store.put(self.key(table), &game)?;
-        host.inspect(|host| host.tick());
-        Ok(Finish::Counts(Box::new(game)))
+        context.inspect(|context| context.tick());
+        Ok(TableEnd::Counts(Box::new(game)))
     }
 }

@@ -16,9 +16,9 @@ use crate::tournament::league::{Schedule, full_stride};
 use crate::tournament::{self, Table, seeds};
 
 /// What the fixtures need to know of one player.
-pub struct Contents {
+pub struct PlayerIdentity {
     /// A digest of its code alone. Its luck follows from this, so that no README changes a mark.
-    pub likeness: String,
+    pub code_hash: String,
     /// A digest of all that its play depends on.
     pub key: String,
 }
@@ -26,7 +26,7 @@ pub struct Contents {
 /// All the tables of one league.
 pub struct Fixtures<'a> {
     plan: &'a Plan,
-    players: &'a [Contents],
+    players: &'a [PlayerIdentity],
     shape: League,
     pattern: Pattern,
 }
@@ -42,7 +42,7 @@ enum Pattern {
 
 impl<'a> Fixtures<'a> {
     /// Lays out a league. `players` has an item for each of the plan's.
-    pub fn new(plan: &'a Plan, players: &'a [Contents]) -> Result<Fixtures<'a>> {
+    pub fn new(plan: &'a Plan, players: &'a [PlayerIdentity]) -> Result<Fixtures<'a>> {
         let shape = plan.rules.league(&plan.options);
         let whole = tournament::schedule(&Plan {
             max_games: None,
@@ -105,7 +105,7 @@ impl<'a> Fixtures<'a> {
         let seats: Vec<&str> = table
             .players
             .iter()
-            .map(|&player| &*self.players[player].likeness)
+            .map(|&player| &*self.players[player].code_hash)
             .collect();
         let purpose = format!("league/{}", json!([seats, table.options]));
         let root = seeds::derive(self.plan.seed, &purpose, &[table.round.into()]);
@@ -118,7 +118,7 @@ impl<'a> Fixtures<'a> {
 
 /// Returns those who stand in the circle. Of identical players only the first does, unless the
 /// others are needed to fill a table.
-fn circle(players: &[Contents], seats: usize) -> Vec<(usize, String)> {
+fn circle(players: &[PlayerIdentity], seats: usize) -> Vec<(usize, String)> {
     let mut firsts = HashMap::new();
     let (mut standing, twins): (Vec<usize>, Vec<usize>) = (0..players.len())
         .partition(|&player| *firsts.entry(&players[player].key).or_insert(player) == player);
@@ -127,10 +127,10 @@ fn circle(players: &[Contents], seats: usize) -> Vec<(usize, String)> {
 
     let mut alike: HashMap<&str, u32> = HashMap::new();
     let with_text = |player: usize| {
-        let likeness = &*players[player].likeness;
-        let count = alike.entry(likeness).or_default();
+        let code_hash = &*players[player].code_hash;
+        let count = alike.entry(code_hash).or_default();
         *count += 1;
-        (player, format!("circle/{likeness}/{count}"))
+        (player, format!("circle/{code_hash}/{count}"))
     };
     standing.into_iter().map(with_text).collect()
 }

@@ -28,13 +28,13 @@ pub struct GameStore {
 #[derive(Default)]
 struct Index {
     /// Of two games with one key, the later stands.
-    places: HashMap<Key, Place>,
+    places: HashMap<Key, LinePlace>,
     own: Option<File>,
     own_length: u64,
 }
 
 #[derive(Clone, Copy)]
-struct Place {
+struct LinePlace {
     file: usize,
     start: u64,
     length: usize,
@@ -85,7 +85,7 @@ impl GameStore {
         let start = written.blame_machine(format_args!("cannot write {}", path.display()))?;
         index.places.insert(
             key,
-            Place {
+            LinePlace {
                 file,
                 start,
                 length: line.len(),
@@ -107,7 +107,7 @@ impl Index {
             if let Some(key) = digits.and_then(|digits| Key::from_str_radix(digits, 16).ok()) {
                 self.places.insert(
                     key,
-                    Place {
+                    LinePlace {
                         file,
                         start,
                         length: line.len(),

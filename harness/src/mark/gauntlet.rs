@@ -4,8 +4,8 @@ use std::ops::ControlFlow;
 
 use super::arena::Arena;
 use super::cache::Cache;
-use super::field::{Field, Finish, Guest};
-use super::outcome::{Outcome, Played};
+use super::field::{Field, Guest, TableEnd};
+use super::outcome::{GameResults, PartOutcome};
 use super::part::Part;
 use super::scorecard::Scorecard;
 use super::work::Work;
@@ -20,7 +20,7 @@ const SPENT: &str = "the budget for the whole run was used up";
 pub fn check(arena: &Arena, part: &Part) -> Result<()> {
     let plan = arena.plan_with(1)?;
     let schedule = tournament::schedule(&plan)?;
-    if schedule.tables_of(arena.hosts()).next().is_none() {
+    if schedule.tables_of(arena.house_size()).next().is_none() {
         return Err(part.blame(Error::input("a hand-in gets no game; raise \"max_games\"")));
     }
     let mut steps = part.games().into_iter().flat_map(|games| games.steps.all());
@@ -33,14 +33,20 @@ pub fn check(arena: &Arena, part: &Part) -> Result<()> {
     }
 }
 
-pub fn run(arena: &Arena, part: &Part, work: &Work, cache: &Cache, jobs: usize) -> Result<Outcome> {
+pub fn run(
+    arena: &Arena,
+    part: &Part,
+    work: &Work,
+    cache: &Cache,
+    jobs: usize,
+) -> Result<PartOutcome> {
     let guests = match Guest::new(arena, part, work, cache) {
         Ok(guest) => vec![guest],
-        Err(Error::Input(why)) => return Ok(Outcome::Absent(why)),
+        Err(Error::Input(why)) => return Ok(PartOutcome::Absent(why)),
         Err(error) => return Err(error),
     };
     let field = Field::new(arena, guests, cache);
-    let guest = arena.hosts();
+    let guest = arena.house_size();
     let plan = arena.plan_with(1)?;
     let schedule = tournament::schedule(&plan)?;
 
@@ -49,17 +55,17 @@ pub fn run(arena: &Arena, part: &Part, work: &Work, cache: &Cache, jobs: usize) 
     let mut held = None;
     let mut is_cut_short = false;
     let play = |table: Table| match field.settled(&table) {
-        Some(game) => Ok(Some(Finish::Counts(Box::new(game)))),
+        Some(game) => Ok(Some(TableEnd::Counts(Box::new(game)))),
         None => match field.play(&table) {
-            Err(_) if work.host.is_out_of_time() => Ok(None),
+            Err(_) if work.context.is_out_of_time() => Ok(None),
             played => played.map(Some),
         },
     };
-    let count = |finish: Option<Finish>| {
+    let count = |finish: Option<TableEnd>| {
         match finish {
             None => is_cut_short = true,
-            Some(Finish::Holds { reason, .. }) => held = Some(reason),
-            Some(Finish::Counts(game)) => {
+            Some(TableEnd::Holds { reason, .. }) => held = Some(reason),
+            Some(TableEnd::Counts(game)) => {
                 tally.add_game(&game);
                 scorecard.add(&game);
             }
@@ -71,7 +77,7 @@ pub fn run(arena: &Arena, part: &Part, work: &Work, cache: &Cache, jobs: usize) 
     };
     Workers::for_games(jobs).run(schedule.tables_of(guest), play, count)?;
     if let Some(reason) = held {
-        return Ok(Outcome::Held(reason));
+        return Ok(PartOutcome::Held(reason));
     }
 
     let standings = tournament::standings(&plan, &tally).standings;
@@ -79,7 +85,7 @@ pub fn run(arena: &Arena, part: &Part, work: &Work, cache: &Cache, jobs: usize) 
         .iter()
         .find(|row| row.name.is_empty() && row.games > 0);
     let Some(own) = own else {
-        return Ok(Outcome::Absent(format!(
+        return Ok(PartOutcome::Absent(format!(
             "no game was finished, because {SPENT}"
         )));
     };
@@ -93,11 +99,11 @@ pub fn run(arena: &Arena, part: &Part, work: &Work, cache: &Cache, jobs: usize) 
     } else if is_cut_short {
         forfeit_the_rest(&mut played, all);
     }
-    Ok(Outcome::Played(Box::new(played)))
+    Ok(PartOutcome::Played(Box::new(played)))
 }
 
 /// Counts as forfeits those of `all` its games that the budget left no time for.
-fn forfeit_the_rest(played: &mut Played, all: u64) {
+fn forfeit_the_rest(played: &mut GameResults, all: u64) {
     let count = played.results.games();
     let share = count as f64 / all as f64;
     played.score *= share;

@@ -18,7 +18,7 @@ pub struct LatePolicy {
 
 /// How late a hand-in is, in the days that it is charged by.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Lateness {
+pub enum DaysLate {
     Unknown,
     /// It is late, but the export does not say by how much.
     Unmeasured,
@@ -44,24 +44,24 @@ impl LatePolicy {
     }
 }
 
-impl Lateness {
+impl DaysLate {
     /// Returns what the export and the assignment's deadline say of a hand-in.
-    pub fn of(hand_in: &HandIn, policy: Option<&LatePolicy>) -> Lateness {
+    pub fn of(hand_in: &HandIn, policy: Option<&LatePolicy>) -> DaysLate {
         let deadline = policy.and_then(|policy| policy.deadline.as_ref());
         match hand_in.lateness(deadline) {
-            class::Lateness::Unknown => Lateness::Unknown,
-            class::Lateness::OnTime => Lateness::Days(0.0),
-            class::Lateness::Late(None) => Lateness::Unmeasured,
-            class::Lateness::Late(Some(delay)) => Lateness::Days(days_of(delay, deadline)),
+            class::Lateness::Unknown => DaysLate::Unknown,
+            class::Lateness::OnTime => DaysLate::Days(0.0),
+            class::Lateness::Late(None) => DaysLate::Unmeasured,
+            class::Lateness::Late(Some(delay)) => DaysLate::Days(days_of(delay, deadline)),
         }
     }
 
     /// Whether it is late, if that is known.
     pub fn is_late(self) -> Option<bool> {
         match self {
-            Lateness::Unknown => None,
-            Lateness::Unmeasured => Some(true),
-            Lateness::Days(days) => Some(days > 0.0),
+            DaysLate::Unknown => None,
+            DaysLate::Unmeasured => Some(true),
+            DaysLate::Days(days) => Some(days > 0.0),
         }
     }
 }

@@ -5,9 +5,9 @@ use std::ops::ControlFlow;
 
 use super::arena::Arena;
 use super::cache::Cache;
-use super::field::{Field, Finish, Guest};
-use super::fixtures::{Contents, Fixtures};
-use super::outcome::{Outcome, Place};
+use super::field::{Field, Guest, TableEnd};
+use super::fixtures::{Fixtures, PlayerIdentity};
+use super::outcome::{LeaguePlace, PartOutcome};
 use super::part::Part;
 use super::scorecard::Scorecard;
 use super::work::Work;
@@ -18,7 +18,7 @@ use crate::tournament::{self, Table, Workers};
 use crate::{report, text};
 
 /// One league, with the hand-ins that are to play in it.
-pub struct League<'a> {
+pub struct LeagueMarking<'a> {
     pub arena: &'a Arena,
     pub part: &'a Part,
     /// The class's hand-ins.
@@ -34,12 +34,12 @@ type Holds = BTreeMap<usize, String>;
 struct Joined<'a> {
     field: Field<'a>,
     plan: Plan,
-    contents: Vec<Contents>,
+    contents: Vec<PlayerIdentity>,
 }
 
-impl<'a> League<'a> {
+impl<'a> LeagueMarking<'a> {
     /// Returns an outcome for each hand-in.
-    pub fn run(&self) -> Result<Vec<Outcome>> {
+    pub fn run(&self) -> Result<Vec<PartOutcome>> {
         let (guests, absences) = self.guests()?;
         let mut placed = match self.join(guests) {
             Some(joined) => self
@@ -48,14 +48,17 @@ impl<'a> League<'a> {
             None => Vec::new().into_iter(),
         };
         let too_few = || {
-            Outcome::Held(self.advice("too few hand-ins can play to fill a table; check \"entry\""))
+            PartOutcome::Held(
+                self.advice("too few hand-ins can play to fill a table; check \"entry\""),
+            )
         };
-        let outcome =
-            |absence: Option<Outcome>| absence.or_else(|| placed.next()).unwrap_or_else(too_few);
-        let mut outcomes: Vec<Outcome> = absences.into_iter().map(outcome).collect();
+        let outcome = |absence: Option<PartOutcome>| {
+            absence.or_else(|| placed.next()).unwrap_or_else(too_few)
+        };
+        let mut outcomes: Vec<PartOutcome> = absences.into_iter().map(outcome).collect();
         if outcomes
             .iter()
-            .any(|outcome| matches!(outcome, Outcome::Held(_)))
+            .any(|outcome| matches!(outcome, PartOutcome::Held(_)))
         {
             outcomes.iter_mut().for_each(make_provisional);
         }
@@ -71,15 +74,15 @@ impl<'a> League<'a> {
     }
 
     /// Returns the hand-ins that have a player, and for every hand-in its outcome if it has none.
-    fn guests(&self) -> Result<(Vec<Guest<'a>>, Vec<Option<Outcome>>)> {
+    fn guests(&self) -> Result<(Vec<Guest<'a>>, Vec<Option<PartOutcome>>)> {
         let prepare = |work: &'a Work| {
             if let Some(reason) = &work.held {
-                return Ok((None, Some(Outcome::Held(reason.clone()))));
+                return Ok((None, Some(PartOutcome::Held(reason.clone()))));
             }
             Ok(match Guest::new(self.arena, self.part, work, self.cache) {
                 Ok(guest) => (Some(guest), None),
-                Err(Error::Input(why)) => (None, Some(Outcome::Absent(why).or_held())),
-                Err(error) => (None, Some(Outcome::held_by(&error))),
+                Err(Error::Input(why)) => (None, Some(PartOutcome::Absent(why).or_held())),
+                Err(error) => (None, Some(PartOutcome::held_by(&error))),
             })
         };
         let mut guests = Vec::new();
@@ -97,19 +100,19 @@ impl<'a> League<'a> {
         let arena = self.arena;
         let mut plan = arena.plan_with(guests.len()).ok()?;
         // No house player can have one of these names, which tell the standings apart.
-        for (guest, entrant) in plan.players[arena.hosts()..].iter_mut().enumerate() {
+        for (guest, entrant) in plan.players[arena.house_size()..].iter_mut().enumerate() {
             entrant.name = format!("\0{guest}");
         }
-        let of_host = |host: usize| Contents {
-            likeness: plan.name(host).to_owned(),
-            key: plan.name(host).to_owned(),
+        let of_house = |house_player: usize| PlayerIdentity {
+            code_hash: plan.name(house_player).to_owned(),
+            key: plan.name(house_player).to_owned(),
         };
-        let of_guest = |guest: &Guest| Contents {
-            likeness: guest.work.likeness.clone().unwrap_or_default(),
+        let of_guest = |guest: &Guest| PlayerIdentity {
+            code_hash: guest.work.code_hash.clone().unwrap_or_default(),
             key: guest.key.clone(),
         };
-        let contents = (0..arena.hosts())
-            .map(of_host)
+        let contents = (0..arena.house_size())
+            .map(of_house)
             .chain(guests.iter().map(of_guest))
             .collect();
         Some(Joined {
@@ -138,7 +141,7 @@ impl<'a> League<'a> {
             |table| field.play(table),
             |finish| {
                 bar.inc(1);
-                if let Finish::Holds { players, reason } = finish {
+                if let TableEnd::Holds { players, reason } = finish {
                     for player in players {
                         holds.entry(player).or_insert_with(|| reason.clone());
                     }
@@ -168,16 +171,16 @@ impl<'a> League<'a> {
 
     /// Returns the outcome of each guest, from the games in which nobody is held. Identical
     /// hand-ins all get that of the first of them.
-    fn score(&self, joined: &Joined, holds: &Holds) -> Result<Vec<Outcome>> {
+    fn score(&self, joined: &Joined, holds: &Holds) -> Result<Vec<PartOutcome>> {
         let Joined {
             field,
             plan,
             contents,
         } = joined;
-        let hosts = self.arena.hosts();
+        let house_players = self.arena.house_size();
         let mut tally = Tally::of(plan);
-        let new_card = |player| Scorecard::new(plan, player, hosts);
-        let mut cards: Vec<Scorecard> = (hosts..plan.players.len()).map(new_card).collect();
+        let new_card = |player| Scorecard::new(plan, player, house_players);
+        let mut cards: Vec<Scorecard> = (house_players..plan.players.len()).map(new_card).collect();
         for &player in holds.keys() {
             tally.hold(player);
         }
@@ -194,16 +197,17 @@ impl<'a> League<'a> {
             for guest in game
                 .players
                 .iter()
-                .filter_map(|player| player.checked_sub(hosts))
+                .filter_map(|player| player.checked_sub(house_players))
             {
                 cards[guest].add(&game);
             }
         }
 
         let mut firsts = HashMap::new();
-        let first_twin =
-            |(guest, own): (usize, &'_ Contents)| *firsts.entry(own.key.clone()).or_insert(guest);
-        let first_twins: Vec<usize> = contents[hosts..]
+        let first_twin = |(guest, own): (usize, &'_ PlayerIdentity)| {
+            *firsts.entry(own.key.clone()).or_insert(guest)
+        };
+        let first_twins: Vec<usize> = contents[house_players..]
             .iter()
             .enumerate()
             .map(first_twin)
@@ -213,7 +217,7 @@ impl<'a> League<'a> {
             standings.iter().map(|row| (&*row.name, row)).collect();
         let row_of = |guest: usize| {
             by_name
-                .get(plan.name(hosts + guest))
+                .get(plan.name(house_players + guest))
                 .copied()
                 .filter(|row| row.games > 0)
         };
@@ -224,19 +228,19 @@ impl<'a> League<'a> {
         let mut placed: Vec<&Standing> = moving.filter_map(|&first| row_of(first)).collect();
         placed.sort_by_key(|row| row.rank);
 
-        let mut outcomes: Vec<Outcome> = Vec::new();
+        let mut outcomes: Vec<PartOutcome> = Vec::new();
         for (guest, card) in cards.into_iter().enumerate() {
             outcomes.push(if first_twins[guest] < guest {
                 outcomes[first_twins[guest]].clone()
-            } else if let Some(reason) = holds.get(&(hosts + guest)) {
-                Outcome::Held(reason.clone())
+            } else if let Some(reason) = holds.get(&(house_players + guest)) {
+                PartOutcome::Held(reason.clone())
             } else if let Some(own) = row_of(guest) {
                 let mut played = card.finish(own, &self.arena.drawer)?;
                 played.place =
                     (!played.never_moved()).then(|| place_among(&placed, own, plan.rank_by));
-                Outcome::Played(Box::new(played)).or_held()
+                PartOutcome::Played(Box::new(played)).or_held()
             } else {
-                Outcome::Held(self.advice(
+                PartOutcome::Held(self.advice(
                     "it has no game that counts; release any held mark, raise \"max_games\"",
                 ))
             });
@@ -250,13 +254,13 @@ impl<'a> League<'a> {
 }
 
 /// Returns a hand-in's place. `placed` has the row of each hand-in that has a place, best first.
-fn place_among(placed: &[&Standing], own: &Standing, rank_by: RankBy) -> Place {
+fn place_among(placed: &[&Standing], own: &Standing, rank_by: RankBy) -> LeaguePlace {
     let in_top = |ranks: usize| placed.partition_point(|row| row.rank <= ranks);
     let figure = |row: &&Standing| match rank_by {
         RankBy::Score => Some(row.score),
         RankBy::Points => row.points.flatten(),
     };
-    Place {
+    LeaguePlace {
         position: in_top(own.rank - 1) + 1,
         figures: placed.iter().map(figure).collect(),
         could_be: own
@@ -266,8 +270,8 @@ fn place_among(placed: &[&Standing], own: &Standing, rank_by: RankBy) -> Place {
     }
 }
 
-fn make_provisional(outcome: &mut Outcome) {
-    if let Outcome::Played(played) = outcome
+fn make_provisional(outcome: &mut PartOutcome) {
+    if let PartOutcome::Played(played) = outcome
         && let Some(place) = &mut played.place
     {
         place.is_provisional = true;

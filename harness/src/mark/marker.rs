@@ -11,16 +11,16 @@ use super::adjustments::Adjustments;
 use super::arena::{self, Arena};
 use super::assignment::{Assignment, Occasion};
 use super::cache::Cache;
+use super::context::MarkContext;
 use super::exam::Exam;
 use super::gauntlet;
-use super::host::Host;
-use super::league::League;
+use super::league::LeagueMarking;
 use super::marks::Scheme;
-use super::outcome::Outcome;
+use super::outcome::PartOutcome;
 use super::overrides::Override;
-use super::part::{Kind, Part};
+use super::part::{Part, PartKind};
 use super::sheet::{Effort, Examined, Sheet};
-use super::wanted::Wanted;
+use super::wanted::Requirements;
 use super::work::Work;
 use crate::class::{Class, HandIn};
 use crate::error::{Error, Result};
@@ -35,22 +35,22 @@ const ENOUGH_FOR_A_TABLE: usize = 1000;
 
 /// An assignment whose tests, games and house players have all been found sound.
 pub struct Marker<'a> {
-    wanted: Wanted<'a>,
+    wanted: Requirements<'a>,
     class: &'a Class,
-    tasks: Vec<(&'a Part, Task<'a>)>,
+    tasks: Vec<(&'a Part, ReadyPart<'a>)>,
     setting: Setting<'a>,
 }
 
 /// Where and how a marking runs.
 pub struct Setting<'a> {
     pub occasion: Occasion,
-    pub host: &'a Host,
+    pub context: &'a MarkContext,
     pub search: &'a Search,
     pub jobs: usize,
 }
 
 #[allow(clippy::large_enum_variant, reason = "there is one for each part")]
-enum Task<'a> {
+enum ReadyPart<'a> {
     Tests(Exam<'a>),
     Gauntlet(Arena),
     League(Arena),
@@ -70,9 +70,9 @@ impl<'a> Marker<'a> {
             jobs,
             ..
         } = setting;
-        let loader = &setting.host.loader;
+        let loader = &setting.context.loader;
         let copy = |folder: &Path| Snapshot::of_staff(loader.workspace(), folder).map(Arc::new);
-        let mut wanted = Wanted {
+        let mut wanted = Requirements {
             assignment,
             games: BTreeMap::new(),
             overlay: assignment.overlay.as_deref().map(copy).transpose()?,
@@ -99,7 +99,7 @@ impl<'a> Marker<'a> {
                     .extend(config.map(|config| (&*part.name, config.game)));
                 continue;
             }
-            let is_league = matches!(part.kind, Kind::League(_));
+            let is_league = matches!(part.kind, PartKind::League(_));
             let joining = if is_league { class.hand_ins.len() } else { 1 };
             let config = arena::read_config(&path, games, joining);
             let arena = config.and_then(|config| Arena::open(config, games, joining, jobs));
@@ -115,17 +115,17 @@ impl<'a> Marker<'a> {
                 continue;
             }
             let task = match (&part.kind, arenas.remove(&part.name)) {
-                (Kind::Tests(tests), _) => {
+                (PartKind::Tests(tests), _) => {
                     let games = Games { loader, search };
                     let exam = Exam::new(&wanted, part, tests, occasion, games);
-                    Task::Tests(exam.map_err(|error| part.blame(error))?)
+                    ReadyPart::Tests(exam.map_err(|error| part.blame(error))?)
                 }
-                (Kind::Gauntlet(_), Some(arena)) => {
+                (PartKind::Gauntlet(_), Some(arena)) => {
                     gauntlet::check(&arena, part)?;
-                    Task::Gauntlet(arena)
+                    ReadyPart::Gauntlet(arena)
                 }
-                (_, Some(arena)) => Task::League(arena),
-                (_, None) => Task::Manual,
+                (_, Some(arena)) => ReadyPart::League(arena),
+                (_, None) => ReadyPart::Manual,
             };
             tasks.push((part, task));
         }
@@ -144,7 +144,7 @@ impl<'a> Marker<'a> {
     pub fn seed_with(&mut self, draw: impl FnOnce() -> Result<u64>) -> Result<()> {
         let mut unseeded = Vec::new();
         for (_, task) in &mut self.tasks {
-            if let Task::Gauntlet(arena) | Task::League(arena) = task
+            if let ReadyPart::Gauntlet(arena) | ReadyPart::League(arena) = task
                 && !arena.has_seed
             {
                 unseeded.push(&mut arena.run.plan.seed);
@@ -161,8 +161,8 @@ impl<'a> Marker<'a> {
 
     /// Returns the names of each part's tests.
     pub fn test_names(&self) -> Vec<Vec<String>> {
-        let names = |(_, task): &(_, Task)| match task {
-            Task::Tests(exam) => exam.names(),
+        let names = |(_, task): &(_, ReadyPart)| match task {
+            ReadyPart::Tests(exam) => exam.names(),
             _ => Vec::new(),
         };
         self.tasks.iter().map(names).collect()
@@ -170,7 +170,7 @@ impl<'a> Marker<'a> {
 
     /// Marks the class. Each result is kept in the folder `cache` as soon as it is known.
     pub fn mark(&'a self, cache: &Path, adjustments: &'a Adjustments) -> Result<Sheet<'a>> {
-        let cache = &Cache::open(cache, self.setting.host)?;
+        let cache = &Cache::open(cache, self.setting.context)?;
         let (works, mut examined) = self.examine_each(cache, Shard::WHOLE)?;
         for (index, league) in self.leagues(&works, cache) {
             let outcomes = league.run().map_err(|error| league.part.blame(error))?;
@@ -189,14 +189,14 @@ impl<'a> Marker<'a> {
 
     /// Does one share of the work into the folder `cache`, and marks nobody.
     pub fn fill(&'a self, cache: &Path, shard: Shard) -> Result<()> {
-        let cache = &Cache::open(cache, self.setting.host)?;
+        let cache = &Cache::open(cache, self.setting.context)?;
         let (works, _) = self.examine_each(cache, shard)?;
         for (_, league) in self.leagues(&works, cache) {
             league
                 .fill(shard)
                 .map_err(|error| league.part.blame(error))?;
         }
-        self.setting.host.finish();
+        self.setting.context.finish();
         Ok(())
     }
 
@@ -206,7 +206,7 @@ impl<'a> Marker<'a> {
         cache: &Cache,
         shard: Shard,
     ) -> Result<(Vec<Work<'a>>, Vec<Examined>)> {
-        let Setting { host, jobs, .. } = self.setting;
+        let Setting { context, jobs, .. } = self.setting;
         let hand_ins = &self.class.hand_ins;
         // Each job takes one hand-in at a time, so one that hangs holds up only that job.
         let jobs_each = (jobs / hand_ins.len()).max(1);
@@ -217,7 +217,7 @@ impl<'a> Marker<'a> {
         let has_league = self
             .tasks
             .iter()
-            .any(|(_, task)| matches!(task, Task::League(_)));
+            .any(|(_, task)| matches!(task, ReadyPart::League(_)));
         let bar = report::progress_bar(Some(hand_ins.len() as u64), "hand-ins");
         let examine = |(hand_in, number): (&'a HandIn, u64)| {
             let is_ours = number % shard.count == shard.index - 1;
@@ -225,12 +225,12 @@ impl<'a> Marker<'a> {
             if !is_ours && !has_league {
                 return Ok((None, None));
             }
-            let work = Work::new(hand_in, &self.wanted, host);
+            let work = Work::new(hand_in, &self.wanted, context);
             let one = is_ours
                 .then(|| self.examine(&work, cache, jobs_each))
                 .transpose()?;
             if one.as_ref().is_some_and(|one| one.effort == Effort::Run) {
-                host.tick();
+                context.tick();
             }
             Ok((has_league.then_some(work), one))
         };
@@ -250,15 +250,15 @@ impl<'a> Marker<'a> {
         &'w self,
         works: &'w [Work<'w>],
         cache: &'w Cache,
-    ) -> impl Iterator<Item = (usize, League<'w>)> {
+    ) -> impl Iterator<Item = (usize, LeagueMarking<'w>)> {
         let jobs = self.setting.jobs;
         self.tasks
             .iter()
             .enumerate()
             .filter_map(move |(index, (part, task))| match task {
-                Task::League(arena) => Some((
+                ReadyPart::League(arena) => Some((
                     index,
-                    League {
+                    LeagueMarking {
                         arena,
                         part,
                         works,
@@ -276,18 +276,18 @@ impl<'a> Marker<'a> {
         let mut effort = Effort::Remembered;
         for (part, task) in &self.tasks {
             let (mut outcome, spent) = match task {
-                Task::League(_) => continue,
-                Task::Manual => (Outcome::Manual, Effort::Remembered),
-                Task::Tests(exam) => {
+                ReadyPart::League(_) => continue,
+                ReadyPart::Manual => (PartOutcome::Manual, Effort::Remembered),
+                ReadyPart::Tests(exam) => {
                     let run = || exam.run(part, work, jobs);
                     recall_or_run(cache, part, work, &exam.digest, run)?
                 }
-                Task::Gauntlet(arena) => {
+                ReadyPart::Gauntlet(arena) => {
                     let run = || gauntlet::run(arena, part, work, cache, jobs);
                     recall_or_run(cache, part, work, &arena.digest(), run)?
                 }
             };
-            if let (Task::Tests(exam), Outcome::Tested(tested)) = (task, &mut outcome) {
+            if let (ReadyPart::Tests(exam), PartOutcome::Tested(tested)) = (task, &mut outcome) {
                 exam.add_inputs(tested, work);
             }
             effort = effort.max(spent);
@@ -295,7 +295,7 @@ impl<'a> Marker<'a> {
         }
         Ok(Examined {
             outcomes,
-            likeness: work.likeness.clone(),
+            code_hash: work.code_hash.clone(),
             notes: work.notes(),
             effort,
         })
@@ -308,14 +308,14 @@ fn recall_or_run(
     part: &Part,
     work: &Work,
     digest: &str,
-    run: impl FnOnce() -> Result<Outcome>,
-) -> Result<(Outcome, Effort)> {
+    run: impl FnOnce() -> Result<PartOutcome>,
+) -> Result<(PartOutcome, Effort)> {
     if let Some(reason) = &work.held {
-        return Ok((Outcome::Held(reason.clone()), Effort::Remembered));
+        return Ok((PartOutcome::Held(reason.clone()), Effort::Remembered));
     }
     let slot = json!([part.name, work.hand_in.id()]);
     let key = json!([digest, work.key(part)]);
-    let effort = match cache.get::<Outcome>(&slot, &key) {
+    let effort = match cache.get::<PartOutcome>(&slot, &key) {
         Some(kept) if !kept.is_worth_retrying() => return Ok((kept, Effort::Remembered)),
         Some(_) => Effort::Retried,
         None => Effort::Run,
@@ -323,13 +323,13 @@ fn recall_or_run(
     let outcome = match run() {
         Ok(outcome) => outcome.or_held(),
         Err(error @ Error::Input(_)) => return Err(part.blame(error)),
-        Err(error) => Outcome::held_by(&error),
+        Err(error) => PartOutcome::held_by(&error),
     };
-    if matches!(outcome, Outcome::Absent(_)) {
+    if matches!(outcome, PartOutcome::Absent(_)) {
         return Ok((outcome, Effort::Remembered));
     }
     // What the budget has cut short is no result either.
-    if !matches!(outcome, Outcome::Held(_)) && !work.host.is_out_of_time() {
+    if !matches!(outcome, PartOutcome::Held(_)) && !work.context.is_out_of_time() {
         cache.put(&slot, &key, &outcome)?;
     }
     Ok((outcome, effort))
@@ -337,7 +337,7 @@ fn recall_or_run(
 
 /// Refuses one student's folder that was given as a class. Each of its files would be marked as a
 /// student.
-fn check_is_a_class(wanted: &Wanted, class: &Class) -> Result<()> {
+fn check_is_a_class(wanted: &Requirements, class: &Class) -> Result<()> {
     let recipe = wanted.recipe(&Override::default());
     let (found, absent): (Vec<_>, Vec<_>) = recipe.names().partition(|name| class.has_file(name));
     let Some(file) = found.first() else {

@@ -1,9 +1,9 @@
 //! The arithmetic of marks: from outcomes and adjustments to points, a penalty and a total.
 
-use super::adjustments::{Adjustments, Row};
-use super::late::{LatePolicy, Lateness};
-use super::outcome::{Outcome, Played};
-use super::part::{Kind, Part};
+use super::adjustments::{Adjustment, Adjustments};
+use super::late::{DaysLate, LatePolicy};
+use super::outcome::{GameResults, PartOutcome};
+use super::part::{Part, PartKind};
 use super::steps::Steps;
 use crate::class::{HandIn, Student};
 
@@ -22,7 +22,7 @@ pub enum Mark {
 pub struct Marks {
     /// A mark for each part.
     pub parts: Vec<Mark>,
-    pub lateness: Lateness,
+    pub lateness: DaysLate,
     pub extension_days: f64,
     /// The started days that it is late, after any extension.
     pub days_charged: f64,
@@ -69,9 +69,9 @@ impl Scheme<'_> {
     }
 
     /// Returns one student's marks. `outcomes` are the hand-in's, by part.
-    pub fn marks(&self, student: &Student, hand_in: &HandIn, outcomes: &[Outcome]) -> Marks {
+    pub fn marks(&self, student: &Student, hand_in: &HandIn, outcomes: &[PartOutcome]) -> Marks {
         let rows = &self.adjustments.rows;
-        let cell = |read: &dyn Fn(&Row) -> Option<f64>| {
+        let cell = |read: &dyn Fn(&Adjustment) -> Option<f64>| {
             let of = |member: &Student| rows.get(&member.id).and_then(read);
             let group: Vec<f64> = hand_in.students.iter().filter_map(of).collect();
             match of(student).or(group.first().copied()) {
@@ -84,7 +84,7 @@ impl Scheme<'_> {
                 Some(value) => Cell::Filled(value),
             }
         };
-        let mark = |(part, outcome): (&&Part, &Outcome)| match cell(&|row| {
+        let mark = |(part, outcome): (&&Part, &PartOutcome)| match cell(&|row| {
             row.points.get(&part.name).copied()
         }) {
             Cell::Blank => computed(part, outcome),
@@ -94,9 +94,9 @@ impl Scheme<'_> {
         let parts: Vec<Mark> = self.parts.iter().zip(outcomes).map(mark).collect();
 
         let lateness = match cell(&|row| row.days_late) {
-            Cell::Blank => Lateness::of(hand_in, self.late),
-            Cell::Filled(days) => Lateness::Days(days),
-            Cell::Disputed => Lateness::Unmeasured,
+            Cell::Blank => DaysLate::of(hand_in, self.late),
+            Cell::Filled(days) => DaysLate::Days(days),
+            Cell::Disputed => DaysLate::Unmeasured,
         };
         let extension = cell(&|row| row.extension_days);
         let extension_days = match extension {
@@ -105,12 +105,12 @@ impl Scheme<'_> {
         };
         let days_charged = match lateness {
             // The margin keeps 2.2 less 1.2 from starting a second day.
-            Lateness::Days(days) => (days - extension_days - 1e-9).ceil().max(0.0) + 0.0,
-            Lateness::Unknown | Lateness::Unmeasured => 0.0,
+            DaysLate::Days(days) => (days - extension_days - 1e-9).ceil().max(0.0) + 0.0,
+            DaysLate::Unknown | DaysLate::Unmeasured => 0.0,
         };
         let penalty = self.late.map(|policy| match (lateness, extension) {
             _ if policy.per_day == 0.0 => Mark::Computed(0.0),
-            (Lateness::Unmeasured, _) => Mark::Held(
+            (DaysLate::Unmeasured, _) => Mark::Held(
                 "it is late, but by how much is not known; give its days_late in --adjustments"
                     .into(),
             ),
@@ -145,14 +145,16 @@ fn disputed(column: &str) -> Mark {
 }
 
 /// Returns the mark that an outcome earns by itself.
-pub fn computed(part: &Part, outcome: &Outcome) -> Mark {
+pub fn computed(part: &Part, outcome: &PartOutcome) -> Mark {
     let points = match (outcome, &part.kind) {
-        (Outcome::Manual, _) => return Mark::Held("give its points in --adjustments".to_owned()),
-        (Outcome::Held(reason), _) => return Mark::Held(reason.clone()),
-        (Outcome::Tested(tested), _) => {
+        (PartOutcome::Manual, _) => {
+            return Mark::Held("give its points in --adjustments".to_owned());
+        }
+        (PartOutcome::Held(reason), _) => return Mark::Held(reason.clone()),
+        (PartOutcome::Tested(tested), _) => {
             part.most_points() * tested.passed() as f64 / tested.tests.len() as f64
         }
-        (Outcome::Played(played), Kind::Gauntlet(games)) if !played.never_moved() => {
+        (PartOutcome::Played(played), PartKind::Gauntlet(games)) if !played.never_moved() => {
             let points = played
                 .figure()
                 .map_or(0.0, |figure| games.steps.points(figure));
@@ -165,18 +167,18 @@ pub fn computed(part: &Part, outcome: &Outcome) -> Mark {
             }
             points
         }
-        (Outcome::Played(played), Kind::League(games)) => {
+        (PartOutcome::Played(played), PartKind::League(games)) => {
             let position = played.place.as_ref().map(|place| place.position as f64);
             position.map_or(0.0, |position| games.steps.points(position))
         }
-        (Outcome::Played(_) | Outcome::Absent(_), _) => 0.0,
+        (PartOutcome::Played(_) | PartOutcome::Absent(_), _) => 0.0,
     };
     Mark::Computed(rounded(points))
 }
 
 /// Whether forfeits may have raised its mean. A forfeit counts as the lowest score in sight, and a
 /// player could forfeit just the games in which it would do worse still.
-fn may_have_gained_by_forfeits(played: &Played, steps: &Steps) -> bool {
+fn may_have_gained_by_forfeits(played: &GameResults, steps: &Steps) -> bool {
     let has_no_floor = played.has_negative_scores || steps.all()[0].figure < 0.0;
     played.is_by_points && has_no_floor && played.forfeits + played.unplayed > 0
 }

@@ -15,29 +15,29 @@ const TIMED_OUT: &str = "timed out";
 
 /// What came of running one hand-in in one part.
 #[derive(Clone, Serialize, Deserialize)]
-pub enum Outcome {
+pub enum PartOutcome {
     /// The part is for staff to mark.
     Manual,
     /// The right mark cannot be known, for this reason. It is for staff alone to read.
     Held(String),
     /// The hand-in had nothing to run, for this reason.
     Absent(String),
-    Tested(Tested),
-    Played(Box<Played>),
+    Tested(TestResults),
+    Played(Box<GameResults>),
 }
 
 /// The results of one hand-in's program.
 #[derive(Clone, Serialize, Deserialize)]
-pub struct Tested {
+pub struct TestResults {
     /// The shell command that runs the program, from the top of the hand-in.
     pub command: String,
     /// There is at least one.
-    pub tests: Vec<Test>,
+    pub tests: Vec<TestResult>,
 }
 
 /// The result of one test.
 #[derive(Clone, Serialize, Deserialize)]
-pub struct Test {
+pub struct TestResult {
     pub name: String,
     /// The verdict, such as `timed out`, unless it passed.
     pub failure: Option<String>,
@@ -53,7 +53,7 @@ pub struct Test {
 
 /// The results of one hand-in's player.
 #[derive(Clone, Default, Serialize, Deserialize)]
-pub struct Played {
+pub struct GameResults {
     /// The share of its rivals that it beat, from 0 to 1.
     pub score: f64,
     /// Whether its mean points count, and not its score.
@@ -62,7 +62,7 @@ pub struct Played {
     pub mean_points: Option<f64>,
     /// Whether anyone scored below 0 in its games.
     pub has_negative_scores: bool,
-    pub results: Results,
+    pub results: WinsAndLosses,
     pub forfeits: u64,
     /// The games that the budget left no time for. They are among the losses.
     pub unplayed: u64,
@@ -73,13 +73,13 @@ pub struct Played {
     pub load_failure: Option<String>,
     /// What went wrong in its first forfeit.
     pub first_fault: Option<String>,
-    pub place: Option<Place>,
+    pub place: Option<LeaguePlace>,
     pub remark: Option<String>,
     /// Its results against each house player, and then against all its classmates.
-    pub rivals: Vec<(String, Results)>,
+    pub rivals: Vec<(String, WinsAndLosses)>,
     /// How many of its games were of a variant that students are not shown.
     pub private_games: u64,
-    pub faults: Vec<Explanation>,
+    pub faults: Vec<ExplainedFault>,
     pub games: Vec<ShownGame>,
     /// The observer's page for those games.
     pub page: Option<String>,
@@ -87,7 +87,7 @@ pub struct Played {
 
 /// How many games ended in each way.
 #[derive(Clone, Copy, Default, Serialize, Deserialize)]
-pub struct Results {
+pub struct WinsAndLosses {
     pub wins: u64,
     pub draws: u64,
     pub losses: u64,
@@ -95,7 +95,7 @@ pub struct Results {
 
 /// Where a hand-in came in a league, among the hand-ins alone.
 #[derive(Clone, Serialize, Deserialize)]
-pub struct Place {
+pub struct LeaguePlace {
     pub position: usize,
     /// The score or mean points of each hand-in that has a place, best first.
     pub figures: Vec<Option<f64>>,
@@ -107,7 +107,7 @@ pub struct Place {
 
 /// A failure, in words for its student.
 #[derive(Clone, Serialize, Deserialize)]
-pub struct Explanation {
+pub struct ExplainedFault {
     pub title: String,
     pub text: String,
 }
@@ -124,13 +124,13 @@ pub struct ShownGame {
     pub transcript: String,
 }
 
-impl Results {
+impl WinsAndLosses {
     pub fn games(&self) -> u64 {
         self.wins + self.draws + self.losses
     }
 }
 
-impl Played {
+impl GameResults {
     /// Whether it only ever forfeited. It then earns nothing, whatever rivals' faults gave it.
     pub fn never_moved(&self) -> bool {
         !self.has_moved && self.forfeits > 0
@@ -163,7 +163,7 @@ impl Played {
     }
 }
 
-impl Tested {
+impl TestResults {
     pub fn passed(&self) -> usize {
         self.tests
             .iter()
@@ -172,8 +172,9 @@ impl Tested {
     }
 
     /// Returns the first test, if none of them got as far as an answer.
-    fn first_of_no_answers(&self) -> Option<&Test> {
-        let has_answer = |test: &Test| test.failure.as_ref().is_none_or(|failure| failure == WRONG);
+    fn first_of_no_answers(&self) -> Option<&TestResult> {
+        let has_answer =
+            |test: &TestResult| test.failure.as_ref().is_none_or(|failure| failure == WRONG);
         self.tests
             .first()
             .filter(|_| !self.tests.iter().any(has_answer))
@@ -191,51 +192,51 @@ impl Tested {
     }
 }
 
-impl Outcome {
+impl PartOutcome {
     /// Returns the outcome of an error that is not the hand-in's own.
-    pub fn held_by(error: &Error) -> Outcome {
-        Outcome::Held(format!("this machine could not run it: {error}"))
+    pub fn held_by(error: &Error) -> PartOutcome {
+        PartOutcome::Held(format!("this machine could not run it: {error}"))
     }
 
     /// Returns a held outcome in place of one that did not run for want of something on this
     /// machine.
-    pub fn or_held(self) -> Outcome {
+    pub fn or_held(self) -> PartOutcome {
         let lack = self.complaint().and_then(|log| machine::lack(&log));
-        lack.map_or(self, Outcome::Held)
+        lack.map_or(self, PartOutcome::Held)
     }
 
     /// Whether it failed at once in a way that installing something might mend, and so is tried
     /// again at each marking. No package mends a hang, and waiting for one again is slow.
     pub fn is_worth_retrying(&self) -> bool {
         match self {
-            Outcome::Manual => false,
-            Outcome::Held(_) | Outcome::Absent(_) => true,
-            Outcome::Tested(tested) => {
-                let timed_out = |test: &Test| test.failure.as_deref() == Some(TIMED_OUT);
+            PartOutcome::Manual => false,
+            PartOutcome::Held(_) | PartOutcome::Absent(_) => true,
+            PartOutcome::Tested(tested) => {
+                let timed_out = |test: &TestResult| test.failure.as_deref() == Some(TIMED_OUT);
                 tested.first_of_no_answers().is_some() && !tested.tests.iter().any(timed_out)
             }
-            Outcome::Played(played) => played.never_moved() && !played.has_timed_out,
+            PartOutcome::Played(played) => played.never_moved() && !played.has_timed_out,
         }
     }
 
     /// Returns all that is known of why it did not run, if it did not.
     fn complaint(&self) -> Option<String> {
         match self {
-            Outcome::Manual | Outcome::Held(_) => None,
-            Outcome::Absent(why) => Some(why.clone()),
-            Outcome::Tested(tested) => Some(tested.first_of_no_answers()?.explanation.clone()),
-            Outcome::Played(played) if played.never_moved() => played.first_fault.clone(),
-            Outcome::Played(_) => None,
+            PartOutcome::Manual | PartOutcome::Held(_) => None,
+            PartOutcome::Absent(why) => Some(why.clone()),
+            PartOutcome::Tested(tested) => Some(tested.first_of_no_answers()?.explanation.clone()),
+            PartOutcome::Played(played) if played.never_moved() => played.first_fault.clone(),
+            PartOutcome::Played(_) => None,
         }
     }
 
     /// Returns what a marker should look at, in one line.
     pub fn note(&self) -> Option<String> {
         match self {
-            Outcome::Manual | Outcome::Held(_) => None,
-            Outcome::Absent(why) => Some(with_cause(why)),
-            Outcome::Tested(tested) => tested.note(),
-            Outcome::Played(played) => played.note(),
+            PartOutcome::Manual | PartOutcome::Held(_) => None,
+            PartOutcome::Absent(why) => Some(with_cause(why)),
+            PartOutcome::Tested(tested) => tested.note(),
+            PartOutcome::Played(played) => played.note(),
         }
     }
 

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::part::{Kind, Part, command, inner_path, string};
+use super::part::{Part, PartKind, command, inner_path, string};
 use crate::config::node::{Members, Node};
 use crate::error::Result;
 
@@ -24,7 +24,7 @@ impl Override {
     /// Returns the command that a part tests. It is empty unless the part has tests.
     pub fn command<'a>(&'a self, part: &'a Part) -> &'a [String] {
         match &part.kind {
-            Kind::Tests(tests) => self.run.get(&part.name).unwrap_or(&tests.run),
+            PartKind::Tests(tests) => self.run.get(&part.name).unwrap_or(&tests.run),
             _ => &[],
         }
     }
@@ -42,9 +42,9 @@ pub fn read(members: &Members, parts: &[Part]) -> Result<BTreeMap<String, Overri
     let mut played = Vec::new();
     for part in parts {
         match part.kind {
-            Kind::Tests(_) => tested.push(&*part.name),
-            Kind::Gauntlet(_) | Kind::League(_) => played.push(&*part.name),
-            Kind::Manual(_) => {}
+            PartKind::Tests(_) => tested.push(&*part.name),
+            PartKind::Gauntlet(_) | PartKind::League(_) => played.push(&*part.name),
+            PartKind::Manual(_) => {}
         }
     }
     let mut overrides = BTreeMap::new();

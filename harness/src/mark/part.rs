@@ -44,23 +44,23 @@ pub struct Part {
     /// has an empty one.
     pub path: PathBuf,
     pub is_hidden: bool,
-    pub kind: Kind,
+    pub kind: PartKind,
     /// The assignment file, and the line that names the path.
     origin: String,
     line: usize,
 }
 
 /// How a part is marked.
-pub enum Kind {
-    Tests(Tests),
-    Gauntlet(Games),
-    League(Games),
+pub enum PartKind {
+    Tests(TestsPart),
+    Gauntlet(GamesPart),
+    League(GamesPart),
     /// Staff give up to this many points themselves.
     Manual(f64),
 }
 
 /// The settings of a part that runs tests.
-pub struct Tests {
+pub struct TestsPart {
     pub run: Vec<String>,
     pub points: f64,
     /// Whole steps of the paths of the tests that students do not see.
@@ -73,7 +73,7 @@ pub struct Tests {
 }
 
 /// The settings of a gauntlet or a league.
-pub struct Games {
+pub struct GamesPart {
     pub entry: Option<String>,
     pub steps: Steps,
 }
@@ -100,16 +100,16 @@ impl Part {
         let fields = Fields { item, members };
         let name = fields.name()?;
         let kind = match key {
-            "tests" => Kind::Tests(fields.tests()?),
-            "gauntlet" => Kind::Gauntlet(fields.games(false)?),
-            "league" => Kind::League(fields.games(true)?),
-            _ if value.value()? == true => Kind::Manual(fields.points()?),
+            "tests" => PartKind::Tests(fields.tests()?),
+            "gauntlet" => PartKind::Gauntlet(fields.games(false)?),
+            "league" => PartKind::League(fields.games(true)?),
+            _ if value.value()? == true => PartKind::Manual(fields.points()?),
             _ => return Err(value.mismatch("\"manual\"", "true")),
         };
         Ok(Part {
             name,
             path: match kind {
-                Kind::Manual(_) => PathBuf::new(),
+                PartKind::Manual(_) => PathBuf::new(),
                 _ => value.string(&format!("{key:?}"))?.into(),
             },
             is_hidden: fields.is_hidden(key)?,
@@ -121,17 +121,17 @@ impl Part {
 
     pub fn most_points(&self) -> f64 {
         match &self.kind {
-            Kind::Tests(tests) => tests.points,
-            Kind::Gauntlet(games) | Kind::League(games) => games.steps.most_points(),
-            Kind::Manual(points) => *points,
+            PartKind::Tests(tests) => tests.points,
+            PartKind::Gauntlet(games) | PartKind::League(games) => games.steps.most_points(),
+            PartKind::Manual(points) => *points,
         }
     }
 
     /// Returns the settings of a gauntlet or a league.
-    pub fn games(&self) -> Option<&Games> {
+    pub fn games(&self) -> Option<&GamesPart> {
         match &self.kind {
-            Kind::Gauntlet(games) | Kind::League(games) => Some(games),
-            Kind::Tests(_) | Kind::Manual(_) => None,
+            PartKind::Gauntlet(games) | PartKind::League(games) => Some(games),
+            PartKind::Tests(_) | PartKind::Manual(_) => None,
         }
     }
 
@@ -192,7 +192,7 @@ impl<'a> Fields<'a> {
         }
     }
 
-    fn tests(&self) -> Result<Tests> {
+    fn tests(&self) -> Result<TestsPart> {
         let (least_mb, most_mb) = Limits::MEMORY_MB.into_inner();
         let hidden = self.members.get("hidden").filter(|node| node.is_array());
         let hidden = hidden.map(|node| words(node, "\"hidden\"")).transpose()?;
@@ -202,7 +202,7 @@ impl<'a> Fields<'a> {
         let memory = self.optional("memory_mb", |node, key| node.whole(key, least_mb, most_mb))?;
         let tolerance =
             self.optional("tolerance", |node, key| node.number(key, Tolerance::MOST))?;
-        Ok(Tests {
+        Ok(TestsPart {
             run: command(self.required("run")?)?,
             points: self.points()?,
             hidden: hidden.unwrap_or_default(),
@@ -213,9 +213,9 @@ impl<'a> Fields<'a> {
         })
     }
 
-    fn games(&self, is_league: bool) -> Result<Games> {
+    fn games(&self, is_league: bool) -> Result<GamesPart> {
         let between = self.members.get("between");
-        Ok(Games {
+        Ok(GamesPart {
             entry: self.optional("entry", inner_path)?,
             steps: Steps::read(self.required("marks")?, between, is_league)?,
         })

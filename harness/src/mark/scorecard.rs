@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use xadmin_game::{FaultKind, Seat};
 
-use super::outcome::{Explanation, Played, Results, ShownGame};
+use super::outcome::{ExplainedFault, GameResults, ShownGame, WinsAndLosses};
 use crate::error::Result;
 use crate::observer::{self, Drawer};
 use crate::record::{Ejection, GameRecord, Plan, RankBy, Standing};
@@ -23,7 +23,7 @@ pub struct Scorecard<'a> {
     plan: &'a Plan,
     player: usize,
     /// The players before this one are the house's.
-    hosts: usize,
+    house_size: usize,
     games: u64,
     private_games: u64,
     has_moved: bool,
@@ -32,7 +32,7 @@ pub struct Scorecard<'a> {
     stalls: u64,
     stalled_seats: BTreeSet<Seat>,
     /// Its results against each house player, and last against any classmate.
-    rivals: Vec<Results>,
+    rivals: Vec<WinsAndLosses>,
     first_fault: Option<Ejection>,
     faults: BTreeMap<FaultKind, Faults>,
     /// The games that it did worst in, each with what it made of the game.
@@ -48,18 +48,18 @@ struct Faults {
 }
 
 impl<'a> Scorecard<'a> {
-    pub fn new(plan: &'a Plan, player: usize, hosts: usize) -> Scorecard<'a> {
+    pub fn new(plan: &'a Plan, player: usize, house_players: usize) -> Scorecard<'a> {
         Scorecard {
             plan,
             player,
-            hosts,
+            house_size: house_players,
             games: 0,
             private_games: 0,
             has_moved: false,
             has_negative_scores: false,
             stalls: 0,
             stalled_seats: BTreeSet::new(),
-            rivals: vec![Results::default(); hosts + 1],
+            rivals: vec![WinsAndLosses::default(); house_players + 1],
             first_fault: None,
             faults: BTreeMap::new(),
             costly: Vec::new(),
@@ -109,7 +109,7 @@ impl<'a> Scorecard<'a> {
         !self.has_moved && !self.faults.is_empty()
     }
 
-    pub fn finish(self, standing: &Standing, drawer: &Drawer) -> Result<Played> {
+    pub fn finish(self, standing: &Standing, drawer: &Drawer) -> Result<GameResults> {
         let seen = self.plan_as_seen();
         let mut games: Vec<GameRecord> = self.costly.iter().map(|(_, game)| game.clone()).collect();
         let mut explanations = Vec::new();
@@ -128,24 +128,24 @@ impl<'a> Scorecard<'a> {
                 kind.phrase(),
                 text::count(faults.count, "game")
             );
-            explanations.push(Explanation { title, text });
+            explanations.push(ExplainedFault { title, text });
         }
         games.sort_by_key(|game| game.number);
         let page =
             (!games.is_empty()).then(|| observer::own_games(&seen, drawer, &games, self.player));
 
-        let names = (0..self.hosts)
-            .map(|host| seen.name(host))
+        let names = (0..self.house_size)
+            .map(|house_player| seen.name(house_player))
             .chain(["classmates"]);
         let rivals = names.map(str::to_owned).zip(self.rivals.iter().copied());
         let never_loaded = !self.has_moved && self.faults.keys().eq([&FaultKind::Load]);
         let first_fault = self.first_fault.as_ref().map(cause_of);
-        Ok(Played {
+        Ok(GameResults {
             score: standing.score,
             is_by_points: self.plan.rank_by == RankBy::Points,
             mean_points: standing.points.flatten(),
             has_negative_scores: self.has_negative_scores,
-            results: Results {
+            results: WinsAndLosses {
                 wins: standing.wins,
                 draws: standing.draws,
                 losses: standing.losses,
@@ -160,7 +160,7 @@ impl<'a> Scorecard<'a> {
             faults: explanations,
             games: games.iter().map(|game| self.shown(&seen, game)).collect(),
             page: page.transpose()?,
-            ..Played::default()
+            ..GameResults::default()
         })
     }
 
@@ -174,7 +174,7 @@ impl<'a> Scorecard<'a> {
     fn add_rivals(&mut self, game: &GameRecord, own: Seat) -> f64 {
         let mut beaten = 0.0;
         for (seat, &rival) in game.players.iter().enumerate() {
-            let results = &mut self.rivals[rival.min(self.hosts)];
+            let results = &mut self.rivals[rival.min(self.house_size)];
             match (game.outcome.place(own), game.outcome.place(seat)) {
                 _ if seat == own => {}
                 (None, _) => results.losses += 1,
@@ -226,7 +226,7 @@ impl<'a> Scorecard<'a> {
     /// Returns the plan with no name of any hand-in, since a name may be an id.
     fn plan_as_seen(&self) -> Plan {
         let mut plan = self.plan.clone();
-        for entrant in &mut plan.players[self.hosts..] {
+        for entrant in &mut plan.players[self.house_size..] {
             entrant.name = "a classmate".to_owned();
         }
         plan.players[self.player].name = "your player".to_owned();
@@ -260,8 +260,13 @@ impl<'a> Scorecard<'a> {
 
     /// Returns a text such as `easy and 2 classmates`.
     fn rivals_in(&self, game: &GameRecord) -> String {
-        let hosts = game.players.iter().filter(|&&player| player < self.hosts);
-        let mut names: Vec<String> = hosts.map(|&host| self.plan.name(host).into()).collect();
+        let house_players = game
+            .players
+            .iter()
+            .filter(|&&player| player < self.house_size);
+        let mut names: Vec<String> = house_players
+            .map(|&house_player| self.plan.name(house_player).into())
+            .collect();
         match game.players.len() - names.len() - 1 {
             0 => {}
             1 => names.push("a classmate".to_owned()),

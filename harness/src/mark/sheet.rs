@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, HashMap};
 use serde_json::{Map, Value, json};
 
 use super::marks::{Mark, Marks, Scheme};
-use super::outcome::Outcome;
+use super::outcome::PartOutcome;
 use super::page::figure;
 use crate::class::{Class, Student};
 use crate::error::Result;
@@ -18,9 +18,9 @@ const SHOWN_IDS: usize = 5;
 /// What came of running one hand-in.
 pub struct Examined {
     /// An outcome for each part.
-    pub outcomes: Vec<Outcome>,
+    pub outcomes: Vec<PartOutcome>,
     /// It is equal for hand-ins with the same files.
-    pub likeness: Option<String>,
+    pub code_hash: Option<String>,
     pub notes: Vec<String>,
     pub effort: Effort,
 }
@@ -59,8 +59,8 @@ impl<'a> Sheet<'a> {
     pub(super) fn new(class: &'a Class, scheme: Scheme<'a>, examined: Vec<Examined>) -> Sheet<'a> {
         let mut alike: HashMap<&str, Vec<&str>> = HashMap::new();
         for (one, hand_in) in examined.iter().zip(&class.hand_ins) {
-            if let Some(likeness) = &one.likeness {
-                alike.entry(likeness).or_default().push(hand_in.id());
+            if let Some(code_hash) = &one.code_hash {
+                alike.entry(code_hash).or_default().push(hand_in.id());
             }
         }
         let row = |(index, student): (usize, &'a Student)| {
@@ -69,9 +69,12 @@ impl<'a> Sheet<'a> {
             let marks = scheme.marks(student, hand_in, &own.outcomes);
             let holds = holds(&scheme, &marks);
             let mut notes: Vec<String> = holds.iter().map(|why| format!("held: {why}")).collect();
-            notes.extend(by_part(&scheme, own.outcomes.iter().map(Outcome::note)));
+            notes.extend(by_part(&scheme, own.outcomes.iter().map(PartOutcome::note)));
             notes.extend(own.notes.iter().cloned());
-            let twins = own.likeness.iter().flat_map(|likeness| &alike[&**likeness]);
+            let twins = own
+                .code_hash
+                .iter()
+                .flat_map(|code_hash| &alike[&**code_hash]);
             let twins: Vec<&str> = twins.copied().filter(|&id| id != hand_in.id()).collect();
             if !twins.is_empty() {
                 notes.push(format!("the same files as {}", some_of(&twins)));
@@ -132,9 +135,9 @@ impl<'a> Sheet<'a> {
 
     pub fn had_nothing_to_run(&self) -> bool {
         let mut outcomes = self.examined.iter().flat_map(|one| &one.outcomes);
-        let is_absent = |outcome: &Outcome| matches!(outcome, Outcome::Absent(_));
+        let is_absent = |outcome: &PartOutcome| matches!(outcome, PartOutcome::Absent(_));
         outcomes.clone().any(is_absent)
-            && outcomes.all(|outcome| is_absent(outcome) || matches!(outcome, Outcome::Manual))
+            && outcomes.all(|outcome| is_absent(outcome) || matches!(outcome, PartOutcome::Manual))
     }
 
     /// Returns the totals that are not held, by id.
@@ -160,7 +163,7 @@ impl<'a> Sheet<'a> {
             for ((part, outcome), names) in self.scheme.parts.iter().zip(outcomes).zip(test_names) {
                 for (at, test) in names.iter().enumerate() {
                     let [verdict, cause, checker] = match outcome {
-                        Outcome::Tested(tested) => {
+                        PartOutcome::Tested(tested) => {
                             let own = &tested.tests[at];
                             [
                                 own.failure.as_deref().unwrap_or("passed"),
@@ -168,7 +171,7 @@ impl<'a> Sheet<'a> {
                                 own.for_staff.as_deref().unwrap_or_default(),
                             ]
                         }
-                        Outcome::Held(_) => ["held", "", ""],
+                        PartOutcome::Held(_) => ["held", "", ""],
                         _ => ["not run", "", ""],
                     };
                     lines.push([id, name, &part.name, test, verdict, cause, checker]);

@@ -7,7 +7,7 @@ use serde::Serialize;
 
 use super::doubts::doubts;
 use super::marks::Mark;
-use super::outcome::Outcome;
+use super::outcome::PartOutcome;
 use super::page;
 use super::sheet::{Row, Sheet};
 use crate::error::Result;
@@ -21,8 +21,8 @@ struct Report<'a> {
     title: &'a str,
     most: f64,
     hand_ins: usize,
-    held: Vec<Cause>,
-    not_run: Vec<Cause>,
+    held: Vec<CauseGroup>,
+    not_run: Vec<CauseGroup>,
     doubts: Vec<String>,
     spread: Option<Spread>,
     parts: Vec<PartMean<'a>>,
@@ -33,7 +33,7 @@ struct Report<'a> {
 
 /// One cause, and the students that it concerns, as indices into the report's `students`.
 #[derive(Serialize)]
-struct Cause {
+struct CauseGroup {
     text: String,
     students: Vec<usize>,
 }
@@ -79,7 +79,9 @@ struct Line {
 pub fn staff_report(sheet: &Sheet, title: &str, notes: &[String]) -> Result<String> {
     let not_run = |row: &Row| {
         let outcomes = sheet.examined[row.hand_in].outcomes.iter();
-        outcomes.filter_map(Outcome::cause_of_not_running).collect()
+        outcomes
+            .filter_map(PartOutcome::cause_of_not_running)
+            .collect()
     };
     let report = Report {
         title,
@@ -98,7 +100,7 @@ pub fn staff_report(sheet: &Sheet, title: &str, notes: &[String]) -> Result<Stri
 }
 
 /// Groups the students by the causes that each has. The commonest cause comes first.
-fn by_cause(sheet: &Sheet, causes_of: impl Fn(&Row) -> Vec<String>) -> Vec<Cause> {
+fn by_cause(sheet: &Sheet, causes_of: impl Fn(&Row) -> Vec<String>) -> Vec<CauseGroup> {
     let mut grouped: BTreeMap<String, Vec<usize>> = BTreeMap::new();
     for (index, row) in sheet.rows.iter().enumerate() {
         for cause in causes_of(row) {
@@ -109,8 +111,8 @@ fn by_cause(sheet: &Sheet, causes_of: impl Fn(&Row) -> Vec<String>) -> Vec<Cause
         }
     }
     let causes = grouped.into_iter();
-    let mut causes: Vec<Cause> = causes
-        .map(|(text, students)| Cause { text, students })
+    let mut causes: Vec<CauseGroup> = causes
+        .map(|(text, students)| CauseGroup { text, students })
         .collect();
     causes.sort_by_key(|cause| Reverse(cause.students.len()));
     causes
@@ -164,7 +166,7 @@ fn most_failed<'a>(sheet: &'a Sheet) -> Vec<FailedTest<'a>> {
     for (index, part) in sheet.scheme.parts.iter().enumerate() {
         let mut runs = Vec::new();
         for outcome in sheet.examined.iter().map(|one| &one.outcomes[index]) {
-            if let (Outcome::Tested(tested), None) = (outcome, outcome.cause_of_not_running()) {
+            if let (PartOutcome::Tested(tested), None) = (outcome, outcome.cause_of_not_running()) {
                 runs.push(&tested.tests);
             }
         }

@@ -8,7 +8,7 @@ const MOST_STEPS: usize = 10_000;
 
 /// The points for reaching one figure.
 #[derive(Clone, Copy)]
-pub struct Step {
+pub struct MarkStep {
     /// The score, mean points or position that reaches it.
     pub figure: f64,
     pub points: f64,
@@ -19,7 +19,7 @@ pub struct Step {
 /// All the steps of one part.
 pub struct Steps {
     /// The easiest comes first, and there is at least one.
-    steps: Vec<Step>,
+    steps: Vec<MarkStep>,
     /// Whether a lower figure is a better one, as a position is.
     is_descending: bool,
     /// Whether points rise in a straight line from one step to the next.
@@ -39,7 +39,7 @@ impl Steps {
             let Ok(&[figure, points]) = item.items("").as_deref() else {
                 return Err(mismatch());
             };
-            steps.push(Step {
+            steps.push(MarkStep {
                 figure: if of_positions {
                     figure.whole("a position", 1, 1_000_000)? as f64
                 } else {
@@ -65,7 +65,7 @@ impl Steps {
     }
 
     /// Returns the steps. The easiest comes first.
-    pub fn all(&self) -> &[Step] {
+    pub fn all(&self) -> &[MarkStep] {
         &self.steps
     }
 
@@ -91,15 +91,15 @@ impl Steps {
     }
 
     /// Returns the easiest step that would earn more than this figure does.
-    pub fn next(&self, figure: f64) -> Option<Step> {
+    pub fn next(&self, figure: f64) -> Option<MarkStep> {
         let earned = self.points(figure);
         let (_, ahead) = self.split_at(figure);
         ahead.iter().copied().find(|step| step.points > earned)
     }
 
     /// Returns the steps that a figure reaches, and the rest.
-    fn split_at(&self, figure: f64) -> (&[Step], &[Step]) {
-        let is_reached = |step: &Step| {
+    fn split_at(&self, figure: f64) -> (&[MarkStep], &[MarkStep]) {
+        let is_reached = |step: &MarkStep| {
             if self.is_descending {
                 figure <= step.figure
             } else {
@@ -110,18 +110,18 @@ impl Steps {
     }
 }
 
-fn best(steps: &[Step]) -> f64 {
+fn best(steps: &[MarkStep]) -> f64 {
     steps.iter().map(|step| step.points).fold(0.0, f64::max)
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::config::node::Source;
+    use crate::config::node::TypedFile;
 
     fn linear(list: &str, of_positions: bool) -> Steps {
-        let list = Source::new("", list);
-        let between = Source::new("", "\"linear\"");
+        let list = TypedFile::new("", list);
+        let between = TypedFile::new("", "\"linear\"");
         Steps::read(list.root().unwrap(), between.root().ok(), of_positions).unwrap()
     }
 

@@ -15,14 +15,14 @@ use crate::source::{Recipe, Snapshot};
 const SOURCES: &str = "py js mjs ts rkt rb jar java sh pl php lua";
 
 /// The assignment, with the copies of its games and its overlay.
-pub struct Wanted<'a> {
+pub struct Requirements<'a> {
     pub assignment: &'a Assignment,
     /// The game of each part that has one, by the part's name.
     pub games: BTreeMap<&'a str, Game>,
     pub overlay: Option<Arc<Snapshot>>,
 }
 
-impl Wanted<'_> {
+impl Requirements<'_> {
     /// Returns what staff have changed for this hand-in.
     pub fn changes_for(&self, hand_in: &HandIn) -> Override {
         let mut students = hand_in.students.iter();

@@ -4,10 +4,10 @@ use std::sync::{Arc, OnceLock};
 
 use serde_json::{Value, json};
 
-use super::host::Host;
+use super::context::MarkContext;
 use super::overrides::Override;
 use super::part::Part;
-use super::wanted::Wanted;
+use super::wanted::Requirements;
 use crate::class::HandIn;
 use crate::error::{Error, Result};
 use crate::loader::Strategy;
@@ -20,36 +20,36 @@ pub struct Work<'a> {
     /// The reason to hold all its marks, if there is one.
     pub held: Option<String>,
     /// A digest of its code alone, which no README or report changes.
-    pub likeness: Option<String>,
-    wanted: &'a Wanted<'a>,
+    pub code_hash: Option<String>,
+    wanted: &'a Requirements<'a>,
     build: Option<String>,
     copy: Result<Arc<Snapshot>, String>,
     /// It is made only if something is left to run.
     built: OnceLock<Result<Arc<Snapshot>>>,
-    pub host: Host,
+    pub context: MarkContext,
 }
 
 impl<'a> Work<'a> {
-    pub fn new(hand_in: &'a HandIn, wanted: &'a Wanted, host: &Host) -> Work<'a> {
+    pub fn new(hand_in: &'a HandIn, wanted: &'a Requirements, context: &MarkContext) -> Work<'a> {
         let changes = wanted.changes_for(hand_in);
-        let host = host.with_environment(&changes.env);
+        let context = context.with_environment(&changes.env);
         let recipe = wanted.recipe(&changes);
         let copy = hand_in
             .source()
-            .and_then(|source| host.loader.open(&source, &recipe));
+            .and_then(|source| context.loader.open(&source, &recipe));
         let mut held = hand_in.held.clone();
         if let Err(error @ (Error::Machine(_) | Error::Game(_))) = &copy {
             held = Some(format!("this machine could not copy it: {error}"));
         }
         Work {
-            likeness: copy.as_ref().ok().and_then(HandIn::likeness),
+            code_hash: copy.as_ref().ok().and_then(HandIn::work_digest),
             copy: copy.map(Arc::new).map_err(|error| error.to_string()),
             held,
             built: OnceLock::new(),
             build: recipe.build,
             wanted,
             hand_in,
-            host,
+            context,
             changes,
         }
     }
@@ -60,14 +60,18 @@ impl<'a> Work<'a> {
         let Some(command) = &self.build else {
             return Ok(copy);
         };
-        let build = || self.host.loader.build(&copy, command, self.host.deadline);
+        let build = || {
+            self.context
+                .loader
+                .build(&copy, command, self.context.deadline)
+        };
         self.built.get_or_init(|| build().map(Arc::new)).clone()
     }
 
     /// Returns what plays for it in a part. An input error is the hand-in's own.
     pub fn strategy(&self, part: &Part) -> Result<Arc<Strategy>> {
         let recipe = self.wanted.player(part, &self.changes);
-        Strategy::from_snapshot(&self.host.loader, self.files()?, &recipe).map(Arc::new)
+        Strategy::from_snapshot(&self.context.loader, self.files()?, &recipe).map(Arc::new)
     }
 
     /// Returns all of the hand-in that its result in a part depends on.

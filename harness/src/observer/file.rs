@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use serde_json::{Value, json};
 
 use super::selection::{Selection, Wanted};
-use super::{Detail, Drawer, OPENING, Summary, listing, playbacks};
+use super::{Detail, Drawer, OPENING, TournamentSoFar, listing, playbacks};
 use crate::error::{Error, Result};
 use crate::record::{Event, Plan, Reader};
 use crate::text;
@@ -22,7 +22,7 @@ pub struct Choice<'a> {
 }
 
 /// A record's page, and what to tell the user of it.
-pub struct Page {
+pub struct RecordPage {
     pub html: String,
     /// Which games it holds, such as `12 games with "a"`.
     pub statement: String,
@@ -52,7 +52,7 @@ pub fn make_page(
     reader: Reader,
     drawer: &Drawer,
     choice: &Choice,
-) -> Result<Page> {
+) -> Result<RecordPage> {
     let plan = reader.header.config.clone();
     let players = choice.players.iter().map(|name| player_index(&plan, name));
     let mut players = players.collect::<Result<Vec<_>>>()?;
@@ -62,7 +62,7 @@ pub fn make_page(
         players: players.clone(),
         limit: choice.max_games,
     };
-    let mut summary = Summary::new(reader.header.clone());
+    let mut summary = TournamentSoFar::new(reader.header.clone());
     let mut selection = Selection::new(&plan, wanted);
     let mut private_games = 0;
     for event in reader {
@@ -102,7 +102,7 @@ pub fn make_page(
         "listed": games.iter().map(listing).collect::<Value>(),
         "playbacks": playbacks(&plan, drawer, &games, Detail::for_first(&players))?,
     });
-    Ok(Page {
+    Ok(RecordPage {
         html: super::html(super::compiled(&plan), &data),
         statement,
         is_finished: summary.overview.is_finished(),

@@ -15,8 +15,8 @@ use axum::routing::{MethodRouter, get};
 use serde_json::Value;
 use xadmin_game::Rulebook;
 
-use super::archive::Archive;
-use super::{Detail, Drawer, Summary};
+use super::stored_games::StoredGames;
+use super::{Detail, Drawer, TournamentSoFar};
 use crate::error::{Blame, Error, Result};
 use crate::game::{Game, Rules};
 use crate::http;
@@ -38,11 +38,11 @@ pub struct Observer {
 }
 
 /// A request's parameters, in the order sent.
-struct Asked(Vec<(String, String)>);
+struct QueryFields(Vec<(String, String)>);
 
 struct State {
-    summary: Option<Summary>,
-    archive: Archive,
+    summary: Option<TournamentSoFar>,
+    games: StoredGames,
     events: u64,
     /// The record that is served, for as long as it may grow.
     record: Option<Reader>,
@@ -58,7 +58,7 @@ impl Observer {
     pub fn live(game: &Game) -> Result<Observer> {
         let file =
             tempfile::tempfile().blame_machine("cannot make a temporary file for --watch")?;
-        let state = State::new(Archive::new(file, None));
+        let state = State::new(StoredGames::new(file, None));
         Ok(Observer::new(&game.rules, Ok(game.clone()), state))
     }
 
@@ -72,8 +72,8 @@ impl Observer {
         }
         let file = File::open(path).blame_input(format_args!("cannot read {}", path.display()))?;
         let rules = reader.header.config.rules.clone();
-        let mut state = State::new(Archive::new(file, Some(path)));
-        state.summary = Some(Summary::new(reader.header.clone()));
+        let mut state = State::new(StoredGames::new(file, Some(path)));
+        state.summary = Some(TournamentSoFar::new(reader.header.clone()));
         state.record = Some(reader);
         state.read_on()?;
         Ok(Observer::new(&rules, game, state))
@@ -122,9 +122,12 @@ impl Observer {
             .layer(middleware::from_fn(require_loopback))
     }
 
-    fn route<T: IntoResponse + 'static>(&self, answer: fn(&Observer, &Asked) -> T) -> MethodRouter {
+    fn route<T: IntoResponse + 'static>(
+        &self,
+        answer: fn(&Observer, &QueryFields) -> T,
+    ) -> MethodRouter {
         let observer = self.clone();
-        get(move |Query(query)| http::blocking(move || answer(&observer, &Asked(query))))
+        get(move |Query(query)| http::blocking(move || answer(&observer, &QueryFields(query))))
     }
 
     /// Returns the overview, or null if nothing has happened since the page saw this many events.
@@ -156,7 +159,7 @@ impl Observer {
         overview
     }
 
-    fn listing(&self, asked: &Asked) -> Result<Value> {
+    fn listing(&self, asked: &QueryFields) -> Result<Value> {
         let players: Vec<_> = asked
             .numbers("player")
             .map(|number| number as usize)
@@ -164,7 +167,7 @@ impl Observer {
         let only_lost = asked.0.iter().any(|(key, _)| key == "lost");
         let before = asked.numbers("before").next();
         let games = lock(&self.state)
-            .archive
+            .games
             .latest(LISTED_GAMES, |number, places| {
                 number < before.unwrap_or(u64::MAX)
                     && places.has_all(&players)
@@ -177,7 +180,7 @@ impl Observer {
     fn playback(&self, number: u64) -> Result<Value> {
         let mut state = lock(&self.state);
         let game = state
-            .archive
+            .games
             .game(number)
             .blame_machine("cannot read the game")?;
         let (Some(game), Some(summary)) = (game, &state.summary) else {
@@ -190,10 +193,10 @@ impl Observer {
 }
 
 impl State {
-    fn new(archive: Archive) -> State {
+    fn new(games: StoredGames) -> State {
         State {
             summary: None,
-            archive,
+            games,
             events: 0,
             record: None,
             stopped: false,
@@ -209,7 +212,7 @@ impl State {
         let mut start = reader.offset();
         while let Some(event) = reader.next().transpose()? {
             if let Event::Game(game) = &event {
-                self.archive.index(game, start..reader.offset());
+                self.games.index(game, start..reader.offset());
             }
             summary.add(&event);
             self.events += 1;
@@ -227,9 +230,11 @@ impl Sink for Observer {
     fn event(&mut self, event: &Event) -> Result<()> {
         let mut state = lock(&self.state);
         state.events += 1;
-        state.archive.append(event);
+        state.games.append(event);
         match (event, &mut state.summary) {
-            (Event::Start(header), summary) => *summary = Some(Summary::new(header.clone())),
+            (Event::Start(header), summary) => {
+                *summary = Some(TournamentSoFar::new(header.clone()))
+            }
             (_, Some(summary)) => summary.add(event),
             (_, None) => {}
         }
@@ -237,7 +242,7 @@ impl Sink for Observer {
     }
 }
 
-impl Asked {
+impl QueryFields {
     fn numbers(&self, name: &str) -> impl Iterator<Item = u64> {
         let named = self.0.iter().filter(move |(key, _)| key == name);
         named.filter_map(|(_, value)| value.parse().ok())

@@ -1,7 +1,6 @@
 //! The observer: one page that holds its own style, script and data. It draws frames that the rules
 //! made, and has no rules of its own. Start at [`make_page`], or at [`Observer`] for a live one.
 
-mod archive;
 mod faults;
 mod file;
 mod live;
@@ -10,18 +9,19 @@ mod places;
 mod playback;
 mod pool;
 mod selection;
+mod stored_games;
 mod summary;
 mod timings;
 
 use serde_json::{Value, json};
 use xadmin_game::Rulebook;
 
-pub use file::{Choice, Page, destination, make_page, own_page};
+pub use file::{Choice, RecordPage, destination, make_page, own_page};
 pub use live::Observer;
 pub use overview::{LeagueTable, Overview};
 pub use playback::{Detail, Drawer, listing, playbacks};
 pub use selection::MOST_GAMES;
-pub use summary::Summary;
+pub use summary::TournamentSoFar;
 
 use crate::bundled;
 use crate::error::Result;

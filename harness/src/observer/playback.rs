@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use serde_json::{Map, Value, json};
 use xadmin_game::Fault;
 
-use super::pool::Pool;
+use super::pool::ValuePool;
 use super::timings::{PAGE_OUTPUT_BYTES, add_timings};
 use crate::error::{Error, Result};
 use crate::game::{Game, Rules};
@@ -62,7 +62,7 @@ pub fn playbacks(
     games: &[GameRecord],
     detail: Detail,
 ) -> Result<Value> {
-    let mut pool = Pool::default();
+    let mut pool = ValuePool::default();
     let mut places = Map::new();
     let mut times = Map::new();
     let mut room = PAGE_OUTPUT_BYTES;

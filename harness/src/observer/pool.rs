@@ -16,12 +16,12 @@ enum Part {
 
 /// The distinct parts of some values, each with its place.
 #[derive(Default)]
-pub struct Pool {
+pub struct ValuePool {
     places: HashMap<Part, usize>,
     written: Vec<Value>,
 }
 
-impl Pool {
+impl ValuePool {
     /// Returns the value's place.
     pub fn add(&mut self, value: Value) -> usize {
         let part = match value {
@@ -61,7 +61,7 @@ mod tests {
 
     #[test]
     fn a_part_that_repeats_is_written_once() {
-        let mut pool = Pool::default();
+        let mut pool = ValuePool::default();
         assert_eq!(pool.add(json!([{"x": 7}, {"x": 7}, "x"])), 4);
         assert_eq!(pool.add(json!({"x": 7})), 3);
         assert_eq!(

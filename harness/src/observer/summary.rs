@@ -9,15 +9,15 @@ use crate::tournament::{self, stats::Tally};
 
 /// An overview, with the tally of a league.
 #[derive(Clone)]
-pub struct Summary {
+pub struct TournamentSoFar {
     pub overview: Overview,
     tally: Option<Tally>,
 }
 
-impl Summary {
-    pub fn new(header: Header) -> Summary {
+impl TournamentSoFar {
+    pub fn new(header: Header) -> TournamentSoFar {
         let plan = &header.config;
-        Summary {
+        TournamentSoFar {
             tally: (plan.format == Format::League).then(|| Tally::of(plan)),
             overview: Overview::new(header),
         }

@@ -9,9 +9,9 @@ use std::time::{Duration, Instant};
 
 use super::child::Child;
 use super::ending::Ending;
-use super::linux::caps::{self, Role};
+use super::linux::caps::{self, AccountKind};
 use super::linux::interrupt;
-use super::linux::keeper::{Report, RunEnd};
+use super::linux::keeper::{KeeperReport, RunEnd};
 use super::linux::sandbox::{Permissions, Readable, check_reach, mark_executables};
 use super::program::{Program, Task};
 use super::runtime::Runtime;
@@ -21,7 +21,7 @@ use crate::error::{Blame, Result};
 const DEADLINE_CHECK: Duration = Duration::from_millis(50);
 
 /// One run of a program, with its input and its limits.
-pub struct Job<'a> {
+pub struct BatchRun<'a> {
     pub program: Program,
     pub input: &'a [u8],
     /// By the fair clock.
@@ -44,7 +44,7 @@ pub struct Finished {
     pub log: String,
 }
 
-impl Job<'_> {
+impl BatchRun<'_> {
     pub fn permissions(&self) -> Permissions<'_> {
         Permissions {
             readable: self.readable,
@@ -72,12 +72,12 @@ impl Finished {
 
 impl Supervisor {
     /// Runs the job, and again if the machine may have spoiled it.
-    pub fn run(&self, job: &Job) -> Result<Finished> {
+    pub fn run(&self, job: &BatchRun) -> Result<Finished> {
         self.run_in(job, None)
     }
 
     /// Does as [`Supervisor::run`], but what the program writes in `home` stays there.
-    pub fn run_in(&self, job: &Job, home: Option<&Path>) -> Result<Finished> {
+    pub fn run_in(&self, job: &BatchRun, home: Option<&Path>) -> Result<Finished> {
         if let Some(folder) = job.program.folder.as_ref().filter(|_| self.is_sandboxed()) {
             check_reach(folder.as_ref(), false)?;
         }
@@ -90,7 +90,7 @@ impl Supervisor {
 
     /// Makes one attempt for [`Finished::soundly`]. Whatever the program started has ended too when
     /// this returns.
-    pub fn run_once(&self, job: &Job, home: Option<&Path>) -> Result<Finished> {
+    pub fn run_once(&self, job: &BatchRun, home: Option<&Path>) -> Result<Finished> {
         let (report, theirs) = UnixStream::pair().blame_machine("cannot make a socket")?;
         let task = Task::Keep {
             program: job.program.clone(),
@@ -103,7 +103,7 @@ impl Supervisor {
         };
         let attached = Some(theirs.as_fd());
         let mut keeper = self.spawn_as(
-            Role::Keeper,
+            AccountKind::Keeper,
             &Runtime::Native,
             &permissions,
             &task,
@@ -121,7 +121,7 @@ impl Supervisor {
     }
 }
 
-fn collect(keeper: &mut Child, job: &Job, report: &UnixStream) -> io::Result<Finished> {
+fn collect(keeper: &mut Child, job: &BatchRun, report: &UnixStream) -> io::Result<Finished> {
     keeper.pipes.send_last(job.input);
     let mut output = Vec::new();
     let mut keep = |bytes: &[u8]| {
@@ -146,7 +146,7 @@ fn collect(keeper: &mut Child, job: &Job, report: &UnixStream) -> io::Result<Fin
         if activity.other {
             has_tidied = BufReader::new(report).read_line(&mut text)? == 0;
             if !has_tidied {
-                let told = serde_json::from_str::<Report>(&text);
+                let told = serde_json::from_str::<KeeperReport>(&text);
                 keeper.audit_with(told.map_or(true, |told| told.has_leftovers));
             }
         }
@@ -160,7 +160,7 @@ fn collect(keeper: &mut Child, job: &Job, report: &UnixStream) -> io::Result<Fin
     let end = match (keeper.excess(), serde_json::from_str(&text)) {
         (Some(excess), _) => RunEnd::Exceeded(excess),
         _ if flooded => RunEnd::Flooded,
-        (_, Ok(Report { end, .. })) => end,
+        (_, Ok(KeeperReport { end, .. })) => end,
         (_, Err(_)) => return Err(io::Error::other("its keeper was killed")),
     };
     output.truncate(job.max_output_bytes);

@@ -12,11 +12,11 @@ use serde_json::Value;
 
 use super::ending::Ending;
 use super::inbox::{Garbage, Inbox, MAX_REPLY_BYTES};
-use super::linux::caps::{self, Account, Caps, Excess, Role, ShortageWatch};
-use super::linux::clock::{Clock, Overrun};
+use super::linux::caps::{self, Account, AccountKind, Caps, Excess, ShortageWatch};
+use super::linux::clock::{FairClock, Overrun};
 use super::linux::launcher::Launcher;
 use super::linux::pipes::Pipes;
-use super::linux::procfs::{Process, Usage};
+use super::linux::procfs::{CoreTime, Process};
 use super::linux::reaping::signal_group;
 use super::linux::sandbox::Scratch;
 use super::linux::{cores, idle, interrupt};
@@ -50,7 +50,7 @@ pub struct Child {
     /// After its calls have taken this long, it is measured before a reply counts.
     until_audit: Duration,
     /// What it had used when it was last timed.
-    usage: Usage,
+    usage: CoreTime,
     last_wait: Duration,
 }
 
@@ -70,7 +70,7 @@ impl Child {
     pub(super) fn spawn(
         launcher: Arc<Launcher>,
         attached: &[BorrowedFd],
-        role: Role,
+        role: AccountKind,
         confined: Option<(Scratch, Caps)>,
     ) -> Result<Child> {
         let (pipes, theirs) = Pipes::new().blame_machine("cannot make a pipe")?;
@@ -81,7 +81,7 @@ impl Child {
         Ok(Child {
             pid,
             launcher,
-            has_group: role != Role::Alone,
+            has_group: role != AccountKind::Alone,
             core: cores::current_core(),
             pipes,
             inbox: Inbox::default(),
@@ -89,7 +89,7 @@ impl Child {
             scratch: confined.map(|(scratch, _)| scratch),
             account,
             until_audit: caps::rest_after(Duration::ZERO),
-            usage: Usage::default(),
+            usage: CoreTime::default(),
             last_wait: Duration::ZERO,
         })
     }
@@ -97,7 +97,7 @@ impl Child {
     /// Forks a child that is to have no sandbox.
     pub(super) fn spawn_free(
         launcher: Arc<Launcher>,
-        role: Role,
+        role: AccountKind,
         attached: Option<BorrowedFd>,
     ) -> Result<Child> {
         let mut child = Child::spawn(launcher, attached.as_slice(), role, None)?;
@@ -199,7 +199,7 @@ impl Child {
         }
         self.pipes.flush();
         let watch = ShortageWatch::start();
-        let mut clock = Clock::start(self.pid, self.has_group, limit).after(self.usage);
+        let mut clock = FairClock::start(self.pid, self.has_group, limit).after(self.usage);
         let mut result = self.watch(&mut clock, arrived);
         let (charged, usage) = clock.stop();
         self.last_wait = charged;
@@ -250,7 +250,7 @@ impl Child {
 
     fn watch<T>(
         &mut self,
-        clock: &mut Clock,
+        clock: &mut FairClock,
         arrived: impl Fn(&mut Child) -> Result<Option<T>, Stop>,
     ) -> Result<T, Stop> {
         // Set by a look at the child, and acted on only after a last look at its pipe.
@@ -295,7 +295,7 @@ impl Child {
     }
 
     fn last_words(&mut self) -> Stop {
-        let mut clock = Clock::start(self.pid, false, GRACE);
+        let mut clock = FairClock::start(self.pid, false, GRACE);
         while !self.has_ended() {
             if clock.until_look().is_zero() && clock.look().is_err() {
                 return Stop::HungUp;

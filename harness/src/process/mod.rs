@@ -18,7 +18,7 @@ mod runtime;
 mod supervisor;
 mod wire;
 
-pub use batch::{Finished, Job};
+pub use batch::{BatchRun, Finished};
 pub use child::{Child, Stop};
 pub use ending::Ending;
 pub use inbox::{Garbage, Inbox, MAX_REPLY_BYTES};

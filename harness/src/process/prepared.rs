@@ -11,7 +11,7 @@ use nix::sys::signal::killpg;
 use nix::unistd::Pid;
 
 use super::child::{Child, START_LIMIT};
-use super::linux::caps::{self, Role};
+use super::linux::caps::{self, AccountKind};
 use super::linux::launcher::Launcher;
 use super::linux::resources::has_files_to_spare;
 use super::linux::sandbox::Permissions;
@@ -44,7 +44,7 @@ impl Prepared {
     ) -> Result<Prepared> {
         let (launcher, theirs) = Launcher::pair()?;
         let parent = supervisor.launcher(runtime)?;
-        let mut process = Child::spawn(parent, &[theirs.as_fd()], Role::Alone, None)?;
+        let mut process = Child::spawn(parent, &[theirs.as_fd()], AccountKind::Alone, None)?;
         process.send(&supervisor.confinement_order(permissions, permissions.home)?);
         process.send(task);
         process.expect_ready(START_LIMIT, SETTING_UP)?;
@@ -63,7 +63,7 @@ impl Prepared {
     pub fn spawn(&mut self, supervisor: &Supervisor, permissions: &Permissions) -> Result<Child> {
         let role = supervisor.role_for(permissions);
         let mut child = supervisor.fork(self.launcher.clone(), role, permissions, None)?;
-        self.latest_group = supervisor.contains(role).then_some(child.pid);
+        self.latest_group = supervisor.keeps_to_its_group(role).then_some(child.pid);
         // The child waits for this empty line, which says that its ruleset is complete.
         child.send("");
         child.expect_ready(START_LIMIT, SETTING_UP)?;

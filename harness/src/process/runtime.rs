@@ -7,7 +7,7 @@ use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use super::child::{Child, START_LIMIT};
-use super::linux::caps::Role;
+use super::linux::caps::AccountKind;
 use super::linux::cores::current_core;
 use super::linux::launcher::Launcher;
 use super::linux::sandbox::{self, Allowance, Guards, Ruleset, Scratch};
@@ -123,7 +123,7 @@ impl Launchers {
         if self.confined.is_some() {
             sandbox::check_reach(program.path.as_ref(), false)?;
         }
-        let mut child = Child::spawn_free(self.native.clone(), Role::Alone, Some(socket))?;
+        let mut child = Child::spawn_free(self.native.clone(), AccountKind::Alone, Some(socket))?;
         let doing = format!("cannot start {}", program.path.display());
         child.send(&serde_json::to_string(&Task::Launch(program.clone())).blame_machine(&doing)?);
         // Once before it becomes the program, and once from the program.
@@ -159,7 +159,7 @@ impl Launchers {
         }
         let attached: Vec<_> = ruleset.iter().map(AsFd::as_fd).chain([socket]).collect();
         // The machine may have killed the parent, which is then started again.
-        let fork = || Child::spawn(self.original(parent)?, &attached, Role::Alone, None);
+        let fork = || Child::spawn(self.original(parent)?, &attached, AccountKind::Alone, None);
         let mut child = fork().or_else(|_| fork())?;
         child.send(&serde_json::to_string(&order).blame_machine(doing)?);
         child.send(task);

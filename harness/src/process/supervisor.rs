@@ -12,7 +12,7 @@ use nix::unistd::getuid;
 use wait_timeout::ChildExt;
 
 use super::child::{Child, START_LIMIT};
-use super::linux::caps::{self, Caps, Role};
+use super::linux::caps::{self, AccountKind, Caps};
 use super::linux::cores::unpinned;
 use super::linux::launcher::Launcher;
 use super::linux::resources::raise_open_file_limit;
@@ -101,19 +101,19 @@ impl Supervisor {
         Ok(child)
     }
 
-    pub(super) fn role_for(&self, permissions: &Permissions) -> Role {
+    pub(super) fn role_for(&self, permissions: &Permissions) -> AccountKind {
         if self.sandboxed && !permissions.may_fork {
-            Role::Alone
+            AccountKind::Alone
         } else if permissions.is_game {
-            Role::Game
+            AccountKind::Game
         } else {
-            Role::Leader
+            AccountKind::Leader
         }
     }
 
     pub(super) fn spawn_as(
         &self,
-        role: Role,
+        role: AccountKind,
         runtime: &Runtime,
         permissions: &Permissions,
         task: &str,
@@ -158,7 +158,7 @@ impl Supervisor {
     pub(super) fn fork(
         &self,
         launcher: Arc<Launcher>,
-        role: Role,
+        role: AccountKind,
         permissions: &Permissions,
         attached: Option<BorrowedFd>,
     ) -> Result<Child> {
@@ -168,7 +168,7 @@ impl Supervisor {
         let scratch = match permissions.home {
             Some(home) => Scratch::borrowed(home),
             None => {
-                let spares = self.contains(role).then_some(&self.spare_folders);
+                let spares = self.keeps_to_its_group(role).then_some(&self.spare_folders);
                 Scratch::new(&self.folder, spares)?
             }
         };
@@ -192,11 +192,11 @@ impl Supervisor {
 
     /// Whether all that a child starts must stay in its group. A process outside the group could
     /// write on, unseen, after the child has ended, so such a child's folder serves no other.
-    pub(super) fn contains(&self, role: Role) -> bool {
+    pub(super) fn keeps_to_its_group(&self, role: AccountKind) -> bool {
         match role {
-            Role::Alone => true,
-            Role::Leader | Role::Game => self.sandboxed && Guards::here().seccomp,
-            Role::Keeper => false,
+            AccountKind::Alone => true,
+            AccountKind::Leader | AccountKind::Game => self.sandboxed && Guards::here().seccomp,
+            AccountKind::Keeper => false,
         }
     }
 

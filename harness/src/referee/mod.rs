@@ -27,13 +27,13 @@ pub struct Referee<'a> {
     pub game: &'a Game,
     pub limits: Limits,
     deadline: Option<Instant>,
-    steward: Option<&'a dyn Steward>,
+    hook: Option<&'a dyn CallHook>,
     is_strict: bool,
     is_timed: bool,
 }
 
 /// Whoever follows the calls of a game as they are made.
-pub trait Steward: Sync {
+pub trait CallHook: Sync {
     /// Hears of the game's call `number`, from 0, before it is made. What this returns stands in
     /// for the player's reply.
     fn before(&self, _number: usize, _request: &Request) -> Option<Result<Value, Fault>> {
@@ -52,7 +52,7 @@ pub struct Exchange {
 }
 
 /// What the game made of a call.
-pub enum Verdict {
+pub enum CallResult {
     Played(Value),
     /// The call got no move. `reply` is the one that the game refused, if there was one.
     Refused {
@@ -63,7 +63,7 @@ pub enum Verdict {
 
 /// All that happened in one game.
 #[derive(Debug)]
-pub struct Played {
+pub struct PlayedGame {
     pub moves: Vec<Move>,
     pub ejections: Vec<Ejection>,
     pub outcome: Outcome,
@@ -76,7 +76,7 @@ impl<'a> Referee<'a> {
             game,
             limits,
             deadline: None,
-            steward: None,
+            hook: None,
             is_strict: false,
             is_timed: true,
         }
@@ -88,9 +88,9 @@ impl<'a> Referee<'a> {
         Referee { deadline, ..self }
     }
 
-    pub fn with(self, steward: &'a dyn Steward) -> Referee<'a> {
+    pub fn with(self, hook: &'a dyn CallHook) -> Referee<'a> {
         Referee {
-            steward: Some(steward),
+            hook: Some(hook),
             ..self
         }
     }
@@ -159,7 +159,7 @@ impl<'a> Referee<'a> {
     }
 
     /// Plays `position` to its end. `teams` is by seat. An error is never a player's.
-    pub fn play(&self, position: &mut dyn Match, teams: &mut [&mut Team]) -> Result<Played> {
+    pub fn play(&self, position: &mut dyn Match, teams: &mut [&mut Team]) -> Result<PlayedGame> {
         let mut clocks = vec![vec![self.clock(); self.game.rules.team_size()]; teams.len()];
         let mut moves = Vec::new();
         let mut ejections = Vec::new();
@@ -171,8 +171,8 @@ impl<'a> Referee<'a> {
                 self.ask_in_game(moves.len() + ejections.len(), &request, player, clock)?;
             log.push(request.seat, exchange.data);
             match judge(position, player, exchange.reply)? {
-                Verdict::Played(reply) => moves.push((request.seat, reply)),
-                Verdict::Refused { fault, reply } => {
+                CallResult::Played(reply) => moves.push((request.seat, reply)),
+                CallResult::Refused { fault, reply } => {
                     ejections.push(Ejection {
                         after: moves.len(),
                         seat: request.seat,
@@ -196,7 +196,7 @@ impl<'a> Referee<'a> {
                 ejections.push(Ejection::uncalled(moves.len(), seat, fault));
             }
         }
-        Ok(Played {
+        Ok(PlayedGame {
             moves,
             ejections,
             outcome,
@@ -226,14 +226,14 @@ impl<'a> Referee<'a> {
         player: &mut dyn Player,
         clock: &mut Clock,
     ) -> Result<Exchange> {
-        let Some(steward) = self.steward else {
+        let Some(hook) = self.hook else {
             return self.ask(player, &request.call, clock);
         };
-        let exchange = match steward.before(number, request) {
+        let exchange = match hook.before(number, request) {
             Some(reply) => Exchange::standing_in(reply),
             None => self.ask(player, &request.call, clock)?,
         };
-        steward.after(request, &exchange);
+        hook.after(request, &exchange);
         Ok(exchange)
     }
 
@@ -260,10 +260,10 @@ pub fn judge(
     position: &mut dyn Match,
     player: &mut dyn Player,
     reply: Result<Value, Fault>,
-) -> Result<Verdict> {
+) -> Result<CallResult> {
     let (mut fault, reply): (Fault, _) = match reply {
         Ok(reply) => match position.answer(&reply)? {
-            Ruling::Accepted => return Ok(Verdict::Played(reply)),
+            Ruling::Accepted => return Ok(CallResult::Played(reply)),
             Ruling::Refused(violation) => (violation.into(), Some(reply)),
         },
         Err(fault) => (fault, None),
@@ -272,7 +272,7 @@ pub fn judge(
     if let Some(hint) = position.hint(&fault) {
         fault.reason = format!("{}\n{hint}", fault.reason);
     }
-    Ok(Verdict::Refused { fault, reply })
+    Ok(CallResult::Refused { fault, reply })
 }
 
 fn require_void(reply: Value) -> Result<Value, Fault> {

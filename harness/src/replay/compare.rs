@@ -3,12 +3,12 @@
 use xadmin_game::{Fault, Format};
 
 use super::debug::Debugger;
-use super::history::{self, History};
-use super::summary::{Answer, Comparison, Finding, Summary};
+use super::history::{self, PlayerHistory};
+use super::summary::{CallOutcome, Comparison, ReplayFinding, ReplayReport};
 use crate::error::{Error, Result};
 use crate::game::{Call, Game, Match, same_value};
 use crate::record::{GameRecord, Plan, Step, retrace};
-use crate::referee::{self, Clock, Referee, Team, Verdict};
+use crate::referee::{self, CallResult, Clock, Referee, Team};
 
 /// A player that is ready to be asked its recorded calls.
 pub struct Replay<'a> {
@@ -18,8 +18,13 @@ pub struct Replay<'a> {
 }
 
 impl Replay<'_> {
-    pub fn run(&mut self, plan: &Plan, history: &History, keep_going: bool) -> Result<Summary> {
-        let mut summary = Summary::new(plan.name(history.player));
+    pub fn run(
+        &mut self,
+        plan: &Plan,
+        history: &PlayerHistory,
+        keep_going: bool,
+    ) -> Result<ReplayReport> {
+        let mut summary = ReplayReport::new(plan.name(history.player));
         if let (Format::Knockout, Some(call)) = (plan.format, plan.rules.opening_call()) {
             let mut finding = self.inform(&call, history.greeting.as_ref())?;
             if let Some(finding) = &mut finding {
@@ -62,7 +67,7 @@ impl Replay<'_> {
         earlier: &[Step],
         step: &Step,
         clock: &mut Clock,
-    ) -> Result<Option<Finding>> {
+    ) -> Result<Option<ReplayFinding>> {
         let call = &step.request.call;
         let player = self.team.member(step.request.member);
         if let Some(debugger) = &mut self.debugger {
@@ -74,46 +79,46 @@ impl Replay<'_> {
         };
         let mut position = position(self.referee.game, game, earlier)?;
         let new = match referee::judge(&mut *position, player, reply)? {
-            Verdict::Played(new) if step.result.is_ok_and(|old| same_value(old, &new)) => {
+            CallResult::Played(new) if step.result.is_ok_and(|old| same_value(old, &new)) => {
                 return Ok(None);
             }
-            Verdict::Played(reply) => Answer {
+            CallResult::Played(reply) => CallOutcome {
                 reply: Some(reply),
                 fault: None,
             },
-            Verdict::Refused { fault, reply } => Answer {
+            CallResult::Refused { fault, reply } => CallOutcome {
                 reply,
                 fault: Some(self.as_shown(fault)),
             },
         };
         let recorded = match step.result {
-            Ok(old) => Answer {
+            Ok(old) => CallOutcome {
                 reply: Some(old.clone()),
                 fault: None,
             },
-            Err(ejection) => Answer {
+            Err(ejection) => CallOutcome {
                 reply: ejection.reply.clone(),
                 fault: Some(ejection.fault.clone()),
             },
         };
         let place = Some((game.number, step.request.turn));
-        Ok(Some(Finding::new(place, call, recorded, new)))
+        Ok(Some(ReplayFinding::new(place, call, recorded, new)))
     }
 
     /// Makes a call that opens or closes the tournament. It gives `None` if that goes well, as it
     /// did before.
-    fn inform(&mut self, call: &Call, old: Option<&Fault>) -> Result<Option<Finding>> {
+    fn inform(&mut self, call: &Call, old: Option<&Fault>) -> Result<Option<ReplayFinding>> {
         if let Some(debugger) = &mut self.debugger {
             debugger.before(self.referee, self.team.member(0), call)?;
         }
-        let answer = |fault: Option<Fault>| Answer {
+        let answer = |fault: Option<Fault>| CallOutcome {
             reply: fault.is_none().then(|| "void".into()),
             fault,
         };
         let new = self.referee.inform(&mut self.team, call)?.reply.err();
         let new = new.map(|fault| self.as_shown(fault));
         let is_notable = old.is_some() || new.is_some();
-        Ok(is_notable.then(|| Finding::new(None, call, answer(old.cloned()), answer(new))))
+        Ok(is_notable.then(|| ReplayFinding::new(None, call, answer(old.cloned()), answer(new))))
     }
 
     /// Returns a fault as the summary shows it. Under a debugger its log has been shown already,

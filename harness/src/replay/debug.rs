@@ -4,7 +4,7 @@ use std::io::{self, IsTerminal};
 
 use xadmin_game::FaultKind;
 
-use super::history::History;
+use super::history::PlayerHistory;
 use crate::error::Result;
 use crate::game::Call;
 use crate::loader::{Player, Strategy};
@@ -25,7 +25,7 @@ pub struct Debugger {
 }
 
 impl Debugger {
-    pub fn new(strategy: &Strategy, history: &History, plan: &Plan) -> Debugger {
+    pub fn new(strategy: &Strategy, history: &PlayerHistory, plan: &Plan) -> Debugger {
         let fault = history.fault(plan);
         let has_terminal = io::stdin().is_terminal();
         let stop = match strategy.kind {

@@ -13,7 +13,7 @@ use crate::tournament::seeds;
 const LISTED: usize = 8;
 
 /// The life of one player's process, up to the end of the chosen game.
-pub struct History {
+pub struct PlayerHistory {
     pub player: usize,
     pub games: Vec<GameRecord>,
     /// Present where the player failed the call that opens a knockout.
@@ -28,8 +28,12 @@ pub struct Farewell {
     pub fault: Fault,
 }
 
-impl History {
-    pub fn select(reader: Reader, name: Option<&str>, number: Option<u64>) -> Result<History> {
+impl PlayerHistory {
+    pub fn select(
+        reader: Reader,
+        name: Option<&str>,
+        number: Option<u64>,
+    ) -> Result<PlayerHistory> {
         let plan = reader.header.config.clone();
         let player = name.map(|name| player_named(&plan, name)).transpose()?;
         match plan.format {
@@ -79,8 +83,8 @@ fn from_league(
     reader: Reader,
     player: Option<usize>,
     number: Option<u64>,
-) -> Result<History> {
-    let history = |player, game| History {
+) -> Result<PlayerHistory> {
+    let history = |player, game| PlayerHistory {
         player,
         games: vec![game],
         greeting: None,
@@ -125,7 +129,7 @@ fn from_knockout(
     reader: Reader,
     player: Option<usize>,
     number: Option<u64>,
-) -> Result<History> {
+) -> Result<PlayerHistory> {
     let mut games = Vec::new();
     let mut farewells = Vec::new();
     let mut last_tables = 0;
@@ -174,7 +178,7 @@ fn from_knockout(
     if games.is_empty() && farewell.is_none() && greeting.is_none() {
         return Err(never_played(plan, player));
     }
-    Ok(History {
+    Ok(PlayerHistory {
         player,
         games,
         greeting: greeting.map(|(_, fault)| fault),

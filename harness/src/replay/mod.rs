@@ -1,4 +1,4 @@
-//! Puts one player's recorded calls to a strategy again. Start at [`History`], which has those
+//! Puts one player's recorded calls to a strategy again. Start at [`PlayerHistory`], which has those
 //! calls, and then at [`Replay`].
 
 mod compare;
@@ -9,6 +9,6 @@ mod summary;
 
 pub use compare::Replay;
 pub use debug::Debugger;
-pub use history::History;
+pub use history::PlayerHistory;
 pub use strategy::{RecordedPlayer, secrets};
-pub use summary::Summary;
+pub use summary::ReplayReport;

@@ -11,19 +11,19 @@ const SHOWN_REPLY: usize = 2000;
 
 /// The result of `xadmin replay`.
 #[derive(Default, Serialize)]
-pub struct Summary {
+pub struct ReplayReport {
     player: String,
     pub games: Vec<u64>,
     /// How many calls were put.
     calls: usize,
     pub strategy_changed: bool,
     pub passed: bool,
-    findings: Vec<Finding>,
+    findings: Vec<ReplayFinding>,
 }
 
 /// A call that did not simply get the recorded reply again.
 #[derive(Serialize)]
-pub struct Finding {
+pub struct ReplayFinding {
     verdict: Comparison,
     /// Neither is there for a call that opens or closes the tournament.
     game: Option<u64>,
@@ -31,8 +31,8 @@ pub struct Finding {
     #[serde(skip)]
     pub is_opening: bool,
     call: Value,
-    recorded: Answer,
-    new: Answer,
+    recorded: CallOutcome,
+    new: CallOutcome,
 }
 
 /// How a new reply differs from the record.
@@ -48,24 +48,24 @@ pub enum Comparison {
 
 /// What came of one call. A reply that the rules refused has a fault too.
 #[derive(Serialize)]
-pub struct Answer {
+pub struct CallOutcome {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub reply: Option<Value>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub fault: Option<Fault>,
 }
 
-impl Summary {
-    pub fn new(player: &str) -> Summary {
-        Summary {
+impl ReplayReport {
+    pub fn new(player: &str) -> ReplayReport {
+        ReplayReport {
             player: player.to_owned(),
             passed: true,
-            ..Summary::default()
+            ..ReplayReport::default()
         }
     }
 
     /// Counts one call.
-    pub fn add(&mut self, finding: Option<Finding>) -> Option<Comparison> {
+    pub fn add(&mut self, finding: Option<ReplayFinding>) -> Option<Comparison> {
         let verdict = finding.as_ref().map(|finding| finding.verdict);
         self.calls += 1;
         self.passed &= matches!(verdict, None | Some(Comparison::Mended));
@@ -80,7 +80,7 @@ impl Summary {
             [only] => format!(" in game {only}"),
             _ => format!(" in games {}", numbers.join(", ")),
         };
-        let mut parts: Vec<_> = self.findings.iter().map(Finding::describe).collect();
+        let mut parts: Vec<_> = self.findings.iter().map(ReplayFinding::describe).collect();
         parts.push(format!(
             "{:?}{games}: {} of {} got the recorded reply",
             self.player,
@@ -91,11 +91,16 @@ impl Summary {
     }
 }
 
-impl Finding {
+impl ReplayFinding {
     /// Returns a finding. `place` is the game and the turn.
-    pub fn new(place: Option<(u64, u32)>, call: &Call, recorded: Answer, new: Answer) -> Finding {
+    pub fn new(
+        place: Option<(u64, u32)>,
+        call: &Call,
+        recorded: CallOutcome,
+        new: CallOutcome,
+    ) -> ReplayFinding {
         let (game, turn) = place.unzip();
-        Finding {
+        ReplayFinding {
             verdict: match (&recorded.fault, &new.fault) {
                 (_, Some(_)) => Comparison::Fails,
                 (Some(_), None) => Comparison::Mended,
@@ -147,7 +152,7 @@ impl Finding {
     }
 }
 
-impl Answer {
+impl CallOutcome {
     fn describe(&self) -> String {
         let reply = self.reply.as_ref();
         let reply = reply.map(|reply| text::clip(&reply.to_string(), SHOWN_REPLY));

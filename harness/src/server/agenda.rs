@@ -10,8 +10,8 @@ use std::time::{Duration, Instant};
 
 use xadmin_game::Rng;
 
-use super::entry::{Entry, Pair, PlayerId};
-use super::league::League;
+use super::entry::{EnteredPlayer, PlayerId, PlayerPair};
+use super::league::ContestLeague;
 use super::meter::Meter;
 use crate::tournament::seeds;
 
@@ -26,14 +26,14 @@ const LONGEST_REST: Duration = Duration::from_secs(60);
 
 /// A game that is due.
 pub struct Fixture {
-    pub pair: Pair,
+    pub pair: PlayerPair,
     /// Its number among this pair's games, from 0.
     pub number: u32,
     pub variant: usize,
     /// The players at its table besides the pair.
     pub others: Vec<PlayerId>,
     /// These are by seat, as are the meters.
-    pub players: Vec<Arc<Entry>>,
+    pub players: Vec<Arc<EnteredPlayer>>,
     pub meters: Vec<Meter>,
     /// The lane in which it started.
     pub lane: usize,
@@ -53,12 +53,12 @@ pub struct Agenda {
     places: usize,
     /// How much of a game each player has lately taken.
     paces: HashMap<PlayerId, Duration>,
-    delays: HashMap<Pair, Delay>,
+    delays: HashMap<PlayerPair, Delay>,
     /// By lane, the pairs that wait for a game: fewest turns first, then the newest player.
     due: [BTreeSet<(u32, Reverse<PlayerId>, PlayerId)>; LANES],
-    playing: HashMap<Pair, Arc<Fixture>>,
+    playing: HashMap<PlayerPair, Arc<Fixture>>,
     /// Pairs whose last game could not be played, and when to try again.
-    resting: HashMap<Pair, Instant>,
+    resting: HashMap<PlayerPair, Instant>,
 }
 
 impl Fixture {
@@ -69,7 +69,7 @@ impl Fixture {
 
 impl Agenda {
     /// Queues every pair of the league. Each lane has this many `places`.
-    pub fn new(league: &League, seed: u64, places: usize) -> Agenda {
+    pub fn new(league: &ContestLeague, seed: u64, places: usize) -> Agenda {
         let mut agenda = Agenda {
             seed,
             places,
@@ -84,7 +84,7 @@ impl Agenda {
     }
 
     /// Queues every pair again. Call this after a player has joined or left.
-    pub fn replan(&mut self, league: &League) {
+    pub fn replan(&mut self, league: &ContestLeague) {
         self.paces.retain(|&id, _| league.has_all(&[id]));
         self.delays.retain(|pair, _| league.has_all(pair));
         self.due = Default::default();
@@ -104,7 +104,7 @@ impl Agenda {
     }
 
     /// Gives out the next game that has a place. Its pair has no other until that one is finished.
-    pub fn take(&mut self, league: &League, now: Instant) -> Option<Arc<Fixture>> {
+    pub fn take(&mut self, league: &ContestLeague, now: Instant) -> Option<Arc<Fixture>> {
         let rested = self.resting.extract_if(|_, until| *until <= now);
         for (pair, _) in rested.collect::<Vec<_>>() {
             self.enqueue(league, pair);
@@ -145,7 +145,7 @@ impl Agenda {
     }
 
     /// Frees a game's place, once the league has counted it.
-    pub fn finish(&mut self, league: &League, fixture: &Fixture, took: Duration) {
+    pub fn finish(&mut self, league: &ContestLeague, fixture: &Fixture, took: Duration) {
         self.update_paces(league, fixture, |pace, spent| spent.max(pace / 2));
         let delay = self.delays.entry(fixture.pair).or_default();
         delay.turns_lost += took.div_duration_f64(TURN) as u32;
@@ -169,7 +169,7 @@ impl Agenda {
     /// what it has spent in this game.
     fn update_paces(
         &mut self,
-        league: &League,
+        league: &ContestLeague,
         game: &Fixture,
         blend: fn(Duration, Duration) -> Duration,
     ) {
@@ -190,7 +190,7 @@ impl Agenda {
     }
 
     /// Queues a pair, if it is free and has games left.
-    fn enqueue(&mut self, league: &League, pair @ [older, newer]: Pair) {
+    fn enqueue(&mut self, league: &ContestLeague, pair @ [older, newer]: PlayerPair) {
         let is_free = !self.playing.contains_key(&pair) && !self.resting.contains_key(&pair);
         if let Some(played) = league.progress(pair).filter(|_| is_free) {
             let turn = played + self.delays.get(&pair).map_or(0, |delay| delay.turns_lost);
@@ -200,7 +200,7 @@ impl Agenda {
 
     /// Chooses the rest of the table: a player from each of some other teams, and then the house. None is
     /// slower than the pair, and they stay while the pair changes places.
-    fn others(&self, league: &League, pair: Pair, number: u32) -> Vec<PlayerId> {
+    fn others(&self, league: &ContestLeague, pair: PlayerPair, number: u32) -> Vec<PlayerId> {
         let wanted = league.schedule.seats - 2;
         if wanted == 0 {
             return Vec::new();

@@ -11,11 +11,11 @@ use crate::error::{Blame, Result};
 const FAILED: &str = "cannot make a zip";
 
 /// A zip that is being made in memory.
-pub struct Archive(ZipWriter<Cursor<Vec<u8>>>);
+pub struct ZipBuilder(ZipWriter<Cursor<Vec<u8>>>);
 
-impl Archive {
-    pub fn new() -> Archive {
-        Archive(ZipWriter::new(Cursor::default()))
+impl ZipBuilder {
+    pub fn new() -> ZipBuilder {
+        ZipBuilder(ZipWriter::new(Cursor::default()))
     }
 
     pub fn add(&mut self, path: &Path, bytes: &[u8], is_executable: bool) -> Result<()> {

@@ -3,7 +3,7 @@
 use jiff::Timestamp;
 
 use super::refusal::Refusal;
-use super::team::Team;
+use super::team::TeamName;
 use super::token::secret;
 use crate::error::Result;
 use crate::text;
@@ -14,29 +14,34 @@ const LONGEST_NAME_KEPT: usize = 200;
 
 /// What a team has asked for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Kind {
+pub enum AttemptKind {
     Upload,
     Practice,
 }
 
 /// The id of the new player or of the game's replay, or else why there is none.
-pub type Decision = Result<i64, Refusal>;
+pub type AttemptResult = Result<i64, Refusal>;
 
 /// One request of a team's, from when it arrives until it is decided.
 #[derive(Clone, Debug)]
 pub struct Attempt {
     pub id: String,
-    pub team: Team,
-    pub kind: Kind,
+    pub team: TeamName,
+    pub kind: AttemptKind,
     /// The player's name.
     pub name: String,
     pub began: Timestamp,
     /// This is `None` while the attempt waits or runs.
-    pub decision: Option<Decision>,
+    pub decision: Option<AttemptResult>,
 }
 
 impl Attempt {
-    pub fn new(team: &Team, kind: Kind, name: &str, began: Timestamp) -> Result<Attempt> {
+    pub fn new(
+        team: &TeamName,
+        kind: AttemptKind,
+        name: &str,
+        began: Timestamp,
+    ) -> Result<Attempt> {
         Ok(Attempt {
             id: secret()?,
             team: team.clone(),

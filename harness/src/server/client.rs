@@ -12,7 +12,7 @@ use ureq::tls::{PemItem, RootCerts, TlsConfig, parse_pem};
 use ureq::{Agent, Body, Proxy, RequestBuilder};
 use walkdir::{DirEntry, WalkDir};
 
-use super::archive::Archive;
+use super::archive::ZipBuilder;
 use crate::error::{Blame, Checked, Error, Result};
 use crate::process::is_executable;
 use crate::source::Bounds;
@@ -225,7 +225,7 @@ fn pack(path: &Path) -> Result<(String, Vec<u8>)> {
             || entry.file_type().is_dir() && bundled::is_leftover(Some(name));
         entry.depth() == 0 || !is_litter
     };
-    let mut archive = Archive::new();
+    let mut archive = ZipBuilder::new();
     let walk = WalkDir::new(path).follow_links(true).sort_by_file_name();
     for entry in walk.into_iter().filter_entry(is_wanted) {
         let entry = match entry {

@@ -6,11 +6,11 @@ use std::time::{Duration, Instant};
 
 use super::agenda::{Agenda, Fixture};
 use super::entry::PlayerId;
-use super::league::League;
+use super::league::ContestLeague;
 use super::log::log;
 use super::register::Register;
-use super::schedule::Schedule;
-use super::store::{Store, Terms};
+use super::schedule::PairSchedule;
+use super::store::{ContestTerms, Store};
 use crate::error::{Error, Result};
 use crate::record::GameRecord;
 use crate::sync::lock;
@@ -29,8 +29,8 @@ pub struct Revision {
 
 /// The state of a contest, which every thread of the server shares.
 pub struct Contest {
-    pub terms: Terms,
-    pub schedule: Arc<Schedule>,
+    pub terms: ContestTerms,
+    pub schedule: Arc<PairSchedule>,
     /// This has a lock of its own, so that checking a token never waits for the disk.
     register: Mutex<Arc<Register>>,
     state: Mutex<State>,
@@ -39,7 +39,7 @@ pub struct Contest {
 
 struct State {
     store: Store,
-    league: League,
+    league: ContestLeague,
     agenda: Agenda,
     revision: Revision,
 }
@@ -47,8 +47,8 @@ struct State {
 impl Contest {
     pub fn load(
         store: Store,
-        terms: Terms,
-        schedule: Arc<Schedule>,
+        terms: ContestTerms,
+        schedule: Arc<PairSchedule>,
         jobs: usize,
     ) -> Result<Contest> {
         let league = store.league(schedule.clone())?;
@@ -73,7 +73,7 @@ impl Contest {
     }
 
     /// Reads the league. Nothing else happens meanwhile, so `read` must be quick.
-    pub fn read<T>(&self, read: impl FnOnce(&League, Revision) -> T) -> T {
+    pub fn read<T>(&self, read: impl FnOnce(&ContestLeague, Revision) -> T) -> T {
         let state = lock(&self.state);
         read(&state.league, state.revision)
     }

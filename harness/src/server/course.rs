@@ -2,8 +2,8 @@
 
 use xadmin_game::{Options, Seat};
 
-use super::entry::{Entry, Pair};
-use super::team::Team;
+use super::entry::{EnteredPlayer, PlayerPair};
+use super::team::TeamName;
 use super::upload::Upload;
 
 /// The names that a course has for things.
@@ -58,7 +58,7 @@ pub trait Course: Send + Sync {
     }
 
     /// Returns the variant of a pair's game with this number, if the course fixes their order.
-    fn variant(&self, _pair: Pair, _number: u32) -> Option<usize> {
+    fn variant(&self, _pair: PlayerPair, _number: u32) -> Option<usize> {
         None
     }
 
@@ -100,9 +100,9 @@ impl Course for Plain {}
 
 impl dyn Course {
     /// Reads a team as someone has written it. The error says what a team must be.
-    pub fn team(&self, written: &str) -> Result<Team, String> {
+    pub fn team(&self, written: &str) -> Result<TeamName, String> {
         let noun = self.words().team;
-        match Team::new(written) {
+        match TeamName::new(written) {
             Ok(team) if team.number().is_some() || !self.numbers_teams() => Ok(team),
             Err(rule) if !self.numbers_teams() => Err(format!("the {noun} must be {rule}")),
             _ => Err(format!("the {noun} must be a whole number")),
@@ -110,13 +110,13 @@ impl dyn Course {
     }
 
     /// Returns a player's name with its team, since teams may well choose the same name.
-    pub fn label(&self, player: &Entry) -> String {
+    pub fn label(&self, player: &EnteredPlayer) -> String {
         let team = player.team.as_ref().map(|team| self.call(team));
         format!("{} ({})", player.name, team.as_deref().unwrap_or("house"))
     }
 
     /// Names a team in a sentence, as in `team 4` or `team Owls`.
-    pub fn call(&self, team: &Team) -> String {
+    pub fn call(&self, team: &TeamName) -> String {
         format!("{} {team}", self.words().team)
     }
 }

@@ -5,7 +5,7 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 use super::agenda::{Fixture, LANES};
-use super::entry::{Entry, PlayerId};
+use super::entry::{EnteredPlayer, PlayerId};
 use super::log::log;
 use super::submissions::Server;
 use crate::error::{Checked, Error, GameFault, Result};
@@ -67,9 +67,9 @@ impl Dispatcher {
     /// game that only it has broken is tried again.
     fn hold(&self, fixture: &Fixture, fault: &GameFault) -> Result<()> {
         let contest = &self.server.contest;
-        let label = |player: &Entry| self.server.course().label(player);
+        let label = |player: &EnteredPlayer| self.server.course().label(player);
         let at_fault = fixture.players.iter().enumerate();
-        let held: Vec<&Entry> = at_fault
+        let held: Vec<&EnteredPlayer> = at_fault
             .filter(|(seat, _)| fault.mover.is_none_or(|mover| mover == *seat))
             .map(|(_, player)| &**player)
             .filter(|player| player.team.is_some())

@@ -6,10 +6,10 @@ use std::time::{Duration, Instant};
 
 use xadmin_game::Format;
 
-use super::entry::{Entry, PlayerId};
+use super::entry::{EnteredPlayer, PlayerId};
 use super::log::log;
 use super::store::Store;
-use super::upload::{Recipe, Upload};
+use super::upload::{Upload, UploadRecipe};
 use crate::error::{Bug, Checked, Error, Result};
 use crate::game::{Game, Rules};
 use crate::loader::{
@@ -28,19 +28,19 @@ const ATTEMPTS: usize = 3;
 const BETWEEN_BUILDS: Duration = Duration::from_secs(60);
 
 /// The game, and the house as its players.
-pub struct Cast {
+pub struct GameAndHouse {
     pub run: Run,
     /// With no private variant.
     pub public_rules: Rules,
 }
 
 /// Loads the cast. It is called again whenever the launchers are replaced.
-pub type Opener = Box<dyn Fn(&Loader) -> Result<Cast> + Send + Sync>;
+pub type Opener = Box<dyn Fn(&Loader) -> Result<GameAndHouse> + Send + Sync>;
 
 /// All that depends on one set of launchers.
 pub struct Stage {
     pub loader: Loader,
-    pub cast: Cast,
+    pub cast: GameAndHouse,
     /// By name.
     house: HashMap<String, Arc<Lineup>>,
     guests: Mutex<HashMap<PlayerId, Arc<Mutex<Readiness>>>>,
@@ -125,7 +125,7 @@ impl Engine {
         &self,
         stage: &Stage,
         upload: &Upload,
-        recipe: &Recipe,
+        recipe: &UploadRecipe,
     ) -> Result<Checked<Arc<Strategy>>> {
         let Some(name) = &upload.file else {
             let source = String::from_utf8_lossy(&upload.bytes);
@@ -159,7 +159,7 @@ impl Engine {
 
     /// Returns a stored player, which is built again when it is first needed. A failure of that is
     /// held against nobody, since it passed its trial.
-    pub fn lineup(&self, stage: &Stage, player: &Entry) -> Result<Checked<Arc<Lineup>>> {
+    pub fn lineup(&self, stage: &Stage, player: &EnteredPlayer) -> Result<Checked<Arc<Lineup>>> {
         if player.team.is_none() {
             return Ok(match stage.house.get(&player.name) {
                 Some(lineup) => Checked::Sound(lineup.clone()),
@@ -252,7 +252,7 @@ impl Stage {
     }
 }
 
-impl Cast {
+impl GameAndHouse {
     /// Refuses what a contest cannot be, and gives one that lists no house the game's usual player.
     fn complete(&mut self, loader: &Loader) -> Result<()> {
         let Run {

@@ -2,18 +2,18 @@
 
 use jiff::Timestamp;
 
-use super::team::Team;
+use super::team::TeamName;
 
 pub type PlayerId = u32;
 /// The older player, then the newer.
-pub type Pair = [PlayerId; 2];
+pub type PlayerPair = [PlayerId; 2];
 
 /// One version of a team's player, or a house player.
 #[derive(Clone, Debug)]
-pub struct Entry {
+pub struct EnteredPlayer {
     pub id: PlayerId,
     /// A house player has no team.
-    pub team: Option<Team>,
+    pub team: Option<TeamName>,
     pub name: String,
     pub added: Timestamp,
 }
@@ -32,7 +32,7 @@ pub enum Departure {
 /// Neither a win nor a loss would be known to be right.
 #[derive(Clone, Debug)]
 pub struct Hold {
-    pub player: Entry,
+    pub player: EnteredPlayer,
     pub since: Timestamp,
     /// What happened, in words for its team.
     pub cause: String,

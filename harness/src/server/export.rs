@@ -10,11 +10,11 @@ use serde::Serialize;
 
 use super::course::{Course, Plain};
 use super::entry::Hold;
-use super::league::League;
-use super::schedule::Schedule;
-use super::standings::{Standing, Standings};
-use super::store::{History, Store, is_busy};
-use super::team::Team;
+use super::league::ContestLeague;
+use super::schedule::PairSchedule;
+use super::standings::{Leaderboard, LeaderboardRow};
+use super::store::{Store, TeamHistory, is_busy};
+use super::team::TeamName;
 use crate::class::{CLASS, STANDINGS};
 use crate::error::{Blame, Error, Result};
 use crate::game::GAMES;
@@ -25,15 +25,15 @@ const HEADINGS: &str = "id team position player score points rating wins draws l
                         added withdrawn final";
 
 /// Takes each file of an export: its path within the export, and what it holds.
-pub type Sink<'a> = &'a mut dyn FnMut(&Path, &[u8]) -> Result<()>;
+pub type FileSink<'a> = &'a mut dyn FnMut(&Path, &[u8]) -> Result<()>;
 
 /// A contest as it stood at one moment.
-pub struct Results {
+pub struct ContestResults {
     pub store: Store,
-    pub league: League,
-    pub standings: Standings,
+    pub league: ContestLeague,
+    pub standings: Leaderboard,
     /// Every team's history, but for teams that are out of the standings.
-    pub histories: BTreeMap<Team, History>,
+    pub histories: BTreeMap<TeamName, TeamHistory>,
     pub holds: Vec<Hold>,
     /// Whether every deadline has passed, and every trial and game is played.
     pub is_final: bool,
@@ -50,7 +50,7 @@ pub struct Exported {
 /// One team's line of an export.
 #[derive(Debug, Serialize)]
 pub struct ExportedTeam {
-    pub team: Team,
+    pub team: TeamName,
     /// The name of its hand-in's folder. A team with no player has none, nor any of the rest.
     pub id: Option<String>,
     pub position: Option<usize>,
@@ -61,9 +61,13 @@ pub struct ExportedTeam {
     pub held: bool,
 }
 
-impl Results {
+impl ContestResults {
     /// Reads a contest, and says so if it is not final. `what` is to be made from it.
-    pub fn read(database: &Path, course: &'static dyn Course, what: &str) -> Result<Results> {
+    pub fn read(
+        database: &Path,
+        course: &'static dyn Course,
+        what: &str,
+    ) -> Result<ContestResults> {
         // These come in this order, so that no change that arrived in time can be missed.
         let now = Timestamp::now();
         let is_busy = is_busy(database.parent().unwrap_or(database));
@@ -71,7 +75,7 @@ impl Results {
         let snapshot = store.snapshot()?;
         let unused = || Error::input("no server has used this database yet");
         let plan = store.terms()?.ok_or_else(unused)?.plan;
-        let league = store.league(Arc::new(Schedule::new(course, &plan, &plan.rules)))?;
+        let league = store.league(Arc::new(PairSchedule::new(course, &plan, &plan.rules)))?;
         let register = store.register()?;
         let is_trying = is_busy || store.has_undecided_upload()?;
         let mut histories = store.histories()?;
@@ -82,7 +86,7 @@ impl Results {
             let team = course.words().team;
             return Err(Error::input(format!("no {team} has added a player yet")));
         }
-        let standings = Standings::of(&league.snapshot(), &plan);
+        let standings = Leaderboard::of(&league.snapshot(), &plan);
         let due = standings.scheduled - standings.played;
         let doubt = if !register.is_closed(now) {
             Some("submissions are still open".to_owned())
@@ -103,7 +107,7 @@ impl Results {
                 hold.error
             ));
         }
-        Ok(Results {
+        Ok(ContestResults {
             store,
             league,
             standings,
@@ -115,8 +119,8 @@ impl Results {
 }
 
 /// Gives a folder for each team that has a player, and `standings.csv`.
-pub fn export(data: &Path, sink: Sink) -> Result<Exported> {
-    let results = Results::read(&database_in(data), &Plain, "standings")?;
+pub fn export(data: &Path, sink: FileSink) -> Result<Exported> {
+    let results = ContestResults::read(&database_in(data), &Plain, "standings")?;
     let mut taken = HashSet::new();
     let mut teams = Vec::new();
     for (team, history) in &results.histories {
@@ -157,8 +161,8 @@ pub fn export(data: &Path, sink: Sink) -> Result<Exported> {
 
 fn row(
     team: &ExportedTeam,
-    best: Option<&Standing>,
-    history: &History,
+    best: Option<&LeaderboardRow>,
+    history: &TeamHistory,
     is_final: bool,
 ) -> Vec<String> {
     let mut row = vec![
@@ -183,7 +187,7 @@ fn row(
     row
 }
 
-fn figures(best: &Standing) -> [String; 7] {
+fn figures(best: &LeaderboardRow) -> [String; 7] {
     let fixed = |figure: Option<f64>, places| {
         figure.map_or(String::new(), |figure| format!("{figure:.places$}"))
     };
@@ -208,7 +212,7 @@ fn database_in(folder: &Path) -> PathBuf {
 
 /// Returns a name that is not hidden, leads nowhere else, and differs from those `taken` by more
 /// than case.
-fn folder_name(team: &Team, taken: &mut HashSet<String>) -> String {
+fn folder_name(team: &TeamName, taken: &mut HashSet<String>) -> String {
     let plain = team.to_string().replace(['/', '\\'], "-");
     let mut name = text::clip(plain.trim_start_matches(['.', '_']), 50);
     if name.is_empty() {

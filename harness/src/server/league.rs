@@ -8,8 +8,8 @@ use std::sync::Arc;
 
 use xadmin_game::Seat;
 
-use super::entry::{Entry, Pair, PlayerId};
-use super::schedule::Schedule;
+use super::entry::{EnteredPlayer, PlayerId, PlayerPair};
+use super::schedule::PairSchedule;
 use crate::game::Outcome;
 
 /// Endings are numbered from 1.
@@ -18,7 +18,7 @@ pub type EndingId = u32;
 const UNPLAYED: EndingId = 0;
 
 /// A variant and an outcome. Many games share one.
-struct Ending {
+struct GameEnding {
     variant: usize,
     outcome: Outcome,
     /// Endings with the same ranks and scores are of one kind, which is all that standings need.
@@ -27,7 +27,7 @@ struct Ending {
 
 /// One player's part in a game.
 #[derive(Clone, Copy)]
-pub struct Part<'a> {
+pub struct Appearance<'a> {
     pub variant: usize,
     pub outcome: &'a Outcome,
     pub seat: Seat,
@@ -36,7 +36,7 @@ pub struct Part<'a> {
 }
 
 /// How often each seating had each kind of ending, with an outcome of that kind.
-pub type Summary = BTreeMap<(Vec<PlayerId>, usize), (Arc<Outcome>, u64)>;
+pub type SeriesSums = BTreeMap<(Vec<PlayerId>, usize), (Arc<Outcome>, u64)>;
 
 #[derive(Default)]
 struct Series {
@@ -45,15 +45,15 @@ struct Series {
     /// The rest of each game's table, one game after another.
     others: Vec<PlayerId>,
     played: u32,
-    summary: Arc<Summary>,
+    summary: Arc<SeriesSums>,
 }
 
 /// The players and their games.
-pub struct League {
-    pub schedule: Arc<Schedule>,
-    players: BTreeMap<PlayerId, Arc<Entry>>,
-    series: BTreeMap<Pair, Series>,
-    endings: HashMap<EndingId, Ending>,
+pub struct ContestLeague {
+    pub schedule: Arc<PairSchedule>,
+    players: BTreeMap<PlayerId, Arc<EnteredPlayer>>,
+    series: BTreeMap<PlayerPair, Series>,
+    endings: HashMap<EndingId, GameEnding>,
     /// The id of each ending, by its variant and its outcome's JSON.
     ending_ids: HashMap<(usize, String), EndingId>,
     kinds: Vec<Arc<Outcome>>,
@@ -61,22 +61,22 @@ pub struct League {
 }
 
 /// All that standings are computed from. It is quick to copy out of a league that is in use.
-pub struct Snapshot {
-    pub schedule: Arc<Schedule>,
+pub struct LeagueSnapshot {
+    pub schedule: Arc<PairSchedule>,
     /// These are in the order of their ids.
-    pub players: Vec<Arc<Entry>>,
+    pub players: Vec<Arc<EnteredPlayer>>,
     pub series: Vec<SeriesSnapshot>,
 }
 
 /// The sums of the games of one pair.
 pub struct SeriesSnapshot {
-    pub pair: Pair,
+    pub pair: PlayerPair,
     pub played: u32,
-    pub summary: Arc<Summary>,
+    pub summary: Arc<SeriesSums>,
 }
 
 /// One game of a series that has been played.
-struct Played<'a> {
+struct SeriesGame<'a> {
     number: u32,
     ending: EndingId,
     /// The players at its table besides the pair.
@@ -87,9 +87,9 @@ pub fn outcome_text(outcome: &Outcome) -> String {
     serde_json::to_string(outcome).expect("an outcome is plain data")
 }
 
-impl League {
-    pub fn new(schedule: Arc<Schedule>) -> League {
-        League {
+impl ContestLeague {
+    pub fn new(schedule: Arc<PairSchedule>) -> ContestLeague {
+        ContestLeague {
             schedule,
             players: BTreeMap::new(),
             series: BTreeMap::new(),
@@ -101,7 +101,7 @@ impl League {
     }
 
     /// Adds a player, which must be newer than all others.
-    pub fn join(&mut self, entry: Entry) {
+    pub fn join(&mut self, entry: EnteredPlayer) {
         for rival in self
             .players
             .values()
@@ -127,18 +127,18 @@ impl League {
         }
     }
 
-    pub fn players(&self) -> impl Iterator<Item = &Arc<Entry>> {
+    pub fn players(&self) -> impl Iterator<Item = &Arc<EnteredPlayer>> {
         self.players.values()
     }
 
-    pub fn house(&self) -> Vec<Arc<Entry>> {
+    pub fn house(&self) -> Vec<Arc<EnteredPlayer>> {
         self.players()
             .filter(|player| player.team.is_none())
             .cloned()
             .collect()
     }
 
-    pub fn player(&self, id: PlayerId) -> Option<&Arc<Entry>> {
+    pub fn player(&self, id: PlayerId) -> Option<&Arc<EnteredPlayer>> {
         self.players.get(&id)
     }
 
@@ -146,18 +146,18 @@ impl League {
         players.iter().all(|id| self.players.contains_key(id))
     }
 
-    pub fn pairs(&self) -> impl Iterator<Item = Pair> {
+    pub fn pairs(&self) -> impl Iterator<Item = PlayerPair> {
         self.series.keys().copied()
     }
 
     /// Returns how many games the pair has had, if it is to have more.
-    pub fn progress(&self, pair: Pair) -> Option<u32> {
+    pub fn progress(&self, pair: PlayerPair) -> Option<u32> {
         let played = self.series.get(&pair)?.played;
         (played < self.schedule.games_per_pair()).then_some(played)
     }
 
     /// Whether a game that has just ended still counts. Players may have come or gone meanwhile.
-    pub fn awaits(&self, pair: Pair, number: u32, others: &[PlayerId]) -> bool {
+    pub fn awaits(&self, pair: PlayerPair, number: u32, others: &[PlayerId]) -> bool {
         let Some(series) = self.series.get(&pair) else {
             return false;
         };
@@ -166,7 +166,7 @@ impl League {
     }
 
     /// Returns the number of the pair's first game that has not been played.
-    pub fn next_number(&self, pair: Pair) -> u32 {
+    pub fn next_number(&self, pair: PlayerPair) -> u32 {
         let Series { games, played, .. } = &self.series[&pair];
         if *played as usize == games.len() {
             return *played;
@@ -194,7 +194,7 @@ impl League {
         }
         self.ending_ids
             .insert((variant, outcome_text(&outcome)), id);
-        let ending = Ending {
+        let ending = GameEnding {
             variant,
             outcome,
             kind,
@@ -203,7 +203,7 @@ impl League {
     }
 
     /// Counts a game, unless one of its players has left, or it lies beyond the last round.
-    pub fn count(&mut self, pair: Pair, number: u32, others: &[PlayerId], ending: EndingId) {
+    pub fn count(&mut self, pair: PlayerPair, number: u32, others: &[PlayerId], ending: EndingId) {
         let is_scheduled =
             number < self.schedule.games_per_pair() && others.len() == self.schedule.seats - 2;
         if !is_scheduled || !self.has_all(others) {
@@ -212,7 +212,7 @@ impl League {
         let Some(series) = self.series.get_mut(&pair) else {
             return;
         };
-        let Some(&Ending { kind, .. }) = self.endings.get(&ending) else {
+        let Some(&GameEnding { kind, .. }) = self.endings.get(&ending) else {
             return;
         };
         series.add(number, others, ending);
@@ -223,7 +223,7 @@ impl League {
     }
 
     /// Returns each distinct part that a player has had, and how often.
-    pub fn parts_of(&self, id: PlayerId) -> Vec<(Part<'_>, u64)> {
+    pub fn parts_of(&self, id: PlayerId) -> Vec<(Appearance<'_>, u64)> {
         let mut counts = BTreeMap::<_, u64>::new();
         for (&pair, series) in &self.series {
             if !pair.contains(&id) && !series.others.contains(&id) {
@@ -244,7 +244,7 @@ impl League {
         let mut parts = Vec::new();
         for ((ending, seat, is_against_house), count) in counts {
             let ending = &self.endings[&ending];
-            let part = Part {
+            let part = Appearance {
                 variant: ending.variant,
                 outcome: &ending.outcome,
                 seat,
@@ -255,13 +255,13 @@ impl League {
         parts
     }
 
-    pub fn snapshot(&self) -> Snapshot {
+    pub fn snapshot(&self) -> LeagueSnapshot {
         let series = self.series.iter().map(|(&pair, series)| SeriesSnapshot {
             pair,
             played: series.played,
             summary: series.summary.clone(),
         });
-        Snapshot {
+        LeagueSnapshot {
             schedule: self.schedule.clone(),
             players: self.players().cloned().collect(),
             series: series.collect(),
@@ -282,13 +282,13 @@ impl Series {
         self.played += 1;
     }
 
-    fn games(&self, seats: usize) -> impl Iterator<Item = Played<'_>> {
+    fn games(&self, seats: usize) -> impl Iterator<Item = SeriesGame<'_>> {
         let width = seats - 2;
         let games = self
             .games
             .iter()
             .enumerate()
-            .map(move |(index, &ending)| Played {
+            .map(move |(index, &ending)| SeriesGame {
                 number: index as u32,
                 ending,
                 others: &self.others[index * width..][..width],

@@ -9,7 +9,7 @@ use xadmin_game::Fault;
 use crate::error::Result;
 use crate::game::Request;
 use crate::loader::{Lineup, Player, Roster, Setup};
-use crate::referee::{Exchange, Steward};
+use crate::referee::{CallHook, Exchange};
 use crate::sync::lock;
 
 /// The wall time that one player has taken of one game.
@@ -54,20 +54,20 @@ impl Meter {
     }
 }
 
-/// Players that each have a lineup of their own, and a meter. As a steward, it is for a table
+/// Players that each have a lineup of their own, and a meter. As a hook, it is for a table
 /// whose seats are in the same order.
-pub struct Field<'a> {
+pub struct MeteredRoster<'a> {
     pub lineups: Vec<Arc<Lineup>>,
     pub meters: &'a [Meter],
 }
 
-impl Roster for Field<'_> {
+impl Roster for MeteredRoster<'_> {
     fn player(&self, index: usize, setup: &Setup) -> Result<Box<dyn Player + '_>> {
         self.meters[index].time(|| self.lineups[index].player(0, setup))
     }
 }
 
-impl Steward for Field<'_> {
+impl CallHook for MeteredRoster<'_> {
     fn before(&self, _: usize, request: &Request) -> Option<Result<Value, Fault>> {
         self.meters[request.seat].start();
         None

@@ -7,10 +7,10 @@ use xadmin_game::{Fault, FaultKind, Rng};
 
 use super::agenda::Fixture;
 use super::engine::{Engine, Stage};
-use super::entry::Entry;
-use super::meter::{Field, Meter};
-use super::schedule::Schedule;
-use super::upload::{Recipe, Upload};
+use super::entry::EnteredPlayer;
+use super::meter::{Meter, MeteredRoster};
+use super::schedule::PairSchedule;
+use super::upload::{Upload, UploadRecipe};
 use crate::author::check::{Trial, diagonal};
 use crate::author::probe::SUBJECT;
 use crate::error::{Blame, Checked, Error, Result};
@@ -25,9 +25,9 @@ const SHOWN_OUTPUT: usize = 500;
 const TRIAL_GAMES: usize = 7;
 
 /// What plays the server's games.
-pub struct Games<'a> {
+pub struct GameRunner<'a> {
     pub engine: &'a Engine,
-    pub schedule: &'a Schedule,
+    pub schedule: &'a PairSchedule,
     pub seed: u64,
 }
 
@@ -39,7 +39,7 @@ pub struct Proven {
     pub pace: Duration,
 }
 
-impl Games<'_> {
+impl GameRunner<'_> {
     /// Plays a league game, unless one of its players cannot be made ready. The record's players
     /// are ids.
     pub fn league(&self, fixture: &Fixture) -> Result<Checked<GameRecord>> {
@@ -55,9 +55,9 @@ impl Games<'_> {
     /// Plays a game with `own` in any seat. Returns it, with what `own` printed.
     pub fn practice(
         &self,
-        own: &Arc<Entry>,
-        rival: &Arc<Entry>,
-        house: &[Arc<Entry>],
+        own: &Arc<EnteredPlayer>,
+        rival: &Arc<EnteredPlayer>,
+        house: &[Arc<EnteredPlayer>],
     ) -> Result<(GameRecord, String)> {
         let draw = || getrandom::u64().blame_machine("cannot draw a seed");
         let mut rng = Rng::new(draw()?);
@@ -80,7 +80,7 @@ impl Games<'_> {
     fn play(
         &self,
         table: &Table,
-        players: &[Arc<Entry>],
+        players: &[Arc<EnteredPlayer>],
         meters: &[Meter],
     ) -> Result<Checked<GameRecord>> {
         self.engine.on_stage(|stage| {
@@ -91,7 +91,7 @@ impl Games<'_> {
                     Checked::Unfit(why) => return Ok(Checked::Unfit(why)),
                 }
             }
-            let field = Field { lineups, meters };
+            let field = MeteredRoster { lineups, meters };
             let record = table.play(stage.referee().with(&field), &field)?;
             Ok(Checked::Sound(GameRecord {
                 players: players.iter().map(|player| player.id as usize).collect(),
@@ -105,8 +105,8 @@ impl Games<'_> {
     pub fn try_out(
         &self,
         upload: &Upload,
-        recipe: &Recipe,
-        host: Option<&Arc<Entry>>,
+        recipe: &UploadRecipe,
+        host: Option<&Arc<EnteredPlayer>>,
     ) -> Result<Checked<Proven>> {
         self.engine.on_stage(|stage| {
             let strategy = match self.engine.prepare(stage, upload, recipe)? {
@@ -123,7 +123,7 @@ impl Games<'_> {
                 None => lineup.clone(),
             };
             let meters = [Meter::default(), Meter::default()];
-            let field = Field {
+            let field = MeteredRoster {
                 lineups: vec![lineup.clone(), house],
                 meters: &meters,
             };

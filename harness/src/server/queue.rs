@@ -6,7 +6,7 @@ use std::sync::{Condvar, Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
 use super::refusal::{Cause, Refusal};
-use super::team::Team;
+use super::team::TeamName;
 use crate::sync::lock;
 
 const LONGEST_WAIT: Duration = Duration::from_secs(300);
@@ -17,8 +17,8 @@ const TURNS_PER_PLACE: usize = 8;
 
 /// Whose turn it is: a team, or the sender of a request that names none.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Client {
-    Team(Team),
+pub enum Requester {
+    Team(TeamName),
     Address(IpAddr),
 }
 
@@ -34,15 +34,15 @@ struct State {
     /// How many quick turns may run at once. One place is always left for a second client.
     places: usize,
     max_waiting: usize,
-    running: Vec<Request>,
+    running: Vec<QueuedRequest>,
     /// The next to run comes first.
-    waiting: Vec<Request>,
+    waiting: Vec<QueuedRequest>,
     last_ticket: Ticket,
 }
 
-struct Request {
+struct QueuedRequest {
     ticket: Ticket,
-    client: Client,
+    client: Requester,
     /// When it began to wait, or to run.
     since: Instant,
 }
@@ -61,7 +61,7 @@ impl Queue {
         }
     }
 
-    pub fn wait(&self, client: Client) -> Result<Turn<'_>, Refusal> {
+    pub fn wait(&self, client: Requester) -> Result<Turn<'_>, Refusal> {
         let mut state = lock(&self.state);
         let arrived = Instant::now();
         let ticket = state.join(client, arrived)?;
@@ -101,7 +101,7 @@ impl State {
         }
     }
 
-    fn join(&mut self, client: Client, now: Instant) -> Result<Ticket, Refusal> {
+    fn join(&mut self, client: Requester, now: Instant) -> Result<Ticket, Refusal> {
         self.admit(now);
         self.last_ticket += 1;
         let own = self
@@ -109,7 +109,7 @@ impl State {
             .iter()
             .filter(|request| request.client == client)
             .count();
-        let request = Request {
+        let request = QueuedRequest {
             ticket: self.last_ticket,
             client,
             since: now,
@@ -162,7 +162,7 @@ impl State {
             .position(|request| self.has_place_for(&request.client, now))
     }
 
-    fn has_place_for(&self, client: &Client, now: Instant) -> bool {
+    fn has_place_for(&self, client: &Requester, now: Instant) -> bool {
         let quick = self
             .running
             .iter()
@@ -187,7 +187,7 @@ mod tests {
     use super::*;
 
     fn join(state: &mut State, team: u32, now: Instant) -> Result<Ticket, Refusal> {
-        state.join(Client::Team(team.into()), now)
+        state.join(Requester::Team(team.into()), now)
     }
 
     #[test]

@@ -6,14 +6,14 @@ use jiff::Timestamp;
 use jiff::tz::TimeZone;
 
 use super::deadline::Deadline;
-use super::entry::{Entry, Hold, PlayerId};
+use super::entry::{EnteredPlayer, Hold, PlayerId};
 use super::refusal::{Cause, Refusal};
-use super::team::Team;
+use super::team::TeamName;
 
 /// Whoever has a row of the roster: a team, or one of the staff.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Member {
-    pub name: Team,
+    pub name: TeamName,
     pub is_staff: bool,
 }
 
@@ -23,14 +23,14 @@ pub struct Register {
     /// The roster, by each token's hash. It is empty if there is none.
     pub members: HashMap<String, Member>,
     pub deadline: Option<Deadline>,
-    pub extensions: BTreeMap<Team, Deadline>,
+    pub extensions: BTreeMap<TeamName, Deadline>,
     /// The teams that are out of the standings, each with the reason.
-    pub exclusions: BTreeMap<Team, String>,
+    pub exclusions: BTreeMap<TeamName, String>,
     pub holds: Vec<Hold>,
 }
 
 impl Member {
-    pub fn team(name: Team) -> Member {
+    pub fn team(name: TeamName) -> Member {
         Member {
             name,
             is_staff: false,
@@ -38,17 +38,17 @@ impl Member {
     }
 
     /// Whether this member may see all that a player did.
-    pub fn may_see(&self, player: &Entry) -> bool {
+    pub fn may_see(&self, player: &EnteredPlayer) -> bool {
         self.is_staff || player.team.as_ref() == Some(&self.name)
     }
 }
 
 impl Register {
     /// Finds a row of the roster by its name, in either case.
-    pub fn member(&self, name: &Team) -> Option<&Member> {
-        let wanted = name.likeness();
+    pub fn member(&self, name: &TeamName) -> Option<&Member> {
+        let wanted = name.lower_case();
         let mut members = self.members.values();
-        members.find(|member| member.name.likeness() == wanted)
+        members.find(|member| member.name.lower_case() == wanted)
     }
 
     pub fn hold(&self, player: PlayerId) -> Option<&Hold> {
@@ -56,7 +56,7 @@ impl Register {
     }
 
     /// Returns the later of the deadline and the team's extension.
-    pub fn deadline_of(&self, team: &Team) -> Option<&Deadline> {
+    pub fn deadline_of(&self, team: &TeamName) -> Option<&Deadline> {
         let usual = self.deadline.as_ref()?;
         let extension = self.extensions.get(team);
         Some(extension.filter(|own| own.at > usual.at).unwrap_or(usual))
@@ -68,7 +68,7 @@ impl Register {
         deadline.is_some_and(|deadline| deadline.has_passed(now))
     }
 
-    pub fn is_closed_to(&self, team: &Team, now: Timestamp) -> bool {
+    pub fn is_closed_to(&self, team: &TeamName, now: Timestamp) -> bool {
         let deadline = self.deadline_of(team);
         deadline.is_some_and(|deadline| deadline.has_passed(now))
     }
@@ -80,7 +80,7 @@ impl Register {
     }
 
     /// Refuses a change that a team asks for after its deadline.
-    pub fn check_open(&self, team: &Team, now: Timestamp) -> Result<(), Refusal> {
+    pub fn check_open(&self, team: &TeamName, now: Timestamp) -> Result<(), Refusal> {
         match self.deadline_of(team) {
             Some(deadline) if deadline.has_passed(now) => {
                 Err(Cause::Conflict.because(format!("submissions closed at {}", deadline.text)))

@@ -5,9 +5,9 @@ use std::path::Path;
 
 use super::course::Course;
 use super::register::Member;
-use super::team::Team;
+use super::team::TeamName;
 use super::token::{hash, new_token};
-use crate::class::Table;
+use crate::class::SheetTable;
 use crate::error::{Blame, Error, Result};
 
 const SHORTEST_TOKEN: usize = 8;
@@ -17,11 +17,11 @@ const STAFF: &str = "staff";
 const HEADINGS: [&str; 2] = ["team", "syndicate"];
 
 /// A roster file, with its tokens in the clear.
-pub struct Roster(HashMap<String, Member>);
+pub struct RosterFile(HashMap<String, Member>);
 
-impl Roster {
+impl RosterFile {
     /// Reads CSV with a column of teams and one of tokens, in any order and among any others.
-    pub fn read(path: &Path, course: &'static dyn Course) -> Result<Roster> {
+    pub fn read(path: &Path, course: &'static dyn Course) -> Result<RosterFile> {
         let noun = course.words().team;
         let no_headings = || {
             Error::input(format!(
@@ -29,7 +29,7 @@ impl Roster {
                 path.display()
             ))
         };
-        let table = Table::read(path, &HEADINGS)?.ok_or_else(no_headings)?;
+        let table = SheetTable::read(path, &HEADINGS)?.ok_or_else(no_headings)?;
         let teams = [noun]
             .into_iter()
             .chain(HEADINGS)
@@ -43,9 +43,9 @@ impl Roster {
             let refuse = |cause: String| table.error(row, cause);
             let is_staff = roles.is_some_and(|column| row.cell(column).eq_ignore_ascii_case(STAFF));
             let name = match row.cell(teams) {
-                "" if is_staff => Team::new(STAFF),
+                "" if is_staff => TeamName::new(STAFF),
                 name if is_staff => {
-                    Team::new(name).map_err(|rule| format!("a name must be {rule}"))
+                    TeamName::new(name).map_err(|rule| format!("a name must be {rule}"))
                 }
                 name => course.team(name),
             };
@@ -66,7 +66,7 @@ impl Roster {
                 )));
             } else if token.contains(['\r', '\n']) {
                 return Err(refuse("a quote is not closed".into()));
-            } else if !names.insert(name.likeness()) {
+            } else if !names.insert(name.lower_case()) {
                 return Err(refuse(format!("{noun} {name} is on an earlier line too")));
             }
             if let Some(other) = members.insert(token.to_owned(), Member { name, is_staff }) {
@@ -76,7 +76,7 @@ impl Roster {
         if members.is_empty() {
             return Err(table.error(&table.headings, format!("the roster has no {noun}s")));
         }
-        Ok(Roster(members))
+        Ok(RosterFile(members))
     }
 
     pub fn hashed(&self, salt: u64) -> impl Iterator<Item = (Member, String)> {
@@ -87,12 +87,12 @@ impl Roster {
 }
 
 /// Returns a roster file without its last line break. `with_staff` adds a row for the staff.
-pub fn generate(course: &dyn Course, teams: Vec<Team>, with_staff: bool) -> Result<String> {
+pub fn generate(course: &dyn Course, teams: Vec<TeamName>, with_staff: bool) -> Result<String> {
     let noun = course.words().team;
     let mut members: Vec<Member> = teams.into_iter().map(Member::team).collect();
     if with_staff {
         members.push(Member {
-            name: Team(STAFF.to_owned()),
+            name: TeamName(STAFF.to_owned()),
             is_staff: true,
         });
     }
@@ -103,7 +103,7 @@ pub fn generate(course: &dyn Course, teams: Vec<Team>, with_staff: bool) -> Resu
         .blame_machine(doing)?;
     let mut seen = HashSet::new();
     for Member { name, is_staff } in members {
-        if !seen.insert(name.likeness()) {
+        if !seen.insert(name.lower_case()) {
             return Err(Error::input(format!("{noun} {name} is named twice")));
         } else if name.0.starts_with(['=', '+', '-', '@']) {
             let cause = "a spreadsheet would take its name for a formula";
@@ -122,10 +122,10 @@ mod tests {
     use super::*;
     use crate::server::Plain;
 
-    fn read(text: &str) -> Result<Roster> {
+    fn read(text: &str) -> Result<RosterFile> {
         let file = tempfile::NamedTempFile::new().unwrap();
         std::fs::write(&file, text).unwrap();
-        Roster::read(file.path(), &Plain)
+        RosterFile::read(file.path(), &Plain)
     }
 
     #[test]
@@ -140,7 +140,10 @@ mod tests {
             ("team,token\n\"Owls, 2.0 \",abcdefgh,", "Owls, 2.0"),
         ] {
             let tokens = read(file).unwrap().0;
-            let expected = [("abcdefgh".to_owned(), Member::team(Team(team.to_owned())))];
+            let expected = [(
+                "abcdefgh".to_owned(),
+                Member::team(TeamName(team.to_owned())),
+            )];
             assert_eq!(tokens, HashMap::from(expected));
         }
     }

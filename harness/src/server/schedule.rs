@@ -4,13 +4,13 @@
 use xadmin_game::{Options, Seat};
 
 use super::course::{Axes, Course};
-use super::entry::{Pair, PlayerId};
+use super::entry::{PlayerId, PlayerPair};
 use crate::game::Rules;
 use crate::record::Plan;
 
 /// The seats and the variant of each game that a pair is to have.
 #[derive(Clone)]
-pub struct Schedule {
+pub struct PairSchedule {
     pub course: &'static dyn Course,
     pub seats: usize,
     /// Each is a complete set of options.
@@ -22,12 +22,12 @@ pub struct Schedule {
     pub rounds: u32,
 }
 
-impl Schedule {
-    pub fn new(course: &'static dyn Course, plan: &Plan, public_rules: &Rules) -> Schedule {
+impl PairSchedule {
+    pub fn new(course: &'static dyn Course, plan: &Plan, public_rules: &Rules) -> PairSchedule {
         let shape = plan.rules.league(&plan.options);
         let public_variants = public_rules.league(&plan.options).variants;
         let is_private = |variant: &Options| !public_variants.contains(variant);
-        Schedule {
+        PairSchedule {
             course,
             private: shape.variants.iter().map(is_private).collect(),
             seats: shape.table_size,
@@ -58,17 +58,17 @@ impl Schedule {
 
     /// Returns which time round the table this is. Pairs start at different counts, and so variants,
     /// which balances a newcomer's results sooner.
-    fn lap(&self, [older, newer]: Pair, number: u32) -> usize {
+    fn lap(&self, [older, newer]: PlayerPair, number: u32) -> usize {
         number as usize / 2 / self.stops() + older as usize + newer as usize
     }
 
-    pub fn variant(&self, pair: Pair, number: u32) -> usize {
+    pub fn variant(&self, pair: PlayerPair, number: u32) -> usize {
         let usual = || self.lap(pair, number) % self.variants.len();
         self.course.variant(pair, number).unwrap_or_else(usual)
     }
 
     /// Returns the players by seat. The `others` take the seats that the pair leaves.
-    pub fn seated(&self, pair: Pair, number: u32, others: &[PlayerId]) -> Vec<PlayerId> {
+    pub fn seated(&self, pair: PlayerPair, number: u32, others: &[PlayerId]) -> Vec<PlayerId> {
         let gap = self.lap(pair, number) % (self.seats - 1);
         let swap = number as usize % 2;
         let mut players = Vec::with_capacity(self.seats);

@@ -10,7 +10,7 @@ use super::refusal::{Cause, Refusal};
 use super::register::Member;
 use super::store::Store;
 use super::submissions::Server;
-use super::team::Team;
+use super::team::TeamName;
 use super::token::new_token;
 use crate::text;
 
@@ -18,30 +18,30 @@ use crate::text;
 pub enum Act {
     /// Takes a player out for good, also after the deadline.
     Remove {
-        team: Team,
+        team: TeamName,
         name: String,
         reason: String,
     },
     /// Lets a held player back into the standings. The game that failed is played again.
     Release {
-        team: Team,
+        team: TeamName,
         name: String,
     },
     /// Gives a team a deadline of its own, or takes that away.
     Extend {
-        team: Team,
+        team: TeamName,
         until: Option<Deadline>,
     },
     MoveDeadline(Option<Deadline>),
-    AddTeam(Team),
+    AddTeam(TeamName),
     /// Gives a team or one of the staff a new token, and signs out whoever used the old one.
-    ChangeToken(Team),
+    ChangeToken(TeamName),
     /// Takes a team's players out of the standings and the export. Their games are kept.
     Exclude {
-        team: Team,
+        team: TeamName,
         reason: String,
     },
-    Readmit(Team),
+    Readmit(TeamName),
 }
 
 /// What came of an act.
@@ -71,7 +71,7 @@ impl Server {
     /// Makes the change, and says what it was. `token_hash` is for an act that gives a token.
     fn apply(&self, store: &Store, act: &Act, token_hash: &str) -> Result<String, Refusal> {
         let register = self.contest.register();
-        let call = |team: &Team| self.course().call(team);
+        let call = |team: &TeamName| self.course().call(team);
         let conflict = |message: String| Err(Cause::Conflict.because(message));
         Ok(match act {
             Act::Remove { team, name, reason } => {
@@ -139,14 +139,18 @@ impl Server {
     }
 
     /// Finds a team that is on the roster or has ever entered, by its name in either case.
-    pub(super) fn known_team(&self, store: &Store, written: &Team) -> Result<Team, Refusal> {
+    pub(super) fn known_team(
+        &self,
+        store: &Store,
+        written: &TeamName,
+    ) -> Result<TeamName, Refusal> {
         let teams = store.histories()?;
         if teams.contains_key(written) {
             return Ok(written.clone());
         }
         let alike = teams
             .keys()
-            .find(|team| team.likeness() == written.likeness());
+            .find(|team| team.lower_case() == written.lower_case());
         alike.cloned().ok_or_else(|| {
             let names = teams.keys().map(|team| team.0.as_str());
             let hint = text::suggestion(&written.0, names);

@@ -6,8 +6,8 @@ use serde::Serialize;
 use xadmin_game::{Options, Seat};
 
 use super::entry::PlayerId;
-use super::league::{SeriesSnapshot, Snapshot};
-use super::team::Team;
+use super::league::{LeagueSnapshot, SeriesSnapshot};
+use super::team::TeamName;
 use crate::game::Outcome;
 use crate::record::{Plan, RankBy};
 use crate::tournament::stats::{Counts, Tally};
@@ -17,17 +17,17 @@ const SAME_SCORE: f64 = 1e-12;
 
 /// The leaderboard.
 #[derive(Debug, Serialize)]
-pub struct Standings {
+pub struct Leaderboard {
     /// Games played and due in all, those against the house included.
     pub played: u64,
     pub scheduled: u64,
     /// The best comes first. Of equal players, the newer comes first.
-    pub standings: Vec<Standing>,
+    pub standings: Vec<LeaderboardRow>,
 }
 
 /// One player's line of the leaderboard.
 #[derive(Debug, Serialize)]
-pub struct Standing {
+pub struct LeaderboardRow {
     pub rank: usize,
     /// Its team's rank among the teams.
     pub position: usize,
@@ -35,7 +35,7 @@ pub struct Standing {
     /// The team's number under the course's own word, if it has one.
     #[serde(flatten)]
     number: Options,
-    pub team: Team,
+    pub team: TeamName,
     pub name: String,
     pub added: String,
     /// This is `None` until it has played another team, as are the rating and its interval.
@@ -65,8 +65,8 @@ struct Tallies {
     due: Vec<u64>,
 }
 
-impl Standings {
-    pub fn of(snapshot: &Snapshot, plan: &Plan) -> Standings {
+impl Leaderboard {
+    pub fn of(snapshot: &LeagueSnapshot, plan: &Plan) -> Leaderboard {
         let tallies = Tallies::of(snapshot, plan);
         let tally = &tallies.among_teams;
         let course = snapshot.schedule.course;
@@ -90,7 +90,7 @@ impl Standings {
                 RankBy::Score => score,
                 RankBy::Points => score.and(Some(tally.merit(index))),
             };
-            standings.push(Standing {
+            standings.push(LeaderboardRow {
                 rank: 0,
                 position: 0,
                 id: entry.id,
@@ -112,7 +112,7 @@ impl Standings {
         }
         rank(&mut standings);
         let games_per_pair = u64::from(snapshot.schedule.games_per_pair());
-        Standings {
+        Leaderboard {
             played: snapshot
                 .series
                 .iter()
@@ -123,12 +123,12 @@ impl Standings {
         }
     }
 
-    pub fn of_player(&self, id: PlayerId) -> Option<&Standing> {
+    pub fn of_player(&self, id: PlayerId) -> Option<&LeaderboardRow> {
         self.standings.iter().find(|standing| standing.id == id)
     }
 
     /// Returns the team's highest-ranked player.
-    pub fn best_of(&self, team: &Team) -> Option<&Standing> {
+    pub fn best_of(&self, team: &TeamName) -> Option<&LeaderboardRow> {
         self.standings
             .iter()
             .find(|standing| standing.team == *team)
@@ -136,7 +136,7 @@ impl Standings {
 }
 
 impl Tallies {
-    fn of(snapshot: &Snapshot, plan: &Plan) -> Tallies {
+    fn of(snapshot: &LeagueSnapshot, plan: &Plan) -> Tallies {
         let count = snapshot.players.len();
         let mut tallies = Tallies {
             among_teams: Tally::of_many(plan, count),
@@ -197,7 +197,7 @@ struct Share {
 
 /// Returns each player's score. It is averaged within each rival team and then across them, so
 /// that adding copies of a player shifts nothing.
-fn scores(snapshot: &Snapshot, tally: &Tally) -> Vec<Option<f64>> {
+fn scores(snapshot: &LeagueSnapshot, tally: &Tally) -> Vec<Option<f64>> {
     let mut teams: Vec<_> = snapshot.players.iter().map(|player| &player.team).collect();
     teams.sort();
     // A number stands for each team, since names are slow to compare.
@@ -233,7 +233,7 @@ pub fn score_of(outcome: &Outcome, seat: Seat, seats: usize) -> f64 {
 }
 
 /// Sorts the standings, and fills in each rank and position.
-fn rank(standings: &mut [Standing]) {
+fn rank(standings: &mut [LeaderboardRow]) {
     standings.sort_by(|one, other| other.merit.total_cmp(&one.merit));
     let mut positions = BTreeMap::new();
     let mut ahead = 0;

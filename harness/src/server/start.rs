@@ -10,13 +10,13 @@ use super::dispatch;
 use super::engine::{Engine, Opener};
 use super::log::log;
 use super::queue::Queue;
-use super::roster::Roster;
-use super::schedule::Schedule;
+use super::roster::RosterFile;
+use super::schedule::PairSchedule;
 use super::site::{self, SiteSetup};
 use super::store::{Claim, Store};
 use super::submissions::{Quotas, Server};
 use super::terms::{self, Admission};
-use super::upload::Recipe;
+use super::upload::UploadRecipe;
 use crate::error::{Blame, Error, Result};
 use crate::http;
 use crate::loader::Settings;
@@ -29,7 +29,7 @@ use crate::text;
 const UNPACKED_PER_UPLOAD: u64 = 4;
 
 /// All that a server is started with. Where one of these is `None`, the database's value stands.
-pub struct Setup {
+pub struct ServerSetup {
     pub course: &'static dyn Course,
     pub open: Opener,
     /// Where submissions are taken.
@@ -48,13 +48,13 @@ pub struct Setup {
 }
 
 /// Starts a server. Its league and its site then run on threads of their own.
-pub fn start(claim: Claim, store: Store, mut setup: Setup) -> Result<Arc<Server>> {
+pub fn start(claim: Claim, store: Store, mut setup: ServerSetup) -> Result<Arc<Server>> {
     if !setup.hosting.no_sandbox {
         process::require_sandbox(Isolation::FromEveryone, &[])?;
     }
     let mut roster = None;
     if let Some(Admission::Roster(path)) = &setup.admission {
-        roster = Some(Roster::read(path, setup.course)?);
+        roster = Some(RosterFile::read(path, setup.course)?);
         setup.hosting.secrets.push(path.clone());
     }
     let is_public = !setup.address.to_canonical().is_loopback();
@@ -72,16 +72,16 @@ pub fn start(claim: Claim, store: Store, mut setup: Setup) -> Result<Arc<Server>
         megabytes: setup.quotas.upload_mb as u64 * UNPACKED_PER_UPLOAD,
         ..Bounds::default()
     };
-    let engine = Engine::start(setup.hosting, setup.open, bounds, store.again()?)?;
+    let engine = Engine::start(setup.hosting, setup.open, bounds, store.reconnect()?)?;
     let stage = engine.stage();
-    let schedule = Schedule::new(setup.course, stage.plan(), &stage.cast.public_rules);
+    let schedule = PairSchedule::new(setup.course, stage.plan(), &stage.cast.public_rules);
     let players = schedule.seats * (2 * setup.jobs + 1);
     let sockets = setup.sockets + http::MAX_CONNECTIONS;
     process::reserve_open_files(sockets + players * FILES_PER_CHILD, "the server")?;
 
     let mut terms = terms::continued(&store, stage.plan(), &claim.folder)?;
-    let Recipe { entry, build } = terms.recipe;
-    terms.recipe = Recipe {
+    let UploadRecipe { entry, build } = terms.recipe;
+    terms.recipe = UploadRecipe {
         entry: setup.entry.or(entry).filter(|entry| !entry.is_empty()),
         build: setup.build.or(build).filter(|build| !build.is_empty()),
     };
@@ -101,7 +101,7 @@ pub fn start(claim: Claim, store: Store, mut setup: Setup) -> Result<Arc<Server>
         store.abandon_practice()
     })?;
 
-    let reader = store.again()?;
+    let reader = store.reconnect()?;
     let server = Arc::new(Server {
         contest: Contest::load(store, terms, Arc::new(schedule), setup.jobs)?,
         engine,

@@ -8,18 +8,18 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 
 use jiff::Timestamp;
 
-use super::attempt::{Attempt, Decision, Kind};
+use super::attempt::{Attempt, AttemptKind, AttemptResult};
 use super::contest::Contest;
 use super::course::Course;
 use super::engine::Engine;
-use super::entry::{Departure, Entry, PlayerId};
+use super::entry::{Departure, EnteredPlayer, PlayerId};
 use super::log::log;
-use super::play::{Games, Proven};
-use super::queue::{Client, Queue};
+use super::play::{GameRunner, Proven};
+use super::queue::{Queue, Requester};
 use super::refusal::{Cause, Refusal};
 use super::register::Member;
 use super::store::{Claim, Store};
-use super::team::{Team, check_name};
+use super::team::{TeamName, check_name};
 use super::token;
 use super::upload::Submission;
 use crate::error::{Checked, Error, Result};
@@ -72,8 +72,8 @@ impl Server {
         self.contest.schedule.course
     }
 
-    pub(super) fn games(&self) -> Games<'_> {
-        Games {
+    pub(super) fn games(&self) -> GameRunner<'_> {
+        GameRunner {
             engine: &self.engine,
             schedule: &self.contest.schedule,
             seed: self.contest.terms.seed,
@@ -95,8 +95,8 @@ impl Server {
     }
 
     /// Refuses the `holder` of a token that is not this `team`'s own.
-    pub fn require_same(&self, holder: &Member, team: &Team) -> Result<(), Refusal> {
-        if !holder.is_staff && holder.name.likeness() == team.likeness() {
+    pub fn require_same(&self, holder: &Member, team: &TeamName) -> Result<(), Refusal> {
+        if !holder.is_staff && holder.name.lower_case() == team.lower_case() {
             return Ok(());
         }
         let team = self.course().call(team);
@@ -117,7 +117,7 @@ impl Server {
     }
 
     /// Notes the moment at which a team's change arrives, unless that is too late.
-    fn receive(&self, team: &Team) -> Result<(Receipt, Timestamp), Refusal> {
+    fn receive(&self, team: &TeamName) -> Result<(Receipt, Timestamp), Refusal> {
         let register = self.contest.register();
         // A late change must not make final results look unfinished, even for a moment.
         register.check_open(team, Timestamp::now())?;
@@ -128,7 +128,7 @@ impl Server {
     }
 
     /// Tries a player, and enters it if it passes.
-    pub fn add(&self, submission: Submission) -> Decision {
+    pub fn add(&self, submission: Submission) -> AttemptResult {
         self.decide(self.accept(submission)?)
     }
 
@@ -136,7 +136,7 @@ impl Server {
     pub(super) fn accept(&self, submission: Submission) -> Result<Accepted, Refusal> {
         let received = self.receive(&submission.team);
         let (receipt, now) = received.inspect_err(|late| self.log_refusal(&submission, late))?;
-        let attempt = Attempt::new(&submission.team, Kind::Upload, &submission.name, now)?;
+        let attempt = Attempt::new(&submission.team, AttemptKind::Upload, &submission.name, now)?;
         let begin = |store: &Store| store.begin_attempt(&attempt, Some(&submission));
         self.contest.with_store(|store| store.durably(begin))?;
         Ok(Accepted {
@@ -157,7 +157,7 @@ impl Server {
         Ok(stored.into_iter().map(accept).collect())
     }
 
-    pub(super) fn decide(&self, accepted: Accepted) -> Decision {
+    pub(super) fn decide(&self, accepted: Accepted) -> AttemptResult {
         let submission = &accepted.submission;
         match despite_panic(|| self.try_to_add(&accepted.attempt, submission)) {
             Ok(id) => {
@@ -174,7 +174,7 @@ impl Server {
     }
 
     /// Stores how an attempt has ended, and passes that on.
-    fn conclude(&self, attempt: &Attempt, decision: Decision) -> Decision {
+    fn conclude(&self, attempt: &Attempt, decision: AttemptResult) -> AttemptResult {
         let end = |store: &Store| store.end_attempt(attempt, &decision);
         self.contest.with_store(|store| store.quickly(end))?;
         decision
@@ -201,7 +201,7 @@ impl Server {
         let upload = self.course().accept(submission.upload.clone());
         let upload = upload.map_err(broken)?.named_for(recipe);
         let house = self.contest.read(|league, _| league.house());
-        let _turn = self.queue.wait(Client::Team(submission.team.clone()))?;
+        let _turn = self.queue.wait(Requester::Team(submission.team.clone()))?;
         let tried = self.games().try_out(&upload, recipe, house.first());
         let tried = tried.map_err(|error| self.explain_failure(attempt, error))?;
         let Proven {
@@ -213,7 +213,7 @@ impl Server {
             Checked::Unfit(why) => return Err(broken(why)),
         };
 
-        let entry = Entry {
+        let entry = EnteredPlayer {
             id: 0,
             team: Some(submission.team.clone()),
             name: submission.name.clone(),
@@ -299,7 +299,12 @@ impl Server {
     }
 
     /// Finds a team's player by its name, whether it is in the standings or held out of them.
-    pub(super) fn find(&self, store: &Store, team: &Team, name: &str) -> Result<Entry, Refusal> {
+    pub(super) fn find(
+        &self,
+        store: &Store,
+        team: &TeamName,
+        name: &str,
+    ) -> Result<EnteredPlayer, Refusal> {
         let own = store.players_of(team)?;
         let found = own.iter().find(|player| player.name == name).cloned();
         found.ok_or_else(|| {
@@ -311,7 +316,7 @@ impl Server {
         })
     }
 
-    pub fn withdraw(&self, team: &Team, name: &str, peer: IpAddr) -> Result<(), Refusal> {
+    pub fn withdraw(&self, team: &TeamName, name: &str, peer: IpAddr) -> Result<(), Refusal> {
         let (_receipt, now) = self.receive(team)?;
         self.contest
             .change(|store| self.delete(store, team, name, now, &Departure::Withdrawn))?;
@@ -324,7 +329,7 @@ impl Server {
     pub(super) fn delete(
         &self,
         store: &Store,
-        team: &Team,
+        team: &TeamName,
         name: &str,
         at: Timestamp,
         why: &Departure,
@@ -335,22 +340,22 @@ impl Server {
     }
 
     /// Stores a team's request for a practice game.
-    pub(super) fn begin_practice(&self, team: &Team, name: &str) -> Result<Attempt> {
-        let attempt = Attempt::new(team, Kind::Practice, name, Timestamp::now())?;
+    pub(super) fn begin_practice(&self, team: &TeamName, name: &str) -> Result<Attempt> {
+        let attempt = Attempt::new(team, AttemptKind::Practice, name, Timestamp::now())?;
         let begin = |store: &Store| store.begin_attempt(&attempt, None);
         self.contest.with_store(|store| store.quickly(begin))?;
         Ok(attempt)
     }
 
     /// Plays one game that counts for nothing. With no `rival`, the house is played.
-    pub(super) fn practise(&self, attempt: &Attempt, rival: Option<PlayerId>) -> Decision {
+    pub(super) fn practise(&self, attempt: &Attempt, rival: Option<PlayerId>) -> AttemptResult {
         self.conclude(
             attempt,
             despite_panic(|| self.play_practice(attempt, rival)),
         )
     }
 
-    fn play_practice(&self, attempt: &Attempt, rival: Option<PlayerId>) -> Decision {
+    fn play_practice(&self, attempt: &Attempt, rival: Option<PlayerId>) -> AttemptResult {
         let find = |store: &Store| self.find(store, &attempt.team, &attempt.name);
         let own = Arc::new(self.contest.with_store(find)?);
         let house = self.contest.read(|league, _| league.house());
@@ -362,7 +367,7 @@ impl Server {
         let rival = rival
             .filter(|rival| rival.id != own.id)
             .ok_or_else(absent)?;
-        let _turn = self.queue.wait(Client::Team(attempt.team.clone()))?;
+        let _turn = self.queue.wait(Requester::Team(attempt.team.clone()))?;
         let played = self.games().practice(&own, &rival, &house);
         let (record, output) = played.map_err(|error| self.explain_failure(attempt, error))?;
         let limits = self.contest.terms.plan.limits;
@@ -377,7 +382,7 @@ fn despite_panic<T>(work: impl FnOnce() -> Result<T, Refusal>) -> Result<T, Refu
     finished.unwrap_or_else(|_| Err(Error::machine("an attempt panicked").into()))
 }
 
-fn names(players: &[Entry]) -> String {
+fn names(players: &[EnteredPlayer]) -> String {
     if players.is_empty() {
         return "none".to_owned();
     }

@@ -11,11 +11,11 @@ const LONGEST_NAME: usize = 64;
 
 /// A name or a number. Teams sort as people would sort them: 9 before 10.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize)]
-pub struct Team(pub(super) String);
+pub struct TeamName(pub(super) String);
 
-impl Team {
+impl TeamName {
     /// Reads a team as someone has written it. The error says what a team must be.
-    pub fn new(written: &str) -> Result<Team, String> {
+    pub fn new(written: &str) -> Result<TeamName, String> {
         let written = written.trim();
         check_name(written)?;
         // A number that has been through a spreadsheet may be written 04 or 4.0.
@@ -24,7 +24,7 @@ impl Team {
             && fraction.bytes().all(|byte| byte == b'0');
         Ok(match whole.parse::<u32>() {
             Ok(number) if is_whole => number.into(),
-            _ => Team(written.to_owned()),
+            _ => TeamName(written.to_owned()),
         })
     }
 
@@ -33,30 +33,30 @@ impl Team {
     }
 
     /// Returns a key that two teams share if people would take them for each other.
-    pub fn likeness(&self) -> String {
+    pub fn lower_case(&self) -> String {
         self.0.to_lowercase()
     }
 }
 
-impl From<u32> for Team {
-    fn from(number: u32) -> Team {
-        Team(number.to_string())
+impl From<u32> for TeamName {
+    fn from(number: u32) -> TeamName {
+        TeamName(number.to_string())
     }
 }
 
-impl Ord for Team {
-    fn cmp(&self, other: &Team) -> Ordering {
+impl Ord for TeamName {
+    fn cmp(&self, other: &TeamName) -> Ordering {
         natord::compare(&self.0, &other.0).then_with(|| self.0.cmp(&other.0))
     }
 }
 
-impl PartialOrd for Team {
-    fn partial_cmp(&self, other: &Team) -> Option<Ordering> {
+impl PartialOrd for TeamName {
+    fn partial_cmp(&self, other: &TeamName) -> Option<Ordering> {
         Some(self.cmp(other))
     }
 }
 
-impl fmt::Display for Team {
+impl fmt::Display for TeamName {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(&self.0)
     }

@@ -11,11 +11,11 @@ use serde_json::json;
 use xadmin_game::Options;
 
 use super::deadline::Deadline;
-use super::entry::{Departure, Entry};
+use super::entry::{Departure, EnteredPlayer};
 use super::log::log;
-use super::roster::Roster;
-use super::store::{RosterRow, Store, Terms};
-use super::upload::{Recipe, Upload};
+use super::roster::RosterFile;
+use super::store::{ContestTerms, RosterRow, Store};
+use super::upload::{Upload, UploadRecipe};
 use crate::error::{Blame, Error, Result};
 use crate::loader::{Loader, Strategy};
 use crate::record::{Entrant, Plan};
@@ -32,13 +32,13 @@ pub enum Admission {
 }
 
 /// Returns the stored terms under this plan, or new ones. Refuses a plan for another contest.
-pub fn continued(store: &Store, plan: &Plan, folder: &Path) -> Result<Terms> {
+pub fn continued(store: &Store, plan: &Plan, folder: &Path) -> Result<ContestTerms> {
     let plan = plan.clone();
     let Some(stored) = store.terms()? else {
-        return Ok(Terms {
+        return Ok(ContestTerms {
             seed: getrandom::u64().blame_machine("cannot draw a seed")?,
             plan,
-            recipe: Recipe::default(),
+            recipe: UploadRecipe::default(),
         });
     };
     let old = stored.plan.rules.league(&stored.plan.options);
@@ -57,7 +57,7 @@ pub fn continued(store: &Store, plan: &Plan, folder: &Path) -> Result<Terms> {
     } else if !old.variants.into_iter().map(with_defaults).eq(new.variants) {
         "has other options or variants".to_owned()
     } else {
-        return Ok(Terms { plan, ..stored });
+        return Ok(ContestTerms { plan, ..stored });
     };
     Err(Error::input(format!(
         "the contest in {} {difference}; this configuration needs a new --data folder",
@@ -91,15 +91,15 @@ pub fn set_deadline(store: &Store, wanted: Option<&Deadline>) -> Result<()> {
 }
 
 /// Replaces the roster with a file's. A team that has left the file leaves the standings.
-pub fn set_roster(store: &Store, roster: &Roster, seed: u64) -> Result<()> {
+pub fn set_roster(store: &Store, roster: &RosterFile, seed: u64) -> Result<()> {
     let stored = store.roster()?.into_iter();
     let mut earlier: HashMap<String, RosterRow> = stored
-        .map(|row| (row.member.name.likeness(), row))
+        .map(|row| (row.member.name.lower_case(), row))
         .collect();
     let mut rows = Vec::new();
     for (mut member, hash) in roster.hashed(seed) {
         let mut token_hash = hash.clone();
-        if let Some(old) = earlier.remove(&member.name.likeness()) {
+        if let Some(old) = earlier.remove(&member.name.lower_case()) {
             // Its players belong to the name as it was first written.
             member.name = old.member.name;
             if old.file_hash.as_ref() == Some(&hash) {
@@ -169,13 +169,13 @@ pub fn seat_the_house(store: &Store, run: &Run, loader: &Loader) -> Result<()> {
         store.delete_player(id, now, &Departure::Replaced)?;
     }
     for (name, source, _) in wanted {
-        let entry = Entry {
+        let entry = EnteredPlayer {
             id: 0,
             team: None,
             name,
             added: now,
         };
-        store.add_player(&entry, &Upload::source(source), &Recipe::default())?;
+        store.add_player(&entry, &Upload::source(source), &UploadRecipe::default())?;
     }
     Ok(())
 }

@@ -9,7 +9,9 @@ use jiff::tz::TimeZoneDatabase;
 use xadmin_game::Options;
 
 use super::agenda::{Agenda, Fixture};
-use super::{Deadline, Entry, League, Plain, PlayerId, Schedule, Standings, Team};
+use super::{
+    ContestLeague, Deadline, EnteredPlayer, Leaderboard, PairSchedule, Plain, PlayerId, TeamName,
+};
 use crate::game::{Game, Outcome};
 use crate::record::Plan;
 
@@ -17,7 +19,7 @@ const VARIANTS: usize = 3;
 const SLOW: Duration = Duration::from_secs(29);
 
 struct Season {
-    league: League,
+    league: ContestLeague,
     agenda: Agenda,
     endings: u32,
 }
@@ -25,7 +27,7 @@ struct Season {
 impl Season {
     /// Returns the house, and then players 1, 2, … of these teams. Each lane has two places.
     fn new(seats: usize, rounds: u32, teams: &[u32]) -> Season {
-        let league = League::new(Arc::new(Schedule {
+        let league = ContestLeague::new(Arc::new(PairSchedule {
             course: &Plain,
             seats,
             variants: vec![Options::new(); VARIANTS],
@@ -46,9 +48,9 @@ impl Season {
     }
 
     fn join(&mut self, id: PlayerId, team: Option<u32>, pace: Duration) {
-        self.league.join(Entry {
+        self.league.join(EnteredPlayer {
             id,
-            team: team.map(Team::from),
+            team: team.map(TeamName::from),
             name: id.to_string(),
             added: Timestamp::UNIX_EPOCH,
         });
@@ -94,9 +96,9 @@ impl Season {
         self.play(usize::MAX, |_, _| false)
     }
 
-    fn standings(&self) -> Standings {
+    fn standings(&self) -> Leaderboard {
         let plan = Plan::league(Game::default().rules, Options::new(), Vec::new());
-        Standings::of(&self.league.snapshot(), &plan)
+        Leaderboard::of(&self.league.snapshot(), &plan)
     }
 
     /// Returns each player's id, rank, position and score, best first.
@@ -164,7 +166,7 @@ fn games_in_which_a_withdrawn_player_sat_are_played_again() {
         .filter(|game| game.others == [4]);
     let spoiled: HashSet<_> = spoiled.map(|game| (game.pair, game.number)).collect();
     season.leave(4);
-    let Standings {
+    let Leaderboard {
         played, scheduled, ..
     } = season.standings();
     assert!(!spoiled.is_empty() && scheduled - played == spoiled.len() as u64);

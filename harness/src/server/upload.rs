@@ -4,12 +4,12 @@ use std::net::IpAddr;
 use std::path::Path;
 use std::sync::Arc;
 
-use super::team::Team;
+use super::team::TeamName;
 use crate::loader::Strategy;
 
 /// How an upload becomes a player.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Recipe {
+pub struct UploadRecipe {
     pub entry: Option<String>,
     pub build: Option<String>,
 }
@@ -24,7 +24,7 @@ pub struct Upload {
 
 /// A team's request to enter a player.
 pub struct Submission {
-    pub team: Team,
+    pub team: TeamName,
     pub name: String,
     pub upload: Upload,
     /// Where it came from, for the log.
@@ -49,7 +49,7 @@ impl Upload {
     }
 
     /// A lone file of the entry's kind takes its name, under which builds and markers look for it.
-    pub fn named_for(mut self, recipe: &Recipe) -> Upload {
+    pub fn named_for(mut self, recipe: &UploadRecipe) -> Upload {
         let entry = recipe.entry.as_ref().map(Path::new);
         if let (Some(file), Some(entry)) = (&mut self.file, entry)
             && Path::new(file).extension() == entry.extension()

@@ -5,10 +5,10 @@ use std::path::Path;
 use std::time::{Duration, Instant};
 
 use super::snapshot::Snapshot;
-use super::workplace::{Layout, Private};
+use super::workplace::{Layout, PrivateFolder};
 use super::workspace::Workspace;
 use crate::error::{Error, Result};
-use crate::process::{Ending, Finished, Job, Program, RunEnd};
+use crate::process::{BatchRun, Ending, Finished, Program, RunEnd};
 use crate::text;
 
 const LIMIT: Duration = Duration::from_secs(300);
@@ -28,7 +28,7 @@ impl Snapshot {
     ) -> Result<Snapshot> {
         let secrets = &workspace.secrets()?;
         // The copy stays where it was built, because a build may write its own path into a file.
-        let holder = Private::new(workspace.supervisor()?)?;
+        let holder = PrivateFolder::new(workspace.supervisor()?)?;
         let folder = holder.path().join("files");
         Layout::whole(&self.folder, "files".as_ref()).furnish(&holder)?;
 
@@ -45,7 +45,7 @@ impl Snapshot {
         }
         // All that it prints goes to the log, which keeps the end.
         let script = format!("exec >&2; {command}");
-        let job = Job {
+        let job = BatchRun {
             program: Program {
                 arguments: vec!["-c".into(), script.into()],
                 folder: Some(folder.clone().into()),

@@ -12,7 +12,7 @@ use walkdir::WalkDir;
 use super::litter::NODE_MODULES;
 use super::neighbours::is_installation;
 use super::snapshot::Snapshot;
-use super::workplace::{COPIED_ENTRIES, Layout, Private, Step};
+use super::workplace::{COPIED_ENTRIES, Layout, LayoutItem, PrivateFolder};
 use super::workspace::Workspace;
 use crate::error::Result;
 use crate::process::{Readable, check_reach, is_personal};
@@ -98,7 +98,7 @@ impl Mirror {
         for folder in &self.opened {
             let place = self.place_of(folder);
             if place != Path::new("") {
-                steps.push((place, Step::Folder));
+                steps.push((place, LayoutItem::Folder));
             }
             for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
                 let path = entry.path();
@@ -108,7 +108,7 @@ impl Mirror {
                 if is_own(folder) {
                     trees.push((self.walk(&path, readable), path));
                 } else {
-                    steps.push((self.place_of(&path), Step::Link(path)));
+                    steps.push((self.place_of(&path), LayoutItem::Link(path)));
                 }
             }
         }
@@ -119,7 +119,7 @@ impl Mirror {
                 room = room.saturating_sub(whole.len());
                 steps.extend(whole);
             } else {
-                steps.push((self.place_of(&path), Step::Link(path)));
+                steps.push((self.place_of(&path), LayoutItem::Link(path)));
             }
         }
         let policy = workspace.policy();
@@ -133,7 +133,7 @@ impl Mirror {
     }
 
     /// Returns the steps that copy a tree, or enough of them to show that it is too large.
-    fn walk(&self, tree: &Path, readable: &Readable) -> Vec<(PathBuf, Step)> {
+    fn walk(&self, tree: &Path, readable: &Readable) -> Vec<(PathBuf, LayoutItem)> {
         let mut steps = Vec::new();
         let mut walk = WalkDir::new(tree).follow_root_links(false).into_iter();
         while let Some(entry) = walk.next().filter(|_| steps.len() <= COPIED_ENTRIES) {
@@ -148,12 +148,12 @@ impl Mirror {
             let step = if !is_shown {
                 continue;
             } else if kind.is_dir() && !is_installation(&from) {
-                Step::Folder
+                LayoutItem::Folder
             } else if kind.is_file() {
                 let bytes = entry.metadata().map_or(0, |file| file.len());
-                Step::Copy { from, bytes }
+                LayoutItem::Copy { from, bytes }
             } else {
-                Step::Link(self.relative_target(&from).unwrap_or(from))
+                LayoutItem::Link(self.relative_target(&from).unwrap_or(from))
             };
             steps.push((place, step));
         }
@@ -172,12 +172,12 @@ impl Mirror {
         self.place.iter().chain(within).collect()
     }
 
-    pub fn furnish(&self, home: &Private) -> Result<()> {
+    pub fn furnish(&self, home: &PrivateFolder) -> Result<()> {
         self.layout.furnish(home)
     }
 
     /// Returns what stands in for an opened folder, or for an entry of one.
-    pub fn copy_of(&self, original: &Path, home: &Private) -> Option<PathBuf> {
+    pub fn copy_of(&self, original: &Path, home: &PrivateFolder) -> Option<PathBuf> {
         let is_mirrored =
             self.opened.contains(original) || self.opened.contains(original.parent()?);
         let copy = home.path().join(self.place_of(original));
@@ -185,7 +185,7 @@ impl Mirror {
     }
 
     /// Returns a run's log with the paths in the copy of `folder` made relative to it.
-    pub fn shorten(&self, log: &str, folder: &Path, home: &Private) -> String {
+    pub fn shorten(&self, log: &str, folder: &Path, home: &PrivateFolder) -> String {
         let log = log.replace(&*home.path().to_string_lossy(), "$TMPDIR");
         let copy = Path::new("$TMPDIR").join(self.place_of(folder));
         log.replace(&format!("{}/", copy.display()), "")

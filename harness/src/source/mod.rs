@@ -41,5 +41,5 @@ pub use rules::is_beside_rules;
 pub use snapshot::Snapshot;
 pub use spelling::{find_in, unix_path};
 pub use walk::{files_in, paths_in};
-pub use workplace::{Layout, Private};
+pub use workplace::{Layout, PrivateFolder};
 pub use workspace::{Policy, Workspace};

@@ -9,7 +9,7 @@ use super::listing::{Listing, stays_inside};
 use super::outline::Outliner;
 use super::recipe::{Recipe, Source};
 use super::snapshot::Snapshot;
-use super::top::{Search, common_folder, work_in};
+use super::top::{TopSearch, common_folder, work_in};
 use super::walk::Links;
 use super::workspace::Workspace;
 use super::writer::{blame, leads_inside, make_folder};
@@ -27,7 +27,7 @@ impl Snapshot {
         recipe: &Recipe,
         outliner: &dyn Outliner,
     ) -> Result<Snapshot> {
-        let search = Search::new(recipe, outliner);
+        let search = TopSearch::new(recipe, outliner);
         let (mut copy, top) =
             take(workspace, source, recipe)?.unwrapped(workspace, recipe, &search)?;
         copy.facts.former_hash = copy.hash_without_wrapper();
@@ -64,7 +64,7 @@ impl Snapshot {
         mut self,
         workspace: &Workspace,
         recipe: &Recipe,
-        search: &Search,
+        search: &TopSearch,
     ) -> Result<(Snapshot, Option<PathBuf>)> {
         // An archive beside other files may be data, so it counts only if the work is found in it.
         let mut outer = None;

@@ -10,18 +10,18 @@ use super::kind::OPENING;
 use super::listing::{Attributes, Bounds, Listing, Shape};
 use super::spelling::{find_in, unix_path};
 use super::walk::{Links, paths_in};
-use super::workplace::{self, Private};
+use super::workplace::{self, PrivateFolder};
 use super::workspace::Workspace;
-use super::writer::{Facts, Owner, Writer};
+use super::writer::{CopyFacts, Owner, Writer};
 use crate::error::{Blame, Error, Result};
 use crate::text;
 
 /// The copy is removed when this is dropped.
 #[derive(Debug)]
 pub struct Snapshot {
-    pub(super) holder: Private,
+    pub(super) holder: PrivateFolder,
     pub(super) folder: PathBuf,
-    pub(super) facts: Facts,
+    pub(super) facts: CopyFacts,
 }
 
 impl Snapshot {
@@ -114,9 +114,9 @@ impl Snapshot {
     fn write(
         workspace: &Workspace,
         owner: Option<Owner>,
-        fill: impl FnOnce(Writer) -> Result<Facts>,
+        fill: impl FnOnce(Writer) -> Result<CopyFacts>,
     ) -> Result<Snapshot> {
-        let holder = Private::new(workspace.supervisor()?)?;
+        let holder = PrivateFolder::new(workspace.supervisor()?)?;
         let folder = holder.path().join("files");
         let facts = fill(Writer::new(&folder, owner)?)?;
         Ok(Snapshot {

@@ -19,15 +19,15 @@ use crate::text;
 const MAX_FOLDERS: usize = 500;
 
 /// A search for the top that one recipe asks for.
-pub(super) struct Search<'a> {
+pub(super) struct TopSearch<'a> {
     recipe: &'a Recipe,
     clues: Clues,
     outliner: &'a dyn Outliner,
 }
 
-impl<'a> Search<'a> {
-    pub fn new(recipe: &'a Recipe, outliner: &'a dyn Outliner) -> Search<'a> {
-        Search {
+impl<'a> TopSearch<'a> {
+    pub fn new(recipe: &'a Recipe, outliner: &'a dyn Outliner) -> TopSearch<'a> {
+        TopSearch {
             recipe,
             clues: Clues::of(recipe),
             outliner,

@@ -18,15 +18,15 @@ pub(super) const COPIED_ENTRIES: usize = 500;
 
 /// A folder that no child can read unless it is given it. It is removed when this is dropped.
 #[derive(Debug)]
-pub struct Private(PathBuf);
+pub struct PrivateFolder(PathBuf);
 
 /// How to fill a folder: each path in it, parents first, with what is to be there.
 #[derive(Debug, Default)]
-pub struct Layout(Vec<(PathBuf, Step)>);
+pub struct Layout(Vec<(PathBuf, LayoutItem)>);
 
 /// What is to be at one path of a layout.
 #[derive(Debug)]
-pub(super) enum Step {
+pub(super) enum LayoutItem {
     Folder,
     Copy { from: PathBuf, bytes: u64 },
     Link(PathBuf),
@@ -43,15 +43,15 @@ pub(super) fn copies_in(supervisor: &Supervisor) -> Result<PathBuf> {
     Ok(folder)
 }
 
-impl Private {
-    pub fn new(supervisor: &Supervisor) -> Result<Private> {
+impl PrivateFolder {
+    pub fn new(supervisor: &Supervisor) -> Result<PrivateFolder> {
         let parent = copies_in(supervisor)?;
         let doing = format!("cannot make a folder in {}", parent.display());
         let made = tempfile::Builder::new()
             .prefix("")
             .rand_bytes(12)
             .tempdir_in(&parent);
-        let folder = Private(made.blame_machine(&doing)?.keep());
+        let folder = PrivateFolder(made.blame_machine(&doing)?.keep());
         os::set_mode(&folder.0, 0o755).blame_machine(doing)?;
         Ok(folder)
     }
@@ -76,7 +76,7 @@ impl Private {
     }
 }
 
-impl Drop for Private {
+impl Drop for PrivateFolder {
     fn drop(&mut self) {
         remove_scratch(&self.0);
     }
@@ -100,12 +100,12 @@ impl Layout {
             let from = entry.path().to_owned();
             let path: PathBuf = name.iter().chain(from.strip_prefix(tree).ok()?).collect();
             let step = if found.is_dir() {
-                Step::Folder
+                LayoutItem::Folder
             } else if found.is_file() {
                 let bytes = found.len();
-                Step::Copy { from, bytes }
+                LayoutItem::Copy { from, bytes }
             } else {
-                Step::Link(fs::read_link(from).ok()?)
+                LayoutItem::Link(fs::read_link(from).ok()?)
             };
             Some((path, step))
         });
@@ -127,18 +127,18 @@ impl Layout {
             if whole.len() == 1 || steps.len() + whole.len() <= COPIED_ENTRIES {
                 steps.extend(whole);
             } else {
-                steps.push((name, Step::Link(tree)));
+                steps.push((name, LayoutItem::Link(tree)));
             }
         }
         Layout::within_budget(steps, scratch_mb)
     }
 
     /// Returns these steps, with a link in place of each file that is too large to copy.
-    pub(super) fn within_budget(mut steps: Vec<(PathBuf, Step)>, scratch_mb: u64) -> Layout {
+    pub(super) fn within_budget(mut steps: Vec<(PathBuf, LayoutItem)>, scratch_mb: u64) -> Layout {
         let mut copies: Vec<_> = steps
             .iter_mut()
             .filter_map(|(_, step)| match *step {
-                Step::Copy { bytes, .. } => Some((bytes, step)),
+                LayoutItem::Copy { bytes, .. } => Some((bytes, step)),
                 _ => None,
             })
             .collect();
@@ -148,9 +148,9 @@ impl Layout {
         for (bytes, step) in copies {
             total += bytes;
             if total > most
-                && let Step::Copy { from, .. } = step
+                && let LayoutItem::Copy { from, .. } = step
             {
-                *step = Step::Link(std::mem::take(from));
+                *step = LayoutItem::Link(std::mem::take(from));
             }
         }
         Layout(steps)
@@ -159,7 +159,7 @@ impl Layout {
     /// Returns the targets of its links that lead to originals.
     pub(super) fn links(&self) -> impl Iterator<Item = &PathBuf> {
         self.0.iter().filter_map(|(_, step)| match step {
-            Step::Link(target) if target.is_absolute() => Some(target),
+            LayoutItem::Link(target) if target.is_absolute() => Some(target),
             _ => None,
         })
     }
@@ -168,13 +168,13 @@ impl Layout {
         self.0.is_empty()
     }
 
-    pub fn furnish(&self, folder: &Private) -> Result<()> {
-        let place = |(path, step): &(PathBuf, Step)| {
+    pub fn furnish(&self, folder: &PrivateFolder) -> Result<()> {
+        let place = |(path, step): &(PathBuf, LayoutItem)| {
             let path = folder.0.join(path);
             match step {
-                Step::Folder => fs::create_dir(&path)?,
-                Step::Copy { from, .. } => copy(from, &path)?,
-                Step::Link(target) => symlink(target, &path)?,
+                LayoutItem::Folder => fs::create_dir(&path)?,
+                LayoutItem::Copy { from, .. } => copy(from, &path)?,
+                LayoutItem::Link(target) => symlink(target, &path)?,
             }
             hand_over(&path)
         };

@@ -17,7 +17,7 @@ const CHUNK_BYTES: u64 = 64 << 10;
 
 /// What came to light in making a copy.
 #[derive(Clone, Debug, Default)]
-pub(super) struct Facts {
+pub(super) struct CopyFacts {
     /// The absolute path of what was copied. Loose files and bytes have none.
     pub source: Option<PathBuf>,
     pub manifest: Manifest,
@@ -47,7 +47,7 @@ pub(super) struct Writer<'a> {
     root: &'a Path,
     /// Each with its target.
     links: Vec<(PathBuf, PathBuf)>,
-    facts: Facts,
+    facts: CopyFacts,
     /// Only an export has one. There a bad file is noted, and costs nobody but its owner.
     owner: Option<Owner<'a>>,
 }
@@ -58,7 +58,7 @@ impl<'a> Writer<'a> {
         Ok(Writer {
             root,
             links: Vec::new(),
-            facts: Facts::default(),
+            facts: CopyFacts::default(),
             owner,
         })
     }
@@ -75,7 +75,7 @@ impl<'a> Writer<'a> {
         }
     }
 
-    pub fn copy(mut self, listing: Listing<PathBuf>) -> Result<Facts> {
+    pub fn copy(mut self, listing: Listing<PathBuf>) -> Result<CopyFacts> {
         for (path, source, attributes) in self.lay_out(listing)? {
             let file = File::open(source);
             let file = file.blame_input(format_args!("{} cannot be read", path.display()))?;
@@ -212,7 +212,7 @@ impl<'a> Writer<'a> {
         Ok(())
     }
 
-    pub fn finish(mut self) -> Result<Facts> {
+    pub fn finish(mut self) -> Result<CopyFacts> {
         for (path, target) in std::mem::take(&mut self.links) {
             // Where each name at the top is someone else's, a link must keep to its own.
             let own: PathBuf = path.iter().skip(self.owner.is_some().into()).collect();

@@ -30,17 +30,17 @@ const OTHER_SEEDS: u64 = 20;
 
 /// The games of a duel. Pair `k` is games `2k − 1` and `2k`, and is their `round`.
 #[derive(Clone, Debug)]
-pub struct Schedule {
+pub struct DuelSchedule {
     seed: u64,
     pairs: u64,
     /// Who sits where in a pair's first game, and its options.
     settings: Vec<(Vec<usize>, Options)>,
 }
 
-impl Schedule {
+impl DuelSchedule {
     /// Returns a duel's schedule. Without `max_games` the schedule is as good as endless: the
     /// sequential test ends a duel.
-    pub fn new(plan: &Plan, shape: League) -> Result<Schedule> {
+    pub fn new(plan: &Plan, shape: League) -> Result<DuelSchedule> {
         // At a table of two, the second game of a pair has the only other seating.
         let seatings = if shape.table_size == 2 {
             1
@@ -65,7 +65,7 @@ impl Schedule {
                 "a duel is played in pairs of games, so it needs at least 2",
             ));
         }
-        Ok(Schedule {
+        Ok(DuelSchedule {
             seed: plan.seed,
             pairs,
             settings,
@@ -111,16 +111,16 @@ impl Schedule {
 }
 
 /// Takes a duel's pairs in order, and says when it is over.
-pub(super) struct Judge<'a> {
+pub(super) struct StoppingRule<'a> {
     game: &'a Game,
     test: SequentialTest,
     /// `None` once the game has shown that it uses chance, so that its repeats are honest.
     repetition: Option<Repetition>,
 }
 
-impl<'a> Judge<'a> {
-    pub fn new(game: &'a Game, test: SequentialTest) -> Judge<'a> {
-        Judge {
+impl<'a> StoppingRule<'a> {
+    pub fn new(game: &'a Game, test: SequentialTest) -> StoppingRule<'a> {
+        StoppingRule {
             game,
             test,
             repetition: Some(Repetition::default()),
@@ -210,7 +210,7 @@ mod tests {
     #[test]
     fn a_pair_differs_only_in_where_new_and_old_sit() {
         for shape in [pairs(), circle(3)] {
-            let schedule = Schedule::new(&plan(3, 1, None), shape).unwrap();
+            let schedule = DuelSchedule::new(&plan(3, 1, None), shape).unwrap();
             for pair in [1, 2, 3, 50, schedule.games() / 2] {
                 let [mut first, second] = [2 * pair - 1, 2 * pair].map(|n| schedule.table(n));
                 let seat = |player| first.players.iter().position(|&p| p == player).unwrap();
@@ -226,7 +226,7 @@ mod tests {
 
     #[test]
     fn each_block_has_every_setting_once_in_a_frozen_order() {
-        let schedule = Schedule::new(&plan(2, 1, None), pairs()).unwrap();
+        let schedule = DuelSchedule::new(&plan(2, 1, None), pairs()).unwrap();
         let variants: Vec<_> = (1..=98)
             .map(|pair| variant(&schedule.pair(pair)[0]))
             .collect();
@@ -235,7 +235,7 @@ mod tests {
         }
         assert_eq!(variants[46..52], [43, 3, 47, 4, 20, 22]);
 
-        let schedule = Schedule::new(&plan(3, 1, None), circle(3)).unwrap();
+        let schedule = DuelSchedule::new(&plan(3, 1, None), circle(3)).unwrap();
         let house = |pair| {
             schedule.pair(pair)[0]
                 .players
@@ -250,7 +250,7 @@ mod tests {
 
     #[test]
     fn a_cap_counts_whole_pairs() {
-        let games = |cap| Schedule::new(&plan(2, 1, Some(cap)), pairs()).map(|s| s.games());
+        let games = |cap| DuelSchedule::new(&plan(2, 1, Some(cap)), pairs()).map(|s| s.games());
         assert_eq!([games(2), games(7)], [Ok(2), Ok(6)]);
         assert!(matches!(games(1), Err(Error::Input(_))));
     }

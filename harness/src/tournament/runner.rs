@@ -124,7 +124,8 @@ impl Runner<'_> {
     /// Plays pairs of games until `test` has a verdict, or they are found only to repeat. The sink
     /// gets `Start` and the games.
     pub fn duel(&self, test: SequentialTest, sink: &mut dyn Sink) -> Result<DuelReport> {
-        let schedule = duel::Schedule::new(self.plan, self.plan.rules.league(&self.plan.options))?;
+        let schedule =
+            duel::DuelSchedule::new(self.plan, self.plan.rules.league(&self.plan.options))?;
         sink.event(&Event::Start(Header::new(self.plan.clone())))?;
         let play = |pair| {
             let [first, second] = schedule.pair(pair);
@@ -133,7 +134,7 @@ impl Runner<'_> {
                 second.play(self.referee, self.roster)?,
             ])
         };
-        let mut judge = duel::Judge::new(self.referee.game, test);
+        let mut judge = duel::StoppingRule::new(self.referee.game, test);
         let deliver = |games: [GameRecord; 2]| {
             let flow = judge.add(&games)?;
             for game in games {

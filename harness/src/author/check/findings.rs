@@ -5,7 +5,7 @@ use std::time::Duration;
 use xadmin_game::{Fault, FaultKind};
 
 use super::trial::{NotedCall, Transcript};
-use super::{Status, Step};
+use super::{CheckStep, Status};
 use crate::record::Limits;
 use crate::text::{clip, count, describe_fault};
 
@@ -106,7 +106,7 @@ impl Findings {
         }
     }
 
-    pub fn steps(&self, limits: Limits, is_told_the_time: bool) -> Vec<Step> {
+    pub fn steps(&self, limits: Limits, is_told_the_time: bool) -> Vec<CheckStep> {
         let mut steps: Vec<_> = self.calls.iter().map(CallTally::step).collect();
         steps.extend([
             self.legality(),
@@ -116,7 +116,7 @@ impl Findings {
         steps
     }
 
-    fn legality(&self) -> Step {
+    fn legality(&self) -> CheckStep {
         let games = count(self.games, "game");
         let (status, mut detail) = match &self.illegal.first {
             Some(first) => (
@@ -135,10 +135,10 @@ impl Findings {
                 count(self.dead_ends, "hand")
             );
         }
-        Step::new("legality", status, detail)
+        CheckStep::new("legality", status, detail)
     }
 
-    fn speed(&self, limits: Limits) -> Step {
+    fn speed(&self, limits: Limits) -> CheckStep {
         let is_plain = limits.first_call_seconds.is_none()
             && limits.bank_seconds == 0.0
             && limits.warn_seconds.is_none();
@@ -170,12 +170,12 @@ impl Findings {
                 }
             }
         };
-        Step::new("speed", status, detail)
+        CheckStep::new("speed", status, detail)
     }
 
     /// Returns the step that says whether two runs agree. A player that is told the time is meant
     /// to use it, and so only gets a warning.
-    fn determinism(&self, is_told_the_time: bool) -> Step {
+    fn determinism(&self, is_told_the_time: bool) -> CheckStep {
         let (status, detail) = match &self.difference {
             Some(difference) if is_told_the_time => (Status::Warning, difference.clone()),
             Some(difference) => (Status::Failed, difference.clone()),
@@ -185,18 +185,18 @@ impl Findings {
                 format!("two runs of {} agree", count(self.repeated, "game")),
             ),
         };
-        Step::new("determinism", status, detail)
+        CheckStep::new("determinism", status, detail)
     }
 }
 
 impl CallTally {
-    fn step(&self) -> Step {
+    fn step(&self) -> CheckStep {
         let calls = count(self.made, "call");
         match &self.faults.first {
-            None => Step::new(&self.name, Status::Passed, calls),
+            None => CheckStep::new(&self.name, Status::Passed, calls),
             Some(first) => {
                 let detail = format!("{} of {calls} failed\n{first}", self.faults.count);
-                Step::new(&self.name, Status::Failed, detail)
+                CheckStep::new(&self.name, Status::Failed, detail)
             }
         }
     }

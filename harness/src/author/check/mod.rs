@@ -23,8 +23,8 @@ use crate::source::{Kind, paths_in};
 use crate::text::{self, describe_fault};
 use crate::tournament::Workers;
 use findings::Findings;
-pub use report::{Report, Status, Step, steps_table};
-use schedule::Schedule;
+pub use report::{CheckReport, CheckStep, Status, steps_table};
+use schedule::CheckSchedule;
 pub use schedule::diagonal;
 pub use trial::Trial;
 
@@ -70,7 +70,7 @@ pub fn find(entrant: &Entrant, game: &Game, source: Games) -> Result<Arc<Strateg
 impl Check<'_> {
     /// Returns the steps of the check. In a game with no house player, the strategy plays against
     /// itself.
-    pub fn run(&self) -> Result<Vec<Step>> {
+    pub fn run(&self) -> Result<Vec<CheckStep>> {
         let house = open_usual_house_player(self.loader, self.game)?;
         let house = house.map_or(self.strategy.clone(), |(_, strategy)| strategy);
         let strategies = [self.strategy.clone(), house];
@@ -90,7 +90,7 @@ impl Check<'_> {
     }
 
     /// Returns a step that names its copies of the kit's modules, if an adapter passes any over.
-    fn passed_over(&self) -> Option<Step> {
+    fn passed_over(&self) -> Option<CheckStep> {
         let snapshot = self.strategy.snapshot().filter(|_| self.is_adapted())?;
         let entry = self.strategy.entry();
         let mut copies = Vec::new();
@@ -109,16 +109,16 @@ impl Check<'_> {
             "the game's kit is used in place of its own {}",
             text::clip(&copies.join(", "), 500)
         );
-        (!copies.is_empty()).then(|| Step::new("kit", Status::Passed, detail))
+        (!copies.is_empty()).then(|| CheckStep::new("kit", Status::Passed, detail))
     }
 
     /// Returns the steps `load`, `abi` and `game`, up to the first that fails.
-    fn meet(&self, lineup: &Lineup) -> Result<Vec<Step>> {
+    fn meet(&self, lineup: &Lineup) -> Result<Vec<CheckStep>> {
         let game = self.game.name();
         let kind = self.strategy.kind;
         let probe = Probe::new(lineup, SUBJECT, self.game, self.options)?;
         let other = self.other_game(&probe)?;
-        let loaded = Step::new(
+        let loaded = CheckStep::new(
             "load",
             Status::Passed,
             match kind {
@@ -131,28 +131,34 @@ impl Check<'_> {
         );
         if let Some(fault) = probe.load_fault().filter(|_| other.is_none()) {
             return Ok(if probe.introduction.trouble == Some(LoadTrouble::Abi) {
-                vec![loaded, Step::new("abi", Status::Failed, &fault.reason)]
+                vec![loaded, CheckStep::new("abi", Status::Failed, &fault.reason)]
             } else {
-                vec![Step::new("load", Status::Failed, describe_fault(fault))]
+                vec![CheckStep::new(
+                    "load",
+                    Status::Failed,
+                    describe_fault(fault),
+                )]
             });
         }
         let abi = match kind {
-            Kind::Library => Step::new("abi", Status::Passed, format!("version {}", abi::VERSION)),
-            _ => Step::new("abi", Status::Skipped, "only a library has one"),
+            Kind::Library => {
+                CheckStep::new("abi", Status::Passed, format!("version {}", abi::VERSION))
+            }
+            _ => CheckStep::new("abi", Status::Skipped, "only a library has one"),
         };
         let plays = match other {
             Some(other) if crate::game::rulebook(&other).is_some() => {
                 let detail = format!("it plays {other}, not {game}; use --game {other}");
-                Step::new("game", Status::Failed, detail)
+                CheckStep::new("game", Status::Failed, detail)
             }
             Some(other) => {
                 let detail = format!("it plays {other:?}, not {game}; name that game with --game");
-                Step::new("game", Status::Failed, detail)
+                CheckStep::new("game", Status::Failed, detail)
             }
             None if probe.knows_the_game() || probe.claim() == Some(game) => {
-                Step::new("game", Status::Passed, game)
+                CheckStep::new("game", Status::Passed, game)
             }
-            None => Step::new("game", Status::Skipped, "it made no move by which to tell"),
+            None => CheckStep::new("game", Status::Skipped, "it made no move by which to tell"),
         };
         Ok(vec![loaded, abi, plays])
     }
@@ -184,7 +190,7 @@ impl Check<'_> {
             referee: Referee::new(self.game, self.limits),
             has_ceremony: true,
         };
-        let schedule = Schedule::new(self);
+        let schedule = CheckSchedule::new(self);
         let play = |tables: Vec<_>| {
             let first = trial.play(&tables)?;
             let repeats = tables[0].number <= REPEATED_GAMES && !first.has(FaultKind::Timeout);

@@ -7,18 +7,18 @@ use crate::text;
 
 /// The result of checking a strategy.
 #[derive(Debug, Serialize)]
-pub struct Report {
+pub struct CheckReport {
     /// As the user wrote it.
     pub strategy: String,
     pub game: String,
     pub kind: Kind,
     pub passed: bool,
-    pub steps: Vec<Step>,
+    pub steps: Vec<CheckStep>,
 }
 
 /// One thing that a check looked at, and what it found.
 #[derive(Debug, Serialize)]
-pub struct Step {
+pub struct CheckStep {
     pub step: String,
     pub status: Status,
     /// For people; its wording may change.
@@ -36,9 +36,9 @@ pub enum Status {
     Skipped,
 }
 
-impl Step {
-    pub fn new(step: &str, status: Status, detail: impl Into<String>) -> Step {
-        Step {
+impl CheckStep {
+    pub fn new(step: &str, status: Status, detail: impl Into<String>) -> CheckStep {
+        CheckStep {
             step: step.to_owned(),
             status,
             detail: detail.into(),
@@ -46,9 +46,9 @@ impl Step {
     }
 }
 
-impl Report {
-    pub fn new(strategy: &str, game: &str, kind: Kind, steps: Vec<Step>) -> Report {
-        Report {
+impl CheckReport {
+    pub fn new(strategy: &str, game: &str, kind: Kind, steps: Vec<CheckStep>) -> CheckReport {
+        CheckReport {
             strategy: strategy.to_owned(),
             game: game.to_owned(),
             kind,
@@ -78,9 +78,9 @@ impl Report {
 }
 
 /// Returns a line for each step, with any further lines of its detail indented below.
-pub fn steps_table(subject: &str, steps: &[Step]) -> String {
+pub fn steps_table(subject: &str, steps: &[CheckStep]) -> String {
     let width = steps.iter().map(|step| step.step.len()).max().unwrap_or(0);
-    let line = |step: &Step| {
+    let line = |step: &CheckStep| {
         let status = match step.status {
             Status::Passed => "ok",
             Status::Warning => "warning",

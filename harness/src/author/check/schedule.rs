@@ -8,7 +8,7 @@ use crate::game::League;
 use crate::tournament::{Table, league};
 
 /// The tables of a check.
-pub struct Schedule {
+pub struct CheckSchedule {
     /// A table's size, and the strategy's seat at it.
     seatings: Vec<(usize, usize)>,
     variants: Vec<Options>,
@@ -18,8 +18,8 @@ pub struct Schedule {
     seed: u64,
 }
 
-impl Schedule {
-    pub fn new(check: &Check) -> Schedule {
+impl CheckSchedule {
+    pub fn new(check: &Check) -> CheckSchedule {
         let rules = &check.game.rules;
         let League {
             table_size,
@@ -33,7 +33,7 @@ impl Schedule {
         let seats = |size| (0..size).map(move |seat| (size, seat));
         // A knockout keeps its players, so one must be able to begin a second game.
         let has_knockouts = rules.formats().contains(&Format::Knockout);
-        Schedule {
+        CheckSchedule {
             seatings: sizes.flat_map(seats).collect(),
             variants,
             games: check.games,

@@ -10,7 +10,7 @@ use crate::error::Result;
 use crate::game::{Call, Request};
 use crate::loader::{Roster, Setup};
 use crate::record::{CallData, Ejection, GameRecord};
-use crate::referee::{Exchange, Referee, Steward, Team};
+use crate::referee::{CallHook, Exchange, Referee, Team};
 use crate::sync::lock;
 use crate::tournament::Table;
 
@@ -65,13 +65,13 @@ impl NotedCall {
 }
 
 /// Notes the calls to one seat of one game.
-struct Scribe {
+struct CallNotes {
     game: u64,
     seat: Seat,
     calls: Mutex<Vec<NotedCall>>,
 }
 
-impl Steward for Scribe {
+impl CallHook for CallNotes {
     fn after(&self, request: &Request, exchange: &Exchange) {
         if request.seat == self.seat {
             lock(&self.calls).push(NotedCall::new(self.game, &request.call, exchange));
@@ -159,13 +159,13 @@ impl<'a> Trial<'a> {
         let mut house = house.collect::<Result<Vec<_>>>()?;
         let mut teams: Vec<&mut Team> = house.iter_mut().collect();
         teams.insert(seat, subject);
-        let scribe = Scribe {
+        let notes = CallNotes {
             game: table.number,
             seat,
             calls: Mutex::default(),
         };
-        let (record, _) = table.play_with(self.referee.strict().with(&scribe), &mut teams)?;
-        transcript.calls.append(&mut lock(&scribe.calls));
+        let (record, _) = table.play_with(self.referee.strict().with(&notes), &mut teams)?;
+        transcript.calls.append(&mut lock(&notes.calls));
         Ok(record)
     }
 }

@@ -8,7 +8,7 @@ use std::sync::Arc;
 use serde::Serialize;
 use xadmin_game::Options;
 
-use super::check::{Status, Step, steps_table};
+use super::check::{CheckStep, Status, steps_table};
 use crate::config::Config;
 use crate::error::{Bug, Error, Result};
 use crate::game::{Game, TABLE_SIZE};
@@ -42,11 +42,11 @@ pub struct GameCheck<'a> {
 pub struct GameReport {
     pub game: String,
     pub passed: bool,
-    pub steps: Vec<Step>,
+    pub steps: Vec<CheckStep>,
 }
 
 /// A game that has loaded, with players for it.
-struct Bench {
+struct GameUnderTest {
     game: Game,
     /// The house players. The usual one comes first.
     house: Vec<(String, Arc<Strategy>)>,
@@ -63,7 +63,7 @@ impl GameCheck<'_> {
         let steps = match self.games.load(self.written, Limits::default()) {
             Ok(game) => self.examine(game)?,
             Err(Missing::NotLoaded(Error::Input(why))) => {
-                vec![Step::new("load", Status::Failed, why)]
+                vec![CheckStep::new("load", Status::Failed, why)]
             }
             Err(missing) => return Err(missing.into()),
         };
@@ -74,17 +74,21 @@ impl GameCheck<'_> {
         })
     }
 
-    fn examine(&self, game: Game) -> Result<Vec<Step>> {
-        let bench = self.bench(game)?;
-        let mut steps = vec![Step::new("load", Status::Passed, describe(&bench.game))];
-        if bench.game.home.adapter.is_some() {
-            steps.push(judged("adapter", bench.adapter_loads(self.games.loader))?);
+    fn examine(&self, game: Game) -> Result<Vec<CheckStep>> {
+        let subject = self.prepare(game)?;
+        let mut steps = vec![CheckStep::new(
+            "load",
+            Status::Passed,
+            describe(&subject.game),
+        )];
+        if subject.game.home.adapter.is_some() {
+            steps.push(judged("adapter", subject.adapter_loads(self.games.loader))?);
         }
-        if bench.house.is_empty() {
-            steps.extend(bench.without_players()?);
+        if subject.house.is_empty() {
+            steps.extend(subject.without_players()?);
             return Ok(steps);
         }
-        let records = match self.play(&bench) {
+        let records = match self.play(&subject) {
             Ok(records) => records,
             Err(error) => {
                 let name = match &error {
@@ -101,34 +105,34 @@ impl GameCheck<'_> {
             .iter()
             .map(|record| record.ejections.iter().find(|ejection| !ejection.forced));
         if let Some([first, ..]) = faults.collect::<Option<Vec<_>>>().as_deref() {
-            let why = bench.house_fault(&bench.house[0].0, &first.fault);
-            steps.push(Step::new("games", Status::Failed, why));
+            let why = subject.house_fault(&subject.house[0].0, &first.fault);
+            steps.push(CheckStep::new("games", Status::Failed, why));
             return Ok(steps);
         }
         let played = format!(
             "{} between copies of {} ended",
             count(self.count, "game"),
-            bench.house[0].0
+            subject.house[0].0
         );
         steps.extend([
-            Step::new("games", Status::Passed, played),
-            Step::new("views", Status::Passed, "every view and call is JSON"),
-            judged("seed", bench.repeats(&records))?,
+            CheckStep::new("games", Status::Passed, played),
+            CheckStep::new("views", Status::Passed, "every view and call is JSON"),
+            judged("seed", subject.repeats(&records))?,
         ]);
         // The steps below play games again, which tells nothing unless they repeat.
         if steps.iter().all(|step| step.status != Status::Failed) {
             steps.extend([
-                judged("moves", bench.listed_moves(&records))?,
-                judged("rubbish", bench.rubbish(&records))?,
-                judged("faults", bench.faults(&records))?,
-                judged("draw", bench.draws(&records))?,
-                judged("house", bench.house_plays())?,
+                judged("moves", subject.listed_moves(&records))?,
+                judged("rubbish", subject.rubbish(&records))?,
+                judged("faults", subject.faults(&records))?,
+                judged("draw", subject.draws(&records))?,
+                judged("house", subject.house_plays())?,
             ]);
         }
         Ok(steps)
     }
 
-    fn bench(&self, game: Game) -> Result<Bench> {
+    fn prepare(&self, game: Game) -> Result<GameUnderTest> {
         let Config { plan, game, .. } = Config::full_table(game, self.given)?;
         let league = game.rules.league(&plan.options);
         let sizes = if self.given.contains_key(TABLE_SIZE) {
@@ -145,7 +149,7 @@ impl GameCheck<'_> {
         let settings = league.variants.iter().flat_map(seatings).collect();
         let house = open_house(self.games.loader, &game)?;
         let strategies: Vec<_> = house.iter().map(|(_, strategy)| strategy.clone()).collect();
-        Ok(Bench {
+        Ok(GameUnderTest {
             lineup: Lineup::new(self.games.loader, &game, &strategies, plan.limits)?,
             game,
             house,
@@ -155,11 +159,11 @@ impl GameCheck<'_> {
         })
     }
 
-    fn play(&self, bench: &Bench) -> Result<Vec<GameRecord>> {
+    fn play(&self, subject: &GameUnderTest) -> Result<Vec<GameRecord>> {
         let bar = report::progress_bar(Some(self.count), "games");
         let mut records = Vec::new();
         for number in 1..=self.count {
-            let record = bench.play(&bench.table(number))?;
+            let record = subject.play(&subject.table(number))?;
             if records.len() < KEPT_GAMES {
                 records.push(record);
             }
@@ -169,7 +173,7 @@ impl GameCheck<'_> {
     }
 }
 
-impl Bench {
+impl GameUnderTest {
     /// Returns the table of a game. The usual house player has every seat.
     fn table(&self, number: u64) -> Table {
         let (seats, options) = self.settings[(number - 1) as usize % self.settings.len()].clone();
@@ -199,11 +203,11 @@ impl GameReport {
 }
 
 /// Returns a step that the game's own error has failed, or else what it found.
-fn judged(name: &str, found: Result<(Status, String)>) -> Result<Step> {
+fn judged(name: &str, found: Result<(Status, String)>) -> Result<CheckStep> {
     match found {
-        Ok((status, detail)) => Ok(Step::new(name, status, detail)),
-        Err(Error::Game(fault)) => Ok(Step::new(name, Status::Failed, fault.to_string())),
-        Err(Error::Input(why)) => Ok(Step::new(name, Status::Failed, why)),
+        Ok((status, detail)) => Ok(CheckStep::new(name, status, detail)),
+        Err(Error::Game(fault)) => Ok(CheckStep::new(name, Status::Failed, fault.to_string())),
+        Err(Error::Input(why)) => Ok(CheckStep::new(name, Status::Failed, why)),
         Err(machine) => Err(machine),
     }
 }

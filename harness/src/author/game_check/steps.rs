@@ -7,8 +7,8 @@ use serde_json::{Value, json};
 use xadmin_game::{Fault, FaultKind};
 
 use super::tamper::Change;
-use super::{Bench, judged};
-use crate::author::check::{Status, Step};
+use super::{GameUnderTest, judged};
+use crate::author::check::{CheckStep, Status};
 use crate::error::Result;
 use crate::game::{Call, Request};
 use crate::loader::{BROKEN_ADAPTER, Failure, Lineup, Loader, Player, Setup, Strategy};
@@ -25,7 +25,7 @@ const TOO_MANY_TYPES: usize = 4;
 type Found = Result<(Status, String)>;
 
 /// One call of one of the check's games.
-struct Point {
+struct CallPoint {
     game: u64,
     /// From 0, among the calls of that game.
     at: usize,
@@ -40,7 +40,7 @@ fn rubbish() -> Vec<Value> {
     values.as_array().cloned().unwrap_or_default()
 }
 
-impl Bench {
+impl GameUnderTest {
     pub(super) fn repeats(&self, records: &[GameRecord]) -> Found {
         for record in records {
             let again = self.play(&self.table(record.number))?;
@@ -206,7 +206,7 @@ impl Bench {
     }
 
     /// Returns all that can be tried of a game that nobody can play: its first call.
-    pub(super) fn without_players(&self) -> Result<[Step; 2]> {
+    pub(super) fn without_players(&self) -> Result<[CheckStep; 2]> {
         let first_call = || {
             let table = self.table(1);
             let rubbish = rubbish();
@@ -224,7 +224,7 @@ impl Bench {
         let unplayed = "no game was played, since it lists no moves and has no house player\n\
                         give it a method `legal`, or put a player in its folder strategies/";
         Ok([
-            Step::new("games", Status::Warning, unplayed),
+            CheckStep::new("games", Status::Warning, unplayed),
             judged("rubbish", first_call())?,
         ])
     }
@@ -245,7 +245,7 @@ impl Bench {
         records: &[GameRecord],
         games: usize,
         wanted: impl Fn(&Call) -> bool,
-    ) -> Result<Vec<Point>> {
+    ) -> Result<Vec<CallPoint>> {
         let mut points = Vec::new();
         let mut longest = LEAST_COST;
         for record in records.iter().take(self.game.rules.seats().count().max(3)) {
@@ -256,7 +256,7 @@ impl Bench {
             let requests = self.requests(record)?.into_iter().take(sound).enumerate();
             let game = record.number;
             let requests = requests.filter(|(_, request)| wanted(&request.call));
-            points.extend(requests.map(|(at, request)| Point { game, at, request }));
+            points.extend(requests.map(|(at, request)| CallPoint { game, at, request }));
             longest = longest.max(record.moves.len());
         }
         let affordable = (self.budget / (longest * games)).max(1);

@@ -4,7 +4,7 @@ use serde_json::Value;
 use xadmin_game::{Fault, FaultKind};
 
 use crate::game::Request;
-use crate::referee::Steward;
+use crate::referee::CallHook;
 
 /// What happens at a call, in place of what the player would do.
 #[derive(Clone, Copy)]
@@ -23,7 +23,7 @@ pub struct Tampering<'a> {
     pub change: Change<'a>,
 }
 
-impl Steward for Tampering<'_> {
+impl CallHook for Tampering<'_> {
     fn before(&self, number: usize, _: &Request) -> Option<Result<Value, Fault>> {
         let fault = || Fault::new(FaultKind::Exception, "the check made it fail");
         match self.change {

@@ -6,7 +6,7 @@ use serde::Deserialize;
 use serde_json::{Map, Value, json};
 
 use super::terms::Terms;
-use crate::config::node::Source;
+use crate::config::node::TypedFile;
 use crate::error::{Blame, Result};
 use crate::game::Game;
 use crate::loader::{Setup, house_players};
@@ -36,7 +36,7 @@ impl Changes {
             return Ok(Changes::default());
         };
         let typed = text::read(bytes, origin)?;
-        let value = Source::new(origin, &typed).root()?.value()?;
+        let value = TypedFile::new(origin, &typed).root()?.value()?;
         serde_json::from_value(value).blame_input(origin)
     }
 }

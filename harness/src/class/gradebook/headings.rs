@@ -1,6 +1,6 @@
 //! How each system heads the column of an assignment.
 
-use super::table::{Table, is_same_heading};
+use super::table::{SheetTable, is_same_heading};
 use crate::text;
 
 /// The headings of the marks in a sheet for one assignment, as Moodle's worksheet and Gradescope's
@@ -40,7 +40,7 @@ fn read(heading: &str) -> Option<Heading<'_>> {
 /// Returns the column for the marks, or what is wrong. `named` is the user's heading or title for
 /// it, and `exported` is the title that the export has.
 pub fn mark_column(
-    table: &Table,
+    table: &SheetTable,
     named: Option<&str>,
     exported: Option<&str>,
 ) -> Result<usize, String> {
@@ -83,7 +83,7 @@ pub fn mark_column(
 }
 
 /// Returns what the sheet says that the assignment in this column is worth.
-pub fn most_points(table: &Table, column: usize) -> Option<f64> {
+pub fn most_points(table: &SheetTable, column: usize) -> Option<f64> {
     let in_heading = read(table.headings.cell(column)).and_then(|heading| heading.most_points);
     let in_a_row = || {
         let row = table

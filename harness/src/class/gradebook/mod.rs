@@ -8,7 +8,7 @@ use std::path::Path;
 
 use crate::error::{Error, Result};
 pub use headings::parse_number;
-pub use table::{Row, Table};
+pub use table::{SheetRow, SheetTable};
 
 /// The headings of the numbers that Moodle and Canvas write into their exports.
 const OWN_IDS: [&str; 2] = ["Identifier", "ID"];
@@ -42,7 +42,7 @@ pub struct Columns<'a> {
 
 /// A sheet with a row for each student, and what its columns are.
 pub struct Gradebook {
-    table: Table,
+    table: SheetTable,
     named_id: Option<usize>,
     named_mark: Option<String>,
     name_columns: Vec<usize>,
@@ -54,7 +54,7 @@ impl Gradebook {
             Some(named) => vec![named],
             None => [&OWN_IDS[..], &OTHER_IDS].concat(),
         };
-        let Some(table) = Table::read(path, &keys)? else {
+        let Some(table) = SheetTable::read(path, &keys)? else {
             let usual = r#""Identifier", "ID", "Username" or "OrgDefinedId""#.to_owned();
             return Err(Error::input(format!(
                 "{}:1: no column is headed {}; name the one that holds the ids with --id-column",
@@ -84,7 +84,7 @@ impl Gradebook {
         Ok(gradebook)
     }
 
-    pub(super) fn table(&self) -> &Table {
+    pub(super) fn table(&self) -> &SheetTable {
         &self.table
     }
 
@@ -116,7 +116,11 @@ impl Gradebook {
 
     /// Returns each id of a column with its row. Brightspace writes `#7`, a spreadsheet may write
     /// `7.0`, and Moodle writes `Participant 7` in the site's language.
-    pub(super) fn ids(&self, column: usize, is_moodle: bool) -> impl Iterator<Item = (&str, &Row)> {
+    pub(super) fn ids(
+        &self,
+        column: usize,
+        is_moodle: bool,
+    ) -> impl Iterator<Item = (&str, &SheetRow)> {
         let is_worksheet =
             self.table.column(OWN_IDS[0]) == Some(column) || is_moodle && column == 0;
         let has_participants = is_worksheet && self.has_participants(column);
@@ -136,12 +140,12 @@ impl Gradebook {
     }
 
     /// Returns the same as [`Gradebook::ids`], for [`Gradebook::own_id_column`].
-    pub(super) fn own_ids(&self, is_moodle: bool) -> impl Iterator<Item = (&str, &Row)> {
+    pub(super) fn own_ids(&self, is_moodle: bool) -> impl Iterator<Item = (&str, &SheetRow)> {
         let column = self.own_id_column().into_iter();
         column.flat_map(move |column| self.ids(column, is_moodle))
     }
 
-    pub(super) fn name(&self, row: &Row) -> Option<String> {
+    pub(super) fn name(&self, row: &SheetRow) -> Option<String> {
         let parts: Vec<_> = self
             .name_columns
             .iter()

@@ -17,25 +17,25 @@ const MOST_ROWS: usize = 50_000;
 const MOST_COLUMNS: usize = 5_000;
 
 /// A sheet, with the text that it was read from.
-pub struct Table {
+pub struct SheetTable {
     origin: String,
     /// All of the file, with any byte-order mark.
     text: String,
     encoding: &'static Encoding,
     delimiter: u8,
-    pub headings: Row,
+    pub headings: SheetRow,
     /// The rows below the headings, without those that are blank or repeat them.
-    pub rows: Vec<Row>,
+    pub rows: Vec<SheetRow>,
 }
 
 /// One row of a sheet.
-pub struct Row {
+pub struct SheetRow {
     /// Where it begins in the text.
     start: usize,
     cells: StringRecord,
 }
 
-impl Row {
+impl SheetRow {
     /// Returns a cell without the spaces around it. One past the end of the row is blank.
     pub fn cell(&self, column: usize) -> &str {
         self.cells.get(column).unwrap_or_default().trim()
@@ -50,30 +50,31 @@ impl Row {
     }
 }
 
-impl Table {
+impl SheetTable {
     /// Reads a sheet whose row of headings is the first that has one of `keys`.
     /// It returns `None` if no row has.
-    pub fn read(path: &Path, keys: &[&str]) -> Result<Option<Table>> {
+    pub fn read(path: &Path, keys: &[&str]) -> Result<Option<SheetTable>> {
         let origin = path.display().to_string();
         let file = File::open(path).blame_input(format_args!("cannot read {origin}"))?;
         let (text, encoding) = decode(&text::read_bytes(file, &origin)?)
             .map_err(|cause| Error::input(format!("{origin}:1: {cause}")))?;
-        let is_headings = |row: &Row| {
+        let is_headings = |row: &SheetRow| {
             let mut cells = row.cells().take(MOST_COLUMNS);
             cells.any(|cell| keys.iter().any(|key| is_same_heading(cell, key)))
         };
         let found = DELIMITERS.into_iter().find_map(|delimiter| {
             let mut rows = rows_of(&text, delimiter);
             let headings = rows.by_ref().take(MOST_TITLE_ROWS).find(is_headings)?;
-            let is_filled =
-                |row: &Row| row.cells != headings.cells && row.cells().any(|cell| !cell.is_empty());
+            let is_filled = |row: &SheetRow| {
+                row.cells != headings.cells && row.cells().any(|cell| !cell.is_empty())
+            };
             let rows: Vec<_> = rows.filter(is_filled).take(MOST_ROWS + 1).collect();
             Some((delimiter, headings, rows))
         });
         let Some((delimiter, headings, rows)) = found else {
             return Ok(None);
         };
-        let table = Table {
+        let table = SheetTable {
             origin,
             text,
             encoding,
@@ -98,7 +99,7 @@ impl Table {
     }
 
     /// Returns an input error that names the row's line.
-    pub fn error(&self, row: &Row, cause: impl std::fmt::Display) -> Error {
+    pub fn error(&self, row: &SheetRow, cause: impl std::fmt::Display) -> Error {
         let line = text::line_after(&self.text.as_bytes()[..row.start]);
         Error::input(format!("{}:{line}: {cause}", self.origin))
     }
@@ -108,7 +109,7 @@ impl Table {
         let is_digits =
             |part: &str| !part.is_empty() && part.chars().all(|letter| letter.is_ascii_digit());
         let count = |separator| {
-            let cells = self.rows.iter().flat_map(Row::cells);
+            let cells = self.rows.iter().flat_map(SheetRow::cells);
             let parts = cells.filter_map(|cell: &str| cell.split_once::<char>(separator));
             // `1,000` may well be a thousand.
             let is_decimal = |&(whole, fraction): &(&str, &str)| {
@@ -120,7 +121,7 @@ impl Table {
     }
 
     /// Returns the file with new numbers in one column of some rows, which must be in order.
-    pub fn with_numbers(&self, column: usize, numbers: &[(&Row, String)]) -> Vec<u8> {
+    pub fn with_numbers(&self, column: usize, numbers: &[(&SheetRow, String)]) -> Vec<u8> {
         let mut text = String::with_capacity(self.text.len());
         let mut copied = 0;
         for (row, number) in numbers {
@@ -147,7 +148,7 @@ impl Table {
     }
 
     /// Returns where a cell is in the text, with its quotes. The CSV reader does not say.
-    fn span(&self, row: &Row, column: usize) -> Option<Range<usize>> {
+    fn span(&self, row: &SheetRow, column: usize) -> Option<Range<usize>> {
         let bytes = self.text.as_bytes();
         let end_of = |from: usize| {
             let has_quotes = bytes.get(from) == Some(&b'"');
@@ -196,7 +197,7 @@ fn decode(bytes: &[u8]) -> Result<(String, &'static Encoding), &'static str> {
     }
 }
 
-fn rows_of(text: &str, delimiter: u8) -> impl Iterator<Item = Row> {
+fn rows_of(text: &str, delimiter: u8) -> impl Iterator<Item = SheetRow> {
     let body = text.trim_start_matches('\u{feff}');
     let reader = csv::ReaderBuilder::new()
         .has_headers(false)
@@ -206,7 +207,7 @@ fn rows_of(text: &str, delimiter: u8) -> impl Iterator<Item = Row> {
     reader.into_records().flatten().map(move |cells| {
         // A record's position is before any line breaks that lead up to it.
         let rest = &body[cells.position().map_or(0, |place| place.byte() as usize)..];
-        Row {
+        SheetRow {
             start: text.len() - rest.trim_start_matches(['\r', '\n']).len(),
             cells,
         }

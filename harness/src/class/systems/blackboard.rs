@@ -7,7 +7,7 @@ use std::path::Path;
 
 use jiff::civil::DateTime;
 
-use super::uploads::{self, Entry, Upload};
+use super::uploads::{self, ExportEntry, SentFile};
 use crate::class::hand_in::HandIn;
 use crate::class::student::Student;
 use crate::class::time::Time;
@@ -33,7 +33,7 @@ pub fn owner(entry: &str) -> Option<String> {
 }
 
 /// Returns the assignment's title, from the first receipt that says where the username begins.
-pub fn title(entries: &[Entry]) -> Option<String> {
+pub fn title(entries: &[ExportEntry]) -> Option<String> {
     entries.iter().find_map(|(name, path)| {
         let (label, _) = read(name).filter(|(_, file)| file == RECEIPT)?;
         let title = |student: &Student| label.stem.strip_suffix(&student.id)?.strip_suffix('_');
@@ -42,8 +42,8 @@ pub fn title(entries: &[Entry]) -> Option<String> {
 }
 
 /// Takes the entries that fit the pattern, and returns the latest attempt of each student or group.
-pub fn take(entries: &mut Vec<Entry>, title: Option<&str>) -> Vec<HandIn> {
-    let attempt = |(label, mut uploads): (Label, Vec<Upload>)| {
+pub fn take(entries: &mut Vec<ExportEntry>, title: Option<&str>) -> Vec<HandIn> {
+    let attempt = |(label, mut uploads): (Label, Vec<SentFile>)| {
         let receipts: Vec<_> = uploads
             .extract_if(.., |upload| upload.file == RECEIPT)
             .collect();

@@ -1,7 +1,7 @@
 //! Brightspace: `USERID-ASSIGNMENTID - Name - Mar 4, 2031 905 AM`, as a folder or before ` - FILE`.
 //! There is one for each upload, and an `index.html` that is nobody's.
 
-use super::uploads::{self, Entry, Upload, is_number};
+use super::uploads::{self, ExportEntry, SentFile, is_number};
 use crate::class::hand_in::HandIn;
 use crate::class::student::{Lookup, Student};
 use crate::class::time::Time;
@@ -25,9 +25,9 @@ pub fn owner(entry: &str) -> Option<String> {
 }
 
 /// Takes the entries that fit the pattern, and returns the latest attempt of each student.
-pub fn take(entries: &mut Vec<Entry>) -> Vec<HandIn> {
+pub fn take(entries: &mut Vec<ExportEntry>) -> Vec<HandIn> {
     entries.retain(|(name, _)| name != INDEX);
-    let attempt = |(label, uploads): (Label, Vec<Upload>)| {
+    let attempt = |(label, uploads): (Label, Vec<SentFile>)| {
         let student = Student {
             lookup: Lookup::ByName,
             ..Student::new(&label.id, &label.name)

@@ -4,14 +4,14 @@
 use std::collections::{HashMap, HashSet};
 use std::path::Path;
 
-use super::uploads::{self, Entry, Upload, is_number};
+use super::uploads::{self, ExportEntry, SentFile, is_number};
 use crate::class::folder::{DATA, has_extension};
 use crate::class::gradebook::Gradebook;
 use crate::class::hand_in::HandIn;
-use crate::class::likeness::is_code;
 use crate::class::mentions::Mentions;
 use crate::class::student::{Lookup, Student, name_words};
 use crate::class::time::Lateness;
+use crate::class::work_digest::is_code;
 
 const ANONYMOUS: &str = "anon";
 const UUID_LENGTH: usize = 36;
@@ -39,7 +39,11 @@ pub fn owner(entry: &str) -> Option<String> {
 }
 
 /// Takes the entries that fit the pattern, and returns their hand-ins.
-pub fn take(entries: &mut Vec<Entry>, asked: &str, gradebook: Option<&Gradebook>) -> Vec<HandIn> {
+pub fn take(
+    entries: &mut Vec<ExportEntry>,
+    asked: &str,
+    gradebook: Option<&Gradebook>,
+) -> Vec<HandIn> {
     let roster = gradebook.map(|gradebook| gradebook.names_by_id(false));
     let chosen = read_all(entries, &roster.unwrap_or_default());
     let mut last_uploads = HashMap::new();
@@ -52,7 +56,7 @@ pub fn take(entries: &mut Vec<Entry>, asked: &str, gradebook: Option<&Gradebook>
         Some((reading.label, reading.file))
     };
     let asked = Mentions::in_text(asked);
-    let hand_in = |(label, uploads): (Label, Vec<Upload>)| {
+    let hand_in = |(label, uploads): (Label, Vec<SentFile>)| {
         let mut student = Student::new(&label.id, &label.name);
         if label.name == ANONYMOUS {
             student.lookup = Lookup::Never;
@@ -77,7 +81,7 @@ pub fn take(entries: &mut Vec<Entry>, asked: &str, gradebook: Option<&Gradebook>
 /// Returns the reading of each entry that has one. `red_1_101_900_sums.py` could be the group
 /// `red_1`'s `sums.py` or the student `red`'s `900_sums.py`, and the gradebook or the same
 /// hand-in's other files usually settle which.
-fn read_all(entries: &[Entry], roster: &HashMap<String, String>) -> HashMap<String, Reading> {
+fn read_all(entries: &[ExportEntry], roster: &HashMap<String, String>) -> HashMap<String, Reading> {
     let all: Vec<_> = entries
         .iter()
         .map(|(name, _)| (name, readings(name)))
@@ -177,7 +181,7 @@ fn readings(entry: &str) -> Vec<Reading> {
 
 /// Gives back its name to each file that Canvas renamed because the student had used the name
 /// before. Only the last attempt is exported, so no file is a version of another, and none is lost.
-fn restore_names(uploads: Vec<Upload>, asked: &Mentions) -> Vec<Upload> {
+fn restore_names(uploads: Vec<SentFile>, asked: &Mentions) -> Vec<SentFile> {
     let plain_names: Vec<_> = uploads
         .iter()
         .map(|upload| without_suffix(&upload.file))
@@ -204,7 +208,7 @@ fn restore_names(uploads: Vec<Upload>, asked: &Mentions) -> Vec<Upload> {
             Some(plain) if has_extension(Path::new(plain), DATA) => vec![plain, exported],
             Some(plain) => vec![plain],
         };
-        restored.extend(names.into_iter().map(|name| Upload {
+        restored.extend(names.into_iter().map(|name| SentFile {
             file: name.to_owned(),
             path: upload.path.clone(),
         }));

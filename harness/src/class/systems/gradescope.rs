@@ -10,7 +10,7 @@ use std::path::Path;
 use yaml_rust2::parser::{Event, Parser};
 use yaml_rust2::scanner::TScalarStyle;
 
-use super::uploads::Entry;
+use super::uploads::ExportEntry;
 use crate::class::hand_in::{Files, HandIn};
 use crate::class::student::Student;
 use crate::class::time::Time;
@@ -40,7 +40,7 @@ struct Reader<'a> {
 }
 
 /// Takes the list and the folders that it names, and returns their hand-ins.
-pub fn take(entries: &mut Vec<Entry>) -> Result<Vec<HandIn>> {
+pub fn take(entries: &mut Vec<ExportEntry>) -> Result<Vec<HandIn>> {
     let lists: Vec<_> = entries
         .extract_if(.., |(name, _)| name == METADATA)
         .collect();
@@ -54,7 +54,7 @@ pub fn take(entries: &mut Vec<Entry>) -> Result<Vec<HandIn>> {
     let mut hand_ins = Vec::new();
     for submission in submissions {
         // A submission that is one PDF is `submission_N.pdf`.
-        let is_its = |(name, _): &Entry| name.split('.').next() == Some(&submission.folder);
+        let is_its = |(name, _): &ExportEntry| name.split('.').next() == Some(&submission.folder);
         let files = match entries.iter().position(is_its) {
             Some(at) => Files::Whole(entries.remove(at).1),
             None => Files::Loose(Vec::new()),

@@ -14,7 +14,7 @@ use super::hand_in::HandIn;
 use super::student::Lookup;
 use crate::error::Result;
 pub use moodle::prefix as moodle_prefix;
-use uploads::Entry;
+use uploads::ExportEntry;
 
 /// The system that wrote an export. A folder with one entry for each student is plain.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -55,7 +55,7 @@ impl Layout {
 
 /// Returns the system whose pattern the most names fit. Every name of an export fits its own
 /// system's, whatever a student called a file, so no student can tip the count.
-pub fn layout_of(entries: &[Entry]) -> Layout {
+pub fn layout_of(entries: &[ExportEntry]) -> Layout {
     if entries.iter().any(|(name, _)| name == gradescope::METADATA) {
         return Layout::Gradescope;
     }
@@ -91,7 +91,11 @@ pub fn is_a_students_folder(name: &str) -> bool {
 
 /// Sorts the entries at the top of an export. One that does not fit the system's pattern is a
 /// plain hand-in, so that staff can add one by hand.
-pub fn sort(mut entries: Vec<Entry>, asked: &str, gradebook: Option<&Gradebook>) -> Result<Sorted> {
+pub fn sort(
+    mut entries: Vec<ExportEntry>,
+    asked: &str,
+    gradebook: Option<&Gradebook>,
+) -> Result<Sorted> {
     let layout = layout_of(&entries);
     let mut title = None;
     let mut hand_ins = match layout {
@@ -113,7 +117,7 @@ pub fn sort(mut entries: Vec<Entry>, asked: &str, gradebook: Option<&Gradebook>)
         }
         hand_ins.push(hand_in);
     }
-    part_namesakes(&mut hand_ins);
+    separate_namesakes(&mut hand_ins);
     hand_ins.sort_by(HandIn::order);
     Ok(Sorted {
         layout,
@@ -123,7 +127,7 @@ pub fn sort(mut entries: Vec<Entry>, asked: &str, gradebook: Option<&Gradebook>)
 }
 
 /// Gives each id to its first hand-in alone, so that no mark or page replaces another.
-fn part_namesakes(hand_ins: &mut [HandIn]) {
+fn separate_namesakes(hand_ins: &mut [HandIn]) {
     let mut owners = HashMap::new();
     for index in 0..hand_ins.len() {
         for member in 0..hand_ins[index].students.len() {

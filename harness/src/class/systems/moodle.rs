@@ -8,13 +8,13 @@ use std::collections::{BTreeMap, HashMap};
 
 use jiff::SignedDuration;
 
-use super::uploads::{self, Entry, Upload, is_number};
-use crate::class::gradebook::{Gradebook, Row};
+use super::uploads::{self, ExportEntry, SentFile, is_number};
+use crate::class::gradebook::{Gradebook, SheetRow};
 use crate::class::groups;
 use crate::class::hand_in::HandIn;
-use crate::class::likeness::likeness;
 use crate::class::student::{Lookup, Student, name_words};
 use crate::class::time::{Lateness, Time};
+use crate::class::work_digest::work_digest;
 
 /// The heading of the worksheet's groups, in some of Moodle's languages.
 const GROUP_HEADINGS: [&str; 8] = [
@@ -31,9 +31,9 @@ struct Label {
 /// The grading worksheet.
 struct Worksheet<'a> {
     gradebook: &'a Gradebook,
-    participants: HashMap<&'a str, &'a Row>,
+    participants: HashMap<&'a str, &'a SheetRow>,
     /// The members of each group, by its name as the export writes it.
-    groups: HashMap<String, Vec<(&'a str, &'a Row)>>,
+    groups: HashMap<String, Vec<(&'a str, &'a SheetRow)>>,
     group_column: Option<usize>,
 }
 
@@ -52,12 +52,12 @@ pub fn prefix(name: &str, number: &str) -> String {
 }
 
 /// Takes the entries that fit the pattern, and returns their hand-ins.
-pub fn take(entries: &mut Vec<Entry>, gradebook: Option<&Gradebook>) -> Vec<HandIn> {
+pub fn take(entries: &mut Vec<ExportEntry>, gradebook: Option<&Gradebook>) -> Vec<HandIn> {
     let worksheet = gradebook.map(Worksheet::new);
     let mut hand_ins = Vec::new();
     for (label, mut uploads) in uploads::take(entries, read) {
         // The folder of files counts, and not that of typed text or comments.
-        let is_of_files = |upload: &Upload| {
+        let is_of_files = |upload: &SentFile| {
             let name = upload.path.file_name().unwrap_or_default();
             name.to_string_lossy().contains("_assignsubmission_file")
         };
@@ -128,7 +128,7 @@ fn find_groups_by_copies(hand_ins: &mut [HandIn]) {
     }
     let mut alike = HashMap::<_, Vec<_>>::new();
     for hand_in in hand_ins {
-        if let Some(work) = likeness(&hand_in.files.list()) {
+        if let Some(work) = work_digest(&hand_in.files.list()) {
             alike.entry(work).or_default().push(hand_in);
         }
     }
@@ -201,7 +201,7 @@ impl<'a> Worksheet<'a> {
         self.add_time(hand_in, row);
     }
 
-    fn identify_group(&self, hand_in: &mut HandIn, label: &Label, members: &[(&str, &Row)]) {
+    fn identify_group(&self, hand_in: &mut HandIn, label: &Label, members: &[(&str, &SheetRow)]) {
         let (_, first) = members[0];
         let group = self.group_of(first);
         if let Some((_, other)) = members.iter().find(|(_, row)| self.group_of(row) != group) {
@@ -212,7 +212,7 @@ impl<'a> Worksheet<'a> {
             ));
             return;
         }
-        let member = |&(number, row): &(&str, &Row)| {
+        let member = |&(number, row): &(&str, &SheetRow)| {
             let name = self.gradebook.name(row);
             Student {
                 moodle_prefix: label.prefix(),
@@ -224,12 +224,12 @@ impl<'a> Worksheet<'a> {
         self.add_time(hand_in, first);
     }
 
-    fn group_of(&self, row: &'a Row) -> &'a str {
+    fn group_of(&self, row: &'a SheetRow) -> &'a str {
         self.group_column.map_or("", |column| row.cell(column))
     }
 
     /// Whether a row could be that of the student with this name.
-    fn bears_out(&self, row: &Row, name: &str) -> bool {
+    fn bears_out(&self, row: &SheetRow, name: &str) -> bool {
         let Some(listed) = self.gradebook.name(row) else {
             // Anonymous marking has no names, and calls everyone what the first column does.
             return self.group_column.is_none() || row.cell(0).starts_with(name);
@@ -248,7 +248,7 @@ impl<'a> Worksheet<'a> {
             || is_comparable(&listed) && is_among(&listed, &own)
     }
 
-    fn add_time(&self, hand_in: &mut HandIn, row: &Row) {
+    fn add_time(&self, hand_in: &mut HandIn, row: &SheetRow) {
         let table = self.gradebook.table();
         let cell = |heading| table.column(heading).map_or("", |column| row.cell(column));
         let status = cell("Status");

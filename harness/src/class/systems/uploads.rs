@@ -8,10 +8,10 @@ use crate::class::student::Student;
 use crate::text;
 
 /// The name and path of a file or folder at the top of an export.
-pub type Entry = (String, PathBuf);
+pub type ExportEntry = (String, PathBuf);
 
 /// One file or folder that a student sent.
-pub struct Upload {
+pub struct SentFile {
     /// What the student called the file. It is empty for a folder of the student's files.
     pub file: String,
     pub path: PathBuf,
@@ -20,9 +20,9 @@ pub struct Upload {
 /// Takes the entries that `read` understands out of `entries`, and gathers those with one label.
 /// `read` gives an entry's label, and what the student called the file.
 pub fn take<Label: Ord>(
-    entries: &mut Vec<Entry>,
+    entries: &mut Vec<ExportEntry>,
     read: impl Fn(&str) -> Option<(Label, String)>,
-) -> BTreeMap<Label, Vec<Upload>> {
+) -> BTreeMap<Label, Vec<SentFile>> {
     let mut labelled = BTreeMap::<_, Vec<_>>::new();
     entries.retain(|(name, path)| {
         let Some((label, file)) = read(name) else {
@@ -32,14 +32,14 @@ pub fn take<Label: Ord>(
         labelled
             .entry(label)
             .or_default()
-            .push(Upload { file, path });
+            .push(SentFile { file, path });
         false
     });
     labelled
 }
 
 /// Returns the hand-in that these uploads make up. Of several folders it is the first.
-pub fn hand_in(students: Vec<Student>, uploads: Vec<Upload>) -> HandIn {
+pub fn hand_in(students: Vec<Student>, uploads: Vec<SentFile>) -> HandIn {
     let sources = uploads.iter().map(|upload| upload.path.clone()).collect();
     let files = match uploads.iter().find(|upload| upload.file.is_empty()) {
         Some(folder) => Files::Whole(folder.path.clone()),

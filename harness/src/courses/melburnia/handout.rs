@@ -5,7 +5,7 @@ use xadmin_game::{Options, Seat};
 use xadmin_melburnia::CONDITIONS;
 
 use crate::class::has_extension;
-use crate::server::{Axes, Course, Pair, Upload, Words};
+use crate::server::{Axes, Course, PlayerPair, Upload, Words};
 use crate::text;
 
 /// The contest as the handout describes it.
@@ -48,7 +48,7 @@ impl Course for Handout {
 
     /// Orders a pair's games as a Latin square, so that in every 14 games each holds each condition
     /// in each seat. Pairs start at different places in it, which balances a newcomer sooner still.
-    fn variant(&self, pair: Pair, number: u32) -> Option<usize> {
+    fn variant(&self, pair: PlayerPair, number: u32) -> Option<usize> {
         let [older, newer] = pair.map(|id| id as usize);
         let step = number as usize / 2;
         let mut conditions = [

@@ -9,8 +9,8 @@ use super::formatter::Formatter;
 use super::handout::{Handout, conditions_of};
 use crate::error::Result;
 use crate::report::{self, spreadsheet};
-use crate::server::export::{Results, Sink, sheet};
-use crate::server::{Course, History, League, Part, Standing};
+use crate::server::export::{ContestResults, FileSink, sheet};
+use crate::server::{Appearance, ContestLeague, Course, LeaderboardRow, TeamHistory};
 
 const HEADINGS: [&str; 7] = [
     "syndicate",
@@ -51,7 +51,7 @@ enum Basis {
 
 /// What an export holds.
 #[derive(Debug, Serialize)]
-pub struct Exported {
+pub struct ExportedMarks {
     /// Whether the deadline has passed and every game is played.
     pub r#final: bool,
     pub syndicates: Vec<Assessed>,
@@ -70,26 +70,26 @@ pub struct Assessed {
 
 /// All that bears on the marks of one syndicate.
 struct Case<'a> {
-    history: History,
-    best: Option<&'a Standing>,
+    history: TeamHistory,
+    best: Option<&'a LeaderboardRow>,
     /// The best player's parts in its games, each with how often it had it.
-    parts: Vec<(Part<'a>, u64)>,
+    parts: Vec<(Appearance<'a>, u64)>,
     /// Where its source is, and how it was formatted.
     source_note: String,
     is_final: bool,
 }
 
 /// Gives `marks.csv`, and each syndicate's best player.
-pub fn export(data: &Path, sink: Sink) -> Result<Exported> {
+pub fn export(data: &Path, sink: FileSink) -> Result<ExportedMarks> {
     let database = data.join(Handout.words().database);
-    let Results {
+    let ContestResults {
         store,
         league,
         standings,
         histories,
         is_final,
         ..
-    } = Results::read(&database, &Handout, "marks")?;
+    } = ContestResults::read(&database, &Handout, "marks")?;
     let formatter = Formatter::find();
     if formatter.is_none() {
         report::note("ruff, black and yapf are all missing, so the players are as submitted");
@@ -119,7 +119,7 @@ pub fn export(data: &Path, sink: Sink) -> Result<Exported> {
         });
     }
     sink("marks.csv".as_ref(), &sheet(&spreadsheet(&rows)?))?;
-    Ok(Exported {
+    Ok(ExportedMarks {
         r#final: is_final,
         syndicates,
     })
@@ -138,9 +138,9 @@ fn tidy(source: String, formatter: Option<&Formatter>, file: &str) -> (String, S
 
 impl<'a> Case<'a> {
     fn new(
-        history: History,
-        best: Option<&'a Standing>,
-        league: &'a League,
+        history: TeamHistory,
+        best: Option<&'a LeaderboardRow>,
+        league: &'a ContestLeague,
         is_final: bool,
     ) -> Self {
         Case {
@@ -171,7 +171,7 @@ impl<'a> Case<'a> {
 
     /// Returns the mark, unless it is a marker's to give, and the evidence.
     fn assess(&self, basis: Basis, out_of: usize) -> (Option<usize>, String) {
-        let History { added, deleted } = self.history;
+        let TeamHistory { added, deleted } = self.history;
         let all_if = |earned: bool| {
             let mark = if earned { out_of } else { 0 };
             (Some(mark), format!("{added} added, {deleted} deleted"))
@@ -189,7 +189,7 @@ impl<'a> Case<'a> {
             }
             (Basis::Met(conditions), _) => {
                 let rates = self.rates(conditions, |part, condition| {
-                    let Part { outcome, seat, .. } = *part;
+                    let Appearance { outcome, seat, .. } = *part;
                     // Nobody's condition is judged after a forfeit, but its own counts against it.
                     let has_forfeited = !outcome.ranks.iter().any(|rank| rank.contains(&seat));
                     let is_met = outcome.goals.get(seat).map(|goal| goal.met);
@@ -216,7 +216,7 @@ impl<'a> Case<'a> {
     fn rates(
         &self,
         conditions: &[Condition],
-        judge: impl Fn(&Part, Condition) -> Option<bool>,
+        judge: impl Fn(&Appearance, Condition) -> Option<bool>,
     ) -> String {
         let rate = |&condition: &Condition| {
             let name = condition.name();
@@ -237,7 +237,7 @@ impl<'a> Case<'a> {
     }
 }
 
-fn holds(part: &Part, seat: usize, condition: Condition) -> bool {
+fn holds(part: &Appearance, seat: usize, condition: Condition) -> bool {
     Condition::ALL[conditions_of(part.variant)[seat]] == condition
 }
 

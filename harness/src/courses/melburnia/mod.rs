@@ -13,9 +13,9 @@ use std::path::PathBuf;
 use crate::args::{Exit, Output};
 use crate::error::Result;
 use crate::report::{self, Align, Grid};
-use crate::server::{Team, export, roster};
+use crate::server::{TeamName, export, roster};
 use handout::Handout;
-use marks::Exported;
+use marks::ExportedMarks;
 
 const DEFAULT_PORT: u16 = 5002;
 
@@ -69,14 +69,14 @@ pub fn run(args: Args) -> Result<Exit> {
             report::tell(&format!("wrote {}", out.join("marks.csv").display()));
         }
         Command::Roster { count, staff } => {
-            let syndicates = (1..=count).map(Team::from).collect();
+            let syndicates = (1..=count).map(TeamName::from).collect();
             report::print(&roster::generate(&Handout, syndicates, staff)?)?;
         }
     }
     Ok(Exit::Done)
 }
 
-fn marks_table(exported: &Exported) -> String {
+fn marks_table(exported: &ExportedMarks) -> String {
     let mut grid = Grid::new([
         ("syndicate", Align::Right),
         ("position", Align::Right),

@@ -10,15 +10,15 @@ use super::handout::Handout;
 use super::marks;
 use super::socket::{self, ClientLimits, MAX_LINGERING};
 use super::{DEFAULT_PORT, Data};
-use crate::args::serving::{KEPT, LIMITS, Serving, up_to};
-use crate::args::{Limiting, seconds};
+use crate::args::serving::{KEPT, LIMITS, ServingArgs, up_to};
+use crate::args::{LimitArgs, seconds};
 use crate::config::Config;
 use crate::error::{Blame, Error, Result};
 use crate::game::Game;
 use crate::loader::Loader;
 use crate::record::{Entrant, Plan};
 use crate::run::Run;
-use crate::server::{self, Cast, Claim, Store, Upload, log};
+use crate::server::{self, Claim, GameAndHouse, Store, Upload, log};
 
 const HOUSE_NAME: &str = "seeker";
 /// It is copied into the database, so that a new release does not change the house in mid-term.
@@ -38,7 +38,7 @@ pub struct Args {
     #[arg(long, value_name = "IP")]
     http_bind: Option<IpAddr>,
     #[command(flatten)]
-    serving: Serving,
+    serving: ServingArgs,
 
     /// handout or 2018; it cannot change later [at first: handout]
     #[arg(long, value_name = "R", value_parser = rules, help_heading = KEPT)]
@@ -57,7 +57,7 @@ pub struct Args {
     #[arg(long, value_name = "N", default_value_t = 400, value_parser = up_to(10_000), help_heading = LIMITS)]
     max_connections: usize,
     #[command(flatten, next_help_heading = LIMITS)]
-    limiting: Limiting,
+    limiting: LimitArgs,
 }
 
 /// Runs the server. It returns only if the server cannot start.
@@ -70,7 +70,7 @@ pub fn run(args: Args) -> Result<()> {
         .pop()
         .map_or(HOUSE_SOURCE.to_owned(), |(_, _, source)| source);
     let open = move |_: &Loader| {
-        Ok(Cast {
+        Ok(GameAndHouse {
             public_rules: plan.rules.clone(),
             run: Run {
                 plan: plan.clone(),

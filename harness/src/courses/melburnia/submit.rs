@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 use xadmin_melburnia::{CONDITIONS, Matrix};
 
 use super::DEFAULT_PORT;
-use super::socket::client::{self, Answer};
+use super::socket::client::{self, ServerReply};
 use crate::args::Exit;
 use crate::args::Output;
 use crate::error::Result;
@@ -78,14 +78,14 @@ pub fn run(args: Args) -> Result<Exit> {
         request["token"] = token.into();
     }
     match (client::ask(&args.host, args.port, &request)?, args.command) {
-        (Answer::Refused(cause), _) => {
+        (ServerReply::Refused(cause), _) => {
             report::tell(&format!("ERR: {cause}"));
             return Ok(Exit::Failed);
         }
-        (Answer::Success(Some(game)), Command::Test { output, .. }) => {
+        (ServerReply::Success(Some(game)), Command::Test { output, .. }) => {
             output.print(&game, game_table)?;
         }
-        (Answer::Success(_), _) => report::print("SUCCESS")?,
+        (ServerReply::Success(_), _) => report::print("SUCCESS")?,
     }
     Ok(Exit::Done)
 }

@@ -13,7 +13,7 @@ use super::relay::{Parting, relay};
 use super::server::{parse_wait, read_config};
 use super::{DEFAULT_HOST, DEFAULT_PORT};
 use crate::args::Exit;
-use crate::args::{Finding, Hosting};
+use crate::args::{FindingArgs, HostingArgs};
 use crate::error::{Blame, Error, Result};
 use crate::loader::{Games, Lineup, Player, Roster, Setup};
 use crate::process::{FILES_PER_CHILD, available_cores, reserve_open_files};
@@ -44,9 +44,9 @@ pub struct Args {
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
     #[command(flatten)]
-    finding: Finding,
+    finding: FindingArgs,
     #[command(flatten)]
-    hosting: Hosting,
+    hosting: HostingArgs,
 }
 
 pub fn run(args: Args) -> Result<Exit> {

@@ -16,7 +16,7 @@ const LONGEST_DRAW: usize = 12;
 pub type Candidates<'a> = &'a mut (dyn Iterator<Item = Json> + Send);
 
 /// The property that a smaller input must keep.
-pub trait Judge {
+pub trait Property {
     /// Returns the first candidate that has the property.
     fn first(&mut self, candidates: Candidates) -> Result<Option<Json>>;
 
@@ -25,8 +25,8 @@ pub trait Judge {
 
 /// Shrinks the values. Every step makes `values` simpler, so this ends. The same judge gives the
 /// same result.
-pub fn reduce(values: Vec<Json>, judge: &mut impl Judge) -> Result<Vec<Json>> {
-    let mut search = Search {
+pub fn reduce(values: Vec<Json>, judge: &mut impl Property) -> Result<Vec<Json>> {
+    let mut search = Reduction {
         best: Kind::Array(values).into(),
         judge,
         rng: Rng::new(0),
@@ -53,13 +53,13 @@ pub fn reduce(values: Vec<Json>, judge: &mut impl Judge) -> Result<Vec<Json>> {
     }
 }
 
-struct Search<'a, J> {
+struct Reduction<'a, J> {
     best: Json,
     judge: &'a mut J,
     rng: Rng,
 }
 
-impl<J: Judge> Search<'_, J> {
+impl<J: Property> Reduction<'_, J> {
     fn simplify(&mut self, path: &[usize]) -> Result<()> {
         let original = at(&self.best, path).clone();
         loop {
@@ -170,7 +170,7 @@ mod tests {
     use super::*;
     use crate::grade::document::{Document, Form};
 
-    impl<F: Fn(&Json) -> bool> Judge for F {
+    impl<F: Fn(&Json) -> bool> Property for F {
         fn first(&mut self, candidates: Candidates) -> Result<Option<Json>> {
             Ok(Iterator::find(&mut { candidates }, |candidate| {
                 self(candidate)

@@ -3,13 +3,13 @@
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
-use super::reduce::{self, Judge};
-use super::trial::{Bench, Failure, Start, Trial};
+use super::reduce::{self, Property};
+use super::trial::{Comparison, Disagreement, FailureSearch, Start};
 use crate::error::Result;
 use crate::grade::document::Document;
-use crate::grade::examinee::Examinee;
 use crate::grade::grader::Grader;
 use crate::grade::pairs::Pair;
+use crate::grade::program::GradedProgram;
 use crate::grade::summary::{Graded, Shrunk, Size, Small};
 use crate::grade::terminal::Narrator;
 use crate::grade::verdict::Verdict;
@@ -20,7 +20,7 @@ use crate::{report, save, text};
 pub struct Shrinker<'a> {
     pub grader: &'a Grader<'a>,
     /// A program that takes the oracle's place.
-    pub reference: Option<&'a Examinee<'a>>,
+    pub reference: Option<&'a GradedProgram<'a>>,
     /// Where the small tests go.
     pub folder: &'a Path,
     /// How long each test's search may take.
@@ -56,7 +56,7 @@ impl Shrinker<'_> {
             (Err(broken), _) | (_, Err(broken)) => return impossible(&broken.message),
         };
         let input = Document::of_parts(pair.form, written.parts());
-        let bench = Bench {
+        let bench = Comparison {
             grader: self.grader,
             reference: self.reference,
             jobs: self.jobs,
@@ -65,14 +65,14 @@ impl Shrinker<'_> {
             may_be_silent: expected.is_empty(),
             deadline: self.grader.deadline,
         };
-        let mut trial = match Trial::begin(bench, &written, &input, self.deadline())? {
+        let mut trial = match FailureSearch::begin(bench, &written, &input, self.deadline())? {
             Start::Fails(trial) => *trial,
             Start::Impossible(why) => return impossible(&why),
         };
         let small = Document::of_parts(pair.form, reduce::reduce(input.parts(), &mut trial)?);
         let tries = trial.tries();
         let finished = !trial.is_out_of_time();
-        let Failure {
+        let Disagreement {
             expected,
             mut judgement,
             ..

@@ -5,31 +5,31 @@ use std::hash::{BuildHasher, RandomState};
 use std::ops::ControlFlow;
 use std::time::Instant;
 
-use super::reduce::{Candidates, Judge};
+use super::reduce::{Candidates, Property};
 use crate::error::Result;
 use crate::grade::answer::Answer;
 use crate::grade::document::{Document, Form};
-use crate::grade::examinee::Examinee;
 use crate::grade::grader::Grader;
 use crate::grade::harness::Harness;
 use crate::grade::oracle::Question;
 use crate::grade::pairs::Pair;
+use crate::grade::program::GradedProgram;
 use crate::grade::verdict::{Judgement, Verdict};
 use crate::json::Json;
 use crate::tournament::Workers;
 
 /// The search for one failed test: the smallest failing input so far, and those that were tried.
-pub struct Trial<'a> {
-    bench: Bench<'a>,
+pub struct FailureSearch<'a> {
+    comparison: Comparison<'a>,
     /// How the smallest input so far fails.
-    failure: Failure,
+    failure: Disagreement,
     /// The hashes of the inputs that were judged.
     tried: HashSet<u64>,
     hasher: RandomState,
 }
 
 /// How one input fails.
-pub struct Failure {
+pub struct Disagreement {
     pub expected: Document,
     pub judgement: Judgement,
     symptom: Symptom,
@@ -44,10 +44,10 @@ struct Symptom {
 }
 
 /// Puts one input to both sides.
-pub struct Bench<'a> {
+pub struct Comparison<'a> {
     pub grader: &'a Grader<'a>,
     /// A program that takes the oracle's place.
-    pub reference: Option<&'a Examinee<'a>>,
+    pub reference: Option<&'a GradedProgram<'a>>,
     pub jobs: usize,
     pub pair: &'a Pair,
     /// The original test's harness, whatever a smaller input may look like.
@@ -59,7 +59,7 @@ pub struct Bench<'a> {
 
 /// Whether the original test fails as it did, so that it can be shrunk.
 pub enum Start<'a> {
-    Fails(Box<Trial<'a>>),
+    Fails(Box<FailureSearch<'a>>),
     /// The test cannot be shrunk, for this reason.
     Impossible(String),
 }
@@ -67,27 +67,27 @@ pub enum Start<'a> {
 /// What came of one input.
 enum Tried {
     Agreed,
-    Failed(Box<Failure>),
+    Failed(Box<Disagreement>),
     /// The oracle has no answer, for this reason.
     Refused(String),
 }
 
-impl<'a> Trial<'a> {
+impl<'a> FailureSearch<'a> {
     /// Tries `input`, which is `written` in the fixed layout. The search after that ends at `deadline`.
     pub fn begin(
-        mut bench: Bench<'a>,
+        mut comparison: Comparison<'a>,
         written: &Document,
         input: &Document,
         deadline: Instant,
     ) -> Result<Start<'a>> {
-        let first = bench.try_input(input)?;
-        let who = bench.grader.who();
+        let first = comparison.try_input(input)?;
+        let who = comparison.grader.who();
         let why = match first {
-            _ if bench.is_late() => "the budget for the whole run was used up".to_owned(),
+            _ if comparison.is_late() => "the budget for the whole run was used up".to_owned(),
             Tried::Failed(failure) => {
-                bench.deadline = Some(deadline);
-                return Ok(Start::Fails(Box::new(Trial {
-                    bench,
+                comparison.deadline = Some(deadline);
+                return Ok(Start::Fails(Box::new(FailureSearch {
+                    comparison,
                     failure: *failure,
                     tried: HashSet::new(),
                     hasher: RandomState::new(),
@@ -95,7 +95,7 @@ impl<'a> Trial<'a> {
             }
             Tried::Agreed
                 if written.text != input.text
-                    && matches!(bench.try_input(written)?, Tried::Failed(_)) =>
+                    && matches!(comparison.try_input(written)?, Tried::Failed(_)) =>
             {
                 let layout = match input.form {
                     Form::Json => "a value a line, with sorted keys",
@@ -104,7 +104,7 @@ impl<'a> Trial<'a> {
                 format!("{who} is right when the same input has {layout}")
             }
             Tried::Agreed => format!("{who} agrees with the oracle, so the test may be at fault"),
-            Tried::Refused(why) if bench.reference.is_some() => {
+            Tried::Refused(why) if comparison.reference.is_some() => {
                 format!("the oracle has no answer: {why}")
             }
             Tried::Refused(why) => {
@@ -118,31 +118,31 @@ impl<'a> Trial<'a> {
         self.tried.len()
     }
 
-    pub fn into_failure(self) -> Failure {
+    pub fn into_failure(self) -> Disagreement {
         self.failure
     }
 }
 
-impl Judge for Trial<'_> {
+impl Property for FailureSearch<'_> {
     /// Returns the first candidate that fails. Several are tried at once, but they count in order,
     /// so the number of jobs changes nothing.
     fn first(&mut self, candidates: Candidates) -> Result<Option<Json>> {
-        let bench = &self.bench;
+        let comparison = &self.comparison;
         let mut known = self.tried.clone();
         let mut found = None;
         let fresh = candidates
-            .take_while(|_| !bench.is_late())
+            .take_while(|_| !comparison.is_late())
             .map(|stream| (self.hasher.hash_one(&stream), stream))
             .filter(|(hash, _)| known.insert(*hash));
         let work = |(hash, stream): (u64, Json)| {
-            let input = Document::of_parts(bench.pair.form, stream.items().to_vec());
-            Ok(match bench.try_input(&input)? {
+            let input = Document::of_parts(comparison.pair.form, stream.items().to_vec());
+            Ok(match comparison.try_input(&input)? {
                 // A run that the deadline cut short shows nothing.
-                Tried::Failed(failure) if !bench.is_late() => (hash, Some((stream, *failure))),
+                Tried::Failed(failure) if !comparison.is_late() => (hash, Some((stream, *failure))),
                 _ => (hash, None),
             })
         };
-        Workers::unpinned(bench.jobs).run(fresh, work, |(hash, failed)| {
+        Workers::unpinned(comparison.jobs).run(fresh, work, |(hash, failed)| {
             self.tried.insert(hash);
             Ok(match failed {
                 Some((stream, failure)) if failure.symptom == self.failure.symptom => {
@@ -157,11 +157,11 @@ impl Judge for Trial<'_> {
     }
 
     fn is_out_of_time(&self) -> bool {
-        self.bench.is_late()
+        self.comparison.is_late()
     }
 }
 
-impl Bench<'_> {
+impl Comparison<'_> {
     fn is_late(&self) -> bool {
         self.deadline.is_some_and(|end| Instant::now() >= end)
     }
@@ -187,7 +187,7 @@ impl Bench<'_> {
         if self.reference.is_none() {
             judgement.explain(truth.background);
         }
-        Ok(Tried::Failed(Box::new(Failure {
+        Ok(Tried::Failed(Box::new(Disagreement {
             symptom: Symptom::of(&judgement),
             expected,
             judgement,
@@ -195,7 +195,7 @@ impl Bench<'_> {
     }
 
     /// Asks a program, or else xadmin.
-    fn ask(&self, program: Option<&Examinee>, input: &Document) -> Result<Answer> {
+    fn ask(&self, program: Option<&GradedProgram>, input: &Document) -> Result<Answer> {
         match (program, &self.harness) {
             (Some(program), _) => program.answer(input, self.deadline),
             (None, Some(harness)) => self.grader.oracle.answer(Question {

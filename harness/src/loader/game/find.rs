@@ -28,7 +28,7 @@ pub struct GameFile {
 }
 
 /// Where a game's name has led.
-pub enum Place {
+pub enum GameLocation {
     Disk(GameFile),
     Bundled(&'static str),
 }
@@ -38,7 +38,7 @@ pub fn locate<'a>(
     written: &'a str,
     search: &Search,
     loader: &Loader,
-) -> Result<(Place, Option<&'a str>), String> {
+) -> Result<(GameLocation, Option<&'a str>), String> {
     let (name, argument) = match written.split_once(':') {
         Some((name, argument)) if search.existing(written).is_none() => (name, Some(argument)),
         _ => (written, None),
@@ -51,14 +51,14 @@ pub fn locate<'a>(
             .flat_map(|folder| games_in(folder, loader))
     };
     let place = if !is_path && let Some(file) = offered().find(|game| game.name == name) {
-        Place::Disk(file)
+        GameLocation::Disk(file)
     } else if let Some(bundled) = bundled::games().find(|&game| game == name) {
         if crate::game::rulebook(bundled).is_some() {
             return Err(format!("{name} takes nothing after a colon"));
         }
-        Place::Bundled(bundled)
+        GameLocation::Bundled(bundled)
     } else if let Some(path) = search.existing(name).or_else(|| unready(name, search)) {
-        Place::Disk(GameFile::at(&path)?)
+        GameLocation::Disk(GameFile::at(&path)?)
     } else if is_path {
         return Err(format!("there is no game at {:?}", text::clip(name, 200)));
     } else {

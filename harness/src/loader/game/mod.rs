@@ -19,7 +19,7 @@ use crate::game::{Game, Rules};
 use crate::record::Limits;
 use crate::text;
 use files::GameFiles;
-use find::Place;
+use find::GameLocation;
 use pool::Pool;
 
 /// Finds games, and loads them.
@@ -81,11 +81,11 @@ impl Games<'_> {
             .collect()
     }
 
-    fn start(&self, place: Place, argument: Option<&str>, limits: Limits) -> Result<Pool> {
-        let ignores_sides = self.search.ignores_sides && matches!(place, Place::Bundled(_));
+    fn start(&self, place: GameLocation, argument: Option<&str>, limits: Limits) -> Result<Pool> {
+        let ignores_sides = self.search.ignores_sides && matches!(place, GameLocation::Bundled(_));
         let mut files = match place {
-            Place::Disk(file) => GameFiles::copy(self.loader, file)?,
-            Place::Bundled(name) => GameFiles::unpack(self.loader, name)?,
+            GameLocation::Disk(file) => GameFiles::copy(self.loader, file)?,
+            GameLocation::Bundled(name) => GameFiles::unpack(self.loader, name)?,
         };
         files.argument = argument.map(str::to_owned);
         if let Some(local) = argument.and_then(|argument| find::local_module(argument, self.search))

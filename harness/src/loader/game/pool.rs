@@ -36,7 +36,7 @@ pub struct Pool {
 }
 
 /// One of a pool's processes. It goes back when it is dropped, unless it has failed.
-pub struct Process {
+pub struct GameProcess {
     pub pool: Arc<Pool>,
     hosted: Option<Hosted>,
 }
@@ -92,18 +92,18 @@ impl Pool {
         })
     }
 
-    pub fn take(self: &Arc<Pool>) -> Process {
+    pub fn take(self: &Arc<Pool>) -> GameProcess {
         let idle = lock(&self.idle).pop();
         let mut hosted = idle.unwrap_or_else(|| Hosted::start(&self.spawner, &self.setup, None));
         hosted.clear_log();
-        Process {
+        GameProcess {
             pool: self.clone(),
             hosted: Some(hosted),
         }
     }
 }
 
-impl Process {
+impl GameProcess {
     /// Makes one call of the protocol.
     pub fn ask(&mut self, name: &str, arguments: impl Serialize) -> Result<Value> {
         self.ask_within(name, arguments, self.pool.spawner.limits.call())
@@ -178,7 +178,7 @@ impl Process {
     }
 }
 
-impl Drop for Process {
+impl Drop for GameProcess {
     fn drop(&mut self) {
         let sound = self
             .hosted

@@ -22,15 +22,15 @@ use crate::text;
 pub(super) const ABI_KEY: &str = "abi-mismatch";
 
 /// Why a library cannot be used.
-enum Unfit {
+enum Unusable {
     /// It was built for another ABI.
     Abi(String),
     Other(String),
 }
 
-impl From<String> for Unfit {
-    fn from(reason: String) -> Unfit {
-        Unfit::Other(reason)
+impl From<String> for Unusable {
+    fn from(reason: String) -> Unusable {
+        Unusable::Other(reason)
     }
 }
 
@@ -54,8 +54,8 @@ fn serve(path: &Path, wire: &mut Wire) -> io::Result<()> {
     let opened = open(path).and_then(|plugin| Ok((check_identity(&plugin.identify())?, plugin)));
     let (identity, mut plugin) = match opened {
         Ok(both) => both,
-        Err(Unfit::Other(reason)) => return wire.write_fault(FaultKind::Load, &reason),
-        Err(Unfit::Abi(reason)) => {
+        Err(Unusable::Other(reason)) => return wire.write_fault(FaultKind::Load, &reason),
+        Err(Unusable::Abi(reason)) => {
             let fault = Fault::new(FaultKind::Load, format!("ABI mismatch: {reason}"));
             return wire.write_line(&json!({FAULT_KEY: fault, ABI_KEY: true}).to_string());
         }
@@ -100,7 +100,7 @@ fn serve(path: &Path, wire: &mut Wire) -> io::Result<()> {
     Ok(())
 }
 
-fn open(path: &Path) -> Result<Box<dyn Plugin>, Unfit> {
+fn open(path: &Path) -> Result<Box<dyn Plugin>, Unusable> {
     check_file(path)?;
     // Without DEEPBIND, a C strategy's call to its own `step` or `error` would go to the C library's.
     // NOW makes a missing function fail the load, and not the turn that first calls it.
@@ -120,9 +120,9 @@ fn open(path: &Path) -> Result<Box<dyn Plugin>, Unfit> {
     // Never unloaded: `abi_stable` keeps references into it.
     let library = Box::leak(Box::new(Library::from(library)));
     stable::open(library)
-        .or_else(|| Some(plain_c::open(library)?.map_err(Unfit::Other)))
+        .or_else(|| Some(plain_c::open(library)?.map_err(Unusable::Other)))
         .unwrap_or_else(|| {
-            Err(Unfit::Other(
+            Err(Unusable::Other(
                 "this library is not an xadmin plugin: it has neither the SDK's export nor \
              the C function xadmin_identify"
                     .to_owned(),
@@ -161,17 +161,17 @@ fn check_file(path: &Path) -> Result<(), String> {
     Ok(())
 }
 
-fn check_identity(identity: &str) -> Result<Value, Unfit> {
+fn check_identity(identity: &str) -> Result<Value, Unusable> {
     let parsed: Value = serde_json::from_str(identity).unwrap_or_default();
     let ours = xadmin_sdk::abi::VERSION;
     match (parsed["abi"].as_u64(), parsed["game"].as_str()) {
         (Some(abi), Some(game)) if abi == u64::from(ours) => {
             Ok(json!({"game": game, "bank": parsed["bank"] == true}))
         }
-        (Some(abi), Some(_)) => Err(Unfit::Abi(format!(
+        (Some(abi), Some(_)) => Err(Unusable::Abi(format!(
             "the plugin has version {abi} and xadmin has {ours}; rebuild it"
         ))),
-        _ => Err(Unfit::Other(format!(
+        _ => Err(Unusable::Other(format!(
             "the plugin identifies itself as `{}`, not as {{\"abi\": {ours}, \"game\": …}}",
             text::clip(identity, 80)
         ))),

@@ -4,7 +4,7 @@ use abi_stable::library::{AbiHeaderRef, LibraryError, ROOT_MODULE_LOADER_NAME_WI
 use libloading::Library;
 use xadmin_sdk::abi::{Handle, PluginRef};
 
-use super::{Plugin, Unfit};
+use super::{Plugin, Unusable};
 
 struct Stable {
     table: PluginRef,
@@ -13,7 +13,7 @@ struct Stable {
 
 /// Opens a library of the SDK's. Returns `None` if the library does not use `abi_stable`. Its own
 /// `load_from_file` is of no use here, because that gives the first library for every later path.
-pub fn open(library: &'static Library) -> Option<Result<Box<dyn Plugin>, Unfit>> {
+pub fn open(library: &'static Library) -> Option<Result<Box<dyn Plugin>, Unusable>> {
     // SAFETY: `abi_stable` reserves this symbol for its header, and `upgrade` checks that it is one.
     let header =
         *unsafe { library.get::<AbiHeaderRef>(ROOT_MODULE_LOADER_NAME_WITH_NUL.as_bytes()) }
@@ -26,7 +26,7 @@ pub fn open(library: &'static Library) -> Option<Result<Box<dyn Plugin>, Unfit>>
             table,
             player: None,
         })),
-        Err(error) => Err(Unfit::Abi(format!(
+        Err(error) => Err(Unusable::Abi(format!(
             "{}; rebuild it against this xadmin's SDK",
             summarise(&error)
         ))),

@@ -23,7 +23,7 @@ const PURE_MODULES: &str = "__future__ abc array bisect collections copy datacla
     textwrap types typing";
 
 /// Where a script finds modules, besides the interpreter's module path.
-pub struct Places<'a> {
+pub struct ModuleFolders<'a> {
     /// The script's own file. It is empty if the script has none.
     pub script: &'a Path,
     /// The top of its snapshot.
@@ -51,7 +51,11 @@ pub struct Imports {
 
 impl Imports {
     /// Finds all that a script imports. `scripts` are the outlines of the entry and of any adapter.
-    pub fn of(scripts: &[Arc<Outline>], places: &Places, parser: &Parser) -> Result<Imports> {
+    pub fn of(
+        scripts: &[Arc<Outline>],
+        places: &ModuleFolders,
+        parser: &Parser,
+    ) -> Result<Imports> {
         let mut imports = Imports::default();
         let mut unread = Vec::new();
         for script in scripts {
@@ -76,7 +80,7 @@ impl Imports {
     }
 
     /// Takes in the outline of one file, and gives the files that it imports.
-    fn note(&mut self, outline: &Outline, file: &Path, places: &Places) -> Vec<PathBuf> {
+    fn note(&mut self, outline: &Outline, file: &Path, places: &ModuleFolders) -> Vec<PathBuf> {
         let is_in_kit = places.is_in_kit(file);
         self.changes_environment |= outline.changes_environment;
         self.kit_varies |= is_in_kit && (outline.has_effects || outline.error.is_some());
@@ -110,7 +114,7 @@ impl Imports {
     }
 }
 
-impl Places<'_> {
+impl ModuleFolders<'_> {
     fn is_in_kit(&self, file: &Path) -> bool {
         self.kit.is_some_and(|kit| file.starts_with(kit))
     }

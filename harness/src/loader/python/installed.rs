@@ -13,9 +13,9 @@ const LAZY_PARTS: [(&str, &[&str]); 2] = [
 ];
 
 /// The folders of the module path that packages are installed in.
-pub struct Installed(Vec<Site>);
+pub struct Installed(Vec<PackageFolder>);
 
-struct Site {
+struct PackageFolder {
     folder: PathBuf,
     /// The modules at its top that are libraries, whose files' names say what they were built for.
     compiled: BTreeSet<String>,
@@ -23,7 +23,12 @@ struct Site {
 
 impl Installed {
     pub fn on(module_path: &[PathBuf]) -> Installed {
-        Installed(module_path.iter().flat_map(|path| Site::at(path)).collect())
+        Installed(
+            module_path
+                .iter()
+                .flat_map(|path| PackageFolder::at(path))
+                .collect(),
+        )
     }
 
     /// Returns the installed modules that these imports load, each with the packages above it. A
@@ -40,7 +45,7 @@ impl Installed {
             }
         }
         let sites = self.0.iter();
-        let open: Vec<&Site> = sites
+        let open: Vec<&PackageFolder> = sites
             .filter(|site| !secrets.lie_under(&site.folder))
             .collect();
         names.retain(|name| open.iter().any(|site| site.holds(name)));
@@ -48,9 +53,9 @@ impl Installed {
     }
 }
 
-impl Site {
+impl PackageFolder {
     /// Returns `None` if packages are not installed in this folder.
-    fn at(folder: &Path) -> Option<Site> {
+    fn at(folder: &Path) -> Option<PackageFolder> {
         let entries = folder.read_dir().ok()?.flatten();
         let paths: Vec<PathBuf> = entries.map(|entry| entry.path()).collect();
         let with_extension = |wanted: &'static str| {
@@ -62,7 +67,7 @@ impl Site {
             return None;
         }
         let module = |file: &PathBuf| Some(file.file_prefix()?.to_str()?.to_owned());
-        Some(Site {
+        Some(PackageFolder {
             compiled: with_extension("so").filter_map(module).collect(),
             folder: folder.canonicalize().ok()?,
         })

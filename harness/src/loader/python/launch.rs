@@ -3,11 +3,11 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::imports::{Imports, Places};
+use super::imports::{Imports, ModuleFolders};
 use super::installed::Installed;
 use super::interpreter::Interpreter;
 use super::parser::Parser;
-use super::preload::{Choice, Launchers, Modules};
+use super::preload::{LauncherChoice, Modules, PackageLaunchers};
 use crate::error::Result;
 use crate::process::{Allowance, Secrets, Supervisor};
 
@@ -16,13 +16,13 @@ pub struct Python {
     pub interpreter: Arc<Interpreter>,
     pub parser: Parser,
     installed: Installed,
-    launchers: Launchers,
+    launchers: PackageLaunchers,
     supervisor: Arc<Supervisor>,
 }
 
 /// How the children for one script are started.
 pub struct Launch {
-    pub choice: Choice,
+    pub choice: LauncherChoice,
     pub(super) module_path: Vec<String>,
     /// The files that its first child compiles for the others.
     pub(super) helpers: Vec<PathBuf>,
@@ -54,7 +54,7 @@ impl Python {
         Ok(Python {
             parser: Parser::new(interpreter.clone(), supervisor.clone()),
             installed: Installed::on(&interpreter.path),
-            launchers: Launchers::new(supervisor.clone(), interpreter.launcher()),
+            launchers: PackageLaunchers::new(supervisor.clone(), interpreter.launcher()),
             supervisor: supervisor.clone(),
             interpreter,
         })
@@ -65,7 +65,7 @@ impl Python {
         &self,
         source: &str,
         adapter: Option<&str>,
-        places: &Places,
+        places: &ModuleFolders,
         secrets: &Secrets,
     ) -> Result<Launch> {
         self.supervisor.warm_up(&self.interpreter.launcher())?;
@@ -89,7 +89,7 @@ impl Python {
     pub fn for_game(&self) -> Result<Launch> {
         let runtime = self.interpreter.launcher();
         self.supervisor.warm_up(&runtime)?;
-        let choice = Choice {
+        let choice = LauncherChoice {
             runtime,
             early: Modules::new(),
             extra_mb: 0,

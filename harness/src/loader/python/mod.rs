@@ -16,7 +16,7 @@ pub const BROKEN_ADAPTER: &str = "the game's adapter.py cannot be loaded: ";
 
 pub use calls::calls;
 pub use identity::identity;
-pub use imports::Places;
+pub use imports::ModuleFolders;
 pub use interpreter::HOST;
 pub use launch::{Launch, Python};
 pub use script::Script;

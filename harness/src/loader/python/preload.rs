@@ -37,17 +37,17 @@ const TRIAL_LIMIT: Duration = Duration::from_secs(30);
 const TRIAL_MEMORY_MB: u64 = 8192;
 
 /// The launchers that have been started, by the modules that each holds.
-pub struct Launchers {
+pub struct PackageLaunchers {
     supervisor: Arc<Supervisor>,
     plain: Runtime,
     /// A launcher is `None` if its modules cannot be shared.
     by_modules: Mutex<BTreeMap<Modules, Arc<OnceLock<Option<Runtime>>>>>,
     /// By the modules that a launcher holds, and those that were imported after them.
-    trials: Mutex<BTreeMap<(Modules, Modules), Trial>>,
+    trials: Mutex<BTreeMap<(Modules, Modules), ImportCost>>,
 }
 
 /// The launcher for one script, and what makes up for the modules that it lacks.
-pub struct Choice {
+pub struct LauncherChoice {
     pub runtime: Runtime,
     /// What each child imports before it is given the script, just as a launcher would have.
     pub early: Modules,
@@ -57,15 +57,15 @@ pub struct Choice {
 
 /// What it took to import some modules.
 #[derive(Clone, Copy, Default, Deserialize)]
-struct Trial {
+struct ImportCost {
     megabytes: u64,
     seconds: f64,
     is_shareable: bool,
 }
 
-impl Launchers {
-    pub fn new(supervisor: Arc<Supervisor>, plain: Runtime) -> Launchers {
-        Launchers {
+impl PackageLaunchers {
+    pub fn new(supervisor: Arc<Supervisor>, plain: Runtime) -> PackageLaunchers {
+        PackageLaunchers {
             supervisor,
             plain,
             by_modules: Mutex::default(),
@@ -80,7 +80,7 @@ impl Launchers {
         installed: &Modules,
         module_path: &[String],
         readable: &Readable,
-    ) -> Result<Choice> {
+    ) -> Result<LauncherChoice> {
         let needed = installed | &imports.kit_modules;
         let stages = stages(imports, installed);
         for modules in stages.iter().filter(|modules| !modules.is_empty()) {
@@ -96,7 +96,7 @@ impl Launchers {
         if !try_out(&early)?.is_shareable {
             early.clear();
         }
-        Ok(Choice {
+        Ok(LauncherChoice {
             runtime,
             early,
             extra_mb: lacking.megabytes,
@@ -147,9 +147,9 @@ impl Launchers {
         modules: &Modules,
         module_path: &[String],
         readable: &Readable,
-    ) -> Result<Trial> {
+    ) -> Result<ImportCost> {
         if modules.is_empty() {
-            return Ok(Trial::default());
+            return Ok(ImportCost::default());
         }
         let key = (held.clone(), modules.clone());
         if let Some(trial) = lock(&self.trials).get(&key) {
@@ -167,9 +167,9 @@ impl Launchers {
         let task = task.to_string();
         let mut child = self.supervisor.spawn(runtime, &permissions, &task, None)?;
         let trial = match child.receive(TRIAL_LIMIT, MAX_REPLY_BYTES) {
-            Ok(reply) => Trial::deserialize(reply).unwrap_or_default(),
+            Ok(reply) => ImportCost::deserialize(reply).unwrap_or_default(),
             Err(Stop::Machine(error)) => return Err(error),
-            Err(_) => Trial::default(),
+            Err(_) => ImportCost::default(),
         };
         lock(&self.trials).insert(key, trial);
         Ok(trial)

@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 use nix::unistd::{Pid, getpgid};
 use serde::{Deserialize, Serialize};
 
-use super::procfs::{self, Process, Usage};
+use super::procfs::{self, CoreTime, Process};
 use crate::error::Error;
 
 /// A call that is quicker than this is charged its time on the wall, and never touches `/proc`.
@@ -55,7 +55,7 @@ impl Overrun {
 }
 
 /// The clock of one call, or of one run of a program.
-pub struct Clock {
+pub struct FairClock {
     leader: Pid,
     /// Whether the leader may have started processes, which means searching for them.
     has_group: bool,
@@ -64,9 +64,9 @@ pub struct Clock {
     last_look: Duration,
     next_look: Duration,
     /// What the leader had used when it was last measured, before this call.
-    before: Usage,
+    before: CoreTime,
     /// What it used of the time until the first look.
-    opening: Usage,
+    opening: CoreTime,
     /// The CPU time of all the processes at the first look, and what they have used since.
     first_cpu: Option<Duration>,
     later_cpu: Duration,
@@ -77,17 +77,17 @@ pub struct Clock {
     neediest: Duration,
 }
 
-impl Clock {
-    pub fn start(leader: Pid, has_group: bool, limit: Duration) -> Clock {
-        Clock {
+impl FairClock {
+    pub fn start(leader: Pid, has_group: bool, limit: Duration) -> FairClock {
+        FairClock {
             leader,
             has_group,
             limit,
             start: Instant::now(),
             last_look: Duration::ZERO,
             next_look: FIRST_LOOK.min(limit / 4),
-            before: Usage::default(),
-            opening: Usage::default(),
+            before: CoreTime::default(),
+            opening: CoreTime::default(),
             first_cpu: None,
             later_cpu: Duration::ZERO,
             threads: HashMap::new(),
@@ -96,13 +96,13 @@ impl Clock {
         }
     }
 
-    /// Returns a clock for a process that has been timed before. `before` is what [`Clock::stop`]
+    /// Returns a clock for a process that has been timed before. `before` is what [`FairClock::stop`]
     /// gave then.
-    pub fn after(self, before: Usage) -> Clock {
-        Clock { before, ..self }
+    pub fn after(self, before: CoreTime) -> FairClock {
+        FairClock { before, ..self }
     }
 
-    /// Returns how long until [`Clock::look`] is due.
+    /// Returns how long until [`FairClock::look`] is due.
     pub fn until_look(&self) -> Duration {
         self.next_look.saturating_sub(self.start.elapsed())
     }
@@ -134,8 +134,8 @@ impl Clock {
         Ok(())
     }
 
-    /// Ends the call. It gives the time to charge, and what [`Clock::after`] needs for the next.
-    pub fn stop(mut self) -> (Duration, Usage) {
+    /// Ends the call. It gives the time to charge, and what [`FairClock::after`] needs for the next.
+    pub fn stop(mut self) -> (Duration, CoreTime) {
         let wall = self.wall();
         if wall < QUICK {
             // This time is charged now, so it must not raise the floor of a later call.
@@ -144,7 +144,7 @@ impl Clock {
         }
         // A reply that lay waiting while we had no core is not the process's delay.
         let delay = own_delay().min(wall.saturating_sub(self.last_look));
-        let now = Usage::read(self.leader).unwrap_or(self.before);
+        let now = CoreTime::read(self.leader).unwrap_or(self.before);
         if self.first_cpu.is_none() {
             self.count_opening(now, wall);
         } else {
@@ -177,10 +177,10 @@ impl Clock {
 
     /// Counts the time before the first look. Nothing was read as the call began, so the gains are
     /// since some time before it, and each is held to what would fit in the `wall` time.
-    fn count_opening(&mut self, now: Usage, wall: Duration) {
+    fn count_opening(&mut self, now: CoreTime, wall: Duration) {
         let cpu = now.cpu.saturating_sub(self.before.cpu).min(wall);
         let waiting = now.waiting.saturating_sub(self.before.waiting);
-        self.opening = Usage {
+        self.opening = CoreTime {
             cpu,
             waiting: waiting.min(wall - cpu),
         };
@@ -211,7 +211,7 @@ impl Clock {
             let most = threads.iter().map(gain).max().unwrap_or_default();
             self.runnable += together.max(most);
             self.neediest += most;
-        } else if let Some(now) = Usage::read(self.leader) {
+        } else if let Some(now) = CoreTime::read(self.leader) {
             self.count_opening(now, wall);
         }
         self.threads = threads;

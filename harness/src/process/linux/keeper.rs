@@ -14,7 +14,7 @@ use serde::{Deserialize, Serialize};
 use wait_timeout::ChildExt;
 
 use super::caps::Excess;
-use super::clock::{Clock, Overrun};
+use super::clock::{FairClock, Overrun};
 use super::reaping::{end_descendants, signal_group, wait_for_any};
 use super::sandbox::Confinement;
 use crate::process::ending::Ending;
@@ -37,7 +37,7 @@ pub enum RunEnd {
 
 /// What a keeper tells the harness when its program has ended.
 #[derive(Debug, Serialize, Deserialize)]
-pub struct Report {
+pub struct KeeperReport {
     pub end: RunEnd,
     /// Whether any process may still be running. The harness searches the machine for them only then.
     pub has_leftovers: bool,
@@ -60,7 +60,7 @@ pub fn keep(
         Ok(mut child) => watch(&mut child, limit, &harness)?,
         Err(cause) => RunEnd::Unstarted(program.explain(&cause)),
     };
-    let report = Report {
+    let report = KeeperReport {
         end,
         has_leftovers: wait_for_any(libc::WNOHANG).is_ok(),
     };
@@ -91,7 +91,7 @@ fn start(program: &Program, confinement: Option<Confinement>, wire: Wire) -> io:
 fn watch(child: &mut Child, limit: Duration, mut harness: &UnixStream) -> io::Result<RunEnd> {
     let pid = Pid::from_raw(child.id() as i32);
     harness.set_nonblocking(true)?;
-    let mut clock = Clock::start(pid, true, limit);
+    let mut clock = FairClock::start(pid, true, limit);
     let end = loop {
         if let Some(status) = child.wait_timeout(clock.until_look())? {
             return Ok(RunEnd::Ended(status.into()));

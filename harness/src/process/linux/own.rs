@@ -12,15 +12,15 @@ use nix::sys::stat::{UtimensatFlags, utimensat};
 use nix::sys::time::TimeSpec;
 
 /// A file that was seen to lie in a scratch folder after it was opened.
-pub struct Own {
+pub struct OwnFile {
     file: File,
     /// A link has no mode of its own, and the scratch folder itself may serve another child.
     is_fixed: bool,
 }
 
-impl Own {
+impl OwnFile {
     /// Opens `path`, or fails with `EPERM` if it leads out of `scratch`.
-    pub fn open(path: &Path, scratch: &Path, follow: bool) -> io::Result<Own> {
+    pub fn open(path: &Path, scratch: &Path, follow: bool) -> io::Result<OwnFile> {
         let flags = libc::O_PATH | if follow { 0 } else { libc::O_NOFOLLOW };
         let file = OpenOptions::new()
             .read(true)
@@ -31,7 +31,7 @@ impl Own {
             return Err(Errno::EPERM.into());
         }
         let is_fixed = place == scratch || file.metadata()?.is_symlink();
-        Ok(Own { file, is_fixed })
+        Ok(OwnFile { file, is_fixed })
     }
 
     /// Returns a path that leads to this very file for as long as it is open.
@@ -60,7 +60,7 @@ impl Own {
     }
 }
 
-impl AsFd for Own {
+impl AsFd for OwnFile {
     fn as_fd(&self) -> BorrowedFd<'_> {
         self.file.as_fd()
     }

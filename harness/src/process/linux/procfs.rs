@@ -61,16 +61,16 @@ impl Process {
 
 /// What a process has had of the cores.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Usage {
+pub struct CoreTime {
     /// The CPU time of all its threads.
     pub cpu: Duration,
     /// How long its main thread has waited for a core.
     pub waiting: Duration,
 }
 
-impl Usage {
-    pub fn read(pid: Pid) -> Option<Usage> {
-        Some(Usage {
+impl CoreTime {
+    pub fn read(pid: Pid) -> Option<CoreTime> {
+        Some(CoreTime {
             cpu: cpu_time(pid)?,
             waiting: waiting_time(pid)?,
         })

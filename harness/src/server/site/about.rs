@@ -11,7 +11,7 @@ use crate::author::project::{LEAGUE_FILE, Project, Terms};
 use crate::error::Result;
 use crate::game::Game;
 use crate::loader::Setup;
-use crate::server::archive::Archive;
+use crate::server::archive::ZipBuilder;
 use crate::server::submissions::Server;
 use crate::{bundled, report, text};
 
@@ -99,7 +99,7 @@ fn zip(project: Project, game: &Game) -> Result<Vec<u8>> {
         // The league names the game by its path on this machine.
         files.remove(Path::new(LEAGUE_FILE));
     }
-    let mut archive = Archive::new();
+    let mut archive = ZipBuilder::new();
     for (path, bytes) in files {
         archive.add(&Path::new(USUAL_NAME).join(path), &bytes, false)?;
     }

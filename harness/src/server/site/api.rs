@@ -10,9 +10,9 @@ use serde_json::json;
 
 use super::attempts::{self, Sent};
 use super::staff;
-use super::team::{Overview, subject};
+use super::team::{TeamOverview, subject};
 use super::visit::{Reply, Visit, as_json};
-use crate::server::attempt::{Attempt, Kind};
+use crate::server::attempt::{Attempt, AttemptKind};
 
 /// After this, the client is told to ask again.
 const PATIENCE: Duration = Duration::from_secs(10);
@@ -61,7 +61,7 @@ pub fn team(visit: &Visit) -> Reply {
     let member = visit.api_member()?;
     let team = subject(visit, &member)?;
     let board = visit.site.board()?;
-    as_json(&Overview::new(&visit.site, &board, team, &member)?)
+    as_json(&TeamOverview::new(&visit.site, &board, team, &member)?)
 }
 
 fn report(attempt: Attempt) -> Reply {
@@ -71,8 +71,8 @@ fn report(attempt: Attempt) -> Reply {
         return Ok((StatusCode::ACCEPTED, as_json(&answer)?).into_response());
     };
     let key = match attempt.kind {
-        Kind::Upload => "id",
-        Kind::Practice => "replay",
+        AttemptKind::Upload => "id",
+        AttemptKind::Practice => "replay",
     };
     answer[key] = decision?.into();
     as_json(&answer)

@@ -8,10 +8,10 @@ use tokio::sync::oneshot;
 
 use super::permits::Permit;
 use super::visit::Visit;
-use crate::server::attempt::{Attempt, Decision, Kind};
+use crate::server::attempt::{Attempt, AttemptKind, AttemptResult};
 use crate::server::entry::PlayerId;
 use crate::server::refusal::{Cause, Refusal};
-use crate::server::team::Team;
+use crate::server::team::TeamName;
 use crate::server::upload::{Submission, Upload};
 use crate::sync::spawn;
 use crate::text;
@@ -21,7 +21,7 @@ const LONGEST_FILE_NAME: usize = 200;
 /// An attempt that is stored, and on its way to a decision.
 pub struct Begun {
     attempt: Attempt,
-    decided: oneshot::Receiver<Decision>,
+    decided: oneshot::Receiver<AttemptResult>,
 }
 
 /// What a team sent as an upload.
@@ -38,7 +38,7 @@ impl Begun {
     fn spawn(
         attempt: Attempt,
         permit: Permit,
-        work: impl FnOnce() -> Decision + Send + 'static,
+        work: impl FnOnce() -> AttemptResult + Send + 'static,
     ) -> Result<Begun, Refusal> {
         let (sender, decided) = oneshot::channel();
         spawn("attempt", move || {
@@ -61,7 +61,7 @@ impl Begun {
 }
 
 /// Refuses what it can before any of the body is read. `slack` is what may surround the file.
-pub fn permit_upload(visit: &Visit, team: Team, slack: usize) -> Result<Permit, Refusal> {
+pub fn permit_upload(visit: &Visit, team: TeamName, slack: usize) -> Result<Permit, Refusal> {
     let register = visit.site.server.contest.register();
     register.check_open(&team, Timestamp::now())?;
     let length = visit
@@ -70,7 +70,7 @@ pub fn permit_upload(visit: &Visit, team: Team, slack: usize) -> Result<Permit, 
     if length.unwrap_or(0_usize) > upload_bytes(visit) + slack {
         return Err(too_large(visit));
     }
-    visit.site.permits.take(team, Kind::Upload)
+    visit.site.permits.take(team, AttemptKind::Upload)
 }
 
 /// Returns the most that an upload may hold.
@@ -108,14 +108,14 @@ pub fn upload(visit: &Visit, permit: Permit, sent: Sent) -> Result<Begun, Refusa
 }
 
 /// Begins a game of the team's player `name` against the player whose id is `rival`, or the house.
-pub fn practise(visit: &Visit, team: Team) -> Result<Begun, Refusal> {
+pub fn practise(visit: &Visit, team: TeamName) -> Result<Begun, Refusal> {
     let name = visit.required("name")?;
     let rival = visit
         .parameter("rival")
         .map(str::parse::<PlayerId>)
         .transpose();
     let rival = rival.map_err(|_| Cause::Malformed.because("the rival must be a player's id"))?;
-    let permit = visit.site.permits.take(team, Kind::Practice)?;
+    let permit = visit.site.permits.take(team, AttemptKind::Practice)?;
     let server = visit.site.server.clone();
     let attempt = server.begin_practice(&permit.team, name)?;
     Begun::spawn(attempt.clone(), permit, move || {
@@ -124,7 +124,7 @@ pub fn practise(visit: &Visit, team: Team) -> Result<Begun, Refusal> {
 }
 
 /// Finds the team's attempt that the parameter `id` names.
-pub fn find(visit: &Visit, team: &Team) -> Result<Attempt, Refusal> {
+pub fn find(visit: &Visit, team: &TeamName) -> Result<Attempt, Refusal> {
     let id = visit.required("id")?;
     let attempts = visit.site.store().attempts(team)?;
     let found = attempts.into_iter().find(|attempt| attempt.id == id);

@@ -8,13 +8,13 @@ use jiff::Timestamp;
 use serde::Serialize;
 use xadmin_game::Options;
 
-use super::pages::{Page, Pages};
+use super::pages::{Pages, RenderedPage};
 use crate::error::{Blame, Result};
 use crate::server::contest::Revision;
 use crate::server::entry::PlayerId;
-use crate::server::standings::Standings;
+use crate::server::standings::Leaderboard;
 use crate::server::submissions::Server;
-use crate::server::team::Team;
+use crate::server::team::TeamName;
 use crate::sync::lock;
 
 /// While only games change, standings last this long, or this many times what they took to make.
@@ -27,9 +27,9 @@ pub struct BoardCache(Mutex<Option<Arc<Board>>>);
 
 /// The leaderboard at one moment.
 pub struct Board {
-    pub standings: Standings,
+    pub standings: Leaderboard,
     pub is_final: bool,
-    pub html: Page,
+    pub html: RenderedPage,
     pub json: Bytes,
     revision: Revision,
     phase: Phase,
@@ -47,7 +47,7 @@ enum Phase {
 }
 
 #[derive(Serialize)]
-struct Leaderboard<'a> {
+struct LeaderboardJson<'a> {
     #[serde(flatten)]
     facts: Options,
     game: &'a str,
@@ -56,14 +56,14 @@ struct Leaderboard<'a> {
     closed: bool,
     r#final: bool,
     #[serde(flatten)]
-    standings: &'a Standings,
+    standings: &'a Leaderboard,
     held: Vec<HeldPlayer<'a>>,
 }
 
 #[derive(Serialize)]
 struct HeldPlayer<'a> {
     id: PlayerId,
-    team: Option<&'a Team>,
+    team: Option<&'a TeamName>,
     name: &'a str,
 }
 
@@ -107,14 +107,14 @@ impl Board {
         let (snapshot, revision) = contest.read(|league, revision| (league.snapshot(), revision));
         let register = contest.register();
         let plan = &contest.terms.plan;
-        let standings = Standings::of(&snapshot, plan);
+        let standings = Leaderboard::of(&snapshot, plan);
         let is_final = phase == Phase::Closed && standings.played == standings.scheduled;
         let held = register.holds.iter().map(|hold| HeldPlayer {
             id: hold.player.id,
             team: hold.player.team.as_ref(),
             name: &hold.player.name,
         });
-        let leaderboard = Leaderboard {
+        let leaderboard = LeaderboardJson {
             facts: server.course().facts(&plan.options),
             game: plan.rules.name(),
             rounds: plan.rounds,

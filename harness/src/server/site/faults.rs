@@ -5,11 +5,11 @@ use xadmin_game::{FaultKind, Seat};
 
 use crate::error::Result;
 use crate::server::entry::PlayerId;
-use crate::server::store::{Purpose, Replay, Store};
+use crate::server::store::{KeptGame, Purpose, Store};
 
 /// Who is reading about a player.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Reader {
+pub enum Viewer {
     Public,
     OwnTeam,
     Staff,
@@ -17,7 +17,7 @@ pub enum Reader {
 
 /// One kind of fault at one line, with how often it has happened.
 #[derive(Serialize)]
-pub struct Fault {
+pub struct ListedFault {
     kind: FaultKind,
     description: &'static str,
     times: u32,
@@ -37,10 +37,10 @@ pub struct Fault {
 }
 
 /// Returns the faults, latest first.
-pub fn faults(store: &Store, player: PlayerId, reader: Reader) -> Result<Vec<Fault>> {
-    let mut faults: Vec<Fault> = Vec::new();
+pub fn faults(store: &Store, player: PlayerId, reader: Viewer) -> Result<Vec<ListedFault>> {
+    let mut faults: Vec<ListedFault> = Vec::new();
     for replay in store.replays(player, Purpose::Fault)? {
-        let Some(fault) = Fault::of(store, &replay, reader)? else {
+        let Some(fault) = ListedFault::of(store, &replay, reader)? else {
             continue;
         };
         match faults.iter_mut().find(|known| known.is_like(&fault)) {
@@ -51,22 +51,22 @@ pub fn faults(store: &Store, player: PlayerId, reader: Reader) -> Result<Vec<Fau
     Ok(faults)
 }
 
-impl Fault {
-    fn of(store: &Store, replay: &Replay, reader: Reader) -> Result<Option<Fault>> {
+impl ListedFault {
+    fn of(store: &Store, replay: &KeptGame, reader: Viewer) -> Result<Option<ListedFault>> {
         let Some((_, record)) = store.replay(replay.id)? else {
             return Ok(None);
         };
-        let Some(ejection) = Replay::ejection(&record, replay.player) else {
+        let Some(ejection) = KeptGame::ejection(&record, replay.player) else {
             return Ok(None);
         };
         // A player could choose its line, its turn or its words by what it saw of a private variant.
-        let is_shown = !replay.is_private || reader == Reader::Staff;
+        let is_shown = !replay.is_private || reader == Viewer::Staff;
         let quote = |words: &str| {
             let shown = if is_shown { words } else { "" };
-            (reader != Reader::Public).then(|| shown.to_owned())
+            (reader != Viewer::Public).then(|| shown.to_owned())
         };
         let fault = &ejection.fault;
-        Ok(Some(Fault {
+        Ok(Some(ListedFault {
             kind: fault.kind,
             description: fault.kind.phrase(),
             times: replay.times.unwrap_or_default(),
@@ -81,7 +81,7 @@ impl Fault {
         }))
     }
 
-    fn is_like(&self, other: &Fault) -> bool {
+    fn is_like(&self, other: &ListedFault) -> bool {
         self.kind == other.kind && self.line == other.line && self.private == other.private
     }
 }

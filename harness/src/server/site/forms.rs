@@ -10,7 +10,7 @@ use axum::response::{IntoResponse, Redirect, Response};
 use super::attempts::{self, Sent};
 use super::team::News;
 use super::visit::{FORM_BYTES, Reply, TEAM_PAGE, Visit};
-use crate::server::attempt::{Attempt, Kind};
+use crate::server::attempt::{Attempt, AttemptKind};
 use crate::server::refusal::{Cause, Refusal};
 
 /// After this, the browser is sent to a page that waits.
@@ -82,7 +82,7 @@ pub fn wait(visit: &Visit) -> Reply {
 fn redirect_to_result(attempt: &Attempt) -> Response {
     let page = match (&attempt.decision, attempt.kind) {
         (None, _) => format!("attempt.html?id={}", attempt.id),
-        (Some(Ok(replay)), Kind::Practice) => format!("replay.html?id={replay}"),
+        (Some(Ok(replay)), AttemptKind::Practice) => format!("replay.html?id={replay}"),
         _ => TEAM_PAGE.to_owned(),
     };
     Redirect::to(&page).into_response()

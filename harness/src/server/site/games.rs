@@ -11,7 +11,7 @@ use crate::server::refusal::{Cause, Refusal};
 use crate::server::store::Purpose;
 
 #[derive(Serialize)]
-struct Games {
+struct GamesPage {
     id: PlayerId,
     name: String,
     rivals: Vec<Rival>,
@@ -24,11 +24,11 @@ struct Rival {
     label: String,
     has_left: bool,
     /// These are in the order in which they were played.
-    games: Vec<Game>,
+    games: Vec<ListedGame>,
 }
 
 #[derive(Serialize)]
-struct Game {
+struct ListedGame {
     replay: i64,
     /// `won`, `drew` or `lost`.
     result: String,
@@ -38,16 +38,16 @@ pub fn page(visit: &Visit) -> Reply {
     Ok(visit
         .site
         .pages
-        .render("games.html", &Games::load(visit)?)?
+        .render("games.html", &GamesPage::load(visit)?)?
         .into_response())
 }
 
 pub fn json(visit: &Visit) -> Reply {
-    as_json(&Games::load(visit)?)
+    as_json(&GamesPage::load(visit)?)
 }
 
-impl Games {
-    fn load(visit: &Visit) -> Result<Games, Refusal> {
+impl GamesPage {
+    fn load(visit: &Visit) -> Result<GamesPage, Refusal> {
         let unidentified = || Cause::Unidentified.because("sign in to see your player's games");
         let reader = visit.reader()?.ok_or_else(unidentified)?;
         let id: PlayerId = visit.id()?;
@@ -60,13 +60,13 @@ impl Games {
             return Err(Cause::Forbidden.because("this player is not yours"));
         }
 
-        let mut by_rival = BTreeMap::<PlayerId, Vec<Game>>::new();
+        let mut by_rival = BTreeMap::<PlayerId, Vec<ListedGame>>::new();
         for replay in store.replays(id, Purpose::Pair)?.iter().rev() {
             let rival = replay
                 .rival
                 .filter(|&rival| rival != id)
                 .unwrap_or(replay.player);
-            by_rival.entry(rival).or_default().push(Game {
+            by_rival.entry(rival).or_default().push(ListedGame {
                 replay: replay.id,
                 result: replay.result_for(id).to_owned(),
             });
@@ -81,7 +81,7 @@ impl Games {
             });
         }
         rivals.sort_by_key(|rival| rival.has_left);
-        Ok(Games {
+        Ok(GamesPage {
             id,
             name: player.name,
             rivals,

@@ -9,7 +9,7 @@ use crate::error::Result;
 use crate::http;
 use crate::server::refusal::{Cause, Refusal};
 use crate::server::register::Member;
-use crate::server::team::Team;
+use crate::server::team::TeamName;
 
 impl Visit {
     pub fn cookie(&self) -> Option<&str> {
@@ -96,7 +96,7 @@ impl Visit {
         Ok(member)
     }
 
-    pub fn form_team(&self) -> Result<Team, Refusal> {
+    pub fn form_team(&self) -> Result<TeamName, Refusal> {
         require_team(self.form_member()?)
     }
 
@@ -108,7 +108,7 @@ impl Visit {
         self.identify(self.bearer())
     }
 
-    pub fn api_team(&self) -> Result<Team, Refusal> {
+    pub fn api_team(&self) -> Result<TeamName, Refusal> {
         require_team(self.api_member()?)
     }
 
@@ -142,7 +142,7 @@ impl Visit {
         Ok(holder)
     }
 
-    pub fn named_team(&self) -> Result<Option<Team>, Refusal> {
+    pub fn named_team(&self) -> Result<Option<TeamName>, Refusal> {
         let course = self.site.server.course();
         let team = self.parameter("team").map(|written| course.team(written));
         team.transpose()
@@ -177,7 +177,7 @@ pub fn require_staff(member: Member) -> Result<Member, Refusal> {
         .because("this is only for staff, who have a row of their own on the roster"))
 }
 
-fn require_team(member: Member) -> Result<Team, Refusal> {
+fn require_team(member: Member) -> Result<TeamName, Refusal> {
     if member.is_staff {
         return Err(Cause::Forbidden.because("staff have no players; use a team's token"));
     }

@@ -42,7 +42,7 @@ pub struct Pages(Environment<'static>);
 
 /// Clones share their bytes, so a cached page is cheap to send again.
 #[derive(Clone)]
-pub struct Page(Bytes);
+pub struct RenderedPage(Bytes);
 
 impl Pages {
     pub fn new(
@@ -114,21 +114,21 @@ impl Pages {
         Ok(Pages(templates))
     }
 
-    pub fn render(&self, name: &str, content: &impl Serialize) -> Result<Page> {
+    pub fn render(&self, name: &str, content: &impl Serialize) -> Result<RenderedPage> {
         let template = self.0.get_template(name);
         let page = template.and_then(|template| template.render(Serde(content)));
-        Ok(Page(page.blame_machine(name)?.into()))
+        Ok(RenderedPage(page.blame_machine(name)?.into()))
     }
 }
 
-impl Page {
+impl RenderedPage {
     /// Forbids frames, for a page with buttons over which another site could lay its own.
     pub fn unframed(self) -> Response {
         ([(header::X_FRAME_OPTIONS, "DENY")], self).into_response()
     }
 }
 
-impl IntoResponse for Page {
+impl IntoResponse for RenderedPage {
     fn into_response(self) -> Response {
         (
             [(header::CONTENT_SECURITY_POLICY, NO_SCRIPTS)],

@@ -4,10 +4,10 @@ use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
 use super::rates::Rates;
-use crate::server::attempt::Kind;
+use crate::server::attempt::AttemptKind;
 use crate::server::refusal::{Cause, Refusal};
 use crate::server::submissions::Quotas;
-use crate::server::team::Team;
+use crate::server::team::TeamName;
 use crate::sync::lock;
 use crate::text;
 
@@ -16,24 +16,24 @@ const AT_ONCE_PER_TEAM: usize = 3;
 /// What gives each [`Permit`].
 pub struct Permits {
     quotas: Quotas,
-    usage: Arc<Mutex<Tally>>,
+    usage: Arc<Mutex<PermitCounts>>,
 }
 
-struct Tally {
+struct PermitCounts {
     /// A team for each attempt that is arriving, waiting or running.
-    busy: Vec<Team>,
-    rates: Rates<(Team, Kind)>,
+    busy: Vec<TeamName>,
+    rates: Rates<(TeamName, AttemptKind)>,
 }
 
 /// A team's leave to make one attempt. It is taken before an upload is read.
 pub struct Permit {
-    pub team: Team,
-    usage: Arc<Mutex<Tally>>,
+    pub team: TeamName,
+    usage: Arc<Mutex<PermitCounts>>,
 }
 
 impl Permits {
     pub fn new(quotas: Quotas) -> Permits {
-        let usage = Tally {
+        let usage = PermitCounts {
             busy: Vec::new(),
             rates: Rates::new(quotas.per_hour, Duration::from_secs(3600)),
         };
@@ -43,14 +43,14 @@ impl Permits {
         }
     }
 
-    pub fn take(&self, team: Team, kind: Kind) -> Result<Permit, Refusal> {
+    pub fn take(&self, team: TeamName, kind: AttemptKind) -> Result<Permit, Refusal> {
         let mut usage = lock(&self.usage);
         let now = Instant::now();
         let key = (team.clone(), kind);
         if let Some(wait) = usage.rates.wait(&key, now) {
             let noun = match kind {
-                Kind::Upload => "upload",
-                Kind::Practice => "practice game",
+                AttemptKind::Upload => "upload",
+                AttemptKind::Practice => "practice game",
             };
             return Err(Cause::TooOften.because(format!(
                 "the limit is {} an hour; try again in {}",

@@ -5,28 +5,28 @@ use serde::Serialize;
 use serde_json::json;
 
 use super::board::Board;
-use super::faults::{Fault, Reader, faults};
+use super::faults::{ListedFault, Viewer, faults};
 use super::state::Site;
 use super::visit::{Reply, Visit, as_json};
 use crate::error::Result;
 use crate::server::course::Axes;
 use crate::server::entry::PlayerId;
 use crate::server::refusal::{Cause, Refusal};
-use crate::server::standings::Standing;
-use crate::server::store::{Purpose, Replay};
+use crate::server::standings::LeaderboardRow;
+use crate::server::store::{KeptGame, Purpose};
 use crate::tournament::stats::{Counts, Tally};
 
 #[derive(Serialize)]
 struct Profile<'a> {
     #[serde(flatten)]
-    standing: &'a Standing,
+    standing: &'a LeaderboardRow,
     /// The labels of a grid whose rows and columns have the same ones.
     #[serde(skip_serializing_if = "Option::is_none")]
     conditions: Option<&'a [String]>,
     rows: &'a [String],
     columns: &'a [String],
     grid: Vec<Vec<Cell>>,
-    faults: Vec<Fault>,
+    faults: Vec<ListedFault>,
 }
 
 #[derive(Serialize)]
@@ -71,7 +71,7 @@ impl<'a> Profile<'a> {
             rows: &axes.rows,
             columns: &axes.columns,
             grid,
-            faults: faults(&visit.site.store(), id, Reader::Public)?,
+            faults: faults(&visit.site.store(), id, Viewer::Public)?,
         })
     }
 }
@@ -93,8 +93,8 @@ fn grid(site: &Site, player: PlayerId, axes: &Axes) -> Result<Vec<Vec<Cell>>> {
     });
     let replays = site.store().replays(player, Purpose::Cell)?;
     let cell = |row: usize, column: usize| {
-        let topic = Replay::cell_topic(&axes.rows[row], &axes.columns[column]);
-        let score = |replay: &Replay| replay.score.unwrap_or_default();
+        let topic = KeptGame::cell_topic(&axes.rows[row], &axes.columns[column]);
+        let score = |replay: &KeptGame| replay.score.unwrap_or_default();
         let kept = replays
             .iter()
             .filter(|replay| replay.topic == topic && !replay.is_private);

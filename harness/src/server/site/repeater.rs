@@ -11,7 +11,7 @@ use crate::error::{Blame, Result};
 use crate::game::{Game, Limits};
 use crate::loader::{PYTHON_SOURCES, Setup, python_calls};
 use crate::record::{GameRecord, retrace};
-use crate::server::archive::Archive;
+use crate::server::archive::ZipBuilder;
 use crate::{source, text};
 
 /// One player's part in a game.
@@ -27,7 +27,7 @@ pub struct Repeat<'a> {
 impl Repeat<'_> {
     /// Returns the zip. Of the game it has only what every player is given.
     pub fn zip(&self) -> Result<Vec<u8>> {
-        let mut archive = Archive::new();
+        let mut archive = ZipBuilder::new();
         for (path, bytes) in bundled::files_of(&PYTHON_SOURCES) {
             let is_program = path == Path::new("repeat.py");
             archive.add(

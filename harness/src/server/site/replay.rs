@@ -11,15 +11,15 @@ use crate::game::Rules;
 use crate::http;
 use crate::observer::{self, Detail, Drawer};
 use crate::record::{Conclusion, Entrant, Event, GameRecord, Header, Limits, Plan};
-use crate::server::entry::{Entry, PlayerId};
+use crate::server::entry::{EnteredPlayer, PlayerId};
 use crate::server::refusal::{Cause, Refusal};
-use crate::server::store::Replay;
+use crate::server::store::KeptGame;
 use crate::tournament::stats::Tally;
 
 /// A kept game, as one reader may see it. The game's players are its seats.
 struct Shown {
     game: GameRecord,
-    players: Vec<Entry>,
+    players: Vec<EnteredPlayer>,
     /// The seat of the reader's own player, or else of the player whose page links to the game.
     seat: usize,
     detail: Detail,
@@ -41,8 +41,8 @@ pub fn page(visit: &Visit) -> Reply {
 
 pub fn json(visit: &Visit) -> Reply {
     let Shown { game, players, .. } = Shown::load(visit)?;
-    let name = |player: &Entry| {
-        let is_alike = |other: &Entry| other.name == player.name && other.id != player.id;
+    let name = |player: &EnteredPlayer| {
+        let is_alike = |other: &EnteredPlayer| other.name == player.name && other.id != player.id;
         if players.iter().any(is_alike) {
             visit.site.server.course().label(player)
         } else {
@@ -113,7 +113,7 @@ impl Shown {
         let store = visit.site.store();
         let (replay, mut game) = store.replay(visit.id()?)?.ok_or_else(absent)?;
         let players = game.players.iter().map(|&id| store.entry(id as PlayerId));
-        let players: Vec<Entry> = players.collect::<Result<_>>()?;
+        let players: Vec<EnteredPlayer> = players.collect::<Result<_>>()?;
         let seat_of = |id: PlayerId| players.iter().position(|player| player.id == id);
 
         let owners = [Some(replay.player), replay.rival].into_iter().flatten();
@@ -132,7 +132,7 @@ impl Shown {
             None => return Err(absent()),
         };
         if !is_staff {
-            Replay::censor(&mut game, own_seat.map(|seat| players[seat].id));
+            KeptGame::censor(&mut game, own_seat.map(|seat| players[seat].id));
         }
         let seat = own_seat.or(seat_of(replay.player)).ok_or_else(absent)?;
         let plan = &visit.site.server.contest.terms.plan;

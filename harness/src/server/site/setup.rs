@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use crate::author::project::Language;
 use crate::error::Result;
-use crate::server::export::Sink;
+use crate::server::export::FileSink;
 
 /// The settings of the site.
 pub struct SiteSetup {
@@ -17,5 +17,5 @@ pub struct SiteSetup {
     /// The port of a course's own protocol. With no roster, such a course's pages only read.
     pub socket_port: Option<u16>,
     /// Gives the files that staff download, from the data folder.
-    pub export: fn(&Path, Sink) -> Result<()>,
+    pub export: fn(&Path, FileSink) -> Result<()>,
 }

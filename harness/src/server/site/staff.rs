@@ -8,16 +8,16 @@ use serde_json::json;
 
 use super::identity::require_staff;
 use super::sign_in;
-use super::summary::Summary;
+use super::summary::StaffSummary;
 use super::visit::{Reply, STAFF_PAGE, Visit, as_json, download, status_of};
 use crate::error::Error;
-use crate::server::archive::Archive;
+use crate::server::archive::ZipBuilder;
 use crate::server::deadline::Deadline;
 use crate::server::entry::PlayerId;
 use crate::server::refusal::{Cause, Refusal};
 use crate::server::register::Member;
 use crate::server::staff::{Act, Done};
-use crate::server::team::Team;
+use crate::server::team::TeamName;
 
 const LONGEST_REASON: usize = 1000;
 
@@ -32,7 +32,7 @@ pub fn page(visit: &Visit) -> Reply {
 pub fn summary(visit: &Visit) -> Reply {
     require_staff(visit.api_member()?)?;
     let board = visit.site.board()?;
-    as_json(&Summary::new(&visit.site, &board)?)
+    as_json(&StaffSummary::new(&visit.site, &board)?)
 }
 
 /// Does the act that a form names.
@@ -69,7 +69,7 @@ pub fn source(visit: &Visit) -> Reply {
 
 pub fn export(visit: &Visit) -> Reply {
     visit.staff_reader()?;
-    let mut archive = Archive::new();
+    let mut archive = ZipBuilder::new();
     let mut add =
         |path: &Path, bytes: &[u8]| archive.add(&Path::new("export").join(path), bytes, false);
     match (visit.site.setup.export)(&visit.site.server.claim.folder, &mut add) {
@@ -89,7 +89,7 @@ fn render(visit: &Visit, staff: &Member, result: Option<Result<Done, Refusal>>) 
     let board = visit.site.board()?;
     let content = json!({
         "name": staff.name,
-        "summary": Summary::new(&visit.site, &board)?,
+        "summary": StaffSummary::new(&visit.site, &board)?,
         "zone": visit.site.server.contest.register().zone_name(),
         "done": done,
         "refusal": refusal.as_ref().map(|refusal| &refusal.message),
@@ -112,7 +112,7 @@ fn read_act(visit: &Visit, act: &str) -> Result<Act, Refusal> {
     let server = &visit.site.server;
     let malformed = |why: String| Cause::Malformed.because(why);
     let team = || {
-        let team = Team::new(visit.required("team")?);
+        let team = TeamName::new(visit.required("team")?);
         team.map_err(|rule| malformed(format!("a name must be {rule}")))
     };
     let name = || visit.required("name").map(str::to_owned);

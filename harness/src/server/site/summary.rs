@@ -3,24 +3,24 @@
 use serde::Serialize;
 
 use super::board::Board;
-use super::faults::{Fault, Reader, faults};
+use super::faults::{ListedFault, Viewer, faults};
 use super::state::Site;
 use crate::error::Result;
 use crate::server::deadline::Deadline;
 use crate::server::entry::PlayerId;
 use crate::server::register::Register;
 use crate::server::store::{GameError, LateChange, PastAct, Removal, Store};
-use crate::server::team::Team;
+use crate::server::team::TeamName;
 
 /// The content of the staff's page.
 #[derive(Serialize)]
-pub struct Summary {
+pub struct StaffSummary {
     deadline: Option<String>,
     r#final: bool,
     played: u64,
     scheduled: u64,
     /// The teams that have no player, and have not been taken out of the standings.
-    not_entered: Vec<Team>,
+    not_entered: Vec<TeamName>,
     held: Vec<HeldPlayer>,
     game_errors: Vec<GameError>,
     /// What teams did after the deadline that they have now.
@@ -32,7 +32,7 @@ pub struct Summary {
 #[derive(Serialize)]
 struct HeldPlayer {
     id: PlayerId,
-    team: Option<Team>,
+    team: Option<TeamName>,
     name: String,
     since: String,
     error: String,
@@ -40,7 +40,7 @@ struct HeldPlayer {
 
 #[derive(Serialize)]
 struct TeamSummary {
-    team: Team,
+    team: TeamName,
     position: Option<usize>,
     is_on_roster: bool,
     extension: Option<String>,
@@ -56,11 +56,11 @@ struct PlayerSummary {
     name: String,
     added: String,
     rank: Option<usize>,
-    faults: Vec<Fault>,
+    faults: Vec<ListedFault>,
 }
 
-impl Summary {
-    pub fn new(site: &Site, board: &Board) -> Result<Summary> {
+impl StaffSummary {
+    pub fn new(site: &Site, board: &Board) -> Result<StaffSummary> {
         let register = site.server.contest.register();
         let store = site.store();
         let mut teams = Vec::new();
@@ -77,7 +77,7 @@ impl Summary {
             since: format!("{:.0}", hold.since),
             error: hold.error.clone(),
         });
-        Ok(Summary {
+        Ok(StaffSummary {
             deadline: register.deadline.as_ref().map(moment),
             r#final: board.is_final,
             played: board.standings.played,
@@ -93,7 +93,12 @@ impl Summary {
 }
 
 impl TeamSummary {
-    fn new(team: Team, store: &Store, register: &Register, board: &Board) -> Result<TeamSummary> {
+    fn new(
+        team: TeamName,
+        store: &Store,
+        register: &Register,
+        board: &Board,
+    ) -> Result<TeamSummary> {
         let mut players = Vec::new();
         for player in store.players_of(&team)? {
             players.push(PlayerSummary {
@@ -104,7 +109,7 @@ impl TeamSummary {
                     .standings
                     .of_player(player.id)
                     .map(|standing| standing.rank),
-                faults: faults(store, player.id, Reader::Staff)?,
+                faults: faults(store, player.id, Viewer::Staff)?,
             });
         }
         Ok(TeamSummary {

@@ -6,25 +6,25 @@ use serde::Serialize;
 use serde_json::{Value, json};
 
 use super::board::Board;
-use super::faults::{Fault, Reader, faults};
+use super::faults::{ListedFault, Viewer, faults};
 use super::sign_in;
 use super::state::Site;
 use super::visit::{Reply, STAFF_PAGE, TEAM_PAGE, Visit};
 use crate::error::Result;
-use crate::server::attempt::{Attempt, Kind};
-use crate::server::entry::{Departure, Entry, PlayerId};
+use crate::server::attempt::{Attempt, AttemptKind};
+use crate::server::entry::{Departure, EnteredPlayer, PlayerId};
 use crate::server::refusal::{Cause, Refusal};
 use crate::server::register::Member;
-use crate::server::standings::Standing;
-use crate::server::store::{Purpose, Removal, Replay, Store};
-use crate::server::team::Team;
+use crate::server::standings::LeaderboardRow;
+use crate::server::store::{KeptGame, Purpose, Removal, Store};
+use crate::server::team::TeamName;
 
 const ATTEMPTS_SHOWN: usize = 5;
 
 /// All that only this team and the staff may see.
 #[derive(Serialize)]
-pub struct Overview<'a> {
-    team: Team,
+pub struct TeamOverview<'a> {
+    team: TeamName,
     /// The team's own deadline, with any extension.
     deadline: Option<String>,
     closed: bool,
@@ -40,17 +40,17 @@ struct OwnPlayer<'a> {
     place: Place<'a>,
     /// Why it is held out of the standings, if it is.
     held: Option<String>,
-    faults: Vec<Fault>,
+    faults: Vec<ListedFault>,
     practice: Vec<Practice>,
 }
 
 #[derive(Serialize)]
 #[serde(untagged)]
 enum Place<'a> {
-    Ranked(&'a Standing),
+    Ranked(&'a LeaderboardRow),
     Unranked {
         id: PlayerId,
-        team: Team,
+        team: TeamName,
         name: String,
     },
 }
@@ -81,7 +81,7 @@ pub struct News {
 }
 
 /// Returns the team whose affairs the `member` asks for: its own, or for staff the one named.
-pub fn subject(visit: &Visit, member: &Member) -> Result<Team, Refusal> {
+pub fn subject(visit: &Visit, member: &Member) -> Result<TeamName, Refusal> {
     if !member.is_staff {
         return Ok(member.name.clone());
     }
@@ -104,7 +104,7 @@ pub fn page(visit: &Visit) -> Reply {
     let rivals: Vec<Value> = site.server.contest.read(|league, _| {
         let mut players: Vec<_> = league.players().collect();
         players.sort_by_key(|player| &player.team);
-        let label = |player: &Entry| site.server.course().label(player);
+        let label = |player: &EnteredPlayer| site.server.course().label(player);
         players
             .iter()
             .map(|player| json!({"id": player.id, "label": label(player)}))
@@ -115,7 +115,7 @@ pub fn page(visit: &Visit) -> Reply {
         "news": news,
         "deadline": register.deadline_of(&team).map(|deadline| &deadline.text),
         "has_extension": register.deadline_of(&team) != register.deadline.as_ref(),
-        "own": Overview::new(site, &board, team, &member)?,
+        "own": TeamOverview::new(site, &board, team, &member)?,
         "rivals": rivals,
         "is_staff": member.is_staff,
         "key": visit.form_key(),
@@ -123,11 +123,12 @@ pub fn page(visit: &Visit) -> Reply {
     Ok(site.pages.render(TEAM_PAGE, &content)?.unframed())
 }
 
-fn latest_news(store: &Store, team: &Team) -> Result<Vec<News>> {
+fn latest_news(store: &Store, team: &TeamName) -> Result<Vec<News>> {
     let mut attempts = store.attempts(team)?;
     // A practice game that was played is listed with its player.
-    attempts
-        .retain(|attempt| attempt.kind == Kind::Upload || !matches!(attempt.decision, Some(Ok(_))));
+    attempts.retain(|attempt| {
+        attempt.kind == AttemptKind::Upload || !matches!(attempt.decision, Some(Ok(_)))
+    });
     let latest = attempts.iter().take(ATTEMPTS_SHOWN);
     latest.map(|attempt| News::of(store, attempt)).collect()
 }
@@ -151,7 +152,7 @@ impl News {
         Ok(News {
             id: attempt.id.clone(),
             name: attempt.name.clone(),
-            is_upload: attempt.kind == Kind::Upload,
+            is_upload: attempt.kind == AttemptKind::Upload,
             began: format!("{:.0}", attempt.began),
             state,
             refusal,
@@ -159,17 +160,22 @@ impl News {
     }
 }
 
-impl<'a> Overview<'a> {
-    pub fn new(site: &Site, board: &'a Board, team: Team, member: &Member) -> Result<Overview<'a>> {
+impl<'a> TeamOverview<'a> {
+    pub fn new(
+        site: &Site,
+        board: &'a Board,
+        team: TeamName,
+        member: &Member,
+    ) -> Result<TeamOverview<'a>> {
         let register = site.server.contest.register();
         let reader = if member.is_staff {
-            Reader::Staff
+            Viewer::Staff
         } else {
-            Reader::OwnTeam
+            Viewer::OwnTeam
         };
         let store = site.store();
         let mut players = Vec::new();
-        for Entry { id, name, .. } in store.players_of(&team)? {
+        for EnteredPlayer { id, name, .. } in store.players_of(&team)? {
             let mut practice = Vec::new();
             for replay in store.replays(id, Purpose::Practice)? {
                 practice.extend(Practice::of(site, &store, &replay)?);
@@ -193,7 +199,7 @@ impl<'a> Overview<'a> {
             Place::Ranked(standing) => (standing.rank, std::cmp::Reverse(standing.id)),
             Place::Unranked { id, .. } => (usize::MAX, std::cmp::Reverse(id)),
         });
-        Ok(Overview {
+        Ok(TeamOverview {
             deadline: register
                 .deadline_of(&team)
                 .map(|deadline| deadline.at.to_string()),
@@ -207,7 +213,7 @@ impl<'a> Overview<'a> {
 }
 
 impl Practice {
-    fn of(site: &Site, store: &Store, replay: &Replay) -> Result<Option<Practice>> {
+    fn of(site: &Site, store: &Store, replay: &KeptGame) -> Result<Option<Practice>> {
         let Some((_, record)) = store.replay(replay.id)? else {
             return Ok(None);
         };
@@ -216,7 +222,7 @@ impl Practice {
         let is_own = |&seat: &usize| record.players[seat] == replay.player as usize;
         let ranks = &record.outcome.ranks;
         let rank = ranks.iter().position(|rank| rank.iter().any(is_own));
-        let fault = Replay::ejection(&record, replay.player).map(|ejection| &ejection.fault);
+        let fault = KeptGame::ejection(&record, replay.player).map(|ejection| &ejection.fault);
         Ok(Some(Practice {
             replay: replay.id,
             played: format!("{:.0}", replay.played),

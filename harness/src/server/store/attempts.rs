@@ -4,9 +4,9 @@ use rusqlite::{Row, params};
 
 use super::connection::{Store, json, time, to_json, unknown};
 use crate::error::Result;
-use crate::server::attempt::{Attempt, Decision, Kind};
+use crate::server::attempt::{Attempt, AttemptKind, AttemptResult};
 use crate::server::refusal::Cause;
-use crate::server::team::Team;
+use crate::server::team::TeamName;
 use crate::server::upload::{Submission, Upload};
 
 const KEPT_PER_TEAM: u32 = 50;
@@ -18,7 +18,7 @@ impl Store {
         let values = params![
             attempt.id,
             attempt.team.0,
-            attempt.kind == Kind::Upload,
+            attempt.kind == AttemptKind::Upload,
             attempt.name,
             attempt.began.as_millisecond(),
             submission.map(|sent| sent.peer.to_string()),
@@ -32,7 +32,7 @@ impl Store {
         )
     }
 
-    pub fn end_attempt(&self, attempt: &Attempt, decision: &Decision) -> Result<()> {
+    pub fn end_attempt(&self, attempt: &Attempt, decision: &AttemptResult) -> Result<()> {
         self.run(
             "UPDATE attempts SET decision = ?, peer = NULL, source = NULL WHERE id = ?",
             (to_json(decision)?, &attempt.id),
@@ -45,7 +45,7 @@ impl Store {
     }
 
     /// Returns a team's attempts, latest first.
-    pub fn attempts(&self, team: &Team) -> Result<Vec<Attempt>> {
+    pub fn attempts(&self, team: &TeamName) -> Result<Vec<Attempt>> {
         let sql = format!(
             "SELECT {COLUMNS} FROM attempts WHERE team = ? ORDER BY began DESC, rowid DESC"
         );
@@ -81,7 +81,8 @@ impl Store {
 
     /// Ends the practice games that were in progress when the server last stopped.
     pub fn abandon_practice(&self) -> Result<()> {
-        let decision: Decision = Err(Cause::Busy.because("the server was restarted; ask again"));
+        let decision: AttemptResult =
+            Err(Cause::Busy.because("the server was restarted; ask again"));
         let sql = "UPDATE attempts SET decision = ? WHERE NOT is_upload AND decision ISNULL";
         self.run(sql, [to_json(&decision)?])
     }
@@ -90,11 +91,11 @@ impl Store {
 fn read_attempt(row: &Row) -> rusqlite::Result<Attempt> {
     Ok(Attempt {
         id: row.get(0)?,
-        team: Team(row.get(1)?),
+        team: TeamName(row.get(1)?),
         kind: if row.get(2)? {
-            Kind::Upload
+            AttemptKind::Upload
         } else {
-            Kind::Practice
+            AttemptKind::Practice
         },
         name: row.get(3)?,
         began: time(row, 4)?,

@@ -42,7 +42,7 @@ impl Store {
     }
 
     /// Opens another connection, for another thread.
-    pub fn again(&self) -> Result<Store> {
+    pub fn reconnect(&self) -> Result<Store> {
         Store::connect(&self.path)
     }
 

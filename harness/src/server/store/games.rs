@@ -6,9 +6,9 @@ use super::connection::{Store, json, to_json, unknown};
 use crate::error::Result;
 use crate::game::Outcome;
 use crate::server::agenda::Fixture;
-use crate::server::entry::{Pair, PlayerId};
-use crate::server::league::{EndingId, League, outcome_text};
-use crate::server::schedule::Schedule;
+use crate::server::entry::{PlayerId, PlayerPair};
+use crate::server::league::{ContestLeague, EndingId, outcome_text};
+use crate::server::schedule::PairSchedule;
 
 impl Store {
     /// Returns the id of its ending, which is stored too unless it is `known`.
@@ -37,9 +37,9 @@ impl Store {
     }
 
     /// Returns the players that are in the league, with the games among them.
-    pub fn league(&self, schedule: Arc<Schedule>) -> Result<League> {
+    pub fn league(&self, schedule: Arc<PairSchedule>) -> Result<ContestLeague> {
         let variants = schedule.variants.len();
-        let mut league = League::new(schedule);
+        let mut league = ContestLeague::new(schedule);
         for entry in self.playing()? {
             league.join(entry);
         }
@@ -52,7 +52,7 @@ impl Store {
             Ok(())
         })?;
         let sql = "SELECT number, others, ending FROM games WHERE older = ? AND newer = ?";
-        let pairs: Vec<Pair> = league.pairs().collect();
+        let pairs: Vec<PlayerPair> = league.pairs().collect();
         for pair in pairs {
             self.rows::<_, ()>(sql, pair, |row| {
                 let others: Option<Vec<PlayerId>> = json(row, 1)?;

@@ -16,9 +16,9 @@ mod upgrade;
 
 pub use claim::{Claim, is_busy};
 pub use connection::Store;
-pub use players::{History, LateChange, Removal};
+pub use players::{LateChange, Removal, TeamHistory};
 pub use register::RosterRow;
-pub use replays::{Purpose, Replay};
+pub use replays::{KeptGame, Purpose};
 pub use reports::{GameError, PastAct};
 pub use sessions::Session;
-pub use terms::Terms;
+pub use terms::ContestTerms;

@@ -8,9 +8,9 @@ use serde::Serialize;
 
 use super::connection::{Store, time};
 use crate::error::Result;
-use crate::server::entry::{Departure, Entry, PlayerId};
-use crate::server::team::Team;
-use crate::server::upload::{Recipe, Upload};
+use crate::server::entry::{Departure, EnteredPlayer, PlayerId};
+use crate::server::team::TeamName;
+use crate::server::upload::{Upload, UploadRecipe};
 
 /// The upload of a player that its team has withdrawn or replaced is kept if it is no larger.
 const KEPT_BYTES: u32 = 1 << 20;
@@ -19,7 +19,7 @@ const REMOVED_NAME: &str = "a removed player";
 
 /// How many players a team has ever added, and how many it has withdrawn.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct History {
+pub struct TeamHistory {
     pub added: u32,
     pub deleted: u32,
 }
@@ -36,7 +36,7 @@ pub struct Removal {
 /// A team's change to a player after the deadline that it has now.
 #[derive(Serialize)]
 pub struct LateChange {
-    pub team: Team,
+    pub team: TeamName,
     pub name: String,
     pub is_withdrawal: bool,
     pub at: String,
@@ -44,7 +44,12 @@ pub struct LateChange {
 
 impl Store {
     /// Returns its id, whatever the entry says.
-    pub fn add_player(&self, entry: &Entry, upload: &Upload, recipe: &Recipe) -> Result<PlayerId> {
+    pub fn add_player(
+        &self,
+        entry: &EnteredPlayer,
+        upload: &Upload,
+        recipe: &UploadRecipe,
+    ) -> Result<PlayerId> {
         let id = self.newest_player()?.map_or(0, |newest| newest + 1);
         let sql = "INSERT INTO players (id, team, name, added, entry, build, file, source)
                    VALUES (?, ?, ?, ?, ?, ?, ?, ?)";
@@ -91,7 +96,7 @@ impl Store {
     }
 
     /// Returns the players that are in the league, oldest first.
-    pub fn playing(&self) -> Result<Vec<Entry>> {
+    pub fn playing(&self) -> Result<Vec<EnteredPlayer>> {
         let sql = "SELECT id, team, name, added FROM players
                    WHERE deleted ISNULL AND id NOT IN (SELECT player FROM holds)
                    AND (team ISNULL OR team NOT IN (SELECT team FROM exclusions))
@@ -100,7 +105,7 @@ impl Store {
     }
 
     /// Returns a team's players, with any that are out of the standings.
-    pub fn players_of(&self, team: &Team) -> Result<Vec<Entry>> {
+    pub fn players_of(&self, team: &TeamName) -> Result<Vec<EnteredPlayer>> {
         let sql = "SELECT id, team, name, added FROM players
                    WHERE team = ? AND deleted ISNULL ORDER BY id";
         self.rows(sql, [&team.0], read_entry)
@@ -133,7 +138,7 @@ impl Store {
     }
 
     /// Returns the team's players that staff have removed, latest first.
-    pub fn removals(&self, team: &Team) -> Result<Vec<Removal>> {
+    pub fn removals(&self, team: &TeamName) -> Result<Vec<Removal>> {
         let sql = "SELECT id, name, deleted, reason FROM players
                    WHERE team = ? AND departure = 'removed' ORDER BY deleted DESC";
         self.rows(sql, [&team.0], |row| {
@@ -146,11 +151,11 @@ impl Store {
         })
     }
 
-    pub fn upload(&self, id: PlayerId) -> Result<(Upload, Recipe)> {
+    pub fn upload(&self, id: PlayerId) -> Result<(Upload, UploadRecipe)> {
         let sql = "SELECT file, source, entry, build FROM players WHERE id = ?";
         self.row(sql, [id], |row| {
             let (file, bytes, entry, build) = row.try_into()?;
-            Ok((Upload { file, bytes }, Recipe { entry, build }))
+            Ok((Upload { file, bytes }, UploadRecipe { entry, build }))
         })
     }
 
@@ -169,7 +174,7 @@ impl Store {
     }
 
     /// Returns any player as the public may see it, even one that has left.
-    pub fn entry(&self, id: PlayerId) -> Result<Entry> {
+    pub fn entry(&self, id: PlayerId) -> Result<EnteredPlayer> {
         let sql = "SELECT id, team, iif(departure = 'removed', ?, name), added
                    FROM players WHERE id = ?";
         self.row(sql, (REMOVED_NAME, id), read_entry)
@@ -183,7 +188,7 @@ impl Store {
                    AND changed > max(deadline, ifnull(until, deadline)) ORDER BY changed";
         self.rows(sql, [], |row| {
             Ok(LateChange {
-                team: Team(row.get(0)?),
+                team: TeamName(row.get(0)?),
                 name: row.get(1)?,
                 is_withdrawal: row.get(2)?,
                 at: time(row, 3)?.to_string(),
@@ -192,23 +197,23 @@ impl Store {
     }
 
     /// Returns the history of every team that is on the roster or has ever added a player.
-    pub fn histories(&self) -> Result<BTreeMap<Team, History>> {
+    pub fn histories(&self) -> Result<BTreeMap<TeamName, TeamHistory>> {
         let sql = "SELECT team, count(added), count(*) FILTER (WHERE departure = 'withdrawn')
                    FROM (SELECT team, added, departure FROM players WHERE team NOTNULL
                          UNION ALL SELECT team, NULL, NULL FROM roster WHERE NOT is_staff)
                    GROUP BY team";
         self.rows(sql, [], |row| {
             let (team, added, deleted) = row.try_into()?;
-            Ok((Team(team), History { added, deleted }))
+            Ok((TeamName(team), TeamHistory { added, deleted }))
         })
     }
 }
 
 /// Reads a row that begins with a player's id, team, name and time.
-pub(super) fn read_entry(row: &Row) -> rusqlite::Result<Entry> {
-    Ok(Entry {
+pub(super) fn read_entry(row: &Row) -> rusqlite::Result<EnteredPlayer> {
+    Ok(EnteredPlayer {
         id: row.get(0)?,
-        team: row.get::<_, Option<String>>(1)?.map(Team),
+        team: row.get::<_, Option<String>>(1)?.map(TeamName),
         name: row.get(2)?,
         added: time(row, 3)?,
     })

@@ -9,7 +9,7 @@ use crate::error::Result;
 use crate::server::deadline::Deadline;
 use crate::server::entry::{Hold, PlayerId};
 use crate::server::register::{Member, Register};
-use crate::server::team::Team;
+use crate::server::team::TeamName;
 
 /// One team or member of staff, with the hash of its token.
 pub struct RosterRow {
@@ -31,10 +31,10 @@ impl Store {
             members: roster.map(|row| (row.token_hash, row.member)).collect(),
             deadline: self.first(deadline, [], read_deadline)?,
             extensions: self.rows(extensions, [], |row| {
-                Ok((Team(row.get(2)?), read_deadline(row)?))
+                Ok((TeamName(row.get(2)?), read_deadline(row)?))
             })?,
             exclusions: self.rows("SELECT team, reason FROM exclusions", [], |row| {
-                Ok((Team(row.get(0)?), row.get(1)?))
+                Ok((TeamName(row.get(0)?), row.get(1)?))
             })?,
             holds: self.rows(holds, [], |row| {
                 Ok(Hold {
@@ -55,7 +55,7 @@ impl Store {
             |row| {
                 Ok(RosterRow {
                     member: Member {
-                        name: Team(row.get(0)?),
+                        name: TeamName(row.get(0)?),
                         is_staff: row.get(1)?,
                     },
                     token_hash: row.get(2)?,
@@ -81,7 +81,7 @@ impl Store {
         Ok(())
     }
 
-    pub fn add_team(&self, team: &Team, token_hash: &str) -> Result<()> {
+    pub fn add_team(&self, team: &TeamName, token_hash: &str) -> Result<()> {
         self.run(
             "INSERT INTO roster (team, token_hash) VALUES (?, ?)",
             (&team.0, token_hash),
@@ -89,7 +89,7 @@ impl Store {
         self.welcome_back(team)
     }
 
-    pub fn set_token(&self, name: &Team, token_hash: &str) -> Result<()> {
+    pub fn set_token(&self, name: &TeamName, token_hash: &str) -> Result<()> {
         self.run(
             "UPDATE roster SET token_hash = ? WHERE team = ?",
             (token_hash, &name.0),
@@ -105,7 +105,7 @@ impl Store {
         )
     }
 
-    pub fn set_extension(&self, team: &Team, until: Option<&Deadline>) -> Result<()> {
+    pub fn set_extension(&self, team: &TeamName, until: Option<&Deadline>) -> Result<()> {
         match until {
             Some(until) => self.run(
                 "INSERT OR REPLACE INTO extensions VALUES (?, ?, ?)",
@@ -115,25 +115,25 @@ impl Store {
         }
     }
 
-    pub fn exclude(&self, team: &Team, reason: &str) -> Result<()> {
+    pub fn exclude(&self, team: &TeamName, reason: &str) -> Result<()> {
         self.run(
             "INSERT OR REPLACE INTO exclusions VALUES (?, ?, 0)",
             (&team.0, reason),
         )
     }
 
-    pub fn readmit(&self, team: &Team) -> Result<()> {
+    pub fn readmit(&self, team: &TeamName) -> Result<()> {
         self.run("DELETE FROM exclusions WHERE team = ?", [&team.0])
     }
 
     /// Takes a team out of the standings until the roster has it again.
-    pub fn exclude_for_leaving(&self, team: &Team) -> Result<()> {
+    pub fn exclude_for_leaving(&self, team: &TeamName) -> Result<()> {
         let sql = "INSERT OR IGNORE INTO exclusions VALUES (?, 'it has left the roster', 1)";
         self.run(sql, [&team.0])
     }
 
     /// Undoes [`Store::exclude_for_leaving`], and leaves what staff have decided.
-    pub fn welcome_back(&self, team: &Team) -> Result<()> {
+    pub fn welcome_back(&self, team: &TeamName) -> Result<()> {
         self.run(
             "DELETE FROM exclusions WHERE team = ? AND has_left_roster",
             [&team.0],

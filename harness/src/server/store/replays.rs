@@ -13,7 +13,7 @@ use crate::error::Result;
 use crate::record::{Ejection, GameRecord, Limits};
 use crate::server::agenda::Fixture;
 use crate::server::entry::PlayerId;
-use crate::server::schedule::Schedule;
+use crate::server::schedule::PairSchedule;
 use crate::server::standings::score_of;
 
 const FAULTS_PER_PLAYER: u32 = 10;
@@ -36,7 +36,7 @@ pub enum Purpose {
 
 /// A kept game, but for its record.
 #[derive(Debug)]
-pub struct Replay {
+pub struct KeptGame {
     pub id: i64,
     /// The player for which it is kept. Of a pair, that is the older.
     pub player: PlayerId,
@@ -78,7 +78,7 @@ impl Purpose {
     }
 }
 
-impl Replay {
+impl KeptGame {
     /// Returns what a cell's replay is filed under.
     pub fn cell_topic(row: &str, column: &str) -> String {
         format!("{row} {column}")
@@ -115,7 +115,7 @@ impl Store {
     /// Keeps a league game for each purpose that wants it. The record's `players` are ids.
     pub fn offer_replays(
         &self,
-        schedule: &Schedule,
+        schedule: &PairSchedule,
         fixture: &Fixture,
         record: &GameRecord,
         limits: Limits,
@@ -139,7 +139,7 @@ impl Store {
                 ..game
             };
             let [row, column] = schedule.course.cell(fixture.variant, seat);
-            let topic = Replay::cell_topic(&axes.rows[row], &axes.columns[column]);
+            let topic = KeptGame::cell_topic(&axes.rows[row], &axes.columns[column]);
             self.offer_for_cell(&draft, &topic, seat)?;
             self.offer_for_fault(&draft)?;
         }
@@ -158,7 +158,7 @@ impl Store {
     }
 
     fn offer_for_fault(&self, draft: &Draft) -> Result<()> {
-        let ejection = Replay::ejection(draft.record, draft.player);
+        let ejection = KeptGame::ejection(draft.record, draft.player);
         // A player that had no legal move has nothing to mend.
         let Some(Ejection { fault, .. }) = ejection.filter(|ejection| !ejection.forced) else {
             return Ok(());
@@ -254,7 +254,7 @@ impl Store {
     ) -> Result<i64> {
         let mut record = draft.record.clone();
         if purpose != Purpose::Pair {
-            Replay::censor(&mut record, Some(draft.player));
+            KeptGame::censor(&mut record, Some(draft.player));
         }
         for (seat, player) in record.players.clone().into_iter().enumerate() {
             let is_own = [Some(draft.player), draft.rival].contains(&Some(player as PlayerId));
@@ -300,7 +300,7 @@ impl Store {
     }
 
     /// Returns the games that a player keeps for one purpose, latest first.
-    pub fn replays(&self, player: PlayerId, purpose: Purpose) -> Result<Vec<Replay>> {
+    pub fn replays(&self, player: PlayerId, purpose: Purpose) -> Result<Vec<KeptGame>> {
         let sql = format!(
             "SELECT {COLUMNS} FROM replays WHERE (player = ?1 OR rival = ?1) AND purpose = ?2
              ORDER BY played DESC, id DESC"
@@ -309,7 +309,7 @@ impl Store {
     }
 
     /// Returns a kept game with its record, whose `players` are ids.
-    pub fn replay(&self, id: i64) -> Result<Option<(Replay, GameRecord)>> {
+    pub fn replay(&self, id: i64) -> Result<Option<(KeptGame, GameRecord)>> {
         let sql = format!(
             "SELECT {COLUMNS}, record, ifnull(move_data, '{{}}') FROM replays WHERE id = ?"
         );
@@ -323,8 +323,8 @@ impl Store {
     }
 }
 
-fn read_replay(row: &Row) -> rusqlite::Result<Replay> {
-    Ok(Replay {
+fn read_replay(row: &Row) -> rusqlite::Result<KeptGame> {
+    Ok(KeptGame {
         id: row.get(0)?,
         player: row.get(1)?,
         is_practice: row.get::<_, String>(2)? == Purpose::Practice.name(),

@@ -4,7 +4,7 @@ use jiff::{SignedDuration, Timestamp};
 
 use super::connection::Store;
 use crate::error::Result;
-use crate::server::team::Team;
+use crate::server::team::TeamName;
 
 const LIFE: SignedDuration = SignedDuration::from_hours(12);
 const MOST_FOR_ONE_NAME: u32 = 20;
@@ -12,7 +12,7 @@ const MOST_IN_ALL: u32 = 20_000;
 
 /// Whom one browser is signed in as.
 pub struct Session {
-    pub name: Team,
+    pub name: TeamName,
     /// The hash of the token that was used, if there was a roster.
     pub token_hash: Option<String>,
 }
@@ -42,7 +42,7 @@ impl Store {
         let sql = "SELECT name, token_hash FROM sessions WHERE digest = ? AND began >= ?";
         self.first(sql, (digest, earliest()), |row| {
             Ok(Session {
-                name: Team(row.get(0)?),
+                name: TeamName(row.get(0)?),
                 token_hash: row.get(1)?,
             })
         })

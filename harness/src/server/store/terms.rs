@@ -5,24 +5,24 @@ use rusqlite::params;
 use super::connection::{Store, json, to_json};
 use crate::error::Result;
 use crate::record::Plan;
-use crate::server::upload::Recipe;
+use crate::server::upload::UploadRecipe;
 
 /// What holds for the whole contest, from one start of the server to the next.
 #[derive(Clone, Debug)]
-pub struct Terms {
+pub struct ContestTerms {
     pub seed: u64,
     pub plan: Plan,
-    pub recipe: Recipe,
+    pub recipe: UploadRecipe,
 }
 
 impl Store {
     /// Returns the terms. A new database has none.
-    pub fn terms(&self) -> Result<Option<Terms>> {
+    pub fn terms(&self) -> Result<Option<ContestTerms>> {
         self.first("SELECT seed, plan, entry, build FROM contest", [], |row| {
-            Ok(Terms {
+            Ok(ContestTerms {
                 seed: row.get::<_, i64>(0)?.cast_unsigned(),
                 plan: json(row, 1)?,
-                recipe: Recipe {
+                recipe: UploadRecipe {
                     entry: row.get(2)?,
                     build: row.get(3)?,
                 },
@@ -30,7 +30,7 @@ impl Store {
         })
     }
 
-    pub fn set_terms(&self, terms: &Terms) -> Result<()> {
+    pub fn set_terms(&self, terms: &ContestTerms) -> Result<()> {
         let values = params![
             terms.seed.cast_signed(),
             to_json(&terms.plan)?,

@@ -9,7 +9,7 @@ use std::io::{Read, Seek};
 use std::path::Path;
 
 use super::listing::Bounds;
-use super::writer::{Facts, Writer};
+use super::writer::{CopyFacts, Writer};
 use crate::error::{Blame, Error, Result};
 
 const ENDINGS: [&str; 4] = [".zip", ".tar.gz", ".tgz", ".tar"];
@@ -43,7 +43,7 @@ pub(super) fn is_other_archive(path: &Path) -> bool {
 }
 
 /// Unpacks an archive. The first bytes tell the format, since browsers and people rename archives.
-pub(super) fn unpack(path: &Path, bounds: Bounds, writer: Writer) -> Result<Facts> {
+pub(super) fn unpack(path: &Path, bounds: Bounds, writer: Writer) -> Result<CopyFacts> {
     let unreadable = "it cannot be read";
     let found = path.metadata().blame_input(unreadable)?;
     if !found.is_file() {

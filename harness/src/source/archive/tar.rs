@@ -14,7 +14,7 @@ use tar::{Archive, Entry, EntryType};
 use super::member::{DAMAGED, path_of};
 use crate::error::{Blame, Result};
 use crate::source::listing::{Attributes, Bounds, Listing, Shape};
-use crate::source::writer::{Facts, Writer};
+use crate::source::writer::{CopyFacts, Writer};
 use crate::text;
 
 /// The most that may lie between two members. The crate reads a long name whole into memory.
@@ -25,7 +25,7 @@ pub fn unpack(
     is_compressed: bool,
     bounds: Bounds,
     mut writer: Writer,
-) -> Result<Facts> {
+) -> Result<CopyFacts> {
     let mut listing = Listing::new(bounds);
     each_member(file, is_compressed, bounds, |index, member| {
         let path = path_of(&text::name_of(&member.path_bytes()));

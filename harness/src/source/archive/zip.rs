@@ -11,13 +11,13 @@ use zip::{CompressionMethod, ZipArchive};
 use super::member::{DAMAGED, path_of};
 use crate::error::{Blame, Error, Result};
 use crate::source::listing::{Attributes, Bounds, Listing, Shape};
-use crate::source::writer::{Facts, Writer};
+use crate::source::writer::{CopyFacts, Writer};
 
 const MAX_LINK_BYTES: u64 = 4096;
 
 type Archive = ZipArchive<BufReader<File>>;
 
-pub fn unpack(file: File, bounds: Bounds, mut writer: Writer) -> Result<Facts> {
+pub fn unpack(file: File, bounds: Bounds, mut writer: Writer) -> Result<CopyFacts> {
     let mut archive = ZipArchive::new(BufReader::new(file)).blame_input(DAMAGED)?;
     bounds.check_loosely(archive.len(), 0)?;
     let mut listing = Listing::new(bounds);

@@ -3,7 +3,7 @@
 
 use super::figures::expected;
 use super::information::{Information, add_scaled, dot};
-use super::results::{Placing, Results, comparisons};
+use super::results::{Placing, ResultCounts, comparisons};
 
 /// The most players for which the whole matrix is inverted, at a cost of their number cubed.
 const EXACT_PLAYERS: usize = 300;
@@ -14,7 +14,7 @@ pub(super) const UNSEEN_NOISE: f64 = 0.5;
 
 /// Returns the variance of each strength less the mean of those that have `played`.
 pub(super) fn variances(
-    results: &Results,
+    results: &ResultCounts,
     strengths: &[f64],
     information: &Information,
     played: &[bool],
@@ -27,7 +27,7 @@ pub(super) fn variances(
 }
 
 fn exact(
-    results: &Results,
+    results: &ResultCounts,
     strengths: &[f64],
     information: &Information,
     played: &[bool],
@@ -70,7 +70,7 @@ fn exact(
 
 /// Returns the variances for a large field: allows for the uncertainty of a player's rivals, but
 /// not of theirs.
-fn local(results: &Results, strengths: &[f64], information: &Information) -> Vec<f64> {
+fn local(results: &ResultCounts, strengths: &[f64], information: &Information) -> Vec<f64> {
     let mut noise = vec![UNSEEN_NOISE; strengths.len()];
     for (result, &count) in results {
         for (placing, surprise) in result.iter().zip(surprises(result, strengths)) {

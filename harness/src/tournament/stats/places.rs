@@ -3,7 +3,7 @@
 
 use super::interval::{UNSEEN_NOISE, surprises};
 use super::rating::{Rating, Z_95};
-use super::results::Results;
+use super::results::ResultCounts;
 
 /// A larger league gets no places, since their cost is the square of the number of players.
 pub(super) const MOST_PLAYERS: usize = 1000;
@@ -19,7 +19,7 @@ impl Merits {
     /// Returns the merits from each player's score. A game's noise is what the ratings do not
     /// explain. `games` and `scores` are by player.
     pub fn of_scores(
-        results: &Results,
+        results: &ResultCounts,
         ratings: &[Rating],
         games: &[f64],
         scores: Vec<Option<f64>>,
@@ -46,7 +46,11 @@ impl Merits {
 
     /// Returns the merits from each mean and its standard error. In the games that two share, one's
     /// gain is taken to be the other's loss, which is the worst case.
-    pub fn of_points(results: &Results, games: &[f64], points: &[Option<(f64, f64)>]) -> Merits {
+    pub fn of_points(
+        results: &ResultCounts,
+        games: &[f64],
+        points: &[Option<(f64, f64)>],
+    ) -> Merits {
         let error = |player: usize| points[player].map_or(0.0, |estimate| estimate.1);
         let mut covariances = vec![vec![0.0; games.len()]; games.len()];
         for (result, &count) in results {

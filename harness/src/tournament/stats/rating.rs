@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use super::figures::{ELO, expected, round};
 use super::information::{Information, add_scaled};
 use super::interval;
-use super::results::{Results, comparisons};
+use super::results::{ResultCounts, comparisons};
 
 /// How many standard errors a 95% interval reaches on each side.
 pub(super) const Z_95: f64 = 1.959_963_984_540_054;
@@ -30,7 +30,7 @@ struct Link {
 }
 
 /// Rates every player. The mean of those that have played is 0, and so is each of the others.
-pub(super) fn rate(players: usize, results: &Results) -> Vec<Rating> {
+pub(super) fn rate(players: usize, results: &ResultCounts) -> Vec<Rating> {
     let links = links(results);
     let mut played = vec![false; players];
     for player in links.iter().flat_map(|link| link.players) {
@@ -56,7 +56,7 @@ pub(super) fn rate(players: usize, results: &Results) -> Vec<Rating> {
         .collect()
 }
 
-fn links(results: &Results) -> Vec<Link> {
+fn links(results: &ResultCounts) -> Vec<Link> {
     let mut links = BTreeMap::new();
     for (result, &count) in results {
         for (seats, points, weight) in comparisons(result) {

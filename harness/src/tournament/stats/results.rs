@@ -16,7 +16,7 @@ pub(super) struct Placing {
 }
 
 /// How often each result occurred. A result is sorted by player, so seating makes no new one.
-pub(super) type Results = BTreeMap<Box<[Placing]>, u64>;
+pub(super) type ResultCounts = BTreeMap<Box<[Placing]>, u64>;
 
 impl Placing {
     pub fn scored_against(&self, rival: &Placing) -> Finish {

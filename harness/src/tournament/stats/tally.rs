@@ -10,7 +10,7 @@ use super::places::{MOST_PLAYERS, Merits};
 use super::points::Points;
 use super::rating;
 use super::repetition::Repetition;
-use super::results::{FORFEIT, Placing, Results};
+use super::results::{FORFEIT, Placing, ResultCounts};
 use crate::game::Outcome;
 use crate::record::{
     ConditionRates, Event, GameRecord, Meeting, Plan, RankBy, Standing, Standings,
@@ -25,7 +25,7 @@ const GAME_POINTS: u128 = 5040;
 pub struct Tally {
     games: u64,
     totals: Vec<Totals>,
-    results: Results,
+    results: ResultCounts,
     /// Present in a game that has scores.
     points: Option<Points>,
     rank_by: RankBy,
@@ -65,7 +65,7 @@ impl Tally {
         Tally {
             games: 0,
             totals: vec![Totals::default(); players],
-            results: Results::new(),
+            results: ResultCounts::new(),
             points: None,
             rank_by: RankBy::Score,
             held: BTreeSet::new(),

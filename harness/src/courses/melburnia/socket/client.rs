@@ -17,13 +17,13 @@ const MAX_ANSWER_BYTES: u64 = 1 << 20;
 
 /// The server's one line, parsed.
 #[derive(Debug)]
-pub enum Answer {
+pub enum ServerReply {
     /// It holds what follows `SUCCESS`, if anything does.
     Success(Option<Value>),
     Refused(String),
 }
 
-pub fn ask(host: &str, port: u16, request: &Value) -> Result<Answer> {
+pub fn ask(host: &str, port: u16, request: &Value) -> Result<ServerReply> {
     let server = format!("{host} port {port}");
     let addresses = (host, port).to_socket_addrs();
     let mut connection = Err(std::io::Error::other("it has no address"));
@@ -53,12 +53,14 @@ fn exchange(mut stream: &TcpStream, request: &Value) -> std::io::Result<String> 
     Ok(line)
 }
 
-fn parse(line: &str) -> Option<Answer> {
+fn parse(line: &str) -> Option<ServerReply> {
     if let Some(cause) = line.strip_prefix("ERR:") {
-        return Some(Answer::Refused(cause.trim().to_owned()));
+        return Some(ServerReply::Refused(cause.trim().to_owned()));
     }
     match line.strip_prefix("SUCCESS")? {
-        "" => Some(Answer::Success(None)),
-        result => Some(Answer::Success(Some(serde_json::from_str(result).ok()?))),
+        "" => Some(ServerReply::Success(None)),
+        result => Some(ServerReply::Success(Some(
+            serde_json::from_str(result).ok()?,
+        ))),
     }
 }

@@ -3,9 +3,9 @@
 use serde_json::{Map, Value};
 use xadmin_melburnia::Condition;
 
-use super::test_game::Test;
+use super::test_game::TestGame;
 use crate::error::{Blame, Error, Result};
-use crate::server::{Team, check_name};
+use crate::server::{TeamName, check_name};
 use crate::text;
 
 /// One of the handout's four commands, checked.
@@ -13,22 +13,22 @@ use crate::text;
 pub enum Command {
     Ping,
     Add {
-        syndicate: Team,
+        syndicate: TeamName,
         name: String,
         source: String,
     },
     Delete {
-        syndicate: Team,
+        syndicate: TeamName,
         name: String,
     },
-    Test(Test),
+    Test(TestGame),
 }
 
 /// A request as it was sent. Keys that its command does not need are ignored.
-pub struct Request(Map<String, Value>);
+pub struct RawRequest(Map<String, Value>);
 
-impl Request {
-    pub fn parse(bytes: &[u8]) -> Result<Request> {
+impl RawRequest {
+    pub fn parse(bytes: &[u8]) -> Result<RawRequest> {
         let rule = "send one JSON object, as json.dumps writes it, in UTF-8 and followed by EOM";
         let (json, is_sound) = text::decode_loosely(bytes);
         if !json.starts_with('{') {
@@ -38,7 +38,7 @@ impl Request {
             return Err(Error::input(format!("this is not valid JSON; {rule}")));
         }
         serde_json::from_str(&json)
-            .map(Request)
+            .map(RawRequest)
             .map_err(|cause| Error::input(format!("this is not valid JSON ({cause}); {rule}")))
     }
 
@@ -56,7 +56,7 @@ impl Request {
                 syndicate: self.syndicate()?,
                 name: self.name()?,
             }),
-            "TEST" => Ok(Command::Test(Test {
+            "TEST" => Ok(Command::Test(TestGame {
                 sources: [source("data")?, source("data2")?],
                 conditions: [self.condition("vt1")?, self.condition("vt2")?],
                 same_column: self.same_column()?,
@@ -69,7 +69,7 @@ impl Request {
         self.0.get("token")?.as_str().map(str::trim)
     }
 
-    pub fn syndicate(&self) -> Result<Team> {
+    pub fn syndicate(&self) -> Result<TeamName> {
         let number = match self.0.get("syn") {
             Some(Value::String(digits)) if digits.bytes().all(|byte| byte.is_ascii_digit()) => {
                 digits.parse().ok()
@@ -84,7 +84,7 @@ impl Request {
             _ => None,
         };
         number
-            .map(Team::from)
+            .map(TeamName::from)
             .ok_or_else(|| self.wrong("syn", "your syndicate's number"))
     }
 

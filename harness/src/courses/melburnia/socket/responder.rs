@@ -4,9 +4,9 @@ use std::net::IpAddr;
 
 use serde_json::Value;
 
-use super::request::{Command, Request};
+use super::request::{Command, RawRequest};
 use crate::error::{Checked, Error};
-use crate::server::{Cause, Client, Member, Refusal, Server, Submission, Team, Upload};
+use crate::server::{Cause, Member, Refusal, Requester, Server, Submission, TeamName, Upload};
 
 /// Returns the answer to a request. An error is the cause that follows `ERR: `.
 pub fn answer(server: &Server, request: &[u8], peer: IpAddr) -> Result<String, String> {
@@ -19,8 +19,8 @@ pub fn answer(server: &Server, request: &[u8], peer: IpAddr) -> Result<String, S
 
 fn obey(server: &Server, request: &[u8], peer: IpAddr) -> Result<Option<Value>, Refusal> {
     let malformed = |error: Error| Cause::Malformed.because(error.to_string());
-    let request = Request::parse(request).map_err(malformed)?;
-    let authorise = |team: &Team| match token_holder(server, &request)? {
+    let request = RawRequest::parse(request).map_err(malformed)?;
+    let authorise = |team: &TeamName| match token_holder(server, &request)? {
         Some(holder) => server.require_same(&holder, team),
         None => Ok(()),
     };
@@ -48,7 +48,7 @@ fn obey(server: &Server, request: &[u8], peer: IpAddr) -> Result<Option<Value>, 
         Command::Test(test) => {
             let holder = token_holder(server, &request)?.map(|member| member.name);
             let syndicate = holder.or(request.syndicate().ok());
-            let client = syndicate.map_or(Client::Address(peer), Client::Team);
+            let client = syndicate.map_or(Requester::Address(peer), Requester::Team);
             let _turn = server.queue.wait(client)?;
             return match test.play(server)? {
                 Checked::Sound(game) => Ok(Some(game)),
@@ -60,7 +60,7 @@ fn obey(server: &Server, request: &[u8], peer: IpAddr) -> Result<Option<Value>, 
 }
 
 /// Finds whose token the request has. With no roster, it needs none.
-fn token_holder(server: &Server, request: &Request) -> Result<Option<Member>, Refusal> {
+fn token_holder(server: &Server, request: &RawRequest) -> Result<Option<Member>, Refusal> {
     if !server.has_roster() {
         return Ok(None);
     }

@@ -14,13 +14,13 @@ use crate::tournament::Table;
 
 /// The game that a client asks for. Its arrays are by seat.
 #[derive(Debug, PartialEq)]
-pub struct Test {
+pub struct TestGame {
     pub sources: [String; 2],
     pub conditions: [Condition; 2],
     pub same_column: bool,
 }
 
-impl Test {
+impl TestGame {
     /// Returns the array that answers `TEST`. A source that forfeits is unfit.
     pub fn play(&self, server: &Server) -> Result<Checked<Value>> {
         let root = getrandom::u64().blame_machine("cannot draw a seed")?;

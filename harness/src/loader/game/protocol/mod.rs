@@ -9,7 +9,7 @@ use std::sync::Arc;
 use serde_json::{Map, Number, Value, json};
 use xadmin_game::{Options, Ruling, Seat, Violation};
 
-use super::pool::Process;
+use super::pool::GameProcess;
 use super::seating::Seating;
 use super::vetting::Vetting;
 use crate::error::{Bug, Error, Result};
@@ -23,7 +23,7 @@ const SHOWN_CHARACTERS: usize = 2000;
 
 /// A game in progress in one of the plugin's processes.
 pub struct HostedMatch {
-    process: Process,
+    process: GameProcess,
     description: Arc<Description>,
     /// Those of this turn that have not been answered, with what each seat is shown.
     waiting: VecDeque<(Request, Value)>,
@@ -47,7 +47,7 @@ pub fn refusal(reply: &Value) -> Option<String> {
 
 impl HostedMatch {
     pub fn start(
-        mut process: Process,
+        mut process: GameProcess,
         options: &Options,
         seats: usize,
         seed: u64,

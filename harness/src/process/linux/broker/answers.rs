@@ -16,9 +16,9 @@ use nix::sys::stat::Mode;
 use nix::sys::time::TimeSpec;
 use nix::unistd::{Pid, linkat};
 
-use super::held::{Answer, Held};
+use super::held::{HeldCall, Resolution};
 use crate::process::linux::caps::account_of;
-use crate::process::linux::own::Own;
+use crate::process::linux::own::OwnFile;
 use crate::process::linux::sandbox::syscalls::{self, older};
 
 /// In place of a folder's descriptor, the caller's working folder.
@@ -26,9 +26,9 @@ const HERE: u64 = AT_FDCWD as u64;
 
 /// Answers calls until every child has gone.
 pub fn serve(listener: &OwnedFd) {
-    while let Some(call) = Held::next(listener) {
+    while let Some(call) = HeldCall::next(listener) {
         let answer = match account_of(call.caller) {
-            Some(account) => Request {
+            Some(account) => BrokeredCall {
                 call: &call,
                 scratch: account.scratch(),
             }
@@ -40,23 +40,23 @@ pub fn serve(listener: &OwnedFd) {
             || older::MOVES.contains(&call.number);
         let is_refused = |cause: &io::Error| cause.raw_os_error() == Some(libc::EPERM);
         call.finish(match answer {
-            Err(cause) if is_guarded && is_refused(&cause) => Ok(Answer::Proceed),
+            Err(cause) if is_guarded && is_refused(&cause) => Ok(Resolution::Proceed),
             answer => answer,
         });
     }
 }
 
 /// A call, and the scratch folder of the child that made it.
-struct Request<'a> {
-    call: &'a Held<'a>,
+struct BrokeredCall<'a> {
+    call: &'a HeldCall<'a>,
     scratch: &'a Path,
 }
 
 /// A path as a call gives it: a folder's descriptor, and the address of a path from there.
 type Named = (u64, u64);
 
-impl Request<'_> {
-    fn answer(&self) -> io::Result<Answer> {
+impl BrokeredCall<'_> {
+    fn answer(&self) -> io::Result<Resolution> {
         let [first, second, third, fourth, fifth, _] = self.call.arguments;
         match self.call.number {
             libc::SYS_fchmod => self.own((first, 0), 0)?.set_mode(second)?,
@@ -68,7 +68,7 @@ impl Request<'_> {
             // Its files have one owner, so there is nothing to change.
             libc::SYS_fchown => drop(self.own((first, 0), 0)?),
             libc::SYS_fchownat => drop(self.own((first, second), fifth)?),
-            libc::SYS_openat => return self.open_shared(second, third).map(Answer::Opened),
+            libc::SYS_openat => return self.open_shared(second, third).map(Resolution::Opened),
             libc::SYS_linkat if fifth == 0 => self.link((first, second), (third, fourth))?,
             libc::SYS_unlinkat => fs::remove_file(self.shared(second)?)?,
             libc::SYS_renameat2 => self.rename((first, second), (third, fourth), fifth)?,
@@ -89,13 +89,13 @@ impl Request<'_> {
             number if syscalls::ON_A_PROCESS.contains(&number) => {
                 let target = account_of(Pid::from_raw(first as i32));
                 if target.is_some_and(|target| target.scratch() == self.scratch) {
-                    return Ok(Answer::Proceed);
+                    return Ok(Resolution::Proceed);
                 }
                 return Err(refusal());
             }
             _ => return Err(refusal()),
         }
-        Ok(Answer::Done)
+        Ok(Resolution::Done)
     }
 
     /// Returns the path by which we reach what the caller means by `path` from `folder`.
@@ -115,20 +115,20 @@ impl Request<'_> {
     }
 
     /// Returns the caller's own file at a path, or at the descriptor itself if there is no path.
-    fn own(&self, (folder, address): Named, flags: u64) -> io::Result<Own> {
+    fn own(&self, (folder, address): Named, flags: u64) -> io::Result<OwnFile> {
         let path = match address {
             0 => PathBuf::new(),
             _ => self.call.path(address)?,
         };
         let follow = path.as_os_str().is_empty() || flags as c_int & AT_SYMLINK_NOFOLLOW == 0;
-        Own::open(&self.resolve(folder, &path), self.scratch, follow)
+        OwnFile::open(&self.resolve(folder, &path), self.scratch, follow)
     }
 
     /// Returns the caller's own folder that holds a path, and the name in it, which need not exist.
-    fn entry(&self, (folder, address): Named) -> io::Result<(Own, OsString)> {
+    fn entry(&self, (folder, address): Named) -> io::Result<(OwnFile, OsString)> {
         let path = self.call.path(address)?;
         let (parent, name) = path.parent().zip(path.file_name()).ok_or_else(refusal)?;
-        let parent = Own::open(&self.resolve(folder, parent), self.scratch, true)?;
+        let parent = OwnFile::open(&self.resolve(folder, parent), self.scratch, true)?;
         Ok((parent, name.to_owned()))
     }
 
@@ -172,14 +172,14 @@ impl Request<'_> {
     }
 
     /// Connects a new socket to one of the caller's own, to take the place of its `descriptor`.
-    fn connect(&self, descriptor: c_int, address: u64, length: u64) -> io::Result<Answer> {
+    fn connect(&self, descriptor: c_int, address: u64, length: u64) -> io::Result<Resolution> {
         let bytes: [u8; size_of::<libc::sockaddr_un>()] = self.call.bytes(address)?;
         let path = bytes.get(size_of::<libc::sa_family_t>()..length as u32 as usize);
         let path = path.and_then(|path| path.split(|&byte| byte == 0).next());
         // An abstract address begins with a zero, and lies in no folder.
         let path = path.filter(|path| !path.is_empty()).ok_or_else(refusal)?;
         let path = self.resolve(HERE, OsStr::from_bytes(path).as_ref());
-        let server = Own::open(&path, self.scratch, true)?;
+        let server = OwnFile::open(&path, self.scratch, true)?;
 
         // A server that never accepts must not hold up the broker.
         let flags = SockFlag::SOCK_CLOEXEC | SockFlag::SOCK_NONBLOCK;
@@ -187,7 +187,7 @@ impl Request<'_> {
         connect(client.as_raw_fd(), &UnixAddr::new(&server.path())?)?;
         let client = UnixStream::from(client);
         client.set_nonblocking(self.is_nonblocking(descriptor)?)?;
-        Ok(Answer::Replaced(descriptor, client.into()))
+        Ok(Resolution::Replaced(descriptor, client.into()))
     }
 
     fn is_nonblocking(&self, descriptor: c_int) -> io::Result<bool> {

@@ -13,7 +13,7 @@ use nix::poll::{PollFd, PollFlags, PollTimeout, poll};
 use nix::unistd::Pid;
 
 /// One system call, whose caller waits until it is finished.
-pub struct Held<'a> {
+pub struct HeldCall<'a> {
     listener: &'a OwnedFd,
     id: u64,
     /// The thread that made it.
@@ -23,7 +23,7 @@ pub struct Held<'a> {
 }
 
 /// What the broker has done about a call that succeeds.
-pub enum Answer {
+pub enum Resolution {
     /// We have done it.
     Done,
     /// We have opened this file for it.
@@ -34,9 +34,9 @@ pub enum Answer {
     Proceed,
 }
 
-impl<'a> Held<'a> {
+impl<'a> HeldCall<'a> {
     /// Waits for a call. `None` when no process is left that could make one.
-    pub fn next(listener: &'a OwnedFd) -> Option<Held<'a>> {
+    pub fn next(listener: &'a OwnedFd) -> Option<HeldCall<'a>> {
         loop {
             let mut waiting = [PollFd::new(listener.as_fd(), PollFlags::POLLIN)];
             if poll(&mut waiting, PollTimeout::NONE).is_err() {
@@ -50,7 +50,7 @@ impl<'a> Held<'a> {
             let request = libc::SECCOMP_IOCTL_NOTIF_RECV;
             // SAFETY: this request fills in that structure. It fails if the caller has died.
             if unsafe { libc::ioctl(listener.as_raw_fd(), request, &mut call) } == 0 {
-                return Some(Held {
+                return Some(HeldCall {
                     listener,
                     id: call.id,
                     caller: Pid::from_raw(call.pid as i32),
@@ -76,15 +76,15 @@ impl<'a> Held<'a> {
         Ok(OsStr::from_bytes(path.to_bytes()).into())
     }
 
-    pub fn finish(self, answer: io::Result<Answer>) {
+    pub fn finish(self, answer: io::Result<Resolution>) {
         let outcome = answer.and_then(|answer| match answer {
-            Answer::Done => Ok((0, 0)),
-            Answer::Opened(file) => Ok((self.give(&file, None)?.into(), 0)),
-            Answer::Replaced(number, file) => {
+            Resolution::Done => Ok((0, 0)),
+            Resolution::Opened(file) => Ok((self.give(&file, None)?.into(), 0)),
+            Resolution::Replaced(number, file) => {
                 self.give(&file, Some(number))?;
                 Ok((0, 0))
             }
-            Answer::Proceed => Ok((0, libc::SECCOMP_USER_NOTIF_FLAG_CONTINUE as u32)),
+            Resolution::Proceed => Ok((0, libc::SECCOMP_USER_NOTIF_FLAG_CONTINUE as u32)),
         });
         let (val, flags) = *outcome.as_ref().unwrap_or(&(0, 0));
         let errno = |cause: io::Error| cause.raw_os_error().unwrap_or(libc::EPERM);

@@ -28,7 +28,7 @@ static ACCOUNTS: Mutex<BTreeMap<Pid, Arc<Account>>> = Mutex::new(BTreeMap::new()
 
 /// What kind of child an account is for, which decides how it is measured.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Role {
+pub enum AccountKind {
     /// It cannot start processes.
     Alone,
     /// It leads a group, which holds all the processes that it starts.
@@ -67,12 +67,12 @@ struct State {
 }
 
 impl Account {
-    pub fn open(leader: Pid, role: Role, scratch: &Path, caps: Caps) -> Arc<Account> {
+    pub fn open(leader: Pid, role: AccountKind, scratch: &Path, caps: Caps) -> Arc<Account> {
         let account = Arc::new(Account {
             leader,
-            has_group: role != Role::Alone,
-            is_kept: role == Role::Keeper,
-            is_game: role == Role::Game,
+            has_group: role != AccountKind::Alone,
+            is_kept: role == AccountKind::Keeper,
+            is_game: role == AccountKind::Game,
             scratch: scratch.to_owned(),
             caps,
             opened: Instant::now(),

@@ -11,7 +11,7 @@ mod rounds;
 mod slots;
 mod usage;
 
-pub use account::{Account, Role, account_of, rest_after};
+pub use account::{Account, AccountKind, account_of, rest_after};
 pub use again::{ShortageWatch, Suspicion, despite_shortages, with_retries};
 pub use excess::{Excess, MEMORY_SETTING};
 pub use room::{has_run_short, is_cramped};

@@ -26,7 +26,7 @@ const WARY: Duration = Duration::from_secs(60);
 
 static ROOM: OnceLock<Room> = OnceLock::new();
 static HAS_RUN_SHORT: AtomicBool = AtomicBool::new(false);
-static HISTORY: Mutex<History> = Mutex::new(History {
+static HISTORY: Mutex<ShortageHistory> = Mutex::new(ShortageHistory {
     now: None,
     last_shortage: None,
     last_culprit: None,
@@ -41,7 +41,7 @@ pub enum Shortage {
 
 /// When the machine last ran short, and whether a child was found to be the cause.
 #[derive(Clone, Copy)]
-pub struct History {
+pub struct ShortageHistory {
     now: Option<Shortage>,
     pub last_shortage: Option<(Instant, Shortage)>,
     /// When a child was last found over a cap while the machine was short.
@@ -82,7 +82,7 @@ pub fn has_run_short() -> bool {
     HAS_RUN_SHORT.load(Ordering::Relaxed)
 }
 
-pub fn history() -> History {
+pub fn history() -> ShortageHistory {
     *lock(&HISTORY)
 }
 

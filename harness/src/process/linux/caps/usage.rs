@@ -8,7 +8,7 @@ use std::path::Path;
 
 use nix::unistd::Pid;
 
-use crate::process::linux::own::Own;
+use crate::process::linux::own::OwnFile;
 use crate::process::linux::procfs::Figures;
 
 /// The least that a file or a folder counts for, so that empty ones are capped too.
@@ -95,7 +95,7 @@ fn folder_bytes(scratch: &Path, enough: u64) -> u64 {
     let mut pending = vec![scratch.to_owned()];
     while let Some(folder) = pending.pop() {
         let entries = fs::read_dir(&folder).or_else(|cause| match cause.kind() {
-            ErrorKind::PermissionDenied => Own::open(&folder, scratch, false)
+            ErrorKind::PermissionDenied => OwnFile::open(&folder, scratch, false)
                 .and_then(|own| own.set_mode(0))
                 .and_then(|()| fs::read_dir(&folder)),
             _ => Err(cause),

@@ -11,7 +11,9 @@ use seccompiler::SeccompCmpOp::{Eq, MaskedEq, Ne};
 use seccompiler::{BackendError, BpfProgram, apply_filter};
 
 use super::guards::Guards;
-use super::seccomp::{PRETEND, REFUSE, Rules, always, both, compile, encode, fail, listen, when};
+use super::seccomp::{
+    CallRules, PRETEND, REFUSE, always, both, compile, encode, fail, listen, when,
+};
 use super::syscalls::{self, older};
 
 /// Applies the filters that every child inherits. Returns the descriptor on which the broker hears
@@ -49,7 +51,7 @@ pub fn apply_to_launcher(guards: Guards) -> Result<Option<OwnedFd>, Box<dyn Erro
     listen(brokered).map(Some)
 }
 
-fn allowed(guards: Guards) -> Result<Rules, BackendError> {
+fn allowed(guards: Guards) -> Result<CallRules, BackendError> {
     let mut rules = always(
         &[
             syscalls::ALLOWED,
@@ -100,8 +102,8 @@ fn allowed(guards: Guards) -> Result<Rules, BackendError> {
 
 /// Returns the calls that are harmless on a child's own processes and sockets, which a filter
 /// cannot tell from others'.
-fn beyond_landlock(guards: Guards) -> Result<Rules, BackendError> {
-    let mut rules = Rules::new();
+fn beyond_landlock(guards: Guards) -> Result<CallRules, BackendError> {
+    let mut rules = CallRules::new();
     for &call in syscalls::ON_A_PROCESS {
         rules.insert(call, vec![when(0, Ne, 0)?]);
     }
@@ -113,7 +115,7 @@ fn beyond_landlock(guards: Guards) -> Result<Rules, BackendError> {
 
 /// Returns the calls that have the shape of the C library's on `/dev/shm`. Other opens then cost
 /// nothing.
-fn on_shared_memory() -> Result<Rules, BackendError> {
+fn on_shared_memory() -> Result<CallRules, BackendError> {
     let mut rules = always(&older::LINKS);
     let shapes = [O_RDWR | O_EXCL, O_RDWR | O_NOFOLLOW]
         .map(|flags| when(2, MaskedEq(flags as u64), flags as u64));

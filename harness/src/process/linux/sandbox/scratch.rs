@@ -14,7 +14,7 @@ use walkdir::WalkDir;
 use super::guards::Guards;
 use super::nobody;
 use crate::error::{Blame, Result};
-use crate::process::linux::own::Own;
+use crate::process::linux::own::OwnFile;
 use crate::sync::lock;
 
 pub fn make_scratch_root(sandboxed: bool) -> Result<TempDir> {
@@ -140,7 +140,7 @@ pub fn remove_scratch(root: &Path) {
             }
             moved += 1;
             let place = root.join(format!(".removing-{}-{moved}", std::process::id()));
-            let _ = Own::open(&path, root, false).and_then(|own| own.set_mode(0));
+            let _ = OwnFile::open(&path, root, false).and_then(|own| own.set_mode(0));
             if fs::rename(&path, &place).is_ok() && fs::remove_file(&place).is_err() {
                 pending.push(place);
             }

@@ -14,7 +14,7 @@ use seccompiler::{
     apply_filter, sock_filter,
 };
 
-pub type Rules = BTreeMap<c_long, Vec<SeccompRule>>;
+pub type CallRules = BTreeMap<c_long, Vec<SeccompRule>>;
 pub const REFUSE: SeccompAction = fail(EPERM);
 /// The call does nothing, and says that it succeeded.
 pub const PRETEND: SeccompAction = fail(0);
@@ -35,7 +35,7 @@ pub fn try_listening() -> bool {
 }
 
 /// Applies a filter that holds each of these calls until the broker has answered it.
-pub fn listen(rules: Rules) -> Result<OwnedFd, Box<dyn Error>> {
+pub fn listen(rules: CallRules) -> Result<OwnedFd, Box<dyn Error>> {
     // The crate has no name for this action, so another stands in for it.
     let stand_in = SeccompAction::Trace(0);
     let mut program = compile(rules, stand_in.clone(), Allow)?;
@@ -60,7 +60,7 @@ pub fn listen(rules: Rules) -> Result<OwnedFd, Box<dyn Error>> {
     Ok(apply(SECCOMP_FILTER_FLAG_WAIT_KILLABLE_RECV).or_else(|_| apply(0))?)
 }
 
-pub fn always(calls: &[c_long]) -> Rules {
+pub fn always(calls: &[c_long]) -> CallRules {
     calls.iter().map(|&call| (call, Vec::new())).collect()
 }
 
@@ -76,7 +76,7 @@ pub fn both(one: (u8, u64), other: (u8, u64)) -> Result<SeccompRule, BackendErro
 }
 
 pub fn compile(
-    rules: Rules,
+    rules: CallRules,
     listed: SeccompAction,
     others: SeccompAction,
 ) -> Result<BpfProgram, BackendError> {

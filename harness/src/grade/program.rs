@@ -15,12 +15,12 @@ use super::libraries::{self, Libraries};
 use super::verdict::Judgement;
 use super::{names, project};
 use crate::error::{Error, Result};
-use crate::process::{self, Ending, Finished, Job, Program, Readable, RunEnd, Secrets};
-use crate::source::{Mirror, Private, Snapshot, Workspace};
+use crate::process::{self, BatchRun, Ending, Finished, Program, Readable, RunEnd, Secrets};
+use crate::source::{Mirror, PrivateFolder, Snapshot, Workspace};
 
 /// What one run of a program may use.
 #[derive(Clone, Copy, Debug)]
-pub struct Caps {
+pub struct RunLimits {
     pub time: Duration,
     pub output_mb: usize,
     /// This holds only in the sandbox.
@@ -28,7 +28,7 @@ pub struct Caps {
 }
 
 /// A program that is ready to be run on any number of inputs.
-pub struct Examinee<'a> {
+pub struct GradedProgram<'a> {
     workspace: &'a Workspace,
     /// Its paths are those of the originals.
     program: Program,
@@ -37,12 +37,12 @@ pub struct Examinee<'a> {
     readable: Readable,
     /// Without one, it runs among the originals.
     mirror: Option<Mirror>,
-    caps: Caps,
+    caps: RunLimits,
     /// Keeps the originals, if they are a snapshot's.
     snapshot: Option<Arc<Snapshot>>,
 }
 
-impl<'a> Examinee<'a> {
+impl<'a> GradedProgram<'a> {
     /// Finds `command` as a shell in the user's folder `start` would. It may read its own folders,
     /// and all of `start` if that `is_its_own`, but no secret and no expected output.
     pub fn in_folder(
@@ -50,11 +50,11 @@ impl<'a> Examinee<'a> {
         command: &[OsString],
         start: &Path,
         is_its_own: bool,
-        caps: Caps,
-    ) -> Result<Examinee<'a>> {
-        let mut examinee = Examinee::find(workspace, command, start, caps)?;
+        caps: RunLimits,
+    ) -> Result<GradedProgram<'a>> {
+        let mut program = GradedProgram::find(workspace, command, start, caps)?;
         if workspace.policy().no_sandbox {
-            return Ok(examinee);
+            return Ok(program);
         }
         let mut own = project::own_folders(command, start);
         own.extend(is_its_own.then(|| start.to_owned()));
@@ -66,25 +66,25 @@ impl<'a> Examinee<'a> {
         for tree in trees.filter(|tree| !process::is_personal(tree)) {
             hide_outputs(tree, &mut secrets);
         }
-        examinee.confine(&mut secrets);
+        program.confine(&mut secrets);
         for folder in &own {
             if process::is_personal(folder) {
-                examinee.readable.add_beside(folder, &secrets);
+                program.readable.add_beside(folder, &secrets);
             } else {
-                examinee.readable.add_tree(folder, &secrets);
+                program.readable.add_tree(folder, &secrets);
             }
         }
         for list in listed.into_iter().chain(libraries::users_packages()) {
-            examinee.add_libraries(list, &secrets);
+            program.add_libraries(list, &secrets);
         }
         own.retain(|folder| project::is_neighbour(folder, command, start));
-        examinee.mirror = Some(Mirror::of_folder(
+        program.mirror = Some(Mirror::of_folder(
             workspace,
             start,
             &own,
-            &examinee.readable,
+            &program.readable,
         )?);
-        Ok(examinee)
+        Ok(program)
     }
 
     /// Finds `command` from the top of a hand-in's files, and it may name what their build made.
@@ -93,33 +93,33 @@ impl<'a> Examinee<'a> {
         workspace: &'a Workspace,
         snapshot: Arc<Snapshot>,
         command: &[OsString],
-        caps: Caps,
-    ) -> Result<Examinee<'a>> {
+        caps: RunLimits,
+    ) -> Result<GradedProgram<'a>> {
         let top = snapshot.folder();
-        let mut examinee = Examinee::find(workspace, command, top, caps)?;
-        examinee.start = project::start_within(top, command);
+        let mut program = GradedProgram::find(workspace, command, top, caps)?;
+        program.start = project::start_within(top, command);
         let mut secrets = workspace.secrets()?;
-        examinee.confine(&mut secrets);
+        program.confine(&mut secrets);
         // The snapshot lies among the secrets, so it is granted apart from them.
         let mut outputs = Secrets::default();
         hide_outputs(top, &mut outputs);
-        examinee.readable.add_tree(snapshot.home(), &outputs);
+        program.readable.add_tree(snapshot.home(), &outputs);
         if !snapshot.home().join(".local/lib").exists()
             && let Some(packages) = libraries::users_packages()
         {
-            examinee.add_libraries(packages, &secrets);
+            program.add_libraries(packages, &secrets);
         }
         let mut own = project::own_folders(command, top);
         own.retain(|folder| folder.starts_with(top));
-        own.extend([top.to_owned(), examinee.start.clone()]);
-        let mirror = Mirror::of_snapshot(workspace, &snapshot, &own, &examinee.readable)?;
-        examinee.mirror = Some(mirror);
-        examinee.snapshot = Some(snapshot);
-        Ok(examinee)
+        own.extend([top.to_owned(), program.start.clone()]);
+        let mirror = Mirror::of_snapshot(workspace, &snapshot, &own, &program.readable)?;
+        program.mirror = Some(mirror);
+        program.snapshot = Some(snapshot);
+        Ok(program)
     }
 
     /// Lets it read these folders, and import Python's modules from them.
-    pub fn with_python_path(mut self, folders: &[PathBuf]) -> Examinee<'a> {
+    pub fn with_python_path(mut self, folders: &[PathBuf]) -> GradedProgram<'a> {
         const NAME: &str = "PYTHONPATH";
         if folders.is_empty() {
             return self;
@@ -139,8 +139,8 @@ impl<'a> Examinee<'a> {
         workspace: &'a Workspace,
         command: &[OsString],
         start: &Path,
-        caps: Caps,
-    ) -> Result<Examinee<'a>> {
+        caps: RunLimits,
+    ) -> Result<GradedProgram<'a>> {
         let Some((name, arguments)) = command.split_first() else {
             return Err(Error::input("name a program"));
         };
@@ -158,7 +158,7 @@ impl<'a> Examinee<'a> {
             })
         })?;
         let resolved = project::named_paths(&command[..1], start).pop().flatten();
-        Ok(Examinee {
+        Ok(GradedProgram {
             workspace,
             program: Program {
                 arguments: arguments.to_vec(),
@@ -238,7 +238,7 @@ impl<'a> Examinee<'a> {
     ) -> Result<Finished> {
         let supervisor = self.workspace.supervisor()?;
         Finished::soundly(|| {
-            let home = Private::new(supervisor)?;
+            let home = PrivateFolder::new(supervisor)?;
             let mut program = self.program.clone();
             program.folder = Some(self.start.clone().into());
             if let Some(mirror) = &self.mirror {
@@ -259,8 +259,13 @@ impl<'a> Examinee<'a> {
         })
     }
 
-    fn job<'j>(&'j self, program: Program, input: &'j [u8], deadline: Option<Instant>) -> Job<'j> {
-        Job {
+    fn job<'j>(
+        &'j self,
+        program: Program,
+        input: &'j [u8],
+        deadline: Option<Instant>,
+    ) -> BatchRun<'j> {
+        BatchRun {
             program,
             input,
             limit: self.caps.time,
@@ -273,7 +278,7 @@ impl<'a> Examinee<'a> {
     }
 
     /// Returns a log with the paths of its files as their author knows them.
-    fn shorten(&self, log: &str, home: &Private) -> String {
+    fn shorten(&self, log: &str, home: &PrivateFolder) -> String {
         match (&self.mirror, &self.snapshot) {
             (Some(mirror), Some(files)) => {
                 files.shorten(&mirror.shorten(log, files.folder(), home))

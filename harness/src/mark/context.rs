@@ -10,7 +10,7 @@ use crate::loader::Loader;
 /// The loader and the terms with which a hand-in's code is run. One that has an environment of its
 /// own has one of these to itself.
 #[derive(Clone)]
-pub struct Host {
+pub struct MarkContext {
     pub loader: Loader,
     /// When the budget for the whole run is used up.
     pub deadline: Option<Instant>,
@@ -18,7 +18,7 @@ pub struct Host {
     pub progress: Option<Arc<File>>,
 }
 
-impl Host {
+impl MarkContext {
     pub fn is_out_of_time(&self) -> bool {
         self.deadline
             .is_some_and(|deadline| Instant::now() >= deadline)
@@ -48,13 +48,13 @@ impl Host {
         }
     }
 
-    pub(super) fn with_environment(&self, more: &[(String, String)]) -> Host {
+    pub(super) fn with_environment(&self, more: &[(String, String)]) -> MarkContext {
         if more.is_empty() {
             return self.clone();
         }
         let mut settings = self.loader.settings().clone();
         settings.allowance.environment.extend_from_slice(more);
-        Host {
+        MarkContext {
             loader: Loader::new(settings),
             ..self.clone()
         }

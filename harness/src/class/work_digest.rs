@@ -16,7 +16,7 @@ const NOTES: [&str; 6] = [
 
 /// Returns a digest of what the files hold, whatever they are called. Documents and data count
 /// only if the code names them or there is no code, so a list of partners hides no copy.
-pub fn likeness(files: &[NamedFile]) -> Option<String> {
+pub fn work_digest(files: &[NamedFile]) -> Option<String> {
     let code = files.iter().filter(|(name, _)| is_code(name));
     let has_code = code.clone().next().is_some();
     let mentions = Mentions::in_files(code.map(|(_, path)| path.as_path()));

@@ -13,7 +13,7 @@ use crate::record::{Event, GameRecord, MoveData, MoveFile};
 const MAX_BYTES: u64 = 1 << 30;
 
 /// The games of a tournament in a file, with an index.
-pub struct Archive {
+pub struct StoredGames {
     file: File,
     /// The record that the file is, if it is one. Otherwise each game's times lie with the game.
     record: Option<PathBuf>,
@@ -30,11 +30,11 @@ struct Line {
     bytes: Range<u64>,
 }
 
-impl Archive {
-    /// Returns an archive of games. `file` is the `record` at this path, or else an empty file for
-    /// [`Archive::append`].
-    pub fn new(file: File, record: Option<&Path>) -> Archive {
-        Archive {
+impl StoredGames {
+    /// Returns an empty index. `file` is the `record` at this path, or else an empty file for
+    /// [`StoredGames::append`].
+    pub fn new(file: File, record: Option<&Path>) -> StoredGames {
+        StoredGames {
             record: record.map(Path::to_owned),
             moves: None,
             file,
