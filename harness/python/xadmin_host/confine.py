@@ -43,7 +43,9 @@ class Sandbox:
         if order is None:
             return
         if not HAS_CTYPES:
-            raise OSError("this Python has no ctypes, which the sandbox needs; use another --python")
+            raise OSError(
+                "this Python has no ctypes, which the sandbox needs; use another --python"
+            )
         self.folder = order["folder"]
         self.has_ruleset = order["landlock"]
         for name, value in order["environment"]:
