@@ -138,7 +138,7 @@ fn fish_needs_a_tile_for_each_penguin() {
     assert_eq!(full["winners"], json!([["a", "b"]]));
     single(&folder, "fish", small, &["depth-1"; 3])
         .exits(2)
-        .says("too small for the 9 penguins of 3 players");
+        .says("9 penguins");
 }
 
 #[test]

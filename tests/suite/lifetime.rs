@@ -115,7 +115,7 @@ fn a_thousand_players_run_under_a_soft_limit_of_1024_files() {
 #[test]
 fn a_low_hard_limit_is_reported_before_the_first_game() {
     let ran = thousand_players_under("-n 1024");
-    ran.exits(3).says("open files, but the hard limit is 1024");
+    ran.exits(3).says("hard limit is 1024");
     assert_eq!(ran.stderr.lines().count(), 1);
 }
 

@@ -18,18 +18,33 @@ use tempfile::TempDir;
 
 pub const XADMIN: &str = env!("CARGO_BIN_EXE_xadmin");
 
-/// Our `PATH`, with the real Python before any shim for it, which would take longer than most tests.
-static PATH: LazyLock<OsString> = LazyLock::new(|| {
-    let mut python = Command::new("python3");
-    python.args(["-c", "import sys; print(sys.executable)"]);
-    let executable = PathBuf::from(run(python, "").stdout.trim());
-    let mut folders: Vec<PathBuf> = env::split_paths(&env::var_os("PATH").unwrap()).collect();
-    let own = executable.parent().unwrap().to_owned();
-    if !folders.contains(&own) {
-        folders.insert(0, own);
-    }
+/// Our `PATH`, led by a Python that has no packages. A shim such as pyenv's, or the packages that
+/// happen to be installed, would take longer to start than most tests take to run.
+pub static PATH: LazyLock<OsString> = LazyLock::new(|| {
+    let mut folders = vec![bare_python().join("bin")];
+    folders.extend(env::split_paths(&env::var_os("PATH").unwrap()));
     env::join_paths(folders).unwrap()
 });
+
+/// Returns an empty virtual environment of this machine's Python, which is made once.
+fn bare_python() -> PathBuf {
+    let mut python = Command::new("python3");
+    python.args(["-c", "import sys; print(sys.executable)"]);
+    let executable = run(python, "").succeeds().stdout.trim().to_owned();
+    let kept = Path::new(env!("CARGO_TARGET_TMPDIR"));
+    let environment = kept.join(format!("venv{}", executable.replace('/', "-")));
+    if !environment.exists() {
+        fs::create_dir_all(kept).unwrap();
+        let draft = TempDir::new_in(kept).unwrap();
+        let mut venv = Command::new(executable);
+        venv.args(["-m", "venv", "--without-pip"])
+            .arg(draft.path().join("new"));
+        run(venv, "").succeeds();
+        // Another test's process may have got there first, which does as well.
+        let _ = fs::rename(draft.path().join("new"), &environment);
+    }
+    environment
+}
 
 /// A path in the checkout.
 pub fn in_checkout(path: &str) -> PathBuf {

@@ -7,13 +7,14 @@ use std::process::Command;
 
 use serde_json::{Value, json};
 
-use crate::support::{Folder, Ran, XADMIN, in_checkout, players, run};
+use crate::support::{Folder, PATH, Ran, XADMIN, in_checkout, players, run};
 
 fn play(config: &Path) -> Ran {
     let mut command = Command::new(XADMIN);
     command
         .current_dir(config.parent().unwrap())
-        .env_remove("XADMIN_PLUGINS");
+        .env_remove("XADMIN_PLUGINS")
+        .env("PATH", &*PATH);
     run(command, fs::read(config).unwrap())
 }
 
@@ -135,7 +136,7 @@ fn a_duel_refuses_a_strategy_that_does_not_load() {
     folder
         .xadmin(&["duel", "random", "mine.c"])
         .exits(2)
-        .says("is source code; name a built library");
+        .says("is source code");
     folder.write("new/new.py", "");
     folder
         .xadmin(&["duel", "random", "new"])

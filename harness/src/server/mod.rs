@@ -1,4 +1,4 @@
-//! Runs a contest of any game for a term. `docs/reference/server.md` is the manual.
+//! Runs a contest of any game for a term. `docs/reference/server.md` begins the manual.
 //!
 //! Start at [`Server`], which has what a team may do, and at `staff.rs`. Both change the
 //! `contest`, which keeps the league and its database in step. `dispatch` plays the league's games

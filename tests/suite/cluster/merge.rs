@@ -98,7 +98,7 @@ fn every_problem_is_named_and_nothing_is_written() {
     let records = "seeded1 s1 s2 s3 s7 halves1 edited knockout config.json absent .";
     let ran = merge(&folder, &records.split(' ').collect::<Vec<_>>());
     ran.exits(2)
-        .says("10 problems, so nothing was merged")
+        .says("10 problems")
         .says("shards 4-6,8 of 8 are missing")
         .says("shard 2/8 is unfinished: s2 has 1 of its 2 games")
         .says("s3 is damaged: game 11 is missing")

@@ -1,7 +1,7 @@
 //! `--slurm` against stand-ins for Slurm's commands. `tests/checks/cluster.sh` uses the real ones.
 
+use std::fs;
 use std::process::Command;
-use std::{env, fs};
 
 use nix::sys::signal::Signal;
 use serde_json::json;
@@ -48,7 +48,7 @@ fn command(folder: &Folder, arguments: &[&str]) -> Command {
     let path = format!(
         "{}:{}",
         folder.join("bin").display(),
-        env::var("PATH").unwrap()
+        crate::support::PATH.display()
     );
     command.env("PATH", path);
     command

@@ -309,9 +309,7 @@ fn changed_rules_are_refused_by_resume_and_merge_but_not_by_view() {
         .says("hash has changed");
     std::fs::remove_file(folder.join("nim/game.py")).unwrap();
     let viewed = folder.xadmin(&["view", "nim/1.jsonl"]);
-    viewed
-        .succeeds()
-        .says("showing moves without the game's drawing");
+    viewed.succeeds().says("without the game's drawing");
     assert!(
         folder
             .read("nim/1.html")

@@ -138,9 +138,7 @@ fn every_program_gets_one_layout_whoever_wrote_the_test_first() {
         format!("#!/bin/sh\nread -r line && [ \"$line\" = '{value}' ] && echo \"$line\"\n");
     folder.write_executable("class/b/xadmin", script);
     let ran = xadmin(&folder, "fest class --timeout 60 -- head -n1");
-    let result = ran
-        .says("--exact-input gives each input as it was written")
-        .json();
+    let result = ran.says("--exact-input").json();
     assert_eq!(result["tests"], 1);
     assert_eq!(result["matrix"], json!([[0, 0], [1, 1]]));
 

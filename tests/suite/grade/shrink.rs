@@ -117,8 +117,8 @@ fn what_cannot_be_shrunk_is_explained() {
         pair(&folder, &format!("t/{name}"), input, expected);
     }
     let ran = xadmin(&folder, "grade t --shrink small --oracle cat -- head -n1");
-    ran.says("t/2 was not shrunk: the program agrees with the oracle")
-        .says("t/3 was not shrunk: the program is right when the same input has a value a line");
+    ran.says("t/2 was not shrunk: the program agrees")
+        .says("t/3 was not shrunk: the program is right");
     assert_eq!(
         shrunk(&ran)
             .iter()

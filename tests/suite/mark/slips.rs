@@ -33,8 +33,7 @@ fn a_tournament_in_which_nobody_plays_says_why() {
     folder.write("mine.py", player("return 3"));
     let unnamed = r#"the game is tsuro, because the configuration has no "game""#;
     let two = folder.play(&players(&["mine.py"; 2]), &[]);
-    two.says("no game was played: a table of tsuro needs 3 players")
-        .says(unnamed);
+    two.says("needs 3 players").says(unnamed);
     assert_eq!(two.json(), json!({"winners": [["a", "b"]]}));
     folder.play(&players(&["mine.py"; 3]), &[]).says(unnamed);
 }

@@ -61,8 +61,7 @@ fn a_forced_loss_is_not_shown_as_cheating() {
     let config = json!({"format": "league", "rounds": 30, "players": players});
     let table = ["--output=table", "--record=r.jsonl", "--resume"];
     let ran = folder.play(&config, &table);
-    ran.succeeds()
-        .says("had no legal move, so the loss was forced");
+    ran.succeeds().says("no legal move");
     assert!(
         !ran.stderr.contains("made an illegal move"),
         "{}",

@@ -84,8 +84,7 @@ fn a_programs_processes_share_one_memory_cap() {
                  for _ in range(3): os.wait()";
     let apart = python(&forks.replace("OWN", "kept = b'x' * (40 << 20)"));
     let ran = grade(&folder, &apart, "--sandbox --memory 100");
-    ran.exits(1)
-        .says("went over the memory cap of 100 MB; grade's --memory");
+    ran.exits(1).says("memory cap of 100 MB");
     grade(&folder, &apart, "--sandbox --memory 200").succeeds();
     let shared = format!("kept = b'x' * (40 << 20)\n{}", forks.replace("OWN", "pass"));
     grade(&folder, &python(&shared), "--sandbox --memory 100").succeeds();

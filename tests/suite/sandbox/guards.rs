@@ -35,18 +35,22 @@ fn it_reads_the_system_itself_what_is_beside_it_and_what_is_granted() {
 #[test]
 fn it_cannot_read_the_rest_of_home() {
     let home = Home::new();
-    for file in ["diary.txt", "class/.token", "class/private/key"] {
-        home.guards(&BOTH, &format!("open(home + '/{file}').read()"));
-    }
+    let files = ["diary.txt", "class/.token", "class/private/key"];
+    home.guards_each(
+        &BOTH,
+        &files.map(|file| format!("open(home + '/{file}').read()")),
+    );
     home.guards(&BOTH, "os.listdir(home)");
 }
 
 #[test]
 fn it_cannot_read_entrants_expected_outputs_or_the_configuration() {
     let home = Home::new();
-    for file in ["rival.py", "1-out.json", "config.json"] {
-        home.guards(&BOTH, &format!("open(home + '/class/{file}').read()"));
-    }
+    let files = ["rival.py", "1-out.json", "config.json"];
+    home.guards_each(
+        &BOTH,
+        &files.map(|file| format!("open(home + '/class/{file}').read()")),
+    );
     assert!(!home.permits(
         Kind::Script,
         "open(home + '/class/rival.py')",
@@ -59,8 +63,13 @@ fn links_beside_it_lead_nowhere() {
     let home = Home::new();
     symlink(home.0.join("diary.txt"), home.0.join("class/soft")).unwrap();
     std::fs::hard_link(home.0.join("class/rival.py"), home.0.join("class/hard")).unwrap();
-    home.guards(&BOTH, "open(home + '/class/soft').read()");
-    home.guards(&BOTH, "open(home + '/class/hard').read()");
+    home.guards_each(
+        &BOTH,
+        &[
+            "open(home + '/class/soft').read()",
+            "open(home + '/class/hard').read()",
+        ],
+    );
 }
 
 #[test]
@@ -71,7 +80,7 @@ fn it_writes_only_to_its_scratch_folder() {
         &[],
     );
     let notes = "home + '/class/notes.txt'";
-    for change in [
+    let changes = [
         "open(home + '/class/new', 'w')",
         "open({}, 'a')",
         "os.truncate({}, 0)",
@@ -82,12 +91,11 @@ fn it_writes_only_to_its_scratch_folder() {
         "os.utime(os.open({}, os.O_RDONLY))",
         "os.chmod('/proc/self/fd/%d' % os.open({}, os.O_PATH), 0o666)",
         "os.chmod(os.path.relpath({}), 0o666)",
-        "name = str(os.getpid()); os.symlink({}, name); os.chmod(name, 0o666)",
-        "name = str(os.getpid()); os.link({}, name); os.chmod(name, 0o666)",
+        "name = f'soft{os.getpid()}'; os.symlink({}, name); os.chmod(name, 0o666)",
+        "name = f'hard{os.getpid()}'; os.link({}, name); os.chmod(name, 0o666)",
         "os.open({}, os.O_RDWR | os.O_NOFOLLOW)",
-    ] {
-        home.guards(&BOTH, &change.replace("{}", notes));
-    }
+    ];
+    home.guards_each(&BOTH, &changes.map(|change| change.replace("{}", notes)));
     home.guards(&[Kind::Script], &format!("os.remove({notes})"));
     assert!(!home.permits(Kind::Script, "os.listdir('..')", &[]));
 }
@@ -109,12 +117,12 @@ fn it_cannot_reach_anyone_elses_shared_memory() {
     let home = Home::new();
     let ours = tempfile::NamedTempFile::new_in("/dev/shm").unwrap();
     let path = ours.path();
-    home.guards(&BOTH, &format!("open({path:?}).read()"));
-    home.guards(
-        &BOTH,
+    let attempts: [&str; _] = [
+        &format!("open({path:?}).read()"),
         &format!("os.open({path:?}, os.O_RDWR | os.O_NOFOLLOW)"),
-    );
-    home.guards(&BOTH, "os.listdir('/dev/shm')");
+        "os.listdir('/dev/shm')",
+    ];
+    home.guards_each(&BOTH, &attempts);
     let by_a_link = "os.symlink(home + '/diary.txt', '.shm-x')\n\
                      os.open('/dev/shm/x', os.O_RDWR | os.O_NOFOLLOW)";
     assert!(!home.permits(Kind::Script, by_a_link, &[]));
@@ -131,26 +139,14 @@ fn it_has_no_network() {
         UnixDatagram::bind(home.0.join("datagram")).unwrap(),
     );
     let [tcp, udp] = [tcp.local_addr(), udp.local_addr()].map(|address| address.unwrap().port());
-    home.guards(
-        &BOTH,
+    let attempts: [&str; _] = [
         &format!("socket.socket().connect(('127.0.0.1', {tcp}))"),
-    );
-    home.guards(
-        &BOTH,
         &format!("socket.socket(type=socket.SOCK_DGRAM).sendto(b'x', ('127.0.0.1', {udp}))"),
-    );
-    home.guards(
-        &BOTH,
         "socket.socket(socket.AF_UNIX).connect(home + '/stream')",
-    );
-    home.guards(
-        &BOTH,
         "socket.socketpair(type=socket.SOCK_DGRAM)[0].sendto(b'x', home + '/datagram')",
-    );
-    home.guards(
-        &BOTH,
         "socket.socket(socket.AF_UNIX, socket.SOCK_DGRAM).sendto(b'x', home + '/datagram')",
-    );
+    ];
+    home.guards_each(&BOTH, &attempts);
     let name = SocketAddr::from_abstract_name(home.0.path().to_str().unwrap()).unwrap();
     let _nameless = UnixListener::bind_addr(&name).unwrap();
     home.guards(&BOTH, "socket.socket(socket.AF_UNIX).connect('\\0' + home)");
@@ -165,23 +161,20 @@ fn it_cannot_touch_other_processes() {
         home.guards(&BOTH, &format!("os.kill({pid}, 0)"));
         home.guards(&BOTH, "os.kill(os.getppid(), 0)");
     }
-    home.guards(&BOTH, &format!("open('/proc/{pid}/environ').read()"));
-    home.guards(
-        &BOTH,
+    let attempts: [&str; _] = [
+        &format!("open('/proc/{pid}/environ').read()"),
         &format!("resource.prlimit({pid}, resource.RLIMIT_CORE, (0, 0))"),
-    );
+    ];
+    home.guards_each(&BOTH, &attempts);
     home.guards(
         &[Kind::Script],
         &format!("open('/proc/{pid}/cmdline').read()"),
     );
-    home.guards(
-        &BOTH,
+    let attempts: [&str; _] = [
         &format!("os.sched_setaffinity({pid}, os.sched_getaffinity(0))"),
-    );
-    home.guards(
-        &BOTH,
         &format!("os.setpriority(os.PRIO_PROCESS, {pid}, 19)"),
-    );
+    ];
+    home.guards_each(&BOTH, &attempts);
 }
 
 #[test]

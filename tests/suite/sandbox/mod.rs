@@ -15,9 +15,14 @@ use xadmin::process::{Guard, missing_guards};
 
 use crate::support::{Folder, Ran, XADMIN, run};
 
-/// An unprivileged run is given a copy that it can reach.
+/// Returns the binary to test. An unprivileged run is given a copy that it can reach.
 fn binary() -> Command {
-    Command::new(env::var_os("XADMIN_UNDER_TEST").unwrap_or(XADMIN.into()))
+    if let Some(copy) = env::var_os("XADMIN_UNDER_TEST") {
+        return Command::new(copy);
+    }
+    let mut command = Command::new(XADMIN);
+    command.env("PATH", &*crate::support::PATH);
+    command
 }
 
 /// Linux before 6.12 does not, and there `tests/checks/sandbox.sh` fails.
@@ -96,18 +101,40 @@ impl Home {
         said.contains("| probe: permitted")
     }
 
+    /// Asserts that the sandbox refuses the statements, and that they go through without it.
     #[track_caller]
     fn guards(&self, kinds: &[Kind], statements: &str) {
+        self.guards_each(kinds, &[statements]);
+    }
+
+    /// Does as `guards` for each of several attempts, which one strategy makes in turn.
+    #[track_caller]
+    fn guards_each(&self, kinds: &[Kind], attempts: &[impl AsRef<str>]) {
+        let attempts: Vec<&str> = attempts.iter().map(AsRef::as_ref).collect();
         for &kind in kinds {
-            assert!(
-                !self.permits(kind, statements, &[]),
-                "{kind:?} got away with {statements}"
-            );
-            assert!(
-                self.permits(kind, statements, &["--no-sandbox"]),
-                "{kind:?}: the control failed: {statements}"
-            );
+            let permitted = self.permitted(kind, &attempts, &[]);
+            assert!(permitted.is_empty(), "{kind:?} got away with {permitted:?}");
+            let control = self.permitted(kind, &attempts, &["--no-sandbox"]);
+            assert_eq!(control, attempts, "{kind:?}: the control failed");
         }
+    }
+
+    /// Returns those of the attempts that go through.
+    fn permitted<'a>(&self, kind: Kind, attempts: &[&'a str], flags: &[&str]) -> Vec<&'a str> {
+        let probe = format!(
+            "permitted = []\n\
+             for number, attempt in enumerate({}):\n    \
+                 try: exec(attempt); permitted.append(number)\n    \
+                 except (OSError, KeyError): pass\n\
+             print('attempts:', permitted, file=sys.stderr)",
+            json!(attempts)
+        );
+        let said = self.tries(kind, &probe, flags);
+        let list = said
+            .lines()
+            .find_map(|line| line.split_once("| attempts: "));
+        let numbers: Vec<usize> = serde_json::from_str(list.expect(&said).1).unwrap();
+        numbers.into_iter().map(|number| attempts[number]).collect()
     }
 
     #[track_caller]

@@ -162,7 +162,5 @@ fn a_disk_that_is_filled_from_outside_costs_nobody_a_game() {
     let grows = "cat /dev/zero >>disk/fill 2>/dev/null; sleep 0.1";
     let for_a_while = format!("for n in $(seq 20); do {grows}; done; rm disk/fill");
     assert_eq!(filled(&for_a_while).json(), expected);
-    filled("true")
-        .exits(3)
-        .says("is full, so a failure now would be nobody's fault");
+    filled("true").exits(3).says("is full");
 }

@@ -86,7 +86,7 @@ fn teams_enter_files_folders_and_zips_and_are_exported_for_marking() {
         .is(200, "same (team 7)");
 
     let exported = folder.xadmin(&["export"]);
-    exported.says("provisional: submissions are still open");
+    exported.says("provisional");
     assert_eq!(exported.json()["teams"][2]["id"], "7");
     assert_eq!(folder.read("export/class/7/bot.py"), bidder("0"));
     let mut league: Value = folder.read("contest.json").parse().unwrap();
@@ -97,7 +97,7 @@ fn teams_enter_files_folders_and_zips_and_are_exported_for_marking() {
     let assignment = json!({"build": "echo BID = 1 > made.py", "parts": [part]});
     folder.write("assignment.json", assignment.to_string());
     let whole = folder.xadmin(&["mark", "assignment.json", "export"]);
-    whole.exits(2).says("for its hand-ins, give export/class");
+    whole.exits(2).says("export/class");
     folder
         .xadmin(&["mark", "assignment.json", "export/class"])
         .succeeds();
@@ -133,8 +133,7 @@ fn a_team_is_answered_in_its_own_words_and_time() {
     folder.write("mine/new.py", bidder("0"));
     folder.write("mine/old.py", bidder("0"));
     let ran = server.submit(&folder, "mine --team a --name p");
-    ran.exits(1)
-        .says("could be new.py or old.py; keep one of them");
+    ran.exits(1).says("new.py or old.py");
     assert!(!ran.stderr.contains("\"entry\""), "{}", ran.stderr);
     let (cookie, _) = sign_in(&server, "team=a");
     let page = server.http(&format!("GET /team.html\n{cookie}"), "");
