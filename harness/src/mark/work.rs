@@ -1,14 +1,16 @@
 //! A hand-in while it is being marked: its copy, its build, and what staff have changed for it.
 
+use std::fs;
 use std::sync::{Arc, OnceLock};
 
 use serde_json::{Value, json};
+use walkdir::WalkDir;
 
 use super::context::MarkContext;
 use super::overrides::Override;
 use super::part::Part;
 use super::wanted::Requirements;
-use crate::class::HandIn;
+use crate::class::{HandIn, has_extension};
 use crate::error::{Error, Result};
 use crate::loader::Strategy;
 use crate::source::Snapshot;
@@ -92,11 +94,26 @@ impl<'a> Work<'a> {
 
     pub fn notes(&self) -> Vec<String> {
         let omissions = self.copy.iter().flat_map(|copy| copy.omissions());
-        self.hand_in
-            .notes
-            .iter()
-            .cloned()
-            .chain(omissions)
-            .collect()
+        let notes = self.hand_in.notes.iter().cloned().chain(omissions);
+        notes.chain(self.note_on_own_engine()).collect()
+    }
+
+    /// Says so if its tests would import its own, different copy of a course's engine. The kit
+    /// cannot win there as it does in games, since the engine may be what is being tested.
+    fn note_on_own_engine(&self) -> Option<String> {
+        let mut parts = self.wanted.assignment.parts.iter();
+        parts.find(|part| !self.changes.command(part).is_empty())?;
+        let kit = self.wanted.recipe(&self.changes).kit?;
+        let top = self.copy.as_ref().ok()?.folder();
+        let walk = WalkDir::new(&kit).sort_by_file_name().into_iter().flatten();
+        let mut modules = walk.filter(|entry| has_extension(entry.path(), "py"));
+        modules.find_map(|module| {
+            let name = module.path().strip_prefix(&kit).ok()?;
+            let differs = fs::read(top.join(name)).ok()? != fs::read(module.path()).ok()?;
+            differs.then(|| format!(
+                "its tests use its own {}, which is not the kit's; to use yours, put it in the overlay",
+                name.display()
+            ))
+        })
     }
 }

@@ -106,6 +106,15 @@ impl<'a> TopSearch<'a> {
         programs.retain(is_alike);
         let entries = recipe.players.iter().flatten();
         let mut players: Vec<PathBuf> = entries.map(|name| unix_path(name)).collect();
+        if file.extension() == Some("py".as_ref()) {
+            // An entry may leave out `.py`.
+            for entry in players
+                .iter_mut()
+                .filter(|entry| entry.extension().is_none())
+            {
+                entry.set_extension("py");
+            }
+        }
         players.retain(is_alike);
 
         let own_name = file.file_name().unwrap_or_default();
@@ -115,6 +124,18 @@ impl<'a> TopSearch<'a> {
         };
         if let Some(namesake) = programs.iter().chain(&players).find(is_namesake) {
             return Ok(Some(namesake.clone()));
+        }
+        // A build or a driver that names the file as it is would not find it under another name.
+        let words = recipe
+            .build
+            .as_deref()
+            .and_then(shlex::split)
+            .unwrap_or_default();
+        let is_in_build = words
+            .iter()
+            .any(|word| own_name == word.trim_start_matches("./"));
+        if is_in_build || self.clues.files.contains(Path::new(own_name)) {
+            return Ok(None);
         }
         let may_play = !players.is_empty() || recipe.players.contains(&None);
         let meant = if programs.is_empty() || may_play && self.is_player(file)? {

@@ -48,3 +48,75 @@ fn one_student_can_play_with_an_entry_and_an_environment_of_their_own() {
         ]
     );
 }
+
+/// Returns a course whose game has an engine and an adapter, and whose tests drive the agent.
+fn driven_course(more: Value) -> Folder {
+    let tests = json!({"name": "t", "tests": "t", "run": ["python3", "drive.py"], "points": 2});
+    let house = json!({"name": "house", "gauntlet": "one.json", "marks": [[0, 1]]});
+    let mut assignment = json!({"overlay": "staff", "parts": [tests, house]});
+    assignment
+        .as_object_mut()
+        .unwrap()
+        .extend(more.as_object().unwrap().clone());
+    let folder = course(assignment);
+    folder.write(
+        "one.json",
+        r#"{"game": "./pick", "players": [{"name": "r", "strategy": "random"}]}"#,
+    );
+    folder.write("pick/kit/engine.py", "SIZE = 5");
+    folder.write(
+        "pick/game.py",
+        "\
+class Game:
+    seats, entry = 2, 'agent'
+    def __init__(self, seats, options, rng): self.left = [0, 1]
+    def to_move(self): return self.left[:1]
+    def view(self, seat): return {}
+    def legal(self, seat): return [5]
+    def play(self, seat, move): self.left.pop(0)
+    def scores(self): return [0, 0]
+",
+    );
+    folder.write(
+        "pick/adapter.py",
+        "\
+class Player:
+    def __init__(self, module): self.action = module.action
+    def take_turn(self, view, legal): return self.action()
+",
+    );
+    folder.write("staff/drive.py", "import agent\nprint(agent.action())");
+    folder.write("t/1-in.json", "null");
+    folder.write("t/1-out.json", "5");
+    folder
+}
+
+const AGENT: &str = "import engine\ndef action(): return engine.SIZE\n";
+
+#[test]
+fn a_lone_file_stands_in_for_the_entry_under_an_overlay_and_a_build_finds_it_by_its_own_name() {
+    let overrides = json!({"elm": {"build": "cp 'My Agent.py' agent.py"}});
+    let folder = driven_course(json!({"overrides": overrides}));
+    folder.write("class/ash/Mine (1).py", AGENT);
+    folder.write("class/elm/My Agent.py", AGENT);
+    mark(&folder, "class").succeeds();
+    assert_eq!(figures(&folder), ["ash,2,1,3", "elm,2,1,3"]);
+}
+
+#[test]
+fn an_engine_of_its_own_is_noted_until_the_overlay_replaces_it() {
+    let folder = driven_course(json!({}));
+    folder.write("class/ash/agent.py", AGENT);
+    folder.write("class/ash/engine.py", "SIZE = 6");
+    assert!(rows(&folder, "class")[0].contains("its own engine.py"));
+    assert_eq!(figures(&folder), ["ash,0,1,1"]);
+    folder.write("staff/engine.py", "SIZE = 5");
+    assert_eq!(rows(&folder, "class"), ["ash,ash,,2,1,3,"]);
+}
+
+#[test]
+fn a_price_on_lateness_asks_for_moodles_worksheet() {
+    let folder = course(json!({"late": {"per_day": 0.1}, "parts": [part("sums")]}));
+    hand_in(&folder, "class/Ash Oak_7_assignsubmission_file", "right");
+    mark(&folder, "class").succeeds().says("--gradebook");
+}
