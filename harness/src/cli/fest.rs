@@ -16,7 +16,7 @@ use crate::tournament::Workers;
 
 #[derive(clap::Args, Debug)]
 pub struct Args {
-    /// A folder or zip of teams, plain or as Canvas, Moodle or Gradescope exports it
+    /// A folder or zip of teams, plain or as a course site exports it
     #[arg(value_name = "HAND_INS")]
     folder: PathBuf,
     /// The program that decides which tests are right [default: xadmin itself]

@@ -82,16 +82,26 @@ impl Limits {
 
     /// Returns these limits, or else why no player could keep to them.
     pub fn checked(self) -> Result<Limits, String> {
+        // Every field is named, so that the compiler brings a new one here.
+        let Limits {
+            call_seconds,
+            first_call_seconds,
+            bank_seconds,
+            warn_seconds,
+            warnings: _,
+            load_seconds,
+            memory_mb,
+        } = self;
         let times = [
-            ("call_seconds", Some(self.call_seconds)),
-            ("first_call_seconds", self.first_call_seconds),
-            ("bank_seconds", Some(self.bank_seconds)),
-            ("warn_seconds", self.warn_seconds),
-            ("load_seconds", Some(self.load_seconds)),
+            ("call_seconds", Some(call_seconds)),
+            ("first_call_seconds", first_call_seconds),
+            ("bank_seconds", Some(bank_seconds)),
+            ("warn_seconds", warn_seconds),
+            ("load_seconds", Some(load_seconds)),
         ];
         for (key, seconds) in times {
             let may_be_zero = match key {
-                "call_seconds" | "first_call_seconds" => self.bank_seconds > 0.0,
+                "call_seconds" | "first_call_seconds" => bank_seconds > 0.0,
                 _ => key != "load_seconds",
             };
             match seconds {
@@ -112,7 +122,7 @@ impl Limits {
                 _ => {}
             }
         }
-        if !Limits::MEMORY_MB.contains(&self.memory_mb) {
+        if !Limits::MEMORY_MB.contains(&memory_mb) {
             let (least, most) = Limits::MEMORY_MB.into_inner();
             return Err(format!("memory_mb must be from {least} to {most}"));
         }
@@ -139,6 +149,12 @@ impl Limits {
             ));
         }
         parts.join(", and ")
+    }
+
+    /// Returns the most that any one call may take, in seconds.
+    pub fn longest_call_seconds(&self) -> f64 {
+        let first = self.first_call_seconds.unwrap_or_default();
+        self.call_seconds.max(first) + self.bank_seconds
     }
 
     pub fn call(&self) -> Duration {

@@ -63,6 +63,11 @@ impl Clock {
         let (key, seconds) = self.free_time(call);
         match self.bank() {
             None => format!("the limit is {key}, {seconds} s"),
+            Some(left) if seconds == 0.0 => format!(
+                "it has {} s for a whole game (bank_seconds), of which {:.3} s were left",
+                self.limits.bank_seconds,
+                left.as_secs_f64()
+            ),
             Some(left) => format!(
                 "the limit is {key}, {seconds} s, and the {:.3} s that were left of bank_seconds, {} s",
                 left.as_secs_f64(),

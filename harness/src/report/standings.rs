@@ -27,7 +27,7 @@ pub fn table(league: &Standings, plan: &Plan) -> String {
     format!("{}\n{footer}", grid.render())
 }
 
-/// Returns the rows for a spreadsheet. The headings are the JSON's keys, and no figure is rounded.
+/// Returns the rows for a spreadsheet. Its headings and figures are those of the JSON.
 pub fn sheet_rows(league: &Standings, plan: &Plan) -> Vec<Vec<String>> {
     let columns = sheet_columns(plan);
     let headings = columns.iter().map(|&(heading, _)| heading.to_owned());

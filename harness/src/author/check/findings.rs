@@ -147,10 +147,7 @@ impl Findings {
         } else {
             format!("its time ({})", limits.describe_time())
         };
-        let longest = limits
-            .call_seconds
-            .max(limits.first_call_seconds.unwrap_or_default())
-            + limits.bank_seconds;
+        let longest = limits.longest_call_seconds();
         let (status, detail) = match (&self.timed_out, &self.slowest) {
             (Some(call), _) => (
                 Status::Failed,

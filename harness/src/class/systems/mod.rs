@@ -27,17 +27,61 @@ pub enum Layout {
     Brightspace,
 }
 
-/// Returns whose attempt an entry of an export is part of, if its name fits the system's pattern.
-type Owner = fn(&str) -> Option<String>;
+/// How to tell one system's export by its names.
+struct Pattern {
+    layout: Layout,
+    /// Returns whose attempt an entry is part of, if its name fits.
+    owner: fn(&str) -> Option<String>,
+    /// Whether an entry may be a folder of one student's files.
+    has_folders: bool,
+    /// Whether anyone might write such a name by chance, so that most entries must have one.
+    needs_majority: bool,
+}
 
 /// The systems that are told by their names. Of two that fit as many, the later is meant: its
 /// pattern is the less likely to be met by chance.
-const NAMED: [(Layout, Owner); 4] = [
-    (Layout::Canvas, canvas::owner),
-    (Layout::Moodle, moodle::owner),
-    (Layout::Blackboard, blackboard::owner),
-    (Layout::Brightspace, brightspace::owner),
+const PATTERNS: [Pattern; 4] = [
+    Pattern {
+        layout: Layout::Canvas,
+        owner: canvas::owner,
+        has_folders: false,
+        needs_majority: true,
+    },
+    Pattern {
+        layout: Layout::Moodle,
+        owner: moodle::owner,
+        has_folders: true,
+        needs_majority: false,
+    },
+    Pattern {
+        layout: Layout::Blackboard,
+        owner: blackboard::owner,
+        has_folders: false,
+        needs_majority: false,
+    },
+    Pattern {
+        layout: Layout::Brightspace,
+        owner: brightspace::owner,
+        has_folders: true,
+        needs_majority: false,
+    },
 ];
+
+impl Pattern {
+    /// Returns how many of the entries speak for this system.
+    fn support(&self, entries: &[ExportEntry]) -> usize {
+        let fitting = entries
+            .iter()
+            .filter(|(name, _)| (self.owner)(name).is_some());
+        if !self.needs_majority {
+            return fitting.count();
+        }
+        let count = fitting
+            .filter(|(_, path)| self.has_folders || !path.is_dir())
+            .count();
+        if 2 * count > entries.len() { count } else { 0 }
+    }
+}
 
 /// The entries of an export, sorted into hand-ins.
 pub struct Sorted {
@@ -59,34 +103,30 @@ pub fn layout_of(entries: &[ExportEntry]) -> Layout {
     if entries.iter().any(|(name, _)| name == gradescope::METADATA) {
         return Layout::Gradescope;
     }
-    let fitting = |(layout, owner): (Layout, Owner)| {
-        let fit = entries.iter().filter(|(name, _)| owner(name).is_some());
-        let count = if layout == Layout::Canvas {
-            // Anyone might write a name such as Canvas's, so most must have one.
-            let files = fit.filter(|(_, path)| !path.is_dir()).count();
-            if 2 * files > entries.len() { files } else { 0 }
-        } else {
-            fit.count()
-        };
-        (count > 0).then_some((layout, count))
-    };
-    let best = NAMED
-        .into_iter()
-        .filter_map(fitting)
-        .max_by_key(|&(_, count)| count);
-    best.map_or(Layout::Plain, |(layout, _)| layout)
+    let counts = PATTERNS
+        .iter()
+        .map(|pattern| (pattern.layout, pattern.support(entries)));
+    match counts.max_by_key(|&(_, count)| count) {
+        Some((layout, 1..)) => layout,
+        _ => Layout::Plain,
+    }
 }
 
 /// Returns whose work a file of an export's archive is, as far as its path can tell.
 pub fn owner_of(path: &std::path::Path) -> String {
     let top = path.iter().next().unwrap_or_default().to_string_lossy();
-    let mut owners = NAMED.iter().rev().filter_map(|(_, owner)| owner(&top));
+    let mut owners = PATTERNS
+        .iter()
+        .rev()
+        .filter_map(|pattern| (pattern.owner)(&top));
     owners.next().unwrap_or_else(|| top.to_string())
 }
 
 /// Whether a system gives a folder of this name to one student.
 pub fn is_a_students_folder(name: &str) -> bool {
-    moodle::owner(name).is_some() || brightspace::owner(name).is_some()
+    PATTERNS
+        .iter()
+        .any(|pattern| pattern.has_folders && (pattern.owner)(name).is_some())
 }
 
 /// Sorts the entries at the top of an export. One that does not fit the system's pattern is a
