@@ -30,6 +30,18 @@ fn nothing_that_a_player_leaves_reaches_its_next_game() {
 }
 
 #[test]
+fn an_empty_folder_carries_no_mode_or_time_into_the_next_game() {
+    let folder = Folder::new();
+    let top = "import os\nbefore = os.stat('.')\n\
+               found = [before.st_mtime == 12345, before.st_mode & 0o777 == 0o711]\n\
+               os.utime('.', (12345, 12345))\nos.chmod('.', 0o711)";
+    folder.write("lone.py", script(top, "sum(found)"));
+    let config = league(named("lone.py"), "constant", GAMES);
+    let ran = record(&folder, &config, &["--jobs=1"]);
+    assert_eq!(levels_after(&folder, &ran), [Some(0.0); GAMES as usize]);
+}
+
+#[test]
 fn a_prepared_player_is_confined_as_any_other() {
     let folder = Folder::new();
     let secret = folder.write("secret/key", "");
