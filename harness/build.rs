@@ -10,9 +10,6 @@ use std::{env, fs};
 type Result<T> = std::result::Result<T, Box<dyn Error>>;
 
 fn main() -> Result<()> {
-    // The examples are libraries that the tests play. Each run copies, hashes and searches them,
-    // and their symbols would be most of that work.
-    println!("cargo::rustc-link-arg-examples=-s");
     let root = PathBuf::from(env::var("CARGO_MANIFEST_DIR")?);
     let out = PathBuf::from(env::var("OUT_DIR")?);
     // `include_dir` cannot tell Cargo which folders it embeds, so those are watched too.

@@ -1,13 +1,14 @@
 //! What the time limits charge for. The margins are wide, so a busy machine changes no outcome.
 
-use std::process::{Child, Command, Stdio};
+use std::process::{Command, Stdio};
 use std::thread::sleep;
 use std::time::Duration;
 
+use nix::sys::signal::Signal;
 use serde_json::json;
 
 use crate::misbehaviour::{against_two, assert_ejected, assert_survives, python_that};
-use crate::support::{Folder, XADMIN, eventually, players, run};
+use crate::support::{Folder, Running, XADMIN, eventually, players, run};
 
 fn burn(seconds: f64) -> String {
     format!("end = time.thread_time() + {seconds}\nwhile time.thread_time() < end: pass")
@@ -27,15 +28,6 @@ fn on_one_core(program: &str) -> Command {
         program,
     ]);
     command
-}
-
-struct BusyLoop(Child);
-
-impl Drop for BusyLoop {
-    fn drop(&mut self) {
-        self.0.kill().unwrap();
-        self.0.wait().unwrap();
-    }
 }
 
 #[test]
@@ -59,12 +51,9 @@ fn sleeping_is_charged_against_three_seconds() {
 fn waiting_for_a_core_is_not_charged() {
     // The kernel may share a core by session, and each player has one apart from ours.
     let spin = || {
-        BusyLoop(
-            on_one_core("setsid")
-                .args(["sh", "-c", "while :; do :; done"])
-                .spawn()
-                .unwrap(),
-        )
+        let mut command = on_one_core("setsid");
+        command.args(["sh", "-c", "while :; do :; done"]);
+        Running::start(command)
     };
     let _loops = [spin(), spin(), spin(), spin()];
     let folder = Folder::new();
@@ -171,18 +160,13 @@ fn a_pause_is_not_charged() {
     let config = json!({"limits": {"call_seconds": 2}, "players": players(&[strategy, "second-s", "third-s"])});
     folder.write("config.json", config.to_string());
     let mut command = folder.command(&["run", "config.json", "--no-sandbox"]);
-    let harness = command.stdout(Stdio::piped()).spawn().unwrap();
-    let signal = |name| {
-        let mut kill = Command::new("sh");
-        kill.args(["-c", &format!("kill -{name} {}", harness.id())]);
-        run(kill, "").succeeds();
-    };
+    let mut harness = Running(command.stdout(Stdio::piped()).spawn().unwrap());
     eventually("the call begins", || folder.join("began").exists());
-    signal("STOP");
+    harness.signal(Signal::SIGSTOP);
     sleep(Duration::from_millis(1800));
     folder.write("go", "");
-    signal("CONT");
-    let result = String::from_utf8(harness.wait_with_output().unwrap().stdout).unwrap();
+    harness.signal(Signal::SIGCONT);
+    let result = std::io::read_to_string(harness.0.stdout.take().unwrap()).unwrap();
     assert!(
         result.contains("winners") && !result.contains("cheaters"),
         "{result}"

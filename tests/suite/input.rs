@@ -2,13 +2,9 @@
 
 use serde_json::json;
 
-use crate::support::{Folder, in_checkout, players, run};
+use crate::support::{Folder, TSURO_PLAYER, players, run};
 
 const CONFIG: &str = "[\n{\"name\": \"Zoë\", \"strategy\": \"second-s\"},\n{\"name\": \"李\", \"strategy\": \"third-s\"}\n]\n";
-
-fn example() -> String {
-    std::fs::read_to_string(in_checkout("plugins/tsuro/strategies/third_py.py")).unwrap()
-}
 
 fn encodings(text: &str) -> [Vec<u8>; 3] {
     let marked = format!("\u{feff}{}", text.replace('\n', "\r\n"));
@@ -51,8 +47,8 @@ fn a_configuration_may_have_comments_and_trailing_commas() {
 #[test]
 fn a_script_may_be_in_any_common_encoding() {
     let folder = Folder::new();
-    let latin1 = [b"# caf\xe9\n", example().as_bytes()].concat();
-    for bytes in encodings(&example()).into_iter().chain([latin1]) {
+    let latin1 = [b"# caf\xe9\n", TSURO_PLAYER.as_bytes()].concat();
+    for bytes in encodings(TSURO_PLAYER).into_iter().chain([latin1]) {
         folder.write("mine.py", bytes);
         assert_eq!(
             folder.play(&players(&["mine.py"]), &[]).json(),
@@ -64,8 +60,8 @@ fn a_script_may_be_in_any_common_encoding() {
 #[test]
 fn paths_may_have_spaces_and_backslashes_and_start_beside_the_configuration() {
     let folder = Folder::new();
-    folder.write("week 9/my bots/thé.py", example());
-    folder.write("here.py", example());
+    folder.write("week 9/my bots/thé.py", TSURO_PLAYER);
+    folder.write("here.py", TSURO_PLAYER);
     let paths = [
         "my bots/thé.py",
         ".\\my bots\\thé.py",
@@ -88,7 +84,7 @@ fn input_past_a_limit_is_refused() {
         .exits(2)
         .says("over the limit of 10,000");
     folder
-        .xadmin(&["run", "/dev/zero"])
+        .run("run /dev/zero")
         .exits(2)
         .says("over the limit of 16 MB");
     run(folder.command(&[]), "[".repeat(1_000_000))
@@ -101,17 +97,14 @@ fn input_past_a_limit_is_refused() {
     .exits(2)
     .says("over the limit of 1,000,000 values");
     run(folder.command(&[]), "").exits(2).says("empty");
-    folder
-        .xadmin(&["run", "absent.json"])
-        .exits(2)
-        .says("absent.json");
+    folder.run("run absent.json").exits(2).says("absent.json");
 }
 
 #[test]
 fn a_plugin_is_found_by_name_and_may_hide_a_bundled_one() {
     let folder = Folder::new();
-    folder.write("plugins/First_S.py", example());
-    folder.write("more/my-bot.py", example());
+    folder.write("plugins/First_S.py", TSURO_PLAYER);
+    folder.write("more/my-bot.py", TSURO_PLAYER);
     let ran = folder.play(
         &players(&["first-s", "MyBot", "first-s"]),
         &["--plugins", "more"],
@@ -161,7 +154,7 @@ fn python_is_needed_only_for_python_strategies() {
 fn a_script_imports_what_is_beside_it_but_the_launcher_does_not() {
     let folder = Folder::new();
     folder.write("tactics/__init__.py", "");
-    folder.write("tactics/example.py", example());
+    folder.write("tactics/example.py", TSURO_PLAYER);
     folder.write("shortcut.py", "from tactics.example import Player");
     folder.write(
         "statistics.py",

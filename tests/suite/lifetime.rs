@@ -4,9 +4,11 @@ use std::fs;
 use std::os::unix::process::CommandExt;
 use std::process::{Command, Stdio};
 
+use nix::sys::signal::{Signal, killpg};
+use nix::unistd::Pid;
 use serde_json::json;
 
-use crate::support::{Folder, Ran, XADMIN, eventually, players, run};
+use crate::support::{Folder, Ran, Running, XADMIN, eventually, players, run};
 
 /// The names of the processes that have `marker` in their environment.
 fn marked(marker: &str) -> Vec<String> {
@@ -23,7 +25,7 @@ fn marked(marker: &str) -> Vec<String> {
 }
 
 /// Runs spinning strategies, signals the harness, and waits for all that it started to go.
-fn end_with(signal: &str, flags: &[&str]) -> Option<i32> {
+fn end_with(signal: Signal, flags: &[&str]) -> Option<i32> {
     let folder = Folder::new();
     folder.write("spins.py", "while True: pass");
     folder.write_executable(
@@ -41,20 +43,13 @@ fn end_with(signal: &str, flags: &[&str]) -> Option<i32> {
     // TZ is one of the few variables that pass into the sandbox.
     let marker = format!("{}/marker", folder.path().display());
     let mut command = folder.command(&[&["run", "config.json", "--jobs", "2"], flags].concat());
-    let mut harness = command
-        .env("TZ", &marker)
-        .env("TMPDIR", folder.join("tmp"))
-        .stdout(Stdio::null())
-        .spawn()
-        .unwrap();
+    command.env("TZ", &marker).env("TMPDIR", folder.join("tmp"));
+    let mut harness = Running::start(command);
     eventually("the strategies run", || {
         marked(&marker).contains(&"sleep\n".to_owned())
     });
 
-    let mut kill = Command::new("sh");
-    kill.args(["-c", &format!("kill -{signal} {}", harness.id())]);
-    run(kill, "").succeeds();
-    let status = harness.wait().unwrap().code();
+    let status = harness.stop(signal);
     eventually("every descendant has gone", || marked(&marker).is_empty());
     assert_eq!(fs::read_dir(folder.join("tmp")).unwrap().count(), 0);
     status
@@ -62,14 +57,14 @@ fn end_with(signal: &str, flags: &[&str]) -> Option<i32> {
 
 #[test]
 fn ctrl_c_ends_everything() {
-    assert_eq!(end_with("INT", &[]), Some(130));
-    assert_eq!(end_with("TERM", &["--no-sandbox"]), Some(130));
+    assert_eq!(end_with(Signal::SIGINT, &[]), Some(130));
+    assert_eq!(end_with(Signal::SIGTERM, &["--no-sandbox"]), Some(130));
 }
 
 #[test]
 fn sigkill_ends_everything() {
-    assert_eq!(end_with("KILL", &[]), None);
-    assert_eq!(end_with("KILL", &["--no-sandbox"]), None);
+    assert_eq!(end_with(Signal::SIGKILL, &[]), None);
+    assert_eq!(end_with(Signal::SIGKILL, &["--no-sandbox"]), None);
 }
 
 #[test]
@@ -121,7 +116,7 @@ fn a_low_hard_limit_is_reported_before_the_first_game() {
 
 #[test]
 fn a_hang_up_ends_everything_unless_it_is_ignored() {
-    assert_eq!(end_with("HUP", &[]), Some(130));
+    assert_eq!(end_with(Signal::SIGHUP, &[]), Some(130));
 
     let folder = Folder::new();
     folder.write("t/1-in.json", "1");
@@ -143,7 +138,7 @@ fn nothing_that_an_interruption_ends_is_reported() {
         folder.write(&format!("t/{number}-out.json"), "1");
     }
     folder.write_executable("slow", "#!/bin/sh\nsleep 999");
-    for signal in ["INT", "TERM", "HUP"] {
+    for signal in [Signal::SIGINT, Signal::SIGTERM, Signal::SIGHUP] {
         let marker = format!("{}/{signal}", folder.path().display());
         let words = "grade t -j8 --timeout 900 --junit report.xml -- ./slow";
         let mut command = folder.command(&words.split(' ').collect::<Vec<_>>());
@@ -153,9 +148,7 @@ fn nothing_that_an_interruption_ends_is_reported() {
         eventually("a test runs", || {
             marked(&marker).contains(&"sleep\n".to_owned())
         });
-        let mut kill = Command::new("bash");
-        kill.args(["-c", &format!("kill -{signal} -- -{}", harness.id())]);
-        run(kill, "").succeeds();
+        killpg(Pid::from_raw(harness.id() as i32), signal).unwrap();
         let ended = harness.wait_with_output().unwrap();
         assert_eq!(ended.status.code(), Some(130));
         assert_eq!(ended.stdout, b"");

@@ -1,4 +1,4 @@
-//! Tests of the real binary, run as a user would run it.
+//! Tests of the real binary, run as a user would run it. Start at [`support`].
 
 mod author;
 mod bundled_games;

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::support::{Folder, Ran, example, in_checkout, players};
+use crate::support::{Folder, Ran, TSURO_PLAYER, example, players};
 
 const CALLS: [&str; 5] = [
     "playing-as",
@@ -23,11 +23,10 @@ pub fn against_two(folder: &Folder, strategy: &str, limits: Value) -> Ran {
 /// `third-py`, but it runs the Python `statements` before each `call`.
 pub fn python_that(folder: &Folder, call: &str, statements: &str) -> &'static str {
     let method = call.replace('-', "_");
-    let example =
-        std::fs::read_to_string(in_checkout("plugins/tsuro/strategies/third_py.py")).unwrap();
+
     let body = statements.replace('\n', "\n        ");
     let source = format!(
-        "{example}\nimport os, sys, threading, time\nclass Player(Player):\n    def {method}(self, *arguments):\n        {body}\n\
+        "{TSURO_PLAYER}\nimport os, sys, threading, time\nclass Player(Player):\n    def {method}(self, *arguments):\n        {body}\n\
          \x20       return getattr(super(), '{method}', lambda *_: None)(*arguments)\n"
     );
     folder.write("mine.py", source);
@@ -180,8 +179,9 @@ fn common_mistakes_get_advice() {
 
 #[test]
 fn a_panic_is_reported_with_its_place() {
-    let library = example("panics");
-    let ran = against_two(&Folder::new(), library.to_str().unwrap(), json!({}));
+    let folder = Folder::new();
+    folder.write("libpanics.so", example("panics"));
+    let ran = against_two(&folder, "libpanics.so", json!({}));
     assert_ejected(&ran, "no idea where to start");
     ran.says("panics.rs:14");
 }

@@ -4,14 +4,14 @@ use std::fs::File;
 use std::io::{BufRead, BufReader, Read, Write};
 use std::net::{TcpListener, TcpStream};
 use std::os::fd::AsFd;
-use std::process::{Child, Command};
+use std::process::Command;
 use std::thread;
 use std::time::Duration;
 
 use nix::sys::socket::{self, Backlog};
 use serde_json::{Value, json};
 
-use crate::support::{Folder, Ran, XADMIN, eventually, players, run};
+use crate::support::{Folder, Ran, Running, XADMIN, eventually, players, run};
 
 /// All that the oldest player has to say if everyone else fails the introductions.
 const LONE_WINNER: &str = "\"void\"\"void\" [\n  [2, 0],\n  \"C\", 1, 0\n]\"void\"";
@@ -32,23 +32,23 @@ class Player:
 ";
 
 /// `xadmin tsuro …` in the background. It is killed if the test fails.
-struct Running<'a> {
+struct Peer<'a> {
     folder: &'a Folder,
     role: &'static str,
-    child: Child,
+    process: Running,
 }
 
-impl<'a> Running<'a> {
+impl<'a> Peer<'a> {
     fn start(folder: &'a Folder, role: &'static str, config: &Value, flags: &[&str]) -> Self {
         let input = folder.write(&format!("{role}.json"), config.to_string());
         let output = |kind| File::create(folder.join(&format!("{role}.{kind}"))).unwrap();
         let mut command = folder.command(&[&["tsuro", role], flags].concat());
         command.stdin(File::open(input).unwrap());
         command.stdout(output("out")).stderr(output("err"));
-        Running {
+        Peer {
             folder,
             role,
-            child: command.spawn().unwrap(),
+            process: Running(command.spawn().unwrap()),
         }
     }
 
@@ -61,33 +61,26 @@ impl<'a> Running<'a> {
     }
 
     fn finish(mut self) -> Ran {
-        eventually("it exits", || self.child.try_wait().unwrap().is_some());
+        eventually("it exits", || self.process.0.try_wait().unwrap().is_some());
         Ran {
-            status: self.child.wait().unwrap().code().unwrap_or(-1),
+            status: self.process.wait().unwrap_or(-1),
             stdout: self.read("out"),
             stderr: self.read("err"),
         }
     }
 }
 
-impl Drop for Running<'_> {
-    fn drop(&mut self) {
-        let _ = self.child.kill();
-        let _ = self.child.wait();
-    }
-}
-
 /// A server, and its port.
-fn server<'a>(folder: &'a Folder, config: &Value, flags: &[&str]) -> (Running<'a>, String) {
-    let server = Running::start(folder, "server", config, &[&["0"], flags].concat());
+fn server<'a>(folder: &'a Folder, config: &Value, flags: &[&str]) -> (Peer<'a>, String) {
+    let server = Peer::start(folder, "server", config, &[&["0"], flags].concat());
     server.await_words(", for up to");
     let said = server.read("err");
     let (_, rest) = said.split_once("listening on 127.0.0.1:").unwrap();
     (server, rest.split(' ').next().unwrap().to_owned())
 }
 
-fn clients<'a>(folder: &'a Folder, config: &Value, port: &str) -> Running<'a> {
-    Running::start(folder, "clients", config, &["127.0.0.1", port])
+fn clients<'a>(folder: &'a Folder, config: &Value, port: &str) -> Peer<'a> {
+    Peer::start(folder, "clients", config, &["127.0.0.1", port])
 }
 
 fn connect(port: &str, says: impl AsRef<[u8]>) -> TcpStream {
@@ -238,7 +231,7 @@ fn what_cannot_be_played_is_refused() {
     let (_taken, port) = listen();
     let three = players(&["first-s"; 3]);
     let refuses = |role, config: &Value, flags: &[&str], words| {
-        let ran = Running::start(&folder, role, config, flags).finish();
+        let ran = Peer::start(&folder, role, config, flags).finish();
         assert_eq!(ran.exits(2).says(words).stdout, "");
     };
     for (role, flags) in [("server", &["0"][..]), ("clients", &["127.0.0.1", &port])] {
@@ -274,7 +267,7 @@ fn clients_wait_for_a_server_that_is_not_up_yet() {
     let folder = Folder::new();
     let config = patient(&["first-s"]);
     let impatient = ["127.0.0.1", &port, "--wait", "0"];
-    let ran = Running::start(&folder, "clients", &config, &impatient).finish();
+    let ran = Peer::start(&folder, "clients", &config, &impatient).finish();
     ran.exits(2).says("no server answered");
 
     let clients = clients(&folder, &config, &port);

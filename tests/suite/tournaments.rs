@@ -129,17 +129,17 @@ fn a_duel_refuses_a_strategy_that_does_not_load() {
     let folder = Folder::new();
     folder.write("old.py", "print 'hello'");
     folder
-        .xadmin(&["duel", "random", "old.py"])
+        .run("duel random old.py")
         .exits(2)
         .says("old.py failed to load: SyntaxError");
     folder.write("mine.c", "");
     folder
-        .xadmin(&["duel", "random", "mine.c"])
+        .run("duel random mine.c")
         .exits(2)
         .says("is source code");
     folder.write("new/new.py", "");
     folder
-        .xadmin(&["duel", "random", "new"])
+        .run("duel random new")
         .exits(2)
         .says("it holds new.py");
 }
@@ -169,7 +169,7 @@ fn a_duel_keeps_the_limits_that_it_is_given() {
     let folder = Folder::new();
     folder.write("slow.py", "import time\ntime.sleep(60)");
     folder
-        .xadmin(&["duel", "random", "slow.py", "--load-seconds", "0.3"])
+        .run("duel random slow.py --load-seconds 0.3")
         .exits(2)
         .says("see --load-seconds");
 }
@@ -196,7 +196,7 @@ fn a_duel_tells_stronger_from_equal() {
         "not-stronger"
     );
     Folder::new()
-        .xadmin(&["duel", "frist-s", "random"])
+        .run("duel frist-s random")
         .exits(2)
         .says("did you mean \"first-s\"?");
 }

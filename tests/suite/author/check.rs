@@ -1,20 +1,19 @@
+//! `xadmin check`, which tries a strategy step by step.
+
 use std::collections::BTreeSet;
 use std::fs;
 
 use serde_json::Value;
 
-use super::{FROZEN_C, SHELL_BOT, TSURO_PLAYER, melburnia_player};
-use crate::support::Folder;
+use super::{FROZEN_C, SHELL_BOT, melburnia_player};
+use crate::support::{Folder, TSURO_PLAYER};
 
 const MELBURNIA: &str = "--game melburnia --games 14";
 
 /// The steps of a report, whose verdict must agree with the exit status.
 fn check(folder: &Folder, strategy: &str, flags: &str) -> Vec<Value> {
-    let arguments = ["check", strategy]
-        .into_iter()
-        .chain(flags.split_whitespace());
-    let ran = folder.xadmin(&arguments.collect::<Vec<_>>());
-    let report: Value = serde_json::from_str(&ran.stdout).expect(&ran.stderr);
+    let ran = folder.run(&format!("check {strategy} {flags}"));
+    let report = ran.result();
     ran.exits(if report["passed"] == true { 0 } else { 1 });
     report["steps"].as_array().unwrap().clone()
 }
@@ -105,16 +104,7 @@ fn fourteen_games_cover_every_condition_in_both_seats() {
     let folder = Folder::new();
     let tell = "if len(data[victory[1]]) == 2: print(victory[0], data[victory[1]].index(0))";
     folder.write("mine.py", melburnia_player(tell));
-    let flags = [
-        "check",
-        "mine.py",
-        "--game",
-        "melburnia",
-        "--games",
-        "14",
-        "--echo",
-    ];
-    let ran = folder.xadmin(&flags);
+    let ran = folder.run("check mine.py --game melburnia --games 14 --echo");
     let lines = ran
         .succeeds()
         .stderr
@@ -202,9 +192,8 @@ fn bad_arguments_are_refused() {
             "call_seconds must be from 0 to 86400",
         ),
     ] {
-        let arguments = ["check"].into_iter().chain(arguments.split(' '));
         folder
-            .xadmin(&arguments.collect::<Vec<_>>())
+            .run(&format!("check {arguments}"))
             .exits(2)
             .says(words);
     }

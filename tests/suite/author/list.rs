@@ -1,9 +1,11 @@
+//! `xadmin list`, which names each strategy that it finds and says whether it loads.
+
 use std::fs;
 
 use serde_json::Value;
 
-use super::{FROZEN_C, SHELL_BOT, TSURO_PLAYER, melburnia_player};
-use crate::support::Folder;
+use super::{FROZEN_C, SHELL_BOT, melburnia_player};
+use crate::support::{Folder, TSURO_PLAYER};
 
 fn list(folder: &Folder, flags: &[&str]) -> Vec<Value> {
     let result = folder.xadmin(&[&["list"], flags].concat()).json();
@@ -111,7 +113,7 @@ fn a_missing_python_costs_only_the_scripts() {
     let folder = Folder::new();
     folder.write("plugins/\x1b[2Jscript.py", TSURO_PLAYER);
     folder.compile_library("plugins/libold.so", FROZEN_C);
-    let ran = folder.xadmin(&["list", "--python", "/no/python", "--output", "table"]);
+    let ran = folder.run("list --python /no/python --output table");
     let table = &ran.succeeds().stdout;
     let status = |name| {
         table

@@ -8,7 +8,6 @@ mod testing;
 
 const FROZEN_C: &str = include_str!("../../strategies/frozen-abi/frozen.c");
 const SHELL_BOT: &str = include_str!("../../strategies/programs/shell-bot");
-const TSURO_PLAYER: &str = include_str!("../../../plugins/tsuro/strategies/third_py.py");
 
 /// A Melburnia player that runs `statement` and then plays `value` in every column.
 fn melburnia_player(statement: &str) -> String {

@@ -1,8 +1,10 @@
+//! `xadmin new`, and the templates of the compiled-in games.
+
 use std::fs;
 
-use serde_json::{Value, json};
+use serde_json::json;
 
-use crate::support::Folder;
+use crate::support::{Folder, players};
 
 /// Makes and builds a strategy in a language that needs no cargo, and returns its path.
 fn start(folder: &Folder, name: &str, game: &str, language: &str) -> String {
@@ -31,8 +33,7 @@ fn the_c_and_python_templates_pass_their_check() {
         let path = start(&folder, name, game, language);
         let report = folder.xadmin(&["check", &path, "--game", game, "--games", "14"]);
         assert_eq!(report.json()["passed"], true);
-        let league: Value =
-            serde_json::from_str(&folder.read(&format!("{name}/league.json"))).unwrap();
+        let league = folder.json(&format!("{name}/league.json"));
         let named = league["players"][0]["strategy"].as_str().unwrap();
         assert_eq!(format!("{name}/{named}"), path);
     }
@@ -48,7 +49,7 @@ fn the_c_template_takes_any_column_names() {
         "game": "melburnia",
         "format": "single",
         "options": {"rules": "2018", "columns": columns, "victories": victories},
-        "players": crate::support::players(&[&path, &path]),
+        "players": players(&[&path, &path]),
     });
     let result = folder.play(&config, &[]).json();
     assert_eq!(result["met"], json!({"a": true, "b": true}));
@@ -68,14 +69,14 @@ fn the_c_template_lets_the_referee_name_a_nan() {
         "game": "melburnia",
         "format": "single",
         "options": {"columns": ["A", "B", "C", "D", "E"]},
-        "players": crate::support::players(&[&compile(&folder, "mine"), "random"]),
+        "players": players(&[&compile(&folder, "mine"), "random"]),
     });
     folder.play(&config, &[]).says(r#"has NaN in column "B""#);
 }
 
 #[test]
 fn the_next_commands_are_printed() {
-    let ran = Folder::new().xadmin(&["new", "My-Bot", "--lang", "rust"]);
+    let ran = Folder::new().run("new My-Bot --lang rust");
     let lines = ran.succeeds().stdout.lines();
     assert_eq!(
         lines

@@ -5,7 +5,7 @@ use std::process::Command;
 
 use serde_json::{Value, json};
 
-use crate::support::{Folder, Ran, example, run};
+use crate::support::{Folder, Ran, XADMIN, example, run};
 
 const FREE_FOR_THREE: &str = "
 class Game:
@@ -17,23 +17,18 @@ class Game:
     def scores(self): return self.said
 ";
 
-fn xadmin(folder: &Folder, words: &str) -> Ran {
-    folder.xadmin(&words.split(' ').collect::<Vec<_>>())
-}
-
 fn commands(ran: &Ran) -> Vec<&str> {
     let lines = ran.succeeds().stdout.lines();
     lines.filter_map(|line| line.strip_prefix("  ")).collect()
 }
 
 fn league(folder: &Folder, project: &str) -> Value {
-    let text = folder.read(&format!("{project}/league.json"));
-    text.parse().unwrap()
+    folder.json(&format!("{project}/league.json"))
 }
 
 fn with_pig() -> Folder {
     let folder = Folder::new();
-    xadmin(&folder, "game new pig --lang python").succeeds();
+    folder.run("game new pig --lang python").succeeds();
     folder
 }
 
@@ -41,20 +36,20 @@ fn with_pig() -> Folder {
 fn a_new_game_works_by_the_commands_that_are_printed() {
     for language in ["python", "rust"] {
         let folder = Folder::new();
-        let made = xadmin(&folder, &format!("game new My-Pig --lang {language}"));
+        let made = folder.run(&format!("game new My-Pig --lang {language}"));
         let mut commands = commands(&made);
         if language == "rust" {
             // `tests/checks/templates.sh` runs this one.
             assert!(commands.remove(0).starts_with("cargo build --release"));
-            let unbuilt = xadmin(&folder, "run My-Pig/league.json");
+            let unbuilt = folder.run("run My-Pig/league.json");
             unbuilt.exits(2).says("build the game");
-            let library = fs::read(example("game_template")).unwrap();
+            let library = example("game_template");
             folder.write("My-Pig/target/release/libmy_pig.so", library);
         }
         let [league, check, new] = commands[..] else {
             panic!("{commands:?}")
         };
-        let run = |command: &str| xadmin(&folder, command.strip_prefix("xadmin ").unwrap());
+        let run = |command: &str| folder.run(command.strip_prefix("xadmin ").unwrap());
         let result = run(league).json();
         assert_eq!(result["standings"][0]["name"], "careful", "{result}");
         assert_eq!(run(&format!("{check} --games 5")).json()["passed"], true);
@@ -86,7 +81,7 @@ fn a_league_finds_its_game_from_the_projects_folder() {
 
         let check = commands(&made)[1].replacen("xadmin", "\"$0\"", 1) + " --games 1";
         let mut shell = Command::new("sh");
-        shell.args(["-c", &check, crate::support::XADMIN]);
+        shell.args(["-c", &check, XADMIN]);
         shell.current_dir(folder.path());
         assert_eq!(run(shell, "").json()["passed"], true);
     }
@@ -108,7 +103,7 @@ fn a_games_own_template_is_used_where_it_has_one() {
     ] {
         folder.write(&format!("pig/{path}"), text);
     }
-    xadmin(&folder, "new py --game ./pig --lang python").succeeds();
+    folder.run("new py --game ./pig --lang python").succeeds();
     assert_eq!(folder.read("py/py.py"), "import odds");
     assert_eq!(folder.read("py/odds.py"), "ONE = 1 / 6");
     assert_eq!(fs::read_dir(folder.join("py")).unwrap().count(), 8);
@@ -121,16 +116,16 @@ fn a_games_own_template_is_used_where_it_has_one() {
         json!({"game": "../pig", "format": "league", "rounds": 5, "seed": 4, "players": players})
     );
 
-    xadmin(&folder, "new c --game ./pig --lang c").succeeds();
+    folder.run("new c --game ./pig --lang c").succeeds();
     assert_eq!(folder.read("c/Makefile"), "libc.so:");
     assert!(folder.read("c/strategy.c").contains("at random"));
 
     for taken in ["odds", "dice"] {
-        let ran = xadmin(&folder, &format!("new {taken} --game ./pig --lang python"));
+        let ran = folder.run(&format!("new {taken} --game ./pig --lang python"));
         ran.exits(2).says("a module of that name");
     }
     folder.write("pig/template/league.json", r#"{"house": "careful"}"#);
-    let ran = xadmin(&folder, "new late --game ./pig --lang python");
+    let ran = folder.run("new late --game ./pig --lang python");
     ran.exits(2).says("template/league.json: invalid type");
     assert!(!folder.join("late").exists());
 }
@@ -139,11 +134,11 @@ fn a_games_own_template_is_used_where_it_has_one() {
 fn where_a_game_lists_no_moves_the_templates_say_so_and_c_can_read_the_view() {
     let folder = Folder::new();
     folder.write("free.py", FREE_FOR_THREE);
-    xadmin(&folder, "new py --game free.py --lang python").succeeds();
-    xadmin(&folder, "new mine --game free.py --lang c").succeeds();
+    folder.run("new py --game free.py --lang python").succeeds();
+    folder.run("new mine --game free.py --lang c").succeeds();
     folder.build_c("mine");
     for name in ["py", "mine"] {
-        let ran = xadmin(&folder, &format!("run {name}/league.json"));
+        let ran = folder.run(&format!("run {name}/league.json"));
         ran.succeeds().says("this game lists no moves");
     }
 
@@ -160,7 +155,7 @@ fn where_a_game_lists_no_moves_the_templates_say_so_and_c_can_read_the_view() {
     single = json!({"game": "free.py", "format": "single", "players": single["players"]});
     folder.write("mine/single.json", single.to_string());
     assert_eq!(
-        xadmin(&folder, "run mine/single.json").json()["scores"],
+        folder.run("run mine/single.json").json()["scores"],
         json!({"mine": 2, "mine 2": 2, "mine 3": 2})
     );
 }

@@ -3,7 +3,7 @@
 use std::fs;
 use std::process::Command;
 
-use serde_json::{Value, json};
+use serde_json::json;
 
 use crate::support::{Folder, Ran, players, run};
 
@@ -58,9 +58,7 @@ fn a_game_in_process_ends_as_it_does_in_a_tournament() {
     let seats = ["depth-1", "depth-2", "depth-1"];
     let config = json!({"game": "fish", "format": "single", "options": {"rows": 6}, "players": players(&seats)});
     folder.play(&config, &["--record=r.jsonl"]).succeeds();
-    let record = folder.read("r.jsonl");
-    let mut events = record.lines().map(|line| line.parse::<Value>().unwrap());
-    let game = events.find_map(|event| event.get("game").cloned()).unwrap();
+    let game = &folder.games("r.jsonl")[0];
     let mut moves = game["moves"].as_array().unwrap().clone();
     moves.retain(|played| played[1] != "void");
     let script = format!(
@@ -136,12 +134,7 @@ fn a_game_says_what_it_shares() {
     let sample = sample.replace(".with_name(", ".parent.joinpath(");
     python(&folder, &(sample + "unittest.main()")).succeeds();
 
-    let ran = with_guess(r#"{"share": ["rule"]}"#).xadmin(&[
-        "new",
-        "x",
-        "--game=./guess",
-        "--lang=python",
-    ]);
+    let ran = with_guess(r#"{"share": ["rule"]}"#).run("new x --game=./guess --lang=python");
     ran.exits(2).says("did you mean \"rules\"");
 }
 
@@ -154,12 +147,7 @@ fn the_copies_in_a_project_change_nothing_that_plays() {
         let config = json!({"game": "connect-four", "max_games": 4, "players": players(&["mine", "mine/mine.py"])});
         let result = folder.play(&config, &["--record", record]).json();
         assert_eq!(result["standings"][0]["forfeits"], 0, "{result}");
-        folder
-            .read(record)
-            .lines()
-            .skip(1)
-            .map(str::to_owned)
-            .collect::<Vec<_>>()
+        folder.games(record)
     };
     fs::remove_file(folder.join("mine/script.py")).unwrap();
     let source = folder.read("mine/mine.py") + "import os\nassert not os.path.exists('xadmin')";

@@ -3,6 +3,7 @@
 use std::fs;
 
 use super::*;
+use crate::support::{Folder, Ran};
 
 /// Marks the class into `sheet`, where `‹4›` is a blank cell that must come to hold 4.
 #[track_caller]

@@ -1,6 +1,7 @@
 //! What is too large costs only its own hand-in, or is refused.
 
 use super::*;
+use crate::support::Folder;
 
 #[test]
 fn gradescopes_aliases_are_not_expanded_and_its_depth_is_limited() {
@@ -16,7 +17,7 @@ fn gradescopes_aliases_are_not_expanded_and_its_depth_is_limited() {
 
     let deep = format!("{start}  :results:\n    {}x\n", "- ".repeat(200_000));
     folder.write("class/submission_metadata.yml", deep);
-    let ran = folder.xadmin(&["class", "class"]);
+    let ran = folder.run("class class");
     ran.exits(2)
         .says("submission_metadata.yml:5: values are nested more than 200 deep");
 }

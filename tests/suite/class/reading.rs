@@ -1,7 +1,7 @@
 //! How each system's export is read.
 
 use super::*;
-use crate::mark::zipped;
+use crate::support::{Folder, zipped};
 
 #[test]
 fn canvas_names_are_given_back_and_no_file_is_lost() {

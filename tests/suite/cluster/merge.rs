@@ -1,3 +1,5 @@
+//! `xadmin merge`, which joins the records of shards.
+
 use serde_json::json;
 
 use crate::records::{Unbroken, league, limited};
@@ -128,7 +130,7 @@ fn a_vast_count_of_shards_is_refused_at_once() {
 fn the_output_is_new_and_whole_or_not_there() {
     let folder = Folder::new();
     let whole = Unbroken::play(&folder, &league(2), &[]);
-    let ran = folder.xadmin(&["merge", "whole.jsonl", "-o", "whole.jsonl"]);
+    let ran = folder.run("merge whole.jsonl -o whole.jsonl");
     ran.exits(2).says("already exists");
     assert_eq!(folder.read("whole.jsonl"), whole.record);
 

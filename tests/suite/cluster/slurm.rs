@@ -6,8 +6,8 @@ use std::process::Command;
 use nix::sys::signal::Signal;
 use serde_json::json;
 
-use crate::records::{Running, Unbroken, league};
-use crate::support::{Folder, Ran, eventually, in_checkout, players, run};
+use crate::records::{Unbroken, league};
+use crate::support::{Folder, PATH, Ran, Running, eventually, in_checkout, players, run};
 
 /// Runs the tasks at once, elsewhere and with a bare environment. A test may set `before` and
 /// `after`, commands around each task, in the file `hooks`; `continue` there loses the task.
@@ -45,11 +45,7 @@ fn cluster() -> Folder {
 
 fn command(folder: &Folder, arguments: &[&str]) -> Command {
     let mut command = folder.command(&[&["run", "--slurm=3"], arguments].concat());
-    let path = format!(
-        "{}:{}",
-        folder.join("bin").display(),
-        crate::support::PATH.display()
-    );
+    let path = format!("{}:{}", folder.join("bin").display(), PATH.display());
     command.env("PATH", path);
     command
 }
@@ -202,7 +198,7 @@ fn start_pending(folder: &Folder) -> Running {
 fn an_interrupt_cancels_the_job() {
     let folder = cluster();
     let whole = Unbroken::play(&folder, &league(1), &[]);
-    let running = start_pending(&folder);
+    let mut running = start_pending(&folder);
     let twin = run(command(&folder, &["config.json"]), "");
     twin.exits(2).says("another run is already playing");
     assert_eq!(running.stop(Signal::SIGINT), Some(130));

@@ -1,6 +1,7 @@
 //! A lone file behaves as it does when its author runs it.
 
 use super::*;
+use crate::support::Folder;
 
 #[test]
 fn a_script_knows_its_own_file() {

@@ -2,6 +2,7 @@
 
 use super::*;
 use crate::games::nim::{config, nim};
+use crate::support::{Folder, Ran};
 
 /// Has a rival, which has no sandbox, run a shell command as the third of five games begins.
 fn edit_meanwhile(folder: &Folder, strategy: &str, command: &str) -> Ran {
@@ -62,7 +63,7 @@ fn a_record_is_resumed_only_with_the_same_code_and_data() {
         let folder = helped();
         plays(&folder, named("bot.py"), &[], 1.0);
         folder.write(file, "2");
-        let ran = folder.xadmin(&["run", "config.json", "--record=r.jsonl", "--resume"]);
+        let ran = folder.run("run config.json --record=r.jsonl --resume");
         if matters {
             ran.exits(2).says("the strategy has changed for \"a\"");
         } else {
@@ -98,7 +99,7 @@ fn a_games_hash_covers_all_that_it_can_read() {
     folder.write("nim/words.md", "");
     let hash = || {
         record(&folder, &config("league", &["one", "one"]), &[]).succeeds();
-        events(&folder)[0]["start"]["game_hash"].clone()
+        folder.events("r.jsonl")[0]["start"]["game_hash"].clone()
     };
     let mut before = hash();
     for (file, matters) in [

@@ -1,6 +1,7 @@
 //! An entry that is a package or lies in one, and what is said of an import that fails.
 
 use super::*;
+use crate::support::Folder;
 
 fn entered(strategy: &str, entry: &str) -> Value {
     json!({"strategy": strategy, "entry": entry})

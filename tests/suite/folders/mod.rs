@@ -67,14 +67,6 @@ fn league(mut player: Value, rival: &str, games: u64) -> Value {
     json!({"game": "melburnia", "max_games": games, "players": players})
 }
 
-fn events(folder: &Folder) -> Vec<Value> {
-    let record = folder.read("r.jsonl");
-    record
-        .lines()
-        .map(|line| serde_json::from_str(line).unwrap())
-        .collect()
-}
-
 /// Plays afresh into `r.jsonl`.
 fn record(folder: &Folder, config: &Value, flags: &[&str]) -> Ran {
     let _ = std::fs::remove_file(folder.join("r.jsonl"));
@@ -92,12 +84,7 @@ fn levels(folder: &Folder) -> Vec<Option<f64>> {
             .next()?
             .as_f64()
     };
-    let events = events(folder);
-    events
-        .iter()
-        .filter_map(|event| event.get("game"))
-        .map(level)
-        .collect()
+    folder.games("r.jsonl").iter().map(level).collect()
 }
 
 #[track_caller]

@@ -1,6 +1,7 @@
 //! Installed packages are imported once in a run, and helpers are compiled once.
 
 use super::*;
+use crate::support::Folder;
 
 /// 1 if the package was imported before the player's process began, and else 0.
 const IS_SHARED: &str = "int(big.PID != os.getpid())";

@@ -1,6 +1,9 @@
+//! A folder as a strategy: its copy, its entry and its build.
+
 use std::os::unix::fs::symlink;
 
 use super::*;
+use crate::support::Folder;
 
 /// Counts its games in a file that came with it, and so plays 3 only if each game starts afresh.
 const COUNTER: &str = "\
@@ -171,7 +174,7 @@ fn every_command_takes_a_folder() {
     folder.write("plugins/ash/data/more.txt", "");
     assert_eq!(folder.xadmin(&replay).json()["strategy_changed"], true);
 
-    let listed = folder.xadmin(&["list", "--game=melburnia"]).json();
+    let listed = folder.run("list --game=melburnia").json();
     let mut listed = listed["strategies"].as_array().unwrap().clone();
     listed.retain(|strategy| strategy["origin"] != "bundled");
     let ash = json!({"name": "ash", "game": "melburnia", "kind": "python", "origin": "plugins/ash", "status": "ok"});

@@ -1,6 +1,6 @@
 //! Long leagues, in which a script's later games start from a launcher that is prepared for it.
 
-use super::{events, league, levels_after, named, record, script};
+use super::{league, levels_after, named, record, script};
 use crate::support::Folder;
 
 const GAMES: u64 = 40;
@@ -69,9 +69,10 @@ fn a_fault_reads_the_same_however_the_player_was_started() {
     for strategy in ["lone.py", "team"] {
         let config = league(named(strategy), "constant", GAMES);
         record(&folder, &config, &["--jobs=1"]).succeeds();
-        let mut reasons: Vec<String> = events(&folder)
+        let mut reasons: Vec<String> = folder
+            .games("r.jsonl")
             .iter()
-            .filter_map(|event| event["game"]["ejections"][0]["fault"]["reason"].as_str())
+            .filter_map(|game| game["ejections"][0]["fault"]["reason"].as_str())
             .map(str::to_owned)
             .collect();
         assert_eq!(reasons.len(), GAMES as usize);

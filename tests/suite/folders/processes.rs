@@ -1,6 +1,7 @@
 //! A Python player's own processes.
 
 use super::*;
+use crate::support::Folder;
 
 #[test]
 fn it_runs_a_planner_of_its_own() {

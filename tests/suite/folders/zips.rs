@@ -1,4 +1,7 @@
+//! A zip or a tar as a strategy, and those that are refused.
+
 use super::*;
+use crate::support::Folder;
 
 /// Writes `ash.zip`. `members` is Python that calls `add(name, contents, mode)`.
 fn zip(folder: &Folder, members: &str) {
@@ -23,7 +26,7 @@ fn a_zip_plays_as_its_folder_does_and_has_its_hash() {
     folder.write_executable("ash/start", program("$(cat data/book)"));
     folder.write("ash/data/book", "6");
     plays(&folder, named("ash"), &[], 6.0);
-    let hash = || events(&folder)[0]["start"]["hashes"][0].clone();
+    let hash = || folder.events("r.jsonl")[0]["start"]["hashes"][0].clone();
     let of_folder = hash();
     zip(
         &folder,
@@ -129,7 +132,7 @@ fn what_tools_add_to_a_zip_changes_nothing() {
     ] {
         zip(&folder, &format!("{more}\n{work}"));
         plays(&folder, named("ash.zip"), &[], 5.0);
-        hashes.push(events(&folder)[0]["start"]["hashes"][0].clone());
+        hashes.push(folder.events("r.jsonl")[0]["start"]["hashes"][0].clone());
     }
     hashes.dedup();
     assert_eq!(hashes.len(), 1);

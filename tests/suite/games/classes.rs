@@ -4,8 +4,8 @@ use std::os::unix::fs::PermissionsExt;
 
 use serde_json::{Value, json};
 
-use super::nim::{nim, player, recorded};
-use crate::support::{Folder, Ran};
+use super::nim::{nim, player};
+use crate::support::{Folder, Ran, with};
 
 /// `None` makes this raise a `TypeError`, and 0 takes nothing.
 const CARELESS: &str = "def play(self, seat, move):
@@ -20,19 +20,13 @@ fn class(game: &str, hand_ins: &[(&str, &str)]) -> Folder {
     folder
 }
 
-fn run(folder: &Folder, more: Value, flags: &[&str]) -> Ran {
-    let config = super::nim::with(json!({"game": "./nim"}), more);
+fn play_class(folder: &Folder, more: Value, flags: &[&str]) -> Ran {
+    let config = with(json!({"game": "./nim"}), more);
     folder.play(&config, &[&["--class", "class"], flags].concat())
 }
 
-fn held_result(ran: &Ran) -> Value {
-    serde_json::from_str(&ran.exits(1).stdout).unwrap()
-}
-
 fn seed_of(folder: &Folder, record: &str) -> Value {
-    let text = folder.read(record);
-    let start: Value = serde_json::from_str(text.lines().next().unwrap()).unwrap();
-    start["start"]["config"]["seed"].clone()
+    folder.events(record)[0]["start"]["config"]["seed"].clone()
 }
 
 #[test]
@@ -44,33 +38,36 @@ fn the_mover_is_held_and_the_rest_are_ranked_as_if_it_had_not_come() {
     ];
     let config = json!({"seed": 1, "rank_by": "points"});
     let folder = class(CARELESS, &sound);
-    let without = run(&folder, config.clone(), &[]).json();
+    let without = play_class(&folder, config.clone(), &[]).json();
 
     folder.write(
         "class/elm.py",
         player("return None if view['left'] < 5 else 2"),
     );
-    let ran = run(&folder, config.clone(), &["--record", "r.jsonl"]);
-    let result = held_result(ran.says("held: \"elm\"").says("TypeError"));
+    let ran = play_class(&folder, config.clone(), &["--record", "r.jsonl"]);
+    let result = ran
+        .says("held: \"elm\"")
+        .says("TypeError")
+        .exits(1)
+        .result();
     assert_eq!(result["held"], json!(["elm"]));
     assert_eq!(result["standings"], without["standings"]);
     assert_eq!(result["games"], 6);
 
     let whole = folder.read("r.jsonl");
-    let lines: Vec<&str> = whole.split_inclusive('\n').collect();
-    folder.write("r.jsonl", lines[..9].concat());
-    let resumed = run(
+    folder.write("r.jsonl", folder.first_lines("r.jsonl", 9));
+    let resumed = play_class(
         &folder,
         config.clone(),
         &["--record", "r.jsonl", "--resume"],
     );
     assert_eq!(
-        (held_result(&resumed), folder.read("r.jsonl")),
+        (resumed.exits(1).result(), folder.read("r.jsonl")),
         (result.clone(), whole)
     );
 
     for (shard, record) in [("1/2", "1.jsonl"), ("2/2", "2.jsonl")] {
-        run(
+        play_class(
             &folder,
             config.clone(),
             &["--shard", shard, "--record", record],
@@ -78,10 +75,10 @@ fn the_mover_is_held_and_the_rest_are_ranked_as_if_it_had_not_come() {
         .succeeds();
     }
     assert_eq!(
-        held_result(&folder.xadmin(&["merge", "1.jsonl", "2.jsonl"])),
+        folder.run("merge 1.jsonl 2.jsonl").exits(1).result(),
         result
     );
-    folder.xadmin(&["view", "r.jsonl"]).succeeds();
+    folder.run("view r.jsonl").succeeds();
 }
 
 #[test]
@@ -96,7 +93,9 @@ fn a_game_that_breaks_on_no_move_holds_its_whole_table() {
         ("fir", "return 0"),
         ("oak", "return 3"),
     ];
-    let result = held_result(&run(&class(&game, &hand_ins), json!({}), &[]));
+    let result = play_class(&class(&game, &hand_ins), json!({}), &[])
+        .exits(1)
+        .result();
     assert_eq!(result["held"], json!(["elm", "fir"]));
     assert_eq!(result["standings"].as_array().unwrap().len(), 2);
 }
@@ -108,7 +107,7 @@ fn in_a_knockout_the_others_at_a_broken_table_go_on() {
         &game,
         &[("ash", "pass"), ("elm", "return 3"), ("oak", "return 3")],
     );
-    let result = held_result(&run(&folder, json!({}), &[]));
+    let result = play_class(&folder, json!({}), &[]).exits(1).result();
     assert_eq!(
         result,
         json!({"winners": [["elm"], ["oak"]], "held": ["ash"]})
@@ -126,24 +125,21 @@ fn listed_players_stop_at_a_break_and_the_mover_is_named() {
 #[test]
 fn a_class_gets_a_secret_seed_that_lasts_through_resuming_and_shards() {
     let folder = class("", &[("ash", "return 1"), ("oak", "return 1")]);
-    let first = run(&folder, json!({}), &["--record", "a.jsonl"]);
+    let first = play_class(&folder, json!({}), &["--record", "a.jsonl"]);
     let seed = seed_of(&folder, "a.jsonl");
     first.succeeds().says(&format!("--seed {seed}"));
-    run(&folder, json!({}), &["--record", "b.jsonl"]).succeeds();
+    play_class(&folder, json!({}), &["--record", "b.jsonl"]).succeeds();
     assert!(seed != 0 && seed != seed_of(&folder, "b.jsonl"));
 
     let whole = folder.read("a.jsonl");
-    folder.write(
-        "a.jsonl",
-        whole.split_inclusive('\n').take(2).collect::<String>(),
-    );
-    run(&folder, json!({}), &["--record", "a.jsonl", "--resume"]).succeeds();
+    folder.write("a.jsonl", folder.first_lines("a.jsonl", 2));
+    play_class(&folder, json!({}), &["--record", "a.jsonl", "--resume"]).succeeds();
     assert_eq!(folder.read("a.jsonl"), whole);
 
     for (shard, record) in [("1/2", "1.jsonl"), ("2/2", "2.jsonl")] {
-        run(&folder, json!({}), &["--shard", shard, "--record", record]).succeeds();
+        play_class(&folder, json!({}), &["--shard", shard, "--record", record]).succeeds();
     }
-    folder.xadmin(&["merge", "1.jsonl", "2.jsonl"]).succeeds();
+    folder.run("merge 1.jsonl 2.jsonl").succeeds();
     assert_eq!(
         folder.read("config.seed").trim(),
         seed_of(&folder, "1.jsonl").to_string()
@@ -156,7 +152,7 @@ fn a_class_gets_a_secret_seed_that_lasts_through_resuming_and_shards() {
         .mode();
     assert_eq!(mode & 0o077, 0);
 
-    run(&folder, json!({"seed": 0}), &["--record", "c.jsonl"]).succeeds();
+    play_class(&folder, json!({"seed": 0}), &["--record", "c.jsonl"]).succeeds();
     assert_eq!(seed_of(&folder, "c.jsonl"), 0);
 }
 
@@ -170,8 +166,8 @@ def view(self, seat):
     let nosy = "return 1 if view == 'common' else {}[view]";
     let folder = class(game, &[("ash", "return 1"), ("elm", nosy)]);
     let variants = json!({"variants": [{}, {"map": "STAFFONLY"}]});
-    run(&folder, variants, &["--record", "r.jsonl"]).succeeds();
-    assert_eq!(recorded(&folder).len(), 4);
+    play_class(&folder, variants, &["--record", "r.jsonl"]).succeeds();
+    assert_eq!(folder.games("r.jsonl").len(), 4);
     let page = |flags: &[&str]| {
         let ran = folder.xadmin(&[&["view", "r.jsonl", "-o", "-"], flags].concat());
         ran.succeeds().stdout.clone()
@@ -190,7 +186,7 @@ fn a_player_that_does_not_load_forfeits_even_if_it_is_never_called() {
     folder.write("class/elm/notes.txt", "nothing to play");
     folder.write("class/oak.py", "import no_such_module\n");
     let flags = ["--record", "r.jsonl", "--resume"];
-    let result = run(&folder, json!({"seed": 1}), &flags).json();
+    let result = play_class(&folder, json!({"seed": 1}), &flags).json();
     let rows = result["standings"].as_array().unwrap();
     let results: Vec<Value> = rows
         .iter()
@@ -199,9 +195,10 @@ fn a_player_that_does_not_load_forfeits_even_if_it_is_never_called() {
     let expected = json!([["ash", 4, 0], ["elm", 0, 4], ["oak", 0, 4]]);
     assert_eq!(json!(results), expected);
 
-    let whole = folder.read("r.jsonl");
-    let unfinished: String = whole.split_inclusive('\n').take(7).collect();
-    folder.write("r.jsonl", unfinished);
-    assert_eq!(run(&folder, json!({"seed": 1}), &flags).json(), result);
-    folder.xadmin(&["view", "r.jsonl"]).succeeds();
+    folder.write("r.jsonl", folder.first_lines("r.jsonl", 7));
+    assert_eq!(
+        play_class(&folder, json!({"seed": 1}), &flags).json(),
+        result
+    );
+    folder.run("view r.jsonl").succeeds();
 }

@@ -4,7 +4,7 @@ use std::process::Command;
 
 use serde_json::{Value, json};
 
-use crate::support::{Folder, Ran, in_checkout, run};
+use crate::support::{Folder, in_checkout, players, run};
 
 /// The best move, with a word on why.
 pub const PERFECT: &str =
@@ -37,22 +37,10 @@ pub fn repository(folder: &Folder, path: &str, action: &str) {
     folder.write(&format!("{path}/report.pdf"), "%PDF");
 }
 
-fn xadmin(folder: &Folder, words: &str) -> Ran {
-    folder.xadmin(&words.split(' ').collect::<Vec<_>>())
-}
-
 fn league(strategy: &str) -> Value {
     let players =
         json!([{"name": "ash", "strategy": strategy}, {"name": "slow", "strategy": "slow"}]);
     json!({"game": "./course", "players": players})
-}
-
-fn games(folder: &Folder) -> Vec<Value> {
-    let record = folder.read("r.jsonl");
-    let events = record.lines().map(|line| line.parse::<Value>().unwrap());
-    events
-        .filter_map(|event| event.get("game").cloned())
-        .collect()
 }
 
 #[test]
@@ -61,16 +49,16 @@ fn a_repository_goes_unedited_through_each_command() {
     repository(&folder, "class/ash", PERFECT);
     repository(&folder, "class/elm", "return heap.moves()[9]");
 
-    let checked = xadmin(&folder, "check class/ash --game ./course --games 4");
+    let checked = folder.run("check class/ash --game ./course --games 4");
     assert!(
         checked
             .succeeds()
             .stdout
             .contains("in place of its own engine.py")
     );
-    let duel = xadmin(&folder, "duel class/ash slow --game ./course");
+    let duel = folder.run("duel class/ash slow --game ./course");
     assert_eq!(duel.json()["verdict"], "stronger");
-    xadmin(&folder, "game check ./course --games 5").succeeds();
+    folder.run("game check ./course --games 5").succeeds();
 
     folder.write(
         "house.json",
@@ -80,7 +68,7 @@ fn a_repository_goes_unedited_through_each_command() {
         "a.json",
         r#"{"parts": [{"name": "p", "gauntlet": "house.json", "marks": [[0.9, 5]]}]}"#,
     );
-    let marks = xadmin(&folder, "mark a.json class").json();
+    let marks = folder.run("mark a.json class").json();
     assert_eq!(marks["students"][0]["total"], 5.0);
     assert!(
         marks["students"][1]["notes"]
@@ -91,15 +79,19 @@ fn a_repository_goes_unedited_through_each_command() {
     folder
         .play(&league("class/elm"), &["--record", "r.jsonl"])
         .succeeds();
-    assert_eq!(games(&folder)[1]["moves"], json!([[0, {"count": 1}]]));
-    let replayed = xadmin(&folder, "replay r.jsonl --debug");
+    assert_eq!(
+        folder.games("r.jsonl")[1]["moves"],
+        json!([[0, {"count": 1}]])
+    );
+    let replayed = folder.run("replay r.jsonl --debug");
     let said = format!("{}{}", replayed.stdout, replayed.stderr);
     assert!(
         said.contains("agent/program.py") && !said.contains("adapter.py"),
         "{said}"
     );
     assert!(
-        xadmin(&folder, "view r.jsonl -o -")
+        folder
+            .run("view r.jsonl -o -")
             .succeeds()
             .stdout
             .contains("stones")
@@ -109,9 +101,12 @@ fn a_repository_goes_unedited_through_each_command() {
 #[test]
 fn a_new_project_has_the_courses_interface_and_tests_itself() {
     let folder = with_course();
-    xadmin(&folder, "new mine --game ./course --lang python").succeeds();
+    folder
+        .run("new mine --game ./course --lang python")
+        .succeeds();
     assert!(
-        !xadmin(&folder, "run mine/league.json")
+        !folder
+            .run("run mine/league.json")
             .succeeds()
             .stderr
             .contains("ejected")
@@ -148,7 +143,7 @@ fn a_bank_is_drawn_on_told_and_enforced() {
     config["limits"] = json!({"bank_seconds": 2.2});
     let ran = folder.play(&config, &["--record", "r.jsonl"]);
     ran.succeeds().says("bank_seconds");
-    let ejection = &games(&folder)[0]["ejections"][0];
+    let ejection = &folder.games("r.jsonl")[0]["ejections"][0];
     assert_eq!(
         (&ejection["turn"], &ejection["fault"]["log"]),
         (&json!(5), &json!("2\n1\n0"))
@@ -181,7 +176,7 @@ fn a_program_is_told_its_bank_only_if_it_has_one() {
 #[test]
 fn a_library_plays_the_same_under_a_bank() {
     let folder = Folder::new();
-    let players = crate::support::players(&["first-s", "second-s", "third-s"]);
+    let players = players(&["first-s", "second-s", "third-s"]);
     let plain = folder.play(&json!({"players": players}), &[]).json();
     let banked = json!({"players": players, "limits": {"bank_seconds": 9}});
     assert_eq!(folder.play(&banked, &[]).json(), plain);
@@ -196,7 +191,7 @@ fn settings_reach_one_player_which_may_pass_the_adapter_by() {
     let player = |take: u32| json!({"name": take.to_string(), "strategy": "own.py", "adapter": false, "settings": {"take": take}});
     let config = json!({"game": "./course", "format": "single", "players": [player(2), player(3)]});
     folder.play(&config, &["--record", "r.jsonl"]).succeeds();
-    let moves = games(&folder)[0]["moves"].as_array().unwrap()[..2].to_vec();
+    let moves = folder.games("r.jsonl")[0]["moves"].as_array().unwrap()[..2].to_vec();
     assert_eq!(json!(moves), json!([[0, {"count": 2}], [1, {"count": 3}]]));
 }
 
@@ -230,7 +225,7 @@ fn an_entrant_takes_a_side_with_a_player_of_its_own_in_each_seat() {
         bidder("assert 'bonus' not in xadmin.setup['options']; return 0"),
     );
     let play = |format: &str, rival: &str| {
-        let players = crate::support::players(&["high.py", rival]);
+        let players = players(&["high.py", rival]);
         let config = json!({"game": "partners.py", "format": format, "variants": [{"bonus": 100}], "players": players});
         folder.play(&config, &[]).json()
     };
@@ -258,7 +253,8 @@ fn times_and_output_lie_beside_the_record_and_reach_only_their_owners_page() {
     folder.play(&config, &["--record", "r.jsonl"]).succeeds();
     assert!(!folder.read("r.jsonl").contains("-says"));
     let page = |flags: &str| {
-        xadmin(&folder, &format!("view r.jsonl -o -{flags}"))
+        folder
+            .run(&format!("view r.jsonl -o -{flags}"))
             .succeeds()
             .stdout
             .clone()
@@ -272,13 +268,15 @@ fn times_and_output_lie_beside_the_record_and_reach_only_their_owners_page() {
     );
 
     for shard in ["1", "2"] {
-        xadmin(
-            &folder,
-            &format!("run config.json --shard {shard}/2 --record {shard}.jsonl"),
-        )
-        .succeeds();
+        folder
+            .run(&format!(
+                "run config.json --shard {shard}/2 --record {shard}.jsonl"
+            ))
+            .succeeds();
     }
-    xadmin(&folder, "merge 1.jsonl 2.jsonl --record merged.jsonl").succeeds();
+    folder
+        .run("merge 1.jsonl 2.jsonl --record merged.jsonl")
+        .succeeds();
     assert_eq!(folder.read("merged.jsonl.moves").lines().count(), 2);
     std::fs::remove_file(folder.join("r.jsonl.moves")).unwrap();
     assert!(!page("").contains("-says"));
@@ -290,7 +288,7 @@ fn times_and_output_lie_beside_the_record_and_reach_only_their_owners_page() {
     );
     repository(&folder, "class/ash", "print('ash-says'); return Take(1)");
     repository(&folder, "class/elm", PERFECT);
-    xadmin(&folder, "mark a.json class").succeeds();
+    folder.run("mark a.json class").succeeds();
     let feedback = folder.read("marks/feedback/ash.html");
     assert!(feedback.contains("ash-says") && !feedback.contains("leaving 8"));
 }
@@ -301,7 +299,7 @@ fn a_broken_adapter_fails_the_check_of_its_game_and_costs_no_student() {
         let folder = with_course();
         let adapter = folder.read("course/adapter.py");
         folder.write("course/adapter.py", format!("{adapter}\n{mistake}\n"));
-        let check = xadmin(&folder, "game check ./course --games 1");
+        let check = folder.run("game check ./course --games 1");
         let steps = &check.stdout.parse::<Value>().unwrap()["steps"];
         assert_eq!(steps[1]["step"], "adapter");
         assert_eq!(steps[1]["status"], "failed", "{mistake}");
@@ -314,7 +312,7 @@ fn a_broken_adapter_fails_the_check_of_its_game_and_costs_no_student() {
         );
         let part = json!({"name": "house", "gauntlet": "house.json", "marks": [[0, 1]]});
         folder.write("assignment.json", json!({"parts": [part]}).to_string());
-        let marked = xadmin(&folder, "mark assignment.json class --output csv");
+        let marked = folder.run("mark assignment.json class --output csv");
         assert!(
             marked.stdout.contains("ash,ash,,,,\"held"),
             "{}",
@@ -333,7 +331,7 @@ fn a_package_in_a_copy_of_the_engine_is_not_taken_for_the_entry() {
         "raise SystemExit('the engine')",
     );
     repository(&folder, "ash/deep/down", PERFECT);
-    xadmin(&folder, "check ash --game ./course --games 1").succeeds();
+    folder.run("check ash --game ./course --games 1").succeeds();
 }
 
 #[test]

@@ -2,8 +2,8 @@
 
 use serde_json::{Value, json};
 
-use super::nim::{LEGAL, config, nim, player, recorded, with};
-use crate::support::{Folder, Ran};
+use super::nim::{LEGAL, config, nim, player};
+use crate::support::{Folder, Ran, with};
 
 #[track_caller]
 fn blames_the_game(folder: &Folder, words: &[&str]) {
@@ -139,7 +139,7 @@ fn the_games_before_a_bug_stay_in_the_record_for_any_number_of_jobs() {
     );
     let ran = folder.play(&league, &["--record", "r.jsonl", "--jobs", "4"]);
     ran.exits(3).says("in game 3,");
-    let games = recorded(&folder);
+    let games = folder.games("r.jsonl");
     assert!(games.len() == 2 && games.iter().all(|game| game.get("ejections").is_none()));
 }
 
@@ -202,8 +202,8 @@ fn the_check_finds_each_kind_of_bug_at_its_step() {
         ),
         ("draw", &format!("{LEGAL}\ndef draw(self):\n    return 7")),
     ] {
-        let ran = nim(more).xadmin(&["game", "check", "./nim", "--games", "2"]);
-        let report: Value = serde_json::from_str(&ran.exits(1).stdout).unwrap();
+        let ran = nim(more).run("game check ./nim --games 2");
+        let report = ran.exits(1).result();
         let steps = report["steps"].as_array().unwrap().iter();
         let failed: Vec<_> = steps
             .filter(|step| step["status"] == "failed")
@@ -211,7 +211,7 @@ fn the_check_finds_each_kind_of_bug_at_its_step() {
             .collect();
         assert_eq!(failed, [step], "{report:#}");
     }
-    let sound = nim("").xadmin(&["game", "check", "./nim", "--games", "2"]);
+    let sound = nim("").run("game check ./nim --games 2");
     assert_eq!(sound.json()["passed"], true);
 }
 
@@ -226,7 +226,7 @@ fn a_harness_that_fails_costs_only_its_test() {
     ] {
         folder.write(&format!("t/{file}.json"), text);
     }
-    let ran = folder.xadmin(&["grade", "t", "--game", "./nim"]);
+    let ran = folder.run("grade t --game ./nim");
     ran.exits(1)
         .says("1 passed, 1 broken")
         .says("nim/game.py:17, in the harness half");

@@ -2,8 +2,8 @@
 
 use serde_json::{Value, json};
 
-use super::nim::{LEGAL, config, nim, player, recorded, with, write_nim};
-use crate::support::{Folder, in_checkout};
+use super::nim::{LEGAL, config, nim, player, write_nim};
+use crate::support::{Folder, column, in_checkout, with};
 
 /// Both name a number at once, and each scores its own.
 const BIDS: &str = "def to_move(self):\n    return [0, 1] if self.left else []\n\
@@ -12,14 +12,6 @@ const BIDS: &str = "def to_move(self):\n    return [0, 1] if self.left else []\n
         if seat == 0: self.first = move\n    \
         else: self.bids, self.left = [self.first, move], 0\n\
     def scores(self):\n    return self.bids";
-
-fn column(result: &Value, key: &str) -> Value {
-    let standings = result["standings"].as_array().unwrap();
-    standings
-        .iter()
-        .map(|standing| standing[key].clone())
-        .collect()
-}
 
 fn bidders(more: &str) -> Folder {
     let folder = nim(more);
@@ -71,16 +63,22 @@ fn points_count_a_forfeit_as_nothing_and_leave_out_the_unfinished_game() {
     let result = folder
         .play(&with(league, json!({"rank_by": "points"})), &[])
         .json();
-    assert_eq!(column(&result, "name"), json!(["c", "b", "a", "d"]));
-    assert_eq!(column(&result, "points"), json!([25.0, 20.0, 15.0, 0.0]));
+    assert_eq!(
+        column(&result["standings"], "name"),
+        json!(["c", "b", "a", "d"])
+    );
+    assert_eq!(
+        column(&result["standings"], "points"),
+        json!([25.0, 20.0, 15.0, 0.0])
+    );
 
     let unscored = with(
         config("league", &["bad.py", "one"]),
         json!({"rank_by": "points"}),
     );
     let result = folder.play(&unscored, &[]).json();
-    assert_eq!(column(&result, "name"), json!(["b", "a"]));
-    assert_eq!(column(&result, "points"), json!([null, null]));
+    assert_eq!(column(&result["standings"], "name"), json!(["b", "a"]));
+    assert_eq!(column(&result["standings"], "points"), json!([null, null]));
 }
 
 #[test]
@@ -143,7 +141,7 @@ fn a_move_that_no_record_could_hold_is_the_players_fault() {
     ran.succeeds()
         .says("nested more than 32 deep")
         .says("over the limit of 64 KB");
-    folder.xadmin(&["view", "r.jsonl"]).succeeds();
+    folder.run("view r.jsonl").succeeds();
 }
 
 #[test]
@@ -154,7 +152,7 @@ fn a_league_covers_every_variant_at_any_size_of_table() {
         let _ = std::fs::remove_file(folder.join("r.jsonl"));
         let league = with(config("league", &["random"; 3]), more);
         folder.play(&league, &["--record", "r.jsonl"]).succeeds();
-        let games = recorded(&folder);
+        let games = folder.games("r.jsonl");
         let count = |stones| {
             games
                 .iter()
@@ -191,9 +189,7 @@ fn a_check_of_a_strategy_reaches_every_variant() {
             "mine.py",
             player(&format!("return 1 // (view != {unlucky})")),
         );
-        folder
-            .xadmin(&["check", "mine.py", "--game", "./nim", "--games", "12"])
-            .exits(1);
+        folder.run("check mine.py --game ./nim --games 12").exits(1);
     }
 }
 
@@ -258,12 +254,13 @@ fn a_knockout_opens_gives_byes_in_turn_and_closes() {
         ran.json(),
         json!({"winners": [["a"], ["d"]], "cheaters": ["b"]})
     );
-    let tables: Value = recorded(&folder)
+    let tables: Value = folder
+        .games("r.jsonl")
         .iter()
         .map(|game| game["players"].clone())
         .collect();
     assert_eq!(tables, json!([[0, 2], [3, 4], [0, 5], [0, 3]]));
-    let replayed = folder.xadmin(&["replay", "r.jsonl", "--output", "table"]);
+    let replayed = folder.run("replay r.jsonl --output table");
     assert!(
         replayed
             .exits(1)
@@ -300,15 +297,15 @@ fn changed_rules_are_refused_by_resume_and_merge_but_not_by_view() {
     write_nim(&folder, "# edited");
     shard(1).exits(2).says("the rules of ./nim have changed");
     shard(2).succeeds();
-    let merged = folder.xadmin(&["merge", "nim/1.jsonl", "nim/2.jsonl"]);
+    let merged = folder.run("merge nim/1.jsonl nim/2.jsonl");
     merged.exits(2).says("the rules of ./nim have changed");
 
     folder
-        .xadmin(&["view", "nim/1.jsonl"])
+        .run("view nim/1.jsonl")
         .succeeds()
         .says("hash has changed");
     std::fs::remove_file(folder.join("nim/game.py")).unwrap();
-    let viewed = folder.xadmin(&["view", "nim/1.jsonl"]);
+    let viewed = folder.run("view nim/1.jsonl");
     viewed.succeeds().says("without the game's drawing");
     assert!(
         folder
@@ -333,9 +330,7 @@ fn the_games_in_the_manual_pass_the_check() {
     for game in games {
         let folder = Folder::new();
         folder.write("it/game.py", game);
-        let report = folder
-            .xadmin(&["game", "check", "./it", "--games", "3"])
-            .json();
+        let report = folder.run("game check ./it --games 3").json();
         assert_eq!(report["steps"][1]["status"], "passed", "{report:#}");
     }
 }

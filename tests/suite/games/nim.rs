@@ -47,23 +47,3 @@ pub fn player(turn: &str) -> String {
 pub fn config(format: &str, strategies: &[&str]) -> Value {
     json!({"game": "./nim", "format": format, "players": players(strategies)})
 }
-
-/// `config` with the keys of `more`.
-pub fn with(mut config: Value, more: Value) -> Value {
-    config
-        .as_object_mut()
-        .unwrap()
-        .extend(more.as_object().unwrap().clone());
-    config
-}
-
-/// The games of the record `r.jsonl`.
-pub fn recorded(folder: &Folder) -> Vec<Value> {
-    let record = folder.read("r.jsonl");
-    let events = record
-        .lines()
-        .map(|line| serde_json::from_str::<Value>(line).unwrap());
-    events
-        .filter_map(|event| event.get("game").cloned())
-        .collect()
-}

@@ -2,8 +2,8 @@
 
 use serde_json::json;
 
-use super::nim::{config, nim, player, with};
-use crate::support::{Folder, players};
+use super::nim::{config, nim, player};
+use crate::support::{Folder, players, with};
 
 /// Two strategies for Connect Four that use no chance.
 fn without_chance() -> Folder {
@@ -94,12 +94,10 @@ fn a_legal_move_called_void_is_a_move_like_any_other() {
 def play(self, seat, move):\n    self.left, self.turn = self.left - 1, 1 - seat");
     let single = config("single", &["random", "random"]);
     folder.play(&single, &["--record", "r.jsonl"]).succeeds();
-    let page = folder.xadmin(&["view", "r.jsonl", "-o", "-"]);
+    let page = folder.run("view r.jsonl -o -");
     assert!(page.succeeds().stdout.contains(r#"\"void\""#));
 
     folder.write("1-in.json", single.to_string());
-    folder
-        .xadmin(&["grade", ".", "--bless", "--moves"])
-        .succeeds();
+    folder.run("grade . --bless --moves").succeeds();
     assert_eq!(folder.read("1-moves.out.json").matches("void").count(), 7);
 }

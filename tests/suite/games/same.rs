@@ -34,13 +34,14 @@ impl Course {
     fn new(rules: &str) -> Course {
         let folder = Folder::new();
         let fixture = |name: &str| in_checkout(&format!("tests/games/bids/{name}"));
-        let source = match rules {
-            "game.so" => example("bids"),
-            _ => fixture(rules),
-        };
+
         let keen = fs::read(fixture("strategies/keen.py")).unwrap();
         folder.write("bids/strategies/keen.py", keen);
-        fs::copy(source, folder.join("bids").join(rules)).unwrap();
+        if rules == "game.so" {
+            folder.write("bids/game.so", example("bids"));
+        } else {
+            fs::copy(fixture(rules), folder.join("bids").join(rules)).unwrap();
+        }
         folder.write("bots/greedy.py", GREEDY);
         folder.write_executable("bots/spender", SPENDER);
         Course {
@@ -52,13 +53,8 @@ impl Course {
     /// Adds the general templates in Rust and C, as `bots/librusty.so` and `bots/libplain.so`.
     fn with_libraries(&mut self) -> &mut Course {
         let folder = &self.folder;
-        fs::copy(
-            example("strategy_template"),
-            folder.join("bots/librusty.so"),
-        )
-        .unwrap();
-        let new = ["new", "plain", "--game", "./bids", "--lang", "c"];
-        folder.xadmin(&new).succeeds();
+        folder.write("bots/librusty.so", example("strategy_template"));
+        folder.run("new plain --game ./bids --lang c").succeeds();
         fs::copy(folder.build_c("plain"), folder.join("bots/libplain.so")).unwrap();
         self
     }
@@ -165,11 +161,9 @@ fn a_student_starts_checks_lists_and_duels() {
 #[test]
 fn a_lecturer_checks_and_lists_it_and_asks_its_harness() {
     alike("lecturer", |course| {
-        let report = course
-            .folder
-            .xadmin(&["game", "check", "./bids", "--games", "6"]);
+        let report = course.folder.run("game check ./bids --games 6");
         course.note(format!("{:#}", report.json()));
-        let list = course.folder.xadmin(&["game", "list", "--plugins", "."]);
+        let list = course.folder.run("game list --plugins .");
         course.note(&list.json()["games"][0]);
         course.run_on("game harness ./bids winner", "[1,4,2] [3,null,3]");
         course.run_on("game harness ./bids winner", "[\"high\"]");
@@ -213,10 +207,10 @@ fn a_record_is_resumed_replayed_and_drawn() {
         let whole = Unbroken::play(folder, &league(), &[]);
         let torn = &whole.record[..whole.record.len() * 2 / 3];
         folder.write("torn.jsonl", torn);
-        let resumed = folder.xadmin(&["run", "config.json", "--record=torn.jsonl", "--resume"]);
+        let resumed = folder.run("run config.json --record=torn.jsonl --resume");
         whole.is_matched_by(&resumed, folder, "torn.jsonl");
 
-        let page = folder.xadmin(&["view", "whole.jsonl", "-o", "-", "--games", "1"]);
+        let page = folder.run("view whole.jsonl -o - --games 1");
         let playbacks = &data_of(&page.succeeds().stdout)["playbacks"];
         let watch = ["run", "config.json", "--watch", "--linger", "600"];
         let mut served = Served::start(folder.command(&watch));
@@ -267,7 +261,7 @@ fn a_game_in_plain_c_is_sound_and_is_played() {
     let source = source.replace("#include \"xadmin.h\"", &read("harness/sdk/xadmin.h"));
     folder.write("odds/README.md", "");
     folder.compile_library("odds/game.so", &source);
-    let report = folder.xadmin(&["game", "check", "./odds", "--games", "6"]);
+    let report = folder.run("game check ./odds --games 6");
     assert_eq!(report.json()["passed"], true);
 
     for (name, index) in [("one.py", 0), ("two.py", 1)] {

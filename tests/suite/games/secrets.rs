@@ -2,8 +2,8 @@
 
 use serde_json::json;
 
-use super::nim::{LEGAL, config, nim, recorded, with};
-use crate::support::Folder;
+use super::nim::{LEGAL, config, nim};
+use crate::support::{Folder, with};
 
 /// Fails with all that it could find out.
 const SPY: &str = r#"
@@ -44,7 +44,7 @@ fn spy_finds(folder: &Folder, game: &str, flags: &[&str]) -> String {
             &[&["--record", "r.jsonl", "--jobs", "1"], flags].concat(),
         )
         .succeeds();
-    let reason = recorded(folder)[0]["ejections"][0]["fault"]["reason"].to_string();
+    let reason = folder.games("r.jsonl")[0]["ejections"][0]["fault"]["reason"].to_string();
     let (_, rest) = reason.split_once("found:").expect(&reason);
     rest.split_once(';').unwrap().0.to_owned()
 }
@@ -92,7 +92,7 @@ fn a_drawing_is_data_in_the_page() {
     folder
         .play(&config("single", &["one", "one"]), &["--record", "r.jsonl"])
         .succeeds();
-    let page = folder.xadmin(&["view", "r.jsonl", "-o", "-"]);
+    let page = folder.run("view r.jsonl -o -");
     assert!(page.succeeds().stdout.contains(r"alert(1)\u003c/script>"));
     assert_eq!(page.stdout.matches("</script>").count(), 2);
 }

@@ -1,9 +1,11 @@
+//! `xadmin fest`, which runs every team's tests against every team's program.
+
 use std::os::unix::fs::symlink;
 
 use serde_json::json;
 
 use super::*;
-use crate::support::XADMIN;
+use crate::support::{Folder, XADMIN, players};
 
 #[test]
 fn a_whole_fest() {
@@ -82,7 +84,7 @@ fn a_program_reads_neither_answers_nor_rivals() {
     folder.write("class/d/README", "");
     symlink("../a/run", folder.join("class/d/xadmin")).unwrap();
     let passed = |flags: &str| {
-        let result = xadmin(&folder, &format!("fest class {flags} -- cat")).json();
+        let result = folder.run(&format!("fest class {flags} -- cat")).json();
         json!([0, 1, 2, 3].map(|team| &result["teams"][team]["passed"]))
     };
     assert_eq!(passed("--timeout 60"), json!([1, 0, 0, 0]));
@@ -105,7 +107,7 @@ fn a_test_cannot_misuse_the_oracle() {
     pair(&folder, "class/a/7", " ".repeat(1_000_001), "{}");
     folder.write("class/a/8-in.json", "[]");
     symlink(folder.join("mine"), folder.join("class/a/8-out.json")).unwrap();
-    let ran = xadmin(&folder, "fest class --no-sandbox");
+    let ran = folder.run("fest class --no-sandbox");
     assert_eq!(ran.json()["tests"], 1);
     assert!(!folder.join("ran").exists());
     snapshot("misuse", &ran.stderr);
@@ -121,8 +123,10 @@ fn a_program_that_only_hangs_is_given_up_on() {
             format!(r#"[{index},0,"A"]"#),
         );
     }
-    xadmin(&folder, "grade class --bless").succeeds();
-    let result = xadmin(&folder, "fest class --program 8/run --timeout 0.02").json();
+    folder.run("grade class --bless").succeeds();
+    let result = folder
+        .run("fest class --program 8/run --timeout 0.02")
+        .json();
     let message = |test: usize| result["teams"][0]["failed"][test]["message"].to_string();
     assert!(message(9).contains("over the limit"), "{result}");
     assert!(message(10).contains("not run"), "{result}");
@@ -137,12 +141,14 @@ fn every_program_gets_one_layout_whoever_wrote_the_test_first() {
     let script =
         format!("#!/bin/sh\nread -r line && [ \"$line\" = '{value}' ] && echo \"$line\"\n");
     folder.write_executable("class/b/xadmin", script);
-    let ran = xadmin(&folder, "fest class --timeout 60 -- head -n1");
+    let ran = folder.run("fest class --timeout 60 -- head -n1");
     let result = ran.says("--exact-input").json();
     assert_eq!(result["tests"], 1);
     assert_eq!(result["matrix"], json!([[0, 0], [1, 1]]));
 
-    let result = xadmin(&folder, "fest class --timeout 60 --exact-input -- cat").json();
+    let result = folder
+        .run("fest class --timeout 60 --exact-input -- cat")
+        .json();
     assert_eq!(result["tests"], 2);
     assert_eq!(result["matrix"], json!([[0, 0], [0, 1]]));
 }
@@ -163,7 +169,8 @@ fn feedback_names_the_file_that_ran_and_those_that_were_skipped() {
         ),
     );
     folder.write_executable("class/b/run", format!("#!{}\n", python.display()));
-    xadmin(&folder, "fest class --timeout 60 --feedback notes -- cat")
+    folder
+        .run("fest class --timeout 60 --feedback notes -- cat")
         .succeeds()
         .says("a has no program")
         .says("skipped a/2_in.json");

@@ -5,17 +5,13 @@ use std::os::unix::fs::symlink;
 use serde_json::json;
 
 use super::*;
+use crate::support::{Folder, column};
 
 fn program(folder: &Folder, team: &str, script: &str) {
     folder.write_executable(
         &format!("class/{team}/xadmin"),
         format!("#!/bin/sh\n{script}\n"),
     );
-}
-
-fn column(result: &Value, key: &str) -> Value {
-    let teams = result["teams"].as_array().unwrap();
-    teams.iter().map(|team| team[key].clone()).collect()
 }
 
 #[test]
@@ -40,19 +36,19 @@ fn a_whole_terms_tests_get_one_note_or_a_subfolder() {
         );
         program(&folder, team, &format!("echo '{FIRSTS_RESULT}'"));
     }
-    let ran = xadmin(&folder, "fest class --timeout 60");
+    let ran = folder.run("fest class --timeout 60");
     ran.says("rejected 3 tests for other harnesses, such as a/4/1")
         .says("--tests names");
     assert_eq!(ran.stderr.lines().count(), 1, "{}", ran.stderr);
 
     symlink("../a/6", folder.join("class/c/6")).unwrap();
-    let ran = xadmin(&folder, "fest class --timeout 60 --tests 6/Tests");
+    let ran = folder.run("fest class --timeout 60 --tests 6/Tests");
     let result = ran
         .says("skipped c/6/Tests: the team has no such folder")
         .json();
-    assert_eq!(column(&result, "valid_tests"), json!([2, 2, 0]));
-    assert_eq!(column(&result, "rejected"), json!([[], [], []]));
-    assert_eq!(column(&result, "passed"), json!([2, 2, 2]));
+    assert_eq!(column(&result["teams"], "valid_tests"), json!([2, 2, 0]));
+    assert_eq!(column(&result["teams"], "rejected"), json!([[], [], []]));
+    assert_eq!(column(&result["teams"], "passed"), json!([2, 2, 2]));
 }
 
 #[test]
@@ -61,7 +57,8 @@ fn a_teams_many_rejections_are_counted() {
     for number in 0..13 {
         pair(&folder, &format!("class/a/{number}"), "1", "2");
     }
-    xadmin(&folder, "fest class -- cat")
+    folder
+        .run("fest class -- cat")
         .exits(2)
         .says("rejected 3 more tests of a");
 }
@@ -77,12 +74,12 @@ fn staff_tests_count_apart_and_must_be_right() {
     program(&folder, "c", "cat ../ours/hard/1-in.json");
     let fest =
         "fest class --timeout 60 --staff-tests class/ours --csv r.csv --feedback notes -- cat";
-    let result = xadmin(&folder, fest).json();
+    let result = folder.run(fest).json();
     assert_eq!(
         (&result["tests"], &result["staff_tests"]),
         (&json!(2), &json!(2))
     );
-    assert_eq!(column(&result, "staff_passed"), json!([2, 1, 0]));
+    assert_eq!(column(&result["teams"], "staff_passed"), json!([2, 1, 0]));
     assert_eq!(result["matrix"], json!([[1, 0, 0], [1, 0, 0], [0, 0, 0]]));
     let sheet = folder.read("r.csv");
     assert!(
@@ -97,7 +94,8 @@ fn staff_tests_count_apart_and_must_be_right() {
     );
 
     pair(&folder, "class/ours/3", "1", "2");
-    xadmin(&folder, fest)
+    folder
+        .run(fest)
         .exits(2)
         .says("your own test staff/3 is rejected: wrong");
 }
@@ -109,8 +107,8 @@ fn a_program_that_passes_nothing_is_caught_by_nobody() {
     pair(&folder, "class/b/1", "8", "8");
     program(&folder, "c", "echo 7");
     program(&folder, "d", "false");
-    let result = xadmin(&folder, "fest class --timeout 60 -- cat").json();
-    assert_eq!(column(&result, "caught"), json!([0, 1, 0, 0]));
+    let result = folder.run("fest class --timeout 60 -- cat").json();
+    assert_eq!(column(&result["teams"], "caught"), json!([0, 1, 0, 0]));
 }
 
 #[test]
@@ -125,13 +123,14 @@ fn the_size_of_a_test_and_the_tolerance_can_be_set() {
     program(&folder, "a", "echo 0.5000001");
     let passed = |flags| {
         column(
-            &xadmin(&folder, &format!("fest class {flags} -- cat")).json(),
+            &folder.run(&format!("fest class {flags} -- cat")).json()["teams"],
             "passed",
         )
     };
     assert_eq!(passed("--timeout 60"), json!([0]));
     assert_eq!(passed("--timeout 60 --tolerance 1e-6"), json!([1]));
-    xadmin(&folder, "fest class --max-test-kb 200 -- cat")
+    folder
+        .run("fest class --max-test-kb 200 -- cat")
         .exits(2)
         .says("over 200 kB (--max-test-kb)");
 }
@@ -142,7 +141,9 @@ fn any_teams_name_is_safe_in_a_sheet_and_as_a_file() {
     for team in ["a;=1+1", &"b".repeat(254), "c"] {
         pair(&folder, &format!("class/{team}/1"), "7", "7");
     }
-    xadmin(&folder, "fest class --csv r.csv --feedback notes -- cat").succeeds();
+    folder
+        .run("fest class --csv r.csv --feedback notes -- cat")
+        .succeeds();
     assert!(!folder.read("r.csv").contains(";="));
     assert_eq!(folder.join("notes").read_dir().unwrap().count(), 3);
 }
@@ -152,16 +153,13 @@ fn a_line_break_within_a_value_is_noted_or_kept() {
     let folder = Folder::new();
     pair(&folder, "class/a/1", "[0,\n0] [1]", "[0, 0] [1]");
     program(&folder, "a", "sed 's/,$/]/'");
-    let ran = xadmin(&folder, "fest class --timeout 60 -- cat");
+    let ran = folder.run("fest class --timeout 60 -- cat");
     assert_eq!(
-        column(&ran.says("--exact-input").json(), "passed"),
+        column(&ran.says("--exact-input").json()["teams"], "passed"),
         json!([1])
     );
-    let ran = xadmin(
-        &folder,
-        "fest class --timeout 60 --exact-input --feedback notes -- cat",
-    );
-    assert_eq!(column(&ran.json(), "passed"), json!([0]));
+    let ran = folder.run("fest class --timeout 60 --exact-input --feedback notes -- cat");
+    assert_eq!(column(&ran.json()["teams"], "passed"), json!([0]));
     assert!(
         folder
             .read("notes/a.txt")

@@ -1,13 +1,12 @@
 //! Grading xadmin itself, finding tests, and blessing.
 
-use std::fs;
 use std::os::unix::fs::symlink;
 
 use nix::sys::stat::Mode;
 use serde_json::json;
 
 use super::*;
-use crate::support::in_checkout;
+use crate::support::{Folder, TSURO_PLAYER, in_checkout, players};
 
 #[test]
 fn each_test_finds_its_harness() {
@@ -37,22 +36,24 @@ fn each_test_finds_its_harness() {
     pair(&folder, "t/7", r#"["a", "b", "c"]"#, FIRSTS_RESULT);
     // This must not replace the oracle's own.
     folder.write("plugins/first_s.py", "raise SystemExit");
-    assert_eq!(xadmin(&folder, "grade t").json()["counts"]["passed"], 7);
-    xadmin(&folder, "grade t/2-in.json --harness rules")
+    assert_eq!(folder.run("grade t").json()["counts"]["passed"], 7);
+    folder
+        .run("grade t/2-in.json --harness rules")
         .exits(1)
         .says("gave nothing");
 
     for name in ["board-tests", "rules", "other"] {
         folder.write(&format!("new/{name}/1-in.json"), BOARD);
     }
-    xadmin(&folder, "grade new --bless")
+    folder
+        .run("grade new --bless")
         .exits(1)
         .says("say so with --harness")
         .says("new/rules/1: invalid output: not blessed: the output is empty");
     assert_eq!(folder.read("new/board-tests/1-out.json").trim(), red);
     assert!(!folder.join("new/rules/1-out.json").exists());
     folder.write("new/rules/1-out.json", "");
-    xadmin(&folder, "grade new/rules --bless").succeeds();
+    folder.run("grade new/rules --bless").succeeds();
 }
 
 #[test]
@@ -81,7 +82,7 @@ fn faulty_tests_are_explained() {
     symlink("9-in.json", folder.join("t/9-in.json")).unwrap();
     snapshot(
         "faulty",
-        &xadmin(&folder, "grade t --output table").exits(1).stdout,
+        &folder.run("grade t --output table").exits(1).stdout,
     );
 }
 
@@ -102,7 +103,7 @@ fn tests_are_found_once_each_in_natural_order() {
     symlink(".", folder.join("t/loop")).unwrap();
     symlink("self", folder.join("t/self")).unwrap();
     assert_eq!(
-        verdicts(xadmin(&folder, "grade ./t t/sub t/2-out.json -- cat").succeeds()),
+        verdicts(folder.run("grade ./t t/sub t/2-out.json -- cat").succeeds()),
         [
             "t/2 passed",
             "t/10 passed",
@@ -117,10 +118,7 @@ fn a_test_can_be_named_as_the_report_names_it() {
     let folder = Folder::new();
     pair(&folder, "t/1", "1", "1");
     pair(&folder, "t/2", "1", "2");
-    assert_eq!(
-        verdicts(&xadmin(&folder, "grade t/1 -- cat")),
-        ["t/1 passed"]
-    );
+    assert_eq!(verdicts(&folder.run("grade t/1 -- cat")), ["t/1 passed"]);
 }
 
 #[test]
@@ -142,7 +140,7 @@ fn bad_usage_is_refused_before_anything_runs() {
         ("fest empty", "there are no teams"),
         ("fest .", "no valid tests"),
     ] {
-        xadmin(&folder, words).exits(2).says(cause);
+        folder.run(words).exits(2).says(cause);
     }
 }
 
@@ -152,7 +150,8 @@ fn a_script_of_the_other_game_is_not_blessed() {
     let seeker = in_checkout("plugins/melburnia/strategies/seeker.py");
     let strategies = [seeker.to_str().unwrap(), "first-s", "first-s"];
     folder.write("t/1-in.json", players(&strategies).to_string());
-    xadmin(&folder, "grade t --bless")
+    folder
+        .run("grade t --bless")
         .exits(1)
         .says("seems to be written for melburnia");
     assert!(!folder.join("t/1-out.json").exists());
@@ -161,8 +160,7 @@ fn a_script_of_the_other_game_is_not_blessed() {
 #[test]
 fn only_sound_runs_are_blessed() {
     let folder = Folder::new();
-    let python = fs::read(in_checkout("plugins/tsuro/strategies/third_py.py")).unwrap();
-    folder.write("t/bots/mine.py", python);
+    folder.write("t/bots/mine.py", TSURO_PLAYER);
     folder.write("t/bots/broken.py", "import no_such_module");
     let mine = MIXED.map(|name| {
         if name == "third-s" {
@@ -182,20 +180,23 @@ fn only_sound_runs_are_blessed() {
         "0",
     );
 
-    let ran = xadmin(&folder, "grade t --bless");
+    let ran = folder.run("grade t --bless");
     ran.exits(1)
         .says("created t/1-out.json\nupdated t/2-out.json\nt/4: broken test: not blessed");
     assert_eq!(folder.read("t/1-out.json").trim(), MIXED_RESULT);
     assert_eq!(folder.read("t/2-out.json").trim(), FIRSTS_RESULT);
     assert_eq!(folder.read("t/3-out.json"), spaced);
 
-    xadmin(&folder, "grade t/4-in.json --bless -- cat")
+    folder
+        .run("grade t/4-in.json --bless -- cat")
         .exits(1)
         .says("failed to load");
-    xadmin(&folder, "grade t/4-in.json --bless -- false")
+    folder
+        .run("grade t/4-in.json --bless -- false")
         .exits(1)
         .says("not blessed");
-    xadmin(&folder, "grade t/3-in.json --bless -- true")
+    folder
+        .run("grade t/3-in.json --bless -- true")
         .exits(1)
         .says("the output is empty");
     assert_eq!(folder.read("t/3-out.json"), spaced);
@@ -210,7 +211,7 @@ fn no_tournament_outlasts_the_limit() {
     let long = json!({"format": "league", "rounds": 100_000_000, "players": players(&FIRSTS)});
     pair(&folder, "t/1", day.to_string(), "{}");
     pair(&folder, "t/2", long.to_string(), "{}");
-    let ran = xadmin(&folder, "grade t --timeout 0.1");
+    let ran = folder.run("grade t --timeout 0.1");
     assert_eq!(verdicts(&ran), ["t/1 timed-out", "t/2 timed-out"]);
 }
 
@@ -235,14 +236,14 @@ fn case_is_forgiven_and_other_near_misses_are_noted() {
     for name in missed.iter().chain(&others) {
         folder.write(&format!("t/{name}"), "1");
     }
-    let ran = xadmin(&folder, "grade t -- cat");
+    let ran = folder.run("grade t -- cat");
     assert_eq!(verdicts(&ran), ["t/1 passed", "t/6 passed"]);
     for name in missed {
         ran.says(&format!("note: skipped t/{name}: "));
     }
     assert_eq!(ran.stderr.matches("skipped").count(), missed.len());
-    xadmin(&folder, "grade t/1-In.json -- cat").succeeds();
-    let ran = xadmin(&folder, "grade t/6-in.json --sandbox -- cat t/1-OUT.JSON");
+    folder.run("grade t/1-In.json -- cat").succeeds();
+    let ran = folder.run("grade t/6-in.json --sandbox -- cat t/1-OUT.JSON");
     assert_eq!(verdicts(&ran), ["t/6 crashed"]);
 }
 
@@ -263,7 +264,8 @@ fn no_report_replaces_a_test() {
         // A link that leads out of a team's folder is no part of its tests.
         let linked = command.starts_with("grade").then_some("shared");
         for file in ["c/t/1-out.json", "link"].into_iter().chain(linked) {
-            xadmin(&folder, &format!("{command} {file} -- cat"))
+            folder
+                .run(&format!("{command} {file} -- cat"))
                 .exits(2)
                 .says("belongs to a test");
             assert_eq!(folder.read(file), "1");
@@ -281,7 +283,8 @@ fn a_refusal_leads_with_its_first_problem_or_the_right_harness() {
         format!(r#"{BOARD}["red",[34,0]]"#),
         r#""red died""#,
     );
-    xadmin(&folder, "grade t --harness tournament")
+    folder
+        .run("grade t --harness tournament")
         .exits(1)
         .says(r#"refuses 1-in.json:1: player "a""#)
         .says("(and 2 more problems)")

@@ -29,14 +29,9 @@ fn tournament(folder: &Folder, name: &str, strategies: &[&str], expected: &str) 
     pair(folder, name, players(strategies).to_string(), expected);
 }
 
-/// `xadmin WORDS`, split at spaces.
-fn xadmin(folder: &Folder, words: &str) -> Ran {
-    folder.xadmin(&words.split(' ').collect::<Vec<_>>())
-}
-
 /// `NAME VERDICT` for each test.
 fn verdicts(ran: &Ran) -> Vec<String> {
-    let result: Value = serde_json::from_str(&ran.stdout).expect(&ran.stderr);
+    let result = ran.result();
     let line = |test: &Value| format!("{} {}", test["name"], test["verdict"]).replace('"', "");
     result["tests"]
         .as_array()

@@ -1,7 +1,7 @@
 //! Grading other programs.
 
 use super::*;
-use crate::support::XADMIN;
+use crate::support::{Folder, XADMIN};
 
 /// Runs its input, a JSON string with no escapes in it, as a shell command.
 const OBEYS: &str = "#!/bin/sh\neval \"$(sed 's/^.//; s/.$//')\"\n";
@@ -41,7 +41,7 @@ fn each_way_to_fail_has_its_verdict() {
             expected,
         );
     }
-    let ran = xadmin(&folder, "grade t --timeout 60 -- ./obeys");
+    let ran = folder.run("grade t --timeout 60 -- ./obeys");
     snapshot(
         "verdicts",
         &format!("{}\n{}", ran.exits(1).stderr, verdicts(&ran).join("\n")),
@@ -53,10 +53,7 @@ fn a_failed_tournament_comes_with_the_correct_story() {
     let folder = Folder::new();
     tournament(&folder, "t/1", &MIXED, MIXED_RESULT);
     tournament(&folder, "t/2", &FIRSTS, r#"{"winners":[["c"]]}"#);
-    let ran = xadmin(
-        &folder,
-        r#"grade t --output table -- echo {"winners":[["e"],["d"]]}"#,
-    );
+    let ran = folder.run(r#"grade t --output table -- echo {"winners":[["e"],["d"]]}"#);
     snapshot("story", &ran.exits(1).stdout);
 }
 
@@ -65,13 +62,11 @@ fn the_limit_and_the_budget_stop_a_program_and_reports_are_still_written() {
     let folder = Folder::new();
     pair(&folder, "t/1", "1", "1");
     pair(&folder, "t/2", "1", "1");
-    let ran = xadmin(&folder, "grade t --timeout 0.05 -- sleep 999");
+    let ran = folder.run("grade t --timeout 0.05 -- sleep 999");
     ran.exits(1)
         .says("t/2: timed out: over the limit of 0.05 s");
-    let ran = xadmin(
-        &folder,
-        "grade t -j1 --timeout 999 --budget 0.3 --gradescope r/r.json -- sleep 999",
-    );
+    let ran =
+        folder.run("grade t -j1 --timeout 999 --budget 0.3 --gradescope r/r.json -- sleep 999");
     ran.exits(1)
         .says("t/2: timed out: not run, because the budget");
     assert!(folder.read("r/r.json").contains("\"score\": 0.0"));
@@ -89,12 +84,10 @@ fn points_and_visibility_follow_paths() {
         pair(&folder, name, "1", expected);
     }
     let marks = "--points hard=5 --points 0.5 --points hard/2=7 --visibility t/hard=hidden";
-    xadmin(
-        &folder,
-        &format!("grade t {marks} --gradescope r.json -- cat"),
-    )
-    .exits(1);
-    let report: Value = serde_json::from_str(&folder.read("r.json")).unwrap();
+    folder
+        .run(&format!("grade t {marks} --gradescope r.json -- cat"))
+        .exits(1);
+    let report = folder.json("r.json");
     let mark = |test: &Value| {
         format!(
             "{}/{} {}",
@@ -122,7 +115,7 @@ fn the_sandbox_hides_answers_and_rivals_but_not_the_programs_own_files() {
     pair(&folder, "inputs/1", r#""cat inputs/2-in.json""#, "7");
     folder.write("inputs/2-in.json", "7");
     folder.write("inputs/2-out.json", "7");
-    let ran = xadmin(&folder, "grade inputs --allow-read . -- team/obeys");
+    let ran = folder.run("grade inputs --allow-read . -- team/obeys");
     assert_eq!(verdicts(&ran)[0], "inputs/1 crashed");
     let files = [
         "team/lib/deep/data",
@@ -139,13 +132,13 @@ fn the_sandbox_hides_answers_and_rivals_but_not_the_programs_own_files() {
             "7",
         );
     }
-    xadmin(&folder, "grade t --no-sandbox -- team/obeys").succeeds();
-    let ran = xadmin(&folder, "grade t -- team/obeys");
+    folder.run("grade t --no-sandbox -- team/obeys").succeeds();
+    let ran = folder.run("grade t -- team/obeys");
     assert_eq!(
         verdicts(&ran),
         ["t/1 passed", "t/2 crashed", "t/3 crashed", "t/4 crashed"]
     );
-    let ran = xadmin(&folder, "grade t --sandbox --allow-read . -- team/obeys");
+    let ran = folder.run("grade t --sandbox --allow-read . -- team/obeys");
     assert_eq!(
         verdicts(&ran),
         ["t/1 passed", "t/2 crashed", "t/3 passed", "t/4 crashed"]
@@ -162,7 +155,9 @@ fn python_packages_and_xadmin_itself_run_in_the_sandbox() {
         format!("print('{MIXED_RESULT}')"),
     );
     let grade = "grade team --sandbox --timeout 60";
-    xadmin(&folder, &format!("{grade} -C team -- python3 main.py")).succeeds();
+    folder
+        .run(&format!("{grade} -C team -- python3 main.py"))
+        .succeeds();
     folder
         .xadmin(&[grade.split(' ').collect(), vec!["--", XADMIN]].concat())
         .succeeds();
@@ -174,7 +169,7 @@ fn a_quick_programs_output_is_never_lost() {
     for number in 0..200 {
         pair(&folder, &format!("t/{number}"), "", "1");
     }
-    xadmin(&folder, "grade t -j16 --timeout 60 -- echo 1").succeeds();
+    folder.run("grade t -j16 --timeout 60 -- echo 1").succeeds();
 }
 
 #[test]
@@ -185,13 +180,13 @@ fn a_program_in_a_bin_folder_reads_its_installation_and_a_denial_gets_a_hint() {
         folder.write(file, "7");
         pair(&folder, name, format!("\"cat {file}\""), "7");
     }
-    let ran = xadmin(&folder, "grade t -- venv/bin/obeys venv");
+    let ran = folder.run("grade t -- venv/bin/obeys venv");
     assert_eq!(
         verdicts(ran.says("--allow-read")),
         ["t/1 passed", "t/2 crashed"]
     );
     pair(&folder, "u/1", "\"echo Permission denied >&2; false\"", "7");
-    let ran = xadmin(&folder, "grade u --no-sandbox -- venv/bin/obeys");
+    let ran = folder.run("grade u --no-sandbox -- venv/bin/obeys");
     assert!(!ran.exits(1).stderr.contains("--allow-read"));
 }
 
@@ -212,12 +207,18 @@ fn a_tolerance_forgives_near_numbers_and_nothing_else() {
         ("[0.6, 0.6]", "[0.6]", false),
     ] {
         pair(&folder, "t/1", given, expected);
-        xadmin(&folder, "grade t --tolerance 1e-9 -- cat").exits(i32::from(!passes));
+        folder
+            .run("grade t --tolerance 1e-9 -- cat")
+            .exits(i32::from(!passes));
     }
     pair(&folder, "t/1", "[0.6000000000000001, 2]", "[0.6, 1]");
-    xadmin(&folder, "grade t -- cat").says("at $[0] ");
-    xadmin(&folder, "grade t --tolerance 1e-9 -- cat").says("at $[1] ");
-    xadmin(&folder, "grade t --tolerance 1 --bless -- cat").succeeds();
+    folder.run("grade t -- cat").says("at $[0] ");
+    folder
+        .run("grade t --tolerance 1e-9 -- cat")
+        .says("at $[1] ");
+    folder
+        .run("grade t --tolerance 1 --bless -- cat")
+        .succeeds();
     assert_eq!(folder.read("t/1-out.json"), "[0.6, 1]");
-    xadmin(&folder, "grade t --tolerance NaN -- cat").exits(2);
+    folder.run("grade t --tolerance NaN -- cat").exits(2);
 }

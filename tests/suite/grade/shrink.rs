@@ -3,11 +3,11 @@
 use serde_json::json;
 
 use super::*;
-use crate::support::in_checkout;
+use crate::support::{Folder, Ran, in_checkout, players};
 
 /// The `shrunk` of each test.
 fn shrunk(ran: &Ran) -> Vec<Value> {
-    let result: Value = serde_json::from_str(&ran.exits(1).stdout).unwrap();
+    let result = ran.exits(1).result();
     let tests = result["tests"].as_array().unwrap();
     tests
         .iter()
@@ -23,7 +23,7 @@ fn script(folder: &Folder, name: &str, body: &str) {
 fn a_tournament_of_twenty_shrinks_to_one_table_that_still_shows_the_bug() {
     let folder = Folder::new();
     folder.write("t/1-in.json", players(&MIXED.repeat(4)).to_string());
-    xadmin(&folder, "grade t --bless --timeout 60").succeeds();
+    folder.run("grade t --bless --timeout 60").succeeds();
     let program = in_checkout("tests/shrink/administrator.py");
     let kit = in_checkout("plugins/tsuro/kit");
     let grade = |words: &str, bug: &str| {
@@ -53,7 +53,7 @@ fn a_tournament_of_twenty_shrinks_to_one_table_that_still_shows_the_bug() {
         ["small/1 wrong"]
     );
     grade("grade small", "").succeeds();
-    xadmin(&folder, "grade small --timeout 60").succeeds();
+    folder.run("grade small --timeout 60").succeeds();
 }
 
 #[test]
@@ -101,7 +101,7 @@ fn the_search_keeps_to_the_same_kind_of_failure() {
     let test = r#"["c", "a", "c", "b"]"#;
     pair(&folder, "t/1", test, test);
     let words = "grade t --sandbox --shrink small --shrink-budget 600 --oracle cat -- ./fragile";
-    assert_eq!(shrunk(&xadmin(&folder, words))[0]["verdict"], "crashed");
+    assert_eq!(shrunk(&folder.run(words))[0]["verdict"], "crashed");
     assert_eq!(folder.read("small/1-in.json"), "[\"a\", \"b\"]\n");
 }
 
@@ -116,7 +116,7 @@ fn what_cannot_be_shrunk_is_explained() {
     ] {
         pair(&folder, &format!("t/{name}"), input, expected);
     }
-    let ran = xadmin(&folder, "grade t --shrink small --oracle cat -- head -n1");
+    let ran = folder.run("grade t --shrink small --oracle cat -- head -n1");
     ran.says("t/2 was not shrunk: the program agrees")
         .says("t/3 was not shrunk: the program is right");
     assert_eq!(
@@ -126,8 +126,11 @@ fn what_cannot_be_shrunk_is_explained() {
             .count(),
         2
     );
-    xadmin(&folder, "grade t/2 --shrink small -- cat").says("--oracle names a program");
-    xadmin(&folder, "grade t/2 --shrink small --oracle false -- cat")
+    folder
+        .run("grade t/2 --shrink small -- cat")
+        .says("--oracle names a program");
+    folder
+        .run("grade t/2 --shrink small --oracle false -- cat")
         .says("the oracle has no answer: the program exited with status 1");
     assert_eq!(folder.join("small").read_dir().unwrap().count(), 0);
     for words in [
@@ -135,7 +138,7 @@ fn what_cannot_be_shrunk_is_explained() {
         "--shrink t/1-in.json -- cat",
         "--shrink s --oracle ./no -- cat",
     ] {
-        xadmin(&folder, &format!("grade t {words}")).exits(2);
+        folder.run(&format!("grade t {words}")).exits(2);
     }
 }
 
@@ -145,7 +148,7 @@ fn a_run_that_the_budget_cuts_short_is_not_taken_for_a_failure() {
     script(&folder, "slow", "grep -q '1, 2' || sleep 999; echo 0");
     pair(&folder, "t/1", "[1, 2]", "[1, 2]");
     let words = "grade t --timeout 900 --shrink small --shrink-budget 0.3 --oracle cat -- ./slow";
-    let ran = xadmin(&folder, words);
+    let ran = folder.run(words);
     assert_eq!(
         shrunk(ran.says("when its time was up"))[0]["finished"],
         false

@@ -1,3 +1,5 @@
+//! Tsuro's smaller harnesses: `tiles`, `board`, `rules` and `ref`.
+
 use std::io::Write;
 use std::process::Stdio;
 

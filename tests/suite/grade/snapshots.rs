@@ -1,15 +1,9 @@
 //! Blessing any input, snapshots of moves, and what a failure leads with.
 
-use std::fs;
-
 use serde_json::json;
 
 use super::*;
-use crate::support::in_checkout;
-
-fn third_py() -> String {
-    fs::read_to_string(in_checkout("plugins/tsuro/strategies/third_py.py")).unwrap()
-}
+use crate::support::{Folder, TSURO_PLAYER, players};
 
 #[test]
 fn any_named_input_gets_a_partner_and_is_a_test_from_then_on() {
@@ -18,27 +12,32 @@ fn any_named_input_gets_a_partner_and_is_a_test_from_then_on() {
         folder.write(&format!("t/{name}"), players(&FIRSTS).to_string());
     }
     folder.write("t/package.json", "{}");
-    xadmin(&folder, "grade t")
+    folder
+        .run("grade t")
         .exits(2)
         .says("skipped t/mel-in.json: there is no mel-out.json");
-    let ran = xadmin(&folder, "grade t --bless");
+    let ran = folder.run("grade t --bless");
     ran.succeeds()
         .says("created t/mel-out.json")
         .says("skipped t/league.json: to make a test of it, name it");
     assert!(!ran.stderr.contains("package"));
-    xadmin(&folder, "grade t/league.json --bless").says("created t/league-out.json");
+    folder
+        .run("grade t/league.json --bless")
+        .says("created t/league-out.json");
     assert_eq!(folder.read("t/league-out.json").trim(), FIRSTS_RESULT);
     for words in ["grade t", "grade t/league t/mel-out.json t/league.json"] {
         assert_eq!(
-            verdicts(&xadmin(&folder, words)),
+            verdicts(&folder.run(words)),
             ["t/league passed", "t/mel passed"]
         );
     }
     folder.write("t/mel.json", "[]");
-    xadmin(&folder, "grade t/mel.json --bless")
+    folder
+        .run("grade t/mel.json --bless")
         .exits(2)
         .says("cannot be paired with t/mel-out.json");
-    xadmin(&folder, "grade t/mel --junit t/league.json")
+    folder
+        .run("grade t/mel --junit t/league.json")
         .exits(2)
         .says("belongs to a test");
 }
@@ -46,19 +45,21 @@ fn any_named_input_gets_a_partner_and_is_a_test_from_then_on() {
 #[test]
 fn a_changed_strategy_fails_at_its_first_changed_move_though_the_result_is_the_same() {
     let folder = Folder::new();
-    folder.write("mine.py", third_py());
+    folder.write("mine.py", TSURO_PLAYER);
     folder.write(
         "t/1-in.json",
         players(&["mine.py", "first-s", "first-s"]).to_string(),
     );
-    let grade = |flags: &str| xadmin(&folder, &format!("grade t --timeout 60{flags}"));
+    let grade = |flags: &str| folder.run(&format!("grade t --timeout 60{flags}"));
     grade(" --bless --moves").says("created t/1-out.json\ncreated t/1-moves.out.json");
-    let blessed = folder.read("t/1-moves.out.json");
-    let blessed: String = blessed.split_inclusive('\n').take(6).collect();
+    let blessed = folder.first_lines("t/1-moves.out.json", 6);
     grade("").succeeds();
 
     // Its first tile is the same either way up.
-    folder.write("mine.py", third_py().replace("(third, 0)", "(third, 180)"));
+    folder.write(
+        "mine.py",
+        TSURO_PLAYER.replace("(third, 0)", "(third, 180)"),
+    );
     let ran = grade(" --output table");
     snapshot("moves", &format!("{blessed}\n{}", ran.exits(1).stdout));
     let test = &grade(" --bless").json()["tests"][0];
@@ -90,9 +91,10 @@ fn a_changed_strategy_fails_at_its_first_changed_move_though_the_result_is_the_s
 fn a_strategy_cannot_read_the_moves_that_are_expected_of_it() {
     let folder = Folder::new();
     let path = folder.write("t/1-moves.out.json", "");
-    folder.write("t/mine.py", format!("{}open({path:?})", third_py()));
+    folder.write("t/mine.py", format!("{TSURO_PLAYER}open({path:?})"));
     tournament(&folder, "t/1", &["mine.py", "first-s", "first-s"], "{}");
-    xadmin(&folder, "grade t --timeout 60")
+    folder
+        .run("grade t --timeout 60")
         .exits(1)
         .says("PermissionError");
 }
@@ -103,9 +105,12 @@ fn a_plugin_games_league_has_moves_too() {
     let league =
         |seed| json!({"game": "connect-four", "seed": seed, "players": players(&["random"; 2])});
     folder.write("league.json", league(1).to_string());
-    xadmin(&folder, "grade league.json --timeout 60 --bless --moves").succeeds();
+    folder
+        .run("grade league.json --timeout 60 --bless --moves")
+        .succeeds();
     folder.write("league.json", league(2).to_string());
-    xadmin(&folder, "grade . --timeout 60")
+    folder
+        .run("grade . --timeout 60")
         .exits(1)
         .says("league: wrong: the first move that differs");
 }
@@ -145,7 +150,8 @@ fn a_result_that_differs_leads_with_who_won() {
         ),
     ] {
         pair(&folder, "t/1", actual.to_string(), expected.to_string());
-        xadmin(&folder, "grade t -- cat")
+        folder
+            .run("grade t -- cat")
             .exits(1)
             .says(&format!("wrong: at {headline} the"));
     }
@@ -154,10 +160,12 @@ fn a_result_that_differs_leads_with_who_won() {
 #[test]
 fn the_plugins_folder_is_searched_but_hides_no_house_player() {
     let folder = Folder::new();
-    folder.write("plugins/mine.py", third_py());
+    folder.write("plugins/mine.py", TSURO_PLAYER);
     folder.write("plugins/second-s.py", "raise SystemExit");
     let mine = MIXED.map(|name| if name == "third-s" { "mine" } else { name });
     tournament(&folder, "t/1", &mine, MIXED_RESULT);
-    xadmin(&folder, "grade t --timeout 60").succeeds();
-    xadmin(&folder, "grade t --timeout 60 --plugins plugins").exits(1);
+    folder.run("grade t --timeout 60").succeeds();
+    folder
+        .run("grade t --timeout 60 --plugins plugins")
+        .exits(1);
 }

@@ -3,6 +3,8 @@
 use super::*;
 use serde_json::json;
 
+use crate::support::{Folder, run};
+
 #[test]
 fn words_are_compared_blessed_and_traded() {
     let folder = Folder::new();
@@ -12,12 +14,15 @@ fn words_are_compared_blessed_and_traded() {
         "sum.py",
         "print('Sum:', sum(map(float, input().split())) + 1e-7)",
     );
-    xadmin(&folder, "grade t -- python3 sum.py")
+    folder
+        .run("grade t -- python3 sum.py")
         .exits(1)
         .says("3.0000001");
-    xadmin(&folder, "grade t --tolerance 1e-6 -- python3 sum.py").succeeds();
+    folder
+        .run("grade t --tolerance 1e-6 -- python3 sum.py")
+        .succeeds();
     folder.write("t/2.in", "4 5");
-    xadmin(&folder, "grade t --bless -- python3 sum.py").succeeds();
+    folder.run("grade t --bless -- python3 sum.py").succeeds();
     assert_eq!(folder.read("t/2.ans"), "Sum: 9.0000001\n");
 
     for (team, word) in [("a", "$word"), ("b", "other")] {
@@ -54,7 +59,7 @@ fn a_program_writes_beside_itself_and_nothing_reaches_the_user_or_another_test()
         "mine",
         "#!/bin/sh\ncat >>work.tmp; rm notes.txt; cat t/*-out.json work.tmp 2>/dev/null; true",
     );
-    xadmin(&folder, "grade t -j1 -- ./mine").succeeds();
+    folder.run("grade t -j1 -- ./mine").succeeds();
     assert_eq!(folder.read("notes.txt"), "mine");
     assert!(!folder.join("work.tmp").exists());
 }
@@ -66,6 +71,6 @@ fn a_large_integer_passes_through_a_harness_exactly() {
                 to_move = view = play = scores = print";
     folder.write("large.py", game);
     let harness = folder.command(&["game", "harness", "large.py", "next"]);
-    let ran = crate::support::run(harness, "100000000000000000000 1");
+    let ran = run(harness, "100000000000000000000 1");
     assert_eq!(ran.succeeds().stdout, "100000000000000000001\n2\n");
 }

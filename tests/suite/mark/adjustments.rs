@@ -1,6 +1,7 @@
 //! What staff add: groups, manual parts, overrides and late penalties.
 
 use super::*;
+use crate::support::Folder;
 
 /// Worth 10 in all. 101 is right, 103 is late and right, and 104 is half right.
 fn class(late: Value) -> Folder {

@@ -1,15 +1,15 @@
 //! Whatever has happened before, a marking gives what a fresh and undisturbed one would.
 
 use std::collections::BTreeMap;
-use std::process::{Command, Stdio};
 use std::time::Instant;
 use std::{fs, thread};
 
+use nix::sys::signal::Signal;
 use walkdir::WalkDir;
 use xadmin_game::Rng;
 
 use super::*;
-use crate::support::eventually;
+use crate::support::{Folder, eventually, without_times};
 
 /// Each seat names a digit, and the one nearest to the game's target wins.
 const NEAREST: &str = "\
@@ -77,7 +77,7 @@ fn written(folder: &Folder, out: &str) -> BTreeMap<String, String> {
             .to_string();
         (
             name,
-            crate::support::without_times(&fs::read_to_string(file.path()).unwrap()),
+            without_times(&fs::read_to_string(file.path()).unwrap()),
         )
     };
     files.map(read).collect()
@@ -116,25 +116,12 @@ fn after_any_interruption_the_same_command_gives_an_undisturbed_marking() {
     let undisturbed = written(&folder, "undisturbed");
     let mut rng = Rng::new(22);
     for round in 0..18 {
-        let signal = ["-INT", "-TERM", "-KILL"][round % 3];
+        let signal = [Signal::SIGINT, Signal::SIGTERM, Signal::SIGKILL][round % 3];
         // Each round has a stretch of the run to itself, so that every stage is met.
         let moment = length.mul_f64((round * 100 + rng.below(100)) as f64 / 1800.0);
-        let mut command = folder.command(&["mark", "assignment.json", "class", "-j4"]);
-        let mut child = command
-            .stdout(Stdio::null())
-            .stderr(Stdio::null())
-            .spawn()
-            .unwrap();
+        let mut marking = start_marking(&folder, "class -j4");
         thread::sleep(moment);
-        let kill = format!("kill {signal} {}", child.id());
-        assert!(
-            Command::new("sh")
-                .args(["-c", &kill])
-                .status()
-                .unwrap()
-                .success()
-        );
-        child.wait().unwrap();
+        marking.stop(signal);
         mark(&folder, "class -j4").succeeds();
         assert!(
             written(&folder, "marks") == undisturbed,
@@ -156,25 +143,13 @@ fn a_test_that_is_edited_in_mid_run_counts_alike_for_everyone() {
         "assignment.json",
         assignment.replace(r#""timeout": 2"#, r#""timeout": 600"#),
     );
-    let mut command = folder.command(&[
-        "mark",
-        "assignment.json",
-        "class",
-        "-j1",
-        "--allow-read",
-        "signals",
-    ]);
-    let mut child = command
-        .stdout(Stdio::null())
-        .stderr(Stdio::null())
-        .spawn()
-        .unwrap();
+    let mut marking = start_marking(&folder, "class -j1 --allow-read signals");
     eventually("the marking has begun", || {
         folder.join("marks/cache").exists()
     });
     folder.write("sums/2-out.json", "0");
     folder.write("signals/open", "now");
-    assert!(child.wait().unwrap().success());
+    assert_eq!(marking.wait(), Some(0));
     assert_eq!(figures(&folder), ["ash,5,5", "elm,5,5"]);
 }
 

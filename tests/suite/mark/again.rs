@@ -1,8 +1,10 @@
+//! A second marking runs only what has changed, or what the first did not finish.
+
 use std::fs;
-use std::process::Stdio;
 
 use super::*;
 use crate::support::eventually;
+use nix::sys::signal::Signal;
 
 #[test]
 fn only_what_changed_is_played_again() {
@@ -53,8 +55,7 @@ fn an_interrupted_run_goes_on() {
     let folder = course(json!({"parts": [sums]}));
     hand_in(&folder, "class/ash", "right");
     hand_in(&folder, "class/elm", "hanging");
-    let mut command = folder.command(&["mark", "assignment.json", "class", "-j1"]);
-    let mut first = command.stderr(Stdio::null()).spawn().unwrap();
+    let mut first = start_marking(&folder, "class -j1");
     eventually("the first result is kept", || {
         let mut kept = folder
             .join("marks/cache")
@@ -64,8 +65,7 @@ fn an_interrupted_run_goes_on() {
             .flatten();
         kept.any(|file| file.path().extension() == Some("json".as_ref()))
     });
-    first.kill().unwrap();
-    first.wait().unwrap();
+    first.stop(Signal::SIGKILL);
     hand_in(&folder, "class/elm", "wrong");
     mark(&folder, "class").succeeds().says("; 1 had tests");
     assert!(
@@ -95,11 +95,9 @@ fn an_interrupted_league_keeps_its_games_and_counts_each_once() {
             .map(|file| fs::read_to_string(file.path()).unwrap());
         texts.collect::<String>()
     };
-    let mut command = folder.command(&["mark", "assignment.json", "class", "-j1"]);
-    let mut first = command.stderr(Stdio::null()).spawn().unwrap();
+    let mut first = start_marking(&folder, "class -j1");
     eventually("some games are recorded", || record().lines().count() > 6);
-    first.kill().unwrap();
-    first.wait().unwrap();
+    first.stop(Signal::SIGKILL);
     let left = 40 - record().lines().count();
     mark(&folder, "class")
         .succeeds()
@@ -118,13 +116,11 @@ fn a_gauntlet_gives_the_score_of_that_league() {
         "class/ash.py",
         player("import random; return random.choice(legal)"),
     );
-    let table = folder
-        .xadmin(&["run", "house.json", "--class", "class"])
-        .json();
+    let table = folder.run("run house.json --class class").json();
     let mut standings = table["standings"].as_array().unwrap().iter();
     let score = &standings.find(|row| row["name"] == "ash").unwrap()["score"];
     mark(&folder, "class/ash.py --one --gradescope results.json").succeeds();
-    let results: Value = serde_json::from_str(&folder.read("results.json")).unwrap();
+    let results = folder.json("results.json");
     assert_eq!(
         results["leaderboard"],
         json!([{"name": "house", "value": score}])

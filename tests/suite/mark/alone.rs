@@ -1,10 +1,11 @@
 //! `--one`, and what happens when it is forgotten or misplaced.
 
 use super::*;
+use crate::support::{Folder, zipped};
 
 fn results(folder: &Folder, words: &str) -> Value {
     mark(folder, &format!("{words} --one --gradescope results.json")).succeeds();
-    serde_json::from_str(&folder.read("results.json")).unwrap()
+    folder.json("results.json")
 }
 
 #[test]

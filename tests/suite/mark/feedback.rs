@@ -1,4 +1,7 @@
+//! What a student is told, and what is kept from them.
+
 use super::*;
+use crate::support::Folder;
 
 fn course_with_secrets() -> Folder {
     let mut sums = part("sums");

@@ -1,4 +1,7 @@
+//! `--gradebook`: which cells are filled, and which sheets are refused.
+
 use super::*;
+use crate::support::Folder;
 
 const CANVAS: &str = "\u{feff}Student,ID,SIS User ID,Quiz (5),\"Sums, part 1 (77)\",Final Score\r\n\
     ,,,,Manual Posting,\r\n    Points Possible,,,10.00,6.00,(read only)\r\n\

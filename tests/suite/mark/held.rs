@@ -1,6 +1,7 @@
 //! Where the right mark cannot be known, none is given, and everyone else is marked.
 
 use super::*;
+use crate::support::Folder;
 
 /// Each seat bids a number, and the higher wins. It lists no moves, so a bid of `None` breaks it.
 const BIDS: &str = "\
@@ -45,7 +46,7 @@ fn one_who_breaks_the_game_is_held_and_takes_no_place() {
         folder.read("marks/gradebook.csv"),
         "ID,Grade\nash,4\nelm,1.5\noak,5\n"
     );
-    let result: Value = serde_json::from_str(&ran.stdout).unwrap();
+    let result = ran.result();
     assert_eq!(result["students"][1]["total"], Value::Null);
     let page = folder.read("marks/feedback/elm.html");
     assert!(page.contains("held") && !page.contains("game.py"));
@@ -78,7 +79,7 @@ fn a_house_players_fault_holds_only_those_that_it_met_so() {
 fn gradescope_gets_no_score_for_what_is_held() {
     let folder = bidding(json!([part("house")]), "score", &[("elm", "None")]);
     mark(&folder, "class/elm.py --one --gradescope results.json").exits(1);
-    let results: Value = serde_json::from_str(&folder.read("results.json")).unwrap();
+    let results = folder.json("results.json");
     assert_eq!(results.get("score"), None);
     assert_eq!(results["tests"][0].get("score"), None);
     assert!(!results.to_string().contains("game.py"));

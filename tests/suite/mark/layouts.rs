@@ -1,4 +1,7 @@
+//! A class as each course site exports it, with students' usual mistakes.
+
 use super::*;
+use crate::support::{Folder, zipped};
 
 /// A name, a number and a kind. The last hands in the same files as the first.
 const STUDENTS: [(&str, u32, &str); 5] = [

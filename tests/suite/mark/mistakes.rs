@@ -1,3 +1,5 @@
+//! A mistake of the staff stops a marking before anything runs.
+
 use super::*;
 
 #[test]
@@ -75,7 +77,7 @@ fn a_class_that_cannot_be_read_is_named() {
     ] {
         mark(&folder, class).exits(2).says(complaint);
     }
-    let swapped = folder.xadmin(&["mark", "torn.zip", "nobody"]);
+    let swapped = folder.run("mark torn.zip nobody");
     swapped
         .exits(2)
         .says("name that first, and then the hand-ins");

@@ -21,10 +21,8 @@ mod unearned;
 use std::io::{Cursor, Write};
 
 use serde_json::{Value, json};
-use zip::ZipWriter;
-use zip::write::SimpleFileOptions;
 
-use crate::support::{Folder, Ran};
+use crate::support::{Folder, Ran, Running};
 
 const SUMS: &str = "import json, sys\nprint(sum(json.load(sys.stdin)))\n";
 /// Right only for the first test.
@@ -63,16 +61,6 @@ fn hand_in(folder: &Folder, path: &str, kind: &str) {
     }
 }
 
-pub fn zipped(files: impl IntoIterator<Item = (impl ToString, impl AsRef<[u8]>)>) -> Vec<u8> {
-    let mut zip = ZipWriter::new(Cursor::new(Vec::new()));
-    for (name, bytes) in files {
-        zip.start_file(name.to_string(), SimpleFileOptions::default())
-            .unwrap();
-        zip.write_all(bytes.as_ref()).unwrap();
-    }
-    zip.finish().unwrap().into_inner()
-}
-
 fn part(name: &str) -> Value {
     match name {
         "sums" => {
@@ -108,10 +96,17 @@ fn course_of(parts: &[&str]) -> Folder {
 
 /// `xadmin mark assignment.json WORDS`, split at spaces.
 fn mark(folder: &Folder, words: &str) -> Ran {
-    folder.xadmin(&[vec!["mark", "assignment.json"], words.split(' ').collect()].concat())
+    folder.run(&format!("mark assignment.json {words}"))
 }
 
-/// The rows of `marks.csv`, without its heading.
+/// Starts the same in the background.
+fn start_marking(folder: &Folder, words: &str) -> Running {
+    let mut command = folder.command(&["mark", "assignment.json"]);
+    command.args(words.split(' '));
+    Running::start(command)
+}
+
+/// Marks the class, and returns the rows of `marks.csv` without its heading.
 #[track_caller]
 fn rows(folder: &Folder, words: &str) -> Vec<String> {
     mark(folder, words).succeeds();

@@ -1,4 +1,7 @@
+//! The other commands that take a class: `run --class` and `fest`.
+
 use super::*;
+use crate::support::{Folder, zipped};
 
 #[test]
 fn a_class_joins_a_league_whose_standings_are_a_sheet() {
@@ -16,18 +19,11 @@ fn a_class_joins_a_league_whose_standings_are_a_sheet() {
         ),
     ];
     folder.write("class.zip", zipped(files));
-    let ran = folder.xadmin(&[
-        "run",
-        "league.json",
-        "--class",
-        "class.zip",
-        "--output",
-        "csv",
-    ]);
+    let ran = folder.run("run league.json --class class.zip --output csv");
     ran.succeeds().says("note: =Elm, Jr: it has no entry");
     snapshot("standings", &ran.stdout);
     folder
-        .xadmin(&["run", "league.json"])
+        .run("run league.json")
         .exits(2)
         .says("has no \"players\"");
 }
@@ -67,7 +63,7 @@ fn a_fest_reads_a_zip_from_canvas() {
         ("oak_3_7_team.zip", b"PK".into()),
     ];
     folder.write("class.zip", zipped(files));
-    let ran = folder.xadmin(&["fest", "class.zip", "--program", "6/xrules", "--", "cat"]);
+    let ran = folder.run("fest class.zip --program 6/xrules -- cat");
     let teams = ran.says("oak has no program: it is damaged").json()["teams"].clone();
     let passed = teams
         .as_array()

@@ -29,7 +29,7 @@ fn no_edited_file_and_no_other_assignments_is_lost() {
         "second.json",
         folder.read("assignment.json").replace(": 5", ": 8"),
     );
-    folder.xadmin(&["mark", "second.json", "class"]).succeeds();
+    folder.run("mark second.json class").succeeds();
     assert_eq!(figures(&folder), ["ash,4,4"]);
     for (name, text) in first {
         assert_eq!(folder.read(&format!("marks/earlier/2/{name}")), text);

@@ -5,7 +5,7 @@ use std::process::Command;
 use xadmin_game::Rng;
 
 use super::*;
-use crate::support::run;
+use crate::support::{Folder, run, zipped};
 
 type Files = Vec<(String, Vec<u8>)>;
 

@@ -1,4 +1,7 @@
+//! Whole repositories as hand-ins: builds, overrides and overlays.
+
 use super::*;
+use crate::support::{Folder, with, zipped};
 
 #[test]
 fn a_repository_is_built_and_its_program_starts_in_its_own_folder() {
@@ -53,12 +56,8 @@ fn one_student_can_play_with_an_entry_and_an_environment_of_their_own() {
 fn driven_course(more: Value) -> Folder {
     let tests = json!({"name": "t", "tests": "t", "run": ["python3", "drive.py"], "points": 2});
     let house = json!({"name": "house", "gauntlet": "one.json", "marks": [[0, 1]]});
-    let mut assignment = json!({"overlay": "staff", "parts": [tests, house]});
-    assignment
-        .as_object_mut()
-        .unwrap()
-        .extend(more.as_object().unwrap().clone());
-    let folder = course(assignment);
+    let assignment = json!({"overlay": "staff", "parts": [tests, house]});
+    let folder = course(with(assignment, more));
     folder.write(
         "one.json",
         r#"{"game": "./pick", "players": [{"name": "r", "strategy": "random"}]}"#,

@@ -1,29 +1,27 @@
 //! What a newcomer is told after a slip in the commands around marking.
 
 use super::*;
-use crate::support::{players, run};
+use crate::support::{Folder, players, run, zipped};
 
 #[test]
 fn a_player_tried_in_the_wrong_game_is_sent_to_its_own() {
     let folder = Folder::new();
     folder.write("mine.py", player("return 3 if view['columns'] else None"));
     let advice = "legal first move in connect-four, so use --game connect-four";
-    let duel = folder.xadmin(&["duel", "mine.py", "random"]);
+    let duel = folder.run("duel mine.py random");
     assert!(!duel.exits(2).says(advice).stderr.contains("melburnia"));
-    folder.xadmin(&["check", "mine.py"]).exits(1).says(advice);
+    folder.run("check mine.py").exits(1).says(advice);
 }
 
 #[test]
 fn a_player_of_a_lecturers_game_is_sent_to_that_folder() {
     let folder = Folder::new();
-    folder.xadmin(&["game", "new", "pig"]).succeeds();
-    folder
-        .xadmin(&["new", "mine", "--game", "./pig"])
-        .succeeds();
+    folder.run("game new pig").succeeds();
+    folder.run("new mine --game ./pig").succeeds();
     let mut check = folder.command(&["check", "mine.py"]);
     check.current_dir(folder.join("mine"));
     run(check, "").exits(1).says("so use --game ../pig\n");
-    let duel = folder.xadmin(&["duel", "mine/mine.py", "random"]);
+    let duel = folder.run("duel mine/mine.py random");
     duel.exits(2).says("so use --game mine/../pig\n");
 }
 
@@ -43,7 +41,7 @@ fn a_duel_says_when_it_has_measured_only_faults() {
     let folder = Folder::new();
     folder.write("bad.py", player("raise ValueError"));
     let words = "duel bad.py random --game connect-four --max-games 4";
-    let ran = folder.xadmin(&words.split(' ').collect::<Vec<_>>());
+    let ran = folder.run(words);
     ran.succeeds().says("bad.py forfeited 4 of 4 games");
     assert!(!ran.stderr.contains("random forfeited"));
 }
@@ -62,7 +60,7 @@ fn a_misplaced_argument_gets_a_tip_that_fits() {
         ("duel a b --record c", "'xadmin run league.json --record"),
         ("run class.zip", "this is a zip"),
     ] {
-        let ran = folder.xadmin(&words.split(' ').collect::<Vec<_>>());
+        let ran = folder.run(words);
         assert!(!ran.exits(2).says(tip).stderr.contains("--allow-read"));
     }
 }
@@ -70,12 +68,10 @@ fn a_misplaced_argument_gets_a_tip_that_fits() {
 #[test]
 fn the_files_of_a_game_are_named_as_the_user_reaches_them() {
     let folder = Folder::new();
-    folder
-        .xadmin(&["game", "new", "nim", "--lang", "python"])
-        .succeeds();
+    folder.run("game new nim --lang python").succeeds();
     std::fs::create_dir(folder.join("plugins")).unwrap();
     std::fs::rename(folder.join("nim"), folder.join("plugins/nim")).unwrap();
-    let list = folder.xadmin(&["list", "--game", "nim"]).json();
+    let list = folder.run("list --game nim").json();
     assert_eq!(
         list["strategies"][0]["origin"],
         "plugins/nim/strategies/careful.py"

@@ -1,6 +1,7 @@
 //! A league's games are kept by their contents.
 
 use super::*;
+use crate::support::{Folder, without_times};
 
 /// A player that draws its moves from its seed. No two numbers give the same source.
 fn hand_in_of(folder: &Folder, name: &str, number: usize) {
@@ -91,8 +92,7 @@ fn shards_in_any_order_give_the_marks_of_one_machine() {
             .contains("played")
     );
     for file in ["marks.csv", "tests.csv", "report.html", "feedback/elm.html"] {
-        let read =
-            |out: &str| crate::support::without_times(&folder.read(&format!("{out}/{file}")));
+        let read = |out: &str| without_times(&folder.read(&format!("{out}/{file}")));
         assert!(read("whole") == read("marks"), "{file}");
     }
 }

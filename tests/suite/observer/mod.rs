@@ -234,7 +234,7 @@ fn a_choice_that_cannot_be_met_is_refused() {
             .says(words);
     }
     assert!(!folder.join("t.html").exists());
-    let ran = folder.xadmin(&["view", "config.json"]);
+    let ran = folder.run("view config.json");
     ran.exits(2).says("not a tournament record");
 }
 
@@ -242,16 +242,10 @@ fn a_choice_that_cannot_be_met_is_refused() {
 fn the_page_goes_beside_the_record_and_replaces_only_a_page() {
     let (folder, _) = recorded(&league(1));
     for _ in 0..2 {
-        folder
-            .xadmin(&["view", "t.jsonl"])
-            .succeeds()
-            .says("wrote t.html");
+        folder.run("view t.jsonl").succeeds().says("wrote t.html");
     }
     folder.write("t.html", "mine");
-    folder
-        .xadmin(&["view", "t.jsonl"])
-        .exits(2)
-        .says("did not write it");
+    folder.run("view t.jsonl").exits(2).says("did not write it");
     assert_eq!(folder.read("t.html"), "mine");
 
     let record = folder.read("t.jsonl");
@@ -271,7 +265,7 @@ fn the_page_goes_beside_the_record_and_replaces_only_a_page() {
 #[test]
 fn a_full_disk_leaves_the_earlier_page_whole() {
     let (folder, _) = recorded(&league(1));
-    folder.xadmin(&["view", "t.jsonl"]).succeeds();
+    folder.run("view t.jsonl").succeeds();
     let files = || std::fs::read_dir(folder.path()).unwrap().count();
     let before = (folder.read("t.html"), files());
     let mut command = process::Command::new("sh");
@@ -310,7 +304,7 @@ fn a_name_cannot_end_the_script_that_holds_it() {
     let players = names.map(|name| json!({"name": name, "strategy": "constant"}));
     let (folder, _) =
         recorded(&json!({"game": "melburnia", "format": "single", "players": players}));
-    folder.xadmin(&["view", "t.jsonl"]).succeeds();
+    folder.run("view t.jsonl").succeeds();
     let page = folder.read("t.html");
     assert!(names.iter().all(|name| !page.contains(name)));
     assert_eq!(data_of(&page)["overview"]["players"], json!(players));

@@ -2,17 +2,16 @@
 
 use std::io::{BufRead, BufReader, Read, Write};
 use std::net::{TcpListener, TcpStream};
-use std::process::{self, Child, ChildStderr, Stdio};
+use std::process::{self, ChildStderr, Stdio};
 
-use nix::sys::signal::{Signal, kill};
-use nix::unistd::Pid;
+use nix::sys::signal::Signal;
 use serde_json::Value;
 
 use super::{league, recorded, view};
-use crate::support::eventually;
+use crate::support::{Running, eventually, without_times};
 
 pub struct Served {
-    child: Child,
+    process: Running,
     stderr: BufReader<ChildStderr>,
     address: String,
 }
@@ -23,7 +22,7 @@ impl Served {
         let mut child = command.spawn().unwrap();
         let mut served = Served {
             stderr: BufReader::new(child.stderr.take().unwrap()),
-            child,
+            process: Running(child),
             address: String::new(),
         };
         served.address = served.line_after("watch at http://").replace('/', "");
@@ -51,13 +50,6 @@ impl Served {
     }
 }
 
-impl Drop for Served {
-    fn drop(&mut self) {
-        let _ = self.child.kill();
-        let _ = self.child.wait();
-    }
-}
-
 #[test]
 fn a_server_gives_what_the_page_would_hold_and_only_to_loopback_names() {
     let (folder, _) = recorded(&league(6));
@@ -76,8 +68,7 @@ fn a_server_gives_what_the_page_would_hold_and_only_to_loopback_names() {
                 .json(&format!("/overview.json?after={}", overview["events"]))
                 .is_null()
         );
-        let untimed =
-            |playbacks: &serde_json::Value| crate::support::without_times(&playbacks.to_string());
+        let untimed = |playbacks: &serde_json::Value| without_times(&playbacks.to_string());
         assert_eq!(
             untimed(&served.json("/game.json?number=5")),
             untimed(&written["playbacks"])
@@ -95,9 +86,11 @@ fn a_server_gives_what_the_page_would_hold_and_only_to_loopback_names() {
         for host in ["example.test", "localhost.example.test:80", "127.0.0.1:x"] {
             assert!(served.get("/", host).starts_with("HTTP/1.1 403"), "{host}");
         }
-        kill(Pid::from_raw(served.child.id() as i32), Signal::SIGINT).unwrap();
-        eventually("it stops", || served.child.try_wait().unwrap().is_some());
-        assert!(served.child.wait().unwrap().success());
+        served.process.signal(Signal::SIGINT);
+        eventually("it stops", || {
+            served.process.0.try_wait().unwrap().is_some()
+        });
+        assert_eq!(served.process.wait(), Some(0));
     }
 }
 

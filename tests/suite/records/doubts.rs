@@ -1,6 +1,6 @@
 //! Results that are not what they seem: ranks that were altered, and losses that were forced.
 
-use serde_json::{Value, json};
+use serde_json::json;
 
 use super::{Unbroken, league};
 use crate::games::nim::{config, nim};
@@ -8,12 +8,8 @@ use crate::support::{Folder, players};
 
 /// Writes the first `lines` of `whole.jsonl` to `r.jsonl`, with the first clear result reversed.
 fn reverse_ranks(folder: &Folder, lines: usize) {
-    let record = folder.read("whole.jsonl");
-    let events = record
-        .lines()
-        .take(lines)
-        .map(|line| serde_json::from_str(line).unwrap());
-    let mut events: Vec<Value> = events.collect();
+    let mut events = folder.events("whole.jsonl");
+    events.truncate(lines);
     let mut ranks = events
         .iter_mut()
         .filter_map(|event| event.pointer_mut("/game/outcome/ranks")?.as_array_mut());
@@ -42,10 +38,10 @@ fn resume_and_merge_refuse_ranks_that_do_not_follow() {
             assert_eq!(folder.read("r.jsonl"), before);
         }
         folder
-            .xadmin(&["merge", "r.jsonl"])
+            .run("merge r.jsonl")
             .exits(2)
             .says("of the record is damaged");
-        folder.xadmin(&["merge", "whole.jsonl"]).succeeds();
+        folder.run("merge whole.jsonl").succeeds();
     }
 }
 
@@ -71,9 +67,9 @@ fn a_forced_loss_is_not_shown_as_cheating() {
     // The record holds none of this, and gives the same table.
     assert!(!folder.read("r.jsonl").contains("forced"));
     assert_eq!(folder.play(&config, &table).stdout, ran.stdout);
-    let merged = folder.xadmin(&["merge", "r.jsonl", "--output=table"]);
+    let merged = folder.run("merge r.jsonl --output=table");
     assert_eq!(merged.stdout, ran.stdout);
-    let result = folder.xadmin(&["merge", "r.jsonl"]).json();
+    let result = folder.run("merge r.jsonl").json();
     for (standing, row) in result["standings"]
         .as_array()
         .unwrap()
@@ -89,6 +85,6 @@ fn a_forced_loss_is_not_shown_as_cheating() {
         );
     }
     assert!(ran.stdout.contains(" forced)"), "{}", ran.stdout);
-    let page = folder.xadmin(&["view", "r.jsonl", "-o", "-", "--max-games=1"]);
+    let page = folder.run("view r.jsonl -o - --max-games=1");
     assert!(page.stdout.contains(r#""forced":true"#));
 }

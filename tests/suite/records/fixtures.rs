@@ -64,7 +64,7 @@ fn version_1_is_read_and_follows_the_rules() {
 fn faults_are_reproduced() {
     for name in every_name() {
         let ran = Folder::new().xadmin(&["replay", &fixture(&format!("{name}.jsonl"))]);
-        let summary: Value = serde_json::from_str(&ran.exits(1).stdout).unwrap();
+        let summary = ran.exits(1).result();
         assert_eq!(summary["strategy_changed"], false, "{name}");
         let [old, new] = ["recorded", "new"].map(|side| &summary["findings"][0][side]["fault"]);
         assert!(old["kind"].is_string(), "{name}");

@@ -5,10 +5,6 @@ mod fixtures;
 mod replay;
 mod resume;
 
-use std::process::{Child, Stdio};
-
-use nix::sys::signal::{Signal, kill};
-use nix::unistd::Pid;
 use serde_json::{Value, json};
 
 use crate::support::{Folder, Ran, XADMIN, players, run};
@@ -53,30 +49,4 @@ pub fn limited(folder: &Folder, limit: &str, arguments: &[&str]) -> Ran {
     shell.args(["-c", &script, "sh", XADMIN]).args(arguments);
     shell.current_dir(folder.path());
     run(shell, "")
-}
-
-/// A run in the background, which ends with the test at the latest.
-pub struct Running(pub Child);
-
-impl Running {
-    pub fn start(mut command: std::process::Command) -> Running {
-        let quiet = command.stdout(Stdio::null()).stderr(Stdio::null());
-        Running(quiet.spawn().unwrap())
-    }
-
-    pub fn signal(&self, signal: Signal) {
-        kill(Pid::from_raw(self.0.id() as i32), signal).unwrap();
-    }
-
-    pub fn stop(mut self, signal: Signal) -> Option<i32> {
-        self.signal(signal);
-        self.0.wait().unwrap().code()
-    }
-}
-
-impl Drop for Running {
-    fn drop(&mut self) {
-        let _ = self.0.kill();
-        let _ = self.0.wait();
-    }
 }

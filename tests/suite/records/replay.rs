@@ -1,3 +1,5 @@
+//! `xadmin replay`, which puts a record's calls to a strategy again.
+
 use std::fs;
 
 use serde_json::{Value, json};
@@ -7,10 +9,6 @@ use crate::support::{Folder, Ran, players, run};
 
 fn replay(record: &str, flags: &[&str]) -> Ran {
     Folder::new().xadmin(&[&["replay", &fixture(record)], flags].concat())
-}
-
-fn summary(ran: &Ran, status: i32) -> Value {
-    serde_json::from_str(&ran.exits(status).stdout).unwrap()
 }
 
 fn verdicts(summary: &Value) -> Vec<&str> {
@@ -72,7 +70,9 @@ fn the_first_ejection_is_the_default() {
 
 #[test]
 fn a_knockout_player_is_first_given_its_earlier_games() {
-    let found = summary(&replay("tsuro-knockout.jsonl", &["--player=weary"]), 1);
+    let found = replay("tsuro-knockout.jsonl", &["--player=weary"])
+        .exits(1)
+        .result();
     assert_eq!(found["games"], json!([1, 3]));
     let finding = &found["findings"][0];
     assert_eq!(
@@ -95,12 +95,12 @@ fn a_failed_farewell_is_put_again_with_the_same_news() {
         let result = folder.play(&config, &["--record", &record]).json();
         for name in result["cheaters"].as_array().unwrap() {
             let ran = folder.xadmin(&["replay", &record, "--player", name.as_str().unwrap()]);
-            let finding = &summary(&ran, 1)["findings"][0];
+            let finding = &ran.exits(1).result()["findings"][0];
             assert_eq!(finding["call"][0], "end-of-tournament");
             assert_eq!(finding["new"], finding["recorded"]);
         }
     }
-    let mended = folder.xadmin(&["replay", "6.jsonl", "--strategy=third-s"]);
+    let mended = folder.run("replay 6.jsonl --strategy=third-s");
     assert_eq!(verdicts(&mended.json()), ["mended"]);
 }
 
@@ -108,7 +108,7 @@ fn a_failed_farewell_is_put_again_with_the_same_news() {
 fn a_mended_strategy_passes() {
     let folder = record("0.0 if turn < 3 else 1 / 0");
     write_strategy(&folder, "mine.py", "0");
-    let ran = folder.xadmin(&["replay", "r.jsonl"]);
+    let ran = folder.run("replay r.jsonl");
     let found = ran.says("its hash has changed").json();
     assert_eq!(
         (verdicts(&found), &found["calls"]),
@@ -126,7 +126,10 @@ fn a_new_reply_is_judged_by_the_rules() {
     let ask = |value, flags: &[&str]| {
         write_strategy(&folder, "new.py", value);
         let arguments = ["replay", "r.jsonl", "--player=a", "--strategy=new.py"];
-        summary(&folder.xadmin(&[&arguments, flags].concat()), 1)
+        folder
+            .xadmin(&[&arguments, flags].concat())
+            .exits(1)
+            .result()
     };
     let value = "{2: 1.5, 4: 2.5, 6: 'six'}.get(turn, 0.0)";
     let found = ask(value, &[]);
@@ -158,7 +161,7 @@ fn debug_lifts_the_limits_and_shows_the_output() {
     let arguments = ["replay", "r.jsonl", "--player=a", "--debug"];
     let limited = folder.xadmin(&arguments[..3]);
     assert_eq!(
-        summary(&limited, 1)["findings"][0]["new"]["fault"]["kind"],
+        limited.exits(1).result()["findings"][0]["new"]["fault"]["kind"],
         "timeout"
     );
     assert!(!limited.stderr.contains("turn 1"));
@@ -175,7 +178,10 @@ fn a_breakpoint_reads_our_input_under_debug_and_says_so_otherwise() {
     assert!(folder.read("r.jsonl").contains("xadmin replay --debug"));
     let debug = |typed| run(folder.command(&["replay", "r.jsonl", "--debug"]), typed);
     let ran = debug("p turn * 111\nc\n");
-    assert_eq!(verdicts(&summary(ran.says("(Pdb) 333"), 0)), ["mended"]);
+    assert_eq!(
+        verdicts(&ran.says("(Pdb) 333").exits(0).result()),
+        ["mended"]
+    );
     assert!(debug("q\n").exits(1).stdout.contains("in the debugger"));
 }
 
@@ -193,10 +199,10 @@ fn what_a_run_hid_from_a_strategy_does_not_change_its_hash() {
         }
         let config = json!({"game": "melburnia", "max_games": 3, "players": players});
         folder.write("bot/league.json", config.to_string());
-        let ran = folder.xadmin(&["run", "bot/league.json", "--record=r.jsonl"]);
+        let ran = folder.run("run bot/league.json --record=r.jsonl");
         ran.succeeds();
         let has_changed = || {
-            let ran = folder.xadmin(&["replay", "r.jsonl", "--player=a", "--game=1"]);
+            let ran = folder.run("replay r.jsonl --player=a --game=1");
             ran.json()["strategy_changed"] == true
         };
         assert!(!has_changed(), "{own}");
@@ -213,7 +219,7 @@ fn the_strategy_is_found_where_it_was_or_beside_the_record() {
         fs::rename(folder.join(file), folder.join("bots").join(file)).unwrap();
     }
     folder
-        .xadmin(&["run", "bots/config.json", "--record=bots/far/r.jsonl"])
+        .run("run bots/config.json --record=bots/far/r.jsonl")
         .succeeds();
     let replay = |record| folder.xadmin(&["replay", record, "--player=a"]);
     replay("bots/far/r.jsonl").succeeds();
@@ -247,6 +253,6 @@ fn a_choice_that_the_record_cannot_meet_is_explained() {
     for (record, flags, why) in cases {
         replay(record, flags).exits(2).says(why);
     }
-    let ran = record("0.0").xadmin(&["replay", "r.jsonl"]);
+    let ran = record("0.0").run("replay r.jsonl");
     ran.exits(2).says(r#"with --player: "a", "b""#);
 }

@@ -1,11 +1,13 @@
+//! `--resume`, after a record is torn, a run is killed or a disk fills.
+
 use std::fs;
 
 use nix::sys::signal::Signal;
 use serde_json::json;
 use xadmin_game::Rng;
 
-use super::{Running, Unbroken, league, limited};
-use crate::support::{Folder, eventually, players};
+use super::{Unbroken, league, limited};
+use crate::support::{Folder, Running, eventually, players};
 
 const RESUME: [&str; 5] = ["run", "config.json", "--record", "r.jsonl", "--resume"];
 
@@ -80,7 +82,7 @@ fn a_league_killed_at_twenty_random_moments_resumes_to_the_same_bytes() {
     let mut moments: Vec<_> = (0..20).map(|_| rng.below(whole.record.len())).collect();
     moments.sort_unstable();
     for moment in moments {
-        let running = Running::start(folder.command(&RESUME));
+        let mut running = Running::start(folder.command(&RESUME));
         eventually("the record has grown", || length(&folder) >= moment);
         running.stop(Signal::SIGKILL);
         let record = fs::read(folder.join("r.jsonl")).unwrap_or_default();
@@ -95,7 +97,7 @@ fn an_interrupt_exits_130_and_blames_no_player() {
     folder.write("config.json", league(1_000_000).to_string());
     for signal in [Signal::SIGINT, Signal::SIGTERM].repeat(3) {
         let before = length(&folder);
-        let running = Running::start(folder.command(&RESUME));
+        let mut running = Running::start(folder.command(&RESUME));
         eventually("games are recorded", || length(&folder) > before + 4000);
         assert_eq!(running.stop(signal), Some(130));
     }
@@ -125,8 +127,7 @@ fn recorded_games_are_not_played_again() {
     let resume = [&RESUME[..], &["--no-sandbox"]].concat();
     assert_eq!(elsewhere.read("turns").len(), 20);
 
-    let two_lines: String = whole.record.split_inclusive('\n').take(2).collect();
-    folder.write("r.jsonl", two_lines);
+    folder.write("r.jsonl", folder.first_lines("whole.jsonl", 2));
     // The second time it is finished already.
     for _ in 0..2 {
         whole.is_matched_by(&folder.xadmin(&resume), &folder, "r.jsonl");

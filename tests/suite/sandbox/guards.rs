@@ -5,21 +5,16 @@ use std::net::{TcpListener, UdpSocket};
 use std::os::linux::net::SocketAddrExt;
 use std::os::unix::fs::symlink;
 use std::os::unix::net::{SocketAddr, UnixDatagram, UnixListener};
-use std::process::{Child, Command};
+use std::process::Command;
 
 use serde_json::json;
 
 use super::{BOTH, Home, Kind, binary, guards_signals};
-use crate::support::{Folder, players, run};
+use crate::support::{Folder, Running, players, run};
 
-/// A process of ours for a strategy to aim at.
-struct Bystander(Child);
-
-impl Drop for Bystander {
-    fn drop(&mut self) {
-        self.0.kill().unwrap();
-        self.0.wait().unwrap();
-    }
+/// Starts a process of ours for a strategy to aim at.
+fn bystander() -> Running {
+    Running(Command::new("sleep").arg("999").spawn().unwrap())
 }
 
 #[test]
@@ -155,7 +150,7 @@ fn it_has_no_network() {
 #[test]
 fn it_cannot_touch_other_processes() {
     let home = Home::new();
-    let bystander = Bystander(Command::new("sleep").arg("999").spawn().unwrap());
+    let bystander = bystander();
     let pid = bystander.0.id();
     if guards_signals() {
         home.guards(&BOTH, &format!("os.kill({pid}, 0)"));
@@ -184,7 +179,7 @@ fn it_cannot_trace() {
         &BOTH,
         "if ctypes.CDLL(None).ptrace(0, 0, 0, 0): raise OSError",
     );
-    let bystander = Bystander(Command::new("sleep").arg("999").spawn().unwrap());
+    let bystander = bystander();
     let attach = format!(
         "if ctypes.CDLL(None).ptrace(16, {}, 0, 0): raise OSError",
         bystander.0.id()

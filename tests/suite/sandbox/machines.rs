@@ -5,7 +5,7 @@ use std::os::unix::fs::{MetadataExt, PermissionsExt, chown};
 use std::os::unix::net::UnixListener;
 use std::process::Command;
 
-use serde_json::{Value, json};
+use serde_json::json;
 
 use super::{binary, grading, python, xadmin};
 use crate::support::{Folder, Ran, in_checkout, players, run};
@@ -276,7 +276,7 @@ fn without_landlock_root_runs_programs_as_nobody_and_the_reports_say_so() {
         return;
     }
     graded("#!/bin/sh\ncat /dev/stdin >$TMPDIR/x; chmod 400 $TMPDIR/x; cat $TMPDIR/x").succeeds();
-    let results: Value = serde_json::from_str(&folder.read("results.json")).unwrap();
+    let results = folder.json("results.json");
     let note = results["output"].as_str().unwrap();
     assert!(note.contains("this kernel lacks Landlock"));
     assert!(note.contains("as the user nobody"));
@@ -332,7 +332,7 @@ fn the_autograder_keeps_its_tests_and_results_from_a_submission_without_landlock
         let mut command = Command::new(in_checkout("docs/gradescope/run_autograder"));
         command.env("AUTOGRADER", folder.path());
         on(&without(LANDLOCK), command, "").succeeds();
-        let results: Value = serde_json::from_str(&folder.read("results/results.json")).unwrap();
+        let results = folder.json("results/results.json");
         results["score"].clone()
     };
     assert_eq!(score("echo $((2 * n))"), 3.0);
@@ -357,7 +357,7 @@ fn an_autograder_that_cannot_start_xadmin_does_not_blame_the_student() {
     command.args(["-c", script]);
     command.env("AUTOGRADER", folder.path());
     run(command, "").succeeds();
-    let results: Value = serde_json::from_str(&folder.read("results/results.json")).unwrap();
+    let results = folder.json("results/results.json");
     let said = results["output"].as_str().unwrap();
     assert!(said.contains("not a mark for your work"), "{said}");
 }

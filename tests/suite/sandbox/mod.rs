@@ -13,7 +13,7 @@ use std::process::Command;
 use serde_json::json;
 use xadmin::process::{Guard, missing_guards};
 
-use crate::support::{Folder, Ran, XADMIN, run};
+use crate::support::{Folder, PATH, Ran, XADMIN, run};
 
 /// Returns the binary to test. An unprivileged run is given a copy that it can reach.
 fn binary() -> Command {
@@ -21,7 +21,7 @@ fn binary() -> Command {
         return Command::new(copy);
     }
     let mut command = Command::new(XADMIN);
-    command.env("PATH", &*crate::support::PATH);
+    command.env("PATH", &*PATH);
     command
 }
 

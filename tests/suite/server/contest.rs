@@ -5,8 +5,8 @@ use std::io::Cursor;
 use serde_json::{Value, json};
 
 use super::guards::sign_in;
-use super::{Server, bidder, column};
-use crate::support::Folder;
+use super::{Server, bidder};
+use crate::support::{Folder, column};
 
 /// Once `shared/armed` exists, it prints what it sees and fails.
 pub fn fragile(folder: &Folder) -> String {
@@ -19,7 +19,7 @@ pub fn fragile(folder: &Folder) -> String {
 #[test]
 fn teams_enter_files_folders_and_zips_and_are_exported_for_marking() {
     let folder = Folder::new();
-    let roster = folder.xadmin(&["roster", "../Owls", "7", "Zoë"]).stdout;
+    let roster = folder.run("roster ../Owls 7 Zoë").stdout;
     let token = |line: usize| roster.lines().nth(line).unwrap().split(',').nth(1).unwrap();
     folder.write("roster.csv", &roster);
     let flags = ["--roster", "roster.csv", "--entry", "bot.py"];
@@ -67,7 +67,7 @@ fn teams_enter_files_folders_and_zips_and_are_exported_for_marking() {
     submit(&server, "--withdraw --name spare", 3).succeeds();
     let board = server.finished();
     assert_eq!(board["played"], (3 + 3) * 12);
-    assert_eq!(column(&board, "forfeits"), json!([0, 0, 0]));
+    assert_eq!(column(&board["standings"], "forfeits"), json!([0, 0, 0]));
     assert_eq!(board["standings"][2]["team"], "7");
     assert_eq!(board["standings"][2]["points"], 0.0);
 
@@ -96,11 +96,9 @@ fn teams_enter_files_folders_and_zips_and_are_exported_for_marking() {
         json!({"name": "rank", "league": "league.json", "entry": "bot.py", "marks": [[3, 1]]});
     let assignment = json!({"build": "echo BID = 1 > made.py", "parts": [part]});
     folder.write("assignment.json", assignment.to_string());
-    let whole = folder.xadmin(&["mark", "assignment.json", "export"]);
+    let whole = folder.run("mark assignment.json export");
     whole.exits(2).says("export/class");
-    folder
-        .xadmin(&["mark", "assignment.json", "export/class"])
-        .succeeds();
+    folder.run("mark assignment.json export/class").succeeds();
     let marks = folder.read("marks/marks.csv");
     let rows: Vec<_> = marks.lines().skip(1).collect();
     assert!(
@@ -170,7 +168,7 @@ fn a_team_sees_its_own_faults_and_nobody_sees_a_private_variant() {
     folder.write("shared/armed", "");
     add("c", &bidder("0"));
     let board = server.finished();
-    let points: Vec<f64> = serde_json::from_value(column(&board, "points")).unwrap();
+    let points: Vec<f64> = serde_json::from_value(column(&board["standings"], "points")).unwrap();
     assert!(points.is_sorted_by(|a, b| a >= b), "{board}");
     let hidden = &server.json("api/team?team=b")["players"][0]["faults"][0];
     let told = ["kind", "line", "turn", "replay", "cause", "output"].map(|key| &hidden[key]);

@@ -1,3 +1,5 @@
+//! Melburnia's league and its public pages.
+
 use serde_json::{Value, json};
 
 use super::{Server, player};
@@ -65,7 +67,7 @@ fn a_league_is_played_out_shown_without_secrets_and_survives_a_kill() {
     folder.write("fault.jsonl", record);
     folder.write("mine.py", &fragile);
     let command = "replay fault.jsonl --player me --strategy mine.py --output table";
-    let ran = folder.xadmin(&command.split(' ').collect::<Vec<_>>());
+    let ran = folder.run(command);
     for words in [
         "the fault is reproduced",
         "raised an error at line 3",
@@ -73,7 +75,7 @@ fn a_league_is_played_out_shown_without_secrets_and_survives_a_kill() {
     ] {
         assert!(ran.exits(1).stdout.contains(words), "{}", ran.stdout);
     }
-    let viewed = folder.xadmin(&["view", "fault.jsonl", "-o", "fault.html"]);
+    let viewed = folder.run("view fault.jsonl -o fault.html");
     assert!(!viewed.succeeds().stderr.contains("unfinished"));
 
     assert_eq!(server.delete(2, "</script>"), "SUCCESS");

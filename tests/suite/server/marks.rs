@@ -1,3 +1,5 @@
+//! `xadmin melburnia marks`, which fills in that course's rubric.
+
 use serde_json::json;
 
 use super::restore_version_1;

@@ -16,11 +16,11 @@ mod versions;
 use std::fs::File;
 use std::io::{Read, Write};
 use std::net::TcpStream;
-use std::process::{Child, Stdio};
+use std::process::Stdio;
 
 use serde_json::{Value, json};
 
-use crate::support::{Folder, Ran, eventually, in_checkout, run};
+use crate::support::{Folder, Ran, Running, eventually, has_facts, in_checkout, run};
 
 const SERVE: [&str; 6] = ["melburnia", "serve", "--port", "0", "--http-port", "0"];
 
@@ -37,15 +37,6 @@ fn bidder(bid: &str) -> String {
     format!("class Player:\n    def take_turn(self, view, legal):\n        return {bid}\n")
 }
 
-/// The value of this key for each player on a leaderboard.
-fn column(board: &Value, key: &str) -> Value {
-    let standings = board["standings"].as_array().unwrap();
-    standings
-        .iter()
-        .map(|standing| standing[key].clone())
-        .collect()
-}
-
 /// Puts the database that the first release wrote in the default data folder.
 fn restore_version_1(folder: &Folder) -> rusqlite::Connection {
     restore(folder, "version-1.sql", "melburnia-data/melburnia.db")
@@ -58,9 +49,9 @@ fn restore(folder: &Folder, dump: &str, file: &str) -> rusqlite::Connection {
     database
 }
 
-/// Killed on drop.
+/// A contest's server, which is killed when it is dropped.
 struct Server {
-    process: Child,
+    process: Running,
     port: String,
     http_port: String,
 }
@@ -86,12 +77,12 @@ impl Server {
             .stdin(Stdio::null())
             .stderr(File::create(folder.join("log")).unwrap());
         let mut server = Server {
-            process: command.spawn().unwrap(),
+            process: Running(command.spawn().unwrap()),
             port: String::new(),
             http_port: String::new(),
         };
         eventually("the server listens", || {
-            let ended = server.process.try_wait().unwrap();
+            let ended = server.process.0.try_wait().unwrap();
             let log = folder.read("log");
             assert_eq!(ended, None, "{log}");
             let port = |before, after| Some(log.split_once(before)?.1.split_once(after)?.0.into());
@@ -219,7 +210,7 @@ struct Answer {
 impl Answer {
     #[track_caller]
     fn is(&self, status: u16, words: &str) -> &Answer {
-        let is_right = self.status == status && self.body.contains(words);
+        let is_right = self.status == status && has_facts(&self.body, words);
         assert!(is_right, "{} {}", self.status, self.body);
         self
     }
@@ -236,13 +227,6 @@ impl Answer {
     }
 }
 
-impl Drop for Server {
-    fn drop(&mut self) {
-        let _ = self.process.kill();
-        let _ = self.process.wait();
-    }
-}
-
 /// Checks that it is one ASCII line, and drops the line break.
 fn answer(mut stream: TcpStream) -> String {
     let mut line = String::new();
@@ -253,6 +237,6 @@ fn answer(mut stream: TcpStream) -> String {
 
 #[track_caller]
 fn refused(answer: &str, words: &str) {
-    let is_right = answer.starts_with("ERR: ") && answer.contains(words);
+    let is_right = answer.starts_with("ERR: ") && has_facts(answer, words);
     assert!(is_right, "expected ERR with {words:?}, not {answer:?}");
 }

@@ -1,3 +1,5 @@
+//! Melburnia's protocol over TCP, and `xadmin melburnia submit`.
+
 use std::io::Write;
 use std::net::Shutdown;
 
@@ -137,7 +139,7 @@ fn a_connection_past_the_limit_is_told_so() {
 #[test]
 fn submit_speaks_for_a_syndicate_on_the_roster() {
     let folder = Folder::new();
-    let roster = folder.xadmin(&["melburnia", "roster", "2"]).stdout;
+    let roster = folder.run("melburnia roster 2").stdout;
     let token = |line: usize| &roster.lines().nth(line).unwrap()[2..];
     folder.write("roster.csv", &roster);
     folder.write(
@@ -153,7 +155,7 @@ fn submit_speaks_for_a_syndicate_on_the_roster() {
             "melburnia submit {words} --port {} --token={token}",
             server.port
         );
-        folder.xadmin(&line.split(' ').collect::<Vec<_>>())
+        folder.run(&line)
     };
     refused(
         &server.add(1, "a", &player("1")),

@@ -2,8 +2,8 @@
 
 use serde_json::{Value, json};
 
-use super::{Server, bidder, column};
-use crate::support::{Folder, eventually};
+use super::{Server, bidder};
+use crate::support::{Folder, column, eventually};
 
 /// Each of two players names a number, and the higher wins. It lists no moves, and forgets to
 /// check that a move is a number.
@@ -52,7 +52,7 @@ fn a_player_that_breaks_the_game_is_held_and_the_rest_finish() {
     enter(&server, "dodger", "None if view and view[0] > 5 else 5").is(200, "id");
 
     let board = once_held(&server);
-    assert_eq!(column(&board, "team"), json!(["nine", "one"]));
+    assert_eq!(column(&board["standings"], "team"), json!(["nine", "one"]));
     assert_eq!(
         board["held"],
         json!([{"id": 3, "team": "dodger", "name": "p"}])
@@ -83,9 +83,12 @@ fn a_player_that_breaks_the_game_is_held_and_the_rest_finish() {
     );
     let refuse = "import xadmin\ndef refuse(move):\n    if move is None: raise xadmin.Illegal('no')\n    return move\n";
     let board = serve(&folder, &format!("{refuse}{mended}")).finished();
-    assert_eq!(column(&board, "team"), json!(["nine", "dodger", "one"]));
     assert_eq!(
-        json!([board["held"], column(&board, "forfeits")]),
+        column(&board["standings"], "team"),
+        json!(["nine", "dodger", "one"])
+    );
+    assert_eq!(
+        json!([board["held"], column(&board["standings"], "forfeits")]),
         json!([[], [0, 1, 0]])
     );
 }
@@ -97,7 +100,7 @@ fn games_under_other_rules_are_played_afresh_and_are_not_lost() {
     enter(&server, "nine", "9").is(200, "id");
     enter(&server, "one", "1").is(200, "id");
     let first = server.finished();
-    assert_eq!(column(&first, "team"), json!(["nine", "one"]));
+    assert_eq!(column(&first["standings"], "team"), json!(["nine", "one"]));
     drop(server);
 
     let reversed = GAME.replace(
@@ -105,7 +108,7 @@ fn games_under_other_rules_are_played_afresh_and_are_not_lost() {
         "def scores(self): return self.named[::-1]",
     );
     assert_eq!(
-        column(&serve(&folder, &reversed).finished(), "team"),
+        column(&serve(&folder, &reversed).finished()["standings"], "team"),
         json!(["one", "nine"])
     );
     assert_eq!(serve(&folder, GAME).json("lb.json"), first);

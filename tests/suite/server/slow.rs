@@ -100,7 +100,7 @@ fn nothing_is_final_while_a_player_that_came_in_time_is_tried() {
             assert!(answer(stream).contains("submissions closed"));
             continue;
         }
-        let marks = folder.xadmin(&["melburnia", "marks"]);
+        let marks = folder.run("melburnia marks");
         assert_eq!(
             marks.says("trying a player that came in time").json()["final"],
             false

@@ -6,8 +6,8 @@ use jiff::{SignedDuration, Timestamp};
 use serde_json::{Value, json};
 
 use super::guards::{FORM, sign_in};
-use super::{Answer, Server, bidder, column};
-use crate::support::{Folder, eventually};
+use super::{Answer, Server, bidder};
+use crate::support::{Folder, column, eventually, in_checkout};
 
 const ROSTER: &str =
     "team,token,role\nOwls,Owls-token,\nRats,Rats-token,team\nBats,Bats-token,\n,staff-token,Staff";
@@ -84,10 +84,7 @@ fn no_teams_token_or_cookie_reaches_any_route_or_form_of_the_staff() {
     let (staff_cookie, staff_key) = sign_in(&server, "token=staff-token");
 
     // Every route of the table must be one that this test knows, or one for teams or the public.
-    let routes = std::fs::read_to_string(crate::support::in_checkout(
-        "harness/src/server/site/routes.rs",
-    ))
-    .unwrap();
+    let routes = std::fs::read_to_string(in_checkout("harness/src/server/site/routes.rs")).unwrap();
     let (_, for_staff) = routes.split_once("for staff alone").unwrap();
     for route in for_staff.split("\"/").skip(1) {
         let path = route.split('"').next().unwrap();
@@ -131,7 +128,10 @@ fn no_teams_token_or_cookie_reaches_any_route_or_form_of_the_staff() {
     upload(&server, "staff", "p", "1").is(403, "staff have no players");
 
     assert_eq!(summary(&server)["acts"], json!([]));
-    assert_eq!(column(&server.finished(), "team"), json!(["Owls", "Rats"]));
+    assert_eq!(
+        column(&server.finished()["standings"], "team"),
+        json!(["Owls", "Rats"])
+    );
 }
 
 #[test]
@@ -219,7 +219,10 @@ fn an_entry_is_removed_after_the_deadline_with_a_reason_for_its_team_alone() {
     )
     .is(200, "");
 
-    assert_eq!(column(&server.finished(), "name"), json!(["p", "p"]));
+    assert_eq!(
+        column(&server.finished()["standings"], "name"),
+        json!(["p", "p"])
+    );
     assert_eq!(
         call(&server, "Rats", "GET /api/team").json()["removed"][0]["reason"],
         "its <name>"
@@ -267,7 +270,10 @@ fn teams_are_added_given_new_tokens_and_taken_out_of_the_standings() {
         "PUT /api/exclusions?team=Rats&reason=copied",
     )
     .is(200, "");
-    assert_eq!(column(&server.json("lb.json"), "team"), json!(["Owls"]));
+    assert_eq!(
+        column(&server.json("lb.json")["standings"], "team"),
+        json!(["Owls"])
+    );
     upload(&server, "Rats", "q", "1").is(409, "copied");
 
     drop(server);
@@ -296,7 +302,10 @@ fn teams_are_added_given_new_tokens_and_taken_out_of_the_standings() {
     drop(server);
     folder.write("roster.csv", ROSTER.replace("Rats,Rats-token,team\n", ""));
     let server = restart(&folder);
-    assert_eq!(column(&server.json("lb.json"), "team"), json!(["Owls"]));
+    assert_eq!(
+        column(&server.json("lb.json")["standings"], "team"),
+        json!(["Owls"])
+    );
     assert!(
         !folder
             .xadmin(&["export"])
@@ -309,9 +318,7 @@ fn teams_are_added_given_new_tokens_and_taken_out_of_the_standings() {
 #[test]
 fn melburnia_has_staff_too() {
     let folder = Folder::new();
-    let roster = folder
-        .xadmin(&["melburnia", "roster", "2", "--staff"])
-        .stdout;
+    let roster = folder.run("melburnia roster 2 --staff").stdout;
     folder.write("roster.csv", &roster);
     let token = |line: usize| roster.lines().nth(line).unwrap().split(',').nth(1).unwrap();
     let server = Server::start(&folder, &["--roster", "roster.csv"]);

@@ -1,5 +1,6 @@
-use nix::sys::signal::{Signal, kill};
-use nix::unistd::Pid;
+//! Starting and stopping a server, and the starts that are refused.
+
+use nix::sys::signal::Signal;
 use serde_json::json;
 
 use super::{SERVE, Server, restore_version_1};
@@ -10,8 +11,7 @@ fn serve(folder: &Folder, flags: &[&str]) -> Ran {
 }
 
 fn stop(server: &mut Server) {
-    kill(Pid::from_raw(server.process.id() as i32), Signal::SIGTERM).unwrap();
-    assert_eq!(server.process.wait().unwrap().code(), Some(130));
+    assert_eq!(server.process.stop(Signal::SIGTERM), Some(130));
 }
 
 #[test]
@@ -47,10 +47,7 @@ fn a_deadline_cannot_be_moved_to_before_a_submission() {
 #[test]
 fn a_database_that_is_not_ours_to_read_is_left_alone() {
     let folder = Folder::new();
-    folder
-        .xadmin(&["melburnia", "marks"])
-        .exits(2)
-        .says("--data");
+    folder.run("melburnia marks").exits(2).says("--data");
     let database = restore_version_1(&folder);
     database.pragma_update(None, "user_version", 999).unwrap();
     serve(&folder, &[]).exits(2).says("a later release");
@@ -76,9 +73,7 @@ fn after_a_clean_stop_the_one_file_holds_everything() {
         "copy/melburnia.db",
         std::fs::read(folder.join("term/melburnia.db")).unwrap(),
     );
-    folder
-        .xadmin(&["melburnia", "marks", "--data", "copy"])
-        .succeeds();
+    folder.run("melburnia marks --data copy").succeeds();
     assert!(folder.read("marks/marks.csv").contains("kept"));
 }
 
@@ -96,7 +91,7 @@ fn a_stop_while_another_process_reads_says_so_and_leaves_a_whole_copy() {
 
     let whole = std::fs::read(folder.join("term/melburnia.db.complete")).unwrap();
     folder.write("copy/melburnia.db", whole);
-    let exported = folder.xadmin(&["export", "--data", "copy"]).json();
+    let exported = folder.run("export --data copy").json();
     assert_eq!(exported["teams"][0]["player"], "kept");
     assert_eq!(folder.read("export/class/4/player.py"), super::player("1"));
 }
@@ -123,9 +118,9 @@ fn a_configuration_that_is_no_contest_or_not_this_one_is_refused() {
         let mut config = usual.clone();
         config[key] = value;
         folder.write("other.json", config.to_string());
-        let ran = folder.xadmin(&["serve", "other.json", "--http-port", "0"]);
+        let ran = folder.run("serve other.json --http-port 0");
         ran.exits(2).says(words);
     }
-    let public = folder.xadmin(&["serve", "contest.json", "--bind", "0.0.0.0"]);
+    let public = folder.run("serve contest.json --bind 0.0.0.0");
     public.exits(2).says("`xadmin roster`");
 }

@@ -3,8 +3,8 @@
 use serde_json::json;
 
 use super::guards::{FORM, sign_in};
-use super::{Answer, Server, bidder, column};
-use crate::support::{Folder, eventually};
+use super::{Answer, Server, bidder};
+use crate::support::{Folder, column, eventually};
 
 fn upload(server: &Server, team: &str, source: &str) -> Answer {
     server.api(
@@ -24,11 +24,17 @@ fn a_new_version_takes_the_place_of_the_old_only_if_it_passes() {
     assert_eq!(upload(&server, "a", &bidder("0")).json()["id"], 1);
 
     upload(&server, "a", &bidder("1 // 0")).is(422, "ZeroDivisionError");
-    assert_eq!(column(&server.json("lb.json"), "id"), json!([1]));
+    assert_eq!(
+        column(&server.json("lb.json")["standings"], "id"),
+        json!([1])
+    );
     page().is(200, "The version that you had stays in");
 
     assert_eq!(upload(&server, "a", &bidder("1")).json()["id"], 2);
-    assert_eq!(column(&server.json("lb.json"), "id"), json!([2]));
+    assert_eq!(
+        column(&server.json("lb.json")["standings"], "id"),
+        json!([2])
+    );
     page().is(200, "a newer version has since taken its place");
 
     server

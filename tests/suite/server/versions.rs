@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 
 use super::guards::sign_in;
 use super::{Server, refused, restore, restore_version_1};
-use crate::support::{Folder, in_checkout};
+use crate::support::{Folder, column, in_checkout};
 
 /// Whether `found` has all that `wanted` has. It may have more keys.
 fn holds(found: &Value, wanted: &Value) -> bool {
@@ -54,7 +54,7 @@ fn a_version_1_database_is_copied_upgraded_and_finished_as_the_first_release_did
     assert_eq!(*names, json!(["seeker", "=up"]));
     let page = server.get("replay.html?id=1");
     assert!(page.starts_with("<!doctype html>"));
-    assert_eq!(folder.xadmin(&["melburnia", "marks"]).json()["final"], true);
+    assert_eq!(folder.run("melburnia marks").json()["final"], true);
 
     let number = |file: &str, sql: &str| -> u32 {
         let database = rusqlite::Connection::open(folder.join("melburnia-data").join(file));
@@ -72,7 +72,7 @@ fn a_version_1_database_is_copied_upgraded_and_finished_as_the_first_release_did
 fn a_version_2_database_is_served_and_exported() {
     let folder = Folder::new();
     restore(&folder, "version-2.sql", "contest-data/contest.db");
-    let before = folder.xadmin(&["export", "--out", "before"]);
+    let before = folder.run("export --out before");
     assert_eq!(before.json()["final"], true);
     let standings = folder.read("before/standings.csv");
     insta::assert_snapshot!(standings.strip_prefix('\u{feff}').unwrap());
@@ -107,7 +107,10 @@ fn a_version_3_database_keeps_what_staff_have_done() {
 
     let server = Server::of_bids(&folder, json!({"variants": [{"coins": 4}]}), &[]);
     let board = server.finished();
-    assert_eq!(super::column(&board, "team"), json!(["Owls", "2", "Foxes"]));
+    assert_eq!(
+        column(&board["standings"], "team"),
+        json!(["Owls", "2", "Foxes"])
+    );
     let staff = server.http("GET /api/staff\nAuthorization: Bearer staff-token", "");
     staff
         .is(200, "an offensive name")
