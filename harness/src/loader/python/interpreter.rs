@@ -8,7 +8,6 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use include_dir::{Dir, include_dir};
-use serde::Deserialize;
 use wait_timeout::ChildExt;
 
 use crate::error::{Blame, Error, Result};
@@ -20,19 +19,18 @@ use crate::{bundled, text};
 
 pub static HOST: Dir = include_dir!("$CARGO_MANIFEST_DIR/harness/python");
 
-/// The script that asks an interpreter about itself. It runs on any Python, and drops the working
-/// directory, which may hold entrants, before it imports.
+/// The script that asks an interpreter about itself. It runs on any Python, and writes its facts
+/// between NULs. It imports nothing that is not loaded already, since the working directory may
+/// hold entrants, and `json` alone would double its time.
 const PROBE: &str = "import sys, os
-here = os.getcwd()
-sys.path[:] = [p for p in sys.path if os.path.realpath(p) != here]
-import json
-print(json.dumps({'version': sys.version_info[:2], 'build': sys.version,
-                  'executable': sys.executable, 'path': sys.path,
-                  'prefixes': [sys.prefix, getattr(sys, 'base_prefix', sys.prefix)]}))";
+facts = [str(part) for part in sys.version_info[:2]] + [sys.version, sys.executable]
+facts += [sys.prefix, getattr(sys, 'base_prefix', sys.prefix)]
+facts += [p for p in sys.path if os.path.realpath(p) != os.getcwd()]
+os.write(1, getattr(os, 'fsencode', str)('\\0'.join([''] + facts + [''])))";
 const PROBE_LIMIT: Duration = Duration::from_secs(60);
 
 /// What lies behind `--python`, which may be a shim or a venv's link.
-#[derive(Debug, Deserialize)]
+#[derive(Debug)]
 pub struct Interpreter {
     version: (u32, u32),
     /// `sys.version`, which tells one build from another.
@@ -42,7 +40,6 @@ pub struct Interpreter {
     pub path: Vec<PathBuf>,
     prefixes: Vec<PathBuf>,
     /// Where the host's own modules are written out.
-    #[serde(skip)]
     host: PathBuf,
 }
 
@@ -165,8 +162,33 @@ fn probe(program: &Path, allowance: &Allowance) -> Result<Interpreter, Box<dyn s
     output.rewind()?;
     output.take(1 << 20).read_to_end(&mut bytes)?;
     let printed = String::from_utf8_lossy(&bytes);
-    let answer = printed
-        .lines()
-        .find_map(|line| serde_json::from_str(line).ok());
+    let answer = read_answer(&printed);
     answer.ok_or_else(|| format!("it printed {:?}", text::clip(printed.trim(), 300)).into())
+}
+
+/// Reads the facts of [`PROBE`]. A shim or a package may have printed more, before and after them.
+fn read_answer(printed: &str) -> Option<Interpreter> {
+    let facts: Vec<&str> = printed.split('\0').collect();
+    let [
+        _,
+        major,
+        minor,
+        build,
+        executable,
+        prefix,
+        base_prefix,
+        path @ ..,
+        _,
+    ] = &facts[..]
+    else {
+        return None;
+    };
+    Some(Interpreter {
+        version: (major.parse().ok()?, minor.parse().ok()?),
+        build: (*build).to_owned(),
+        executable: executable.into(),
+        path: path.iter().map(PathBuf::from).collect(),
+        prefixes: vec![prefix.into(), base_prefix.into()],
+        host: PathBuf::new(),
+    })
 }
