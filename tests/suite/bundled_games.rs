@@ -177,11 +177,11 @@ fn fish_harnesses_refuse_a_bad_test_with_the_reason() {
     let jump = json!({"state": fish_state(), "from": [0, 0], "to": [3, 1]});
     let deep = json!({"row": 5, "column": 5, "fish": 1, "players": [["a", 99], ["b", 99]]});
     for (name, test, reason) in [
-        ("xboard", json!({"board": []}), "the keys of the test"),
+        ("xboard", json!({"board": []}), "keys"),
         ("xstate", with("/board/0/0", json!(true)), "a tile must be"),
         ("xstate", with(place, json!([1, 1])), "no tile for the"),
         ("xstate", with(place, json!([0, 0])), "two penguins are"),
-        ("xtree", jump, "red cannot move from [0, 0] to [3, 1]"),
+        ("xtree", jump, "red … [0, 0] … [3, 1]"),
         ("xstrategy", json!([0, fish_state()]), "the depth must be"),
         ("xref", deep, "over 30,000 states"),
     ] {

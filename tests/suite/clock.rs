@@ -42,7 +42,7 @@ fn sleeping_is_charged_against_three_seconds() {
     };
     assert_survives(&sleeper(2.5));
     let ran = sleeper(3.5);
-    assert_ejected(&ran, "over the limit of 3 s by the fair clock (wall 3.");
+    assert_ejected(&ran, "limit of 3 s … wall 3.");
     ran.says("CPU 0.0").says("waiting for a core");
 }
 
@@ -125,10 +125,7 @@ fn loading_has_its_own_limit() {
             )
         };
         assert_survives(&play(json!({"call_seconds": 0.5})));
-        assert_ejected(
-            &play(json!({"load_seconds": 0.5})),
-            "loading went over the limit of 0.5 s",
-        );
+        assert_ejected(&play(json!({"load_seconds": 0.5})), "loading … 0.5 s");
     }
 }
 

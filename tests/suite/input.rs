@@ -41,7 +41,7 @@ fn a_configuration_may_have_comments_and_trailing_commas() {
         typed.replace("\"third-s\"", "3"),
     )
     .exits(2)
-    .says("<stdin>:4: \"strategy\" must be a string");
+    .says("<stdin>:4: \"strategy\" … string");
 }
 
 #[test]
@@ -82,11 +82,8 @@ fn input_past_a_limit_is_refused() {
     folder
         .play(&players(&["first-s"; 10_001]), &[])
         .exits(2)
-        .says("over the limit of 10,000");
-    folder
-        .run("run /dev/zero")
-        .exits(2)
-        .says("over the limit of 16 MB");
+        .says("limit of 10,000");
+    folder.run("run /dev/zero").exits(2).says("16 MB");
     run(folder.command(&[]), "[".repeat(1_000_000))
         .exits(2)
         .says("not JSON");
@@ -95,7 +92,7 @@ fn input_past_a_limit_is_refused() {
         format!("[{}]", "[],".repeat(1_000_000)),
     )
     .exits(2)
-    .says("over the limit of 1,000,000 values");
+    .says("1,000,000 values");
     run(folder.command(&[]), "").exits(2).says("empty");
     folder.run("run absent.json").exits(2).says("absent.json");
 }
@@ -109,7 +106,7 @@ fn a_plugin_is_found_by_name_and_may_hide_a_bundled_one() {
         &players(&["first-s", "MyBot", "first-s"]),
         &["--plugins", "more"],
     );
-    ran.says("plugins/First_S.py hides the bundled first-s");
+    ran.says("plugins/First_S.py hides … first-s");
     assert_eq!(
         ran.json(),
         folder.play(&players(&["third-s"; 3]), &[]).json()
@@ -120,7 +117,7 @@ fn a_plugin_is_found_by_name_and_may_hide_a_bundled_one() {
     command.env("XADMIN_PLUGINS", "more");
     run(command, players(&["my-bot"]).to_string())
         .exits(2)
-        .says("could be more/libmy_bot.so or more/my-bot.py");
+        .says("more/libmy_bot.so … more/my-bot.py");
 }
 
 #[test]
@@ -201,8 +198,5 @@ fn case_and_quotes_that_leave_no_doubt_are_forgiven() {
         folder.play(&clean, &[]).json()
     );
     let unclear = json!({"seed": "five", "players": players});
-    folder
-        .play(&unclear, &[])
-        .exits(2)
-        .says("must be a whole number");
+    folder.play(&unclear, &[]).exits(2).says("whole number");
 }

@@ -64,7 +64,7 @@ fn failing_any_call_in_any_way_ejects() {
     let ways = [
         ("raise KeyError(7)", "KeyError: 7"),
         ("os._exit(9)", "exited with status 9"),
-        ("time.sleep(999)", "over the limit of 0.3 s"),
+        ("time.sleep(999)", "limit of 0.3 s"),
     ];
     for call in CALLS {
         for (statement, why) in ways {
@@ -121,7 +121,7 @@ fn native_faults_are_named() {
         ("abort();", "SIGABRT"),
         ("exit(0);", "exited with status 0"),
         ("return 0;", "xadmin_call returned NULL"),
-        ("return \"[1,\";", "the reply `[1,` is not JSON"),
+        ("return \"[1,\";", "`[1,` … not JSON"),
         ("return getchar() == EOF ? \"7\" : 0;", "malformed reply"),
     ];
     for (statements, why) in faults {
@@ -152,10 +152,7 @@ fn common_mistakes_get_advice() {
     let folder = Folder::new();
     let mistakes = [
         ("open('mine.py')", "with_name"),
-        (
-            "open(__file__ + '.log', 'w')",
-            "writes only in its working directory",
-        ),
+        ("open(__file__ + '.log', 'w')", "working directory"),
         ("import socket; socket.socket()", "no network"),
         ("raise OSError(os.getcwd())", "OSError: $TMPDIR"),
         ("return zip()", "\"<zip>\""),
@@ -217,17 +214,14 @@ fn a_library_that_cannot_load_takes_its_seat_and_fails() {
 fn faulty_programs_are_named() {
     let folder = Folder::new();
     let faults = [
-        (
-            "#!/bin/sh\nread call; echo hello",
-            "the reply `hello` is not JSON",
-        ),
+        ("#!/bin/sh\nread call; echo hello", "`hello` … not JSON"),
         (
             "#!/bin/sh\nread call; yes '\"void\"'",
-            "call initial: gave a malformed reply",
+            "call initial: … malformed",
         ),
         (
             "#!/bin/sh\nread call; printf '\"'; yes | tr -d '\\n'",
-            "over the limit of 1 MB",
+            "limit of 1 MB",
         ),
         (
             "#!/bin/sh\nread call; sleep 999 & exit 3",

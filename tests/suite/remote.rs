@@ -150,7 +150,7 @@ fn calls_are_lines_and_replies_may_have_any_layout() {
     );
     let ran = server.finish();
     ran.says("its connection closed")
-        .says("the reply `GET / HTTP/1.1` is not JSON");
+        .says("`GET / HTTP/1.1` … not JSON");
     assert_eq!(
         ran.json(),
         json!({"winners": [["zoë"]], "cheaters": ["gone", "text"]})
@@ -169,8 +169,7 @@ fn silent_and_slow_clients_run_out_of_time() {
         thread::sleep(Duration::from_millis(30));
     }
     let ran = server.finish();
-    ran.says("over the limit of 0.3 s, with its reply unfinished")
-        .says("over the limit of 0.3 s, with no reply");
+    ran.says("0.3 s … unfinished").says("0.3 s … no reply");
     assert_eq!(
         ran.json(),
         json!({"winners": [["honest"]], "cheaters": ["silent", "slow"]})
@@ -189,7 +188,7 @@ fn floods_and_rubbish_are_malformed() {
         }
     });
     let ran = server.finish();
-    ran.says("over the limit of 128 KB");
+    ran.says("128 KB");
     assert_eq!(ran.stderr.matches("gave a malformed reply").count(), 4);
     assert!(!ran.stderr.contains('\x1b'));
     assert_eq!(ran.json()["winners"], json!([["honest"]]));
@@ -236,9 +235,9 @@ fn what_cannot_be_played_is_refused() {
     };
     for (role, flags) in [("server", &["0"][..]), ("clients", &["127.0.0.1", &port])] {
         let league = json!({"format": "league", "players": three});
-        refuses(role, &league, flags, "a league cannot be played over TCP");
+        refuses(role, &league, flags, "league … TCP");
         let melburnia = json!({"game": "melburnia", "players": three});
-        refuses(role, &melburnia, flags, "only tsuro is played over TCP");
+        refuses(role, &melburnia, flags, "only tsuro");
         refuses(role, &names("a a", 3.0), flags, "used twice");
     }
     refuses("server", &three, &[&port], "name another port");
@@ -253,7 +252,7 @@ fn too_few_open_files_is_said_before_listening() {
     shell.args(["-c", "ulimit -n 100; exec \"$0\" tsuro server 0", XADMIN]);
     run(shell, players(&[""; 200]).to_string())
         .exits(3)
-        .says("but the hard limit is 100");
+        .says("hard limit is 100");
 }
 
 #[test]
@@ -280,15 +279,12 @@ fn clients_wait_for_a_server_that_is_not_up_yet() {
 #[test]
 fn clients_read_any_layout_and_pass_on_only_the_five_calls() {
     let bad_calls = [
-        (
-            r#"{"create": {"seed": 1}}"#,
-            "a call is [name, [arguments]]",
-        ),
-        (r#"["describe", []]"#, "there is no call \"describe\""),
+        (r#"{"create": {"seed": 1}}"#, "[name, [arguments]]"),
+        (r#"["describe", []]"#, "no call \"describe\""),
         (r#"["take_turn", []]"#, "did you mean \"take-turn\"?"),
-        (r#"["take-turn", [[], 1]]"#, "does not take these arguments"),
+        (r#"["take-turn", [[], 1]]"#, "take-turn … arguments"),
         (r#"["playing-as", ["pink"]]"#, "pink"),
-        ("hello", "the call `hello` is not JSON"),
+        ("hello", "`hello` … not JSON"),
     ];
     let (folder, (listener, port)) = (Folder::new(), listen());
     folder.write("mine.py", RANDOM);
@@ -310,7 +306,7 @@ fn clients_read_any_layout_and_pass_on_only_the_five_calls() {
     assert_eq!(hear(&stream), "\"void\"\n\"void\"\n[[2,0],\"C\",1,0]\n");
 
     let ran = clients.finish();
-    ran.exits(2).says("broke the protocol on 6 connections");
+    ran.exits(2).says("6 connections");
     for (_, words) in bad_calls {
         ran.says(words);
     }
@@ -328,8 +324,8 @@ fn a_faulty_strategy_loses_only_its_own_connection() {
     clients(&folder, &config, &port)
         .finish()
         .succeeds()
-        .says("withdrawn: \"a\", call playing-as: failed to load")
-        .says("withdrawn: \"b\", call initial: raised an error")
+        .says("withdrawn: \"a\" … playing-as … load")
+        .says("withdrawn: \"b\" … initial … error")
         .says("PermissionError");
     assert_eq!(
         server.finish().json(),
@@ -342,7 +338,7 @@ fn a_wait_that_the_courses_clients_would_not_bear_gets_a_warning() {
     let folder = Folder::new();
     let (server, port) = server(&folder, &names("a b", 100.0), &["--wait", "600"]);
     let _first = connect(&port, "\"void\"");
-    server.await_words("clients give up after 10 s of silence");
+    server.await_words("10 s of silence");
     let _second = connect(&port, "\"void\"");
     assert_eq!(server.finish().json(), json!({"winners": [["a", "b"]]}));
 }

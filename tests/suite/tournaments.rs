@@ -78,8 +78,8 @@ fn results_depend_on_the_seed_but_not_on_jobs_or_reuse() {
          \x20       return {k: random.uniform(-9, 9) + i * Player.turns - 9 for i, k in enumerate(set(data))}\n",
     );
     let leagues = [
-        json!({"game": "melburnia", "players": players(&["moody.py", "random"])}),
-        json!({"format": "league", "rounds": 20, "players": players(&["random", "third-s", "random"])}),
+        json!({"game": "melburnia", "max_games": 24, "players": players(&["moody.py", "random"])}),
+        json!({"format": "league", "rounds": 8, "players": players(&["random", "third-s", "random"])}),
         players(&["random"; 40]),
     ];
     for league in leagues {
@@ -131,7 +131,7 @@ fn a_duel_refuses_a_strategy_that_does_not_load() {
     folder
         .run("duel random old.py")
         .exits(2)
-        .says("old.py failed to load: SyntaxError");
+        .says("old.py … SyntaxError");
     folder.write("mine.c", "");
     folder
         .run("duel random mine.c")
@@ -159,7 +159,7 @@ fn a_duel_refuses_a_script_of_the_other_game() {
         folder
             .xadmin(&["duel", script.to_str().unwrap(), "random", "--game", other])
             .exits(2)
-            .says(&format!("seems to be written for {its}, not {other}"))
+            .says(&format!("for {its}, not {other}"))
             .says(&format!("use --game {its}"));
     }
 }

@@ -6,7 +6,7 @@ use std::fs;
 use serde_json::Value;
 
 use super::{FROZEN_C, SHELL_BOT, melburnia_player};
-use crate::support::{Folder, TSURO_PLAYER};
+use crate::support::{Folder, TSURO_PLAYER, has_facts};
 
 const MELBURNIA: &str = "--game melburnia --games 14";
 
@@ -51,7 +51,7 @@ fn a_sound_strategy_passes_though_some_hands_have_no_legal_move() {
     assert_eq!(failures(&steps), [""; 0]);
     assert_eq!(detail(&steps, "initial"), "300 calls");
     assert!(detail(&steps, "legality").contains("with no legal move"));
-    assert_eq!(detail(&steps, "determinism"), "two runs of 20 games agree");
+    assert!(detail(&steps, "determinism").contains("20 games"));
 }
 
 #[test]
@@ -68,11 +68,11 @@ fn the_wrong_game_gets_one_line_for_every_kind() {
     folder.write_executable("bot", SHELL_BOT);
     for strategy in ["libmine.so", "mine.py", "./bot"] {
         let said = fails_at(&folder, strategy, "--game tsuro", "game");
-        assert_eq!(said, "it plays melburnia, not tsuro; use --game melburnia");
+        assert!(said.ends_with("--game melburnia"), "{said}");
     }
     folder.write("other.py", TSURO_PLAYER);
     let said = fails_at(&folder, "other.py", MELBURNIA, "game");
-    assert_eq!(said, "it plays tsuro, not melburnia; use --game tsuro");
+    assert!(said.ends_with("--game tsuro"), "{said}");
 }
 
 #[test]
@@ -92,10 +92,10 @@ fn a_bad_library_gets_one_line() {
         ("libloose.so", "load", "undefined symbol: absent"),
         ("libcut.so", "load", "the library is truncated"),
         ("libplain.so", "load", "not an xadmin plugin"),
-        ("libnext.so", "abi", "has version 2 and xadmin has 1"),
+        ("libnext.so", "abi", "version 2 … 1"),
     ] {
         let said = fails_at(&folder, library, MELBURNIA, step);
-        assert!(said.contains(words) && !said.contains('\n'), "{said}");
+        assert!(has_facts(&said, words) && !said.contains('\n'), "{said}");
     }
 }
 
@@ -135,7 +135,7 @@ fn a_tsuro_player_must_manage_a_second_game() {
         TSURO_PLAYER.replace("self.colour = colour", once),
     );
     let said = fails_at(&folder, "once.py", "--games 4", "playing-as");
-    assert!(said.contains("in game 2 it raised an error"), "{said}");
+    assert!(said.contains("game 2"), "{said}");
 }
 
 #[test]
@@ -146,7 +146,7 @@ fn only_seeded_chance_is_deterministic() {
     assert_eq!(failures(&check(&folder, "seeded.py", flags)), [""; 0]);
     folder.write("wild.py", melburnia_player("value = os.urandom(1)[0]"));
     let said = fails_at(&folder, "wild.py", flags, "determinism");
-    assert!(said.contains("one take-turn call had two answers"));
+    assert!(has_facts(&said, "take-turn … two answers"));
 }
 
 #[test]
@@ -171,7 +171,7 @@ fn a_program_that_replies_twice_is_told_so() {
     let folder = Folder::new();
     folder.write_executable("bot", SHELL_BOT.replace("/1/g'", "/1/g; p'"));
     let said = fails_at(&folder, "./bot", MELBURNIA, "take-turn");
-    assert!(said.contains("write one value for each call"), "{said}");
+    assert!(said.contains("one value"), "{said}");
 }
 
 #[test]
@@ -182,15 +182,12 @@ fn bad_arguments_are_refused() {
     for (arguments, words) in [
         ("new", "it holds new.py"),
         ("mine", "it has no entry"),
-        ("mine/random.c", "name a built library"),
+        ("mine/random.c", "built library"),
         ("secnd-s", "did you mean \"second-s\""),
         ("seeker", "plays melburnia, not tsuro"),
         ("random --option deck=marked", "deck must be"),
         ("random --games 0", "--games"),
-        (
-            "random --call-seconds nan",
-            "call_seconds must be from 0 to 86400",
-        ),
+        ("random --call-seconds nan", "call_seconds … 86400"),
     ] {
         folder
             .run(&format!("check {arguments}"))

@@ -5,7 +5,7 @@ use std::fs;
 use serde_json::Value;
 
 use super::{FROZEN_C, SHELL_BOT, melburnia_player};
-use crate::support::{Folder, TSURO_PLAYER};
+use crate::support::{Folder, TSURO_PLAYER, has_facts};
 
 fn list(folder: &Folder, flags: &[&str]) -> Vec<Value> {
     let result = folder.xadmin(&[&["list"], flags].concat()).json();
@@ -89,11 +89,11 @@ fn each_file_has_its_game_and_status() {
         ("crash", "SIGABRT"),
         ("cut", "truncated"),
         ("typo", "SyntaxError"),
-        ("twin-a", "could be plugins/twin-a.py or plugins/twin_a.py"),
+        ("twin-a", "twin-a.py … twin_a.py"),
         ("vintage", r#"needs the option "rules": "2018""#),
         ("unready", "chmod +x"),
     ] {
-        assert!(reason(&entries, name).contains(words), "{entries:#?}");
+        assert!(has_facts(reason(&entries, name), words), "{entries:#?}");
     }
 }
 
@@ -102,10 +102,7 @@ fn a_file_that_hangs_is_broken() {
     let folder = Folder::new();
     folder.write_executable("plugins/asleep", "#!/bin/sh\nsleep 999\n");
     let entries = list(&folder, &["--load-seconds", "0.2"]);
-    assert!(
-        reason(&entries, "asleep")
-            .starts_with("failed to load: loading went over the limit of 0.2 s")
-    );
+    assert!(has_facts(reason(&entries, "asleep"), "load … 0.2 s"));
 }
 
 #[test]

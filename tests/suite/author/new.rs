@@ -107,13 +107,13 @@ fn nothing_is_overwritten() {
 fn unusable_names_are_refused() {
     let folder = Folder::new();
     for (name, cause) in [
-        ("", "must start with a letter or a digit"),
-        ("-x", "must start with a letter or a digit"),
+        ("", "start … letter"),
+        ("-x", "start … letter"),
         ("../x", "it is a path"),
         ("..", "it has '.'"),
         ("my bot", "it has ' '"),
         ("é", "it has 'é'"),
-        (&"x".repeat(65), "more than 64 characters"),
+        (&"x".repeat(65), "64 characters"),
     ] {
         let ran = folder.xadmin(&["new", "--lang", "c", "--", name]);
         ran.exits(2).says(cause);

@@ -83,8 +83,7 @@ fn brightspaces_rows_are_matched_only_by_a_name_that_is_the_only_one() {
     }
     let headings = "OrgDefinedId,Last Name,First Name,HW Points Grade <Numeric MaxPoints:4>,Mine\n";
     let by_name = "#2,O'Oak,Ash,‹4›,\n#1,Elm,Bo,,2\n#7,Elm,Bo,,\n#3,Fir,Cy,,4\n";
-    fills(&folder, &[headings, by_name].concat(), utf_8, &[])
-        .says("by name, and not by id: Ash O'Oak as 2");
+    fills(&folder, &[headings, by_name].concat(), utf_8, &[]).says("by name … Ash O'Oak … 2");
     let by_number = "#2,O'Oak,Ash,‹4›,\n#1,Elm,Bo,‹3›,2\n#7,Elm,Bo,,\n#3,Fir,Cy,‹1›,4\n";
     fills(
         &folder,
@@ -171,7 +170,7 @@ fn a_row_that_moodle_would_skip_is_left_and_told_of() {
     }
     let locked = "Identifier,Grade,Maximum Grade,Grade can be changed\nParticipant 1,,3,No\nParticipant 2,‹4›,3,Yes\n";
     fills(&folder, locked, utf_8, &[])
-        .says("left as they were: 1\n")
+        .says("left … : 1\n")
         .says("will skip them: 2\n");
     let scaled = "Identifier,Grade,Scale\nParticipant 1,,\"Fail\nPass\"\n";
     fills(&folder, scaled, utf_8, &[]).says("on a scale");

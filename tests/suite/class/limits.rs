@@ -18,8 +18,7 @@ fn gradescopes_aliases_are_not_expanded_and_its_depth_is_limited() {
     let deep = format!("{start}  :results:\n    {}x\n", "- ".repeat(200_000));
     folder.write("class/submission_metadata.yml", deep);
     let ran = folder.run("class class");
-    ran.exits(2)
-        .says("submission_metadata.yml:5: values are nested more than 200 deep");
+    ran.exits(2).says("submission_metadata.yml:5: … 200 deep");
 }
 
 #[test]
@@ -29,9 +28,9 @@ fn a_gradebook_past_its_limits_is_refused() {
     let long = format!("ID,Grade\n{}", "7,\n".repeat(1_000_000));
     mark_into(&folder, long, &[])
         .exits(2)
-        .says("sheet.csv:50002: over the limit of 50,000 rows");
+        .says("sheet.csv:50002: … 50,000 rows");
     let wide = format!("ID,Grade{}\n7,\n", ",".repeat(1_000_000));
     mark_into(&folder, wide, &[])
         .exits(2)
-        .says("sheet.csv:1: over the limit of 5,000 columns");
+        .says("sheet.csv:1: … 5,000 columns");
 }

@@ -74,7 +74,7 @@ fn a_repeated_shard_counts_once() {
     folder.write("s1", folder.read("s1").trim_end());
     let ran = merge(&folder, &["torn", "stub", "windows", "s1", "s2", "s2"]);
     whole.is_matched_by(&ran, &folder, "merged");
-    ran.says("shard 1/2 is given 2 times; only s1 counts");
+    ran.says("1/2 … 2 times … only s1");
 }
 
 #[test]
@@ -101,16 +101,16 @@ fn every_problem_is_named_and_nothing_is_written() {
     let ran = merge(&folder, &records.split(' ').collect::<Vec<_>>());
     ran.exits(2)
         .says("10 problems")
-        .says("shards 4-6,8 of 8 are missing")
-        .says("shard 2/8 is unfinished: s2 has 1 of its 2 games")
-        .says("s3 is damaged: game 11 is missing")
-        .says(r#"seeded1 does not belong with s1: the configuration differs in "seed""#)
-        .says("halves1 does not belong with s1: the number of shards differs (2 against 8)")
-        .says(r#"edited does not belong with s1: the strategy has changed for "a""#)
-        .says("knockout is not the record of a league")
-        .says("config.json:1: this is not a tournament record")
+        .says("4-6,8 … missing")
+        .says("2/8 … unfinished … s2 … 1 … 2")
+        .says("s3 … damaged … game 11")
+        .says(r#"seeded1 … s1 … "seed""#)
+        .says("halves1 … s1 … shards … 2 … 8")
+        .says(r#"edited … s1 … strategy … "a""#)
+        .says("knockout … not … league")
+        .says("config.json:1: … not … record")
         .says("cannot read absent")
-        .says(". is not a regular file");
+        .says(". is not … file");
     assert!(ran.stdout.is_empty() && !folder.join("merged").exists());
     merge(&folder, &["halves1"])
         .exits(2)

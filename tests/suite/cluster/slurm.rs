@@ -145,7 +145,7 @@ fn a_shard_that_never_gets_on_is_given_up_and_can_be_resumed() {
     folder.write("hooks", hooks);
     submit(&folder, &[])
         .exits(3)
-        .says("shard 2 played no game in 3 tries: node failure");
+        .says("shard 2 … 3 tries … node failure");
 
     folder.write("hooks", "");
     submit(&folder, &[]).exits(2).says("--resume");
@@ -170,10 +170,10 @@ fn a_record_torn_while_merging_is_resumed() {
 #[test]
 fn bad_input_in_a_shard_stops_the_run_at_once() {
     let cases = [
-        ("rm -f config.json", "shard 1: cannot read config.json"),
+        ("rm -f config.json", "shard 1 … config.json"),
         (
             "sed -i s/random/first-s/ config.json",
-            "shard 1 is not of this league",
+            "shard 1 … not … this league",
         ),
     ];
     for (change, why) in cases {
@@ -200,7 +200,7 @@ fn an_interrupt_cancels_the_job() {
     let whole = Unbroken::play(&folder, &league(1), &[]);
     let mut running = start_pending(&folder);
     let twin = run(command(&folder, &["config.json"]), "");
-    twin.exits(2).says("another run is already playing");
+    twin.exits(2).says("another run");
     assert_eq!(running.stop(Signal::SIGINT), Some(130));
     assert_eq!(folder.read("scancel.calls"), "1\n");
     whole.is_matched_by(&submit(&folder, &["--resume"]), &folder, "r.jsonl");
@@ -231,9 +231,7 @@ fn trouble_with_sbatch_is_explained() {
     folder.write("config.json", league(1).to_string());
     let mut without = command(&folder, &["config.json"]);
     without.env("PATH", folder.path());
-    run(without, "")
-        .exits(3)
-        .says("sbatch, which is not on PATH");
+    run(without, "").exits(3).says("sbatch … PATH");
     submit(&folder, &["--sbatch=time=5"])
         .exits(2)
         .says("a whole option");
@@ -281,8 +279,7 @@ fn a_nodes_missing_guard_is_told_and_slurm_is_asked_politely() {
         &folder,
         &["--sbatch=--quiet", "--sbatch=-Q", "--sbatch=-QpQ"],
     );
-    ran.succeeds()
-        .says("in shards 2-3, the node's kernel lacks a made-up guard");
+    ran.succeeds().says("shards 2-3 … a made-up guard");
     assert!(
         folder
             .read("sbatch.calls")

@@ -65,7 +65,7 @@ fn a_record_is_resumed_only_with_the_same_code_and_data() {
         folder.write(file, "2");
         let ran = folder.run("run config.json --record=r.jsonl --resume");
         if matters {
-            ran.exits(2).says("the strategy has changed for \"a\"");
+            ran.exits(2).says("changed … \"a\"");
         } else {
             ran.succeeds();
         }

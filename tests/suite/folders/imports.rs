@@ -53,9 +53,9 @@ fn a_dot_needs_no_init_file() {
 #[test]
 fn an_import_that_fails_names_what_the_hand_in_has() {
     for (import, told) in [
-        ("import agent", "Its own modules are bot, my_agent."),
-        ("import search", "Its own search is in my_agent/"),
-        ("import my_agent.serch", "no module 'serch'; it has search"),
+        ("import agent", "modules … bot, my_agent"),
+        ("import search", "search … my_agent/"),
+        ("import my_agent.serch", "'serch' … search"),
     ] {
         let folder = Folder::new();
         folder.write("ash/my_agent/__init__.py", "");

@@ -92,7 +92,7 @@ fn the_entry_is_named_or_the_only_one() {
     folder.write("ash/two.py", script("", "2"));
     attempt(&folder, named("ash"))
         .exits(2)
-        .says("could be one.py or two.py");
+        .says("one.py … two.py");
 
     folder.write("outside.py", script("", "5"));
     symlink("../outside.py", folder.join("ash/link.py")).unwrap();
@@ -100,10 +100,10 @@ fn the_entry_is_named_or_the_only_one() {
         let ran = attempt(&folder, json!({"strategy": "ash", "entry": entry}));
         ran.exits(2)
             .says("it has no file")
-            .says("link.py is a link that leads outside");
+            .says("link.py … outside");
     }
     let ran = attempt(&folder, json!({"strategy": "outside.py", "entry": "x"}));
-    ran.exits(2).says("is for a folder or a zip");
+    ran.exits(2).says("folder … zip");
 }
 
 #[test]
@@ -111,8 +111,7 @@ fn a_failed_build_is_that_entrants_load_fault() {
     let folder = Folder::new();
     folder.write("ash/bot.c", "int main(void) { return missing_name; }");
     let ran = attempt(&folder, json!({"strategy": "ash", "build": "cc bot.c"}));
-    ran.says("failed to load: its build failed: exited with status 1")
-        .says("missing_name");
+    ran.says("load … build … status 1").says("missing_name");
     let last = &ran.json()["standings"][1];
     assert_eq!((&last["name"], &last["forfeits"]), (&json!("a"), &json!(1)));
 }

@@ -3,7 +3,8 @@
 use super::{league, levels_after, named, record, script};
 use crate::support::Folder;
 
-const GAMES: u64 = 40;
+/// A script gets its launcher after 16 starts.
+const GAMES: u64 = 24;
 
 /// Leaves a mark wherever it can, and counts the marks that it finds. A child of its own goes on
 /// writing after its game.

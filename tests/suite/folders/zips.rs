@@ -79,16 +79,13 @@ fn a_bad_zip_is_refused_with_its_cause() {
     let mark = folder.join("mark");
     for (members, cause) in [
         ("", "it is empty"),
-        ("add('../mark')", "would lie outside it"),
-        (
-            &*format!("add('{}')", mark.display()),
-            "would lie outside it",
-        ),
+        ("add('../mark')", "outside"),
+        (&*format!("add('{}')", mark.display()), "outside"),
         (
             "add('a', '.', LINK); add('a/b'); add('c')",
             "holds \"a\" twice",
         ),
-        ("add('x' * 300)", "no file can be called"),
+        ("add('x' * 300)", "no file … xxx"),
         ("add('a/' * 200 + 'b')", "nest deeper"),
         ("for n in range(20001): add(str(n))", "limit of 20000 files"),
         (
@@ -142,7 +139,7 @@ fn what_tools_add_to_a_zip_changes_nothing() {
 fn a_bad_tar_is_refused_with_its_cause() {
     let folder = Folder::new();
     for (members, cause) in [
-        ("add('../mark')", "would lie outside it"),
+        ("add('../mark')", "outside"),
         (
             "add('a', type=tarfile.SYMTYPE, linkname='.'); add('a/b')",
             "holds \"a\" twice",

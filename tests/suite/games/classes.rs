@@ -119,7 +119,7 @@ fn listed_players_stop_at_a_break_and_the_mover_is_named() {
     let folder = nim(CARELESS);
     folder.write("odd.py", player("pass"));
     let ran = folder.play(&super::nim::config("league", &["one", "odd.py"]), &[]);
-    ran.exits(3).says("the move was made by \"b\"");
+    ran.exits(3).says("move … by \"b\"");
 }
 
 #[test]

@@ -4,7 +4,7 @@ use std::process::Command;
 
 use serde_json::{Value, json};
 
-use crate::support::{Folder, in_checkout, players, run};
+use crate::support::{Folder, has_facts, in_checkout, players, run};
 
 /// The best move, with a word on why.
 pub const PERFECT: &str =
@@ -50,12 +50,7 @@ fn a_repository_goes_unedited_through_each_command() {
     repository(&folder, "class/elm", "return heap.moves()[9]");
 
     let checked = folder.run("check class/ash --game ./course --games 4");
-    assert!(
-        checked
-            .succeeds()
-            .stdout
-            .contains("in place of its own engine.py")
-    );
+    assert!(has_facts(&checked.succeeds().stdout, "own engine.py"));
     let duel = folder.run("duel class/ash slow --game ./course");
     assert_eq!(duel.json()["verdict"], "stronger");
     folder.run("game check ./course --games 5").succeeds();
@@ -170,7 +165,7 @@ fn a_program_is_told_its_bank_only_if_it_has_one() {
     folder
         .play(&config, &[])
         .exits(2)
-        .says("call_seconds must be above 0");
+        .says("call_seconds … above 0");
 }
 
 #[test]

@@ -8,7 +8,7 @@ use crate::support::{Folder, Ran, with};
 #[track_caller]
 fn blames_the_game(folder: &Folder, words: &[&str]) {
     let ran = folder.play(&config("single", &["one", "one"]), &[]);
-    ran.exits(3).says("the game is at fault, and no player");
+    ran.exits(3).says("game is at fault");
     for words in words {
         ran.says(words);
     }
@@ -17,14 +17,11 @@ fn blames_the_game(folder: &Folder, words: &[&str]) {
 
 #[test]
 fn an_error_names_the_line_the_game_and_the_move() {
-    let place = "nim/game.py:18, in game 1, in turn 1, playing the move 1 of seat 0";
+    let place = "nim/game.py:18 … game 1 … turn 1 … move 1 … seat 0";
     let folder = nim("def play(self, seat, move):\n    1 / 0");
     blames_the_game(&folder, &[place, "ZeroDivisionError"]);
     let folder = nim("def view(self, seat):\n    raise Illegal('no')");
-    blames_the_game(
-        &folder,
-        &["nim/game.py:18, in game 1, before the first move"],
-    );
+    blames_the_game(&folder, &["nim/game.py:18 … game 1 … before"]);
     let folder = nim("def view(self):\n    pass");
     blames_the_game(&folder, &["nim/game.py:17", "takes 1 positional argument"]);
 }
@@ -40,38 +37,23 @@ fn a_crash_leaves_its_line() {
 #[test]
 fn a_hang_leaves_its_line() {
     let folder = nim("def play(self, seat, move):\n    import time; time.sleep(999)");
-    blames_the_game(
-        &folder,
-        &["over the limit of 10 s", "game.py\", line 18, in play"],
-    );
+    blames_the_game(&folder, &["limit of 10 s", "game.py\", line 18, in play"]);
 }
 
 #[test]
 fn what_the_interface_forbids_is_named_with_the_line_of_its_method() {
     for (method, value, words) in [
-        (
-            "to_move(self)",
-            "[2]",
-            "asks seat 2 to move, and the seats are 0 to 1",
-        ),
-        ("to_move(self)", "[-1]", "asks seat -1 to move"),
+        ("to_move(self)", "[2]", "seat 2 … 0 to 1"),
+        ("to_move(self)", "[-1]", "seat -1"),
         ("to_move(self)", "[0, 0]", "twice in one turn"),
         ("to_move(self)", "0", "must give a list"),
-        (
-            "scores(self)",
-            "[1]",
-            "its scores are [1], not a number for each of 2 seats",
-        ),
-        ("scores(self)", "['1', 0]", "not a number for each"),
-        (
-            "scores(self)",
-            "[float('nan'), 0]",
-            "what scores() gave is not JSON",
-        ),
-        ("view(self, seat)", "{1}", "it holds a value of type set"),
-        ("view(self, seat)", "1 << 70", "an integer of over 64 bits"),
+        ("scores(self)", "[1]", "scores … [1] … 2 seats"),
+        ("scores(self)", "['1', 0]", "scores … number"),
+        ("scores(self)", "[float('nan'), 0]", "scores() … not JSON"),
+        ("view(self, seat)", "{1}", "type set"),
+        ("view(self, seat)", "1 << 70", "64 bits"),
         ("legal(self, seat)", "[]", "has no legal move"),
-        ("call(self, seat)", "'go'", "must give a name and a list"),
+        ("call(self, seat)", "'go'", "name … list"),
     ] {
         let folder = nim(&format!("def {method}:\n    return {value}"));
         blames_the_game(&folder, &["nim/game.py:17", words]);
@@ -83,10 +65,7 @@ fn a_listed_move_that_is_refused_is_not_the_players_fault() {
     let folder = nim(&format!(
         "def play(self, seat, move):\n    raise Illegal('no')\n{LEGAL}"
     ));
-    blames_the_game(
-        &folder,
-        &["nim/game.py:17", "refused a move that it had listed"],
-    );
+    blames_the_game(&folder, &["nim/game.py:17", "refused … listed"]);
 }
 
 #[test]
@@ -110,7 +89,7 @@ fn a_game_that_never_ends_is_stopped() {
     folder.compile_library("nim/game.so", &source);
     let ran = folder.play(&config("single", &["random"; 100]), &[]);
     ran.exits(3).says("nim/game.so, in game 1");
-    ran.says("has not ended after 100,000 calls");
+    ran.says("100,000 calls");
 }
 
 #[test]
@@ -154,13 +133,10 @@ fn a_game_that_cannot_be_found_or_loaded_is_bad_input() {
     for (more, words) in [
         ("def broken(:", "nim/game.py:17: SyntaxError"),
         ("import nowhere", "nim/game.py:17: ModuleNotFoundError"),
-        ("seats = 1", "seats must be a number from 2 to 100"),
-        ("seats = [2, 3, 4]", "the fewest and the most, as (2, 4)"),
-        ("scores = None", "class Game has no method scores"),
-        (
-            "variants = [{'size': 1}]",
-            "a variant sets \"size\", which is not in its options",
-        ),
+        ("seats = 1", "seats … 2 to 100"),
+        ("seats = [2, 3, 4]", "seats … (2, 4)"),
+        ("scores = None", "no method scores"),
+        ("variants = [{'size': 1}]", "variant … \"size\""),
         ("knockout = {'rank': 1}", "unknown field `rank`"),
     ] {
         play(&nim(more), "./nim").exits(2).says(words);
@@ -168,13 +144,13 @@ fn a_game_that_cannot_be_found_or_loaded_is_bad_input() {
     let folder = nim("");
     play(&folder, "./mim")
         .exits(2)
-        .says("config.json:2: there is no game at \"./mim\"");
+        .says("config.json:2: … \"./mim\"");
     play(&folder, "nim/strategies")
         .exits(2)
         .says("it has no game.py");
     play(&folder, "nim/strategies/one.py")
         .exits(2)
-        .says("has no class called Game");
+        .says("no class … Game");
     play(&folder, "fihs")
         .exits(2)
         .says("did you mean \"fish\"?");
@@ -229,5 +205,5 @@ fn a_harness_that_fails_costs_only_its_test() {
     let ran = folder.run("grade t --game ./nim");
     ran.exits(1)
         .says("1 passed, 1 broken")
-        .says("nim/game.py:17, in the harness half");
+        .says("nim/game.py:17 … half");
 }

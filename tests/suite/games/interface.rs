@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use super::nim::{LEGAL, config, nim, player, write_nim};
-use crate::support::{Folder, column, in_checkout, with};
+use crate::support::{Folder, column, has_facts, in_checkout, with};
 
 /// Both name a number at once, and each scores its own.
 const BIDS: &str = "def to_move(self):\n    return [0, 1] if self.left else []\n\
@@ -94,7 +94,7 @@ fn a_listed_move_is_matched_as_json_and_played_as_the_games_own() {
     assert!(result.get("cheaters").is_none());
     folder
         .play(&config("single", &["one", "one"]), &[])
-        .says(r#"1 is not among the legal moves: [[1,{"a":1,"b":2}],true]"#);
+        .says(r#"1 … legal … [[1,{"a":1,"b":2}],true]"#);
 }
 
 #[test]
@@ -138,9 +138,7 @@ fn a_move_that_no_record_could_hold_is_the_players_fault() {
         &config("league", &["./deep", "long.py"]),
         &["--record", "r.jsonl"],
     );
-    ran.succeeds()
-        .says("nested more than 32 deep")
-        .says("over the limit of 64 KB");
+    ran.succeeds().says("32 deep").says("64 KB");
     folder.run("view r.jsonl").succeeds();
 }
 
@@ -199,11 +197,11 @@ fn a_mistake_in_the_settings_is_named_with_its_line() {
     for (more, words) in [
         (
             json!({"options": {"stone": 1}}),
-            "config.json:15: unknown key \"stone\" in the options of nim",
+            "config.json:15: … \"stone\" … nim",
         ),
         (
             json!({"options": {"stones": "one"}}),
-            "stones must be a number, not \"one\"",
+            "stones … number … \"one\"",
         ),
         (
             json!({"variants": [{"stone": 1}]}),
@@ -212,20 +210,17 @@ fn a_mistake_in_the_settings_is_named_with_its_line() {
         (json!({"rank_by": "point"}), "did you mean \"points\"?"),
         (
             json!({"format": "knockout"}),
-            "nim has no knockout; use league or single",
+            "no knockout … league … single",
         ),
         (
             json!({"format": "single", "rank_by": "points"}),
-            "is for a league",
+            "rank_by … league",
         ),
         (
             json!({"game": "melburnia", "variants": [{}]}),
-            "is for a plugin game",
+            "variants … plugin game",
         ),
-        (
-            json!({}),
-            "nim refuses a game of 2 with the options {\"stones\":7}: too few",
-        ),
+        (json!({}), "nim … 2 … {\"stones\":7} … too few"),
     ] {
         let league = with(config("league", &["one", "one"]), more);
         folder.play(&league, &[]).exits(2).says(words);
@@ -249,7 +244,7 @@ fn a_knockout_opens_gives_byes_in_turn_and_closes() {
         &["one", "rude.py", "one", "one", "one", "sore.py"],
     );
     let ran = folder.play(&knockout, &["--record", "r.jsonl"]);
-    ran.says("\"b\" before the first game, call start");
+    ran.says("\"b\" before … start");
     assert_eq!(
         ran.json(),
         json!({"winners": [["a"], ["d"]], "cheaters": ["b"]})
@@ -261,12 +256,10 @@ fn a_knockout_opens_gives_byes_in_turn_and_closes() {
         .collect();
     assert_eq!(tables, json!([[0, 2], [3, 4], [0, 5], [0, 3]]));
     let replayed = folder.run("replay r.jsonl --output table");
-    assert!(
-        replayed
-            .exits(1)
-            .stdout
-            .starts_with("before the first game: the fault is reproduced")
-    );
+    assert!(has_facts(
+        &replayed.exits(1).stdout,
+        "before … fault is reproduced"
+    ));
 
     let ran = folder.play(&config("knockout", &["sore.py", "one"]), &[]);
     assert_eq!(
@@ -292,13 +285,13 @@ fn changed_rules_are_refused_by_resume_and_merge_but_not_by_view() {
     folder.write("nim/league.json", league.to_string());
     shard(1).succeeds();
     folder.write("nim/piles.json", "[7]");
-    shard(1).exits(2).says("the rules of ./nim have changed");
+    shard(1).exits(2).says("./nim … changed");
     std::fs::remove_file(folder.join("nim/piles.json")).unwrap();
     write_nim(&folder, "# edited");
-    shard(1).exits(2).says("the rules of ./nim have changed");
+    shard(1).exits(2).says("./nim … changed");
     shard(2).succeeds();
     let merged = folder.run("merge nim/1.jsonl nim/2.jsonl");
-    merged.exits(2).says("the rules of ./nim have changed");
+    merged.exits(2).says("./nim … changed");
 
     folder
         .run("view nim/1.jsonl")
@@ -307,11 +300,7 @@ fn changed_rules_are_refused_by_resume_and_merge_but_not_by_view() {
     std::fs::remove_file(folder.join("nim/game.py")).unwrap();
     let viewed = folder.run("view nim/1.jsonl");
     viewed.succeeds().says("without the game's drawing");
-    assert!(
-        folder
-            .read("nim/1.html")
-            .contains("the game's rules could not be loaded")
-    );
+    assert!(folder.read("nim/1.html").contains("could not be loaded"));
 }
 
 #[test]

@@ -37,15 +37,13 @@ fn a_whole_terms_tests_get_one_note_or_a_subfolder() {
         program(&folder, team, &format!("echo '{FIRSTS_RESULT}'"));
     }
     let ran = folder.run("fest class --timeout 60");
-    ran.says("rejected 3 tests for other harnesses, such as a/4/1")
+    ran.says("rejected 3 … harnesses … a/4/1")
         .says("--tests names");
     assert_eq!(ran.stderr.lines().count(), 1, "{}", ran.stderr);
 
     symlink("../a/6", folder.join("class/c/6")).unwrap();
     let ran = folder.run("fest class --timeout 60 --tests 6/Tests");
-    let result = ran
-        .says("skipped c/6/Tests: the team has no such folder")
-        .json();
+    let result = ran.says("skipped c/6/Tests").json();
     assert_eq!(column(&result["teams"], "valid_tests"), json!([2, 2, 0]));
     assert_eq!(column(&result["teams"], "rejected"), json!([[], [], []]));
     assert_eq!(column(&result["teams"], "passed"), json!([2, 2, 2]));
@@ -60,7 +58,7 @@ fn a_teams_many_rejections_are_counted() {
     folder
         .run("fest class -- cat")
         .exits(2)
-        .says("rejected 3 more tests of a");
+        .says("rejected 3 more … of a");
 }
 
 #[test]
@@ -94,10 +92,7 @@ fn staff_tests_count_apart_and_must_be_right() {
     );
 
     pair(&folder, "class/ours/3", "1", "2");
-    folder
-        .run(fest)
-        .exits(2)
-        .says("your own test staff/3 is rejected: wrong");
+    folder.run(fest).exits(2).says("staff/3 … rejected … wrong");
 }
 
 #[test]

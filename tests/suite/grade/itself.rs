@@ -49,7 +49,7 @@ fn each_test_finds_its_harness() {
         .run("grade new --bless")
         .exits(1)
         .says("say so with --harness")
-        .says("new/rules/1: invalid output: not blessed: the output is empty");
+        .says("new/rules/1: … not blessed … empty");
     assert_eq!(folder.read("new/board-tests/1-out.json").trim(), red);
     assert!(!folder.join("new/rules/1-out.json").exists());
     folder.write("new/rules/1-out.json", "");
@@ -127,15 +127,12 @@ fn bad_usage_is_refused_before_anything_runs() {
     pair(&folder, "t/1", "1", "1");
     folder.write("empty/notes.txt", "");
     for (words, cause) in [
-        ("grade empty", "no tests found in empty"),
+        ("grade empty", "no tests … empty"),
         ("grade nowhere", "cannot read nowhere"),
-        ("grade t -- ./missing", "there is no program ./missing"),
+        ("grade t -- ./missing", "no program ./missing"),
         ("grade t -- empty/notes.txt", "is not executable"),
-        ("grade t --timeout NaN", "write a number of seconds"),
-        (
-            "grade t --visibility secrte=hidden",
-            "no test has secrte in its path",
-        ),
+        ("grade t --timeout NaN", "seconds"),
+        ("grade t --visibility secrte=hidden", "no test … secrte"),
         ("grade t --junit empty", "cannot write empty"),
         ("fest empty", "there are no teams"),
         ("fest .", "no valid tests"),
@@ -150,10 +147,7 @@ fn a_script_of_the_other_game_is_not_blessed() {
     let seeker = in_checkout("plugins/melburnia/strategies/seeker.py");
     let strategies = [seeker.to_str().unwrap(), "first-s", "first-s"];
     folder.write("t/1-in.json", players(&strategies).to_string());
-    folder
-        .run("grade t --bless")
-        .exits(1)
-        .says("seems to be written for melburnia");
+    folder.run("grade t --bless").exits(1).says("for melburnia");
     assert!(!folder.join("t/1-out.json").exists());
 }
 
@@ -288,5 +282,5 @@ fn a_refusal_leads_with_its_first_problem_or_the_right_harness() {
         .exits(1)
         .says(r#"refuses 1-in.json:1: player "a""#)
         .says("(and 2 more problems)")
-        .says("for the board harness, not the tournament harness");
+        .says("board harness … tournament harness");
 }

@@ -63,12 +63,10 @@ fn the_limit_and_the_budget_stop_a_program_and_reports_are_still_written() {
     pair(&folder, "t/1", "1", "1");
     pair(&folder, "t/2", "1", "1");
     let ran = folder.run("grade t --timeout 0.05 -- sleep 999");
-    ran.exits(1)
-        .says("t/2: timed out: over the limit of 0.05 s");
+    ran.exits(1).says("t/2: timed out … 0.05 s");
     let ran =
         folder.run("grade t -j1 --timeout 999 --budget 0.3 --gradescope r/r.json -- sleep 999");
-    ran.exits(1)
-        .says("t/2: timed out: not run, because the budget");
+    ran.exits(1).says("t/2: timed out … not run … budget");
     assert!(folder.read("r/r.json").contains("\"score\": 0.0"));
 }
 

@@ -117,8 +117,8 @@ fn what_cannot_be_shrunk_is_explained() {
         pair(&folder, &format!("t/{name}"), input, expected);
     }
     let ran = folder.run("grade t --shrink small --oracle cat -- head -n1");
-    ran.says("t/2 was not shrunk: the program agrees")
-        .says("t/3 was not shrunk: the program is right");
+    ran.says("t/2 … not shrunk … agrees")
+        .says("t/3 … not shrunk … right");
     assert_eq!(
         shrunk(&ran)
             .iter()
@@ -131,7 +131,7 @@ fn what_cannot_be_shrunk_is_explained() {
         .says("--oracle names a program");
     folder
         .run("grade t/2 --shrink small --oracle false -- cat")
-        .says("the oracle has no answer: the program exited with status 1");
+        .says("oracle … status 1");
     assert_eq!(folder.join("small").read_dir().unwrap().count(), 0);
     for words in [
         "--shrink small",
@@ -149,9 +149,6 @@ fn a_run_that_the_budget_cuts_short_is_not_taken_for_a_failure() {
     pair(&folder, "t/1", "[1, 2]", "[1, 2]");
     let words = "grade t --timeout 900 --shrink small --shrink-budget 0.3 --oracle cat -- ./slow";
     let ran = folder.run(words);
-    assert_eq!(
-        shrunk(ran.says("when its time was up"))[0]["finished"],
-        false
-    );
+    assert_eq!(shrunk(ran.says("time was up"))[0]["finished"], false);
     assert_eq!(folder.read("small/1-in.json"), "[1, 2]\n");
 }

@@ -95,7 +95,7 @@ fn a_refusal_names_the_line_and_the_cause() {
         (
             "tiles",
             "[0,0,\"A\"]\n\n[35,0,\"A\"]".to_owned(),
-            "<stdin>:3: 35 is not a tile index",
+            "<stdin>:3: 35 … tile",
         ),
         (
             "tiles",
@@ -113,22 +113,18 @@ fn a_refusal_names_the_line_and_the_cause() {
             r#"["a", "b", "a"]"#.to_owned(),
             r#""a" is used twice"#,
         ),
-        (
-            "ref",
-            r#"["a", "b", 3]"#.to_owned(),
-            "is not an array of names",
-        ),
+        ("ref", r#"["a", "b", 3]"#.to_owned(), "array of names"),
         (
             "ref",
             r#"["a", "b", "c"] []"#.to_owned(),
             "there is more after",
         ),
         ("board", " ".to_owned(), "the input is empty"),
-        ("board", format!("[{BOARD}]"), "wrapped in an extra array"),
+        ("board", format!("[{BOARD}]"), "extra array"),
         (
             "board",
             format!("{BOARD}\n[\"blue\",[0,0]]"),
-            ":2: blue moves, but is not on the board",
+            ":2: blue … not on the board",
         ),
         (
             "board",

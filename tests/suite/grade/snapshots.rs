@@ -15,11 +15,11 @@ fn any_named_input_gets_a_partner_and_is_a_test_from_then_on() {
     folder
         .run("grade t")
         .exits(2)
-        .says("skipped t/mel-in.json: there is no mel-out.json");
+        .says("skipped t/mel-in.json … mel-out.json");
     let ran = folder.run("grade t --bless");
     ran.succeeds()
         .says("created t/mel-out.json")
-        .says("skipped t/league.json: to make a test of it, name it");
+        .says("skipped t/league.json … name it");
     assert!(!ran.stderr.contains("package"));
     folder
         .run("grade t/league.json --bless")
@@ -35,7 +35,7 @@ fn any_named_input_gets_a_partner_and_is_a_test_from_then_on() {
     folder
         .run("grade t/mel.json --bless")
         .exits(2)
-        .says("cannot be paired with t/mel-out.json");
+        .says("paired … t/mel-out.json");
     folder
         .run("grade t/mel --junit t/league.json")
         .exits(2)
@@ -73,7 +73,7 @@ fn a_changed_strategy_fails_at_its_first_changed_move_though_the_result_is_the_s
         "t/1-moves.out.json",
         folder.read("t/1-moves.out.json") + "7",
     );
-    grade("").exits(1).says("there came no more moves");
+    grade("").exits(1).says("no more moves");
     let renamed = folder
         .read("t/1-moves.out.json")
         .replace("initial", "first");
@@ -112,7 +112,7 @@ fn a_plugin_games_league_has_moves_too() {
     folder
         .run("grade . --timeout 60")
         .exits(1)
-        .says("league: wrong: the first move that differs");
+        .says("league: wrong … first move");
 }
 
 #[test]

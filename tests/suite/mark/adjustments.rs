@@ -130,34 +130,16 @@ fn a_sheet_is_read_as_spreadsheets_save_it() {
 fn a_mistake_in_the_sheet_is_named_with_its_line_before_anything_runs() {
     let folder = class(Value::Null);
     for (sheet, complaint) in [
-        (
-            "id,stlye\n",
-            r#":1: unknown column "stlye"; did you mean "style"?"#,
-        ),
-        (
-            "id,style,Style\n",
-            r#":1: the column "Style" is there twice"#,
-        ),
-        ("student,style\n", r#":1: no column is headed "id""#),
-        (
-            "id,style\n101,1\n\n110,1\n",
-            r#":4: no hand-in has the id "110""#,
-        ),
-        (
-            "id,style\n101,1\n101,2\n",
-            r#":3: the id "101" is used twice"#,
-        ),
-        ("id,style\n,1\n", ":2: this row has no id"),
-        (
-            "id,style\n101,35\n",
-            r#":2: "style" must be a number from 0 to 5"#,
-        ),
-        ("id,style\n101,NaN\n", r#":2: "style" must be a number"#),
-        ("id,style\n101,3,5\n", r#":2: "5" is under no heading"#),
-        (
-            "id,days_late\n101,-1\n",
-            r#":2: "days_late" must be a number"#,
-        ),
+        ("id,stlye\n", r#":1: … "stlye" … "style""#),
+        ("id,style,Style\n", r#":1: … "Style" … twice"#),
+        ("student,style\n", r#":1: no column … "id""#),
+        ("id,style\n101,1\n\n110,1\n", r#":4: no hand-in … "110""#),
+        ("id,style\n101,1\n101,2\n", r#":3: … "101" … twice"#),
+        ("id,style\n,1\n", ":2: … no id"),
+        ("id,style\n101,35\n", r#":2: "style" … 0 to 5"#),
+        ("id,style\n101,NaN\n", r#":2: "style" … number"#),
+        ("id,style\n101,3,5\n", r#":2: "5" … no heading"#),
+        ("id,days_late\n101,-1\n", r#":2: "days_late" … number"#),
     ] {
         folder.write("sheet.csv", sheet);
         let ran = mark(&folder, "class --adjustments sheet.csv");

@@ -3,8 +3,9 @@
 use std::fs;
 
 use super::*;
-use crate::support::eventually;
 use nix::sys::signal::Signal;
+
+use crate::support::{eventually, has_facts};
 
 #[test]
 fn only_what_changed_is_played_again() {
@@ -134,7 +135,10 @@ fn a_player_that_never_answers_is_not_waited_for_in_every_game() {
     let house = json!({"game": "connect-four", "rounds": 5000, "limits": {"call_seconds": 0.05}, "players": players});
     folder.write("house.json", house.to_string());
     hand_in(&folder, "class/ash", "hanging");
-    assert!(rows(&folder, "class")[0].contains("0,0,\"it made no move in its first 10 games"));
+    assert!(has_facts(
+        &rows(&folder, "class")[0],
+        ",0,0, … no move … 10 games"
+    ));
 }
 
 #[test]

@@ -1,7 +1,7 @@
 //! `--one`, and what happens when it is forgotten or misplaced.
 
 use super::*;
-use crate::support::{Folder, zipped};
+use crate::support::{Folder, has_facts, zipped};
 
 fn results(folder: &Folder, words: &str) -> Value {
     mark(folder, &format!("{words} --one --gradescope results.json")).succeeds();
@@ -17,18 +17,10 @@ fn a_hand_in_and_a_class_are_not_taken_for_each_other() {
     folder.write("export.zip", zipped(export));
     folder.write("half/main.py", SUMS);
     for (words, status, hint) in [
-        ("class/ash", 2, "for one, add --one"),
-        ("half", 0, "for one, add --one"),
-        (
-            "class --one",
-            0,
-            "if class is a whole class, leave out --one",
-        ),
-        (
-            "export.zip --one",
-            2,
-            "2 hand-ins from Canvas; leave out --one",
-        ),
+        ("class/ash", 2, "add --one"),
+        ("half", 0, "add --one"),
+        ("class --one", 0, "leave out --one"),
+        ("export.zip --one", 2, "2 hand-ins … Canvas … --one"),
     ] {
         mark(&folder, words).exits(status).says(hint);
     }
@@ -57,7 +49,7 @@ fn a_misspelt_name_of_hidden_tests_never_passes_in_silence() {
     ] {
         mark(&folder, words)
             .exits(status)
-            .says(r#"no test has "secrets" in its path"#)
+            .says(r#"no test … "secrets""#)
             .says(r#"did you mean "secret"?"#);
     }
 }
@@ -81,7 +73,7 @@ fn what_was_earned_within_the_budget_is_reported() {
     assert_eq!(report["score"], 2.5);
     for test in report["tests"].as_array().unwrap() {
         let output = test["output"].as_str().unwrap();
-        assert!(output.contains("the budget for the whole run"), "{output}");
+        assert!(output.contains("budget"), "{output}");
     }
     let kept = folder.join("out/cache").read_dir().unwrap().flatten();
     for text in kept.filter_map(|file| std::fs::read_to_string(file.path()).ok()) {
@@ -103,14 +95,11 @@ fn the_budget_ends_a_gauntlet_and_a_build() {
     );
     let report = results(&folder, "mine --budget 10");
     let output = report["tests"][0]["output"].as_str().unwrap();
-    assert!(
-        output.contains("of 200000 games, and the rest count as lost"),
-        "{output}"
-    );
+    assert!(has_facts(output, "200000 games … lost"), "{output}");
     assert_eq!(report["score"], 0.0);
 
     let folder = course(json!({"build": "sleep 9999", "parts": [part("sums")]}));
     hand_in(&folder, "mine", "right");
     let output = results(&folder, "mine --budget 1")["tests"][0]["output"].to_string();
-    assert!(output.contains("its build failed: the budget"), "{output}");
+    assert!(has_facts(&output, "build … budget"), "{output}");
 }

@@ -44,7 +44,7 @@ fn a_league_says_whose_points_more_games_could_change() {
     assert!(!ran.succeeds().stderr.contains("settled"), "{}", ran.stderr);
 
     folder.write("class/fir.py", tiring(4));
-    let note = r#"the part "rank" is not settled: more games could change the points of ash, fir;"#;
+    let note = r#""rank" … not settled … of ash, fir;"#;
     for _ in ["played", "remembered"] {
         mark(&folder, "class").succeeds().says(note);
     }

@@ -37,10 +37,10 @@ fn a_sheet_from_canvas_changes_only_in_its_marks() {
     folder
         .xadmin(&words)
         .succeeds()
-        .says("hand-ins with no row in the gradebook: 10\n")
-        .says("rows with no hand-in, left as they were: 9\n")
-        .says("rows whose earlier mark was replaced: 8\n")
-        .says("is out of 6, and the marks are out of 5");
+        .says("no row … : 10\n")
+        .says("no hand-in … : 9\n")
+        .says("replaced: 8\n")
+        .says("out of 6 … out of 5");
     assert_eq!(folder.read("marks/gradebook.csv"), sheet("5", "2.5"));
     assert_eq!(folder.read("book.csv"), sheet("", "\"1.00\""));
 }
@@ -50,8 +50,7 @@ fn an_excused_student_stays_excused() {
     let folder = canvas();
     folder.write("book.csv", "ID,Grade\n7,5.00\n8,EX\n");
     let ran = mark(&folder, "class --gradebook book.csv");
-    ran.succeeds()
-        .says("excused in the gradebook, and left so: 8\n");
+    ran.succeeds().says("excused … : 8\n");
     assert!(!ran.stderr.contains("replaced"), "{}", ran.stderr);
     assert_eq!(folder.read("marks/gradebook.csv"), "ID,Grade\n7,5\n8,EX\n");
 }
@@ -86,23 +85,14 @@ fn a_sheet_from_moodle_is_filled_in_any_language() {
 fn a_sheet_that_cannot_be_filled_is_refused_before_anything_runs() {
     let folder = canvas();
     for (sheet, complaint) in [
-        (
-            CANVAS,
-            r#"book.csv:1: several columns could take the marks; name one with --mark-column: "Quiz (5)", "Sums"#,
-        ),
-        (
-            "Name,Grade\nAsh,\n",
-            "name the one that holds the ids with --id-column",
-        ),
-        (
-            "ID,Grade\n70,\n",
-            r#"no hand-in's id, such as "7", is in the column "ID""#,
-        ),
+        (CANVAS, r#"book.csv:1: … --mark-column … "Quiz (5)", "Sums"#),
+        ("Name,Grade\nAsh,\n", "--id-column"),
+        ("ID,Grade\n70,\n", r#""7" … column "ID""#),
         (
             "Name,ID,Grade\nAsh,7,\nTwo,8\n",
-            "book.csv:3: this row has 2 cells, and the heading has 3",
+            "book.csv:3: … 2 cells … 3",
         ),
-        ("PK\x03\x04", "this is a workbook; save it as CSV"),
+        ("PK\x03\x04", "workbook … CSV"),
     ] {
         folder.write("book.csv", sheet);
         mark(&folder, "class --gradebook book.csv")

@@ -166,7 +166,7 @@ fn a_lone_file_stands_in_only_for_what_it_can_be() {
 #[test]
 fn a_corrupt_file_in_the_zip_of_a_class_costs_only_itself() {
     let folder = course_of(&["sums"]);
-    let lost = "could not be unpacked from the class's zip";
+    let lost = "could not be unpacked";
     for joint in ["/", "_9_", "_assignsubmission_file/"] {
         let name = |id: u32, file: &str| format!("s_{id}{joint}{file}");
         let mut zip = zipped([

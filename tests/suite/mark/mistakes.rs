@@ -64,21 +64,13 @@ fn a_class_that_cannot_be_read_is_named() {
     folder.write("torn.zip", "PK");
     folder.write("nobody/.DS_Store", "");
     for (class, complaint) in [
-        ("torn.zip", "cannot read torn.zip: it is damaged"),
-        ("nobody", "there are no hand-ins in nobody"),
-        (
-            "left.py",
-            "left.py is neither a folder of hand-ins nor a zip",
-        ),
-        (
-            "sums --out sums",
-            "--out must not be the folder of the hand-ins",
-        ),
+        ("torn.zip", "torn.zip … damaged"),
+        ("nobody", "no hand-ins … nobody"),
+        ("left.py", "left.py … folder … zip"),
+        ("sums --out sums", "--out … hand-ins"),
     ] {
         mark(&folder, class).exits(2).says(complaint);
     }
     let swapped = folder.run("mark torn.zip nobody");
-    swapped
-        .exits(2)
-        .says("name that first, and then the hand-ins");
+    swapped.exits(2).says("first … hand-ins");
 }

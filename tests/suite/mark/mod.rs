@@ -18,7 +18,7 @@ mod slips;
 mod store;
 mod unearned;
 
-use std::io::{Cursor, Write};
+use std::io::Cursor;
 
 use serde_json::{Value, json};
 

@@ -20,7 +20,7 @@ fn a_class_joins_a_league_whose_standings_are_a_sheet() {
     ];
     folder.write("class.zip", zipped(files));
     let ran = folder.run("run league.json --class class.zip --output csv");
-    ran.succeeds().says("note: =Elm, Jr: it has no entry");
+    ran.succeeds().says("=Elm, Jr: … no entry");
     snapshot("standings", &ran.stdout);
     folder
         .run("run league.json")
@@ -64,7 +64,7 @@ fn a_fest_reads_a_zip_from_canvas() {
     ];
     folder.write("class.zip", zipped(files));
     let ran = folder.run("fest class.zip --program 6/xrules -- cat");
-    let teams = ran.says("oak has no program: it is damaged").json()["teams"].clone();
+    let teams = ran.says("oak … no program … damaged").json()["teams"].clone();
     let passed = teams
         .as_array()
         .unwrap()

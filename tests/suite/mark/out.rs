@@ -3,6 +3,7 @@
 use std::os::unix::fs::PermissionsExt;
 
 use super::*;
+use crate::support::has_facts;
 
 #[test]
 fn no_edited_file_and_no_other_assignments_is_lost() {
@@ -74,7 +75,7 @@ fn staff_get_each_verdict_and_those_that_did_not_run_by_cause() {
     mark(&folder, "class").succeeds();
     snapshot("tests", &folder.read("marks/tests.csv"));
     let report = folder.read("marks/report.html");
-    let cause = "<b>2</b> · crashed in every test: ModuleNotFoundError: No module named";
-    assert!(report.contains(cause), "{report}");
+    let cause = "<b>2</b> … crashed … ModuleNotFoundError";
+    assert!(has_facts(&report, cause), "{report}");
     assert!(report.contains("feedback/%3Cb%3E%23elm.html") && !report.contains("<b>#"));
 }

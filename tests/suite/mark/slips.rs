@@ -7,7 +7,7 @@ use crate::support::{Folder, players, run, zipped};
 fn a_player_tried_in_the_wrong_game_is_sent_to_its_own() {
     let folder = Folder::new();
     folder.write("mine.py", player("return 3 if view['columns'] else None"));
-    let advice = "legal first move in connect-four, so use --game connect-four";
+    let advice = "use --game connect-four";
     let duel = folder.run("duel mine.py random");
     assert!(!duel.exits(2).says(advice).stderr.contains("melburnia"));
     folder.run("check mine.py").exits(1).says(advice);
@@ -29,7 +29,7 @@ fn a_player_of_a_lecturers_game_is_sent_to_that_folder() {
 fn a_tournament_in_which_nobody_plays_says_why() {
     let folder = Folder::new();
     folder.write("mine.py", player("return 3"));
-    let unnamed = r#"the game is tsuro, because the configuration has no "game""#;
+    let unnamed = r#"tsuro … no "game""#;
     let two = folder.play(&players(&["mine.py"; 2]), &[]);
     two.says("needs 3 players").says(unnamed);
     assert_eq!(two.json(), json!({"winners": [["a", "b"]]}));
@@ -42,7 +42,7 @@ fn a_duel_says_when_it_has_measured_only_faults() {
     folder.write("bad.py", player("raise ValueError"));
     let words = "duel bad.py random --game connect-four --max-games 4";
     let ran = folder.run(words);
-    ran.succeeds().says("bad.py forfeited 4 of 4 games");
+    ran.succeeds().says("bad.py forfeited 4 of 4");
     assert!(!ran.stderr.contains("random forfeited"));
 }
 
@@ -87,7 +87,5 @@ fn the_files_of_a_game_are_named_as_the_user_reaches_them() {
         .unwrap()
         .set_modified(later)
         .unwrap();
-    resume()
-        .exits(2)
-        .says(&format!("changed since the record was written: {rules}\n"));
+    resume().exits(2).says(&format!("changed … : {rules}\n"));
 }

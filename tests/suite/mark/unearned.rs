@@ -33,8 +33,7 @@ fn players_that_never_move_do_not_share_first_place() {
     folder.write("class/ash.py", player("return 'left'"));
     folder.write("class/elm.py", player("raise ValueError"));
     let ran = mark(&folder, "class");
-    ran.succeeds()
-        .says("2 of 2 hand-ins fared alike: made no legal move");
+    ran.succeeds().says("2 of 2 … no legal move");
     assert_eq!(figures(&folder), ["ash,0,0", "elm,0,0"]);
 }
 
@@ -45,7 +44,7 @@ fn a_house_player_that_crashes_is_the_staffs_mistake() {
     folder.write("left.py", player("return lgeal[0]"));
     mark(&folder, "class")
         .exits(2)
-        .says(r#"the house player "left" raised an error: NameError"#);
+        .says(r#"house player "left" … NameError"#);
 }
 
 #[test]
@@ -58,7 +57,7 @@ fn staff_are_told_of_what_nearly_all_fail() {
     hand_in(&folder, "class/elm", "wrong");
     let ran = mark(&folder, "class");
     ran.succeeds()
-        .says(r#""sums", for 2 of 2 hand-ins fared alike: failed the test sums/1"#)
-        .says(r#""house", for 2 of 2 hand-ins fared alike: it has no file "plyer.py""#);
+        .says(r#""sums" … 2 of 2 … sums/1"#)
+        .says(r#""house" … 2 of 2 … "plyer.py""#);
     assert!(!ran.stderr.contains("sums/2"));
 }

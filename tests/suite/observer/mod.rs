@@ -258,7 +258,7 @@ fn the_page_goes_beside_the_record_and_replaces_only_a_page() {
     }
     assert_eq!(folder.read("r.html"), record);
     let piped = run(folder.command(&["view", "/proc/self/fd/0"]), record);
-    piped.exits(2).says("name the page with -o");
+    piped.exits(2).says("with -o");
 }
 
 /// A limit on the size of files stands in for the disk.

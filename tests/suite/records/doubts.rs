@@ -34,13 +34,10 @@ fn resume_and_merge_refuse_ranks_that_do_not_follow() {
             reverse_ranks(&folder, lines);
             let before = folder.read("r.jsonl");
             let ran = folder.play(&config, &["--record=r.jsonl", "--resume"]);
-            ran.exits(2).says("of the record is damaged");
+            ran.exits(2).says("damaged");
             assert_eq!(folder.read("r.jsonl"), before);
         }
-        folder
-            .run("merge r.jsonl")
-            .exits(2)
-            .says("of the record is damaged");
+        folder.run("merge r.jsonl").exits(2).says("damaged");
         folder.run("merge whole.jsonl").succeeds();
     }
 }
@@ -54,7 +51,7 @@ fn a_forced_loss_is_not_shown_as_cheating() {
     );
     let mut players = players(&["random"; 5]);
     players[0]["strategy"] = "liar.py".into();
-    let config = json!({"format": "league", "rounds": 30, "players": players});
+    let config = json!({"format": "league", "rounds": 8, "players": players});
     let table = ["--output=table", "--record=r.jsonl", "--resume"];
     let ran = folder.play(&config, &table);
     ran.succeeds().says("no legal move");

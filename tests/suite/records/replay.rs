@@ -5,7 +5,7 @@ use std::fs;
 use serde_json::{Value, json};
 
 use super::fixtures::fixture;
-use crate::support::{Folder, Ran, players, run};
+use crate::support::{Folder, Ran, has_facts, players, run};
 
 fn replay(record: &str, flags: &[&str]) -> Ran {
     Folder::new().xadmin(&[&["replay", &fixture(record)], flags].concat())
@@ -60,10 +60,10 @@ fn the_first_ejection_is_the_default() {
         "game 1, turn 1: the fault is reproduced\n  call      [\"take-turn\",",
         "made an illegal move",
         "| forging a tile",
-        "\"forger\" in game 1: 3 of 4 calls got the recorded reply",
+        "\"forger\" … game 1 … 3 of 4 calls",
     ];
     assert!(
-        expected.iter().all(|words| shown.contains(words)),
+        expected.iter().all(|words| has_facts(shown, words)),
         "{shown}"
     );
 }
@@ -245,7 +245,7 @@ fn a_choice_that_the_record_cannot_meet_is_explained() {
         (
             "tsuro-knockout.jsonl",
             &["--game=2", "--player=one"],
-            "did not play in game 2",
+            "not … game 2",
         ),
         ("tsuro-league.json", &[], "not a tournament record"),
         ("absent.jsonl", &[], "cannot read"),

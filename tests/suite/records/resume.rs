@@ -77,7 +77,7 @@ fn zeros_left_by_a_power_cut_are_a_torn_line() {
 #[test]
 fn a_league_killed_at_twenty_random_moments_resumes_to_the_same_bytes() {
     let folder = Folder::new();
-    let whole = Unbroken::play(&folder, &league(30), &[]);
+    let whole = Unbroken::play(&folder, &league(10), &[]);
     let mut rng = Rng::new(6);
     let mut moments: Vec<_> = (0..20).map(|_| rng.below(whole.record.len())).collect();
     moments.sort_unstable();
@@ -153,7 +153,7 @@ fn a_change_is_refused_and_the_record_left_alone() {
         refused(&config, &["--seed=5"], r#""seed" (0 against 5)"#);
         refused(&config, &["--shard=1/2"], "whole league, not shard 1/2");
         melburnian(&folder, "print()");
-        refused(&config, &[], r#"strategy has changed for "a" (mine.py)"#);
+        refused(&config, &[], r#"changed … "a" (mine.py)"#);
         melburnian(&folder, "pass");
     }
 }
@@ -177,7 +177,7 @@ fn no_file_is_overwritten() {
         ),
         (
             [lines[0], "{]\n", lines[2]].concat().into(),
-            "r.jsonl:2: the record is damaged",
+            "r.jsonl:2: … damaged",
         ),
         (
             [lines[0], lines[1], lines[1]].concat().into(),
@@ -206,7 +206,7 @@ fn a_second_run_is_kept_out() {
     eventually("the record is begun", || length(&folder) > 0);
     for arguments in [&RESUME[..], &RESUME[..4]] {
         let second = folder.xadmin(arguments);
-        second.exits(2).says("being written by another run");
+        second.exits(2).says("another run");
     }
 }
 

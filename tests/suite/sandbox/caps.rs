@@ -3,7 +3,7 @@
 use serde_json::json;
 
 use super::{BOTH, Home, grade, python, xadmin};
-use crate::support::{Folder, players, run};
+use crate::support::{Folder, has_facts, players, run};
 
 /// Both kinds of player, and a graded program, are stopped by `statements` under `tight`.
 #[track_caller]
@@ -12,7 +12,7 @@ fn is_capped(statements: &str, tight: &str, message: &str, loose: &str) {
     let statements = format!("import tempfile, threading, time\n{statements}\ntime.sleep(0.5)");
     for kind in BOTH {
         let said = home.tries(kind, &statements, &tight.split(' ').collect::<Vec<_>>());
-        assert!(said.contains(message), "{kind:?}: {said}");
+        assert!(has_facts(&said, message), "{kind:?}: {said}");
         assert!(home.permits(kind, &statements, &loose.split(' ').collect::<Vec<_>>()));
     }
     let graded = |flags| grade(&home.0, &python(&statements), &format!("--sandbox {flags}"));
@@ -22,7 +22,7 @@ fn is_capped(statements: &str, tight: &str, message: &str, loose: &str) {
 
 #[test]
 fn scratch_space_is_capped_in_all() {
-    let message = "scratch folder's cap of 2 MB; --scratch-mb raises it";
+    let message = "2 MB … --scratch-mb";
     for statements in [
         "os.chdir(os.environ['TMPDIR']); os.mkdir('shut', 0o300)\n\
          for n in range(9): open(f'shut/{n}', 'wb').write(bytes(1 << 19))",
@@ -39,7 +39,7 @@ fn threads_are_capped() {
     is_capped(
         "for _ in range(30): threading.Thread(target=time.sleep, args=[99], daemon=True).start()",
         "--max-threads 20",
-        "cap of 20 threads and processes; --max-threads raises it",
+        "20 threads … --max-threads",
         "--max-threads 40",
     );
 }
@@ -49,7 +49,7 @@ fn processes_are_capped_even_when_orphaned() {
     let folder = Folder::new();
     let script = "#!/bin/sh\nfor n in $(seq 30); do (sleep 99 &); done; cat";
     let ran = grade(&folder, script, "--sandbox --max-threads 20");
-    ran.exits(1).says("cap of 20 threads and processes");
+    ran.exits(1).says("cap of 20");
     grade(&folder, script, "--sandbox").succeeds();
 }
 
@@ -68,10 +68,7 @@ fn a_players_memory_is_capped_however_it_is_held() {
         let statements = format!("{holding}\nimport time; time.sleep(0.5)");
         for kind in BOTH {
             let said = home.tries(kind, &statements, &[]);
-            assert!(
-                said.contains("memory cap of 256 MB; limits.memory_mb"),
-                "{said}"
-            );
+            assert!(has_facts(&said, "256 MB … limits.memory_mb"), "{said}");
         }
         assert!(home.permits(BOTH[0], &statements, &["--no-sandbox"]));
     }

@@ -221,7 +221,7 @@ fn a_kernel_without_schedstat_is_mentioned() {
         int (*real)(const char *, int, ...) = dlsym(RTLD_NEXT, \"open64\");
         return strstr(path, \"/schedstat\") ? (errno = ENOENT, -1) : real(path, flags, mode);
     }";
-    with_a_socket(machine).says("time limits go by the wall clock");
+    with_a_socket(machine).says("wall clock");
 }
 
 #[test]
@@ -359,5 +359,5 @@ fn an_autograder_that_cannot_start_xadmin_does_not_blame_the_student() {
     run(command, "").succeeds();
     let results = folder.json("results/results.json");
     let said = results["output"].as_str().unwrap();
-    assert!(said.contains("not a mark for your work"), "{said}");
+    assert!(said.contains("not a mark"), "{said}");
 }

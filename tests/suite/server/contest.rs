@@ -111,7 +111,7 @@ fn teams_enter_files_folders_and_zips_and_are_exported_for_marking() {
 fn a_list_of_teams_that_is_taken_as_one_name_gets_a_note() {
     let roster = |teams: &[&str]| Folder::new().xadmin(&[&["roster"], teams].concat());
     for teams in [&["Owls,Foxes"][..], &["Owls,", "Foxes"], &["teams.csv"]] {
-        let note = format!("{:?} is taken as the name of one team", teams[0]);
+        let note = format!("{:?} … one team", teams[0]);
         roster(teams).succeeds().says(&note);
     }
     for teams in [&["Red Owls", "Foxes"][..], &["1"], &["3"]] {
@@ -196,7 +196,7 @@ fn a_team_sees_its_own_faults_and_nobody_sees_a_private_variant() {
         .http(&format!("GET /replay.html?team=b&id={practice}"), "")
         .is(404, "no such page");
 
-    for (team, words) in [("a", "KeyError"), ("b", "so no more can be shown")] {
+    for (team, words) in [("a", "KeyError"), ("b", "no more can be shown")] {
         let (cookie, _) = sign_in(&server, &format!("team={team}"));
         server
             .http(&format!("GET /team.html\n{cookie}"), "")

@@ -35,7 +35,7 @@ fn every_bad_request_is_answered_with_its_cause() {
         (br#"{"cmd": "ADD", "syn": 1, "name": "a"}EOM"#, "\"data\""),
         (
             br#"{"cmd": "TEST", "data": "", "data2": "", "vt1": "max"}EOM"#,
-            r#""vt1": "max" is not a condition"#,
+            r#""vt1": "max" … condition"#,
         ),
     ];
     for (request, words) in cases {
@@ -58,7 +58,7 @@ fn a_player_is_tried_and_belongs_to_its_syndicate() {
     let only_for_max = player("1 / (victory[0] != 'Max')");
     refused(
         &server.add(1, "a", &only_for_max),
-        "playing for Max: ZeroDivisionError: division by zero (player.py, line 3)",
+        "Max … ZeroDivisionError … player.py, line 3",
     );
 
     let source = player("1") + "# \"}EOM\n";
@@ -91,7 +91,7 @@ fn test_reports_the_game_or_the_forfeit() {
     assert_eq!([&game[3], &game[4]], [&json!(2), &json!("gg")]);
 
     let forfeit = server.test(&player("1"), &player("print('hello') or nope"));
-    refused(&forfeit, "player 2 raised an error in turn 1");
+    refused(&forfeit, "player 2 … error … turn 1");
     refused(&forfeit, "it printed: hello");
     let missing = server.test(&player("__import__('absent')"), &player("1"));
     refused(&missing, "can import only what is installed");

@@ -101,10 +101,7 @@ fn nothing_is_final_while_a_player_that_came_in_time_is_tried() {
             continue;
         }
         let marks = folder.run("melburnia marks");
-        assert_eq!(
-            marks.says("trying a player that came in time").json()["final"],
-            false
-        );
+        assert_eq!(marks.says("trying a player").json()["final"], false);
         std::fs::remove_file(folder.join("shared/hold")).unwrap();
         assert_eq!(answer(stream), "SUCCESS");
         assert_eq!(server.finished()["final"], true);

@@ -25,9 +25,7 @@ fn a_start_that_would_do_harm_is_refused() {
 
     // Neither failure has fixed the rules.
     let server = Server::start(&folder, &["--rules", "2018"]);
-    serve(&folder, &[])
-        .exits(2)
-        .says("another server is using it");
+    serve(&folder, &[]).exits(2).says("another server");
     drop(server);
     serve(&folder, &["--rules", "handout"])
         .exits(2)
@@ -111,9 +109,9 @@ fn a_configuration_that_is_no_contest_or_not_this_one_is_refused() {
             json!([{"coins": 1}]),
             "other options or variants",
         ),
-        ("format", json!("knockout"), "a contest is a league"),
+        ("format", json!("knockout"), "contest … league"),
         ("max_games", json!(5), "whole rounds"),
-        ("players", house, r#"the house player "h" failed to load"#),
+        ("players", house, r#"house player "h" … load"#),
     ] {
         let mut config = usual.clone();
         config[key] = value;

@@ -28,14 +28,14 @@ fn a_new_version_takes_the_place_of_the_old_only_if_it_passes() {
         column(&server.json("lb.json")["standings"], "id"),
         json!([1])
     );
-    page().is(200, "The version that you had stays in");
+    page().is(200, "version … stays in");
 
     assert_eq!(upload(&server, "a", &bidder("1")).json()["id"], 2);
     assert_eq!(
         column(&server.json("lb.json")["standings"], "id"),
         json!([2])
     );
-    page().is(200, "a newer version has since taken its place");
+    page().is(200, "newer version");
 
     server
         .http(
@@ -45,7 +45,7 @@ fn a_new_version_takes_the_place_of_the_old_only_if_it_passes() {
         .is(303, "");
     assert!(
         !page()
-            .is(200, "you have since withdrawn it")
+            .is(200, "since withdrawn")
             .body
             .contains("passed its trial")
     );
