@@ -2,7 +2,6 @@
 
 use std::collections::BTreeMap;
 
-use super::late::DaysLate;
 use super::marks::Mark;
 use super::outcome::{LeaguePlace, PartOutcome};
 use super::part::Part;
@@ -30,22 +29,7 @@ pub fn doubts(sheet: &Sheet) -> Vec<String> {
             ));
         }
     }
-    doubts.extend(unknown_lateness(sheet));
     doubts
-}
-
-/// Says so if lateness has a price, and the sheet that has Moodle's times was not given.
-fn unknown_lateness(sheet: &Sheet) -> Option<String> {
-    let has_price = sheet.scheme.late.is_some_and(|late| late.per_day > 0.0);
-    let is_unknown = sheet
-        .rows
-        .iter()
-        .all(|row| row.marks.lateness == DaysLate::Unknown);
-    (has_price && is_unknown && sheet.class.layout.is_moodle()).then(|| {
-        "nobody is charged for lateness, since Moodle's zip has no times; \
-         give its grading worksheet, in English, as --gradebook"
-            .to_owned()
-    })
 }
 
 /// Returns the ways in which nearly all failed a part, which may be the staff's mistake.

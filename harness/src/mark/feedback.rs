@@ -150,6 +150,7 @@ impl Penalty {
         let per_day = sheet.scheme.late?.per_day;
         let points = marks.penalty.as_ref()?.points();
         let reason = match (marks.lateness, points) {
+            (DaysLate::Unknown, None) => "Staff have still to say whether it was late".to_owned(),
             (_, None) => "Late, by a time that staff have still to give".to_owned(),
             (DaysLate::Days(days), _) if days > 0.0 => {
                 let days = text::count(marks.days_charged as u64, "day");
@@ -279,6 +280,10 @@ impl<'a> Section<'a> {
                 let measure = measure(played.is_by_points, step.figure);
                 format!("A {measure} would earn {}.", step.points)
             }));
+        }
+        if played.rivals_forfeits > 0 {
+            let games = text::count(played.rivals_forfeits, "game");
+            sentences.push(format!("A rival forfeited in {games}."));
         }
         sentences.extend(
             played

@@ -27,6 +27,10 @@ pub enum DaysLate {
 }
 
 impl LatePolicy {
+    pub fn has_deadline(&self) -> bool {
+        self.deadline.is_some()
+    }
+
     pub fn read(node: Node) -> Result<LatePolicy> {
         let members = node.members("\"late\"", &["per_day", "deadline"])?;
         let per_day = members.get("per_day");

@@ -183,6 +183,7 @@ impl<'a> Marker<'a> {
             parts: self.tasks.iter().map(|&(part, _)| part).collect(),
             late: self.wanted.assignment.late.as_ref().filter(|_| is_class),
             adjustments,
+            layout: self.class.layout,
         };
         Ok(Sheet::new(self.class, scheme, examined))
     }

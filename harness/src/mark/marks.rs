@@ -5,7 +5,7 @@ use super::late::{DaysLate, LatePolicy};
 use super::outcome::{GameResults, PartOutcome};
 use super::part::{Part, PartKind};
 use super::steps::Steps;
-use crate::class::{HandIn, Student};
+use crate::class::{HandIn, Layout, Student};
 
 /// A part's points, or a penalty.
 #[derive(Clone, Debug, PartialEq)]
@@ -38,6 +38,8 @@ pub struct Scheme<'a> {
     pub parts: Vec<&'a Part>,
     pub late: Option<&'a LatePolicy>,
     pub adjustments: &'a Adjustments,
+    /// Where the class came from.
+    pub layout: Layout,
 }
 
 /// What the adjustments have for a student in one column.
@@ -114,6 +116,9 @@ impl Scheme<'_> {
                 "it is late, but by how much is not known; give its days_late in --adjustments"
                     .into(),
             ),
+            (DaysLate::Unknown, _) if self.layout.is_course_site() => {
+                self.unknown_lateness(hand_in, policy)
+            }
             (_, Cell::Disputed) if days_charged > 0.0 => disputed("extension_days"),
             _ => {
                 let share = (policy.per_day * days_charged).min(1.0);
@@ -129,6 +134,21 @@ impl Scheme<'_> {
             days_charged,
             penalty,
         }
+    }
+
+    /// Returns the held penalty of a hand-in that may or may not be late. Charging nothing would
+    /// pass for its having been on time.
+    fn unknown_lateness(&self, hand_in: &HandIn, policy: &LatePolicy) -> Mark {
+        let remedy = if hand_in.time.is_some() && !policy.has_deadline() {
+            "give \"late\" a \"deadline\", or "
+        } else if self.layout.is_moodle() {
+            "give Moodle's worksheet, in English, as --gradebook, or "
+        } else {
+            ""
+        };
+        Mark::Held(format!(
+            "nothing says whether it is late; {remedy}give its days_late in --adjustments"
+        ))
     }
 }
 

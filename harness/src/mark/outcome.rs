@@ -64,6 +64,8 @@ pub struct GameResults {
     pub has_negative_scores: bool,
     pub results: WinsAndLosses,
     pub forfeits: u64,
+    /// The games in which another player was ejected, and it was not.
+    pub rivals_forfeits: u64,
     /// The games that the budget left no time for. They are among the losses.
     pub unplayed: u64,
     /// Whether it made a legal move in any game.

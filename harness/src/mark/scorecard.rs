@@ -26,6 +26,7 @@ pub struct Scorecard<'a> {
     house_size: usize,
     games: u64,
     private_games: u64,
+    rivals_forfeits: u64,
     has_moved: bool,
     has_negative_scores: bool,
     /// The games in which it ran out of time, or did not load, before any move.
@@ -55,6 +56,7 @@ impl<'a> Scorecard<'a> {
             house_size: house_players,
             games: 0,
             private_games: 0,
+            rivals_forfeits: 0,
             has_moved: false,
             has_negative_scores: false,
             stalls: 0,
@@ -80,6 +82,9 @@ impl<'a> Scorecard<'a> {
             .filter_map(|score| score.as_f64());
         self.games += 1;
         self.private_games += u64::from(is_private);
+        let is_ranked = game.outcome.place(seat).is_some();
+        let has_fault = game.ejections.iter().any(|ejection| !ejection.forced);
+        self.rivals_forfeits += u64::from(is_ranked && has_fault);
         self.has_moved |= replies.any(|(_, reply)| self.plan.rules.is_move(reply));
         self.has_negative_scores |= scores.any(|score| score < 0.0);
         let share = self.add_rivals(game, seat);
@@ -151,6 +156,7 @@ impl<'a> Scorecard<'a> {
                 losses: standing.losses,
             },
             forfeits: self.faults.values().map(|faults| faults.count).sum(),
+            rivals_forfeits: self.rivals_forfeits,
             has_moved: self.has_moved,
             has_timed_out: self.faults.contains_key(&FaultKind::Timeout),
             load_failure: first_fault.clone().filter(|_| never_loaded),

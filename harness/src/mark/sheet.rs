@@ -267,7 +267,7 @@ fn holds(scheme: &Scheme, marks: &Marks) -> Vec<String> {
 }
 
 /// Puts the names of the parts before their notes. What several say alike is said once.
-fn by_part(scheme: &Scheme, notes: impl Iterator<Item = Option<String>>) -> Vec<String> {
+pub(super) fn by_part(scheme: &Scheme, notes: impl Iterator<Item = Option<String>>) -> Vec<String> {
     let mut merged: Vec<(String, Vec<&str>)> = Vec::new();
     for (part, note) in scheme.parts.iter().zip(notes) {
         let Some(note) = note else { continue };

@@ -9,7 +9,7 @@ use super::doubts::doubts;
 use super::marks::Mark;
 use super::outcome::PartOutcome;
 use super::page;
-use super::sheet::{Row, Sheet};
+use super::sheet::{Row, Sheet, by_part};
 use crate::error::Result;
 use crate::{save, text};
 
@@ -79,9 +79,10 @@ struct Line {
 pub fn staff_report(sheet: &Sheet, title: &str, notes: &[String]) -> Result<String> {
     let not_run = |row: &Row| {
         let outcomes = sheet.examined[row.hand_in].outcomes.iter();
-        outcomes
-            .filter_map(PartOutcome::cause_of_not_running)
-            .collect()
+        by_part(
+            &sheet.scheme,
+            outcomes.map(PartOutcome::cause_of_not_running),
+        )
     };
     let report = Report {
         title,

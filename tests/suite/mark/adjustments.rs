@@ -149,3 +149,29 @@ fn a_mistake_in_the_sheet_is_named_with_its_line_before_anything_runs() {
     assert_eq!(folder.read("new.csv").lines().count(), 4);
     assert!(!folder.join("marks").exists());
 }
+
+#[test]
+fn a_penalty_is_held_until_something_says_whether_a_course_sites_hand_in_was_late() {
+    for (hand_in, remedy) in [
+        ("Ash Oak_7_assignsubmission_file/main.py", "--gradebook"),
+        ("Lab_7_attempt_2031-05-01-08-00-00_main.py", "deadline"),
+    ] {
+        let folder = course(json!({"late": {"per_day": 0.1}, "parts": [part("sums")]}));
+        folder.write(&format!("class/{hand_in}"), SUMS);
+        mark(&folder, "class").exits(1).says(remedy);
+        assert_eq!(figures(&folder), ["7,5,,"]);
+        assert!(!folder.read("marks/feedback/7.html").contains("Late"));
+
+        folder.write("sheet.csv", "id,days_late\n7,0\n");
+        mark(&folder, "class --adjustments sheet.csv").succeeds();
+        assert_eq!(figures(&folder), ["7,5,0,5"]);
+    }
+}
+
+#[test]
+fn in_a_folder_of_your_own_only_the_sheet_makes_a_hand_in_late() {
+    let folder = course(json!({"late": {"per_day": 0.1}, "parts": [part("sums")]}));
+    folder.write("class/ash.py", SUMS);
+    mark(&folder, "class").succeeds();
+    assert_eq!(figures(&folder), ["ash,5,0,5"]);
+}

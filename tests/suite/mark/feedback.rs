@@ -184,3 +184,18 @@ fn a_page_has_what_a_student_needs_to_work_out_each_mark() {
         assert!(has_facts(&page, told), "{told} is not in the page");
     }
 }
+
+#[test]
+fn a_page_says_how_many_games_a_rival_forfeited_and_the_report_names_the_part() {
+    let folder = course_of(&["sums", "rank"]);
+    hand_in(&folder, "class/ash", "right");
+    hand_in(&folder, "class/elm", "crashing");
+    mark(&folder, "class").succeeds();
+    let page = |id: &str| folder.read(&format!("marks/feedback/{id}.html"));
+    assert!(has_facts(&page("ash"), "rival forfeited … 2 games"));
+    assert!(!page("elm").contains("rival forfeited"));
+    assert!(has_facts(
+        &folder.read("marks/report.html"),
+        "<b>1</b> … sums: crashed"
+    ));
+}

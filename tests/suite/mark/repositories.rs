@@ -112,10 +112,3 @@ fn an_engine_of_its_own_is_noted_until_the_overlay_replaces_it() {
     folder.write("staff/engine.py", "SIZE = 5");
     assert_eq!(rows(&folder, "class"), ["ash,ash,,2,1,3,"]);
 }
-
-#[test]
-fn a_price_on_lateness_asks_for_moodles_worksheet() {
-    let folder = course(json!({"late": {"per_day": 0.1}, "parts": [part("sums")]}));
-    hand_in(&folder, "class/Ash Oak_7_assignsubmission_file", "right");
-    mark(&folder, "class").succeeds().says("--gradebook");
-}

@@ -95,6 +95,11 @@ impl Layout {
     pub fn is_moodle(self) -> bool {
         self == Layout::Moodle
     }
+
+    /// Whether the class came from a course site, which knows who was late.
+    pub fn is_course_site(self) -> bool {
+        self != Layout::Plain
+    }
 }
 
 /// Returns the system whose pattern the most names fit. Every name of an export fits its own
