@@ -26,4 +26,5 @@ as_user() {
 }
 as_user 0 --include-ignored sandbox::
 as_user 65534 sandbox::
+as_user 65534 --ignored sandbox::caps
 "$suite" --ignored clock::

@@ -60,6 +60,7 @@ class Player:
 }
 
 #[test]
+#[ignore = "long; `cargo test-long` runs it"]
 fn each_starter_loses_to_the_better_house_players() {
     // The stronger comes last. A Melburnia round has 98 games, and the others' have two or three.
     for (game, rounds, order) in [

@@ -100,6 +100,7 @@ fn thousand_players_under(ulimit: &str) -> Ran {
 }
 
 #[test]
+#[ignore = "long; `cargo test-long` runs it"]
 fn a_thousand_players_run_under_a_soft_limit_of_1024_files() {
     assert_ne!(
         thousand_players_under("-Sn 1024").json()["winners"],

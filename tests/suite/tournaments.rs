@@ -175,6 +175,7 @@ fn a_duel_keeps_the_limits_that_it_is_given() {
 }
 
 #[test]
+#[ignore = "long; `cargo test-long` runs it"]
 fn a_duel_tells_stronger_from_equal() {
     let verdict = |arguments: &[&str]| {
         Folder::new()

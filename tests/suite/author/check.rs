@@ -37,6 +37,7 @@ fn fails_at(folder: &Folder, strategy: &str, flags: &str, step: &str) -> String 
 }
 
 #[test]
+#[ignore = "long; `cargo test-long` runs it"]
 fn a_sound_strategy_passes_though_some_hands_have_no_legal_move() {
     let steps = check(&Folder::new(), "random", "--games 300");
     let names: Vec<_> = steps

@@ -35,6 +35,7 @@ fn a_crash_leaves_its_line() {
 }
 
 #[test]
+#[ignore = "long; `cargo test-long` runs it"]
 fn a_hang_leaves_its_line() {
     let folder = nim("def play(self, seat, move):\n    import time; time.sleep(999)");
     blames_the_game(&folder, &["limit of 10 s", "game.py\", line 18, in play"]);
@@ -69,6 +70,7 @@ fn a_listed_move_that_is_refused_is_not_the_players_fault() {
 }
 
 #[test]
+#[ignore = "long; `cargo test-long` runs it"]
 fn a_game_that_never_ends_is_stopped() {
     let folder = Folder::new();
     let seats: Value = (0..100)

@@ -114,6 +114,7 @@ fn league() -> Value {
 }
 
 #[test]
+#[ignore = "long; `cargo test-long` runs it"]
 fn strategies_in_each_language_play_each_format() {
     let all = [
         "keen",
@@ -137,6 +138,7 @@ fn strategies_in_each_language_play_each_format() {
 }
 
 #[test]
+#[ignore = "long; `cargo test-long` runs it"]
 fn a_student_starts_checks_lists_and_duels() {
     alike("student", |course| {
         course.with_libraries();
@@ -171,6 +173,7 @@ fn a_lecturer_checks_and_lists_it_and_asks_its_harness() {
 }
 
 #[test]
+#[ignore = "long; `cargo test-long` runs it"]
 fn tests_are_graded_and_traded() {
     alike("grading", |course| {
         let folder = &course.folder;
@@ -201,6 +204,7 @@ fn tests_are_graded_and_traded() {
 }
 
 #[test]
+#[ignore = "long; `cargo test-long` runs it"]
 fn a_record_is_resumed_replayed_and_drawn() {
     alike("record", |course| {
         let folder = &course.folder;
@@ -239,6 +243,7 @@ fn a_record_is_resumed_replayed_and_drawn() {
 }
 
 #[test]
+#[ignore = "long; `cargo test-long` runs it"]
 fn shards_and_slurm_give_the_bytes_of_one_run() {
     alike("cluster", |course| {
         let whole = Unbroken::play(&course.folder, &league(), &[]);

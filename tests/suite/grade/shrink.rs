@@ -20,6 +20,7 @@ fn script(folder: &Folder, name: &str, body: &str) {
 }
 
 #[test]
+#[ignore = "long; `cargo test-long` runs it"]
 fn a_tournament_of_twenty_shrinks_to_one_table_that_still_shows_the_bug() {
     let folder = Folder::new();
     folder.write("t/1-in.json", players(&MIXED.repeat(4)).to_string());

@@ -84,6 +84,7 @@ fn written(folder: &Folder, out: &str) -> BTreeMap<String, String> {
 }
 
 #[test]
+#[ignore = "long; `cargo test-long` runs it"]
 fn after_any_one_change_marking_again_equals_marking_afresh() {
     let folder = whole_course();
     let mut rng = Rng::new(23);
@@ -108,6 +109,7 @@ fn after_any_one_change_marking_again_equals_marking_afresh() {
 }
 
 #[test]
+#[ignore = "long; `cargo test-long` runs it"]
 fn after_any_interruption_the_same_command_gives_an_undisturbed_marking() {
     let folder = whole_course();
     let start = Instant::now();

@@ -62,6 +62,7 @@ fn a_tested_program_imports_the_kit_even_of_a_league_that_is_left_out() {
 }
 
 #[test]
+#[ignore = "long; `cargo test-long` runs it"]
 fn what_was_earned_within_the_budget_is_reported() {
     let mut sums = part("sums");
     sums["timeout"] = json!(3600);
@@ -82,6 +83,7 @@ fn what_was_earned_within_the_budget_is_reported() {
 }
 
 #[test]
+#[ignore = "long; `cargo test-long` runs it"]
 fn the_budget_ends_a_gauntlet_and_a_build() {
     let folder = course_of(&["house"]);
     let house = folder.read("house.json");

@@ -88,6 +88,7 @@ fn exported(site: &str, number: usize, student: &str, file: &str) -> (String, St
 }
 
 #[test]
+#[ignore = "long; `cargo test-long` runs it"]
 fn every_packing_from_every_site_gets_the_same_marks() {
     let mut sums = part("sums");
     sums["points"] = json!(4);

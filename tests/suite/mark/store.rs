@@ -56,6 +56,7 @@ fn a_late_hand_in_plays_only_its_own_games_and_a_copy_plays_one() {
 }
 
 #[test]
+#[ignore = "long; `cargo test-long` runs it"]
 fn in_a_capped_league_or_at_a_larger_table_it_plays_no_more_than_its_share() {
     for (config, laps, seats) in [
         (json!({"game": "connect-four", "max_games": 29}), 3, 2),
@@ -73,6 +74,7 @@ fn in_a_capped_league_or_at_a_larger_table_it_plays_no_more_than_its_share() {
 }
 
 #[test]
+#[ignore = "long; `cargo test-long` runs it"]
 fn shards_in_any_order_give_the_marks_of_one_machine() {
     let folder = course_of(&["sums", "house", "rank"]);
     for (number, name) in ["ash", "elm", "fir", "oak"].into_iter().enumerate() {

@@ -145,6 +145,7 @@ fn losses<'a>(games: impl Iterator<Item = &'a GameRecord>) -> Vec<[usize; 2]> {
 }
 
 #[test]
+#[ignore = "long; `cargo test-long` runs it"]
 fn a_page_holds_a_loss_of_each_player_to_each_rival() {
     let players = players(&["seeker", "random", "constant", "random"]);
     let (folder, _) = recorded(&json!({"game": "melburnia", "max_games": 240, "players": players}));

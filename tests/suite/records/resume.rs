@@ -75,6 +75,7 @@ fn zeros_left_by_a_power_cut_are_a_torn_line() {
 }
 
 #[test]
+#[ignore = "long; `cargo test-long` runs it"]
 fn a_league_killed_at_twenty_random_moments_resumes_to_the_same_bytes() {
     let folder = Folder::new();
     let whole = Unbroken::play(&folder, &league(10), &[]);

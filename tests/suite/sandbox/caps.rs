@@ -21,6 +21,7 @@ fn is_capped(statements: &str, tight: &str, message: &str, loose: &str) {
 }
 
 #[test]
+#[ignore = "long; tests/checks/sandbox.sh runs it"]
 fn scratch_space_is_capped_in_all() {
     let message = "2 MB … --scratch-mb";
     for statements in [
@@ -54,6 +55,7 @@ fn processes_are_capped_even_when_orphaned() {
 }
 
 #[test]
+#[ignore = "long; tests/checks/sandbox.sh runs it"]
 fn a_players_memory_is_capped_however_it_is_held() {
     let home = Home::new();
     home.allows(
