@@ -20,6 +20,7 @@ class Struct(dict):  # type: ignore[type-arg]
 
 
 def structured(value: Any) -> Any:
+    """Returns JSON with a `Struct` for each of its dictionaries."""
     if isinstance(value, list):
         return [structured(item) for item in value]
     if isinstance(value, dict):
@@ -40,4 +41,5 @@ class Player:
         configuration.actTimeout = xadmin.setup["limits"]["call_seconds"]
         observation.remainingOverageTime = max(0, xadmin.time_left() - configuration.actTimeout)
         code = getattr(self.agent, "__code__", None)
-        return self.agent(*[observation, configuration][: code.co_argcount if code else 2])
+        arguments = [observation, configuration]
+        return self.agent(*arguments[: code.co_argcount if code else 2])

@@ -23,6 +23,7 @@ CLOCK_KEYS = ("actTimeout", "agentTimeout", "runTimeout")
 
 
 def sample(name: str) -> Any:
+    """Makes one game of this name, from which its seats, options and limits are read."""
     if name not in library.environments:
         known = sorted(library.environments)
         near = difflib.get_close_matches(name, known, 1)
@@ -39,7 +40,7 @@ if not TABLE_SIZES:
 
 
 def shown(first: dict[str, Any], own: dict[str, Any], schema: dict[str, Any]) -> dict[str, Any]:
-    """One agent's observation. What is shared lies in that of the `first` agent."""
+    """Returns one agent's observation. What is shared lies in that of the `first` agent."""
     observation = dict(own)
     for key, field in schema.items():
         if field.get("hidden"):
@@ -92,12 +93,11 @@ class Game:
         return json.loads(json.dumps(view))
 
     def legal(self, seat: int) -> list[int] | None:
-        """The library lists no moves, but ConnectX's are plain, and help to explain a loss."""
+        """Lists ConnectX's moves, which help to explain a loss. The library lists no game's."""
         if NAME != "connectx":
             return None
-        top_row = self.environment.state[0].observation.board[
-            : self.environment.configuration.columns
-        ]
+        board = self.environment.state[0].observation.board
+        top_row = board[: self.environment.configuration.columns]
         return [column for column, mark in enumerate(top_row) if mark == 0]
 
     def play(self, seat: int, action: object) -> None:
@@ -110,6 +110,7 @@ class Game:
         self.act(seat, RuntimeError("it was ejected"))
 
     def act(self, seat: int, action: object) -> None:
+        """Keeps a seat's action, and steps the game once every seat that is to move has one."""
         self.actions[seat] = action
         if self.actions.keys() >= set(self.to_move()):
             seats = range(len(self.environment.state))
@@ -117,7 +118,7 @@ class Game:
             self.actions = {}
 
     def scores(self) -> list[float]:
-        """An agent that the library has found at fault has no reward, and comes last."""
+        """Returns the rewards. An agent that the library found at fault has none, and comes last."""
         rewards = [state.reward for state in self.environment.state]
         least = min((reward for reward in rewards if reward is not None), default=0)
         return [least - 1 if reward is None else reward for reward in rewards]

@@ -28,7 +28,7 @@ DRAWINGS.melburnia = {
   },
 };
 
-/** Made once, so that it keeps its state from step to step. */
+/** The tick box that shows every digit. It is made once, so that it stays ticked from step to step. */
 const EVERY_DIGIT = html(
   "label.note.digits",
   html("input", { type: "checkbox", "data-key": "digits" }),
@@ -37,16 +37,20 @@ const EVERY_DIGIT = html(
 
 const seatColour = (seat) => DRAWINGS.melburnia.colour(null, seat);
 const seatToken = (seat) => token(seat, seatColour(seat));
+/** Returns the seats whose condition is about this column. */
 const owners = (frame, column) =>
   range(frame.seats.length).filter((index) => frame.seats[index].column === column);
 
-/** At most five decimal places. A number that was cut ends in an ellipsis; a tiny one has an exponent. */
+/** Writes a number in at most five decimal places. One that was cut ends in an ellipsis, and a tiny one has an exponent. */
 function brief(value) {
   if (value !== 0 && Math.abs(value) < 0.0001) return Number(value.toPrecision(2)).toExponential();
   return String(value).replace(/(\.\d{5})\d+$/, (_, kept) => `${kept.slice(0, -1)}…`);
 }
 
-/** Every row has its place from the start, so that nothing moves as the matrix grows. */
+/**
+ * Draws the matrix, with the `pending` rows that have been played but not yet shown to the rival.
+ * Every row has its place from the start, so that nothing moves as the matrix grows.
+ */
 function matrix(frame, pending) {
   const tint = (column) =>
     owners(frame, column).map((seat) => `.owned.${seatColour(seat)}`)[0] ?? "";
@@ -87,6 +91,7 @@ function matrix(frame, pending) {
   return html("section.card", html("table.matrix", head, html("tbody", body)), EVERY_DIGIT);
 }
 
+/** Draws one seat's condition, and how near it is to being met. */
 function goal(playback, frame, seat) {
   const { condition, column, forfeited, met, nearness, measure } = frame.seats[seat];
   const over = frame.acting === null;
@@ -108,10 +113,11 @@ function goal(playback, frame, seat) {
   );
 }
 
-/** The scale is that of the column in the `whole` game, so it holds still from step to step. */
+/** Draws one column. It has the scale of the `whole` game, so that it holds still from step to step. */
 function plot(frame, whole, column) {
   const all = whole.rows.map((row) => row.values[column]);
-  const [low, high] = all.length > 0 ? [Math.min(...all), Math.max(...all)] : [0, 0];
+  const low = all.length > 0 ? Math.min(...all) : 0;
+  const high = all.length > 0 ? Math.max(...all) : 0;
   const places =
     frame.turns * frame.seats.length + frame.rows.filter((row) => row.seat === null).length;
   const across = (place) => 8 + (144 * place) / (places - 1);

@@ -1,5 +1,6 @@
 // Tsuro's board in SVG. It knows where ports are drawn, and nothing of how avatars move.
 
+/** The length of a tile's side. */
 const SIDE = 60;
 /** For each port, its place on a tile and the direction into the tile. */
 const PORTS = {
@@ -13,18 +14,23 @@ const PORTS = {
   H: [0, 20, 1, 0],
 };
 
+/** Returns where a port of the square (x, y) is drawn, or a point that far `inward` from it. */
 function portPoint(x, y, port, inward = 0) {
   const [across, down, dx, dy] = PORTS[port];
   return [x * SIDE + across + dx * inward, y * SIDE + down + dy * inward];
 }
 
-/** The curve that goes on from port `from`. It meets both sides squarely, so that curves join. */
+/** Returns the curve from one port to another. It meets both sides squarely, so that curves join. */
 function curve(x, y, from, to) {
-  const [[x1, y1], [x2, y2]] = [PORTS[from], PORTS[to]];
+  const [x1, y1] = PORTS[from];
+  const [x2, y2] = PORTS[to];
   const chord = Math.hypot(x2 - x1, y2 - y1);
   // A wide bend is flattened, or it would pass through the centre like the paths that cross it.
   const isWideBend = Math.abs(x2 - x1) === 40 && Math.abs(y2 - y1) === 40;
-  const reach = isWideBend ? 11 : chord === 20 ? 16 : Math.round(chord * 0.42);
+  const isOnOneSide = chord === 20;
+  let reach = Math.round(chord * 0.42);
+  if (isWideBend) reach = 11;
+  if (isOnOneSide) reach = 16;
   return `C${portPoint(x, y, from, reach)} ${portPoint(x, y, to, reach)} ${portPoint(x, y, to)}`;
 }
 
@@ -37,13 +43,14 @@ function tile({ x = 0, y = 0, index, rotation = 0, paths }, extra = "") {
   return svg(`g.tile${extra}`, title, square("rect", { x, y }), svg("path", { d }));
 }
 
+/** Draws the way that an avatar has come. The path is there twice, for its outline and its colour. */
 function trail({ colour, trail: steps }) {
   const onward = ({ x, y, from, to }) => (from ? curve(x, y, from, to) : `M${portPoint(x, y, to)}`);
   const d = steps.map(onward).join("");
   return svg(`g.trail.${colour}`, svg("path", { d }), svg("path", { d }));
 }
 
-/** Where trails share a path, the last would hide the others, so their colours take turns. */
+/** Draws stripes of each colour where trails share a path, since the last would hide the others. */
 function stripes(seats) {
   const users = new Map();
   for (const { colour, trail: steps } of seats) {
@@ -64,7 +71,7 @@ function stripes(seats) {
   return shared.map(([d, colours]) => colours.map((_, place) => stripe(d, colours, place)));
 }
 
-/** Each avatar at the end of its trail, crossed if it is out. Those that share a port fan out. */
+/** Draws each avatar at the end of its trail, crossed if it is out. Those that share a port fan out. */
 function avatars({ seats, acting }) {
   const ends = seats
     .map(({ trail: steps }) => steps.at(-1))
@@ -76,10 +83,9 @@ function avatars({ seats, acting }) {
     );
     const angle = (2 * Math.PI * sharers.indexOf(seat)) / sharers.length;
     const spread = sharers.length > 1 ? 8 + 2 * sharers.length : 0;
-    const [x, y] = [
-      ends[seat][0] - spread * Math.cos(angle),
-      ends[seat][1] - spread * Math.sin(angle),
-    ];
+    const [endX, endY] = ends[seat];
+    const x = endX - spread * Math.cos(angle);
+    const y = endY - spread * Math.sin(angle);
     const cross = [
       svg("circle.cross-back", { cx: 11, cy: -10, r: 7.5 }),
       svg("path.cross", { d: "M8-13l6 6m0-6l-6 6" }),
@@ -97,7 +103,7 @@ function avatars({ seats, acting }) {
   });
 }
 
-/** `move` is where a tile is about to go, with its `paths` if they are known. */
+/** Draws the board. `move` is where a tile is about to go, with its `paths` if they are known. */
 function board(frame, move, refused) {
   const lines = range(frame.size);
   const label = (x, y, text) => svg("text.label", { x, y }, text);

@@ -21,7 +21,7 @@ DRAWINGS.tsuro = {
   },
 };
 
-/** As much of a refused reply as can be drawn: it may be any JSON at all. */
+/** Returns as much of a refused reply as can be drawn. The reply may be any JSON at all. */
 function refusedMove(frame, fault) {
   const list = (value) => (Array.isArray(value) ? value : []);
   const reply = list(JSON.parse(fault.reply ?? "null"));
@@ -34,27 +34,30 @@ function refusedMove(frame, fault) {
   return onBoard && frame.hand.length > 0 ? { x, y, index: list(chosen)[0] } : null;
 }
 
+/** Draws one player's line in the list of who is in. */
 function tsuroSeat({ names, forced }, { colour, state, round }, seat, frame) {
   const acting = seat === frame.acting;
   const gone = state === "fell" || state === "ejected";
   const when = round ? `in turn ${round}` : "at the start";
   const isForced = state === "ejected" && forced.includes(seat);
+  let status = state;
+  if (gone) status = `${isForced ? "stuck" : state} ${when}`;
+  if (acting) status = "▸ acts";
   return html(
     `div.seat${classes({ acting, gone })}`,
     who(names[seat], seat, colour),
     html("span.note", colour),
-    html(
-      state === "ejected" ? `span.${faultTone({ forced: isForced })}` : "span",
-      acting ? "▸ acts" : gone ? `${isForced ? "stuck" : state} ${when}` : state,
-    ),
+    html(state === "ejected" ? `span.${faultTone({ forced: isForced })}` : "span", status),
   );
 }
 
+/** Draws one tile of a hand, at one rotation. */
 function choice(option, flags, ...captions) {
   const picture = svg("svg", { viewBox: `0 0 ${SIDE} ${SIDE}`, "aria-hidden": true }, tile(option));
   return html(`figure.choice${classes(flags)}`, picture, html("figcaption", captions));
 }
 
+/** Draws the hand of the player who acts, with each rotation judged, and what its move does. */
 function tsuroHand(playback, { seat, fault }, frame, move, after) {
   const refused = Boolean(fault);
   const rotation = (option) => {
@@ -70,8 +73,8 @@ function tsuroHand(playback, { seat, fault }, frame, move, after) {
     );
   };
   const rotations = ({ index }, place) => {
-    const each = frame.options.length / frame.hand.length;
-    const options = frame.options.slice(place * each, (place + 1) * each);
+    const perTile = frame.options.length / frame.hand.length;
+    const options = frame.options.slice(place * perTile, (place + 1) * perTile);
     return html("div", html("h3", `Tile ${index}`), html("div.choices", options.map(rotation)));
   };
   const unrotated = (held) =>

@@ -34,7 +34,9 @@ static bool skip(const char **text, const char *expected) {
 }
 
 static Name read_name(const char **text) {
-    const char *start = strchr(*text, '"'), *end = start + 1;
+    const char *start = strchr(*text, '"');
+    const char *end = start + 1;
+    /* A backslash escapes the character after it, which may be a quote. */
     while (*end != '"') end += *end == '\\' ? 2 : 1;
     *text = end + 1;
     return (Name){start, (int)(*text - start)};
@@ -51,7 +53,8 @@ static void read_column(const char **text, Matrix *data, int column) {
 
 static Victory read_victory(const char **text, const Name names[COLUMNS]) {
     Victory victory = {MAX, 0};
-    Name condition = read_name(text), column = read_name(text);
+    Name condition = read_name(text);
+    Name column = read_name(text);
     for (Condition each = MAX; each <= SUM_POS; each++)
         if (strncmp(condition.start, CONDITIONS[each], condition.length) == 0)
             victory.condition = each;

@@ -7,7 +7,7 @@
 
 #include "xadmin.h"
 
-/* The four paths of each unrotated tile, by index. */
+/* The four paths of each unrotated tile, by index. Each pair of letters is one path's ports. */
 static const char *const PATHS[] = {
     "AEBFCHDG", "AEBFCGDH", "AFBECHDG", "AEBDCGFH", "AHBCDEFG", "AEBCDHFG", "AEBCDGFH",
     "ADBGCFEH", "ADBFCGEH", "ADBECHFG", "ADBECGFH", "ADBCEHFG", "ACBHDFEG", "ACBHDEFG",
@@ -16,14 +16,18 @@ static const char *const PATHS[] = {
     "ABCFDHEG", "ABCFDGEH", "ABCEDHFG", "ABCEDGFH", "ABCDEHFG", "ABCDEGFH", "ABCDEFGH",
 };
 static const char *const COLOUR_NAMES[COLOURS] = {"white", "black", "red", "green", "blue"};
+/* For each port, the port of the next square that it touches. */
 static const int OPPOSITE[8] = {5, 4, 7, 6, 1, 0, 3, 2};
-static const int EAST[4] = {0, 1, 0, -1}, SOUTH[4] = {-1, 0, 1, 0};
+/* The step across each side of a square, clockwise from the top. */
+static const int EAST[4] = {0, 1, 0, -1};
+static const int SOUTH[4] = {-1, 0, 1, 0};
 
 int exit_port(Tile tile, int entrance) {
     const char *paths = PATHS[tile.index];
     int shift = tile.degrees / 45;
     long end = strchr(paths, 'A' + (entrance + 8 - shift) % 8) - paths;
-    return (paths[end ^ 1] - 'A' + shift) % 8;
+    long other_end = end % 2 == 0 ? end + 1 : end - 1;
+    return (paths[other_end] - 'A' + shift) % 8;
 }
 
 bool faced(Position position, int *x, int *y) {
@@ -32,28 +36,37 @@ bool faced(Position position, int *x, int *y) {
     return 0 <= *x && *x < SIZE && 0 <= *y && *y < SIZE;
 }
 
+/* Whether this square and those beside it are all empty. */
 static bool is_free_start(const Board *board, int x, int y) {
-    for (int port = 0, i, j; port < 8; port += 2)
-        if (faced((Position){port, x, y}, &i, &j) && board->has_tile[i][j]) return false;
+    for (int port = 0; port < 8; port += 2) {
+        int next_x, next_y;
+        bool has_neighbour = faced((Position){port, x, y}, &next_x, &next_y);
+        if (has_neighbour && board->has_tile[next_x][next_y]) return false;
+    }
     return !board->has_tile[x][y];
 }
 
 int legal_starts(const Board *board, Position starts[MAX_STARTS]) {
     int count = 0, x = 0, y = 0;
+    /* This walks round the rim, clockwise from (0,0). */
     for (int step = 0; step < 4 * (SIZE - 1); step++) {
         int heading = (step / (SIZE - 1) + 1) % 4;
         x += EAST[heading];
         y += SOUTH[heading];
         if (!is_free_start(board, x, y)) continue;
-        for (int port = 0, i, j; port < 8; port++)
-            if (faced((Position){port, x, y}, &i, &j)) starts[count++] = (Position){port, x, y};
+        for (int port = 0; port < 8; port++) {
+            Position start = {port, x, y};
+            int next_x, next_y;
+            if (faced(start, &next_x, &next_y)) starts[count++] = start;
+        }
     }
     return count;
 }
 
 static bool same(Position a, Position b) { return a.port == b.port && a.x == b.x && a.y == b.y; }
 
-/* Moves a position to the end of its path: PLAIN at an empty square, SUICIDE at the edge. */
+/* Moves a position to the end of its path. Returns PLAIN at an empty square, SUICIDE at the edge,
+ * and LOOP if the path has no end. */
 static Kind follow(const Board *board, Position *at) {
     Position start = *at;
     for (int x, y; faced(*at, &x, &y);) {
@@ -72,6 +85,7 @@ static bool shares_a_port(const Board *board, int colour) {
     return false;
 }
 
+/* Whether avatars share a port after a move, in a way that they did not before it. */
 static bool is_collision(const Board *before, const Board *after) {
     bool shared = false, changed = false;
     for (int colour = 0; colour < COLOURS; colour++) {
@@ -103,7 +117,8 @@ Kind place(Board *board, int colour, Tile tile) {
     if (looped) return LOOP; /* No tile is laid, and nobody else moves. */
     bool collided = is_collision(board, &after);
     *board = after;
-    return collided ? COLLISION : after.has_avatar[colour] ? PLAIN : SUICIDE;
+    if (collided) return COLLISION;
+    return after.has_avatar[colour] ? PLAIN : SUICIDE;
 }
 
 int legal_moves(const Board *board, int colour, const int hand[2], Tile moves[OPTIONS]) {
@@ -121,7 +136,7 @@ int legal_moves(const Board *board, int colour, const int hand[2], Tile moves[OP
     return count;
 }
 
-/* The calls. Each reader takes the text that is left, and moves past what it reads. */
+/* The rest of this file answers calls. Each reader takes the text that is left, and moves past what it reads. */
 
 typedef struct {
     Player *player;

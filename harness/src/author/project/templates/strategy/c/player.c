@@ -28,14 +28,20 @@ double json_number(Json value) {
     return end == value.start ? NAN : number;
 }
 
-/* The value that begins at `start`, or no value at the end of an array or an object. */
+/* Returns the quote that closes a string. A backslash escapes the character after it. */
+static const char *end_of_string(const char *quote) {
+    const char *end = quote + 1;
+    while (*end != '"') end += *end == '\\' ? 2 : 1;
+    return end;
+}
+
+/* Returns the value that begins at `start`, or no value at the end of an array or an object. */
 static Json value_at(const char *start) {
     const char *end = start;
     for (int depth = 0; *end && (depth > 0 || !strchr(",:]}", *end)); end++) {
         if (*end == '[' || *end == '{') depth++;
         if (*end == ']' || *end == '}') depth--;
-        if (*end == '"')
-            for (end++; *end != '"'; end++) end += *end == '\\';
+        if (*end == '"') end = end_of_string(end);
     }
     return end == start ? NONE : (Json){start, (size_t)(end - start)};
 }
