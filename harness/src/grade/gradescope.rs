@@ -32,8 +32,7 @@ pub struct ListedTest {
     pub name: String,
     pub score: f64,
     pub max_score: f64,
-    /// Without this, Gradescope goes by the score.
-    pub passed: Option<bool>,
+    pub passed: bool,
     pub output: String,
     pub visibility: Visibility,
 }
@@ -57,19 +56,16 @@ impl ResultsFile {
 
 impl ListedTest {
     fn to_json(&self) -> Value {
-        let mut test = json!({
+        json!({
             "name": text::printable(&self.name),
             "name_format": "text",
             "score": self.score,
             "max_score": self.max_score,
-        });
-        if let Some(passed) = self.passed {
-            test["status"] = json!(if passed { "passed" } else { "failed" });
-        }
-        test["output"] = json!(self.output);
-        test["output_format"] = json!("text");
-        test["visibility"] = json!(self.visibility);
-        test
+            "status": if self.passed { "passed" } else { "failed" },
+            "output": self.output,
+            "output_format": "text",
+            "visibility": self.visibility,
+        })
     }
 }
 

@@ -87,7 +87,7 @@ impl Marking<'_> {
                 name: test.name.clone(),
                 score,
                 max_score,
-                passed: Some(passed),
+                passed,
                 output: if passed {
                     String::new()
                 } else {
@@ -99,7 +99,7 @@ impl Marking<'_> {
         let tests: Vec<_> = summary.tests.iter().map(entry).collect();
         let is_visible = |test: &&gradescope::ListedTest| test.visibility == Visibility::Visible;
         let visible = || tests.iter().filter(is_visible);
-        let passed = visible().filter(|test| test.passed == Some(true)).count();
+        let passed = visible().filter(|test| test.passed).count();
         let all = text::count(visible().count(), "visible test");
         gradescope::ResultsFile {
             score: tests.iter().map(|test| test.score).sum(),

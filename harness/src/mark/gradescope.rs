@@ -25,13 +25,15 @@ pub fn gradescope_results(feedback: &Feedback, notes: &[String], time: Duration)
     let mut tests = Vec::new();
     let mut leaderboard = Vec::new();
     for part in &feedback.parts {
-        let share = |tests: usize, among: usize| rounded(part.most * tests as f64 / among as f64);
-        let shares = |HiddenTests {
-                          passed,
-                          count,
-                          among,
-                      }| (share(passed, among), share(count, among));
-        let (hidden_score, hidden_most) = part.hidden_tests.map(shares).unwrap_or_default();
+        let worth = |tests: usize, hidden: HiddenTests| {
+            rounded(part.most * tests as f64 / hidden.among as f64)
+        };
+        let hidden_score = part
+            .hidden_tests
+            .map_or(0.0, |hidden| worth(hidden.passed, hidden));
+        let hidden_most = part
+            .hidden_tests
+            .map_or(0.0, |hidden| worth(hidden.count, hidden));
         let score = part.points.map(|points| points - hidden_score);
         let output = part.summary.clone() + &part.details();
         tests.push(entry(
