@@ -30,14 +30,15 @@ fn refuses_nonsense_and_is_unchanged(game: &mut dyn Match) {
 
 #[test]
 fn random_play_ends_repeats_and_ranks_all_but_cheaters() {
-    for (rulebook, seed) in GAMES
+    let cases = GAMES
         .into_iter()
-        .flat_map(|game| (0..60).map(move |n| (game, n)))
-    {
+        .flat_map(|game| (0..60).map(move |seed| (game, seed)));
+    for (rulebook, seed) in cases {
         let mut rng = Rng::new(seed);
         let options = rng.choose(&league_variants(rulebook)).unwrap().clone();
         let seats = *rng.choose(&rulebook.seats().collect::<Vec<_>>()).unwrap();
-        let [mut game, mut twin] = [(); 2].map(|()| rulebook.start(&options, seats, seed).unwrap());
+        let mut game = rulebook.start(&options, seats, seed).unwrap();
+        let mut twin = rulebook.start(&options, seats, seed).unwrap();
         let mut cheaters = Vec::new();
         let mut calls = 0;
         let mut turn = 0;
@@ -88,7 +89,8 @@ fn a_table_of_the_wrong_size_is_refused() {
     }
 }
 
-/// Records depend on these never changing. `XADMIN_BLESS=1` writes them anew.
+/// Holds a seeded game to its file in `golden/`, since records depend on its never changing.
+/// `XADMIN_BLESS=1` writes the file anew.
 fn golden(name: &str, mut game: Box<dyn Match>) {
     let mut text = String::new();
     let mut moves = 0;

@@ -26,7 +26,8 @@ fn row(a: impl Into<Value>, b: f64) -> Value {
     json!({"E": 0, "A": a.into(), "B": b, "C": 0, "D": 0})
 }
 
-/// Under `handout` and under `2018`, for the first of two columns; the other three hold zeros.
+/// Returns whether a condition is met in the column `own`, under `handout` and under `2018`. The
+/// matrix also has the column `other`, and three of zeros.
 fn verdicts(condition: Condition, own: &[f64], other: &[f64]) -> [bool; 2] {
     let rows =
         (0..own.len()).map(|n| [own[n], other.get(n).copied().unwrap_or(0.0), 0.0, 0.0, 0.0]);

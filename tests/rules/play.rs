@@ -38,7 +38,7 @@ fn pick<T: Copy>(rng: &mut Rng, items: impl IntoIterator<Item = T>) -> Option<T>
     rng.choose(&Vec::from_iter(items)).copied()
 }
 
-/// `None` for a Tsuro hand with no legal move.
+/// Returns a random legal reply. There is none for a Tsuro hand with no legal move.
 pub fn legal_reply(request: &Request, rng: &mut Rng) -> Option<Value> {
     Some(match (request.call.name(), &arguments(request)[..]) {
         ("take-turn", [Value::Object(data), _]) => {
@@ -77,7 +77,7 @@ pub fn play_out(
     }
 }
 
-/// The board, mover and hand of every turn in this many Tsuro games.
+/// Returns the board, mover and hand of every turn in this many Tsuro games.
 pub fn tsuro_turns(games: u64) -> Vec<(Value, Colour, [TileIndex; 2])> {
     let mut turns = Vec::new();
     for seed in 0..games {

@@ -29,7 +29,7 @@ pub fn python_judgements(cases: &[Case]) -> Vec<Value> {
     judgements
 }
 
-/// In the shape that `helper_driver.py` prints.
+/// Returns what the Rust rules make of a case, in the shape that `helper_driver.py` prints.
 pub fn rust_judgement((board, colour, hand): &Case) -> Value {
     let board = Board::from_json(board).unwrap();
     let turn = Turn::new(&board, *colour, *hand).unwrap();

@@ -6,7 +6,7 @@ use xadmin_tsuro::{Port, Position, Square, Tsuro};
 
 use crate::play::{answer, arguments, legal_reply, options, play_out, start};
 
-/// Three players, after the introductions and these replies.
+/// Returns a game of three players, after the introductions and these replies.
 fn after(replies: &[Value]) -> Box<dyn Match> {
     let mut game = start("tsuro", json!({}), 3, 0);
     for reply in vec![json!("void"); 6].iter().chain(replies) {

@@ -16,7 +16,7 @@ fn harness(name: &str, test: &Value) -> Ran {
     run(command, test.to_string())
 }
 
-/// Red has a penguin on 1 fish and one on 4, and white has one on 3.
+/// Returns a state in which red has a penguin on 1 fish and one on 4, and white has one on 3.
 fn fish_state() -> Value {
     json!({
         "players": [
@@ -169,7 +169,7 @@ fn each_fish_harness_answers() {
 
 #[test]
 fn fish_harnesses_refuse_a_bad_test_with_the_reason() {
-    let with = |pointer: &str, value: Value| {
+    let changed = |pointer: &str, value: Value| {
         let mut state = fish_state();
         *state.pointer_mut(pointer).unwrap() = value;
         state
@@ -179,9 +179,13 @@ fn fish_harnesses_refuse_a_bad_test_with_the_reason() {
     let deep = json!({"row": 5, "column": 5, "fish": 1, "players": [["a", 99], ["b", 99]]});
     for (name, test, reason) in [
         ("xboard", json!({"board": []}), "keys"),
-        ("xstate", with("/board/0/0", json!(true)), "a tile must be"),
-        ("xstate", with(place, json!([1, 1])), "no tile for the"),
-        ("xstate", with(place, json!([0, 0])), "two penguins are"),
+        (
+            "xstate",
+            changed("/board/0/0", json!(true)),
+            "a tile must be",
+        ),
+        ("xstate", changed(place, json!([1, 1])), "no tile for the"),
+        ("xstate", changed(place, json!([0, 0])), "two penguins are"),
         ("xtree", jump, "red … [0, 0] … [3, 1]"),
         ("xstrategy", json!([0, fish_state()]), "the depth must be"),
         ("xref", deep, "over 30,000 states"),

@@ -10,11 +10,12 @@ use serde_json::json;
 use crate::misbehaviour::{against_two, assert_ejected, assert_survives, python_that};
 use crate::support::{Folder, Running, XADMIN, eventually, players, run};
 
+/// Returns Python that computes for this long.
 fn burn(seconds: f64) -> String {
     format!("end = time.thread_time() + {seconds}\nwhile time.thread_time() < end: pass")
 }
 
-/// `program`, kept to the first core that we may use.
+/// Returns a command that keeps `program` to the first core that we may use.
 fn on_one_core(program: &str) -> Command {
     let status = std::fs::read_to_string("/proc/self/status").unwrap();
     let cores = status

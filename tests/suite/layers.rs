@@ -8,7 +8,7 @@ use walkdir::WalkDir;
 
 use crate::support::in_checkout;
 
-/// Each may import those after it, and none of its own rank.
+/// The modules by rank. Each may import those after it, and none of its own rank.
 const LAYERS: [&str; 13] = [
     "cli",
     "courses",

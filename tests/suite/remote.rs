@@ -11,7 +11,7 @@ use std::time::Duration;
 use nix::sys::socket::{self, Backlog};
 use serde_json::{Value, json};
 
-use crate::support::{Folder, Ran, Running, XADMIN, eventually, players, run};
+use crate::support::{Folder, Ran, Running, XADMIN, eventually, players, run, with};
 
 /// All that the oldest player has to say if everyone else fails the introductions.
 const LONE_WINNER: &str = "\"void\"\"void\" [\n  [2, 0],\n  \"C\", 1, 0\n]\"void\"";
@@ -70,7 +70,7 @@ impl<'a> Peer<'a> {
     }
 }
 
-/// A server, and its port.
+/// Starts a server, and returns it with its port.
 fn server<'a>(folder: &'a Folder, config: &Value, flags: &[&str]) -> (Peer<'a>, String) {
     let server = Peer::start(folder, "server", config, &[&["0"], flags].concat());
     server.await_words(", for up to");
@@ -89,7 +89,7 @@ fn connect(port: &str, says: impl AsRef<[u8]>) -> TcpStream {
     stream
 }
 
-/// Everything up to the peer's closing.
+/// Reads everything up to the peer's closing.
 fn hear(mut stream: &TcpStream) -> String {
     let mut heard = String::new();
     let patience = Duration::from_secs(120);
@@ -104,7 +104,7 @@ fn listen() -> (TcpListener, String) {
     (listener, port)
 }
 
-/// With a limit that a busy machine will not reach.
+/// Returns a configuration whose limit a busy machine will not reach.
 fn patient(strategies: &[&str]) -> Value {
     json!({"limits": {"call_seconds": 100}, "players": players(strategies)})
 }
@@ -120,8 +120,7 @@ fn every_game_is_the_one_that_is_played_locally() {
     for (format, strategies) in [("knockout", &mixed[..]), ("single", &mixed[..4])] {
         let folder = Folder::new();
         folder.write("mine.py", RANDOM);
-        let mut config = patient(strategies);
-        (config["format"], config["seed"]) = (json!(format), json!(7));
+        let config = with(patient(strategies), json!({"format": format, "seed": 7}));
         let (server, port) = server(&folder, &config, &["--record", "remote.jsonl"]);
         clients(&folder, &config, &port).finish().succeeds();
 
@@ -286,7 +285,8 @@ fn clients_read_any_layout_and_pass_on_only_the_five_calls() {
         (r#"["playing-as", ["pink"]]"#, "pink"),
         ("hello", "`hello` … not JSON"),
     ];
-    let (folder, (listener, port)) = (Folder::new(), listen());
+    let folder = Folder::new();
+    let (listener, port) = listen();
     folder.write("mine.py", RANDOM);
     let mut strategies = vec!["mine.py"; bad_calls.len()];
     strategies.push("first-s");

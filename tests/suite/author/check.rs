@@ -10,7 +10,7 @@ use crate::support::{Folder, TSURO_PLAYER, has_facts};
 
 const MELBURNIA: &str = "--game melburnia --games 14";
 
-/// The steps of a report, whose verdict must agree with the exit status.
+/// Checks a strategy, and returns the steps. The report's verdict must agree with the exit status.
 fn check(folder: &Folder, strategy: &str, flags: &str) -> Vec<Value> {
     let ran = folder.run(&format!("check {strategy} {flags}"));
     let report = ran.result();

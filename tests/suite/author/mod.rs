@@ -9,7 +9,7 @@ mod testing;
 const FROZEN_C: &str = include_str!("../../strategies/frozen-abi/frozen.c");
 const SHELL_BOT: &str = include_str!("../../strategies/programs/shell-bot");
 
-/// A Melburnia player that runs `statement` and then plays `value` in every column.
+/// Returns a Melburnia player that runs `statement`, and then plays `value` in every column.
 fn melburnia_player(statement: &str) -> String {
     format!(
         "import os, random, time\nclass Player:\n    def take_turn(self, data, victory):\n        \

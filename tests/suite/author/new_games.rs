@@ -5,7 +5,7 @@ use std::process::Command;
 
 use serde_json::{Value, json};
 
-use crate::support::{Folder, Ran, XADMIN, example, run};
+use crate::support::{Folder, PATH, Ran, XADMIN, example, run};
 
 const FREE_FOR_THREE: &str = "
 class Game:
@@ -82,7 +82,7 @@ fn a_league_finds_its_game_from_the_projects_folder() {
         let check = commands(&made)[1].replacen("xadmin", "\"$0\"", 1) + " --games 1";
         let mut shell = Command::new("sh");
         shell.args(["-c", &check, XADMIN]);
-        shell.current_dir(folder.path());
+        shell.current_dir(folder.path()).env("PATH", &*PATH);
         assert_eq!(run(shell, "").json()["passed"], true);
     }
 }

@@ -5,9 +5,9 @@ use std::process::Command;
 
 use serde_json::json;
 
-use crate::support::{Folder, Ran, players, run};
+use crate::support::{Folder, PATH, Ran, players, run};
 
-/// Simultaneous moves, a hidden variant, a data file, a kit and a module of its own.
+/// A game with simultaneous moves, a hidden variant, a data file, a kit and a module of its own.
 const GUESS: &str = r#"
 import helper, xadmin
 from kit import sizes
@@ -31,7 +31,10 @@ fn new(folder: &Folder, game: &str) {
 /// Runs a script in the project, from elsewhere.
 fn python(folder: &Folder, script: &str) -> Ran {
     let mut python = Command::new("python3");
-    python.arg("-B").arg(folder.write("mine/script.py", script));
+    python
+        .env("PATH", &*PATH)
+        .arg("-B")
+        .arg(folder.write("mine/script.py", script));
     run(python, "")
 }
 

@@ -8,12 +8,12 @@ use serde_json::{Value, json};
 
 use crate::support::{Folder, Ran};
 
-/// A program that earns this many of the 4 points.
+/// Returns a program that earns this many of the 4 points.
 fn program(points: usize) -> String {
     format!("number = int(input())\nprint(number if number < {points} else -1)\n")
 }
 
-/// Four tests of `main.py`, and `assignment.json`.
+/// Returns a folder with four tests of `main.py`, and `assignment.json`.
 fn course() -> Folder {
     let folder = Folder::new();
     for test in 0..4 {
@@ -26,6 +26,7 @@ fn course() -> Folder {
     folder
 }
 
+/// Writes files into the folder `class`.
 fn add(folder: &Folder, files: &[(&str, &str)]) {
     for (name, contents) in files {
         folder.write(&format!("class/{name}"), contents);

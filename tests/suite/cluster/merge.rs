@@ -29,6 +29,7 @@ fn merge(folder: &Folder, records: &[impl AsRef<str>]) -> Ran {
     folder.xadmin(&arguments(records))
 }
 
+/// Copies a record as far as the middle of the line after these `lines`.
 fn tear(folder: &Folder, from: &str, to: &str, lines: usize) {
     let record = folder.read(from);
     let whole: usize = record.split_inclusive('\n').take(lines).map(str::len).sum();

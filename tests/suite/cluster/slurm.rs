@@ -9,8 +9,9 @@ use serde_json::json;
 use crate::records::{Unbroken, league};
 use crate::support::{Folder, PATH, Ran, Running, eventually, in_checkout, players, run};
 
-/// Runs the tasks at once, elsewhere and with a bare environment. A test may set `before` and
-/// `after`, commands around each task, in the file `hooks`; `continue` there loses the task.
+/// A stand-in for `sbatch`. It runs the tasks at once, elsewhere and with a bare environment. A
+/// test may set `before` and `after`, commands around each task, in the file `hooks`; `continue`
+/// there loses the task.
 const SBATCH: &str = r#"#!/bin/sh
 echo "$*" >>sbatch.calls
 job=$(wc -l <sbatch.calls)
@@ -28,7 +29,7 @@ echo "$job"
 "#;
 const SQUEUE: &str = "#!/bin/sh\n[ ! -e queue ] || cat queue\ntouch asked\n";
 const SCANCEL: &str = "#!/bin/sh\necho \"$*\" >>scancel.calls\nrm -f queue\n";
-/// Leaves the job waiting in the queue.
+/// The hooks that leave a job waiting in the queue.
 const PENDING: &str = r#"echo "$job Priority" >queue; before=continue"#;
 
 pub fn install(folder: &Folder) {
@@ -55,7 +56,7 @@ pub fn submit(folder: &Folder, flags: &[&str]) -> Ran {
     run(command(folder, &arguments), "")
 }
 
-/// The `--array` of each submission.
+/// Returns the `--array` of each submission.
 fn arrays(folder: &Folder) -> Vec<String> {
     let calls = folder.read("sbatch.calls");
     let arrays = calls

@@ -13,9 +13,10 @@ use std::process::Command;
 
 use serde_json::{Value, json};
 
-use crate::support::{Folder, Ran, players, run};
+use crate::support::{Folder, PATH, Ran, players, run};
 
-/// A Melburnia player that runs `top` as it loads, and then always plays `level`.
+/// Returns a Melburnia player that runs `top` as it loads, and then always plays `level`. A test
+/// reads the level from the record, and so learns what the player saw.
 fn script(top: &str, level: &str) -> String {
     format!(
         "{top}\nclass Player:\n    def take_turn(self, data, victory):\n        \
@@ -23,7 +24,7 @@ fn script(top: &str, level: &str) -> String {
     )
 }
 
-/// The same in the shell, where `level` is a word that it works out once.
+/// Returns the same in the shell, where `level` is a word that it works out once.
 fn program(level: &str) -> String {
     format!(
         r#"#!/bin/sh
@@ -36,7 +37,7 @@ done
     )
 }
 
-/// The same in C, after `top`, where `level` is an `int`.
+/// Returns the same in C, where `level` is an `int`.
 fn library(top: &str, level: &str) -> String {
     format!(
         r#"#include <stdio.h>
@@ -59,7 +60,7 @@ const char *xadmin_call(void *player, const char *call) {{
     )
 }
 
-/// A league of `games` between `a`, which is `player` without its name, and `b`.
+/// Returns a league of `games` between `player`, which it names `a`, and a rival called `b`.
 fn league(mut player: Value, rival: &str, games: u64) -> Value {
     let mut players = players(&["", rival]);
     player["name"] = "a".into();
@@ -73,7 +74,7 @@ fn record(folder: &Folder, config: &Value, flags: &[&str]) -> Ran {
     folder.play(config, &[&["--record=r.jsonl"], flags].concat())
 }
 
-/// The first number that `a` played in each game of `r.jsonl`.
+/// Returns the first number that `a` played in each game of `r.jsonl`.
 fn levels(folder: &Folder) -> Vec<Option<f64>> {
     let level = |game: &Value| {
         let seat = usize::from(game["players"][1] == 0);
@@ -87,6 +88,7 @@ fn levels(folder: &Folder) -> Vec<Option<f64>> {
     folder.games("r.jsonl").iter().map(level).collect()
 }
 
+/// Asserts that a player plays this level in each of three games.
 #[track_caller]
 fn plays(folder: &Folder, player: Value, flags: &[&str], level: f64) {
     let ran = record(folder, &league(player, "constant", 3), flags);
@@ -98,6 +100,7 @@ fn plays(folder: &Folder, player: Value, flags: &[&str], level: f64) {
     );
 }
 
+/// Asserts that a run succeeded, and returns its levels.
 #[track_caller]
 fn levels_after(folder: &Folder, ran: &Ran) -> Vec<Option<f64>> {
     ran.succeeds();
@@ -108,6 +111,7 @@ fn named(strategy: &str) -> Value {
     json!({ "strategy": strategy })
 }
 
+/// Plays one game, whatever comes of it.
 fn attempt(folder: &Folder, player: Value) -> Ran {
     record(folder, &league(player, "constant", 1), &[])
 }
@@ -115,6 +119,9 @@ fn attempt(folder: &Folder, player: Value) -> Ran {
 #[track_caller]
 fn shell(folder: &Folder, script: &str) {
     let mut shell = Command::new("sh");
-    shell.args(["-ec", script]).current_dir(folder.path());
+    shell
+        .args(["-ec", script])
+        .current_dir(folder.path())
+        .env("PATH", &*PATH);
     run(shell, "").succeeds();
 }

@@ -3,7 +3,7 @@
 use super::*;
 use crate::support::Folder;
 
-/// 1 if the package was imported before the player's process began, and else 0.
+/// A level that is 1 if the package was imported before the player's process began, and else 0.
 const IS_SHARED: &str = "int(big.PID != os.getpid())";
 
 /// Installs a package called `big`, and gives the flag that puts it on the module path.

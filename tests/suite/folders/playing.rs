@@ -5,7 +5,8 @@ use std::os::unix::fs::symlink;
 use super::*;
 use crate::support::Folder;
 
-/// Counts its games in a file that came with it, and so plays 3 only if each game starts afresh.
+/// The top of a player that counts its games in a file that came with it, and so plays 3 only if
+/// each game starts afresh.
 const COUNTER: &str = "\
 import pathlib
 from parts.book import BONUS

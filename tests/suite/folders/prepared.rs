@@ -3,11 +3,11 @@
 use super::{league, levels_after, named, record, script};
 use crate::support::Folder;
 
-/// A script gets its launcher after 16 starts.
+/// Enough games for a script to get its launcher, which takes 16 starts.
 const GAMES: u64 = 24;
 
-/// Leaves a mark wherever it can, and counts the marks that it finds. A child of its own goes on
-/// writing after its game.
+/// The top of a player that leaves a mark wherever it can, and counts the marks that it finds. A
+/// child of its own goes on writing after its game.
 const UNTIDY: &str = r#"
 import builtins, os, sys
 found = [hasattr(builtins, "mark"), "MARK" in os.environ, "mark" in sys.modules, os.path.exists("mark")]

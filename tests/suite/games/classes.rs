@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 use super::nim::{nim, player};
 use crate::support::{Folder, Ran, with};
 
-/// `None` makes this raise a `TypeError`, and 0 takes nothing.
+/// A method that checks no move, so `None` makes it raise a `TypeError`, and 0 takes nothing.
 const CARELESS: &str = "def play(self, seat, move):
     self.left, self.turn = max(0, self.left - move), 1 - seat";
 

@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 use super::nim::{LEGAL, config, nim, player, write_nim};
 use crate::support::{Folder, column, has_facts, in_checkout, with};
 
-/// Both name a number at once, and each scores its own.
+/// The methods of a game in which both name a number at once, and each scores its own.
 const BIDS: &str = "def to_move(self):\n    return [0, 1] if self.left else []\n\
     def play(self, seat, move):\n    \
         if move not in (1, 2, 3): raise Illegal('bid one to three')\n    \

@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 
 use crate::support::{Folder, players};
 
-/// What a test adds to the class begins on line 17.
+/// The rules of Nim. What a test adds to the class begins on line 17.
 const NIM: &str = "\
 from xadmin import Illegal
 class Game:
@@ -39,7 +39,7 @@ pub fn write_nim(folder: &Folder, more: &str) {
     folder.write("nim/game.py", format!("{NIM}{more}"));
 }
 
-/// `turn` is the body of `take_turn`, on one line.
+/// Returns a player whose `take_turn` has this body, which is one line.
 pub fn player(turn: &str) -> String {
     format!("import xadmin\nclass Player:\n    def take_turn(self, view, legal):\n        {turn}\n")
 }

@@ -17,7 +17,7 @@ while read -r call; do
     esac
 done
 "#;
-/// It cheats on a prize of six.
+/// A player that cheats on a prize of six.
 const GREEDY: &str = "
 class Player:
     def take_turn(self, view, legal):
@@ -108,7 +108,7 @@ fn config(format: &str, strategies: &[&str]) -> Value {
     json!({"game": "./bids", "format": format, "players": players(strategies)})
 }
 
-/// Six games, in some of which a player is ejected.
+/// Returns a league of six games, in some of which a player is ejected.
 fn league() -> Value {
     config("league", &["keen", "bots/greedy.py", "random"])
 }

@@ -5,7 +5,7 @@ use serde_json::json;
 use super::nim::{LEGAL, config, nim};
 use crate::support::{Folder, with};
 
-/// Fails with all that it could find out.
+/// A player that fails with all that it could find out.
 const SPY: &str = r#"
 import gc, os, xadmin
 def read(path):

@@ -3,7 +3,7 @@
 use super::*;
 use crate::support::{Folder, XADMIN};
 
-/// Runs its input, a JSON string with no escapes in it, as a shell command.
+/// A program that runs its input, a JSON string with no escapes in it, as a shell command.
 const OBEYS: &str = "#!/bin/sh\neval \"$(sed 's/^.//; s/.$//')\"\n";
 
 #[test]

@@ -5,7 +5,7 @@ use serde_json::json;
 use super::*;
 use crate::support::{Folder, Ran, in_checkout, players};
 
-/// The `shrunk` of each test.
+/// Returns what the result says of the shrinking of each test.
 fn shrunk(ran: &Ran) -> Vec<Value> {
     let result = ran.exits(1).result();
     let tests = result["tests"].as_array().unwrap();

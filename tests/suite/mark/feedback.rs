@@ -1,13 +1,14 @@
 //! What a student is told, and what is kept from them.
 
 use super::*;
-use crate::support::{Folder, has_facts};
+use crate::support::{Folder, has_facts, with};
 
 fn course_with_secrets() -> Folder {
-    let mut sums = part("sums");
-    let mut extra = part("sums");
-    sums["hidden"] = json!(["unseen"]);
-    (extra["name"], extra["tests"], extra["hidden"]) = (json!("extra"), json!("more"), json!(true));
+    let sums = with(part("sums"), json!({"hidden": ["unseen"]}));
+    let extra = with(
+        part("sums"),
+        json!({"name": "extra", "tests": "more", "hidden": true}),
+    );
     let folder = course(json!({"parts": [sums, extra, part("house"), part("rank")]}));
     for tests in ["sums/unseen", "more"] {
         folder.write(&format!("{tests}/riddle-1-in.json"), "[777001, 111001]");
@@ -94,7 +95,8 @@ fn gradescope_gets_scores_and_a_leaderboard_but_no_hidden_test() {
         .says(r#""rank" … left out"#);
     let mut results: Value = serde_json::from_str(&folder.read("results.json")).unwrap();
     // The output names any guard that this kernel lacks.
-    (results["execution_time"], results["output"]) = (json!(0), json!(""));
+    results["output"] = json!("");
+    results["execution_time"] = json!(0);
     snapshot("results", &format!("{results:#}"));
     assert!(!folder.join("marks").exists());
 }

@@ -23,7 +23,8 @@ fn canvas() -> Folder {
 
 #[test]
 fn a_sheet_from_canvas_changes_only_in_its_marks() {
-    let (folder, sheet) = (canvas(), |a, b| CANVAS.replace("<A>", a).replace("<B>", b));
+    let folder = canvas();
+    let sheet = |first, second| CANVAS.replace("<A>", first).replace("<B>", second);
     folder.write("book.csv", sheet("", "\"1.00\""));
     let words = [
         "mark",

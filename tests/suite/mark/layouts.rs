@@ -3,7 +3,7 @@
 use super::*;
 use crate::support::{Folder, zipped};
 
-/// A name, a number and a kind. The last hands in the same files as the first.
+/// Each student's name, number and kind. The last hands in the same files as the first.
 const STUDENTS: [(&str, u32, &str); 5] = [
     ("Zoë O'Right", 9, "right"),
     ("Wrong, Jr.", 10, "wrong"),

@@ -24,23 +24,24 @@ use serde_json::{Value, json};
 
 use crate::support::{Folder, Ran, Running};
 
+/// A program that passes both tests.
 const SUMS: &str = "import json, sys\nprint(sum(json.load(sys.stdin)))\n";
-/// Right only for the first test.
+/// A program that passes only the first test.
 const COUNTS: &str = "import json, sys\nprint(len(json.load(sys.stdin)))\n";
 
-/// A player of Connect Four.
+/// Returns a player of Connect Four whose `take_turn` has this body.
 fn player(body: &str) -> String {
     format!("import time\nclass Player:\n    def take_turn(self, view, legal):\n        {body}\n")
 }
 
-/// Blocks the house player's column, and so wins from either seat.
+/// Returns a player that blocks the house player's column, and so wins from either seat.
 fn winner() -> String {
     player(
         "return 0 if view['columns'][0].count('RY'.replace(view['you'], '')) == len(view['columns'][0]) > 1 else 3",
     )
 }
 
-/// The program and the player of each kind of student.
+/// Returns the program and the player of each kind of student.
 fn work(kind: &str) -> [(&'static str, String); 2] {
     let (program, player) = match kind {
         "right" => (SUMS, winner()),
@@ -61,6 +62,7 @@ fn hand_in(folder: &Folder, path: &str, kind: &str) {
     }
 }
 
+/// Returns the tests called `sums`, the gauntlet called `house`, or else a league.
 fn part(name: &str) -> Value {
     match name {
         "sums" => {
@@ -75,7 +77,8 @@ fn part(name: &str) -> Value {
     }
 }
 
-/// Two tests, a house player that stacks its discs on the left, and `assignment.json`.
+/// Returns a folder with two tests, a house player that stacks its discs on the left, and
+/// `assignment.json`.
 fn course(assignment: Value) -> Folder {
     let folder = Folder::new();
     for (test, input, sum) in [(1, "[1, 1]", "2"), (2, "[40, 2]", "42")] {
@@ -94,7 +97,7 @@ fn course_of(parts: &[&str]) -> Folder {
     course(json!({"parts": parts.iter().map(|name| part(name)).collect::<Vec<_>>()}))
 }
 
-/// `xadmin mark assignment.json WORDS`, split at spaces.
+/// Runs `xadmin mark assignment.json WORDS`.
 fn mark(folder: &Folder, words: &str) -> Ran {
     folder.run(&format!("mark assignment.json {words}"))
 }
@@ -118,7 +121,7 @@ fn rows(folder: &Folder, words: &str) -> Vec<String> {
         .collect::<Vec<_>>()
 }
 
-/// Each row of `marks.csv` as its id and its numbers.
+/// Returns each row of `marks.csv` as its id and its numbers.
 fn figures(folder: &Folder) -> Vec<String> {
     let marks = folder.read("marks/marks.csv");
     let figures = |row: csv::Result<csv::StringRecord>| {

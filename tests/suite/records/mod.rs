@@ -7,7 +7,7 @@ mod resume;
 
 use serde_json::{Value, json};
 
-use crate::support::{Folder, Ran, XADMIN, players, run};
+use crate::support::{Folder, PATH, Ran, XADMIN, players, run};
 
 /// A Tsuro league of four games a round, in which chance plays a part.
 pub fn league(rounds: u32) -> Value {
@@ -47,6 +47,6 @@ pub fn limited(folder: &Folder, limit: &str, arguments: &[&str]) -> Ran {
     let mut shell = std::process::Command::new("sh");
     let script = format!(r#"{limit} && exec "$@""#);
     shell.args(["-c", &script, "sh", XADMIN]).args(arguments);
-    shell.current_dir(folder.path());
+    shell.current_dir(folder.path()).env("PATH", &*PATH);
     run(shell, "")
 }

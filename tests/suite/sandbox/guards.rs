@@ -30,12 +30,13 @@ fn it_reads_the_system_itself_what_is_beside_it_and_what_is_granted() {
 #[test]
 fn it_cannot_read_the_rest_of_home() {
     let home = Home::new();
-    let files = ["diary.txt", "class/.token", "class/private/key"];
-    home.guards_each(
-        &BOTH,
-        &files.map(|file| format!("open(home + '/{file}').read()")),
-    );
-    home.guards(&BOTH, "os.listdir(home)");
+    let attempts = [
+        "open(home + '/diary.txt').read()",
+        "open(home + '/class/.token').read()",
+        "open(home + '/class/private/key').read()",
+        "os.listdir(home)",
+    ];
+    home.guards_each(&BOTH, &attempts);
 }
 
 #[test]
@@ -134,7 +135,10 @@ fn it_has_no_network() {
         UnixDatagram::bind(home.0.join("datagram")).unwrap(),
     );
     let [tcp, udp] = [tcp.local_addr(), udp.local_addr()].map(|address| address.unwrap().port());
+    let name = SocketAddr::from_abstract_name(home.0.path().to_str().unwrap()).unwrap();
+    let _nameless = UnixListener::bind_addr(&name).unwrap();
     let attempts: [&str; _] = [
+        "socket.socket(socket.AF_UNIX).connect('\\0' + home)",
         &format!("socket.socket().connect(('127.0.0.1', {tcp}))"),
         &format!("socket.socket(type=socket.SOCK_DGRAM).sendto(b'x', ('127.0.0.1', {udp}))"),
         "socket.socket(socket.AF_UNIX).connect(home + '/stream')",
@@ -142,9 +146,6 @@ fn it_has_no_network() {
         "socket.socket(socket.AF_UNIX, socket.SOCK_DGRAM).sendto(b'x', home + '/datagram')",
     ];
     home.guards_each(&BOTH, &attempts);
-    let name = SocketAddr::from_abstract_name(home.0.path().to_str().unwrap()).unwrap();
-    let _nameless = UnixListener::bind_addr(&name).unwrap();
-    home.guards(&BOTH, "socket.socket(socket.AF_UNIX).connect('\\0' + home)");
 }
 
 #[test]
@@ -152,24 +153,21 @@ fn it_cannot_touch_other_processes() {
     let home = Home::new();
     let bystander = bystander();
     let pid = bystander.0.id();
-    if guards_signals() {
-        home.guards(&BOTH, &format!("os.kill({pid}, 0)"));
-        home.guards(&BOTH, "os.kill(os.getppid(), 0)");
-    }
-    let attempts: [&str; _] = [
-        &format!("open('/proc/{pid}/environ').read()"),
-        &format!("resource.prlimit({pid}, resource.RLIMIT_CORE, (0, 0))"),
+    let mut attempts = vec![
+        format!("open('/proc/{pid}/environ').read()"),
+        format!("resource.prlimit({pid}, resource.RLIMIT_CORE, (0, 0))"),
+        format!("os.sched_setaffinity({pid}, os.sched_getaffinity(0))"),
+        format!("os.setpriority(os.PRIO_PROCESS, {pid}, 19)"),
     ];
+    if guards_signals() {
+        attempts.push(format!("os.kill({pid}, 0)"));
+        attempts.push("os.kill(os.getppid(), 0)".to_owned());
+    }
     home.guards_each(&BOTH, &attempts);
     home.guards(
         &[Kind::Script],
         &format!("open('/proc/{pid}/cmdline').read()"),
     );
-    let attempts: [&str; _] = [
-        &format!("os.sched_setaffinity({pid}, os.sched_getaffinity(0))"),
-        &format!("os.setpriority(os.PRIO_PROCESS, {pid}, 19)"),
-    ];
-    home.guards_each(&BOTH, &attempts);
 }
 
 #[test]

@@ -25,7 +25,8 @@ fn binary() -> Command {
     command
 }
 
-/// Linux before 6.12 does not, and there `tests/checks/sandbox.sh` fails.
+/// Whether the kernel can guard signals. Linux before 6.12 cannot, and there
+/// `tests/checks/sandbox.sh` fails.
 fn guards_signals() -> bool {
     !missing_guards().contains(&Guard::Signals)
 }
@@ -58,7 +59,8 @@ impl Home {
         Home(folder)
     }
 
-    /// What standard error says of `strategy`, which is always ejected so that its log is shown.
+    /// Returns what standard error says of `strategy`, which is always ejected so that its log is
+    /// shown.
     fn play(&self, strategy: &str, flags: &[&str]) -> String {
         let players = json!([{"name": "probe", "strategy": strategy}, {"name": "rival", "strategy": "rival.py"}]);
         self.0.write(
@@ -76,7 +78,7 @@ impl Home {
         run(command, "").succeeds().stderr.clone()
     }
 
-    /// What is said of a strategy that runs the Python `statements` as it loads.
+    /// Returns what is said of a strategy that runs the Python `statements` as it loads.
     fn tries(&self, kind: Kind, statements: &str, flags: &[&str]) -> String {
         let source = format!(
             "#!/usr/bin/env python3\nimport ctypes, mmap, os, resource, socket, subprocess, sys, threading\n\
@@ -94,7 +96,7 @@ impl Home {
         self.play(&format!("./{name}"), flags)
     }
 
-    /// Whether they go through.
+    /// Whether the statements go through.
     fn permits(&self, kind: Kind, statements: &str, flags: &[&str]) -> bool {
         let said = self.tries(kind, statements, flags);
         assert!(said.contains("| probe: "), "{said}");

@@ -8,7 +8,7 @@ use super::guards::sign_in;
 use super::{Server, bidder};
 use crate::support::{Folder, column};
 
-/// Once `shared/armed` exists, it prints what it sees and fails.
+/// Returns a player that prints what it sees and fails, once `shared/armed` exists.
 pub fn fragile(folder: &Folder) -> String {
     let armed = folder.join("shared/armed");
     bidder(&format!(

@@ -19,7 +19,7 @@ fn with_roster(folder: &Folder, flags: &[&str]) -> Server {
     )
 }
 
-/// The `Cookie` header and the forms' key.
+/// Signs in, and returns the `Cookie` header and the forms' key.
 pub fn sign_in(server: &Server, form: &str) -> (String, String) {
     let page = server.http("GET /team.html", "");
     let cookie = page.between("set-cookie: ", ';');
@@ -48,10 +48,8 @@ fn only_a_teams_own_pages_and_token_act_for_it() {
     let server = with_roster(&folder, &[]);
     let as_owls = |head: &str| format!("{head}\nAuthorization: Bearer owls-token");
     server.api(&as_owls(UPLOAD), bidder("0")).is(200, "Owls");
-    let ((owls, key), (rats, their_key)) = (
-        sign_in(&server, "token=owls-token"),
-        sign_in(&server, "token=rats-token"),
-    );
+    let (owls, key) = sign_in(&server, "token=owls-token");
+    let (rats, their_key) = sign_in(&server, "token=rats-token");
     let withdraw = |key: &str, headers: &str| {
         server.http(
             &format!("POST /withdraw?key={key}\n{FORM}\n{headers}"),

@@ -5,7 +5,7 @@ use serde_json::json;
 use super::restore_version_1;
 use crate::support::{Folder, Ran, run};
 
-/// With only the formatters that the test has put in `bin`.
+/// Runs `xadmin melburnia marks`, with only the formatters that the test has put in `bin`.
 fn marks(folder: &Folder, out: &str) -> Ran {
     let mut command = folder.command(&["melburnia", "marks", "--out", out]);
     command.env("PATH", folder.join("bin"));

@@ -61,7 +61,7 @@ impl Server {
         Server::launch(folder, &[&SERVE[..], flags].concat())
     }
 
-    /// Of the test game `bids`, for three, with these keys in its configuration.
+    /// Starts a contest of the test game `bids`, for three, with these keys in its configuration.
     fn of_bids(folder: &Folder, mut config: Value, flags: &[&str]) -> Server {
         config["game"] = json!(in_checkout("tests/games/bids/game.py"));
         folder.write("contest.json", config.to_string());
@@ -121,7 +121,7 @@ impl Server {
         )
     }
 
-    /// `head` is the method and the path, and then any headers, a line each.
+    /// Makes a request. `head` is the method and the path, and then any headers, a line each.
     fn http(&self, head: &str, body: impl AsRef<[u8]>) -> Answer {
         let mut stream = TcpStream::connect(format!("127.0.0.1:{}", self.http_port)).unwrap();
         let mut lines: Vec<_> = head.lines().map(String::from).collect();
@@ -151,12 +151,12 @@ impl Server {
         }
     }
 
-    /// The body of the page.
+    /// Returns the body of a page.
     fn get(&self, path: &str) -> String {
         self.http(&format!("GET /{path}"), "").body
     }
 
-    /// The API's last word, after any wait. `head` is as for [`Server::http`].
+    /// Makes a request of the API, and returns its last word after any wait.
     fn api(&self, head: &str, body: impl AsRef<[u8]>) -> Answer {
         let mut answer = self.http(head, body);
         let (asked, headers) = head.split_once('\n').unwrap_or((head, ""));
@@ -171,7 +171,7 @@ impl Server {
         answer
     }
 
-    /// `xadmin submit WORDS`.
+    /// Runs `xadmin submit WORDS`.
     fn submit(&self, folder: &Folder, words: &str) -> Ran {
         let line = format!("submit --url http://127.0.0.1:{} {words}", self.http_port);
         let mut command = folder.command(&line.split(' ').collect::<Vec<_>>());
@@ -189,7 +189,7 @@ impl Server {
         serde_json::from_str(&body).expect(&body)
     }
 
-    /// The leaderboard, once every game is played.
+    /// Returns the leaderboard, once every game is played.
     fn finished(&self) -> Value {
         let mut board = Value::Null;
         eventually("the league is finished", || {
@@ -227,7 +227,7 @@ impl Answer {
     }
 }
 
-/// Checks that it is one ASCII line, and drops the line break.
+/// Reads an answer, which must be one line of ASCII, and drops its line break.
 fn answer(mut stream: TcpStream) -> String {
     let mut line = String::new();
     stream.read_to_string(&mut line).unwrap();

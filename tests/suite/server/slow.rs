@@ -12,7 +12,7 @@ use crate::support::{Folder, eventually};
 
 const PATIENT: [&str; 4] = ["--call-seconds", "3600", "--allow-read", "shared"];
 
-/// It does not move while this file exists.
+/// Returns a player that does not move while this file exists.
 fn waits_for(folder: &Folder, file: &str) -> String {
     let path = folder.join(file);
     format!(

@@ -250,7 +250,7 @@ fn teams_are_added_given_new_tokens_and_taken_out_of_the_standings() {
     let folder = Folder::new();
     let server = contest(&folder);
     let games = server.finished()["played"].clone();
-    let with = |server: &Server, token: &Value| {
+    let as_holder_of = |server: &Server, token: &Value| {
         let head = format!(
             "GET /api/team\nAuthorization: Bearer {}",
             token.as_str().unwrap()
@@ -278,8 +278,8 @@ fn teams_are_added_given_new_tokens_and_taken_out_of_the_standings() {
 
     drop(server);
     let server = restart(&folder);
-    with(&server, &added).is(200, "Cats");
-    with(&server, &changed).is(200, "Owls");
+    as_holder_of(&server, &added).is(200, "Cats");
+    as_holder_of(&server, &changed).is(200, "Owls");
     call(&server, "Owls", "GET /api/team").is(401, "");
     let export = call(&server, "staff", "GET /export.zip").bytes;
     let mut export = zip::ZipArchive::new(Cursor::new(export)).unwrap();
