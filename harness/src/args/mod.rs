@@ -273,7 +273,7 @@ pub struct LimitArgs {
     /// Its time for the first call of a game that needs an answer
     #[arg(long, value_name = "S")]
     first_call_seconds: Option<f64>,
-    /// The time beyond those that it may take in all, in one game
+    /// Extra time for one whole game, which its slower calls spend
     #[arg(long, value_name = "S")]
     bank_seconds: Option<f64>,
     /// A call that takes longer than this earns a warning
