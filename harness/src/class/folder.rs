@@ -9,8 +9,6 @@ use crate::error::{Blame, Result};
 use crate::source::{self, Bounds};
 use crate::text;
 
-/// What students send beside their code, or beside the archive that holds it.
-pub const DOCUMENTS: &str = "pdf doc docx odt rtf txt md html pptx png jpg jpeg";
 /// What a program may open by name, and no build compiles.
 pub const DATA: &str = "txt csv tsv json jsonl yaml yml dat bin npy npz pkl pt in out";
 

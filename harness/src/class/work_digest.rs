@@ -6,8 +6,9 @@ use std::path::Path;
 
 use sha2::{Digest, Sha256};
 
-use super::folder::{DATA, DOCUMENTS, NamedFile, has_extension};
+use super::folder::{DATA, NamedFile, has_extension};
 use super::mentions::Mentions;
+use crate::source::is_document;
 
 /// Notes for a marker that often have no extension.
 const NOTES: [&str; 6] = [
@@ -38,5 +39,5 @@ pub fn work_digest(files: &[NamedFile]) -> Option<String> {
 pub fn is_code(name: &Path) -> bool {
     let own = name.file_name().unwrap_or_default();
     let is_a_note = NOTES.iter().any(|note| own.eq_ignore_ascii_case(note));
-    !is_a_note && !has_extension(name, DOCUMENTS) && !has_extension(name, DATA)
+    !is_a_note && !is_document(name) && !has_extension(name, DATA)
 }

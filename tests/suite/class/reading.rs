@@ -232,3 +232,25 @@ fn unpacking_gives_a_clean_folder_for_each_and_writes_over_nothing() {
     folder.xadmin(&unpack).exits(2);
     assert_eq!(folder.read("work/102/main.py"), "with my notes");
 }
+
+#[test]
+fn a_later_report_of_any_kind_does_not_replace_the_code() {
+    for report in [
+        "report.pdf",
+        "report.xlsx",
+        "report.tex",
+        "demo.mp4",
+        "LICENCE",
+    ] {
+        let folder = Folder::new();
+        folder.write("class/HW_ash_attempt_2031-03-04-10-00-00_player.py", "1");
+        folder.write(
+            &format!("class/HW_ash_attempt_2031-03-04-11-00-00_{report}"),
+            "2",
+        );
+        assert_eq!(
+            read(&folder, &["class"])[1],
+            "ash||2031-03-04T10:00:00||player.py"
+        );
+    }
+}
