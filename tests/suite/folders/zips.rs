@@ -176,3 +176,16 @@ t.close()"
     }
     assert!(!folder.join("mark").exists());
 }
+
+#[test]
+fn a_tars_hard_links_outlast_its_wrapping_folder() {
+    let folder = Folder::new();
+    let level = "sum(int(open(name).read()) for name in ['a.txt', 'b.txt', 'data/c.txt'])";
+    folder.write("work/bot.py", script("", level));
+    folder.write("work/data/c.txt", "2");
+    shell(
+        &folder,
+        "ln work/data/c.txt work/a.txt; ln work/a.txt work/b.txt; tar czf ash.tgz work",
+    );
+    plays(&folder, named("ash.tgz"), &[], 6.0);
+}

@@ -104,22 +104,27 @@ fn shape(member: &Entry<Rationed>, index: usize, path: &Path) -> Option<Shape<us
     match header.entry_type() {
         EntryType::Directory => Some(Shape::Folder),
         EntryType::Symlink => Some(Shape::Link(target()?.into())),
-        // A hard link's target is written from the top of the archive.
-        EntryType::Link => {
-            let up = iter::repeat_n("..", path.iter().count().saturating_sub(1));
-            Some(Shape::Link(
-                up.collect::<PathBuf>().join(path_of(&target()?)),
-            ))
-        }
+        EntryType::Link => Some(Shape::Link(way_between(path, &path_of(&target()?)))),
         EntryType::Regular | EntryType::Continuous | EntryType::GNUSparse => {
-            let age = header.mtime().ok().map(Duration::from_secs);
+            let since_epoch = header.mtime().ok().map(Duration::from_secs);
             let attributes = Attributes {
                 bytes: member.size(),
                 is_executable: header.mode().is_ok_and(|mode| mode & 0o111 != 0),
-                modified: age.and_then(|age| UNIX_EPOCH.checked_add(age)),
+                modified: since_epoch.and_then(|time| UNIX_EPOCH.checked_add(time)),
             };
             Some(Shape::File(index, attributes))
         }
         _ => None,
     }
+}
+
+/// Returns the target for a link at `link` to `original`, both of which start from the archive's
+/// top. It climbs no higher than it must, since the folders above may be removed as wrappers.
+fn way_between(link: &Path, original: &Path) -> PathBuf {
+    let folder = link.parent().unwrap_or(link);
+    let shared = iter::zip(folder, original)
+        .take_while(|(one, other)| one == other)
+        .count();
+    let up: PathBuf = folder.iter().skip(shared).map(|_| "..").collect();
+    up.iter().chain(original.iter().skip(shared)).collect()
 }
