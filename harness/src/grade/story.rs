@@ -56,6 +56,7 @@ impl Story {
 
         for ejection in &game.ejections {
             let when = match ejection.turn {
+                _ if !ejection.was_called() => "before its first call".to_owned(),
                 0 => format!("at {}", ejection.call),
                 turn => format!("in turn {turn}"),
             };

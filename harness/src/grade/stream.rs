@@ -83,7 +83,10 @@ impl<'a> Stream<'a> {
         let line = self.line;
         self.latest_line = line;
         self.values += 1;
-        let read = Box::<RawValue>::deserialize(&mut serde_json::Deserializer::from_reader(self));
+        let read = match self.source.fill_buf() {
+            Ok([b'-' | b'0'..=b'9', ..]) => self.number(),
+            _ => Box::<RawValue>::deserialize(&mut serde_json::Deserializer::from_reader(self)),
+        };
         // Raw text is not held to the limits of depth and of range.
         match read.and_then(|raw| serde_json::from_str::<Value>(raw.get()).map(|_| raw)) {
             Ok(raw) => Ok(Some(raw)),
@@ -93,6 +96,22 @@ impl<'a> Stream<'a> {
                 format!("this is not JSON: {}", text::json_cause(&error)),
             )),
         }
+    }
+
+    /// Reads a number. serde_json would take the byte after it too, which may begin the next value.
+    fn number(&mut self) -> serde_json::Result<Box<RawValue>> {
+        let mut number = String::new();
+        while let Some(&byte) = self
+            .source
+            .fill_buf()
+            .map_err(serde_json::Error::io)?
+            .first()
+            && (byte.is_ascii_alphanumeric() || b"+-.".contains(&byte))
+        {
+            self.read_exact(&mut [0]).map_err(serde_json::Error::io)?;
+            number.push(byte.into());
+        }
+        RawValue::from_string(number)
     }
 
     fn has_more(&mut self) -> io::Result<bool> {

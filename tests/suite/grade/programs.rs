@@ -1,7 +1,9 @@
 //! Grading other programs.
 
+use serde_json::json;
+
 use super::*;
-use crate::support::{Folder, XADMIN};
+use crate::support::{Folder, XADMIN, players};
 
 /// A program that runs its input, a JSON string with no escapes in it, as a shell command.
 const OBEYS: &str = "#!/bin/sh\neval \"$(sed 's/^.//; s/.$//')\"\n";
@@ -219,4 +221,22 @@ fn a_tolerance_forgives_near_numbers_and_nothing_else() {
         .succeeds();
     assert_eq!(folder.read("t/1-out.json"), "[0.6, 1]");
     folder.run("grade t --tolerance NaN -- cat").exits(2);
+}
+
+#[test]
+fn the_story_of_a_player_that_was_never_called_names_no_call() {
+    let folder = Folder::new();
+    folder.write("t/broken.py", "import absent_module");
+    let config =
+        json!({"game": "connect-four", "format": "single", "players": players(&["broken.py"; 2])});
+    pair(
+        &folder,
+        "t/1",
+        config.to_string(),
+        r#"{"winners": [["a"]]}"#,
+    );
+    folder
+        .run("grade t --timeout 60")
+        .exits(1)
+        .says("b … before its first call");
 }

@@ -74,3 +74,22 @@ fn a_large_integer_passes_through_a_harness_exactly() {
     let ran = run(harness, "100000000000000000000 1");
     assert_eq!(ran.succeeds().stdout, "100000000000000000001\n2\n");
 }
+
+#[test]
+fn a_value_may_follow_a_number_with_no_space_between() {
+    let folder = Folder::new();
+    let game = "class Game:\n    seats = 2\n    harnesses = {'echo': lambda value: value}\n    \
+                to_move = view = play = scores = print";
+    folder.write("echo.py", game);
+    let echo = |input| {
+        run(
+            folder.command(&["game", "harness", "echo.py", "echo"]),
+            input,
+        )
+    };
+    assert_eq!(
+        echo("1[2]-3e0\"a\"4").succeeds().stdout,
+        "1\n[2]\n-3.0\n\"a\"\n4\n"
+    );
+    echo("1\n2x").exits(2).says("<stdin>:2: … not JSON");
+}
