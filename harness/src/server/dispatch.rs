@@ -68,8 +68,8 @@ impl Dispatcher {
     fn hold(&self, fixture: &Fixture, fault: &GameFault) -> Result<()> {
         let contest = &self.server.contest;
         let label = |player: &EnteredPlayer| self.server.course().label(player);
-        let at_fault = fixture.players.iter().enumerate();
-        let held: Vec<&EnteredPlayer> = at_fault
+        let seated = fixture.players.iter().enumerate();
+        let held: Vec<&EnteredPlayer> = seated
             .filter(|(seat, _)| fault.mover.is_none_or(|mover| mover == *seat))
             .map(|(_, player)| &**player)
             .filter(|player| player.team.is_some())
@@ -86,16 +86,21 @@ impl Dispatcher {
             None => "one of its games never ended, or the game's own code failed in it".to_owned(),
         };
         let error = fault.to_string();
-        contest.change(|store| {
+        let still_counts = contest.change(|store| {
             store.note_game_error(&error, &table.join(", "))?;
             // What a player did in a game is of no account once one of its rivals has left.
-            if store.are_playing(&fixture.seated())? {
+            let still_counts = store.are_playing(&fixture.seated())?;
+            if still_counts {
                 store.hold(&ids, &cause, &error)?;
             }
-            Ok::<(), Error>(())
+            Ok::<bool, Error>(still_counts)
         })?;
         let names: Vec<String> = held.into_iter().map(label).collect();
-        if names.is_empty() {
+        if !still_counts {
+            log(&format!(
+                "a game broke after one of its players had left: {error}"
+            ));
+        } else if names.is_empty() {
             log(&format!(
                 "a game will be played again, since the house broke it: {error}"
             ));

@@ -48,12 +48,14 @@ impl Upload {
         self.file.as_deref().unwrap_or(Upload::SOURCE_FILE)
     }
 
-    /// A lone file of the entry's kind takes its name, under which builds and markers look for it.
+    /// Gives a lone file the entry's name, if both have the same extension, since builds and markers
+    /// look for that name. An entry with a `*` is a pattern, and no name.
     pub fn named_for(mut self, recipe: &UploadRecipe) -> Upload {
         let entry = recipe.entry.as_ref().map(Path::new);
         if let (Some(file), Some(entry)) = (&mut self.file, entry)
             && Path::new(file).extension() == entry.extension()
             && let Some(name) = entry.file_name()
+            && !name.as_encoded_bytes().contains(&b'*')
         {
             *file = name.to_string_lossy().into_owned();
         }

@@ -145,3 +145,12 @@ fn a_teams_faults_and_games_outlive_a_rival_and_are_its_own_to_watch() {
         .http(&format!("{replay}&team=a"), "")
         .is(200, "SECRET");
 }
+
+#[test]
+fn an_upload_is_not_renamed_to_an_entry_that_is_a_pattern() {
+    let folder = Folder::new();
+    let server = Server::of_bids(&folder, json!({}), &["--entry", "*.py"]);
+    upload(&server, "a", &bidder("0")).is(200, "id");
+    folder.run("export").succeeds();
+    assert_eq!(folder.read("export/class/a/a.py"), bidder("0"));
+}
