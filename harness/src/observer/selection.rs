@@ -26,12 +26,12 @@ pub struct Wanted {
     pub limit: Option<usize>,
 }
 
-/// Why a game is held, the best reason first.
+/// Why a game is kept, the best reason first.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Reason {
     /// It has a player's first fault of some kind. These take up to half of the room.
     Fault,
-    /// It is a loss for a player who had this many held before it, so that all are served in turn.
+    /// It is a loss for a player who had this many kept before it, so that all are served in turn.
     Loss(usize),
     /// It fills the page. The least number is the most wanted.
     Rest(u64),
@@ -53,7 +53,7 @@ pub struct Selection<'a> {
     /// By player, how many games were taken for its losses.
     losses: Vec<usize>,
     /// The most wanted first.
-    held: BTreeMap<(Reason, u64), GameRecord>,
+    kept: BTreeMap<(Reason, u64), GameRecord>,
 }
 
 impl<'a> Selection<'a> {
@@ -77,7 +77,7 @@ impl<'a> Selection<'a> {
             faulty: 0,
             shown_losses: HashSet::new(),
             losses: vec![0; plan.players.len()],
-            held: BTreeMap::new(),
+            kept: BTreeMap::new(),
         }
     }
 
@@ -98,13 +98,13 @@ impl<'a> Selection<'a> {
         let fault = self.note_faults(&game);
         let loss = self.note_losses(&game, &places);
         let reason = fault.or(loss).unwrap_or(rest);
-        self.held.insert((reason, self.matched), game);
-        let room = match self.held.last_key_value() {
+        self.kept.insert((reason, self.matched), game);
+        let room = match self.kept.last_key_value() {
             Some(((Reason::Rest(_), _), _)) => self.sample,
             _ => self.limit,
         };
-        if self.held.len() > room {
-            self.held.pop_last();
+        if self.kept.len() > room {
+            self.kept.pop_last();
         }
     }
 
@@ -180,11 +180,11 @@ impl<'a> Selection<'a> {
         if !names.is_empty() {
             games += &format!(" with {}", names.join(" and "));
         }
-        let held = self.held.len();
-        if held as u64 == self.matched {
+        let kept = self.kept.len();
+        if kept as u64 == self.matched {
             return games;
         }
-        let reasons = self.held.keys();
+        let reasons = self.kept.keys();
         let losses = reasons
             .filter(|reason| matches!(reason.0, Reason::Loss(_)))
             .count();
@@ -195,17 +195,17 @@ impl<'a> Selection<'a> {
         let parts = [
             (self.faulty, "with a player's first fault of a kind"),
             (losses, "to show losses to each rival"),
-            (held - self.faulty - losses, rest),
+            (kept - self.faulty - losses, rest),
         ];
         let parts = parts.iter().filter(|(count, _)| *count > 0);
         let parts: Vec<_> = parts.map(|(count, why)| format!("{count} {why}")).collect();
         let colon = if parts.is_empty() { "" } else { ": " };
-        format!("{held} of the {games}{colon}{}", parts.join(", "))
+        format!("{kept} of the {games}{colon}{}", parts.join(", "))
     }
 
     /// Returns the games in order, by number.
     pub fn into_games(self) -> Vec<GameRecord> {
-        let mut games: Vec<_> = self.held.into_values().collect();
+        let mut games: Vec<_> = self.kept.into_values().collect();
         games.sort_by_key(|game| game.number);
         games
     }

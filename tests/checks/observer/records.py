@@ -75,10 +75,12 @@ def is_behind(game, player, rival):
 class Played:
     """A real tournament: its result, its games and the address of its page."""
 
-    def __init__(self, name, config):
+    def __init__(self, name, config, flags=(), status=0):
         Path(f"{name}.json").write_text(json.dumps(config))
-        command = [XADMIN, "run", f"{name}.json", "--record", f"{name}.jsonl"]
-        self.result = json.loads(subprocess.run(command, check=True, capture_output=True).stdout)
+        command = [XADMIN, "run", f"{name}.json", "--record", f"{name}.jsonl", *flags]
+        ran = subprocess.run(command, check=False, capture_output=True)
+        assert ran.returncode == status, ran.stderr
+        self.result = json.loads(ran.stdout)
         self.events = [json.loads(line) for line in Path(f"{name}.jsonl").read_bytes().splitlines()]
         self.games = [event["game"] for event in self.events if "game" in event]
         self.url = view(name)
@@ -95,6 +97,39 @@ def league():
     Path("failing.py").write_text(FAILING)
     players = entrants(HOSTILE[:5], ["seeker", "random", "constant", "random", "failing.py"])
     return Played("league", {"game": "melburnia", "max_games": 40, "players": players})
+
+
+BREAKABLE = """
+class Game:
+    seats = 2
+    knockout = {"ranks": 1}
+
+    def __init__(self, seats, options, rng):
+        self.bids = []
+
+    def to_move(self):
+        return [len(self.bids)] if len(self.bids) < 2 else []
+
+    def view(self, seat):
+        return seat
+
+    def play(self, seat, bid):
+        self.bids.append(bid + 0)
+
+    def scores(self):
+        return self.bids
+"""
+
+
+def with_a_held_player(kind):
+    """Plays a class as a league or a knockout. The game breaks on the move of "elm"."""
+    Path("breakable.py").write_text(BREAKABLE)
+    Path("bidders").mkdir(exist_ok=True)
+    for name, bid in {"ash": 1, "elm": None, "fir": 2, "oak": 3}.items():
+        source = f"class Player:\n    def take_turn(self, view, legal):\n        return {bid}\n"
+        Path("bidders", f"{name}.py").write_text(source)
+    config = {"game": "breakable.py", "format": kind, "seed": 1}
+    return Played(f"held-{kind}", config, flags=["--class", "bidders"], status=1)
 
 
 @cache

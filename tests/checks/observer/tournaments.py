@@ -95,6 +95,18 @@ def a_failed_closing_call_is_not_a_lost_game(page):
     expect(page.locator(".cheater").first).to_contain_text("after its last game")
 
 
+def a_held_player_is_shown_as_held(page):
+    for kind, shown in [("knockout", ".bracket"), ("league", ".standings")]:
+        played = records.with_a_held_player(kind)
+        for ending in ["#tournament", fragment(player="elm"), fragment(player="ash", rival="elm")]:
+            page.goto(played.url + ending)
+            expect(page.get_by_text("game broke on").first).to_be_visible()
+        page.goto(records.view(f"held-{kind}", "--player", "elm", output="own") + "#tournament")
+        expect(page.locator(shown)).to_be_visible()
+        expect(page.locator(".cheater")).to_have_count(0)
+        fits_every_screen(page, f"held-{kind}")
+
+
 CHECKS = [
     a_league_leads_to_its_games,
     hostile_names_stay_text,
@@ -102,4 +114,5 @@ CHECKS = [
     every_view_fits_its_screen,
     large_tournaments_open,
     a_failed_closing_call_is_not_a_lost_game,
+    a_held_player_is_shown_as_held,
 ]

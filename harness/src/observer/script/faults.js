@@ -34,7 +34,7 @@ function faultCards(view) {
   const narrowed = (fault) => faultAgainst(fault, players[players[0] === fault.player ? 1 : 0]);
   const found = view.rival ? shown.map(narrowed).filter(Boolean) : shown;
   const list = (key, faults) =>
-    view.some(key, faults, 10, (some) => some.map((reported) => faultEntry(overview, reported)));
+    view.firstFew(key, faults, 10, (some) => some.map((reported) => faultEntry(overview, reported)));
   const [own, forced] = [false, true].map((is) => found.filter((reported) => !!reported.first.forced === is));
   const title = overview.league ? "Forfeits" : `Cheaters: ${grouped(own.length)}`;
   const where = view.rival && " in their games together";

@@ -18,6 +18,10 @@ function progress({ players, rounds: played, winners, faults, ranksThatGoOn = 1 
         player.tables.push(table);
         player.reached = round;
       }
+      // A seat with no rank and no fault was held, because the game broke on it.
+      table.seats.forEach((player, seat) => {
+        if (table.ranks && !table.ranks.flat().includes(seat) && !player.fault) player.isHeld = true;
+      });
     }
     const byes = entering.filter((contender) => contender.reached !== round);
     for (const player of byes) player.reached = round;
@@ -36,6 +40,7 @@ function progress({ players, rounds: played, winners, faults, ranksThatGoOn = 1 
 function standing(overview, player) {
   const { fault, place, reached } = player;
   if (fault) return ejectedText("span", fault);
+  if (player.isHeld) return html("span.muted", "held, since a game broke on it");
   if (place !== undefined) return html("strong.good", `${ordinal(place + 1)} place`);
   if (reached === undefined) return "waiting";
   if (overview.finished || reached < overview.rounds.length - 1) {
@@ -77,7 +82,7 @@ function bracketTable(view, { round, place, number, ranks, seats }) {
       html("span.place", ranks && !ejected ? ordinal(rankOf(seat) + 1) : "–"),
       nameLink(player.name),
       age(player),
-      ejected && ejectedText("span.fate", player.fault),
+      ejected && (player.isHeld ? html("span.fate.muted", "held") : ejectedText("span.fate", player.fault)),
       on && html("span.fate.good", goesOn ? "goes on →" : "★ wins"),
     );
   };
@@ -88,7 +93,8 @@ function bracketTable(view, { round, place, number, ranks, seats }) {
   return html("div.table", head, order.map(line));
 }
 
-function whyNobodyWins({ faults, players }) {
+function whyNobodyWins({ faults, players }, all) {
+  if (all.some((contender) => contender.isHeld)) return "a game broke, and its players are held";
   const closing = faults.find(({ first }) => !first.at && !first.opening);
   if (closing) return `every player that was left at the end failed in ${closing.first.call}`;
   const ejected = new Set(faults.map((fault) => fault.player));
@@ -98,13 +104,13 @@ function whyNobodyWins({ faults, players }) {
 /** The result, or who is still in. */
 function knockoutLead(view, all, rounds) {
   const { winners } = view.overview;
-  const links = (key, names) => view.some(key, names, 40, (shown) => shown.map(nameLink));
+  const links = (key, names) => view.firstFew(key, names, 40, (shown) => shown.map(nameLink));
   if (winners?.length === 0)
-    return card("Result", html("p", `Nobody wins: ${whyNobodyWins(view.overview)}.`));
+    return card("Result", html("p", `Nobody wins: ${whyNobodyWins(view.overview, all)}.`));
   if (winners)
     return card("Result", podium(winners.map((rank, place) => links(`rank ${place}`, rank))));
   if (rounds.length === 0) return null;
-  const left = all.filter((contender) => contender.reached === rounds.length - 1 && !contender.fault);
+  const left = all.filter(({ reached, fault, isHeld }) => reached === rounds.length - 1 && !fault && !isHeld);
   const names = html(
     "div.names",
     links(
@@ -126,7 +132,7 @@ function knockoutSections(view) {
     return html(
       "div.round",
       html("h3", `Round ${index + 1} `, html("span.muted", count(players, "player"))),
-      (found.length > 0 || !hasMatch(byes)) && view.some(`round ${index}`, found, 4, draw),
+      (found.length > 0 || !hasMatch(byes)) && view.firstFew(`round ${index}`, found, 4, draw),
       hasMatch(byes) && byeTable(byes),
     );
   };
@@ -146,7 +152,7 @@ function knockoutSections(view) {
     html("div.names", contender.tables.map(link)),
   ];
   const found = all.filter((contender) => view.matches(contender.name));
-  const players = view.some("players", found, 100, (shown) =>
+  const players = view.firstFew("players", found, 100, (shown) =>
     table("table.players", columns, shown.map(row)),
   );
   const ages = html(

@@ -79,7 +79,7 @@ function standingsCard(view, standings) {
   const found = standings.filter((standing) => view.matches(standing.name));
   return card(
     ["Standings", !overview.finished && " so far", view.rival && ", against all rivals"],
-    view.some("standings", found, 500, (shown) =>
+    view.firstFew("standings", found, 500, (shown) =>
       table("table.standings.stacked", new Map(columns), shown.map(row)),
     ),
     html(
@@ -204,7 +204,7 @@ function rivalsCard(view, league) {
   const partial = league.inGrid < league.standings.length;
   return card(
     "Head to head",
-    view.some("rivals", met, 20, (shown) => table("table.rivals", columns, shown.map(row))),
+    view.firstFew("rivals", met, 20, (shown) => table("table.rivals", columns, shown.map(row))),
     partial &&
       html(
         "p.note",
@@ -226,7 +226,7 @@ function conditionsCard(view, standings) {
   const found = standings.filter((standing) => view.matches(standing.name));
   return card(
     "Conditions",
-    view.some("conditions", found, 20, (shown) => table("table.stacked", columns, shown.map(row))),
+    view.firstFew("conditions", found, 20, (shown) => table("table.stacked", columns, shown.map(row))),
     html("p.note", "How often it met each condition / denied it to its opponent, in %."),
   );
 }

@@ -28,13 +28,14 @@ function gamesWith({ league, played, players: all, rounds }, players) {
   const meeting = meetingsOf(league, player).get(rival);
   if (meeting) return meeting.ahead + meeting.level + meeting.behind;
   if (rival !== undefined && league.inGrid === all.length) return 0;
-  return league.standings.find((standing) => standing.name === all[player].name).games;
+  // A held player has no standing, and none of its games count.
+  return league.standings.find((standing) => standing.name === all[player].name)?.games ?? 0;
 }
 
 /** How to get the games with `players` that this page does not hold, if there are any. */
 function otherGames(overview, players) {
   const total = gamesWith(overview, players);
-  if (heldGames(players).length >= total) return null;
+  if (listedGames(players).length >= total) return null;
   const { nextGame } = DATA;
   const numbers = total > SUGGESTED_GAMES ? `${nextGame}-${nextGame + SUGGESTED_GAMES - 1}` : "all";
   const names = players.map((index) => `--player=${shellWord(overview.players[index].name)}`);
@@ -124,7 +125,7 @@ function gamesCard(view) {
     "Games",
     view.player && !view.isCutOff && results,
     found.length > 0
-      ? view.some("games", found, few, (shown) => gamesTable(view, shown))
+      ? view.firstFew("games", found, few, (shown) => gamesTable(view, shown))
       : html("p.muted", none),
     pages.hasChildNodes() && pages,
     html("p.note.selection", statement),

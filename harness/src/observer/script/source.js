@@ -64,12 +64,12 @@ async function loadPlayback(number) {
 }
 
 /** The games of a written page that have all of these players. */
-const heldGames = (players) =>
+const listedGames = (players) =>
   DATA.listed.filter((game) => players.every((wanted) => game.players.includes(wanted)));
 
 /** The games with these players that can be opened. A server gives its latest `before` a number. */
 async function loadListing(players, { lost, before }) {
-  if (!DATA.live) return heldGames(players).filter((game) => !lost || resultOf(game, players) === "lost");
+  if (!DATA.live) return listedGames(players).filter((game) => !lost || resultOf(game, players) === "lost");
   const query = new URLSearchParams(players.map((wanted) => ["player", wanted]));
   if (lost) query.set("lost", "");
   if (before) query.set("before", before);
@@ -84,5 +84,5 @@ function neighbours(number) {
     return [number - stride, number + stride].map((near) => (near >= 1 && near <= last ? near : null));
   }
   const numbers = (DATA.listed ?? []).map((game) => game.number);
-  return [numbers.findLast((held) => held < number), numbers.find((held) => held > number)];
+  return [numbers.findLast((listed) => listed < number), numbers.find((listed) => listed > number)];
 }

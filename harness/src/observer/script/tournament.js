@@ -79,7 +79,7 @@ class TournamentView {
   }
 
   /** Draws the first few of `items`, with buttons for more, so that a long list opens quickly. */
-  some(key, items, few, draw) {
+  firstFew(key, items, few, draw) {
     const shown = this.choices.get(key) ?? few;
     const button = (label, wanted) =>
       html(
