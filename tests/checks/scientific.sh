@@ -29,8 +29,11 @@ END
 alone=$(league scientist.py 98 --jobs 1)
 [ "$alone" = "$(league scientist.py 98 --jobs 4)" ] || fail "4 jobs played other moves than 1"
 [ "$alone" = "$(league scientist.py 98 --reuse-processes)" ] || fail "reused processes played other moves"
-[ "$alone" != "$(league scientist.py 98 --seed 1)" ] || fail "the seed changed nothing"
+reseeded=$(league scientist.py 98 --seed 1)
+[ "$alone" != "$reseeded" ] || fail "the seed changed nothing"
 late=$(league hidden 2)
 [ "$late" = "$(league indirect.py 2)" ] || fail "a late import of NumPy played other moves than a shared one"
-[ "$(league commented.py 2)" = "$(league plain.py 2)" ] || fail "a comment changed the moves"
+commented=$(league commented.py 2)
+plain=$(league plain.py 2)
+[ "$commented" = "$plain" ] || fail "a comment changed the moves"
 echo "scientific: every move is the same with 1 job, 4 jobs and reused processes"

@@ -65,6 +65,7 @@ assert marks("after") == before
 released = json.loads((ROOT / "tests/server/version-1.json").read_text())["lb.json"]
 with Server() as server:
     board = wait_for("the final standings", lambda: server.board()["final"] and server.board())
+    assert len(board["standings"]) == len(released["standings"]), board
     for found, wanted in zip(board["standings"], released["standings"]):
         assert found.items() >= wanted.items(), found
     assert query(DATABASE, "SELECT count(*) FROM games WHERE newer = 2") == 600001
