@@ -1,4 +1,9 @@
-"""Prints how many games a second another tool plays in one process, or what a bare fork costs."""
+"""Prints how many times a second a baseline does its work.
+
+baselines.py kaggle|pettingzoo REPEATS          a game of Connect Four in that library
+baselines.py fork REPEATS CALLS CALL            a bare fork that answers CALL, CALLS times
+baselines.py floor REPEATS fresh|kept GAME.py   a game between two forked players
+"""
 
 from __future__ import annotations
 
@@ -60,9 +65,11 @@ class Forked:
     def __init__(self) -> None:
         (their_calls, self.calls), (self.replies, their_replies) = os.pipe(), os.pipe()
         self.child = os.fork()
-        while not self.child:
-            _, (_, legal) = json.loads(os.read(their_calls, 1000) or os._exit(0))
-            os.write(their_replies, json.dumps(random.choice(legal)).encode())
+        if self.child == 0:
+            while call := os.read(their_calls, 1000):
+                _, (_, legal) = json.loads(call)
+                os.write(their_replies, json.dumps(random.choice(legal)).encode())
+            os._exit(0)
         os.close(their_calls)
         os.close(their_replies)
 

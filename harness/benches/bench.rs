@@ -105,7 +105,8 @@ pub fn players<'a>(strategies: impl IntoIterator<Item = &'a str>) -> Value {
     strategies.into_iter().zip(1..).map(|(strategy, number): (_, u32)| json!({"name": format!("p{number}"), "strategy": strategy})).collect()
 }
 
-/// The median of each measurement. They take turns, so that a change in the machine meets all.
+/// Returns the median of each figure that `measure` gives. The figures are taken in turn, so that
+/// a change in the machine's load affects them all alike.
 pub fn medians<const N: usize>(repeats: usize, mut measure: impl FnMut() -> [f64; N]) -> [f64; N] {
     let samples: Vec<_> = (0..repeats).map(|_| measure()).collect();
     std::array::from_fn(|which| {

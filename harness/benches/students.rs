@@ -30,7 +30,7 @@ fn league(strategies: &[&str], games: usize) -> Value {
 fn play(bench: &Bench, league: &Value, flags: &[&str]) -> f64 {
     let python = interpreter(bench, "json");
     let flags = [&["--python", &python], flags].concat();
-    // A record is never overwritten, and most runs have none.
+    // Some runs are recorded in this file, and xadmin refuses to overwrite a record.
     let _ = std::fs::remove_file(bench.path("floor.jsonl"));
     let mut command = bench.tournament("league.json", league, &flags);
     let start = Instant::now();
@@ -170,6 +170,7 @@ pub fn floor(bench: &mut Bench) {
     for file in files {
         bench.write(file, RANDOM);
     }
+    // The baseline runs the game's rules without xadmin, and they import this name from it.
     bench.write("xadmin.py", "class Illegal(Exception): pass\n");
     let rules = concat!(env!("CARGO_MANIFEST_DIR"), "/plugins/connect-four/game.py");
     let ours = |games: usize, flags: &[&str]| {

@@ -35,6 +35,7 @@ cargo install --quiet --locked --debug --git "file://$WORK/$NAME" --root "$WORK/
 rm -rf "${WORK:?}/$NAME" "$WORK/target" "${CARGO_HOME:-$HOME/.cargo}"/git/{checkouts,db}/"$NAME"-*
 
 cd "$WORK"
+# The sed gives some third-s players the Python version, so that scripts play too.
 for way in path git package; do
     sed 's/third-s/third-py/; 2,8s/third-py/third-s/' "$ROOT/tests/tournaments/3-in.json" |
         "$WORK/$way/bin/xadmin" 2>/dev/null | cmp - "$ROOT/tests/tournaments/3-out.json" ||

@@ -84,6 +84,7 @@ def table_sizes(players: int, bug: str) -> list[int]:
 def knockout(players: list[dict[str, str]], bug: str) -> dict[str, object]:
     left, previous = list(range(len(players))), 0
     ranks, cheaters = [left], []
+    # It ends when too few are left for a table, or when a round has put nobody out.
     while len(left) not in (0, 1, 2, previous):
         previous, unseated = len(left), iter(left)
         going_on: list[int] = []

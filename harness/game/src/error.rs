@@ -15,12 +15,12 @@ pub enum Error {
     /// The harness or the machine failed.
     Machine(String),
     /// A plugin game's own bug.
-    Game(Box<GameFault>),
+    Game(Box<GameBug>),
 }
 
 /// A failure of a game's own code, with all that is known of where it happened.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct GameFault {
+pub struct GameBug {
     pub bug: Bug,
     /// The seat whose move broke the game, if the game had not listed that move.
     pub mover: Option<Seat>,
@@ -113,9 +113,9 @@ impl Error {
     }
 }
 
-impl GameFault {
+impl GameBug {
     pub fn error(bug: Bug, place: String, why: String) -> Error {
-        Error::Game(Box::new(GameFault {
+        Error::Game(Box::new(GameBug {
             bug,
             mover: None,
             held: Vec::new(),
@@ -134,7 +134,7 @@ impl GameFault {
     }
 }
 
-impl Display for GameFault {
+impl Display for GameBug {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{}", self.place)?;
         if let Some(number) = self.number {

@@ -16,7 +16,7 @@ use serde_json::{Value, json};
 use xadmin_game::Options;
 
 pub use sheet::SheetOutput;
-pub use trial::{TrialArgs, TryingArgs};
+pub use trial::{StrategyArgs, TrialArgs};
 
 use crate::error::{Blame, Error, Result};
 use crate::game::{GAMES, Game, LimitChanges};

@@ -11,7 +11,7 @@ use crate::loader::{Games, Loader, Search, Settings};
 
 /// How a strategy is found and run, and how the outcome is shown.
 #[derive(clap::Args, Debug)]
-pub struct TryingArgs {
+pub struct StrategyArgs {
     #[command(flatten)]
     pub output: Output,
     #[command(flatten)]
@@ -37,10 +37,10 @@ pub struct TrialArgs {
     #[command(flatten)]
     pub jobs: Jobs,
     #[command(flatten)]
-    pub trying: TryingArgs,
+    pub trying: StrategyArgs,
 }
 
-impl TryingArgs {
+impl StrategyArgs {
     /// Returns the loader and the search. `adjust` adds the command's own settings to those of the
     /// flags.
     pub fn prepare(&self, adjust: impl FnOnce(Settings) -> Settings) -> Result<(Loader, Search)> {

@@ -116,7 +116,7 @@ impl Catalogue {
                 add(entry, Some(file));
             }
         }
-        for file in folders.iter().flat_map(|file| unrunnable_scripts(file)) {
+        for file in folders.iter().flat_map(|folder| unrunnable_scripts(folder)) {
             let reason = "it has a #! line but is not executable; run chmod +x on it";
             add(
                 ListedStrategy::of_file(&file, None, Some(reason.to_owned())),

@@ -1,5 +1,6 @@
 //! Tools for the authors of strategies and games: start one, find them all, vet one, compare two.
-//! Each file or folder here is one command, and `check` is a good one to read first.
+//! `probe` and `right_game` are helpers that the commands share. Every other module does the work
+//! of one command, and `check` is a good one to read first.
 
 pub mod catalogue;
 pub mod check;

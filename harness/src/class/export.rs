@@ -8,7 +8,7 @@ use super::gradebook::Gradebook;
 use super::groups;
 use super::hand_in::HandIn;
 use super::student::Student;
-use super::systems::{self, Layout};
+use super::systems::{self, System};
 use crate::error::{Blame, Error, Result};
 use crate::source::{Bounds, Snapshot, Workspace, is_archive};
 use crate::{report, text};
@@ -36,7 +36,7 @@ pub struct ReadingHints<'a> {
 
 /// All the hand-ins for one assignment.
 pub struct Class {
-    pub layout: Layout,
+    pub system: System,
     /// In the natural order of their ids, no two of which are the same.
     pub hand_ins: Vec<HandIn>,
     /// The assignment's title, if the export has it.
@@ -79,9 +79,9 @@ impl Class {
         charge_losses(&mut sorted.hand_ins, &damaged);
         let roster = context
             .gradebook
-            .map(|gradebook| gradebook.names_by_id(sorted.layout.is_moodle()));
+            .map(|gradebook| gradebook.names_by_id(sorted.system.is_moodle()));
         Ok(Class {
-            layout: sorted.layout,
+            system: sorted.system,
             hand_ins: sorted.hand_ins,
             title: sorted.title,
             roster: roster.unwrap_or_default(),
@@ -96,7 +96,7 @@ impl Class {
         let name = path.file_name().or(real.file_name());
         let name = name.map_or("hand-in".into(), |name| name.to_string_lossy());
         Ok(Class {
-            layout: Layout::Plain,
+            system: System::Plain,
             hand_ins: vec![HandIn::plain(&name, path.to_owned())],
             title: None,
             roster: HashMap::new(),
@@ -116,7 +116,7 @@ impl Class {
             if !shared.is_by(id) {
                 let name = self.roster.get(*id).map_or(*id, String::as_str);
                 let mut partner = Student::new(id, name);
-                if self.layout.is_moodle() {
+                if self.system.is_moodle() {
                     partner.moodle_prefix = Some(systems::moodle_prefix(name, id));
                 }
                 shared.students.push(partner);
@@ -127,11 +127,12 @@ impl Class {
         true
     }
 
-    /// Whether a plain class has a file at this path, as it would if it were itself a hand-in.
+    /// Whether the folder of a plain class has a file at this path, which suggests that it is one
+    /// hand-in and not a class.
     pub fn has_file(&self, written: &str) -> bool {
         let mut paths = self.hand_ins.iter().filter_map(HandIn::path);
         let top = paths.find_map(Path::parent);
-        self.layout == Layout::Plain && top.is_some_and(|top| top.join(written).is_file())
+        self.system == System::Plain && top.is_some_and(|top| top.join(written).is_file())
     }
 
     /// Returns each student with the index of their hand-in, in the natural order of their ids.
@@ -147,17 +148,19 @@ impl Class {
     /// Returns what to call each hand-in in a table. No two are alike, and none is `taken`.
     pub fn names<'a>(&self, taken: impl IntoIterator<Item = &'a str>) -> Vec<String> {
         let mut taken: HashSet<String> = taken.into_iter().map(str::to_owned).collect();
-        let usual_name = |hand_in: &HandIn| match self.layout {
-            Layout::Plain => hand_in.id().to_owned(),
+        let usual_name = |hand_in: &HandIn| match self.system {
+            System::Plain => hand_in.id().to_owned(),
             _ => hand_in.name(),
         };
         let usual: Vec<_> = self.hand_ins.iter().map(usual_name).collect();
         let distinct = |(hand_in, name): (&HandIn, &String)| {
             let mut chosen = name.clone();
-            let mut is_shared = usual.iter().filter(|&other| other == name).count() > 1;
-            while is_shared || !taken.insert(chosen.clone()) {
+            let is_shared = usual.iter().filter(|&other| other == name).count() > 1;
+            if is_shared {
                 chosen = format!("{chosen} ({})", hand_in.id());
-                is_shared = false;
+            }
+            while !taken.insert(chosen.clone()) {
+                chosen = format!("{chosen} ({})", hand_in.id());
             }
             chosen
         };
@@ -207,7 +210,7 @@ fn top_of(root: &Path) -> Result<PathBuf> {
     if let [(name, only)] = &entries(root)?[..]
         && only.is_dir()
         && !systems::is_a_students_folder(name)
-        && systems::layout_of(&entries(only)?) != Layout::Plain
+        && systems::system_of(&entries(only)?) != System::Plain
     {
         return Ok(only.clone());
     }

@@ -16,7 +16,7 @@ pub fn feedback_zip(
     class: &Class,
     mut page: impl FnMut(&[&Student]) -> Result<Option<String>>,
 ) -> Result<Option<Vec<u8>>> {
-    if !class.layout.is_moodle() {
+    if !class.system.is_moodle() {
         return Ok(None);
     }
     let mut readers = BTreeMap::<_, Vec<_>>::new();

@@ -36,7 +36,7 @@ pub fn entries_with<'a>(
     let mut found: Vec<_> = names
         .iter()
         .map(|name| (text::name_of(name.as_encoded_bytes()), folder.join(name)))
-        .filter(|(name, _)| !is_litter(name))
+        .filter(|(name, _)| !is_hidden_or_litter(name))
         .collect();
     found.sort();
     found.dedup();
@@ -45,7 +45,7 @@ pub fn entries_with<'a>(
 
 /// Returns the files at any depth of a folder, without litter, or else the file that `root` is.
 /// It stops at the most that a hand-in may hold.
-pub fn files_in(root: &Path) -> Vec<NamedFile> {
+pub fn named_files_in(root: &Path) -> Vec<NamedFile> {
     let named = |path: PathBuf| {
         let within = path.strip_prefix(root).ok().filter(|name| *name != "");
         let name = within.or(path.file_name().map(Path::new))?.to_owned();
@@ -54,7 +54,7 @@ pub fn files_in(root: &Path) -> Vec<NamedFile> {
     WalkDir::new(root)
         .into_iter()
         .filter_entry(|entry| {
-            entry.depth() == 0 || !is_litter(&entry.file_name().to_string_lossy())
+            entry.depth() == 0 || !is_hidden_or_litter(&entry.file_name().to_string_lossy())
         })
         .flatten()
         .filter(|entry| entry.file_type().is_file())
@@ -63,7 +63,7 @@ pub fn files_in(root: &Path) -> Vec<NamedFile> {
         .collect()
 }
 
-fn is_litter(name: &str) -> bool {
+fn is_hidden_or_litter(name: &str) -> bool {
     source::is_hidden(name) || source::is_litter(name)
 }
 

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use jiff::ZonedDateTime;
 
-use super::folder::{NamedFile, files_in};
+use super::folder::{NamedFile, named_files_in};
 use super::student::Student;
 use super::time::{Lateness, Time};
 use super::work_digest::{is_code, work_digest};
@@ -52,7 +52,7 @@ impl Files {
     /// Returns the files as they lie in the export. An archive is not opened.
     pub fn list(&self) -> Vec<NamedFile> {
         match self {
-            Files::Whole(path) => files_in(path),
+            Files::Whole(path) => named_files_in(path),
             Files::Loose(files) => files.clone(),
             Files::Lost(_) => Vec::new(),
         }
@@ -150,6 +150,6 @@ impl HandIn {
 
     /// Returns a digest that is equal for copies with the same work.
     pub fn work_digest(copy: &Snapshot) -> Option<String> {
-        work_digest(&files_in(copy.folder()))
+        work_digest(&named_files_in(copy.folder()))
     }
 }

@@ -6,7 +6,7 @@ use std::ptr;
 use super::export::Class;
 use super::gradebook::{Gradebook, SheetRow, parse_number};
 use super::student::{Lookup, Student, name_words};
-use super::systems::Layout;
+use super::systems::System;
 use crate::error::{Error, Result};
 use crate::text;
 
@@ -96,7 +96,7 @@ impl<'a> MarkColumn<'a> {
         let mut remark =
             |remark, whose: &str| remarks.entry(remark).or_default().push(whose.to_owned());
         let mut numbers = Vec::new();
-        let bars = LockColumns::of(self);
+        let locks = LockColumns::of(self);
         for listed in &self.rows {
             let Some(student) = listed.student else {
                 remark(RowRemark::NoHandIn, &listed.id);
@@ -111,7 +111,7 @@ impl<'a> MarkColumn<'a> {
             let Some(total) = totals.get(student.id.as_str()) else {
                 continue;
             };
-            if let Some(bar) = bars.against(listed.row) {
+            if let Some(bar) = locks.against(listed.row) {
                 remark(bar, &listed.id);
                 continue;
             }
@@ -121,7 +121,7 @@ impl<'a> MarkColumn<'a> {
             if had_a_mark && parse_number(old) != parse_number(total) {
                 remark(RowRemark::Replaced, &listed.id);
             }
-            if self.class.layout.is_moodle() && theirs.is_some() && parse_number(total) > theirs {
+            if self.class.system.is_moodle() && theirs.is_some() && parse_number(total) > theirs {
                 remark(RowRemark::OverMaximum, &listed.id);
             }
             let separator = if has_decimal_commas { "," } else { "." };
@@ -159,27 +159,27 @@ impl<'a> MarkColumn<'a> {
     /// Returns what to do about the remarks, where that depends on the system.
     fn advice(&self, remarks: &BTreeMap<RowRemark, Vec<String>>) -> Vec<String> {
         let has = |remark| remarks.contains_key(&remark);
-        let layout = self.class.layout;
+        let system = self.class.system;
         let mut advice = Vec::new();
         if has(RowRemark::NoHandIn) && self.has_a_group_of_one() {
             advice.push(format!(
-                "{layout:?} exports a group's work under one member; \
+                "{system:?} exports a group's work under one member; \
                  list the partners in the column \"group\" of --adjustments"
             ));
         }
-        if layout == Layout::Brightspace && has(RowRemark::NoRow) {
+        if system == System::Brightspace && has(RowRemark::NoRow) {
             advice.push(
                 "a name that two students share matches no row; add a column of the \
                  export's numbers to the gradebook, and name it with --id-column"
                     .to_owned(),
             );
         }
-        if layout == Layout::Moodle && has(RowRemark::NoRow) {
+        if system == System::Moodle && has(RowRemark::NoRow) {
             advice.push(
                 "a group is found by its name, in the worksheet's column \"Group\"".to_owned(),
             );
         }
-        if layout == Layout::Moodle && has(RowRemark::Replaced) {
+        if system == System::Moodle && has(RowRemark::Replaced) {
             advice.push(
                 "Moodle skips a row that was graded after the worksheet was downloaded, \
                  unless you tick the upload's box that allows it"
@@ -196,8 +196,8 @@ impl<'a> MarkColumn<'a> {
             .hand_ins
             .iter()
             .filter(|hand_in| hand_in.students.len() == 1);
-        if self.class.layout != Layout::Canvas {
-            return !self.class.layout.is_moodle()
+        if self.class.system != System::Canvas {
+            return !self.class.system.is_moodle()
                 && alone.clone().any(|hand_in| hand_in.group.is_some());
         }
         let names = self.gradebook.names_by_id(false);
@@ -259,7 +259,7 @@ impl RowRemark {
 /// Returns the column of ids. Canvas and Moodle export their own numbers, which mean nothing in
 /// another column. For any other class it is the column that has the most of its ids.
 fn id_column(gradebook: &Gradebook, class: &Class) -> Option<usize> {
-    if matches!(class.layout, Layout::Canvas | Layout::Moodle) {
+    if matches!(class.system, System::Canvas | System::Moodle) {
         return gradebook.own_id_column();
     }
     let students = students_by_id(gradebook, class);
@@ -272,7 +272,7 @@ fn id_column(gradebook: &Gradebook, class: &Class) -> Option<usize> {
 }
 
 fn students_by_id<'a>(gradebook: &Gradebook, class: &'a Class) -> HashMap<&'a str, &'a Student> {
-    let is_staffs_column = class.layout == Layout::Brightspace && gradebook.has_named_ids();
+    let is_staffs_column = class.system == System::Brightspace && gradebook.has_named_ids();
     let mut by_id = HashMap::new();
     for (_, student) in class.students() {
         if student.lookup == Lookup::ById || is_staffs_column && student.lookup == Lookup::ByName {
@@ -290,7 +290,7 @@ fn match_by_id<'a>(
     column: Option<usize>,
 ) -> Vec<MatchedRow<'a>> {
     let students = students_by_id(gradebook, class);
-    let is_moodle = class.layout.is_moodle();
+    let is_moodle = class.system.is_moodle();
     let ids = column
         .into_iter()
         .flat_map(|column| gradebook.ids(column, is_moodle));
@@ -351,17 +351,17 @@ fn no_match(gradebook: &Gradebook, class: &Class, id_column: Option<usize>) -> E
     let Student {
         id, name, lookup, ..
     } = &class.hand_ins[0].students[0];
-    let cause = match (class.layout, lookup, id_column) {
-        (Layout::Canvas, Lookup::Never, _) => {
+    let cause = match (class.system, lookup, id_column) {
+        (System::Canvas, Lookup::Never, _) => {
             "the export is anonymous, and its ids are in no gradebook; \
              download it again once the names are shown"
                 .to_owned()
         }
-        (Layout::Moodle, Lookup::ByName | Lookup::Never, _) => format!(
+        (System::Moodle, Lookup::ByName | Lookup::Never, _) => format!(
             "no row has both the number and the name of a hand-in, such as {id} and {name:?}; \
              give the assignment's grading worksheet, whose column \"Group\" has any groups"
         ),
-        (Layout::Brightspace, Lookup::ByName, _) => format!(
+        (System::Brightspace, Lookup::ByName, _) => format!(
             "no row has the name of a hand-in, such as {name:?}; Brightspace's files carry no id \
              of the gradebook's, so export it with First Name and Last Name"
         ),

@@ -12,18 +12,18 @@ const MOST_BYTES: u64 = 4 << 20;
 
 /// The words of some texts that could be the names of files.
 #[derive(Default)]
-pub struct Mentions(HashSet<String>);
+pub struct MentionedFiles(HashSet<String>);
 
-impl Mentions {
-    pub fn in_text(text: &str) -> Mentions {
-        let mut mentions = Mentions::default();
+impl MentionedFiles {
+    pub fn in_text(text: &str) -> MentionedFiles {
+        let mut mentions = MentionedFiles::default();
         mentions.add(text);
         mentions
     }
 
     /// Gathers the mentions of these files. One that cannot be read has none.
-    pub fn in_files<'a>(files: impl IntoIterator<Item = &'a Path>) -> Mentions {
-        let mut mentions = Mentions::default();
+    pub fn in_files<'a>(files: impl IntoIterator<Item = &'a Path>) -> MentionedFiles {
+        let mut mentions = MentionedFiles::default();
         let mut room = MOST_BYTES;
         for file in files.into_iter().filter(|file| file.is_file()) {
             let mut bytes = Vec::new();
@@ -86,7 +86,7 @@ mod tests {
     #[test]
     fn a_name_is_mentioned_and_a_sum_is_not() {
         let code = "open('maps/level-2.txt'); require('./util-1'); last = rows-1\nall: part-3.o";
-        let mentions = Mentions::in_text(code);
+        let mentions = MentionedFiles::in_text(code);
         assert!(mentions.has("level-2.txt"));
         assert!(mentions.has_stem_of("util-1.js") && mentions.has_stem_of("part-3.c"));
         assert!(!mentions.has("part-3.c") && !mentions.has_stem_of("rows-1.c"));

@@ -22,5 +22,5 @@ pub use gradebook::{Columns, Gradebook, SheetRow, SheetTable};
 pub use hand_in::HandIn;
 pub use mark_column::{Filled, MarkColumn};
 pub use student::Student;
-pub use systems::Layout;
+pub use systems::System;
 pub use time::{Lateness, Time};

@@ -7,7 +7,7 @@ use std::path::Path;
 use sha2::{Digest, Sha256};
 
 use super::folder::{DATA, NamedFile, has_extension};
-use super::mentions::Mentions;
+use super::mentions::MentionedFiles;
 use crate::source::is_document;
 
 /// Notes for a marker that often have no extension.
@@ -20,7 +20,7 @@ const NOTES: [&str; 6] = [
 pub fn work_digest(files: &[NamedFile]) -> Option<String> {
     let code = files.iter().filter(|(name, _)| is_code(name));
     let has_code = code.clone().next().is_some();
-    let mentions = Mentions::in_files(code.map(|(_, path)| path.as_path()));
+    let mentions = MentionedFiles::in_files(code.map(|(_, path)| path.as_path()));
     let mut digests = Vec::new();
     for (name, path) in files {
         if !has_code || is_code(name) || mentions.has(&name.to_string_lossy()) {

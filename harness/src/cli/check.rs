@@ -58,10 +58,10 @@ pub fn run(args: Args) -> Result<Exit> {
     let source = Games { loader, search };
     let seek = || right_game::advice(source, &check.strategy, &game, limits);
     let is_usual = game.rules == Game::default().rules;
-    let advice = (!report.began_to_play())
-        .then(seek)
-        .flatten()
-        .or((is_usual && !report.loaded()).then(|| "--game names another game".to_owned()));
+    let mut advice = if report.began_to_play() { None } else { seek() };
+    if advice.is_none() && is_usual && !report.loaded() {
+        advice = Some("--game names another game".to_owned());
+    }
     if let Some(advice) = advice {
         report::note(&format!(
             "it was tried as a player of {}; {advice}",

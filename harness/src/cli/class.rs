@@ -87,14 +87,14 @@ pub fn run(args: Args) -> Result<Exit> {
         });
     }
 
-    let system = format!("{:?}", class.layout).to_lowercase();
+    let system = format!("{:?}", class.system).to_lowercase();
     let hand_ins: Vec<_> = all.iter().map(Opened::json).collect();
     let result = json!({"system": system, "hand_ins": hand_ins});
     args.output
         .print(&result, |_| table(&all), || sheet(&all))?;
     let hand_ins = text::count(all.len(), "hand-in");
     let students = text::count(class.students().count(), "student");
-    let mut summary = format!("{:?} class: {hand_ins}, from {students}", class.layout);
+    let mut summary = format!("{:?} class: {hand_ins}, from {students}", class.system);
     if let Some(folder) = &args.unpack {
         summary += &format!(", unpacked into {}", folder.display());
     }

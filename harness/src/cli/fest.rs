@@ -96,7 +96,7 @@ pub fn run(args: Args) -> Result<Exit> {
     for team in &teams {
         grade::tell_of_skipped(&team.skipped);
         for report in files.clone().chain(args.feedback_file(team)) {
-            grade::spare_tests(&report, team.pairs.iter().chain(&staff_tests))?;
+            grade::check_replaces_no_test(&report, team.pairs.iter().chain(&staff_tests))?;
         }
     }
     for path in files.clone().chain(args.feedback_file(&teams[0])) {

@@ -179,7 +179,7 @@ pub fn run(args: Args) -> Result<Exit> {
     };
     marking.check(&pairs)?;
     for path in args.reports() {
-        grade::spare_tests(path, &pairs)?;
+        grade::check_replaces_no_test(path, &pairs)?;
     }
     for path in args.reports() {
         save::prepare(path)?;

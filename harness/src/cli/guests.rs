@@ -1,4 +1,4 @@
-//! `xadmin run --class`.
+//! `xadmin run --class`: a class's hand-ins join a configuration's players, as its *guests*.
 
 use std::ops::ControlFlow;
 use std::path::PathBuf;

@@ -8,7 +8,7 @@ use crate::run::Run;
 use crate::{report, text};
 
 /// Gives a hint on why nobody played in a tournament. `json` is its configuration.
-pub fn explain_no_contest(run: &Run, conclusion: &Conclusion, json: &str) {
+pub fn explain_why_nobody_played(run: &Run, conclusion: &Conclusion, json: &str) {
     let game = run.game.name();
     let players = run.plan.players.len();
     let fewest = *run.game.rules.seats().start();

@@ -7,11 +7,11 @@ use std::time::{Duration, Instant};
 use super::mark_outputs::{CLASS_FILES, Outputs, PAGES, offer_adjustments};
 use super::slurm;
 use crate::args::{Exit, FindingArgs, HostingArgs, Jobs, Plugins, SheetOutput, seconds};
-use crate::class::{Class, Columns, Gradebook, Layout, MarkColumn, ReadingHints};
+use crate::class::{Class, Columns, Gradebook, MarkColumn, ReadingHints, System};
 use crate::error::{Blame, Error, Result};
 use crate::loader::Loader;
 use crate::mark::{
-    self, Adjustments, Assignment, Feedback, MarkContext, Marker, Occasion, OutFolder, Setting,
+    self, Adjustments, Assignment, Feedback, MarkContext, Marker, MarkerSetup, Occasion, OutFolder,
 };
 use crate::process::{Isolation, os};
 use crate::record::Shard;
@@ -105,7 +105,7 @@ pub fn run(args: Args) -> Result<Exit> {
         .as_ref()
         .map(|gradebook| MarkColumn::find(gradebook, &class));
     let column = column.transpose()?;
-    let setting = Setting {
+    let setting = MarkerSetup {
         occasion,
         context: &args.context(loader, start)?,
         search: &FindingArgs::from(args.plugins.clone()).explicit_search(assignment.folder())?,
@@ -167,7 +167,7 @@ pub fn run(args: Args) -> Result<Exit> {
     for doubt in mark::doubts(&sheet) {
         report::note(&doubt);
     }
-    if !args.one && class.layout == Layout::Plain && sheet.had_nothing_to_run() {
+    if !args.one && class.system == System::Plain && sheet.had_nothing_to_run() {
         let path = args.hand_ins.display();
         report::note(&format!(
             "nobody had anything to run; if {path} is a single hand-in, add --one"
@@ -268,8 +268,8 @@ impl Args {
     fn check_is_no_class(&self, loader: &Loader) -> Result<()> {
         let path = self.hand_ins.display();
         let class = Class::read(loader.workspace(), &self.hand_ins, ReadingHints::default());
-        match class.map(|class| (class.layout, class.hand_ins.len())) {
-            Ok((Layout::Plain, 2..)) => {
+        match class.map(|class| (class.system, class.hand_ins.len())) {
+            Ok((System::Plain, 2..)) => {
                 report::note(&format!("if {path} is a whole class, leave out --one"));
             }
             Ok((layout, count @ 2..)) => {
@@ -334,7 +334,7 @@ impl Args {
             }
         }
         if let Some(path) = &self.gradescope {
-            grade::spare_tests(path, [])?;
+            grade::check_replaces_no_test(path, [])?;
             save::prepare(path)?;
         }
         Ok(())

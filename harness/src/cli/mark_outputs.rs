@@ -53,7 +53,7 @@ impl Outputs<'_> {
                 }
             }
             // One that an earlier run filled in must not be uploaded once the marks have changed.
-            None if !out.holds(MARKS, marks.as_bytes()) => out.set_aside(GRADEBOOK)?,
+            None if !out.has_contents(MARKS, marks.as_bytes()) => out.set_aside(GRADEBOOK)?,
             None => {}
         }
         out.write(MARKS, marks.as_bytes())
@@ -104,7 +104,7 @@ pub fn offer_adjustments(
     out: &mut OutFolder,
 ) -> Result<()> {
     let empty = Adjustments::template(assignment, class)?;
-    if out.is_foreign(ADJUSTMENTS) && !out.holds(ADJUSTMENTS, empty.as_bytes()) {
+    if out.is_foreign(ADJUSTMENTS) && !out.has_contents(ADJUSTMENTS, empty.as_bytes()) {
         let path = out.path().join(ADJUSTMENTS);
         report::note(&format!(
             "these marks take no account of {0}; to use it, give --adjustments {0}",

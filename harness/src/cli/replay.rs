@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use crate::args::{Exit, TryingArgs};
+use crate::args::{Exit, StrategyArgs};
 use crate::error::Result;
 use crate::loader::{Games, Lineup, Settings};
 use crate::record::{Limits, Reader};
@@ -33,7 +33,7 @@ pub struct Args {
     #[arg(long)]
     keep_going: bool,
     #[command(flatten)]
-    trying: TryingArgs,
+    trying: StrategyArgs,
 }
 
 pub fn run(args: Args) -> Result<Exit> {

@@ -129,7 +129,7 @@ pub fn run(args: Args) -> Result<Exit> {
         audience.attend(|played, sink| runner.run_with(on_break, &header, played, sink))?;
     drop(lineup);
     args.output.print_conclusion(&conclusion, &run.plan)?;
-    hints::explain_no_contest(&run, &conclusion, &json);
+    hints::explain_why_nobody_played(&run, &conclusion, &json);
     watcher.map_or(Ok(()), watch::Watcher::linger)?;
     // A shard has done its job whoever is held. The merge gives the league's status.
     Ok(Exit::of_check(

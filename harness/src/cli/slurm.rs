@@ -7,6 +7,7 @@ use clap::parser::ValueSource;
 
 use crate::cluster::{Array, Command, Task};
 use crate::error::{Error, Result};
+use crate::process::os;
 use crate::record::Shard;
 
 /// The flags that concern the whole work. Every other is passed on to its shards.
@@ -99,9 +100,9 @@ fn flags_for_shards<A: clap::Args>() -> Vec<OsString> {
     flags
 }
 
+/// Whether `path` is standard input, a pipe or the like, which a shard could not open again.
 pub fn is_stream(path: &Path) -> bool {
-    let names = ["-", "/dev/stdin", "/dev/fd", "/proc"];
-    names.iter().any(|name| path.starts_with(name)) || !path.is_file()
+    path.starts_with("-") || os::is_per_process(path) || !path.is_file()
 }
 
 pub fn parse_shard(text: &str) -> Result<Shard, &'static str> {

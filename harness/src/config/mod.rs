@@ -20,7 +20,8 @@ use parse::Usual;
 pub struct Config {
     pub plan: Plan,
     pub game: Game,
-    /// With the game's own variants, since the configuration's may be private.
+    /// The rules as entrants may see them: with the game's own variants, since the configuration's
+    /// may be private.
     pub public_rules: Rules,
     /// Whether the file has a `seed`. If not, the plan's is 0, which anyone can guess.
     pub has_seed: bool,
@@ -115,7 +116,7 @@ impl Config {
         given.retain(|_, value| !value.is_null());
         let options = game.rules.options(&given, Format::League, players.len());
         let options = options.map_err(|problem| Error::input(problem.message))?;
-        game.rules = game.rules.keeping(&given);
+        game.rules = game.rules.with_options_fixed(&given);
         Ok(Config {
             lines: vec![[0; 2]; players.len()],
             plan: Plan::league(game.rules.clone(), options, players),

@@ -81,7 +81,7 @@ pub fn config(root: Node, origin: &str, games: Games, usual: Usual) -> Result<Co
         return Err(only_for_a_league("rank_by", node, format));
     }
     let (given, options) = options(root, get("options"), &rules, format, count)?;
-    let public_rules = rules.clone().keeping(&given);
+    let public_rules = rules.clone().with_options_fixed(&given);
     game.rules = match get("variants") {
         Some(node) => public_rules
             .clone()
@@ -107,7 +107,10 @@ pub fn config(root: Node, origin: &str, games: Games, usual: Usual) -> Result<Co
         max_games: of_league("max_games", 1 << 53)?,
         seed: get("seed").map_or(Ok(0), |node| node.whole("\"seed\"", 0, u64::MAX))?,
         options,
-        rank_by: [RankBy::Score, RankBy::Points][rank_by.unwrap_or(Ok(0))?],
+        rank_by: match rank_by.transpose()? {
+            None | Some(0) => RankBy::Score,
+            Some(_) => RankBy::Points,
+        },
         limits,
         players,
     };
@@ -320,6 +323,7 @@ fn variants(list: Node, rules: &Rules, format: Format) -> Result<Vec<Options>> {
     items.into_iter().map(variant).collect()
 }
 
+/// Returns the object in which a key belongs, if it was written at the top level by mistake.
 fn home_of(key: &str) -> Option<&'static str> {
     let is_option = GAMES.iter().any(|game| game.option_keys().contains(&key));
     is_option

@@ -4,7 +4,7 @@ use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use crate::class::{Class, HandIn, Layout};
+use crate::class::{Class, HandIn, System};
 use crate::error::{Checked, Error, Result};
 use crate::grade::{self, FoundTests, Pair, Searcher};
 use crate::loader::Loader;
@@ -126,7 +126,7 @@ pub fn find_teams(
     };
     let named = class.hand_ins.iter().zip(class.names([]));
     let named = named.filter(|(hand_in, _)| {
-        class.layout != Layout::Plain || hand_in.path().is_none_or(is_a_team)
+        class.system != System::Plain || hand_in.path().is_none_or(is_a_team)
     });
     let open = |(hand_in, name): (&HandIn, String)| {
         FestTeam::open(name.replace('/', "_"), hand_in, loader, places)

@@ -233,7 +233,7 @@ impl Rules {
     }
 
     /// Returns the same game, with variants that leave alone the options that the user has set.
-    pub fn keeping(mut self, given: &Options) -> Rules {
+    pub fn with_options_fixed(mut self, given: &Options) -> Rules {
         if let Rules::Plugin { description, .. } = &mut self {
             let mut variants = Vec::new();
             for variant in &description.variants {

@@ -18,7 +18,7 @@ const WIDTH: usize = 60;
 const SPREAD_DEPTH: usize = 4;
 const DIFF_PATIENCE: Duration = Duration::from_secs(1);
 
-/// A side is `None` where it has no value.
+/// Where the expected and the actual output differ. A side is `None` if it has no value there.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 pub struct Difference {
     /// Which value of the stream, or which word of a text, from 1.

@@ -69,7 +69,8 @@ impl ListedTest {
     }
 }
 
-/// Returns lines to put after a report's own words. A missing guard must be said wherever marks are read.
+/// Returns lines to put after a report's own words. They carry warnings, such as a guard that the
+/// sandbox lacks, which whoever reads the marks must see.
 pub fn footnotes(notes: &[String]) -> String {
     notes
         .iter()

@@ -44,7 +44,7 @@ pub use oracle::{Oracle, Question};
 pub use pairs::Pair;
 pub use program::{GradedProgram, RunLimits};
 pub use reports::{Marking, Rule};
-pub use search::{FoundTests, Searcher, find_pairs, spare_tests};
+pub use search::{FoundTests, Searcher, check_replaces_no_test, find_pairs};
 pub use shrink::Shrinker;
 pub use stream::serve_harness;
 pub use summary::{Graded, Summary};

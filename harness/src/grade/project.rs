@@ -11,8 +11,9 @@ const TOP_FILES: &str = ".git Makefile CMakeLists.txt Cargo.toml go.mod package.
 /// A folder that has one of these names is only a part of a project.
 const PARTS: &str = "src lib bin build dist out target debug release";
 
-/// Returns the path of each word of a command that names a file or a folder from `start`, with no
-/// link but perhaps its last step. A first word with no slash is for `PATH` to find.
+/// Returns, for each word of a command, the file or folder that it names from `start`, if any.
+/// Links are resolved, unless the file itself is one. A first word with no slash gives `None`,
+/// since `PATH` finds it.
 pub fn named_paths(command: &[OsString], start: &Path) -> Vec<Option<PathBuf>> {
     let resolve = |(at, word): (usize, &OsString)| {
         let path = start.join(word);
@@ -88,6 +89,8 @@ fn lies_in_installation(folder: &Path, start: &Path) -> bool {
     own.any(is_installation)
 }
 
+/// Returns the top of the project that holds `folder`, within `start`. It is the nearest folder
+/// with one of `TOP_FILES`, or else the nearest that is not one of `PARTS`.
 fn top_of<'a>(folder: &'a Path, start: &Path) -> Option<&'a Path> {
     let is_part = |above: &&Path| {
         *above != start && PARTS.split_whitespace().any(|name| above.ends_with(name))

@@ -68,7 +68,7 @@ fn file_called(name: &Path) -> Option<PathBuf> {
 /// Returns the test of a file that the user has named. Any JSON file can be an input.
 fn named(written: &Path) -> Result<Pair> {
     let file = written.strip_prefix(".").unwrap_or(written);
-    if let Some(pair) = around(file) {
+    if let Some(pair) = pair_containing(file) {
         return Ok(pair);
     }
     let written = written.display();
@@ -78,7 +78,7 @@ fn named(written: &Path) -> Result<Pair> {
         )));
     };
     let expected = names::join(stem, names::ending(Form::Json, Side::Expected));
-    let pair = around(&expected).filter(|pair| pair.input == file);
+    let pair = pair_containing(&expected).filter(|pair| pair.input == file);
     pair.ok_or_else(|| {
         Error::input(format!(
             "{written} cannot be paired with {}; rename it so that it ends in -in.json",
@@ -88,7 +88,7 @@ fn named(written: &Path) -> Result<Pair> {
 }
 
 /// Returns the test of a file that has the ending of a test's.
-fn around(file: &Path) -> Option<Pair> {
+fn pair_containing(file: &Path) -> Option<Pair> {
     let (stem, form) = match names::without(file, MOVES) {
         Some(stem) => (stem, Form::Json),
         None => names::split(file).map(|name| (name.stem, name.form))?,
@@ -140,7 +140,7 @@ impl Searcher {
         self.set_aside_strays(&mut found);
         if self.is_blessing {
             suggest_configurations(&mut found, &files);
-            follow_custom(&mut found.pairs);
+            match_answer_endings(&mut found.pairs);
         }
         name_apart(&mut found.pairs);
         found.pairs.extend(obstacles);
@@ -201,8 +201,8 @@ fn suggest_configurations(found: &mut FoundTests, files: &[PathBuf]) {
     }
 }
 
-/// Has new answers end in `.out`, in a folder where the others do.
-fn follow_custom(pairs: &mut [Pair]) {
+/// Gives each new answer the ending `.out`, if other answers in its folder have that ending.
+fn match_answer_endings(pairs: &mut [Pair]) {
     let others = pairs.iter().filter(|pair| pair.has_other_answer());
     let folders: HashSet<_> = others.map(|pair| pair.folder().to_owned()).collect();
     for pair in pairs {
@@ -268,10 +268,15 @@ fn shown(file: &Path) -> String {
 }
 
 /// Refuses a report that would replace a file of one of `pairs`, or of a test that is not being run.
-pub fn spare_tests<'a>(report: &Path, pairs: impl IntoIterator<Item = &'a Pair>) -> Result<()> {
+pub fn check_replaces_no_test<'a>(
+    report: &Path,
+    pairs: impl IntoIterator<Item = &'a Pair>,
+) -> Result<()> {
     let is_test = |file: &Path| {
         let is_whole = named(file).is_ok_and(|pair| pair.is_whole());
-        is_whole || around(file).is_some_and(|pair| pair.form == Form::Json && pair.is_numbered())
+        is_whole
+            || pair_containing(file)
+                .is_some_and(|pair| pair.form == Form::Json && pair.is_numbered())
     };
     let mut files = pairs.into_iter().flat_map(Pair::files);
     let leads_to_test = report.canonicalize().is_ok_and(|real| {

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 use std::time::Instant;
 
-use super::home::OwnLauncher;
+use super::home::PreparedLauncher;
 use super::python::{self, Python};
 use super::spares::Spares;
 use crate::error::Result;
@@ -41,7 +41,7 @@ pub struct Loader(Arc<LoaderState>);
 
 struct LoaderState {
     settings: Settings,
-    launchers: Arc<Spares<OwnLauncher>>,
+    launchers: Arc<Spares<PreparedLauncher>>,
     python: OnceLock<Result<Python>>,
     workspace: Workspace,
 }
@@ -104,7 +104,7 @@ impl Loader {
     }
 
     /// Returns the prepared launchers that are waiting for their entrants' next games.
-    pub(super) fn launchers(&self) -> &Arc<Spares<OwnLauncher>> {
+    pub(super) fn launchers(&self) -> &Arc<Spares<PreparedLauncher>> {
         &self.0.launchers
     }
 

@@ -97,28 +97,34 @@ impl<'a> Finder<'a> {
         found.map_err(Error::Input)
     }
 
-    fn order(&mut self, entrant: &Entrant) -> Result<Found<OpenRequest>> {
+    fn request_for(&mut self, entrant: &Entrant) -> Result<Found<OpenRequest>> {
         let Found { strategy, remarks } = self.locate_entrant(entrant)?;
-        let order = OpenRequest::new(strategy, entrant);
-        let is_fixed = order.location.path().is_none() || order.lone_file().is_some();
-        if is_fixed && (order.entry.is_some() || order.build.is_some()) {
+        let request = OpenRequest::new(strategy, entrant);
+        let is_fixed = request.location.path().is_none() || request.lone_file().is_some();
+        if is_fixed && (request.entry.is_some() || request.build.is_some()) {
             return Err(Error::input(format!(
                 "an entry or a build is for a folder or a zip, and {:?} is neither",
                 entrant.strategy
             )));
         }
         Ok(Found {
-            strategy: order,
+            strategy: request,
             remarks,
         })
     }
 
     fn open_each(&mut self, entrants: &[&Entrant], rivals: &[Location]) -> Vec<Result<Found>> {
-        let found: Vec<_> = entrants.iter().map(|entrant| self.order(entrant)).collect();
-        let orders = found.iter().flatten().map(|found| &found.strategy);
-        let locations = orders.clone().map(|order| &order.location).chain(rivals);
+        let found: Vec<_> = entrants
+            .iter()
+            .map(|entrant| self.request_for(entrant))
+            .collect();
+        let requests = found.iter().flatten().map(|found| &found.strategy);
+        let locations = requests
+            .clone()
+            .map(|request| &request.location)
+            .chain(rivals);
         let paths = locations.filter_map(Location::path).map(Path::to_owned);
-        let opened = open_all(self.loader, self.game, orders.collect(), &paths.collect());
+        let opened = open_all(self.loader, self.game, requests.collect(), &paths.collect());
         let finish = |found: &Result<Found<OpenRequest>>| {
             let found = found.as_ref().map_err(Clone::clone)?;
             let opened = opened.as_ref().map_err(Clone::clone)?;
@@ -207,7 +213,12 @@ impl<'a> Finder<'a> {
             .iter()
             .find(|(own, _)| same_name(own, name))
             .cloned();
-        let ignored = house.as_ref().and(self.search.last_resort.as_deref());
+        // A file in the folder of last resort must not hide a house player.
+        let ignored = if house.is_some() {
+            self.search.last_resort.as_deref()
+        } else {
+            None
+        };
         for offered in self.offered() {
             let mut matches = spellings(name)
                 .filter_map(|name| offered.get(&name))

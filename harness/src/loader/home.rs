@@ -8,7 +8,7 @@ use crate::source::PrivateFolder;
 
 /// A prepared launcher, with the folder in which each of its children starts in turn. It
 /// is empty between them.
-pub struct OwnLauncher {
+pub struct PreparedLauncher {
     pub launcher: Prepared,
     pub folder: PrivateFolder,
 }
@@ -28,13 +28,17 @@ pub enum StartFolder {
 /// A prepared launcher that is in use. It goes back among the spares when this is dropped.
 pub struct Loan {
     /// It is taken only on drop.
-    own: Option<OwnLauncher>,
-    spares: Arc<Spares<OwnLauncher>>,
+    own: Option<PreparedLauncher>,
+    spares: Arc<Spares<PreparedLauncher>>,
     owner: usize,
 }
 
 impl StartFolder {
-    pub fn lent(own: OwnLauncher, spares: Arc<Spares<OwnLauncher>>, owner: usize) -> StartFolder {
+    pub fn lent(
+        own: PreparedLauncher,
+        spares: Arc<Spares<PreparedLauncher>>,
+        owner: usize,
+    ) -> StartFolder {
         StartFolder::Lent(Box::new(Loan {
             own: Some(own),
             spares,

@@ -133,7 +133,9 @@ impl Hosted {
             }
             let loaded = self.receive(limit, MAX_CODE_BYTES)?;
             if let (Kind::Python, Some(code)) = (strategy.kind, loaded["code"].as_str()) {
-                strategy.script().inspect(|script| script.remember(code));
+                if let Some(script) = strategy.script() {
+                    script.remember(code);
+                }
             }
             if let Some(game) = self.other_game(&loaded, setup) {
                 let reason = format!("this plugin plays {game}, not {}", setup.game);

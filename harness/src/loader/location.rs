@@ -67,13 +67,16 @@ pub fn open_together(
     locations: &[Location],
 ) -> Result<Vec<Arc<Strategy>>> {
     let plain = |location: &Location| OpenRequest::new(location.clone(), &Entrant::default());
-    let orders: Vec<OpenRequest> = locations.iter().map(plain).collect();
+    let requests: Vec<OpenRequest> = locations.iter().map(plain).collect();
     let paths = locations
         .iter()
         .filter_map(Location::path)
         .map(Path::to_owned);
-    let opened = open_all(loader, game, orders.iter().collect(), &paths.collect())?;
-    orders.iter().map(|order| opened[order].clone()).collect()
+    let opened = open_all(loader, game, requests.iter().collect(), &paths.collect())?;
+    requests
+        .iter()
+        .map(|request| opened[request].clone())
+        .collect()
 }
 
 impl OpenRequest {
@@ -117,11 +120,11 @@ impl OpenRequest {
     }
 }
 
-/// Opens what is ordered, side by side. No copy has any of the other `entrants` in it.
+/// Opens each request, in parallel. No copy has any of the other `entrants` in it.
 pub(super) fn open_all<'a>(
     loader: &Loader,
     game: &Game,
-    orders: HashSet<&'a OpenRequest>,
+    requests: HashSet<&'a OpenRequest>,
     entrants: &BTreeSet<PathBuf>,
 ) -> Result<HashMap<&'a OpenRequest, Result<Arc<Strategy>>>> {
     let workspace = loader.workspace();
@@ -129,9 +132,9 @@ pub(super) fn open_all<'a>(
     for path in entrants {
         workspace.keep_secret(path);
     }
-    let folders = orders
+    let folders = requests
         .iter()
-        .filter_map(|order| order.lone_file()?.parent());
+        .filter_map(|request| request.lone_file()?.parent());
     let folders: HashSet<&Path> = folders.collect();
     let secrets = if folders.is_empty() {
         Default::default()
@@ -141,7 +144,7 @@ pub(super) fn open_all<'a>(
     let survey = |folder| (folder, Neighbourhood::of(workspace, folder, &secrets));
     let neighbourhoods: HashMap<&Path, Neighbourhood> = folders.into_iter().map(survey).collect();
 
-    let open_at = |order: &OpenRequest, path: &Path| match (order.lone_file(), path.parent()) {
+    let open_at = |request: &OpenRequest, path: &Path| match (request.lone_file(), path.parent()) {
         (Some(file), Some(folder)) => {
             let snapshot = neighbourhoods[folder].copy(workspace, file, loader)?;
             let name = file.file_name().unwrap_or_default();
@@ -149,30 +152,30 @@ pub(super) fn open_all<'a>(
             Ok(Strategy::with_entry(Arc::new(snapshot), name.into(), kind))
         }
         _ => {
-            let recipe = order.recipe(path, game, entrants);
+            let recipe = request.recipe(path, game, entrants);
             Strategy::open(loader, &Source::Path(path.to_owned()), &recipe)
         }
     };
-    let open = |order: &OpenRequest| match &order.location {
+    let open = |request: &OpenRequest| match &request.location {
         Location::Bundled(bundled) => Ok(Strategy::bundled(bundled)),
         Location::Random => Ok(Strategy::random()),
-        Location::Path(path) => open_at(order, path).map_err(|error| match error {
+        Location::Path(path) => open_at(request, path).map_err(|error| match error {
             Error::Input(why) => Error::input(format!("{}: {why}", shown(path))),
             other => other,
         }),
     };
 
-    let jobs = available_cores().min(orders.len());
-    let waiting = Mutex::new(orders.iter());
+    let jobs = available_cores().min(requests.len());
+    let waiting = Mutex::new(requests.iter());
     let opened = Mutex::new(HashMap::new());
     let next = || lock(&waiting).next();
     let work = || {
-        while let Some(&order) = next() {
+        while let Some(&request) = next() {
             let finish = |strategy: Strategy| {
-                Arc::new(strategy.entered_with(&order.settings, order.has_own_player))
+                Arc::new(strategy.entered_with(&request.settings, request.has_own_player))
             };
-            let strategy = open(order).map(finish);
-            lock(&opened).insert(order, strategy);
+            let strategy = open(request).map(finish);
+            lock(&opened).insert(request, strategy);
         }
     };
     thread::scope(|scope| {

@@ -15,7 +15,7 @@ pub struct Spares<T> {
 }
 
 struct Spare<T> {
-    /// The number of the only one who may have it.
+    /// The entrant's index or the spawner's id. Only that owner may take this process.
     owner: usize,
     core: Option<usize>,
     process: T,

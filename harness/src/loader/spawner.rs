@@ -10,7 +10,7 @@ use serde_json::{Value, json};
 use xadmin_game::{Fault, FaultKind, Options};
 
 use super::context::Loader;
-use super::home::{OwnLauncher, StartFolder};
+use super::home::{PreparedLauncher, StartFolder};
 use super::player::{Failure, Setup};
 use super::python::{self, Launch, ModuleFolders, Script};
 use super::strategy::Strategy;
@@ -105,9 +105,10 @@ impl Spawner {
             self.readable.add_tree(original, secrets);
         }
         if self.strategy.kind == Kind::Program {
-            self.readable.add_interpreters(&self.original(), secrets);
+            self.readable
+                .add_interpreters(&self.entry_in_snapshot(), secrets);
         }
-        // A game runs among the originals, and a file that is all alone needs no folder.
+        // A game runs in its snapshot, and a file that is all alone needs no folder.
         let is_alone = snapshot.is_one_file() && snapshot.installations().is_empty();
         if !self.is_game() && !is_alone {
             let files = paths_in(snapshot.folder()).into_iter();
@@ -123,7 +124,7 @@ impl Spawner {
         }
         let snapshot = self.strategy.snapshot();
         let places = ModuleFolders {
-            script: &self.original(),
+            script: &self.entry_in_snapshot(),
             top: snapshot.map(|snapshot| snapshot.folder()),
             kit: self.kit.as_deref(),
             kit_wins: self.adapter().is_some(),
@@ -137,7 +138,7 @@ impl Spawner {
     }
 
     /// Returns the path of its entry in its snapshot. It is empty if it has none.
-    fn original(&self) -> PathBuf {
+    fn entry_in_snapshot(&self) -> PathBuf {
         let snapshot = self.strategy.snapshot();
         snapshot.map_or(PathBuf::new(), |snapshot| {
             snapshot.folder().join(self.strategy.entry())
@@ -271,7 +272,7 @@ impl Spawner {
         Some((child, StartFolder::lent(own, launchers.clone(), self.id)))
     }
 
-    fn prepare(&self) -> Option<OwnLauncher> {
+    fn prepare(&self) -> Option<PreparedLauncher> {
         let script = self.strategy.script()?;
         let launch = self.launch.as_ref()?;
         let starts = self.unprepared_starts.fetch_add(1, Ordering::Relaxed) + 1;
@@ -290,7 +291,7 @@ impl Spawner {
         let permissions = self.permissions(Some(folder.path()));
         let launcher = Prepared::start(supervisor, runtime, &permissions, &task, &payload).ok()?;
         folder.renew().ok()?;
-        Some(OwnLauncher { launcher, folder })
+        Some(PreparedLauncher { launcher, folder })
     }
 
     /// Whether it starts in a folder that holds a copy of its files.
@@ -302,7 +303,7 @@ impl Spawner {
     fn entry_in(&self, home: Option<&Path>) -> PathBuf {
         match home {
             Some(home) => home.join(self.strategy.entry()),
-            None => self.original(),
+            None => self.entry_in_snapshot(),
         }
     }
 

@@ -9,7 +9,7 @@ use super::outcome::{
     ExplainedFault, GameResults, LeaguePlace, PartOutcome, ShownGame, TestResult, TestResults,
     WinsAndLosses,
 };
-use super::page::{self, figure};
+use super::page::{self, format_points};
 use super::part::{Part, PartKind};
 use super::sheet::{Row, Sheet};
 use super::steps::Steps;
@@ -126,7 +126,7 @@ impl<'a> Feedback<'a> {
 
     pub fn text(&self) -> String {
         let out_of = |points: Option<f64>, most| match points {
-            Some(points) => format!("{} of {}", figure(points), figure(most)),
+            Some(points) => format!("{} of {}", format_points(points), format_points(most)),
             None => "held".to_owned(),
         };
         let mut lines = Vec::new();
@@ -154,10 +154,13 @@ impl Penalty {
             (_, None) => "Late, by a time that staff have still to give".to_owned(),
             (DaysLate::Days(days), _) if days > 0.0 => {
                 let days = text::count(marks.days_charged as u64, "day");
-                let each = figure(per_day * sheet.most_points());
+                let each = format_points(per_day * sheet.most_points());
                 let mut reason = format!("Late by {days}, at {each} for each day begun");
                 if marks.extension_days > 0.0 {
-                    reason += &format!(", after an extension of {}", figure(marks.extension_days));
+                    reason += &format!(
+                        ", after an extension of {}",
+                        format_points(marks.extension_days)
+                    );
                 }
                 reason
             }
@@ -190,7 +193,7 @@ impl<'a> Section<'a> {
             (Mark::Held(_), _) => HELD.to_owned(),
             (Mark::Given(_), _) if matches!(outcome, PartOutcome::Manual) => String::new(),
             (Mark::Given(_), Some(own)) => {
-                format!("Staff gave this mark in place of {}.", figure(own))
+                format!("Staff gave this mark in place of {}.", format_points(own))
             }
             (Mark::Given(_), None) => "Staff gave this mark.".to_owned(),
             (Mark::Computed(_), _) => String::new(),
@@ -241,7 +244,7 @@ impl<'a> Section<'a> {
             },
             scheme: Some(format!(
                 "Its {} points are shared equally among {all}.",
-                figure(points)
+                format_points(points)
             )),
             hidden_tests: (!hidden.is_empty()).then(|| HiddenTests {
                 passed: passed(&hidden),
@@ -393,7 +396,7 @@ fn next_place(played: &GameResults, place: &LeaguePlace, steps: &Steps) -> Optio
     let earned = steps.points(place.position as f64);
     let mut better = (1..place.position).rev();
     let position = better.find(|&position| steps.points(position as f64) > earned)?;
-    let points = figure(steps.points(position as f64));
+    let points = format_points(steps.points(position as f64));
     Some(match place.figures[position - 1] {
         Some(needed) => {
             let needed = measure(played.is_by_points, needed);

@@ -169,7 +169,7 @@ impl<'a> Field<'a> {
 
     /// Returns a table's game, unless it has to be played: it is not in the store, or a player that
     /// could not even start in it can now, as when a tool has been installed.
-    pub fn settled(&self, table: &Table) -> Option<GameRecord> {
+    pub fn reusable(&self, table: &Table) -> Option<GameRecord> {
         let game = self.stored(table)?;
         let has_recovered = |ejection: &Ejection| {
             let mut moves = game.moves.iter();

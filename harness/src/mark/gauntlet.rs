@@ -54,7 +54,7 @@ pub fn run(
     let mut scorecard = Scorecard::new(&plan, guest, guest);
     let mut held = None;
     let mut is_cut_short = false;
-    let play = |table: Table| match field.settled(&table) {
+    let play = |table: Table| match field.reusable(&table) {
         Some(game) => Ok(Some(TableEnd::Counts(Box::new(game)))),
         None => match field.play(&table) {
             Err(_) if work.context.is_out_of_time() => Ok(None),

@@ -130,7 +130,7 @@ impl<'a> LeagueMarking<'a> {
         let is_due = |table: &Table| {
             let key = field.key(table);
             let is_ours = key % u128::from(shard.count) == u128::from(shard.index - 1);
-            is_ours && seen.insert(key) && field.settled(table).is_none()
+            is_ours && seen.insert(key) && field.reusable(table).is_none()
         };
         let due: Vec<Table> = fixtures.tables().filter(is_due).collect();
 

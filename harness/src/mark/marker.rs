@@ -38,11 +38,11 @@ pub struct Marker<'a> {
     wanted: Requirements<'a>,
     class: &'a Class,
     tasks: Vec<(&'a Part, ReadyPart<'a>)>,
-    setting: Setting<'a>,
+    setting: MarkerSetup<'a>,
 }
 
 /// Where and how a marking runs.
-pub struct Setting<'a> {
+pub struct MarkerSetup<'a> {
     pub occasion: Occasion,
     pub context: &'a MarkContext,
     pub search: &'a Search,
@@ -62,9 +62,9 @@ impl<'a> Marker<'a> {
     pub fn new(
         assignment: &'a Assignment,
         class: &'a Class,
-        setting: Setting<'a>,
+        setting: MarkerSetup<'a>,
     ) -> Result<Marker<'a>> {
-        let Setting {
+        let MarkerSetup {
             occasion,
             search,
             jobs,
@@ -183,7 +183,7 @@ impl<'a> Marker<'a> {
             parts: self.tasks.iter().map(|&(part, _)| part).collect(),
             late: self.wanted.assignment.late.as_ref().filter(|_| is_class),
             adjustments,
-            layout: self.class.layout,
+            system: self.class.system,
         };
         Ok(Sheet::new(self.class, scheme, examined))
     }
@@ -207,7 +207,7 @@ impl<'a> Marker<'a> {
         cache: &Cache,
         shard: Shard,
     ) -> Result<(Vec<Work<'a>>, Vec<Examined>)> {
-        let Setting { context, jobs, .. } = self.setting;
+        let MarkerSetup { context, jobs, .. } = self.setting;
         let hand_ins = &self.class.hand_ins;
         // Each job takes one hand-in at a time, so one that hangs holds up only that job.
         let jobs_each = (jobs / hand_ins.len()).max(1);

@@ -5,7 +5,7 @@ use super::late::{DaysLate, LatePolicy};
 use super::outcome::{GameResults, PartOutcome};
 use super::part::{Part, PartKind};
 use super::steps::Steps;
-use crate::class::{HandIn, Layout, Student};
+use crate::class::{HandIn, Student, System};
 
 /// A part's points, or a penalty.
 #[derive(Clone, Debug, PartialEq)]
@@ -39,7 +39,7 @@ pub struct Scheme<'a> {
     pub late: Option<&'a LatePolicy>,
     pub adjustments: &'a Adjustments,
     /// Where the class came from.
-    pub layout: Layout,
+    pub system: System,
 }
 
 /// What the adjustments have for a student in one column.
@@ -116,7 +116,7 @@ impl Scheme<'_> {
                 "it is late, but by how much is not known; give its days_late in --adjustments"
                     .into(),
             ),
-            (DaysLate::Unknown, _) if self.layout.is_course_site() => {
+            (DaysLate::Unknown, _) if self.system.is_course_site() => {
                 self.unknown_lateness(hand_in, policy)
             }
             (_, Cell::Disputed) if days_charged > 0.0 => disputed("extension_days"),
@@ -141,7 +141,7 @@ impl Scheme<'_> {
     fn unknown_lateness(&self, hand_in: &HandIn, policy: &LatePolicy) -> Mark {
         let remedy = if hand_in.time.is_some() && !policy.has_deadline() {
             "give \"late\" a \"deadline\", or "
-        } else if self.layout.is_moodle() {
+        } else if self.system.is_moodle() {
             "give Moodle's worksheet, in English, as --gradebook, or "
         } else {
             ""

@@ -40,7 +40,7 @@ pub use context::MarkContext;
 pub use doubts::doubts;
 pub use feedback::Feedback;
 pub use gradescope::gradescope_results;
-pub use marker::{Marker, Setting};
+pub use marker::{Marker, MarkerSetup};
 pub use out_folder::OutFolder;
 pub use sheet::Sheet;
 pub use staff_report::staff_report;

@@ -87,7 +87,7 @@ impl OutFolder {
     }
 
     /// Whether the file `name` holds just these bytes.
-    pub fn holds(&self, name: &str, contents: &[u8]) -> bool {
+    pub fn has_contents(&self, name: &str, contents: &[u8]) -> bool {
         self.read(name).is_some_and(|old| old == contents)
     }
 
@@ -101,7 +101,7 @@ impl OutFolder {
 
     /// Writes a file whole. One that has not changed is left alone, so its date says what is new.
     pub fn write(&mut self, name: &str, contents: &[u8]) -> Result<()> {
-        let is_current = self.holds(name, contents);
+        let is_current = self.has_contents(name, contents);
         if !is_current && self.is_foreign(name) {
             self.set_aside(name)?;
         }

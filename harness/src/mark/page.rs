@@ -9,7 +9,7 @@ use crate::error::{Blame, Result};
 use crate::observer;
 
 /// Writes points as people do: `6`, `4.5`, `0.33`.
-pub fn figure(points: f64) -> String {
+pub fn format_points(points: f64) -> String {
     rounded(points).to_string()
 }
 
@@ -19,7 +19,7 @@ pub fn render(template: &str, content: &impl Serialize, notes: &[String]) -> Res
     templates.set_undefined_behavior(UndefinedBehavior::Strict);
     templates.add_global("style", observer::STYLE);
     templates.add_global("notes", notes.to_vec());
-    templates.add_filter("figure", figure);
+    templates.add_filter("figure", format_points);
     // The ending `.html` turns escaping on.
     let page = templates.render_named_str("page.html", template, Serde(content));
     page.blame_machine("cannot make a page")

@@ -6,7 +6,7 @@ use serde_json::{Map, Value, json};
 
 use super::marks::{Mark, Marks, Scheme};
 use super::outcome::PartOutcome;
-use super::page::figure;
+use super::page::format_points;
 use crate::class::{Class, Student};
 use crate::error::Result;
 use crate::report::{self, Align, Grid};
@@ -142,7 +142,7 @@ impl<'a> Sheet<'a> {
 
     /// Returns the totals that are not held, by id.
     pub fn totals(&self) -> HashMap<&str, String> {
-        let total = |row: &Row<'a>| Some((&*row.student.id, figure(row.marks.total?)));
+        let total = |row: &Row<'a>| Some((&*row.student.id, format_points(row.marks.total?)));
         self.rows.iter().filter_map(total).collect()
     }
 
@@ -243,7 +243,7 @@ fn cells(
     let numbers = marks.parts.iter().chain(&marks.penalty).map(Mark::points);
     let numbers = numbers.chain([marks.total]);
     let mut cells = vec![student.id.clone(), student.name.clone(), late.to_owned()];
-    cells.extend(numbers.map(|number| number.map(figure).unwrap_or_default()));
+    cells.extend(numbers.map(|number| number.map(format_points).unwrap_or_default()));
     cells.push(text::printable(&notes.join(" | ")));
     cells
 }

@@ -45,8 +45,9 @@ impl Faults {
             });
             repeated.count += 1;
             for &rival in game.players.iter().filter(|&&other| other != player) {
-                let first = [0, game.number, turn, seat];
-                repeated.against.entry(rival).or_insert(first)[0] += 1;
+                let uncounted = [0, game.number, turn, seat];
+                let [count, ..] = repeated.against.entry(rival).or_insert(uncounted);
+                *count += 1;
             }
         }
     }

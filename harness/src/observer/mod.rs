@@ -35,7 +35,7 @@ const OBSERVER_STYLE: &str = concat!(
     include_str!("style/game.css"),
 );
 
-/// A compiled-in game's own scripts come between these two.
+/// The scripts that come first in a page. A compiled-in game's own follow, and then [`VIEWS`].
 const PARTS: &str = concat!(
     include_str!("script/dom.js"),
     include_str!("script/source.js"),

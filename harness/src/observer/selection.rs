@@ -86,7 +86,7 @@ impl<'a> Selection<'a> {
         let places = Places::of(&game);
         let numbers = &self.wanted.numbers;
         let is_numbered =
-            numbers.is_empty() || numbers.iter().any(|number| number.contains(&game.number));
+            numbers.is_empty() || numbers.iter().any(|range| range.contains(&game.number));
         if !is_numbered || !places.has_all(&self.wanted.players) {
             return;
         }
@@ -161,7 +161,7 @@ impl<'a> Selection<'a> {
 
     /// Returns the number after those that were asked for, or 1 if there is no such game.
     pub fn next_number(&self) -> u64 {
-        let last = self.wanted.numbers.iter().map(|number| *number.end()).max();
+        let last = self.wanted.numbers.iter().map(|range| *range.end()).max();
         last.filter(|&number| number < self.last_number)
             .unwrap_or(0)
             + 1

@@ -115,7 +115,7 @@ impl Supervisor {
         interrupt::wait_if_interrupted();
         let finished = finished?;
         if let RunEnd::Overran(overrun) = finished.end {
-            overrun.unless_machines()?;
+            overrun.or_machine_error()?;
         }
         Ok(finished)
     }

@@ -101,6 +101,7 @@ impl Child {
         attached: Option<BorrowedFd>,
     ) -> Result<Child> {
         let mut child = Child::spawn(launcher, attached.as_slice(), role, None)?;
+        // A child's first line says how to confine itself, and this one is not confined.
         child.send("null");
         Ok(child)
     }
@@ -116,13 +117,6 @@ impl Child {
         };
         let message = format!("{doing}: {cause}\n{}", self.log().tail());
         Err(Error::machine(message.trim_end()))
-    }
-
-    /// Lets it use this much memory beyond its cap, for installed code that it did not bring.
-    pub fn exempt_memory(&self, memory_mb: u64) {
-        if let Some(account) = &self.account {
-            account.exempt(memory_mb);
-        }
     }
 
     /// Returns the folder in which it may write, if it is sandboxed.
@@ -264,7 +258,7 @@ impl Child {
                 return Err(self.last_words());
             }
             if let Some(overrun) = overrun {
-                let overrun = Overrun::unless_machines(overrun);
+                let overrun = Overrun::or_machine_error(overrun);
                 return Err(overrun.map_or_else(Stop::Machine, Stop::Overran));
             }
             let patience = clock.until_look();

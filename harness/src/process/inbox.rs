@@ -28,7 +28,11 @@ pub enum Garbage {
 impl Inbox {
     pub fn push(&mut self, bytes: &[u8]) {
         // Parsing a long string again for each piece of it would take quadratic time.
-        self.unfinished &= bytes.len() > 1000 && bytes.iter().all(u8::is_ascii_alphanumeric);
+        let is_inside_long_string =
+            bytes.len() > 1000 && bytes.iter().all(u8::is_ascii_alphanumeric);
+        if !is_inside_long_string {
+            self.unfinished = false;
+        }
         self.bytes.extend_from_slice(bytes);
     }
 

@@ -129,7 +129,11 @@ impl Header {
 
     /// Tries each folder from which the configuration's paths may lead, if the record is at this
     /// path now. Of several errors, the first is returned.
-    pub fn look_around<T>(&self, record: &Path, find: impl Fn(&Path) -> Result<T>) -> Result<T> {
+    pub fn try_config_folders<T>(
+        &self,
+        record: &Path,
+        find: impl Fn(&Path) -> Result<T>,
+    ) -> Result<T> {
         let beside = record.parent().unwrap_or(Path::new(""));
         find(self.folder.as_ref()).or_else(|error| {
             let elsewhere = find(&beside.join(&self.folder)).or_else(|_| find(beside));

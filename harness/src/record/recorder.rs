@@ -58,15 +58,15 @@ impl Recorder {
         Recorder { remedy, ..self }
     }
 
-    fn write_moves(&mut self, event: &Event) -> io::Result<()> {
+    fn write_move_data(&mut self, event: &Event) -> io::Result<()> {
         let path = || MoveFile::path_for(&self.path);
         match event {
             // Those of an earlier record of this name must not be taken for this one's.
-            Event::Start(_) if self.has_room_beside() && path().is_file() => {
+            Event::Start(_) if self.can_have_move_file() && path().is_file() => {
                 fs::remove_file(path())
             }
             Event::Game(game) if !game.move_data.is_empty() => {
-                if self.moves.is_none() && self.has_room_beside() {
+                if self.moves.is_none() && self.can_have_move_file() {
                     let mut file = OpenOptions::new().append(true).create(true).open(path())?;
                     file.set_permissions(self.file.metadata()?.permissions())?;
                     // An interruption may have left half a line.
@@ -84,7 +84,7 @@ impl Recorder {
     }
 
     /// Whether it is an ordinary file, and not one that is reached as `/dev/stdout` is.
-    fn has_room_beside(&self) -> bool {
+    fn can_have_move_file(&self) -> bool {
         is_regular(&self.file) && !self.path.starts_with("/dev") && !self.path.starts_with("/proc")
     }
 
@@ -130,7 +130,7 @@ impl Sink for Recorder {
             return Ok(());
         }
         // A game's times come first, so that whoever reads the game finds them.
-        let mut written = self.write_moves(event);
+        let mut written = self.write_move_data(event);
         if written.is_ok() {
             written = self.file.write_all(event.line()?.as_bytes());
         }

@@ -88,7 +88,7 @@ impl<'a> Referee<'a> {
         Referee { deadline, ..self }
     }
 
-    pub fn with(self, hook: &'a dyn CallHook) -> Referee<'a> {
+    pub fn with_hook(self, hook: &'a dyn CallHook) -> Referee<'a> {
         Referee {
             hook: Some(hook),
             ..self

@@ -13,7 +13,7 @@ use crate::source::is_folder_or_archive;
 /// Returns what the strategy must not read: the record at this path, and the configuration that it
 /// names.
 pub fn secrets(record: &Path, header: &Header) -> Vec<PathBuf> {
-    let configuration = header.look_around(record, |folder| {
+    let configuration = header.try_config_folders(record, |folder| {
         let file = Some(folder.join(&header.file)).filter(|file| file.is_file());
         file.ok_or_else(|| Error::input("there is none"))
     });
@@ -66,7 +66,7 @@ impl RecordedPlayer<'_> {
             ));
         }
         let find_from = |folder: &Path| find(recorded, &games.search.from(folder));
-        let found = self.header.look_around(self.record, find_from);
+        let found = self.header.try_config_folders(self.record, find_from);
         found.map_err(|error| match error {
             Error::Input(why) => Error::input(format!("{why}\nsay where it is with --strategy")),
             other => other,
@@ -78,7 +78,7 @@ impl RecordedPlayer<'_> {
         let mut others = self.header.config.players.clone();
         others.remove(self.player);
         let locate = |entrant: &Entrant| {
-            self.header.look_around(self.record, |folder| {
+            self.header.try_config_folders(self.record, |folder| {
                 let search = &games.search.from(folder);
                 Finder::new(Games { search, ..games }, game).locate_entrant(entrant)
             })

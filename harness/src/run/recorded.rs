@@ -28,13 +28,15 @@ pub fn recorded_game(
     };
     let mut game = match named {
         Some(named) => load(named, Path::new(""))?,
-        None => header.look_around(record, |folder| match load(rules.written(), folder) {
-            Err(Missing::NotFound(why)) => Err(Error::input(format!(
-                "{why}; say where the game is with --rules"
-            ))),
-            // A game that is there but broken ends the search too.
-            loaded => Ok(loaded),
-        })??,
+        None => {
+            header.try_config_folders(record, |folder| match load(rules.written(), folder) {
+                Err(Missing::NotFound(why)) => Err(Error::input(format!(
+                    "{why}; say where the game is with --rules"
+                ))),
+                // A game that is there but broken ends the search too.
+                loaded => Ok(loaded),
+            })??
+        }
     };
     if game_hash_for(header, &game) != header.game_hash {
         report::note("these are not the rules that were recorded: the game's hash has changed");

@@ -98,7 +98,8 @@ impl Agenda {
         self.paces.insert(id, pace);
     }
 
-    /// Whether time alone may make a game ready.
+    /// Whether a pair is resting or waiting for a place, so that the caller must look again soon even
+    /// if nothing changes.
     pub fn is_waiting(&self) -> bool {
         !self.resting.is_empty() || self.due.iter().any(|lane| !lane.is_empty())
     }
@@ -198,8 +199,9 @@ impl Agenda {
         }
     }
 
-    /// Chooses the rest of the table: a player from each of some other teams, and then the house. None is
-    /// slower than the pair, and they stay while the pair changes places.
+    /// Chooses the rest of the table: a player from each of some other teams, and then the house.
+    /// None is in a slower lane than the pair. The two games in which the pair swaps seats draw
+    /// from one seed.
     fn others(&self, league: &ContestLeague, pair: PlayerPair, number: u32) -> Vec<PlayerId> {
         let wanted = league.schedule.seats - 2;
         if wanted == 0 {

@@ -8,7 +8,7 @@ use super::agenda::{Fixture, LANES};
 use super::entry::{EnteredPlayer, PlayerId};
 use super::log::log;
 use super::submissions::Server;
-use crate::error::{Checked, Error, GameFault, Result};
+use crate::error::{Checked, Error, GameBug, Result};
 use crate::process::Cores;
 use crate::sync::{lock, spawn};
 
@@ -65,7 +65,7 @@ impl Dispatcher {
     /// Takes the players in whose game the rules failed out of the standings, so that none of them
     /// escapes a loss and everyone else can finish. A house player is the staff's to mend, so a
     /// game that only it has broken is tried again.
-    fn hold(&self, fixture: &Fixture, fault: &GameFault) -> Result<()> {
+    fn hold(&self, fixture: &Fixture, fault: &GameBug) -> Result<()> {
         let contest = &self.server.contest;
         let label = |player: &EnteredPlayer| self.server.course().label(player);
         let seated = fixture.players.iter().enumerate();
@@ -89,7 +89,7 @@ impl Dispatcher {
         let still_counts = contest.change(|store| {
             store.note_game_error(&error, &table.join(", "))?;
             // What a player did in a game is of no account once one of its rivals has left.
-            let still_counts = store.are_playing(&fixture.seated())?;
+            let still_counts = store.none_has_left(&fixture.seated())?;
             if still_counts {
                 store.hold(&ids, &cause, &error)?;
             }

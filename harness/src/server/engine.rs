@@ -34,13 +34,13 @@ pub struct GameAndHouse {
     pub public_rules: Rules,
 }
 
-/// Loads the cast. It is called again whenever the launchers are replaced.
+/// Loads the game and its house players. It is called again whenever the launchers are replaced.
 pub type Opener = Box<dyn Fn(&Loader) -> Result<GameAndHouse> + Send + Sync>;
 
 /// All that depends on one set of launchers.
 pub struct Stage {
     pub loader: Loader,
-    pub cast: GameAndHouse,
+    pub game_and_house: GameAndHouse,
     /// By name.
     house: HashMap<String, Arc<Lineup>>,
     guests: Mutex<HashMap<PlayerId, Arc<Mutex<Readiness>>>>,
@@ -195,19 +195,19 @@ impl Stage {
         let loader = Loader::new(settings.clone());
         let cast = open(&loader)?;
         let mut stage = Stage {
-            cast,
+            game_and_house: cast,
             loader,
             house: HashMap::new(),
             guests: Mutex::default(),
         };
-        stage.cast.complete(&stage.loader)?;
-        let Run { plan, game, .. } = &stage.cast.run;
+        stage.game_and_house.complete(&stage.loader)?;
+        let Run { plan, game, .. } = &stage.game_and_house.run;
         let shape = plan.rules.league(&plan.options);
         for options in &shape.variants {
             game.start(options, shape.table_size, 0)?;
         }
         let setup = Setup::new(game, &shape.variants[0], 0);
-        let strategies = &stage.cast.run.strategies;
+        let strategies = &stage.game_and_house.run.strategies;
         for (Entrant { name, .. }, strategy) in plan.players.iter().zip(strategies) {
             let lineup = stage.lineup(strategy.clone())?;
             let failure = lineup.player(0, &setup)?.failure().cloned();
@@ -226,15 +226,15 @@ impl Stage {
     }
 
     pub fn game(&self) -> &Game {
-        &self.cast.run.game
+        &self.game_and_house.run.game
     }
 
     pub fn referee(&self) -> Referee<'_> {
-        self.cast.run.referee()
+        self.game_and_house.run.referee()
     }
 
     pub fn plan(&self) -> &Plan {
-        &self.cast.run.plan
+        &self.game_and_house.run.plan
     }
 
     pub fn lineup(&self, strategy: Arc<Strategy>) -> Result<Arc<Lineup>> {

@@ -68,7 +68,8 @@ impl ContestResults {
         course: &'static dyn Course,
         what: &str,
     ) -> Result<ContestResults> {
-        // These come in this order, so that no change that arrived in time can be missed.
+        // The clock is read first, then the lock, then the database. A change that arrived in time is then
+        // either still marked as busy or already stored.
         let now = Timestamp::now();
         let is_busy = is_busy(database.parent().unwrap_or(database));
         let store = Store::open(database, course)?;
@@ -181,7 +182,7 @@ fn row(
     };
     row.extend([
         history.added.to_string(),
-        history.deleted.to_string(),
+        history.withdrawn.to_string(),
         finality.to_owned(),
     ]);
     row

@@ -43,7 +43,7 @@ pub use engine::{GameAndHouse, Opener};
 pub use entry::{EnteredPlayer, PlayerId, PlayerPair};
 pub use league::{Appearance, ContestLeague};
 pub use log::log;
-pub use play::{describe_cause, explain};
+pub use play::{explain, reason_and_output};
 pub use queue::Requester;
 pub use refusal::{Cause, Refusal};
 pub use register::Member;

@@ -92,7 +92,7 @@ impl GameRunner<'_> {
                 }
             }
             let field = MeteredRoster { lineups, meters };
-            let record = table.play(stage.referee().with(&field), &field)?;
+            let record = table.play(stage.referee().with_hook(&field), &field)?;
             Ok(Checked::Sound(GameRecord {
                 players: players.iter().map(|player| player.id as usize).collect(),
                 ..record
@@ -175,11 +175,11 @@ pub fn explain(who: &str, ejection: &Ejection, occasion: &str) -> String {
         _ => format!(" in turn {turn}{occasion}"),
     };
     let phrase = fault.kind.phrase();
-    let cause = describe_cause(fault);
+    let cause = reason_and_output(fault);
     format!("{who} {phrase}{when}: {cause}")
 }
 
-pub fn describe_cause(fault: &Fault) -> String {
+pub fn reason_and_output(fault: &Fault) -> String {
     let printed = fault.log.trim();
     if printed.is_empty() {
         return fault.reason.clone();

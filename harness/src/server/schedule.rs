@@ -56,8 +56,8 @@ impl PairSchedule {
         if self.seats == 2 { 1 } else { self.seats }
     }
 
-    /// Returns which time round the table this is. Pairs start at different counts, and so variants,
-    /// which balances a newcomer's results sooner.
+    /// Returns how many times the pair has gone round the table, plus an offset from their ids. The
+    /// offset starts each pair on another variant, which balances a newcomer's results sooner.
     fn lap(&self, [older, newer]: PlayerPair, number: u32) -> usize {
         number as usize / 2 / self.stops() + older as usize + newer as usize
     }

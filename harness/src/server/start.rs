@@ -74,7 +74,11 @@ pub fn start(claim: Claim, store: Store, mut setup: ServerSetup) -> Result<Arc<S
     };
     let engine = Engine::start(setup.hosting, setup.open, bounds, store.reconnect()?)?;
     let stage = engine.stage();
-    let schedule = PairSchedule::new(setup.course, stage.plan(), &stage.cast.public_rules);
+    let schedule = PairSchedule::new(
+        setup.course,
+        stage.plan(),
+        &stage.game_and_house.public_rules,
+    );
     let players = schedule.seats * (2 * setup.jobs + 1);
     let sockets = setup.sockets + http::MAX_CONNECTIONS;
     process::reserve_open_files(sockets + players * FILES_PER_CHILD, "the server")?;
@@ -96,8 +100,8 @@ pub fn start(claim: Claim, store: Store, mut setup: ServerSetup) -> Result<Arc<S
             None if setup.admission.is_some() => store.set_roster(&[])?,
             None => {}
         }
-        terms::set_rules(store, &stage.cast.run)?;
-        terms::seat_the_house(store, &stage.cast.run, &stage.loader)?;
+        terms::set_rules(store, &stage.game_and_house.run)?;
+        terms::seat_the_house(store, &stage.game_and_house.run, &stage.loader)?;
         store.abandon_practice()
     })?;
 

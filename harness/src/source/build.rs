@@ -4,12 +4,16 @@ use std::env;
 use std::path::Path;
 use std::time::{Duration, Instant};
 
+use super::layout::Layout;
+use super::private_folder::PrivateFolder;
 use super::snapshot::Snapshot;
-use super::workplace::{Layout, PrivateFolder};
 use super::workspace::Workspace;
 use crate::error::{Error, Result};
 use crate::process::{BatchRun, Ending, Finished, Program, RunEnd};
 use crate::text;
+
+/// No setting lifts a build's memory cap, so its advice reads "nothing raises that".
+const NO_MEMORY_SETTING: &str = "nothing";
 
 const LIMIT: Duration = Duration::from_secs(300);
 const MEMORY_MB: u64 = 4096;
@@ -70,9 +74,9 @@ impl Snapshot {
         let Some(mut why) = failure(&finished, &built.folder) else {
             return Ok(built);
         };
-        let advice = job
-            .permissions()
-            .advice(&finished.log, &built.folder, true, "nothing");
+        let advice =
+            job.permissions()
+                .advice(&finished.log, &built.folder, true, NO_MEMORY_SETTING);
         why.extend(
             advice
                 .filter(|_| supervisor.is_sandboxed())

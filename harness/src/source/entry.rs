@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use super::kind::{Kind, OPENING, has_shebang, is_program};
+use super::kind::{INIT_FILE, Kind, has_shebang, is_program};
 use super::litter::is_hidden;
 use super::outline::Outliner;
 use super::snapshot::Snapshot;
@@ -14,7 +14,8 @@ use crate::text;
 /// The class that a Python strategy has.
 const PLAYER: &str = "Player";
 
-/// The advice that only one who writes the configuration can follow.
+/// The end of the message about several possible entries. The server removes it, since a team
+/// writes no configuration.
 pub const NAME_ONE: &str = ", or name one as the \"entry\"";
 
 /// What marks a file as the entry. The first sign that any file at the top has decides.
@@ -90,7 +91,7 @@ fn named(folder: &Path, written: &str) -> Vec<PathBuf> {
     if let Some(file) = find_in(folder, &path).filter(|found| found.is_file()) {
         return vec![file];
     }
-    let forms = [path.with_added_extension("py"), path.join(OPENING)];
+    let forms = [path.with_added_extension("py"), path.join(INIT_FILE)];
     let forms = if is_module_path(written) {
         &forms[..]
     } else {
@@ -110,7 +111,7 @@ fn stand_in(folder: &Path) -> Option<PathBuf> {
     let mut scripts = paths_in(folder);
     scripts.retain(|file| Kind::by_extension(file) == Some(Kind::Python) && file.is_file());
     if scripts.len() > 1 {
-        scripts.retain(|file| file.ends_with(OPENING));
+        scripts.retain(|file| file.ends_with(INIT_FILE));
     }
     scripts.pop()
 }

@@ -11,7 +11,7 @@ use sha2::{Digest as _, Sha256};
 use super::identity::{Digest, digest_of};
 use super::listing::{Bounds, Listing, Shape};
 use super::litter::{is_copy_for_tests, is_hidden};
-use super::mentions::{Mentions, has_extension};
+use super::mentions::{Mentions, has_any_extension};
 use super::rules::is_of_a_run;
 use super::snapshot::Snapshot;
 use super::walk::{Links, paths_in};
@@ -123,7 +123,7 @@ fn is_named(path: &Path, mentions: &Mentions) -> bool {
 }
 
 fn is_code(file: &Path) -> bool {
-    has_extension(file, CODE) || file.extension().is_none() && is_executable(file)
+    has_any_extension(file, CODE) || file.extension().is_none() && is_executable(file)
 }
 
 /// Returns the files under `root` in order, without those that are hidden or `left_out`.

@@ -9,7 +9,7 @@ use serde::Serialize;
 use crate::process::is_executable;
 
 /// The file that makes a folder a Python package.
-pub(super) const OPENING: &str = "__init__.py";
+pub(super) const INIT_FILE: &str = "__init__.py";
 
 /// The kind of a strategy, which decides how it is started.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
@@ -53,7 +53,7 @@ impl Kind {
     }
 }
 
-/// Whether the file starts as a script for the kernel does.
+/// Whether the file starts with `#!`.
 pub fn has_shebang(path: &Path) -> bool {
     let mut start = [0; 2];
     File::open(path)

@@ -13,7 +13,7 @@ use crate::process::is_executable;
 /// The extensions of files that may name others.
 const CODE: &str = "py so js mjs cjs ts class jar java sh rb rkt pl pm php lua";
 /// The extensions of files that name a module by a bare word, anywhere.
-const COMPILED: &str = "class java pkl pickle joblib pt pth";
+const NAMING_BY_BARE_WORD: &str = "class java pkl pickle joblib pt pth";
 /// A line with one of these may name a module without its extension.
 const IMPORTING: [&str; 7] = ["import", "require", "java", "from", "use", "python", "node"];
 const MAX_READ_BYTES: u64 = 16 << 20;
@@ -43,14 +43,14 @@ impl Mentions {
             // A file in a package reaches its neighbours through the package's name.
             let modules = outline.imports.iter().flat_map(|name| name.split('.'));
             mentions.modules.extend(modules.map(String::from));
-        } else if has_extension(file, COMPILED) {
+        } else if has_any_extension(file, NAMING_BY_BARE_WORD) {
             let bytes = read_start(file);
             mentions.files.extend(words(&bytes).map(String::from));
             let names = bytes.split(|&byte| !byte.is_ascii_alphanumeric() && byte != b'_');
             let names = names.filter(|name| !name.is_empty());
             let names = names.filter_map(|name| str::from_utf8(name).ok());
             mentions.modules.extend(names.map(String::from));
-        } else if has_extension(file, CODE) || is_executable(file) {
+        } else if has_any_extension(file, CODE) || is_executable(file) {
             mentions = Mentions::in_lines(file, &IMPORTING);
         }
         Ok(mentions)
@@ -76,11 +76,11 @@ impl Mentions {
 /// Returns the name of the module that a file is, if it is code. `Bot$1.class` is part of `Bot`.
 pub(super) fn module_of(file: &Path) -> Option<&str> {
     let name = file.file_name()?.to_str()?;
-    has_extension(file, CODE).then(|| first_part(name))
+    has_any_extension(file, CODE).then(|| first_part(name))
 }
 
 /// Whether any extension of the file, as in `libmine.so.1`, is among these.
-pub(super) fn has_extension(file: &Path, extensions: &str) -> bool {
+pub(super) fn has_any_extension(file: &Path, extensions: &str) -> bool {
     let name = file.file_name().unwrap_or_default().to_string_lossy();
     let mut own = name.split('.').skip(1);
     own.any(|own| extensions.split(' ').any(|known| known == own))

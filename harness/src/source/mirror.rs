@@ -9,10 +9,11 @@ use std::path::{Path, PathBuf};
 
 use walkdir::WalkDir;
 
+use super::layout::{COPIED_ENTRIES, Layout, LayoutItem};
 use super::litter::NODE_MODULES;
 use super::neighbours::is_installation;
+use super::private_folder::PrivateFolder;
 use super::snapshot::Snapshot;
-use super::workplace::{COPIED_ENTRIES, Layout, LayoutItem, PrivateFolder};
 use super::workspace::Workspace;
 use crate::error::Result;
 use crate::process::{Readable, check_reach, is_personal};

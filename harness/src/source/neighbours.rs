@@ -4,10 +4,10 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
-use super::kind::OPENING;
+use super::kind::INIT_FILE;
 use super::listing::{Bounds, Listing, Shape};
 use super::litter::{BUILT, NODE_MODULES, is_copy_for_tests, is_environment, is_hidden};
-use super::mentions::{Mentions, has_extension, module_of, words};
+use super::mentions::{Mentions, has_any_extension, module_of, words};
 use super::outline::Outliner;
 use super::snapshot::Snapshot;
 use super::walk::{Links, paths_in};
@@ -45,7 +45,7 @@ impl<'a> Neighbourhood<'a> {
                 continue;
             }
             let is_open = found.is_dir() && !secrets.lie_under(&path) && !is_installation(&path);
-            let is_package = is_open && path.join(OPENING).is_file();
+            let is_package = is_open && path.join(INIT_FILE).is_file();
             let is_granted = is_open
                 && (name == LIBRARIES && !is_personal(folder)
                     || name != BUILT && workspace.grants(&path));
@@ -94,12 +94,12 @@ impl<'a> Neighbourhood<'a> {
                     continue;
                 };
                 let mut mentions = Mentions::of(code, outliner)?;
-                if has_extension(code, NODE_EXTENSIONS) || is_for_node(code, &mentions) {
+                if has_any_extension(code, NODE_EXTENSIONS) || is_for_node(code, &mentions) {
                     let implied = [NODE_SETTINGS, NODE_MODULES];
                     mentions.files.extend(implied.map(String::from));
                 }
-                if has_extension(code, "py") {
-                    mentions.files.insert(OPENING.to_owned());
+                if has_any_extension(code, "py") {
+                    mentions.files.insert(INIT_FILE.to_owned());
                 }
                 let found = self.named_by(&mentions).cloned();
                 waiting.extend(found.filter(|path| taken.insert(path.clone())));

@@ -118,14 +118,14 @@ impl Snapshot {
         let inside = |path: &PathBuf| Some(path.strip_prefix(within).ok()?.to_owned());
         facts.manifest = facts.manifest.within(within);
         facts.made_executable = facts.made_executable.iter().filter_map(inside).collect();
-        facts.left_out = facts.left_out.iter().filter_map(inside).collect();
+        facts.outside_links = facts.outside_links.iter().filter_map(inside).collect();
         facts.generated = facts.generated.iter().filter_map(inside).collect();
         for link in facts.manifest.links.clone().into_keys() {
             let path = self.folder.join(&link);
             if !fs::read_link(&path).is_ok_and(|target| leads_inside(&link, &target)) {
                 fs::remove_file(&path).map_err(|cause| blame(&link, cause))?;
                 facts.manifest.links.remove(&link);
-                facts.left_out.push(link);
+                facts.outside_links.push(link);
             }
         }
         Ok(())

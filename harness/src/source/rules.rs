@@ -31,13 +31,15 @@ impl Snapshot {
         outliner: &dyn Outliner,
     ) -> Result<Snapshot> {
         let uncopied = workspace.uncopied()?;
-        // The rules may be a link into what Cargo has built, and that is followed.
+        // Cargo's `target` is left out, but a link into it, as the rules may be, is still followed.
         let is_left_out = |path: &Path| {
             uncopied.contains(path) || is_installation(path) || path == folder.join(BUILT)
         };
         let mut paths = paths_in(folder);
         paths.retain(|path| path.exists() && !is_left_out(path));
-        let (others, own): (Vec<PathBuf>, _) = paths.into_iter().partition(|path| is_other(path));
+        let (others, own): (Vec<PathBuf>, _) = paths
+            .into_iter()
+            .partition(|path| is_copied_only_if_named(path));
 
         let mut listing = Listing::new(Bounds::WIDE);
         let add = |listing: &mut Listing<PathBuf>, path: &PathBuf| {
@@ -49,7 +51,7 @@ impl Snapshot {
         }
         if !others.is_empty() {
             let named = named_in(&listing, outliner)?;
-            let wanted = others.iter().filter(|path| is_among(path, &named));
+            let wanted = others.iter().filter(|path| is_named_by_rules(path, &named));
             for path in wanted {
                 add(&mut listing, path)?;
             }
@@ -72,7 +74,7 @@ pub fn is_beside_rules(name: &Path) -> bool {
         || OTHER_EXTENSIONS.iter().any(|other| extension == *other)
 }
 
-fn is_other(path: &Path) -> bool {
+fn is_copied_only_if_named(path: &Path) -> bool {
     let name = path.file_name().unwrap_or_default();
     is_beside_rules(name.as_ref())
         || path.extension() == Some("json".as_ref()) && is_of_a_run(path)
@@ -99,7 +101,7 @@ fn named_in(listing: &Listing<PathBuf>, outliner: &dyn Outliner) -> Result<BTree
 
 /// Whether the rules name this file. A name that is worked out, as in `f"level{n}.out"`, leaves
 /// only its extension in the code.
-fn is_among(path: &Path, named: &BTreeSet<String>) -> bool {
+fn is_named_by_rules(path: &Path, named: &BTreeSet<String>) -> bool {
     let name = path.file_name().unwrap_or_default().to_string_lossy();
     let ending = name.rfind('.').map(|dot| &name[dot..]);
     named.contains(&*name)

@@ -6,11 +6,11 @@ use std::path::{Path, PathBuf};
 
 use super::archive::{self, archive_stem, is_other_archive};
 use super::identity::hash_of;
-use super::kind::OPENING;
+use super::kind::INIT_FILE;
 use super::listing::{Attributes, Bounds, Listing, Shape};
+use super::private_folder::{self, PrivateFolder};
 use super::spelling::{find_in, unix_path};
 use super::walk::{Links, paths_in};
-use super::workplace::{self, PrivateFolder};
 use super::workspace::Workspace;
 use super::writer::{CopyFacts, Owner, Writer};
 use crate::error::{Blame, Error, Result};
@@ -140,7 +140,7 @@ impl Snapshot {
     pub fn hash(&self) -> String {
         let hash = self.facts.manifest.hash();
         // A package may import itself by its name.
-        if self.facts.manifest.files.contains_key(Path::new(OPENING)) {
+        if self.facts.manifest.files.contains_key(Path::new(INIT_FILE)) {
             return hash_of([&hash, &self.facts.top_name]);
         }
         hash
@@ -205,7 +205,7 @@ impl Snapshot {
 
     /// Returns a sentence for each of the first few things that were not copied, litter aside.
     pub fn omissions(&self) -> Vec<String> {
-        let links = self.facts.left_out.iter().take(3).map(|link| {
+        let links = self.facts.outside_links.iter().take(3).map(|link| {
             let link = link.display();
             format!("{link} is a link that leads outside, and was left out")
         });
@@ -248,6 +248,7 @@ impl Snapshot {
 
     /// Returns `text` with the paths of its files as their author would write them.
     pub fn shorten(&self, text: &str) -> String {
-        self.holder.shorten(&workplace::shorten(text, &self.folder))
+        self.holder
+            .shorten(&private_folder::shorten(text, &self.folder))
     }
 }

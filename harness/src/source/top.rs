@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use super::clues::Clues;
 use super::entry::locate;
-use super::kind::{Kind, OPENING};
+use super::kind::{INIT_FILE, Kind};
 use super::litter::{NODE_MODULES, is_copy_for_tests, is_document, is_hidden};
 use super::outline::Outliner;
 use super::recipe::Recipe;
@@ -64,7 +64,7 @@ impl<'a> TopSearch<'a> {
     fn is_copy_of_kit(&self, folder: &Path) -> bool {
         let original = self.recipe.kit.as_ref().zip(folder.file_name());
         original.is_some_and(|(kit, name)| kit.join(name).is_dir())
-            && folder.join(OPENING).is_file()
+            && folder.join(INIT_FILE).is_file()
     }
 
     fn count_in(&self, folder: &Path) -> Result<usize> {

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, OnceLock};
 
-use super::workplace::copies_in;
+use super::private_folder::copies_in;
 use crate::error::Result;
 use crate::process::{Allowance, Readable, Secrets, Supervisor};
 use crate::sync::lock;

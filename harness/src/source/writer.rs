@@ -31,7 +31,7 @@ pub(super) struct CopyFacts {
     /// The one folder that held all of an export.
     pub wrapper: Option<PathBuf>,
     /// The links that lead outside.
-    pub left_out: Vec<PathBuf>,
+    pub outside_links: Vec<PathBuf>,
     /// The folders that took it over its limits, and that a tool can make again.
     pub generated: Vec<PathBuf>,
     pub damaged: Vec<(PathBuf, String)>,
@@ -185,7 +185,9 @@ impl<'a> Writer<'a> {
             contents.update(&chunk);
             file.write_all(&chunk).map_err(unwritten)?;
         }
-        if bytes.limit() != 1 {
+        // The reader was allowed one byte more than the stated size, so exactly one must be left.
+        let has_stated_size = bytes.limit() == 1;
+        if !has_stated_size {
             return Err(Error::input(format!(
                 "{shown} is damaged, or changed while it was being read"
             )));
@@ -214,10 +216,11 @@ impl<'a> Writer<'a> {
 
     pub fn finish(mut self) -> Result<CopyFacts> {
         for (path, target) in std::mem::take(&mut self.links) {
-            // Where each name at the top is someone else's, a link must keep to its own.
-            let own: PathBuf = path.iter().skip(self.owner.is_some().into()).collect();
+            // In an export each folder at the top is one student's, and a link must stay inside it.
+            let owners_folders = usize::from(self.owner.is_some());
+            let own: PathBuf = path.iter().skip(owners_folders).collect();
             if !leads_inside(&own, &target) {
-                self.facts.left_out.push(path);
+                self.facts.outside_links.push(path);
                 continue;
             }
             let made = os::symlink(&target, self.root.join(&path));

@@ -88,7 +88,9 @@ impl Schedule {
         assert!((1..=self.games).contains(&number), "no game {number}");
         let round = (number - 1) / self.round_games + 1;
         let index = (number - 1) % self.round_games;
-        let length = self.round_games.min(self.games - (number - 1 - index));
+        let games_before_round = number - 1 - index;
+        // Only the last round can be shorter than a whole one.
+        let length = self.round_games.min(self.games - games_before_round);
         let size = self.shape.table_size;
         let variants = self.shape.variants.len() as u64;
         let (players, variant) = match &self.sample {

@@ -74,7 +74,7 @@ def a_growing_record_is_followed_but_never_under_the_hand(page):
     status, heading = page.locator("#status"), page.locator(".heading p")
 
     def grow(games):
-        """Its last line is torn, as it is while a run writes it."""
+        """Extends the record to this many games and a torn line, as a run would."""
         end = len(b"".join(lines[: games + 1])) + 30 if games < 40 else len(whole)
         with record.open("ab") as file:
             file.write(whole[file.tell() : end])

@@ -20,7 +20,7 @@ def chromium():
 
 
 def open_page(browser, view):
-    """Each has cookies of its own."""
+    """Returns a new page, with its own cookies, whose errors go into `problems`."""
 
     def note(message):
         if message.type == "error" and "status of 4" not in message.text:
@@ -36,6 +36,7 @@ def open_page(browser, view):
 
 
 def inspect(page, name, secret="SECRET"):
+    """Fails if the page shows `secret` or any image, and notes a problem if it is too wide."""
     if folder := os.environ.get("SCREENSHOTS"):
         page.screenshot(path=f"{folder}/{name}.png", full_page=True)
     assert secret not in page.content() and page.locator("img").count() == 0, name

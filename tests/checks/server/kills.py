@@ -14,7 +14,8 @@ KILLS = 20
 RESULTS = ["wins", "draws", "losses"]
 chance = random.Random(7)
 names = map(str, itertools.count())
-# A request that got no answer may or may not have taken effect, so its player is in neither.
+# The players whose ADD, and whose DEL, the server has acknowledged. A request that got no answer
+# may or may not have taken effect, so its player is in neither set.
 present, absent = set(), set()
 answers = []
 

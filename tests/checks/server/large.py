@@ -6,6 +6,7 @@ from rig import DATABASE, Server, player, report, restore_version_1, timed
 
 PLAYERS = 300
 with restore_version_1() as database:
+    # "WHERE id" spares player 0, the house.
     database.executescript("DELETE FROM games; DELETE FROM replays; DELETE FROM players WHERE id")
     players = [(id, id // 3, f"p{id}", player(1)) for id in range(1, PLAYERS + 1)]
     database.executemany("INSERT INTO players VALUES (?, ?, ?, 0, NULL, ?)", players)

@@ -130,6 +130,7 @@ def one_slow_syndicate():
 def hide_landlock():
     """Makes this process's kernel look like one without Landlock."""
     landlock_create_ruleset, fail, allow = 444, 0x50000 | errno.ENOSYS, 0x7FFF0000
+    # A seccomp filter: load the call's number; if it is Landlock's, fail; else allow.
     steps = [
         (0x20, 0, 0, 0),
         (0x15, 0, 1, landlock_create_ruleset),

@@ -164,7 +164,7 @@ impl<'a> Trial<'a> {
             seat,
             calls: Mutex::default(),
         };
-        let (record, _) = table.play_with(self.referee.strict().with(&notes), &mut teams)?;
+        let (record, _) = table.play_with(self.referee.strict().with_hook(&notes), &mut teams)?;
         transcript.calls.append(&mut lock(&notes.calls));
         Ok(record)
     }

@@ -100,7 +100,7 @@ impl GameCheck<'_> {
                 return Ok(steps);
             }
         };
-        // Games that a player's fault cut short show little of the rules.
+        // If a player's fault cut every game short, they show too little of the rules to go on.
         let faults = records
             .iter()
             .map(|record| record.ejections.iter().find(|ejection| !ejection.forced));
@@ -125,7 +125,7 @@ impl GameCheck<'_> {
                 judged("moves", subject.listed_moves(&records))?,
                 judged("rubbish", subject.rubbish(&records))?,
                 judged("faults", subject.faults(&records))?,
-                judged("draw", subject.draws(&records))?,
+                judged("draw", subject.drawings(&records))?,
                 judged("house", subject.house_plays())?,
             ]);
         }
@@ -191,7 +191,7 @@ impl GameUnderTest {
     /// Plays game `number` again, with a change to its call `at`.
     fn tampered(&self, number: u64, at: usize, change: Change) -> Result<GameRecord> {
         let tampering = Tampering { at, change };
-        let referee = self.referee().with(&tampering);
+        let referee = self.referee().with_hook(&tampering);
         self.table(number).play(referee, &self.lineup)
     }
 }
@@ -202,7 +202,8 @@ impl GameReport {
     }
 }
 
-/// Returns a step that the game's own error has failed, or else what it found.
+/// Turns what a step found into its report. An error of the game or the input fails the step, and
+/// an error of the machine is passed on.
 fn judged(name: &str, found: Result<(Status, String)>) -> Result<CheckStep> {
     match found {
         Ok((status, detail)) => Ok(CheckStep::new(name, status, detail)),

@@ -45,6 +45,7 @@ impl GameUnderTest {
         for record in records {
             let again = self.play(&self.table(record.number))?;
             let is_same = (&again.moves, &again.outcome) == (&record.moves, &record.outcome);
+            // The record is retraced twice on purpose: the moves may repeat while the views differ.
             if !is_same || self.requests(record).ok() != Some(self.requests(record)?) {
                 let detail = format!(
                     "game {} went another way from the same seed\n\
@@ -122,7 +123,8 @@ impl GameUnderTest {
         ))
     }
 
-    pub(super) fn draws(&self, records: &[GameRecord]) -> Found {
+    /// Asks the game to draw the positions of these games.
+    pub(super) fn drawings(&self, records: &[GameRecord]) -> Found {
         if self
             .game
             .rules

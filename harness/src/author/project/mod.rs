@@ -136,7 +136,7 @@ impl Build {
     fn step(&self) -> String {
         self.command
             .iter()
-            .map(|word| format!("  {word}\n"))
+            .map(|command| format!("  {command}\n"))
             .collect()
     }
 }

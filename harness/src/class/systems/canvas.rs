@@ -8,7 +8,7 @@ use super::uploads::{self, ExportEntry, SentFile, is_number};
 use crate::class::folder::{DATA, has_extension};
 use crate::class::gradebook::Gradebook;
 use crate::class::hand_in::HandIn;
-use crate::class::mentions::Mentions;
+use crate::class::mentions::MentionedFiles;
 use crate::class::student::{Lookup, Student, name_words};
 use crate::class::time::Lateness;
 use crate::class::work_digest::is_code;
@@ -55,7 +55,7 @@ pub fn take(
         let reading = chosen.get(entry)?.clone();
         Some((reading.label, reading.file))
     };
-    let asked = Mentions::in_text(asked);
+    let asked = MentionedFiles::in_text(asked);
     let hand_in = |(label, uploads): (Label, Vec<SentFile>)| {
         let mut student = Student::new(&label.id, &label.name);
         if label.name == ANONYMOUS {
@@ -181,7 +181,7 @@ fn readings(entry: &str) -> Vec<Reading> {
 
 /// Gives back its name to each file that Canvas renamed because the student had used the name
 /// before. Only the last attempt is exported, so no file is a version of another, and none is lost.
-fn restore_names(uploads: Vec<SentFile>, asked: &Mentions) -> Vec<SentFile> {
+fn restore_names(uploads: Vec<SentFile>, asked: &MentionedFiles) -> Vec<SentFile> {
     let plain_names: Vec<_> = uploads
         .iter()
         .map(|upload| without_suffix(&upload.file))
@@ -190,7 +190,7 @@ fn restore_names(uploads: Vec<SentFile>, asked: &Mentions) -> Vec<SentFile> {
     let code = uploads
         .iter()
         .filter(|upload| is_renamed && is_code(upload.file.as_ref()));
-    let own = Mentions::in_files(code.map(|upload| upload.path.as_path()));
+    let own = MentionedFiles::in_files(code.map(|upload| upload.path.as_path()));
     let mut claims = HashMap::<&str, usize>::new();
     let exported = uploads.iter().map(|upload| &upload.file);
     for name in exported.chain(plain_names.iter().flatten()) {
@@ -223,9 +223,10 @@ fn without_suffix(file: &str) -> Option<String> {
     let mut splits = dots.chain((!file.contains('.')).then_some(file.len()));
     splits.find_map(|at| {
         let (stem, extension) = file.split_at(at);
-        let is_a_version = extension[1.min(extension.len())..]
-            .starts_with(|letter: char| letter.is_ascii_digit())
-            && extension.matches('.').count() > 1;
+        // In `lib-1.2.jar`, the `-1` begins a version number, and is no count of Canvas's.
+        let after_dot = extension.strip_prefix('.').unwrap_or_default();
+        let is_a_version = after_dot.starts_with(|letter: char| letter.is_ascii_digit())
+            && after_dot.contains('.');
         let stem = without_uuid(stem).or(without_count(stem))?;
         (!stem.is_empty() && !is_a_version).then(|| format!("{stem}{extension}"))
     })

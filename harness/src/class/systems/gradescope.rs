@@ -48,7 +48,6 @@ pub fn take(entries: &mut Vec<ExportEntry>) -> Result<Vec<HandIn>> {
     for (_, path) in lists {
         submissions.extend(read(&path)?);
     }
-    submissions.retain(|submission| !submission.students.is_empty());
     // The latest comes first, and so keeps the id of a student who is on two.
     submissions.sort_by(|one, other| natord::compare(&other.folder, &one.folder));
     let mut hand_ins = Vec::new();
@@ -221,7 +220,7 @@ impl Reader<'_> {
     }
 }
 
-/// Reads `2031-03-04 14:22:05.123456000 Z`, or the same with an offset. YAML takes none for UTC.
+/// Reads `2031-03-04 14:22:05.123456000 Z`, or the same with an offset. A time with no zone is UTC, as in YAML.
 fn time(written: &str) -> Option<Time> {
     let joined = written.replacen(' ', "T", 1).replace(' ', "");
     let moment = joined.parse().or_else(|_| format!("{joined}Z").parse());

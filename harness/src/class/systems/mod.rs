@@ -18,7 +18,7 @@ use uploads::ExportEntry;
 
 /// The system that wrote an export. A folder with one entry for each student is plain.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Layout {
+pub enum System {
     Plain,
     Canvas,
     Moodle,
@@ -29,7 +29,7 @@ pub enum Layout {
 
 /// How to tell one system's export by its names.
 struct Pattern {
-    layout: Layout,
+    system: System,
     /// Returns whose attempt an entry is part of, if its name fits.
     owner: fn(&str) -> Option<String>,
     /// Whether an entry may be a folder of one student's files.
@@ -42,25 +42,25 @@ struct Pattern {
 /// pattern is the less likely to be met by chance.
 const PATTERNS: [Pattern; 4] = [
     Pattern {
-        layout: Layout::Canvas,
+        system: System::Canvas,
         owner: canvas::owner,
         has_folders: false,
         needs_majority: true,
     },
     Pattern {
-        layout: Layout::Moodle,
+        system: System::Moodle,
         owner: moodle::owner,
         has_folders: true,
         needs_majority: false,
     },
     Pattern {
-        layout: Layout::Blackboard,
+        system: System::Blackboard,
         owner: blackboard::owner,
         has_folders: false,
         needs_majority: false,
     },
     Pattern {
-        layout: Layout::Brightspace,
+        system: System::Brightspace,
         owner: brightspace::owner,
         has_folders: true,
         needs_majority: false,
@@ -85,35 +85,35 @@ impl Pattern {
 
 /// The entries of an export, sorted into hand-ins.
 pub struct Sorted {
-    pub layout: Layout,
+    pub system: System,
     pub hand_ins: Vec<HandIn>,
     /// The assignment's title, if the export has it.
     pub title: Option<String>,
 }
 
-impl Layout {
+impl System {
     pub fn is_moodle(self) -> bool {
-        self == Layout::Moodle
+        self == System::Moodle
     }
 
     /// Whether the class came from a course site, which knows who was late.
     pub fn is_course_site(self) -> bool {
-        self != Layout::Plain
+        self != System::Plain
     }
 }
 
 /// Returns the system whose pattern the most names fit. Every name of an export fits its own
 /// system's, whatever a student called a file, so no student can tip the count.
-pub fn layout_of(entries: &[ExportEntry]) -> Layout {
+pub fn system_of(entries: &[ExportEntry]) -> System {
     if entries.iter().any(|(name, _)| name == gradescope::METADATA) {
-        return Layout::Gradescope;
+        return System::Gradescope;
     }
     let counts = PATTERNS
         .iter()
-        .map(|pattern| (pattern.layout, pattern.support(entries)));
+        .map(|pattern| (pattern.system, pattern.support(entries)));
     match counts.max_by_key(|&(_, count)| count) {
-        Some((layout, 1..)) => layout,
-        _ => Layout::Plain,
+        Some((system, 1..)) => system,
+        _ => System::Plain,
     }
 }
 
@@ -141,15 +141,15 @@ pub fn sort(
     asked: &str,
     gradebook: Option<&Gradebook>,
 ) -> Result<Sorted> {
-    let layout = layout_of(&entries);
+    let system = system_of(&entries);
     let mut title = None;
-    let mut hand_ins = match layout {
-        Layout::Plain => Vec::new(),
-        Layout::Canvas => canvas::take(&mut entries, asked, gradebook),
-        Layout::Moodle => moodle::take(&mut entries, gradebook),
-        Layout::Gradescope => gradescope::take(&mut entries)?,
-        Layout::Brightspace => brightspace::take(&mut entries),
-        Layout::Blackboard => {
+    let mut hand_ins = match system {
+        System::Plain => Vec::new(),
+        System::Canvas => canvas::take(&mut entries, asked, gradebook),
+        System::Moodle => moodle::take(&mut entries, gradebook),
+        System::Gradescope => gradescope::take(&mut entries)?,
+        System::Brightspace => brightspace::take(&mut entries),
+        System::Blackboard => {
             title = blackboard::title(&entries);
             blackboard::take(&mut entries, title.as_deref())
         }
@@ -157,7 +157,7 @@ pub fn sort(
     // Of `ash/` and `ash.zip`, the folder comes first, and so keeps the id.
     for (name, path) in entries {
         let mut hand_in = HandIn::plain(&name, path);
-        if layout.is_moodle() && uploads::is_number(hand_in.id()) {
+        if system.is_moodle() && uploads::is_number(hand_in.id()) {
             hand_in.students[0].moodle_prefix = Some(moodle_prefix("Participant", hand_in.id()));
         }
         hand_ins.push(hand_in);
@@ -165,7 +165,7 @@ pub fn sort(
     separate_namesakes(&mut hand_ins);
     hand_ins.sort_by(HandIn::order);
     Ok(Sorted {
-        layout,
+        system,
         hand_ins,
         title,
     })

@@ -72,7 +72,7 @@ pub struct Assessed {
 struct Case<'a> {
     history: TeamHistory,
     best: Option<&'a LeaderboardRow>,
-    /// The best player's parts in its games, each with how often it had it.
+    /// The best player's games, grouped by variant, seat and outcome, each with how many there were.
     parts: Vec<(Appearance<'a>, u64)>,
     /// Where its source is, and how it was formatted.
     source_note: String,
@@ -171,7 +171,10 @@ impl<'a> Case<'a> {
 
     /// Returns the mark, unless it is a marker's to give, and the evidence.
     fn assess(&self, basis: Basis, out_of: usize) -> (Option<usize>, String) {
-        let TeamHistory { added, deleted } = self.history;
+        let TeamHistory {
+            added,
+            withdrawn: deleted,
+        } = self.history;
         let all_if = |earned: bool| {
             let mark = if earned { out_of } else { 0 };
             (Some(mark), format!("{added} added, {deleted} deleted"))
@@ -190,7 +193,8 @@ impl<'a> Case<'a> {
             (Basis::Met(conditions), _) => {
                 let rates = self.rates(conditions, |part, condition| {
                     let Appearance { outcome, seat, .. } = *part;
-                    // Nobody's condition is judged after a forfeit, but its own counts against it.
+                    // A game with a forfeit has no goals. It counts as a miss if this player forfeited, and is
+                    // left out if only its rival did.
                     let has_forfeited = !outcome.ranks.iter().any(|rank| rank.contains(&seat));
                     let is_met = outcome.goals.get(seat).map(|goal| goal.met);
                     is_met
@@ -228,6 +232,7 @@ impl<'a> Case<'a> {
                     all += count;
                 }
             }
+            // This is 100 × successes ÷ all, rounded to the nearest whole number.
             match (200 * successes + all).checked_div(2 * all) {
                 Some(percent) => format!("{name} {percent}% ({successes} of {all})"),
                 None => format!("{name} not played"),

@@ -23,12 +23,12 @@ pub trait Property {
     fn is_out_of_time(&self) -> bool;
 }
 
-/// Shrinks the values. Every step makes `values` simpler, so this ends. The same judge gives the
+/// Shrinks the values. Every step makes `values` simpler, so this ends. The same property gives the
 /// same result.
-pub fn reduce(values: Vec<Json>, judge: &mut impl Property) -> Result<Vec<Json>> {
+pub fn reduce(values: Vec<Json>, property: &mut impl Property) -> Result<Vec<Json>> {
     let mut search = Reduction {
         best: Kind::Array(values).into(),
-        judge,
+        property,
         rng: Rng::new(0),
     };
     loop {
@@ -38,7 +38,7 @@ pub fn reduce(values: Vec<Json>, judge: &mut impl Property) -> Result<Vec<Json>>
         while !level.is_empty() {
             let mut below = Vec::new();
             for path in level {
-                if search.judge.is_out_of_time() {
+                if search.property.is_out_of_time() {
                     return Ok(search.best.items().to_vec());
                 }
                 search.simplify(&path)?;
@@ -55,7 +55,7 @@ pub fn reduce(values: Vec<Json>, judge: &mut impl Property) -> Result<Vec<Json>>
 
 struct Reduction<'a, J> {
     best: Json,
-    judge: &'a mut J,
+    property: &'a mut J,
     rng: Rng,
 }
 
@@ -74,7 +74,7 @@ impl<J: Property> Reduction<'_, J> {
             let bytes = value.to_string().len();
             let draws = draws.filter(|draw| draw.to_string().len() < bytes);
             let mut candidates = simpler.chain(draws).map(|new| replaced(best, path, new));
-            match self.judge.first(&mut candidates)? {
+            match self.property.first(&mut candidates)? {
                 Some(better) => self.best = better,
                 None => return Ok(()),
             }

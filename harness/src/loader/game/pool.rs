@@ -8,7 +8,7 @@ use serde_json::Value;
 use xadmin_game::{Fault, FaultKind, Options};
 
 use super::files::GameFiles;
-use crate::error::{Bug, Error, GameFault, Result};
+use crate::error::{Bug, Error, GameBug, Result};
 use crate::game::{Description, Limits};
 use crate::loader::context::Loader;
 use crate::loader::hosted::Hosted;
@@ -155,7 +155,7 @@ impl GameProcess {
                 let place = self.pool.files.file.place(fault.line);
                 let log = hosted.log();
                 let why = format!("it {}", text::describe_fault(&Fault { log, ..fault }));
-                Err(GameFault::error(bug, place, why))
+                Err(GameBug::error(bug, place, why))
             }
         }
     }
@@ -168,13 +168,13 @@ impl GameProcess {
             .then(|| self.ask("where", [method]).ok())
             .flatten();
         let line = line.and_then(|line| serde_json::from_value(line).ok());
-        GameFault::error(bug, self.pool.files.file.place(line), why)
+        GameBug::error(bug, self.pool.files.file.place(line), why)
     }
 
     /// Returns an error for a reply that is not in the protocol.
     pub fn misspoke(&mut self, call: &str, reply: &Value) -> Error {
         let why = format!("it answered {call} with {}", text::show(reply));
-        GameFault::error(Bug::Broke, self.pool.files.file.place(None), why)
+        GameBug::error(Bug::Broke, self.pool.files.file.place(None), why)
     }
 }
 

@@ -34,7 +34,7 @@ impl From<String> for Unusable {
     }
 }
 
-/// The four functions of a plugin, through either interface. An error is the strategy's fault.
+/// A loaded library, through either the SDK's interface or the C one. An error is the strategy's fault.
 trait Plugin {
     fn identify(&self) -> String;
     /// Replaces the player, if there is one.

@@ -15,7 +15,7 @@ use crate::source::Outline;
 const MAX_COMPILED_BYTES: u64 = 1 << 20;
 /// A longer name is no module's, and would be slow to look for.
 const MAX_NAME_BYTES: usize = 200;
-const OPENING: &str = "__init__.py";
+const INIT_FILE: &str = "__init__.py";
 /// The modules that tell a kit nothing of the game, the player or the time. A launcher itself
 /// checks that `random` and NumPy's generator are left alone.
 const PURE_MODULES: &str = "__future__ abc array bisect collections copy dataclasses decimal enum \
@@ -61,7 +61,7 @@ impl Imports {
         for script in scripts {
             unread.extend(imports.note(script, places.script, places));
         }
-        let openings = places.packages().map(|package| package.join(OPENING));
+        let openings = places.packages().map(|package| package.join(INIT_FILE));
         unread.extend(openings);
         let mut seen = BTreeSet::from([places.script.to_owned()]);
         let mut bytes = 0;
@@ -124,7 +124,7 @@ impl ModuleFolders<'_> {
         let top = self.top.or(self.script.parent());
         let is_own = move |folder: &&Path| top.is_some_and(|top| folder.starts_with(top));
         let above = self.script.ancestors().skip(1).take_while(is_own);
-        above.take_while(|folder| self.may_read(&folder.join(OPENING)))
+        above.take_while(|folder| self.may_read(&folder.join(INIT_FILE)))
     }
 
     fn may_read(&self, file: &Path) -> bool {
@@ -151,7 +151,7 @@ impl ModuleFolders<'_> {
             let mut files = Vec::new();
             for step in name.split('.') {
                 stem.push(step);
-                let forms = [stem.join(OPENING), stem.with_extension("py")];
+                let forms = [stem.join(INIT_FILE), stem.with_extension("py")];
                 files.extend(forms.into_iter().find(|file| self.may_read(file)));
             }
             if !files.is_empty() {
@@ -165,7 +165,7 @@ impl ModuleFolders<'_> {
 /// Whether `name` is the module in `file`, and not something that the module defines.
 fn is_module(file: &Path, name: &str) -> bool {
     let stem = PathBuf::from(name.replace('.', "/"));
-    file.ends_with(stem.with_extension("py")) || file.ends_with(stem.join(OPENING))
+    file.ends_with(stem.with_extension("py")) || file.ends_with(stem.join(INIT_FILE))
 }
 
 /// Whether a kit that imports this from outside itself still loads in the same way in every game.

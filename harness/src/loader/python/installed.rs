@@ -62,8 +62,8 @@ impl PackageFolder {
             let paths = paths.iter();
             paths.filter(move |path| path.extension().is_some_and(|found| found == wanted))
         };
-        let is_named_so = folder.to_string_lossy().ends_with("-packages");
-        if !is_named_so && with_extension("dist-info").next().is_none() {
+        let is_site_packages = folder.to_string_lossy().ends_with("-packages");
+        if !is_site_packages && with_extension("dist-info").next().is_none() {
             return None;
         }
         let module = |file: &PathBuf| Some(file.file_prefix()?.to_str()?.to_owned());

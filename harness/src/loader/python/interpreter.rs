@@ -74,7 +74,7 @@ impl Interpreter {
         Ok(interpreter)
     }
 
-    /// Grants the interpreter, which a pool starts again, its packages and the host.
+    /// Lets a child read its packages, the host, and the interpreter, which `multiprocessing` runs again.
     pub fn add_readable(&self, readable: &mut Readable, secrets: &Secrets) {
         readable.add_installation(&self.executable, secrets);
         let libraries = self

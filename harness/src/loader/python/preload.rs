@@ -100,7 +100,7 @@ impl PackageLaunchers {
             runtime,
             early,
             extra_mb: lacking.megabytes,
-            // Twice as long, since the same imports are quicker at one time than at another.
+            // This is twice the measured time, since imports vary in speed, rounded down to 0.1 s.
             extra_load_seconds: (20.0 * lacking.seconds).floor() / 10.0,
         })
     }

@@ -35,7 +35,8 @@ function faultCards(view) {
   const found = view.rival ? shown.map(narrowed).filter(Boolean) : shown;
   const list = (key, faults) =>
     view.firstFew(key, faults, 10, (some) => some.map((reported) => faultEntry(overview, reported)));
-  const [own, forced] = [false, true].map((is) => found.filter((reported) => !!reported.first.forced === is));
+  const own = found.filter((reported) => !reported.first.forced);
+  const forced = found.filter((reported) => reported.first.forced);
   const title = overview.league ? "Forfeits" : `Cheaters: ${grouped(own.length)}`;
   const where = view.rival && " in their games together";
   const counted = `The result counts each as ${overview.league ? "a forfeit" : "an ejection"}.`;

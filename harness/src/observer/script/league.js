@@ -8,10 +8,8 @@ const signed = (number, places = 1) => number.toFixed(places).replace("-", "−"
 /** The columns that draw ratings on one scale. A column is its heading, classes and cell. */
 function ratingColumns(standings) {
   const ends = standings.filter((standing) => standing.games > 0).flatMap((standing) => standing.interval);
-  const [low, high] = [
-    ends.reduce((a, b) => Math.min(a, b), -1),
-    ends.reduce((a, b) => Math.max(a, b), 1),
-  ];
+  const low = ends.reduce((least, end) => Math.min(least, end), -1);
+  const high = ends.reduce((most, end) => Math.max(most, end), 1);
   const along = (rating) => percent((rating - low) / (high - low));
   const span = ({ interval: [from, to] }) => `${signed(from)} to ${signed(to)}`;
   const bar = (standing) =>
@@ -42,7 +40,7 @@ function figureColumns({ rankBy, league }) {
   ]);
 }
 
-/** `places` has the best and worst that each could have. A very large league has none. */
+/** Returns the column of settled places. `places` has the best and worst that each could have. A very large league has none. */
 function settledColumns({ standings, places }) {
   if (!places) return [];
   const possible = new Map(standings.map((standing, at) => [standing, places[at]]));
@@ -231,11 +229,12 @@ function conditionsCard(view, standings) {
   );
 }
 
-/** The narrower the view, the sooner come its games. */
+/** Returns the cards of a league's page. The narrower the view, the sooner come its games. */
 function leagueSections(view) {
   const { league } = view.overview;
   const standings = standingsCard(view, league.standings);
-  const [games, faults] = [gamesCard(view), faultCards(view)];
+  const games = gamesCard(view);
+  const faults = faultCards(view);
   if (view.rival) return [rivalsCard(view, league), games, faults, standings];
   const conditions = conditionsCard(view, league.standings);
   if (view.player) return [standings, games, faults, rivalsCard(view, league), conditions];

@@ -3,7 +3,7 @@
 /** A command that this page suggests writes a page with no more games than this. */
 const SUGGESTED_GAMES = 200;
 
-/** From 0, the best. A player that was ejected is behind all others. */
+/** Returns a player's place in a game, where 0 is the best. A player that was ejected is behind all others. */
 function placeIn(game, player) {
   const place = game.ranks.findIndex((rank) => rank.includes(game.players.indexOf(player)));
   return place < 0 ? Infinity : place;

@@ -43,7 +43,9 @@ function showStatus({ isLost = false, paused = null, heard = -Infinity } = {}) {
 }
 
 async function follow() {
-  let [stale, isLost, heard] = [null, false, undefined];
+  let stale = null; // The view that has news which it has not drawn yet.
+  let isLost = false;
+  let heard; // When there was last any news.
   while (!isOver() || stale) {
     const began = performance.now();
     const path = `overview.json?after=${DATA.overview?.events ?? 0}`;

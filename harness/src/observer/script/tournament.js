@@ -86,6 +86,7 @@ class TournamentView {
         "button",
         {
           type: "button",
+          // The key leaves out the count in "Show all N", so that the button keeps the focus as N grows.
           "data-key": `${key} ${label.slice(0, 8)}`,
           click: () => this.choose(key, wanted),
         },

@@ -46,7 +46,8 @@ impl Overrun {
         matches!(self, Overrun::Time { limit, cpu, .. } if cpu < limit / 2)
     }
 
-    pub fn unless_machines(self) -> Result<Overrun, Error> {
+    /// Returns the overrun if it is the process's own doing. Starvation is the machine's error.
+    pub fn or_machine_error(self) -> Result<Overrun, Error> {
         match self {
             Overrun::Starved => Err(Error::machine(self.to_string())),
             _ => Ok(self),
@@ -110,6 +111,7 @@ impl FairClock {
     pub fn look(&mut self) -> Result<(), Overrun> {
         let wall = self.wall();
         self.measure(wall)?;
+        // This resets the count, so that `stop` sees only our delay since this look.
         own_delay();
         let cpu = self.cpu();
         let waiting = self.waiting();

@@ -71,7 +71,9 @@ impl Cores {
 
 fn give_up_place(workers: &mut [(usize, usize)]) {
     for (core, count) in workers {
-        *count = count.saturating_sub(usize::from(Some(*core) == current_core()));
+        if Some(*core) == current_core() {
+            *count = count.saturating_sub(1);
+        }
     }
 }
 

@@ -51,6 +51,11 @@ impl OwnFile {
         fs::set_permissions(self.path(), Permissions::from_mode(mode))
     }
 
+    /// Opens a folder that the child has closed, to its owner alone.
+    pub fn unlock_folder(&self) -> io::Result<()> {
+        self.set_mode(0o700)
+    }
+
     pub fn set_times(&self, [accessed, modified]: [TimeSpec; 2]) -> io::Result<()> {
         if !self.is_fixed {
             let follow = UtimensatFlags::FollowSymlink;

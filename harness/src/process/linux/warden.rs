@@ -97,8 +97,10 @@ fn launch(guards: Option<Guards>, host: LibraryHost) -> Result<(), Box<dyn std::
 
 /// Closes every file that we inherited. Whatever the user's shell left open is not for strategies.
 fn close_inherited_files() {
-    let open: Vec<Pid> = procfs::numbered_entries("/proc/self/fd").collect();
-    for fd in open.into_iter().map(Pid::as_raw).filter(|&fd| fd > 2) {
+    // The entries come as `Pid`s, but in this folder they are descriptors.
+    let entries = procfs::numbered_entries("/proc/self/fd");
+    let descriptors: Vec<i32> = entries.map(Pid::as_raw).collect();
+    for fd in descriptors.into_iter().filter(|&fd| fd > 2) {
         // SAFETY: nothing in this fresh process owns a descriptor above standard error.
         unsafe { libc::close(fd) };
     }

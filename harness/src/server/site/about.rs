@@ -42,7 +42,7 @@ impl About {
         let schedule = &server.contest.schedule;
         let mut game = stage.game().clone();
         let options = Setup::new(&game, &schedule.variants[0], 0).options;
-        game.rules = stage.cast.public_rules.clone();
+        game.rules = stage.game_and_house.public_rules.clone();
 
         let source = match &setup.about {
             Some(file) => text::read_file(file)?,

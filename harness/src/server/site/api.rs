@@ -22,7 +22,8 @@ pub async fn add(visit: Visit, request: Request) -> Reply {
     let name = visit.required("name")?.to_owned();
     let file = visit.required("file")?.to_owned();
     let permit = attempts::permit_upload(&visit, team, 0)?;
-    // The only other cause is a client that has left, and will read no answer.
+    // Any failure to read the body is reported as its being too large. The only other cause is a
+    // client that has left, and will read no answer.
     let body = to_bytes(request.into_body(), attempts::upload_bytes(&visit)).await;
     let bytes = body.map_err(|_| attempts::too_large(&visit))?.into();
     let sent = Sent { name, file, bytes };

@@ -150,7 +150,13 @@ impl Shown {
     /// Returns as much of a configuration as one game needs. It has no private variant, no path of this
     /// machine, and not the server's seed.
     fn plan(&self, site: &Site, names: impl Iterator<Item = String>) -> Plan {
-        let mut rules = site.server.engine.stage().cast.public_rules.clone();
+        let mut rules = site
+            .server
+            .engine
+            .stage()
+            .game_and_house
+            .public_rules
+            .clone();
         if let Rules::Plugin {
             written,
             description,

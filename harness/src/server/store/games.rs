@@ -11,7 +11,7 @@ use crate::server::league::{ContestLeague, EndingId, outcome_text};
 use crate::server::schedule::PairSchedule;
 
 impl Store {
-    /// Returns the id of its ending, which is stored too unless it is `known`.
+    /// Stores a game, and its ending unless that is `known`. Returns the ending's id.
     pub fn add_game(
         &self,
         fixture: &Fixture,

@@ -21,7 +21,7 @@ const REMOVED_NAME: &str = "a removed player";
 #[derive(Clone, Copy, Debug, Default)]
 pub struct TeamHistory {
     pub added: u32,
-    pub deleted: u32,
+    pub withdrawn: u32,
 }
 
 /// A player that staff have removed.
@@ -43,7 +43,7 @@ pub struct LateChange {
 }
 
 impl Store {
-    /// Returns its id, whatever the entry says.
+    /// Stores a new player, and returns the id that it is given. `entry.id` is ignored.
     pub fn add_player(
         &self,
         entry: &EnteredPlayer,
@@ -112,7 +112,7 @@ impl Store {
     }
 
     /// Whether none of these players has left.
-    pub fn are_playing(&self, players: &[PlayerId]) -> Result<bool> {
+    pub fn none_has_left(&self, players: &[PlayerId]) -> Result<bool> {
         for &id in players {
             if self.departure(id)?.is_some() {
                 return Ok(false);
@@ -204,7 +204,13 @@ impl Store {
                    GROUP BY team";
         self.rows(sql, [], |row| {
             let (team, added, deleted) = row.try_into()?;
-            Ok((TeamName(team), TeamHistory { added, deleted }))
+            Ok((
+                TeamName(team),
+                TeamHistory {
+                    added,
+                    withdrawn: deleted,
+                },
+            ))
         })
     }
 }

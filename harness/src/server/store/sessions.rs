@@ -53,7 +53,7 @@ impl Store {
     }
 }
 
-/// Returns the time before which a session must have begun to be over.
+/// Returns the earliest time at which a session that is still valid can have begun.
 fn earliest() -> i64 {
     (Timestamp::now() - LIFE).as_millisecond()
 }

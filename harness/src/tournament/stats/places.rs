@@ -57,8 +57,8 @@ impl Merits {
             for one in result.iter().map(|placing| placing.player) {
                 for other in result.iter().map(|placing| placing.player) {
                     let share = count as f64 / (games[one] * games[other]).sqrt();
-                    covariances[one][other] +=
-                        if one == other { share } else { -share } * error(one) * error(other);
+                    let correlation = if one == other { share } else { -share };
+                    covariances[one][other] += correlation * error(one) * error(other);
                 }
             }
         }

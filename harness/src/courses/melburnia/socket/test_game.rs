@@ -9,7 +9,7 @@ use crate::game::Match;
 use crate::loader::{Failure, Player, Setup};
 use crate::record::GameRecord;
 use crate::referee::Team;
-use crate::server::{Server, Upload, describe_cause, explain};
+use crate::server::{Server, Upload, explain, reason_and_output};
 use crate::tournament::Table;
 
 /// The game that a client asks for. Its arrays are by seat.
@@ -69,7 +69,7 @@ fn summarise(
             Some(Failure::Error(error)) => return Err(error.clone()),
             Some(Failure::Fault(fault)) => {
                 let number = seat + 1;
-                let cause = describe_cause(fault);
+                let cause = reason_and_output(fault);
                 return Ok(Checked::Unfit(format!(
                     "str() of player {number} failed: {cause}"
                 )));

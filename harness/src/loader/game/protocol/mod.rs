@@ -183,7 +183,7 @@ impl HostedMatch {
                 return Err(self.process.blame(Bug::Broke, "call", why));
             }
         };
-        // So far only an informing call has its replies listed.
+        // `Call::informing` has already set `legal`, so this is a call that asks for a move.
         if call.legal.is_none() {
             self.turn = next_turn;
             if let Value::Array(legal) = legal {
@@ -260,7 +260,7 @@ impl HostedMatch {
             return Ok(why.map_or(Ruling::Accepted, |why| illegal(reply, &why)));
         }
         let arguments = (seat, own, index);
-        // A listed move cannot be refused, so what follows the turn's last is known.
+        // A listed move cannot be refused, so `next` is sure to follow the turn's last, and is sent with it.
         let answer = if listed.is_some() && self.waiting.len() == 1 {
             let (answer, next) = self.process.ask_and_next("play", arguments);
             self.next = next;

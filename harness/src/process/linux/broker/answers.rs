@@ -35,6 +35,7 @@ pub fn serve(listener: &OwnedFd) {
             .answer(),
             None => Err(refusal()),
         };
+        // Landlock still guards these calls, so one that we will not make goes back to the kernel.
         let is_guarded = call.number == libc::SYS_openat
             || older::LINKS.contains(&call.number)
             || older::MOVES.contains(&call.number);

@@ -61,8 +61,6 @@ struct State {
     measured_at: Duration,
     last_audit: Option<Instant>,
     usage: Usage,
-    /// Memory that it may use beyond its cap.
-    exempt_mb: u64,
     excess: Option<Excess>,
 }
 
@@ -92,15 +90,12 @@ impl Account {
         &self.scratch
     }
 
-    pub fn exempt(&self, memory_mb: u64) {
-        lock(&self.state).exempt_mb = memory_mb;
-    }
-
     pub fn excess(&self) -> Option<Excess> {
         lock(&self.state).excess
     }
 
-    /// Whether a round should measure it. Most children have ended by then, and so cost nothing.
+    /// Whether a round should measure it. A very young child is passed over, since most end before
+    /// they are old enough, and so cost nothing.
     pub(super) fn is_due(&self) -> bool {
         if self.is_game {
             let last_audit = lock(&self.state).last_audit;
@@ -150,7 +145,7 @@ impl Account {
             state.usage = Usage::measure(&processes, &self.scratch, self.caps);
             state.measured_at = cpu;
         }
-        state.excess = state.excess.or(self.judge(state.usage, state.exempt_mb));
+        state.excess = state.excess.or(self.judge(state.usage));
         if state.excess.is_some() {
             room::note_culprit();
             let group = if self.is_kept {
@@ -166,9 +161,9 @@ impl Account {
         }
     }
 
-    fn judge(&self, usage: Usage, exempt_mb: u64) -> Option<Excess> {
+    fn judge(&self, usage: Usage) -> Option<Excess> {
         let caps = self.caps;
-        if usage.memory_bytes > (caps.memory_mb + exempt_mb) << 20 {
+        if usage.memory_bytes > caps.memory_mb << 20 {
             let cap_mb = caps.memory_mb;
             Some(Excess::Memory { cap_mb })
         } else if usage.scratch_bytes > caps.scratch_mb << 20 {

@@ -96,7 +96,7 @@ fn folder_bytes(scratch: &Path, enough: u64) -> u64 {
     while let Some(folder) = pending.pop() {
         let entries = fs::read_dir(&folder).or_else(|cause| match cause.kind() {
             ErrorKind::PermissionDenied => OwnFile::open(&folder, scratch, false)
-                .and_then(|own| own.set_mode(0))
+                .and_then(|own| own.unlock_folder())
                 .and_then(|()| fs::read_dir(&folder)),
             _ => Err(cause),
         });

@@ -89,7 +89,8 @@ impl Permissions<'_> {
         }
         if says(&NOT_FOUND)
             && !started
-            && let Some((word, _)) = named.find(|word| !word.0.starts_with('/') && word.1.is_file())
+            && let Some((word, _)) =
+                named.find(|(word, path)| !word.starts_with('/') && path.is_file())
         {
             return Some(format!(
                 "its working directory is an empty scratch folder, and {word} lies beside the program"

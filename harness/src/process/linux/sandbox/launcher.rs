@@ -3,6 +3,7 @@
 use std::fs;
 use std::os::fd::OwnedFd;
 
+// This is the crate for Linux's capabilities, and not our module `linux::caps`.
 use caps::{CapSet, Capability};
 use nix::sys::prctl;
 

@@ -74,7 +74,8 @@ impl Scratch {
         }
     }
 
-    /// Has it removed whatever it holds, since a process that is still dying may yet write there.
+    /// Keeps the folder from becoming a spare, even if it is empty. A process that is still dying may
+    /// yet write there.
     pub fn discard(&mut self) {
         self.spares = None;
     }
@@ -140,7 +141,7 @@ pub fn remove_scratch(root: &Path) {
             }
             moved += 1;
             let place = root.join(format!(".removing-{}-{moved}", std::process::id()));
-            let _ = OwnFile::open(&path, root, false).and_then(|own| own.set_mode(0));
+            let _ = OwnFile::open(&path, root, false).and_then(|own| own.unlock_folder());
             if fs::rename(&path, &place).is_ok() && fs::remove_file(&place).is_err() {
                 pending.push(place);
             }

@@ -1,4 +1,4 @@
-//! The folder in which a player starts, with its own files already in it.
+//! The plan of copies and links with which a child's starting folder is filled.
 
 use std::fs::{self, File};
 use std::io;
@@ -6,19 +6,15 @@ use std::path::{Path, PathBuf};
 
 use walkdir::WalkDir;
 
-use super::writer::make_folder;
+use super::private_folder::PrivateFolder;
 use crate::error::{Blame, Result};
+use crate::process::hand_over;
 use crate::process::os::{self, symlink};
-use crate::process::{Supervisor, hand_over, remove_scratch};
 
-/// The most that is copied for one game. What does not fit this and the next is linked, and can
-/// only be read.
+/// The most bytes that are copied for one game. Files beyond that are linked, and so are read-only.
 const COPIED_BYTES: u64 = 16 << 20;
+/// The most files and folders that are copied for one game.
 pub(super) const COPIED_ENTRIES: usize = 500;
-
-/// A folder that no child can read unless it is given it. It is removed when this is dropped.
-#[derive(Debug)]
-pub struct PrivateFolder(PathBuf);
 
 /// How to fill a folder: each path in it, parents first, with what is to be there.
 #[derive(Debug, Default)]
@@ -32,65 +28,8 @@ pub(super) enum LayoutItem {
     Link(PathBuf),
 }
 
-/// Returns the folder that holds every private folder, and makes it if need be. Nobody else may list it.
-pub(super) fn copies_in(supervisor: &Supervisor) -> Result<PathBuf> {
-    let folder = supervisor.folder().join("copies");
-    match fs::create_dir(&folder) {
-        Err(cause) if cause.kind() == io::ErrorKind::AlreadyExists => Ok(()),
-        made => made.and_then(|()| os::set_mode(&folder, 0o711)),
-    }
-    .blame_machine(format_args!("cannot make {}", folder.display()))?;
-    Ok(folder)
-}
-
-impl PrivateFolder {
-    pub fn new(supervisor: &Supervisor) -> Result<PrivateFolder> {
-        let parent = copies_in(supervisor)?;
-        let doing = format!("cannot make a folder in {}", parent.display());
-        let made = tempfile::Builder::new()
-            .prefix("")
-            .rand_bytes(12)
-            .tempdir_in(&parent);
-        let folder = PrivateFolder(made.blame_machine(&doing)?.keep());
-        os::set_mode(&folder.0, 0o755).blame_machine(doing)?;
-        Ok(folder)
-    }
-
-    pub fn path(&self) -> &Path {
-        &self.0
-    }
-
-    pub fn is_empty(&self) -> bool {
-        fs::read_dir(&self.0).is_ok_and(|mut entries| entries.next().is_none())
-    }
-
-    /// Puts a new and empty folder in its place, in which no earlier child has any rights.
-    pub fn renew(&self) -> Result<()> {
-        remove_scratch(&self.0);
-        make_folder(&self.0).blame_machine(format_args!("cannot make {}", self.0.display()))
-    }
-
-    /// Returns `text` without this folder's path, which differs from run to run.
-    pub fn shorten(&self, text: &str) -> String {
-        shorten(text, &self.0)
-    }
-}
-
-impl Drop for PrivateFolder {
-    fn drop(&mut self) {
-        remove_scratch(&self.0);
-    }
-}
-
-/// Returns `text` as it would be if `folder` were written as the working directory.
-pub fn shorten(text: &str, folder: &Path) -> String {
-    let folder = folder.to_string_lossy();
-    text.replace(&format!("{folder}/"), "")
-        .replace(&*folder, ".")
-}
-
 impl Layout {
-    /// Returns a full copy of `tree`, to be called `name`.
+    /// Returns the layout that copies all of `tree` under the name `name`.
     pub fn whole(tree: &Path, name: &Path) -> Layout {
         let walk = WalkDir::new(tree)
             .follow_root_links(false)
@@ -170,7 +109,7 @@ impl Layout {
 
     pub fn furnish(&self, folder: &PrivateFolder) -> Result<()> {
         let place = |(path, step): &(PathBuf, LayoutItem)| {
-            let path = folder.0.join(path);
+            let path = folder.path().join(path);
             match step {
                 LayoutItem::Folder => fs::create_dir(&path)?,
                 LayoutItem::Copy { from, .. } => copy(from, &path)?,
@@ -180,7 +119,7 @@ impl Layout {
         };
         let placed = self.0.iter().try_for_each(place);
         placed
-            .and_then(|()| hand_over(&folder.0))
+            .and_then(|()| hand_over(folder.path()))
             .blame_machine(format_args!(
                 "cannot copy a strategy's files into {} (set TMPDIR to another)",
                 std::env::temp_dir().display()
