@@ -35,7 +35,7 @@ pub fn prepare(path: &Path) -> Result<()> {
     check(path)
 }
 
-/// Whether [`write()`] could write there, given room on the disk.
+/// Fails if [`write()`] could not write there, even with room on the disk.
 pub fn check(path: &Path) -> Result<()> {
     let tried = if path.is_dir() {
         Err(io::ErrorKind::IsADirectory.into())

@@ -60,9 +60,8 @@ pub fn decode(bytes: &[u8]) -> Result<String, (usize, &'static str)> {
     }
 }
 
-/// Decodes a file as UTF-8, unless a byte-order mark says otherwise. This is the one place where
-/// bytes become text. Returns the text, with U+FFFD in place of each bad byte, and whether there
-/// was no such byte.
+/// Decodes a file as UTF-8, unless a byte-order mark says otherwise. Returns the text, with U+FFFD
+/// in place of each bad byte, and whether there was no such byte.
 pub fn decode_loosely(bytes: &[u8]) -> (String, bool) {
     let (text, _, had_errors) = encoding_rs::UTF_8.decode(bytes);
     (text.into_owned(), !had_errors)

@@ -49,7 +49,7 @@ pub enum Bug {
     RefusedListed,
     Endless,
     /// It gave something else that the interface forbids.
-    Broke,
+    BadReply,
 }
 
 pub type Result<T, E = Error> = std::result::Result<T, E>;
@@ -129,7 +129,7 @@ impl GameBug {
 
     /// Returns the moment at which the game broke, if that came of a move that it had not listed. It
     /// quotes only the move, so its mover may be told.
-    pub fn unlisted_move(&self) -> Option<&str> {
+    pub fn moment_of_unlisted_move(&self) -> Option<&str> {
         self.mover.and(self.moment.as_deref())
     }
 }

@@ -20,7 +20,7 @@ pub trait Rulebook: Sync {
     fn formats(&self) -> &'static [Format];
 
     /// Whether players that outlast their games get the call `end-of-tournament`.
-    fn has_farewell(&self) -> bool {
+    fn has_closing_call(&self) -> bool {
         self.formats().contains(&Format::Knockout)
     }
 

@@ -25,6 +25,8 @@ pub struct Config {
     pub public_rules: Rules,
     /// Whether the file has a `seed`. If not, the plan's is 0, which anyone can guess.
     pub has_seed: bool,
+    /// The options as the file gives them, with no default filled in.
+    pub given_options: Options,
     /// What errors call the file.
     origin: String,
     /// For each player, the lines of its name and its strategy.
@@ -123,6 +125,7 @@ impl Config {
             public_rules: game.rules.clone(),
             game,
             has_seed: false,
+            given_options: given.clone(),
             origin: String::new(),
         })
     }

@@ -119,6 +119,7 @@ pub fn config(root: Node, origin: &str, games: Games, usual: Usual) -> Result<Co
         game,
         public_rules,
         has_seed: get("seed").is_some(),
+        given_options: given,
         origin: origin.to_owned(),
         lines,
     })

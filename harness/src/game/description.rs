@@ -48,6 +48,7 @@ pub struct Description {
     pub knockout: Option<Knockout>,
     pub harnesses: Vec<String>,
     pub lists_moves: bool,
+    /// Whether it can draw a position, and so is sent `draw`.
     pub draws: bool,
     pub ejects: bool,
     /// The module or package that a hand-in must have.

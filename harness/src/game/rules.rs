@@ -109,6 +109,8 @@ impl Rules {
         }
     }
 
+    /// Whether each game ends with a number for every seat. All plugin games do, and no compiled-in
+    /// one.
     pub fn has_scores(&self) -> bool {
         self.description().is_some()
     }
@@ -147,7 +149,7 @@ impl Rules {
     pub fn closing_call(&self, won: bool) -> Option<Call> {
         match self {
             Rules::Compiled(rulebook) => rulebook
-                .has_farewell()
+                .has_closing_call()
                 .then(|| Call::informing("end-of-tournament", [won])),
             Rules::Plugin { description, .. } => {
                 let name = description.knockout.as_ref()?.closing.clone()?;

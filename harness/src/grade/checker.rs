@@ -69,11 +69,6 @@ impl<'a> Checker<'a> {
         })
     }
 
-    /// Returns the files of a checker's command. They may hold a solution, and so are secrets.
-    pub fn files(command: &[OsString], folder: &Path) -> Vec<PathBuf> {
-        named_files(command, folder).flatten().collect()
-    }
-
     /// Returns a text that changes whenever its command or its files do.
     pub fn identity(&self) -> &str {
         &self.identity

@@ -30,7 +30,7 @@ impl Verdict {
         Verdict::BrokenTest,
     ];
 
-    pub fn phrase(self) -> &'static str {
+    pub const fn phrase(self) -> &'static str {
         match self {
             Verdict::Passed => "passed",
             Verdict::Wrong => "wrong",

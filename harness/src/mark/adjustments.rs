@@ -178,6 +178,13 @@ fn row_of<'a>(
 
 /// Returns a number with a decimal point or a decimal comma.
 fn number(cell: &str, heading: &str, most: f64) -> Result<f64, String> {
+    // In some languages `1,500` or `1.500` is fifteen hundred, and in others one and a half.
+    let digits = cell.split_once([',', '.']).map(|(_, after)| after.len());
+    if most >= 1000.0 && digits == Some(3) {
+        return Err(format!(
+            "{heading:?}: {cell:?} can be read in two ways; write it with at most two decimal places, and no mark between thousands"
+        ));
+    }
     match cell.replace(',', ".").parse() {
         Ok(number) if (0.0..=most).contains(&number) => Ok(number),
         _ => Err(format!(

@@ -55,9 +55,7 @@ impl Arena {
     pub fn open(config: Config, games: Games, joining: usize, jobs: usize) -> Result<Arena> {
         let has_seed = config.has_seed;
         let mut given = config.plan.options.clone();
-        let most_seats = *config.plan.rules.seats().end();
-        let usual_size = most_seats.min(config.plan.players.len() + joining);
-        given.retain(|key, size| key != TABLE_SIZE || *size != usual_size);
+        given.retain(|key, _| key != TABLE_SIZE || config.given_options.contains_key(TABLE_SIZE));
         let run = Run::prepare(config, games)?;
         let house = run.lineup(games.loader, jobs, false)?;
         let key = |(house_player, entrant): (usize, &Entrant)| {

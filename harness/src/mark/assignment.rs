@@ -116,15 +116,28 @@ impl Assignment {
         }
     }
 
-    /// Refuses an override under a mistyped id, which would cost the student that it was meant for.
+    /// Refuses an override for nobody in the class, and different ones for the members of a group.
     pub fn check_overrides(&self, class: &Class) -> Result<()> {
+        let origin = self.path.to_string_lossy();
+        let refusal =
+            |changes: &Override, cause| Error::input(located(&origin, changes.line, cause));
         let ids: Vec<&str> = class.students().map(|(_, student)| &*student.id).collect();
         for (id, changes) in &self.overrides {
             if !ids.contains(&id.as_str()) {
                 let advice = text::suggestion(id, ids);
                 let cause = format!("no hand-in has the id {id:?}{advice}");
-                let origin = self.path.to_string_lossy();
-                return Err(Error::input(located(&origin, changes.line, cause)));
+                return Err(refusal(changes, cause));
+            }
+        }
+        for hand_in in &class.hand_ins {
+            let members = hand_in.students.iter();
+            let mut own = members.filter_map(|student| self.overrides.get_key_value(&student.id));
+            if let Some((first, usual)) = own.next()
+                && let Some((other, changes)) = own.find(|(_, changes)| !changes.agrees_with(usual))
+            {
+                let cause =
+                    format!("{first:?} and {other:?} share a hand-in, so give them one override");
+                return Err(refusal(changes, cause));
             }
         }
         Ok(())

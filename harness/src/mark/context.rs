@@ -7,8 +7,8 @@ use std::time::Instant;
 
 use crate::loader::Loader;
 
-/// The loader and the terms with which a hand-in's code is run. One that has an environment of its
-/// own has one of these to itself.
+/// What runs hand-ins' code, and for how long. A hand-in whose override has `env` gets a copy with
+/// a loader of its own.
 #[derive(Clone)]
 pub struct MarkContext {
     pub loader: Loader,

@@ -11,7 +11,7 @@ use super::assignment::{Assignment, Occasion};
 use super::cache;
 use super::outcome::{PartOutcome, TestResult, TestResults};
 use super::part::{Part, TestsPart};
-use super::wanted::{Requirements, files_named};
+use super::requirements::{Requirements, files_named};
 use super::work::Work;
 use crate::error::{Error, Result};
 use crate::game::Game;
@@ -46,7 +46,7 @@ pub struct Exam<'a> {
     kits: Vec<PathBuf>,
 }
 
-/// Whether `steps`, such as `hard` or `hard/3`, are whole steps of the test's name.
+/// Whether an item of `hidden`, such as `hard` or `hard/3`, matches whole names in the test's path.
 pub fn covers(steps: &str, test: &str) -> bool {
     let steps = steps.trim_start_matches("./");
     let steps = steps.trim_end_matches("-in.json").trim_end_matches(".in");

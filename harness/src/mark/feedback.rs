@@ -152,6 +152,9 @@ impl Penalty {
         let reason = match (marks.lateness, points) {
             (DaysLate::Unknown, None) => "Staff have still to say whether it was late".to_owned(),
             (_, None) => "Late, by a time that staff have still to give".to_owned(),
+            (DaysLate::Days(days), _) if days > 0.0 && marks.days_charged == 0.0 => {
+                "Handed in within your extension".to_owned()
+            }
             (DaysLate::Days(days), _) if days > 0.0 => {
                 let days = text::count(marks.days_charged as u64, "day");
                 let each = format_points(per_day * sheet.most_points());

@@ -17,7 +17,8 @@ use crate::tournament::{self, Table, seeds};
 
 /// What the fixtures need to know of one player.
 pub struct PlayerIdentity {
-    /// A digest of its code alone. Its luck follows from this, so that no README changes a mark.
+    /// A digest of its code alone. Its seeds and its place in the circle follow from this, and not
+    /// from a README.
     pub code_hash: String,
     /// A digest of all that its play depends on.
     pub key: String,
@@ -83,7 +84,8 @@ impl<'a> Fixtures<'a> {
     fn lap(&self, lap: u64, circle: &[(usize, String)]) -> Vec<Table> {
         let mut order: Vec<&(usize, String)> = circle.iter().collect();
         order.sort_by_cached_key(|(_, text)| seeds::derive(self.plan.seed, text, &[lap]));
-        // These strides spread any few laps over the whole list of variants.
+        // Each lap plays one variant. A stride of about 0.618 of the list, the golden ratio, spreads even
+        // a few laps evenly over it.
         let variants = &self.shape.variants;
         let stride = full_stride(variants.len() * 618 / 1000, variants.len());
         let options = &variants[(lap as usize % variants.len()) * stride % variants.len()];

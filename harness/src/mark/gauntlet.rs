@@ -106,8 +106,10 @@ pub fn run(
 fn forfeit_the_rest(played: &mut GameResults, all: u64) {
     let count = played.results.games();
     let share = count as f64 / all as f64;
-    played.score *= share;
-    played.mean_points = played.mean_points.map(|mean| mean.min(mean * share));
+    // Steps go by a figure as the student sees it, which has three places.
+    let scaled = |figure: f64| (figure * share * 1000.0).round() / 1000.0;
+    played.score = scaled(played.score);
+    played.mean_points = played.mean_points.map(|mean| mean.min(scaled(mean)));
     played.unplayed = all - count;
     played.results.losses += all - count;
     let remark = format!("{SPENT} after {count} of {all} games, and the rest count as lost");

@@ -34,7 +34,7 @@ type Holds = BTreeMap<usize, String>;
 struct Joined<'a> {
     field: Field<'a>,
     plan: Plan,
-    contents: Vec<PlayerIdentity>,
+    identities: Vec<PlayerIdentity>,
 }
 
 impl<'a> LeagueMarking<'a> {
@@ -42,9 +42,7 @@ impl<'a> LeagueMarking<'a> {
     pub fn run(&self) -> Result<Vec<PartOutcome>> {
         let (guests, absences) = self.guests()?;
         let mut placed = match self.join(guests) {
-            Some(joined) => self
-                .score(&joined, &self.play(&joined, Shard::WHOLE)?)?
-                .into_iter(),
+            Some(joined) => self.play_and_score(&joined)?.into_iter(),
             None => Vec::new().into_iter(),
         };
         let too_few = || {
@@ -63,6 +61,25 @@ impl<'a> LeagueMarking<'a> {
             outcomes.iter_mut().for_each(make_provisional);
         }
         Ok(outcomes)
+    }
+
+    /// Returns the outcome of each guest.
+    fn play_and_score(&self, joined: &Joined) -> Result<Vec<PartOutcome>> {
+        let mut holds = self.play(joined, Shard::WHOLE)?;
+        let outcomes = self.score(joined, &holds)?;
+        // Only its games show that a hand-in needs what this machine lacks. Those must then count
+        // for none of its rivals.
+        let known = holds.len();
+        for (player, outcome) in (self.arena.house_size()..).zip(&outcomes) {
+            if let PartOutcome::Held(reason) = outcome {
+                holds.entry(player).or_insert_with(|| reason.clone());
+            }
+        }
+        if holds.len() == known {
+            Ok(outcomes)
+        } else {
+            self.score(joined, &holds)
+        }
     }
 
     /// Plays one share of the games into the store.
@@ -95,14 +112,16 @@ impl<'a> LeagueMarking<'a> {
         Ok((guests, absences))
     }
 
-    /// Returns `None` if too few are left to fill a table. With the whole class, the plan was sound.
+    /// Adds the guests to the house's plan. Returns `None` if too few can play to fill a table. No other
+    /// error is possible, since `Arena::open` checked the plan with the whole class.
     fn join(&self, guests: Vec<Guest<'a>>) -> Option<Joined<'a>> {
         let arena = self.arena;
         let mut plan = arena.plan_with(guests.len()).ok()?;
-        // No house player can have one of these names, which tell the standings apart.
+        // `score` finds each guest's standing by its name. The NUL keeps these apart from the house's.
         for (guest, entrant) in plan.players[arena.house_size()..].iter_mut().enumerate() {
             entrant.name = format!("\0{guest}");
         }
+        // A house player's name stands in for its hashes, so editing its code changes nobody's seeds.
         let of_house = |house_player: usize| PlayerIdentity {
             code_hash: plan.name(house_player).to_owned(),
             key: plan.name(house_player).to_owned(),
@@ -111,21 +130,21 @@ impl<'a> LeagueMarking<'a> {
             code_hash: guest.work.code_hash.clone().unwrap_or_default(),
             key: guest.key.clone(),
         };
-        let contents = (0..arena.house_size())
+        let identities = (0..arena.house_size())
             .map(of_house)
             .chain(guests.iter().map(of_guest))
             .collect();
         Some(Joined {
             field: Field::new(arena, guests, self.cache),
             plan,
-            contents,
+            identities,
         })
     }
 
     /// Plays each game of the shard that the store lacks. One that holds somebody is not kept.
     fn play(&self, joined: &Joined, shard: Shard) -> Result<Holds> {
         let field = &joined.field;
-        let fixtures = Fixtures::new(&joined.plan, &joined.contents)?;
+        let fixtures = Fixtures::new(&joined.plan, &joined.identities)?;
         let mut seen = HashSet::new();
         let is_due = |table: &Table| {
             let key = field.key(table);
@@ -158,12 +177,12 @@ impl<'a> LeagueMarking<'a> {
             ));
         }
         // The game that held one of several identical hand-ins was played once for them all.
-        let key_of = |player: usize| &joined.contents[player].key;
+        let key_of = |player: usize| &joined.identities[player].key;
         let by_key: HashMap<&String, &String> = holds
             .iter()
             .map(|(&player, reason)| (key_of(player), reason))
             .collect();
-        let players = 0..joined.contents.len();
+        let players = 0..joined.identities.len();
         Ok(players
             .filter_map(|player| Some((player, by_key.get(key_of(player))?.to_string())))
             .collect())
@@ -175,7 +194,7 @@ impl<'a> LeagueMarking<'a> {
         let Joined {
             field,
             plan,
-            contents,
+            identities,
         } = joined;
         let house_players = self.arena.house_size();
         let mut tally = Tally::of(plan);
@@ -184,14 +203,23 @@ impl<'a> LeagueMarking<'a> {
         for &player in holds.keys() {
             tally.hold(player);
         }
-        for table in Fixtures::new(plan, contents)?.tables() {
+        for table in Fixtures::new(plan, identities)?.tables() {
             let is_held = table
                 .players
                 .iter()
                 .any(|player| holds.contains_key(player));
-            // A game between house players that went wrong holds nobody, and is not there.
-            let Some(game) = field.stored(&table).filter(|_| !is_held) else {
+            if is_held {
                 continue;
+            }
+            let Some(game) = field.stored(&table) else {
+                // A game between house players that went wrong holds nobody, and is not there.
+                if table.players.iter().all(|&player| player < house_players) {
+                    continue;
+                }
+                return Err(Error::machine(format!(
+                    "cannot read game {} back from the cache; mark again",
+                    table.number
+                )));
             };
             tally.add_game(&game);
             for guest in game
@@ -207,7 +235,7 @@ impl<'a> LeagueMarking<'a> {
         let first_twin = |(guest, own): (usize, &'_ PlayerIdentity)| {
             *firsts.entry(own.key.clone()).or_insert(guest)
         };
-        let first_twins: Vec<usize> = contents[house_players..]
+        let first_twins: Vec<usize> = identities[house_players..]
             .iter()
             .enumerate()
             .map(first_twin)

@@ -19,8 +19,8 @@ use super::marks::Scheme;
 use super::outcome::PartOutcome;
 use super::overrides::Override;
 use super::part::{Part, PartKind};
+use super::requirements::Requirements;
 use super::sheet::{Effort, Examined, Sheet};
-use super::wanted::Requirements;
 use super::work::Work;
 use crate::class::{Class, HandIn};
 use crate::error::{Error, Result};
@@ -30,14 +30,15 @@ use crate::report;
 use crate::source::Snapshot;
 use crate::tournament::Workers;
 
-/// How many are taken to have joined a league that is left out. It is read only for its game.
+/// `--one` leaves a league out, but reads its configuration to learn the game. It pretends that this
+/// many hand-ins join, so that the check for too few players passes.
 const ENOUGH_FOR_A_TABLE: usize = 1000;
 
 /// An assignment whose tests, games and house players have all been found sound.
 pub struct Marker<'a> {
-    wanted: Requirements<'a>,
+    requirements: Requirements<'a>,
     class: &'a Class,
-    tasks: Vec<(&'a Part, ReadyPart<'a>)>,
+    ready_parts: Vec<(&'a Part, ReadyPart<'a>)>,
     setting: MarkerSetup<'a>,
 }
 
@@ -72,13 +73,13 @@ impl<'a> Marker<'a> {
         } = setting;
         let loader = &setting.context.loader;
         let copy = |folder: &Path| Snapshot::of_staff(loader.workspace(), folder).map(Arc::new);
-        let mut wanted = Requirements {
+        let mut requirements = Requirements {
             assignment,
             games: BTreeMap::new(),
             overlay: assignment.overlay.as_deref().map(copy).transpose()?,
         };
         if occasion == Occasion::Class {
-            check_is_a_class(&wanted, class)?;
+            check_is_a_class(&requirements, class)?;
             assignment.check_overrides(class)?;
         }
         // Games come first, since a tested program gets their kits. That holds for a game that is
@@ -94,7 +95,7 @@ impl<'a> Marker<'a> {
             let games = Games { loader, search };
             if assignment.why_left_out(part, occasion).is_some() {
                 let config = arena::read_config(&path, games, ENOUGH_FOR_A_TABLE);
-                wanted
+                requirements
                     .games
                     .extend(config.map(|config| (&*part.name, config.game)));
                 continue;
@@ -104,11 +105,13 @@ impl<'a> Marker<'a> {
             let config = arena::read_config(&path, games, joining);
             let arena = config.and_then(|config| Arena::open(config, games, joining, jobs));
             let arena = arena.map_err(|error| part.blame(error))?;
-            wanted.games.insert(&part.name, arena.run.game.clone());
+            requirements
+                .games
+                .insert(&part.name, arena.run.game.clone());
             arenas.insert(&part.name, arena);
         }
 
-        let mut tasks = Vec::new();
+        let mut ready_parts = Vec::new();
         for part in &assignment.parts {
             if let Some(why) = assignment.why_left_out(part, occasion) {
                 report::note(&format!("the part {:?} is left out: {why}", part.name));
@@ -117,7 +120,7 @@ impl<'a> Marker<'a> {
             let task = match (&part.kind, arenas.remove(&part.name)) {
                 (PartKind::Tests(tests), _) => {
                     let games = Games { loader, search };
-                    let exam = Exam::new(&wanted, part, tests, occasion, games);
+                    let exam = Exam::new(&requirements, part, tests, occasion, games);
                     ReadyPart::Tests(exam.map_err(|error| part.blame(error))?)
                 }
                 (PartKind::Gauntlet(_), Some(arena)) => {
@@ -127,23 +130,23 @@ impl<'a> Marker<'a> {
                 (_, Some(arena)) => ReadyPart::League(arena),
                 (_, None) => ReadyPart::Manual,
             };
-            tasks.push((part, task));
+            ready_parts.push((part, task));
         }
-        if tasks.is_empty() {
+        if ready_parts.is_empty() {
             return Err(Error::input("no part is left to mark"));
         }
         Ok(Marker {
-            wanted,
+            requirements,
             class,
-            tasks,
+            ready_parts,
             setting,
         })
     }
 
-    /// Gives a seed to each configuration that has none. `draw` is called only if there is one.
+    /// Gives one seed to every configuration that has none. `draw` is not called if all have their own.
     pub fn seed_with(&mut self, draw: impl FnOnce() -> Result<u64>) -> Result<()> {
         let mut unseeded = Vec::new();
-        for (_, task) in &mut self.tasks {
+        for (_, task) in &mut self.ready_parts {
             if let ReadyPart::Gauntlet(arena) | ReadyPart::League(arena) = task
                 && !arena.has_seed
             {
@@ -165,7 +168,7 @@ impl<'a> Marker<'a> {
             ReadyPart::Tests(exam) => exam.names(),
             _ => Vec::new(),
         };
-        self.tasks.iter().map(names).collect()
+        self.ready_parts.iter().map(names).collect()
     }
 
     /// Marks the class. Each result is kept in the folder `cache` as soon as it is known.
@@ -180,8 +183,13 @@ impl<'a> Marker<'a> {
         }
         let is_class = self.setting.occasion == Occasion::Class;
         let scheme = Scheme {
-            parts: self.tasks.iter().map(|&(part, _)| part).collect(),
-            late: self.wanted.assignment.late.as_ref().filter(|_| is_class),
+            parts: self.ready_parts.iter().map(|&(part, _)| part).collect(),
+            late: self
+                .requirements
+                .assignment
+                .late
+                .as_ref()
+                .filter(|_| is_class),
             adjustments,
             system: self.class.system,
         };
@@ -216,7 +224,7 @@ impl<'a> Marker<'a> {
             pinned: jobs_each == 1,
         };
         let has_league = self
-            .tasks
+            .ready_parts
             .iter()
             .any(|(_, task)| matches!(task, ReadyPart::League(_)));
         let bar = report::progress_bar(Some(hand_ins.len() as u64), "hand-ins");
@@ -226,7 +234,7 @@ impl<'a> Marker<'a> {
             if !is_ours && !has_league {
                 return Ok((None, None));
             }
-            let work = Work::new(hand_in, &self.wanted, context);
+            let work = Work::new(hand_in, &self.requirements, context);
             let one = is_ours
                 .then(|| self.examine(&work, cache, jobs_each))
                 .transpose()?;
@@ -253,7 +261,7 @@ impl<'a> Marker<'a> {
         cache: &'w Cache,
     ) -> impl Iterator<Item = (usize, LeagueMarking<'w>)> {
         let jobs = self.setting.jobs;
-        self.tasks
+        self.ready_parts
             .iter()
             .enumerate()
             .filter_map(move |(index, (part, task))| match task {
@@ -275,7 +283,7 @@ impl<'a> Marker<'a> {
     fn examine(&self, work: &Work, cache: &Cache, jobs: usize) -> Result<Examined> {
         let mut outcomes = Vec::new();
         let mut effort = Effort::Remembered;
-        for (part, task) in &self.tasks {
+        for (part, task) in &self.ready_parts {
             let (mut outcome, spent) = match task {
                 ReadyPart::League(_) => continue,
                 ReadyPart::Manual => (PartOutcome::Manual, Effort::Remembered),
@@ -303,7 +311,8 @@ impl<'a> Marker<'a> {
     }
 }
 
-/// Returns one hand-in's outcome in one part. `digest` covers all that staff have set for the part.
+/// Returns one hand-in's outcome in one part, from the cache if it can, and the effort that took.
+/// `digest` covers the settings that the outcome depends on, which leaves out the points.
 fn recall_or_run(
     cache: &Cache,
     part: &Part,
@@ -338,8 +347,8 @@ fn recall_or_run(
 
 /// Refuses one student's folder that was given as a class. Each of its files would be marked as a
 /// student.
-fn check_is_a_class(wanted: &Requirements, class: &Class) -> Result<()> {
-    let recipe = wanted.recipe(&Override::default());
+fn check_is_a_class(requirements: &Requirements, class: &Class) -> Result<()> {
+    let recipe = requirements.recipe(&Override::default());
     let (found, absent): (Vec<_>, Vec<_>) = recipe.names().partition(|name| class.has_file(name));
     let Some(file) = found.first() else {
         return Ok(());

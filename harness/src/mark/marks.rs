@@ -67,40 +67,30 @@ impl Mark {
 
 impl Scheme<'_> {
     pub fn most_points(&self) -> f64 {
-        rounded(self.parts.iter().map(|part| part.most_points()).sum())
+        // Each part is rounded first, as in a total, so that full marks are just this.
+        let each = self.parts.iter().map(|part| rounded(part.most_points()));
+        rounded(each.sum())
     }
 
     /// Returns one student's marks. `outcomes` are the hand-in's, by part.
     pub fn marks(&self, student: &Student, hand_in: &HandIn, outcomes: &[PartOutcome]) -> Marks {
-        let rows = &self.adjustments.rows;
-        let cell = |read: &dyn Fn(&Adjustment) -> Option<f64>| {
-            let of = |member: &Student| rows.get(&member.id).and_then(read);
-            let group: Vec<f64> = hand_in.students.iter().filter_map(of).collect();
-            match of(student).or(group.first().copied()) {
-                None => Cell::Blank,
-                Some(first)
-                    if of(student).is_none() && group.iter().any(|&other| other != first) =>
-                {
-                    Cell::Disputed
-                }
-                Some(value) => Cell::Filled(value),
+        let mark = |(part, outcome): (&&Part, &PartOutcome)| {
+            let typed = self.cell(student, hand_in, |row| row.points.get(&part.name).copied());
+            match typed {
+                Cell::Blank => computed(part, outcome),
+                Cell::Filled(points) => Mark::Given(rounded(points)),
+                Cell::Disputed => disputed(&part.name),
             }
-        };
-        let mark = |(part, outcome): (&&Part, &PartOutcome)| match cell(&|row| {
-            row.points.get(&part.name).copied()
-        }) {
-            Cell::Blank => computed(part, outcome),
-            Cell::Filled(points) => Mark::Given(rounded(points)),
-            Cell::Disputed => disputed(&part.name),
         };
         let parts: Vec<Mark> = self.parts.iter().zip(outcomes).map(mark).collect();
 
-        let lateness = match cell(&|row| row.days_late) {
+        let days_late = self.cell(student, hand_in, |row| row.days_late);
+        let lateness = match days_late {
             Cell::Blank => DaysLate::of(hand_in, self.late),
             Cell::Filled(days) => DaysLate::Days(days),
-            Cell::Disputed => DaysLate::Unmeasured,
+            Cell::Disputed => DaysLate::Unknown,
         };
-        let extension = cell(&|row| row.extension_days);
+        let extension = self.cell(student, hand_in, |row| row.extension_days);
         let extension_days = match extension {
             Cell::Filled(days) => days,
             Cell::Blank | Cell::Disputed => 0.0,
@@ -112,6 +102,7 @@ impl Scheme<'_> {
         };
         let penalty = self.late.map(|policy| match (lateness, extension) {
             _ if policy.per_day == 0.0 => Mark::Computed(0.0),
+            _ if matches!(days_late, Cell::Disputed) => disputed("days_late"),
             (DaysLate::Unmeasured, _) => Mark::Held(
                 "it is late, but by how much is not known; give its days_late in --adjustments"
                     .into(),
@@ -127,12 +118,35 @@ impl Scheme<'_> {
         });
         Marks {
             total: total(&parts, penalty.as_ref()),
-            comment: rows.get(&student.id).and_then(|row| row.comment.clone()),
+            comment: self
+                .adjustments
+                .rows
+                .get(&student.id)
+                .and_then(|row| row.comment.clone()),
             parts,
             lateness,
             extension_days,
             days_charged,
             penalty,
+        }
+    }
+
+    /// Returns a student's own value in one column, or else the one that its group agrees on.
+    fn cell(
+        &self,
+        student: &Student,
+        hand_in: &HandIn,
+        read: impl Fn(&Adjustment) -> Option<f64>,
+    ) -> Cell {
+        let value_of = |member: &Student| self.adjustments.rows.get(&member.id).and_then(&read);
+        if let Some(own) = value_of(student) {
+            return Cell::Filled(own);
+        }
+        let mut others = hand_in.students.iter().filter_map(value_of);
+        match others.next() {
+            None => Cell::Blank,
+            Some(first) if others.all(|other| other == first) => Cell::Filled(first),
+            Some(_) => Cell::Disputed,
         }
     }
 

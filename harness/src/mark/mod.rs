@@ -27,11 +27,11 @@ mod outcome;
 mod overrides;
 mod page;
 mod part;
+mod requirements;
 mod scorecard;
 mod sheet;
 mod staff_report;
 mod steps;
-mod wanted;
 mod work;
 
 pub use adjustments::Adjustments;

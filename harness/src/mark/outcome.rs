@@ -6,12 +6,13 @@ use serde::{Deserialize, Serialize};
 
 use super::machine;
 use crate::error::Error;
+use crate::grade::Verdict;
 use crate::{process, text};
 
 const NO_MOVE: &str = "made no legal move in any game";
 const NO_LOAD: &str = "failed to load";
-const WRONG: &str = "wrong";
-const TIMED_OUT: &str = "timed out";
+const WRONG: &str = Verdict::Wrong.phrase();
+const TIMED_OUT: &str = Verdict::TimedOut.phrase();
 
 /// What came of running one hand-in in one part.
 #[derive(Clone, Serialize, Deserialize)]
@@ -118,7 +119,7 @@ pub struct ExplainedFault {
 #[derive(Clone, Serialize, Deserialize)]
 pub struct ShownGame {
     pub number: u64,
-    /// Such as `lost to easy`.
+    /// How it ended, such as `lost against easy`.
     pub result: String,
     /// The fragment of the observer's address that opens it, at the fault if there is one.
     pub address: String,
@@ -165,6 +166,13 @@ impl GameResults {
     }
 }
 
+impl TestResult {
+    /// Whether the program got as far as an answer, right or wrong.
+    fn has_answer(&self) -> bool {
+        self.failure.as_ref().is_none_or(|failure| failure == WRONG)
+    }
+}
+
 impl TestResults {
     pub fn passed(&self) -> usize {
         self.tests
@@ -175,11 +183,9 @@ impl TestResults {
 
     /// Returns the first test, if none of them got as far as an answer.
     fn first_of_no_answers(&self) -> Option<&TestResult> {
-        let has_answer =
-            |test: &TestResult| test.failure.as_ref().is_none_or(|failure| failure == WRONG);
         self.tests
             .first()
-            .filter(|_| !self.tests.iter().any(has_answer))
+            .filter(|_| !self.tests.iter().any(TestResult::has_answer))
     }
 
     fn note(&self) -> Option<String> {
@@ -203,7 +209,14 @@ impl PartOutcome {
     /// Returns a held outcome in place of one that did not run for want of something on this
     /// machine.
     pub fn or_held(self) -> PartOutcome {
-        let lack = self.complaint().and_then(|log| machine::lack(&log));
+        let lack = match &self {
+            // One test may need what the others do not.
+            PartOutcome::Tested(tested) => {
+                let mut unanswered = tested.tests.iter().filter(|test| !test.has_answer());
+                unanswered.find_map(|test| machine::lack(&test.explanation))
+            }
+            _ => self.complaint().and_then(|log| machine::lack(&log)),
+        };
         lack.map_or(self, PartOutcome::Held)
     }
 
@@ -242,8 +255,8 @@ impl PartOutcome {
         }
     }
 
-    /// Returns how it did not run, without the cause, which may differ where the mistake is the
-    /// staff's.
+    /// Returns only the kind of failure, such as `crashed in every test`. One mistake of the
+    /// staff's can give each hand-in a different message, so doubts are counted by this.
     pub fn how_it_did_not_run(&self) -> Option<String> {
         let cause = self.cause_of_not_running()?;
         Some(cause.split(": ").next()?.to_owned())

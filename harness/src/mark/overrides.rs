@@ -9,11 +9,12 @@ use crate::error::Result;
 const KEYS: [&str; 5] = ["build", "entry", "run", "env", "replace"];
 
 /// The changes for one hand-in. It is empty for most.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Override {
     pub build: Option<String>,
-    /// These two are by the name of the part.
+    /// The file that plays, by the name of the part.
     pub entry: BTreeMap<String, String>,
+    /// The command to test, by the name of the part.
     pub run: BTreeMap<String, Vec<String>>,
     pub env: Vec<(String, String)>,
     pub replace: Vec<(String, String)>,
@@ -21,6 +22,15 @@ pub struct Override {
 }
 
 impl Override {
+    /// Whether it asks for the same as another, wherever each is written.
+    pub fn agrees_with(&self, other: &Override) -> bool {
+        *other
+            == Override {
+                line: other.line,
+                ..self.clone()
+            }
+    }
+
     /// Returns the command that a part tests. It is empty unless the part has tests.
     pub fn command<'a>(&'a self, part: &'a Part) -> &'a [String] {
         match &part.kind {

@@ -80,7 +80,12 @@ pub struct GamesPart {
 
 impl Part {
     pub fn read(item: Node, origin: &str) -> Result<Part> {
-        let every_key = [&TESTS_KEYS[..], &KINDS[1..], &GAMES_KEYS[..3]].concat();
+        let mut every_key = TESTS_KEYS.to_vec();
+        for key in KINDS.into_iter().chain(GAMES_KEYS) {
+            if !every_key.contains(&key) {
+                every_key.push(key);
+            }
+        }
         let members = item.members("a part", &every_key)?;
         let present = KINDS
             .iter()

@@ -15,7 +15,8 @@ use crate::text;
 const SHOWN_GAMES: usize = 3;
 /// A transcript has this many of a game's last moves.
 const SHOWN_MOVES: usize = 200;
-/// A hand-in that only stalls is waited for in at least this many games.
+/// A gauntlet gives up after this many games, if in each the hand-in timed out or failed to load
+/// before any move.
 const PATIENCE: u64 = 10;
 
 /// The sums of one hand-in's games so far.

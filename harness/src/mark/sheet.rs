@@ -19,7 +19,7 @@ const SHOWN_IDS: usize = 5;
 pub struct Examined {
     /// An outcome for each part.
     pub outcomes: Vec<PartOutcome>,
-    /// It is equal for hand-ins with the same files.
+    /// A digest of its code alone. Hand-ins that differ only in documents or in files' names share it.
     pub code_hash: Option<String>,
     pub notes: Vec<String>,
     pub effort: Effort,

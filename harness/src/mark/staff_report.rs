@@ -126,6 +126,7 @@ fn spread(sheet: &Sheet) -> Option<Spread> {
         .filter_map(|row| row.marks.total)
         .collect();
     totals.sort_by(f64::total_cmp);
+    let mean = mean(&totals)?;
     let count = totals.len();
     let mut bands = [0; BANDS];
     for total in &totals {
@@ -134,7 +135,7 @@ fn spread(sheet: &Sheet) -> Option<Spread> {
     }
     Some(Spread {
         count,
-        mean: mean(&totals)?,
+        mean,
         median: (totals[(count - 1) / 2] + totals[count / 2]) / 2.0,
         bands,
     })

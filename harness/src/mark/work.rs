@@ -9,7 +9,7 @@ use walkdir::WalkDir;
 use super::context::MarkContext;
 use super::overrides::Override;
 use super::part::Part;
-use super::wanted::Requirements;
+use super::requirements::Requirements;
 use crate::class::{HandIn, has_extension};
 use crate::error::{Error, Result};
 use crate::loader::Strategy;
@@ -23,7 +23,7 @@ pub struct Work<'a> {
     pub held: Option<String>,
     /// A digest of its code alone, which no README or report changes.
     pub code_hash: Option<String>,
-    wanted: &'a Requirements<'a>,
+    requirements: &'a Requirements<'a>,
     build: Option<String>,
     copy: Result<Arc<Snapshot>, String>,
     /// It is made only if something is left to run.
@@ -32,10 +32,14 @@ pub struct Work<'a> {
 }
 
 impl<'a> Work<'a> {
-    pub fn new(hand_in: &'a HandIn, wanted: &'a Requirements, context: &MarkContext) -> Work<'a> {
-        let changes = wanted.changes_for(hand_in);
+    pub fn new(
+        hand_in: &'a HandIn,
+        requirements: &'a Requirements,
+        context: &MarkContext,
+    ) -> Work<'a> {
+        let changes = requirements.changes_for(hand_in);
         let context = context.with_environment(&changes.env);
-        let recipe = wanted.recipe(&changes);
+        let recipe = requirements.recipe(&changes);
         let copy = hand_in
             .source()
             .and_then(|source| context.loader.open(&source, &recipe));
@@ -49,7 +53,7 @@ impl<'a> Work<'a> {
             held,
             built: OnceLock::new(),
             build: recipe.build,
-            wanted,
+            requirements,
             hand_in,
             context,
             changes,
@@ -72,7 +76,7 @@ impl<'a> Work<'a> {
 
     /// Returns what plays for it in a part. An input error is the hand-in's own.
     pub fn strategy(&self, part: &Part) -> Result<Arc<Strategy>> {
-        let recipe = self.wanted.player(part, &self.changes);
+        let recipe = self.requirements.player(part, &self.changes);
         Strategy::from_snapshot(&self.context.loader, self.files()?, &recipe).map(Arc::new)
     }
 
@@ -101,9 +105,9 @@ impl<'a> Work<'a> {
     /// Says so if its tests would import its own, different copy of a course's engine. The kit
     /// cannot win there as it does in games, since the engine may be what is being tested.
     fn note_on_own_engine(&self) -> Option<String> {
-        let mut parts = self.wanted.assignment.parts.iter();
+        let mut parts = self.requirements.assignment.parts.iter();
         parts.find(|part| !self.changes.command(part).is_empty())?;
-        let kit = self.wanted.recipe(&self.changes).kit?;
+        let kit = self.requirements.recipe(&self.changes).kit?;
         let top = self.copy.as_ref().ok()?.folder();
         let walk = WalkDir::new(&kit).sort_by_file_name().into_iter().flatten();
         let mut modules = walk.filter(|entry| has_extension(entry.path(), "py"));

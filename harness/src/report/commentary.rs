@@ -138,7 +138,10 @@ impl Sink for Commentary {
                         .faults
                         .entry((game.players[ejection.seat], kind))
                         .or_default();
-                    *count += u64::from(plan.format == Format::League);
+                    // Only a league's faults are counted, so every ejection of a knockout is shown.
+                    if plan.format == Format::League {
+                        *count += 1;
+                    }
                     if *count <= SHOWN_PER_KIND {
                         bar.suspend(|| tell(&describe_ejection(plan, game, ejection)));
                     }

@@ -76,7 +76,7 @@ impl Dispatcher {
             .collect();
         let ids: Vec<PlayerId> = held.iter().map(|player| player.id).collect();
         let table: Vec<String> = fixture.players.iter().map(|player| label(player)).collect();
-        let cause = match fault.unlisted_move() {
+        let cause = match fault.moment_of_unlisted_move() {
             _ if contest.schedule.private[fixture.variant] => {
                 "the game's own code failed in one of its games under a private variant".to_owned()
             }

@@ -288,7 +288,7 @@ impl Server {
         if let Err(error) = self.contest.with_store(|store| store.quickly(note)) {
             return error.into();
         }
-        Cause::Broken.because(match fault.unlisted_move() {
+        Cause::Broken.because(match fault.moment_of_unlisted_move() {
             Some(moment) => format!(
                 "the game's own code failed {moment}; check that this move is one that the rules \
                  allow. The staff have been told"

@@ -175,3 +175,50 @@ fn in_a_folder_of_your_own_only_the_sheet_makes_a_hand_in_late() {
     mark(&folder, "class").succeeds();
     assert_eq!(figures(&folder), ["ash,5,0,5"]);
 }
+
+#[test]
+fn members_of_a_group_may_repeat_an_override_but_not_differ_in_it() {
+    for (second, status) in [(json!({"env": {"A": "1"}}), 0), (json!({"build": ""}), 2)] {
+        let overrides = json!({"ash": {"env": {"A": "1"}}, "elm": second});
+        let folder = course(json!({"parts": [part("sums")], "overrides": overrides}));
+        folder.write("class/ash.py", SUMS);
+        folder.write("sheet.csv", "id,group\nash,owls\nelm,owls\n");
+        mark(&folder, "class --adjustments sheet.csv").exits(status);
+    }
+}
+
+#[test]
+fn each_way_of_being_late_in_a_group_is_told_as_it_is() {
+    let folder = class(json!({"per_day": 0.1}));
+    let sheet = "id,group,days_late,extension_days,style\n101,a,0,,1\n102,a,2,3,\n105,a,,,\n103,,0,,1\n104,,,,1\n";
+    folder.write("sheet.csv", sheet);
+    mark(&folder, "class --adjustments sheet.csv")
+        .exits(1)
+        .says("105 … different … days_late");
+    assert_eq!(figures(&folder)[1], "102,5,1,0,6");
+    assert!(!folder.read("marks/feedback/102.html").contains("Late by"));
+}
+
+#[test]
+fn full_marks_are_the_most_points_and_a_thousand_is_never_taken_for_one() {
+    let manual = |name: &str, points: f64| json!({"name": name, "manual": true, "points": points});
+    let parts = [
+        manual("a", 1000.667),
+        manual("b", 6.667),
+        manual("c", 6.666),
+    ];
+    let folder = course(json!({"parts": parts}));
+    folder.write("class/ash.py", "");
+    folder.write("sheet.csv", "id,a,b,c\nash,1000.6667,6.667,6.666\n");
+    mark(&folder, "class --adjustments sheet.csv").succeeds();
+    assert!(
+        folder
+            .read("marks/feedback/ash.html")
+            .contains("1014.01 of 1014.01")
+    );
+
+    folder.write("sheet.csv", "id,a\nash,\"1,000\"\n");
+    mark(&folder, "class --adjustments sheet.csv")
+        .exits(2)
+        .says("sheet.csv:2: … two ways");
+}

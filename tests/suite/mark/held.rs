@@ -1,7 +1,7 @@
 //! Where the right mark cannot be known, none is given, and everyone else is marked.
 
 use super::*;
-use crate::support::Folder;
+use crate::support::{Folder, has_facts};
 
 /// Each seat bids a number, and the higher wins. It lists no moves, so a bid of `None` breaks it.
 const BIDS: &str = "\
@@ -147,4 +147,50 @@ fn those_that_never_move_take_no_place_from_one_that_does() {
         figures(&folder),
         ["ash,2,2", "elm,0,0", "fir,0,0", "oak,0,0"]
     );
+}
+
+const NEEDS_TKINTER: &str = "raise ModuleNotFoundError(\"No module named 'tkinter'\")";
+
+#[test]
+fn what_the_machine_lacks_holds_a_mark_though_only_one_test_needs_it() {
+    let folder = course_of(&["sums"]);
+    folder.write(
+        "class/ash.py",
+        format!("if '40' in input(): {NEEDS_TKINTER}\nprint(2)"),
+    );
+    mark(&folder, "class").exits(1).says("tkinter");
+    assert_eq!(figures(&folder), ["ash,,"]);
+}
+
+#[test]
+fn nobody_wins_a_game_from_one_who_is_held_for_what_the_machine_lacks() {
+    let folder = bidding(
+        json!([part("rank")]),
+        "score",
+        &[("ash", "1"), ("oak", "8")],
+    );
+    folder.write(
+        "class/elm.py",
+        format!("{NEEDS_TKINTER}\nclass Player: pass"),
+    );
+    mark(&folder, "class").exits(1).says("held for elm");
+    assert!(has_facts(
+        &folder.read("marks/feedback/ash.html"),
+        "0.000 in 4 games"
+    ));
+}
+
+#[test]
+fn a_size_of_table_that_staff_chose_is_never_made_smaller() {
+    let folder = course_of(&["rank"]);
+    folder.write(
+        "house.json",
+        r#"{"game": "fish", "format": "league", "options": {"table_size": 4}}"#,
+    );
+    for id in ["ash", "elm", "oak"] {
+        folder.write(&format!("class/{id}.py"), player("pass"));
+    }
+    folder.write("class/yew/report.pdf", "");
+    mark(&folder, "class").exits(1).says("too few");
+    assert_eq!(figures(&folder), ["ash,,", "elm,,", "oak,,", "yew,0,0"]);
 }

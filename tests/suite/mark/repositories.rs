@@ -112,3 +112,15 @@ fn an_engine_of_its_own_is_noted_until_the_overlay_replaces_it() {
     folder.write("staff/engine.py", "SIZE = 5");
     assert_eq!(rows(&folder, "class"), ["ash,ash,,2,1,3,"]);
 }
+
+#[test]
+fn a_word_of_a_command_that_only_ends_as_a_file_does_is_not_asked_of_the_hand_in() {
+    for run in [
+        json!(["sh", "-c", "python3 main.py"]),
+        json!(["python3", "main.py", ".:lib/gson.jar", "*.py"]),
+    ] {
+        let folder = course(json!({"parts": [with(part("sums"), json!({"run": run}))]}));
+        folder.write("class/ash/main.py", SUMS);
+        assert_eq!(rows(&folder, "class"), ["ash,ash,,5,5,"]);
+    }
+}

@@ -174,7 +174,7 @@ impl GameProcess {
     /// Returns an error for a reply that is not in the protocol.
     pub fn misspoke(&mut self, call: &str, reply: &Value) -> Error {
         let why = format!("it answered {call} with {}", text::show(reply));
-        GameBug::error(Bug::Broke, self.pool.files.file.place(None), why)
+        GameBug::error(Bug::BadReply, self.pool.files.file.place(None), why)
     }
 }
 

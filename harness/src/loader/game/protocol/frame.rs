@@ -62,7 +62,7 @@ impl HostedMatch {
             Value::String(drawing) => Ok(drawing),
             other => {
                 let why = format!("its drawing is {}, not a string", text::show(&other));
-                Err(self.process.blame(Bug::Broke, "draw", why))
+                Err(self.process.blame(Bug::BadReply, "draw", why))
             }
         }
     }

@@ -148,7 +148,7 @@ impl HostedMatch {
             _ => {
                 let shown = text::show(scores);
                 let why = format!("its scores are {shown}, not a number for each of {seats} seats");
-                Err(self.process.blame(Bug::Broke, "scores", why))
+                Err(self.process.blame(Bug::BadReply, "scores", why))
             }
         }
     }
@@ -180,7 +180,7 @@ impl HostedMatch {
                     "the turn of seat {seat} needs a \"view\", or a \"call\" that is [name, \
                      [arguments]], and its \"legal\" must be a list"
                 );
-                return Err(self.process.blame(Bug::Broke, "call", why));
+                return Err(self.process.blame(Bug::BadReply, "call", why));
             }
         };
         // `Call::informing` has already set `legal`, so this is a call that asks for a move.
@@ -192,7 +192,7 @@ impl HostedMatch {
                         "seat {seat} is to move but has no legal move; \
                          skip its turn, or list a move that passes"
                     );
-                    return Err(self.process.blame(Bug::Broke, "legal", why));
+                    return Err(self.process.blame(Bug::BadReply, "legal", why));
                 }
                 call.legal = Some(legal.into());
             }
@@ -221,15 +221,15 @@ impl HostedMatch {
                 let named = text::show(named);
                 let last = seats - 1;
                 let why = format!("it asks seat {named} to move, and the seats are 0 to {last}");
-                (Bug::Broke, why)
+                (Bug::BadReply, why)
             }
             Some((side, _)) if self.ejected[side] => {
                 let why = format!("it asks seat {named} to move after ejecting it");
-                (Bug::Broke, why)
+                (Bug::BadReply, why)
             }
             Some(place) if is_waiting(place) => {
                 let why = format!("it asks seat {named} to move twice in one turn");
-                (Bug::Broke, why)
+                (Bug::BadReply, why)
             }
             Some(_) if self.calls > MAX_CALLS => {
                 let why = "it has not ended after 100,000 calls to its players".to_owned();

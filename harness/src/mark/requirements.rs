@@ -13,6 +13,8 @@ use crate::source::{Recipe, Snapshot};
 
 /// An argument with one of these extensions is a file of the hand-in.
 const SOURCES: &str = "py js mjs ts rkt rb jar java sh pl php lua";
+/// The flags after which shells and interpreters take code, and not a file.
+const INLINE_FLAGS: [&str; 4] = ["-c", "-ec", "-lc", "-e"];
 
 /// The assignment, with the copies of its games and its overlay.
 pub struct Requirements<'a> {
@@ -75,15 +77,22 @@ impl Requirements<'_> {
 
 /// Returns the places of the words of a command that name files of the hand-in.
 pub fn files_named(command: &[String]) -> impl Iterator<Item = usize> {
-    (0..command.len()).filter(|&place| {
-        let word = &command[place];
-        let is_file = if place == 0 {
-            word.contains('/')
-        } else {
-            has_extension(word.as_ref(), SOURCES)
-        };
-        is_file
-            && !word.starts_with(['/', '-'])
-            && (place == 0 || !command[0].contains('/') || command[0].contains("/bin/"))
-    })
+    (0..command.len()).filter(|&place| names_a_file(command, place))
+}
+
+fn names_a_file(command: &[String], place: usize) -> bool {
+    let word = &command[place];
+    if word.starts_with(['/', '-']) {
+        return false;
+    }
+    if place == 0 {
+        return word.contains('/');
+    }
+    // The arguments of `python3` or `.venv/bin/python` name files, and those of the student's own
+    // program are its own affair.
+    let is_interpreter = !command[0].contains('/') || command[0].contains("/bin/");
+    // Code that is given inline, a class path and a pattern may all end as a file's name does.
+    let is_inline_code = INLINE_FLAGS.contains(&&*command[place - 1]) && word.contains(' ');
+    let is_one_path = !is_inline_code && !word.contains([':', '*']);
+    is_interpreter && is_one_path && has_extension(word.as_ref(), SOURCES)
 }
