@@ -12,7 +12,8 @@ type Result<T> = std::result::Result<T, Box<dyn Error>>;
 fn main() -> Result<()> {
     let root = PathBuf::from(env::var("CARGO_MANIFEST_DIR")?);
     let out = PathBuf::from(env::var("OUT_DIR")?);
-    // `include_dir` cannot tell Cargo which folders it embeds, so those are watched too.
+    // This hashes the sources, and has Cargo run it again when they change. That also covers the
+    // folders that `include_dir` embeds, which it cannot report to Cargo itself.
     let mut hasher = DefaultHasher::new();
     for watched in [
         "plugins",

@@ -46,7 +46,10 @@ def main() -> int:
 
 
 def run_unpacked() -> int:
-    """A kit may open its own files, and a set's order follows the seed that Python starts with."""
+    """Unpacks this zip, runs it in a new Python, and returns that one's exit status.
+
+    A kit cannot open its files inside a zip, and the hash seed can be set only as Python starts.
+    """
     with tempfile.TemporaryDirectory() as folder, zipfile.ZipFile(HERE) as archive:
         archive.extractall(folder)
         environment = {**os.environ, "PYTHONHASHSEED": "0", "PYTHONUTF8": "1"}
@@ -74,6 +77,7 @@ def create(game: dict[str, Any], path: Path) -> Any:
     from xadmin._imports import Finder
     from xadmin._surroundings import compile_file
 
+    from xadmin_host.host import defines_player
     from xadmin_host.player import HostedPlayer
     from xadmin_host.seeds import Seeder
 
@@ -83,6 +87,8 @@ def create(game: dict[str, Any], path: Path) -> Any:
     xadmin.setup.update(game["setup"], **({"kit": kit} if kit else {}))
     finder = Finder(str(file), str(top), kit, top_name=top.name, kit_wins=adapter.exists())
     seeder = Seeder([sysconfig.get_path("purelib")])
+    finder.make_way(finder.survey(defines_player), [])
+    finder.guard_kit()
     sys.meta_path[:0] = [seeder, finder]
     sys.path.extend(finder.search_path())
     os.chdir(top)

@@ -37,7 +37,8 @@ pub struct GameBug {
     names: Vec<String>,
 }
 
-/// The kinds of a game's bug that `game check` tells apart.
+/// The kinds of a game's bug. `game check` picks the step to fail by these, and the server plays a
+/// game again after `Lost`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Bug {
     /// It raised an error, crashed or hung.
@@ -190,7 +191,7 @@ pub enum Checked<T, Why = String> {
 }
 
 impl<T> Checked<T> {
-    /// Takes an input error for the work's own.
+    /// Turns `Ok` into `Sound`, and an [`Error::Input`] into `Unfit`.
     ///
     /// # Errors
     /// Any other error is passed on.

@@ -16,17 +16,19 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     Survey = tuple[list[str], list[str]]
 
-# Any Python has loaded these before a script begins, and we supply the last two.
+# The modules that no file of a player or a kit can replace: those that any Python has loaded before
+# a script begins, and our own two packages.
 FIXED = {"abc", "codecs", "encodings", "io", "os", "site", "stat", "xadmin", "xadmin_host"}
 FIXED.update(sys.builtin_module_names)
 
-OPENING = "__init__.py"
-# A script's own name could be that of a module that it imports. This is the one under which
-# `multiprocessing` loads it again, so a worker finds its functions however it was started.
+INIT_FILE = "__init__.py"
+# The `__name__` of an entry that runs as a script, whose file's name could be that of a module that
+# it imports. `multiprocessing` loads a script again under this name, so workers find its functions.
 SCRIPT = "__mp_main__"
 # The package that an entry's folder is, if the folder's own name will not do.
 FOLDER = "__folder__"
 ADAPTER = "__adapter__"
+STANDARD_LIBRARY = os.path.dirname(contextlib.__file__)
 
 
 class Finder:
@@ -46,15 +48,16 @@ class Finder:
         self.stem = os.path.splitext(os.path.basename(entry))[0].replace(".", "_")
         self.top = top or self.folder
         self.top_name = top_name
-        self.is_in_package = bool(entry) and can_open(os.path.join(self.folder, OPENING))
-        self.is_opening = os.path.basename(entry) == OPENING
+        self.is_in_package = bool(entry) and can_open(os.path.join(self.folder, INIT_FILE))
+        self.is_init_file = os.path.basename(entry) == INIT_FILE
         # The folder that holds its outermost package, or else its own.
         self.root = self.folder
         while self.root != self.top and is_package(self.root):
             self.root = os.path.dirname(self.root)
         self.folders = [*filter(None, dict.fromkeys([self.folder, self.root, self.top]))]
-        # In a package, `import random` does not mean the package's own `random.py`.
-        is_inside = self.is_in_package and (kit_wins or self.is_opening)
+        # The folders whose modules come before all others. A package's own is not among them if it
+        # is imported as a whole, since there `import random` does not mean its `random.py`.
+        is_inside = self.is_in_package and (kit_wins or self.is_init_file)
         self.foremost = self.folders[1:] if is_inside else self.folders
 
         # The names that have led to its own folders, and to the kit.
@@ -67,6 +70,10 @@ class Finder:
         # The entry, once it is being imported as part of a package.
         self.pinned: ModuleSpec | None = None
         self.folder_package = FOLDER
+        # The package through which an entry that is a script reaches its neighbours with a dot.
+        self.script_package: str | None = None
+        # Whatever comes before this in `sys.path` has been put there by the player.
+        self.first_on_path = sys.path[0]
 
     def search_path(self) -> list[str]:
         """What follows the installed packages in `sys.path`."""
@@ -76,16 +83,21 @@ class Finder:
     def find_spec(self, name: str, path: object, target: object = None) -> ModuleSpec | None:
         if self.pinned and name == self.pinned.name and name not in self.yielded:
             return self.pinned
+        if twin := self.loaded_twin(name):
+            return ModuleSpec(name, AliasLoader(twin))  # type: ignore[arg-type]
         if path is not None or name in FIXED:
             return None
         if name == self.folder_package:
             self.found.add(name)
             return package_spec(name, self.folder)
-        own = None if name in self.yielded else self.module_in(self.foremost, name)
+        own = None if name in self.yielded else self.own_module(name)
         shared = self.module_in([self.kit], name) if self.kit else None
-        if own and not (shared and self.kit_wins):
-            self.found.add(name)
-            return spec_from_file_location(name, own)
+        if not (shared and self.kit_wins) and name not in self.yielded:
+            if (own or shared) and self.module_in(self.inserted_folders(), name):
+                return None  # Python finds it there itself.
+            if own:
+                self.found.add(name)
+                return spec_from_file_location(name, own)
         if self.kit and (shared or name == "kit"):
             self.found_in_kit.add(name)
             spec = spec_from_file_location(name, shared) if shared else package_spec(name, self.kit)
@@ -100,10 +112,43 @@ class Finder:
             return package_spec(name, self.top)
         return None
 
+    def own_module(self, name: str) -> str | None:
+        """Returns the file of its own that comes before all others under this name."""
+        is_in_subpackage = self.is_in_package and self.folder != self.top
+        if is_in_subpackage and self.module_in([STANDARD_LIBRARY], name):
+            return self.module_in(self.folders[1:], name)
+        return self.module_in(self.foremost, name)
+
+    def inserted_folders(self) -> list[str]:
+        """Returns the further folders that the player has put at the front of `sys.path`."""
+        count = sys.path.index(self.first_on_path) if self.first_on_path in sys.path else 0
+        known = [*self.folders, self.kit]
+        inserted = (os.path.abspath(path) for path in sys.path[:count] if isinstance(path, str))
+        return [folder for folder in inserted if folder not in known]
+
+    def loaded_twin(self, name: str) -> ModuleType | None:
+        """Returns a script's neighbour, if that is loaded already under its other name.
+
+        `from . import helper` and `import helper` both work in a script, and must give one module.
+        """
+        package, _, stem = name.rpartition(".")
+        if self.script_package is None or package not in ("", self.script_package):
+            return None
+        twin = sys.modules.get(stem if package else f"{self.script_package}.{stem}")
+        file = twin and self.module_in([self.folder], stem)
+        if not file or getattr(twin, "__file__", None) != file:
+            return None
+        # Under its bare name, it stands in only where it would itself have been found.
+        is_hidden = self.kit_wins and self.kit and self.module_in([self.kit], stem)
+        if not package and (is_hidden or name in self.yielded or name in FIXED):
+            return None
+        self.found.add(name.partition(".")[0])
+        return twin
+
     def module_in(self, folders: list[str], name: str) -> str | None:
         for folder in folders:
             stem = os.path.join(folder, name)
-            for file in (os.path.join(stem, OPENING), f"{stem}.py"):
+            for file in (os.path.join(stem, INIT_FILE), f"{stem}.py"):
                 # An entrant called statistics.py must not hide the library from itself.
                 if file != self.entry and can_open(file):
                     return file
@@ -121,15 +166,15 @@ class Finder:
 
     def is_free(self, name: str) -> bool:
         is_taken = name in sys.modules or self.is_elsewhere(name)
-        return name.isidentifier() and not is_taken and not self.module_in(self.foremost, name)
+        return name.isidentifier() and not is_taken and not self.own_module(name)
 
     def own_names(self) -> set[str]:
         """The names under which its own modules come before all others."""
         names = {name for folder in self.foremost for name in names_in(folder)}
         if self.kit_wins and self.kit:
             names = {name for name in names if not self.module_in([self.kit], name)}
-        names = {name for name in names if self.module_in(self.foremost, name)}
-        if self.is_opening and os.path.dirname(self.folder) == self.root:
+        names = {name for name in names if self.own_module(name)}
+        if self.is_init_file and os.path.dirname(self.folder) == self.root:
             # The kit may well hold the starter of the very package that is handed in.
             names.add(os.path.basename(self.folder))
         return names
@@ -178,7 +223,9 @@ class Finder:
             name: str, globals: Any = None, locals: Any = None, fromlist: Any = (), level: int = 0
         ) -> ModuleType:
             importer = globals or {}
-            top = (importer.get("__package__") or "" if level else name).partition(".")[0]
+            # A relative import stays within the importer's own package.
+            dotted_name = (importer.get("__package__") or "") if level else name
+            top = dotted_name.partition(".")[0]
             if top in self.displaced and top not in self.yielded:
                 is_kit = self.kit and str(importer.get("__file__")).startswith(in_kit)
                 if top not in clashes:
@@ -214,7 +261,7 @@ class Finder:
             self.found.add(name)
             module = script(name, code.co_filename)
             if self.entry:
-                module.__package__ = dotted(self.folder, self.top) or FOLDER
+                module.__package__ = self.script_package = dotted(self.folder, self.top) or FOLDER
             loader.exec_module(module)
             return module
         package = dotted(self.folder, self.root)
@@ -236,13 +283,26 @@ class EntryLoader(SourceFileLoader):
         self.as_main = as_main
 
     def is_package(self, fullname: str) -> bool:
-        return os.path.basename(self.path) == OPENING
+        return os.path.basename(self.path) == INIT_FILE
 
     def exec_module(self, module: ModuleType) -> None:
         self.name = module.__name__
         if self.as_main:
             sys.modules["__main__"] = module
         exec(self.code, vars(module))
+
+
+class AliasLoader:
+    """Gives a module that is loaded already a second name."""
+
+    def __init__(self, module: ModuleType) -> None:
+        self.module = module
+
+    def create_module(self, spec: ModuleSpec) -> None:
+        return None
+
+    def exec_module(self, placeholder: ModuleType) -> None:
+        sys.modules[placeholder.__name__] = self.module
 
 
 def script(name: str, file: str) -> ModuleType:
@@ -253,16 +313,16 @@ def script(name: str, file: str) -> ModuleType:
 
 
 def package_spec(name: str, folder: str) -> ModuleSpec | None:
-    opening = os.path.join(folder, OPENING)
-    if can_open(opening):
-        return spec_from_file_location(name, opening)
+    init_file = os.path.join(folder, INIT_FILE)
+    if can_open(init_file):
+        return spec_from_file_location(name, init_file)
     package = ModuleSpec(name, None, is_package=True)
     package.submodule_search_locations = [folder]
     return package
 
 
 def is_package(folder: str) -> bool:
-    return "." not in os.path.basename(folder) and can_open(os.path.join(folder, OPENING))
+    return "." not in os.path.basename(folder) and can_open(os.path.join(folder, INIT_FILE))
 
 
 def dotted(folder: str, root: str) -> str:

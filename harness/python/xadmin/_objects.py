@@ -85,7 +85,7 @@ def name_moves(legal: list[Any]) -> list[Any]:
 
 
 def is_equal(one: object, other: object) -> bool:
-    # Arrays, for one, raise an error where a truth is wanted.
+    # Comparing NumPy arrays gives an array, and `bool` of that raises an error.
     with contextlib.suppress(Exception):
         return bool(one == other)
     return False

@@ -36,7 +36,8 @@ def offer_kit(game: Path) -> dict[str, str]:
 
 
 class KitFinder:
-    """With the game's folder on the path, a player could import what a tournament hides."""
+    """Finds the package `kit`, and nothing else of the game's folder. With that folder on
+    `sys.path`, a player could import the rules, which a tournament hides."""
 
     def __init__(self, game: Path) -> None:
         self.game = game

@@ -30,7 +30,8 @@ METHODS = (
     "scores_so_far",
 )
 DECLARED = ("name", "options", "variants", "knockout")
-# A game that is older than these keys may have an attribute of the same name for its own use.
+# The attributes that join the description only if they have this type, since an older game may use
+# the same name for something of its own.
 OPTIONAL: dict[str, type | tuple[type, ...]] = {
     "entry": str,
     "limits": Mapping,
@@ -72,7 +73,7 @@ class Rules:
         for name in ["to_move", "call" if "call" in self.methods else "view", "play", "scores"]:
             if name not in self.methods:
                 raise Unfit(f"class Game has no method {name}")
-        self.informing = names(self.attribute("informing", ()))
+        self.informing = as_name_list(self.attribute("informing", ()))
         self.harnesses = self.attribute("harnesses", {})
 
     def attribute(self, name: str, default: object = None) -> Any:
@@ -115,7 +116,8 @@ class Rules:
 
     def on_start(self, seats: int, options: dict[str, Any], seed: int) -> str:
         # A game that draws from `random` or NumPy in place of `rng` repeats too.
-        self.reseed(seed >> 21)
+        # The seed has 53 bits, and NumPy takes only 32.
+        self.reseed(seed >> (53 - 32))
         self.method = "__init__"
         try:
             self.game = self.rules(seats, options, random.Random(seed))
@@ -233,7 +235,7 @@ class Rules:
         return f'{{"values":[{",".join(texts)}]}}'
 
 
-def names(declared: Any) -> list[str]:
+def as_name_list(declared: Any) -> list[str]:
     # `("start")` is a string, where a tuple was meant.
     return [declared] if isinstance(declared, str) else sorted(declared)
 
@@ -243,8 +245,8 @@ def refused(refusal: Illegal) -> str:
 
 
 def as_json(value: object, what: str, *, is_exact: bool = False) -> str:
-    """Unlike a player's reply, which is the referee's to refuse, this must be JSON as it is. Its
-    integers must fit in 64 bits, unless its reader `is_exact`."""
+    """Returns `value` as JSON, or raises `NotJson`, calling it `what`. Integers must fit in 64
+    bits, unless `is_exact` says that the text is passed on without being parsed."""
     try:
         text = encode(value)
         if not is_exact and MAY_BE_TOO_LARGE.search(text):

@@ -4,11 +4,12 @@ from __future__ import annotations
 
 import ast
 import os
+import sys
 from pathlib import Path
 from typing import Any
 
 from xadmin import Unfit, _clock, _creation, _project, _usual_seconds
-from xadmin._imports import OPENING, Finder
+from xadmin._imports import INIT_FILE, Finder
 from xadmin._surroundings import Surroundings, compile_file
 
 
@@ -28,7 +29,11 @@ class Loaded:
         def method(*arguments: object, **keywords: object) -> Any:
             with self._surroundings:
                 _clock.start(_usual_seconds(self._surroundings.setup))
-                return found(*arguments, **keywords)
+                try:
+                    return found(*arguments, **keywords)
+                finally:
+                    # A player that is later called directly must not inherit this call's clock.
+                    _clock.current.allowed = None
 
         return method
 
@@ -46,10 +51,10 @@ def entry_of(path: Path, entry: str | None) -> Path:
     """The file to run, of a strategy that is a file or a folder."""
     if path.is_file():
         return path
-    patterns = [f"{entry}/{OPENING}", f"{entry}.py", entry] if entry else []
+    patterns = [f"{entry}/{INIT_FILE}", f"{entry}.py", entry] if entry else []
     files = [file for pattern in patterns for file in path.glob(pattern) if file.is_file()]
-    if not files and (path / OPENING).is_file():
-        return path / OPENING
+    if not files and (path / INIT_FILE).is_file():
+        return path / INIT_FILE
     if not entry:
         files = [file for file in path.glob("*.py") if has_player(file)]
     if len(files) != 1:
@@ -69,8 +74,9 @@ def load(path: Path, setup: dict[str, Any], adapter: Path | None, entry: str | N
     top = path if path.is_dir() else file.parent
     kit = setup.get("kit", "")
     finder = Finder(str(file), str(top), kit, top_name=top.name, kit_wins=adapter is not None)
-    # A plain script shares its helpers with the caller, which may be training them.
-    is_plain = adapter is None and path.is_file() and not finder.is_in_package
+    # A plain script shares its helpers with a caller that can import them, and may be training them.
+    is_on_path = any(Path(folder).absolute() == file.parent for folder in sys.path)
+    is_plain = adapter is None and path.is_file() and is_on_path and not finder.is_in_package
     surroundings = Surroundings(top, setup, None if is_plain else finder)
     with surroundings:
         adapter_class = _creation.load_adapter(compile_file(adapter)) if adapter else None

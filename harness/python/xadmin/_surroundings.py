@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import codecs
+import contextlib
 import os
 import sys
 from pathlib import Path
@@ -67,6 +68,9 @@ class Surroundings:
 def compile_file(file: Path) -> CodeType:
     """As xadmin does, this takes UTF-16, and a stray byte in a comment."""
     saved = file.read_bytes()
+    # Python's own reading comes first, since it honours a `# coding:` line.
+    with contextlib.suppress(SyntaxError, ValueError):
+        return compile(saved, str(file), "exec", dont_inherit=True)
     is_wide = saved.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
     source = saved.decode("utf-16" if is_wide else "utf-8-sig", errors="replace")
     return compile(source, str(file), "exec", dont_inherit=True)

@@ -187,7 +187,8 @@ class Match:
         self._name_of: Callable[[object], Any] = _unchanged
         self._rules = copy.copy(game._rules)
         self._rules.offered = {}
-        # The turns of those that move at once, which a player cannot change as it can its own.
+        # The turns still to be answered, of which there are several if seats move at once. A player
+        # gets a copy, so it cannot change the list that its move is checked against.
         self._waiting: deque[dict[str, Any]] = deque()
         self._calls = 0
         with self._surroundings:
@@ -231,7 +232,8 @@ class Match:
 
     def _advance(self) -> None:
         """Goes on to the next call that needs a move."""
-        while self._calls < MAX_CALLS:
+        # It takes one more pass than there are calls, to learn that the game is over.
+        while self._calls <= MAX_CALLS:
             self._calls += 1
             if not self._waiting:
                 with self._surroundings:

@@ -1,1 +1,1 @@
-"""Runs Python strategies for the harness. Not for strategies to import."""
+"""Runs Python strategies and games for the harness. It is not for them to import."""

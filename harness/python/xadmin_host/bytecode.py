@@ -16,7 +16,8 @@ compile_source = SourceFileLoader.source_to_code
 
 
 def pack(source: str, file: str, helper_files: list[str], survey: Any) -> bytes:
-    """The `survey` goes with the code, since it too is the same for every child."""
+    """Compiles the file and its helpers into the bytes that `unpack` reads. `survey`, from
+    `Finder.survey`, goes with them, since it too is the same for every child."""
     code = compile(source, file, "exec", dont_inherit=True)
     compiled = {}
     for helper in helper_files:

@@ -12,7 +12,7 @@ from typing import Any
 
 from xadmin import NotJson, Unfit
 from xadmin._creation import BROKEN_ADAPTER
-from xadmin._imports import OPENING, can_open, names_in
+from xadmin._imports import INIT_FILE, can_open, names_in
 
 HOST_FOLDER = os.path.dirname(__file__)
 # How the names of files begin whose lines would tell an author nothing.
@@ -81,7 +81,7 @@ def describe(
     line = lines[-1] if lines else suspect
 
     where = f" ({name}, line {line})" if line else ""
-    if own and (not lines or name == OPENING):
+    if own and (not lines or name == INIT_FILE):
         where = f" ({os.path.relpath(own[-1].filename, top)}, line {own[-1].lineno})"
     parts = [f"{headline(error)}{where}\n"]
     is_in_adapter = any(
@@ -121,7 +121,8 @@ def headline(error: BaseException) -> str:
 
 
 def advice(error: BaseException, path: str, top: str, sandbox: dict[str, Any] | None) -> str:
-    """A strategy with no file came over the network, from an author who has no say in our flags."""
+    """Returns a hint on how to mend the error, or "". A strategy with no `path` came over the
+    network, so its author is not told of flags that they cannot set."""
     if isinstance(error, ModuleNotFoundError):
         return advice_on_module(error.name or "", top) if path else ALONE
     if type(error).__module__ == "bdb":

@@ -23,7 +23,8 @@ COPY = b"c"
 REAP = b"r"
 REQUEST = struct.Struct("<ci")
 ANSWER = struct.Struct("<i")
-FILES_SPACE = socket.CMSG_SPACE(8 * ANSWER.size)
+MAX_DESCRIPTORS = 8
+FILES_SPACE = socket.CMSG_SPACE(MAX_DESCRIPTORS * struct.calcsize("i"))
 MADV_COLLAPSE = 25
 HUGE_PAGE = 2 << 20
 

@@ -97,6 +97,7 @@ def prepare(wire: Wire, task: dict[str, Any], sandbox: Sandbox, harness: socket.
         # The harness sends an empty line once the ruleset is complete.
         wire.read_bytes(1)
         sandbox.enter(attached)
+        # These are the two replies that `play` gives: that it is ready, and an empty greeting.
         wire.write_text("true\n{}")
         host.serve()
 

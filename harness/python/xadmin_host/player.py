@@ -38,7 +38,10 @@ class HostedPlayer:
 
     def introduce(self) -> dict[str, str | None]:
         """Says which game the class seems to be written for."""
-        for game, method_name, arguments in self.calls["telltales"]:
+        # The game being played is tried first, since a helper may have the name of another's call.
+        played = xadmin.setup["game"]
+        telltales = sorted(self.calls["telltales"], key=lambda telltale: telltale[0] != played)
+        for game, method_name, arguments in telltales:
             method = getattr(type(self.player), method_name, None)
             code = getattr(method, "__code__", None)
             if method and (arguments is None or (code and code.co_argcount == 1 + arguments)):

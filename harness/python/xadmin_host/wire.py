@@ -12,7 +12,8 @@ from typing import Any
 
 # JSON readers refuse an integer past the greatest float, and no shorter text can hold one.
 SURELY_IN_RANGE = 300
-MAX_DEPTH = 20
+# This is deeper than the referee lets a move be, so no sound move is cut short.
+MAX_DEPTH = 40
 
 decode = json.JSONDecoder().raw_decode
 
@@ -37,11 +38,15 @@ class Wire:
         return decode(line.decode())[0]
 
     def read_bytes(self, count: int) -> bytes:
-        """For bytes that the harness sends only after it has had a reply to its last line."""
+        """Reads exactly `count` bytes, past `unread`. That is safe only because the harness sends
+        them after it has had a reply to its last line."""
         pieces = []
         while count:
-            pieces.append(os.read(self.calls, count) or os._exit(0))
-            count -= len(pieces[-1])
+            piece = os.read(self.calls, count)
+            if not piece:
+                os._exit(0)
+            pieces.append(piece)
+            count -= len(piece)
         return b"".join(pieces)
 
     def write(self, value: object) -> None:

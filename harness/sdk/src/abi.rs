@@ -18,7 +18,8 @@ pub type Handle = usize;
 #[derive(StableAbi)]
 #[sabi(kind(Prefix(prefix_ref = PluginRef)))]
 pub struct Plugin {
-    /// Gives `{"abi": 1, "game": "tsuro"}`. A strategy whose game is `"*"` plays any.
+    /// Gives `{"abi": 1, "game": "tsuro", "bank": true}`. A strategy whose game is `"*"` plays any.
+    /// Without `bank`, its calls never have a third item.
     pub identify: extern "C" fn() -> RString,
     /// Makes a player (or a game, if the set-up has `"role": "game"`) from
     /// `{"protocol": 1, "game": …, "options": …, "seed": …}`.

@@ -161,3 +161,22 @@ fn the_copies_in_a_project_change_nothing_that_plays() {
     }
     assert_eq!(play("after.jsonl"), before);
 }
+
+#[test]
+fn in_process_two_versions_keep_their_own_helpers_and_no_clock_outlasts_its_call() {
+    let folder = with_guess("{}");
+    new(&folder, "./guess");
+    for (version, choice) in [("old", 0), ("new", 1)] {
+        folder.write(
+            &format!("mine/{version}/helper.py"),
+            format!("CHOICE = {choice}"),
+        );
+        let player = "import helper\nclass Player:\n    def take_turn(self, view, legal): return legal[helper.CHOICE]";
+        folder.write(&format!("mine/{version}/mine.py"), player);
+    }
+    let script = "import xadmin\nfrom xadmin import local\n\
+                  before = xadmin.time_left()\n\
+                  assert local.Game().play('old/mine.py', 'new/mine.py').winners == [1]\n\
+                  assert xadmin.time_left() == before";
+    python(&folder, script).succeeds();
+}

@@ -64,3 +64,76 @@ fn an_import_that_fails_names_what_the_hand_in_has() {
         attempt(&folder, named("ash")).says(told);
     }
 }
+
+#[test]
+fn a_package_that_holds_the_entry_hides_no_library() {
+    let folder = Folder::new();
+    folder.write("ash/README.md", "");
+    folder.write("ash/agent/__init__.py", "");
+    folder.write("ash/agent/types.py", "LEVEL = 2");
+    folder.write("ash/agent/helper.py", "MORE = 1");
+    let top = "from types import SimpleNamespace\nfrom .types import LEVEL\nimport helper";
+    folder.write("ash/agent/player.py", script(top, "LEVEL + helper.MORE"));
+    plays(&folder, entered("ash", "agent/player.py"), &[], 3.0);
+}
+
+#[test]
+fn a_folder_that_it_puts_first_on_its_path_comes_first() {
+    let folder = Folder::new();
+    folder.write("ash/util.py", "LEVEL = 1");
+    folder.write("ash/lib/util.py", "LEVEL = 2");
+    let top = "import sys\nsys.path.insert(0, 'lib')\nimport util";
+    folder.write("ash/bot.py", script(top, "util.LEVEL"));
+    plays(&folder, named("ash"), &[], 2.0);
+}
+
+#[test]
+fn a_scripts_neighbour_is_one_module_with_a_dot_or_without() {
+    let folder = Folder::new();
+    folder.write("ash/state.py", "SEEN = []");
+    folder.write("ash/search.py", "import state\nstate.SEEN.append(1)");
+    for top in [
+        "from .state import SEEN\nimport search",
+        "import search\nfrom .state import SEEN",
+    ] {
+        folder.write("ash/bot.py", script(top, "len(SEEN)"));
+        plays(
+            &folder,
+            named("ash"),
+            &["--reuse-processes", "--jobs=1"],
+            1.0,
+        );
+    }
+}
+
+#[test]
+fn a_script_is_read_in_the_encoding_that_it_declares() {
+    let folder = Folder::new();
+    let cases: [(&[u8], char); 2] = [
+        (b"# -*- coding: latin-1 -*-\nLETTER = '\xe9'", 'é'),
+        (
+            b"#!/usr/bin/env python3\n# coding=shift_jis\nLETTER = '\x95\x5c'",
+            '表',
+        ),
+    ];
+    for (top, letter) in cases {
+        let level = format!("int(ord(LETTER) == {})", u32::from(letter));
+        folder.write("bot.py", [top, script("", &level).as_bytes()].concat());
+        plays(&folder, named("bot.py"), &[], 1.0);
+    }
+}
+
+#[test]
+fn a_helper_method_with_the_name_of_another_games_call_misleads_nobody() {
+    let folder = Folder::new();
+    folder.write(
+        "bot.py",
+        script("", "[][0]") + "    def initial(self): pass\n",
+    );
+    assert!(
+        !attempt(&folder, named("bot.py"))
+            .says("IndexError")
+            .stderr
+            .contains("tsuro")
+    );
+}

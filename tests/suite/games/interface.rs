@@ -323,3 +323,17 @@ fn the_games_in_the_manual_pass_the_check() {
         assert_eq!(report["steps"][1]["status"], "passed", "{report:#}");
     }
 }
+
+#[test]
+fn a_long_and_deep_move_arrives_whole() {
+    let folder = nim(
+        "def play(self, seat, move):\n    self.left, self.move = 0, move\n\
+                      def scores(self):\n    return [str(self.move).count('7'), 0]",
+    );
+    let deep = format!("return ['x' * 400, {}7{}]", "[".repeat(30), "]".repeat(30));
+    folder.write("deep.py", player(&deep));
+    let result = folder
+        .play(&config("single", &["deep.py", "one"]), &[])
+        .json();
+    assert_eq!(result["scores"]["a"], 1);
+}

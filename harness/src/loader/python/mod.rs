@@ -2,6 +2,7 @@
 //! packages among players. The other half, which runs in the children, is `harness/python`.
 
 mod calls;
+mod encoding;
 mod identity;
 mod imports;
 mod installed;

@@ -11,6 +11,7 @@ use serde::Deserialize;
 use serde_json::json;
 use sha2::{Digest, Sha256};
 
+use super::encoding::decode;
 use super::interpreter::Interpreter;
 use crate::error::{Blame, Result};
 use crate::process::{Child, Permissions, Readable, Secrets, Stop, Supervisor};
@@ -46,7 +47,7 @@ impl Parser {
     pub fn outline_file(&self, file: &Path) -> Result<Arc<Outline>> {
         let opened = File::open(file).blame_input("cannot read it");
         match opened.and_then(|opened| text::read_bytes(opened, "it")) {
-            Ok(bytes) => self.outline(&text::decode_loosely(&bytes).0),
+            Ok(bytes) => self.outline(&decode(&bytes)),
             Err(error) => Ok(Arc::new(Outline::failed(error.to_string()))),
         }
     }

@@ -4,8 +4,8 @@ use std::sync::OnceLock;
 
 use serde_json::{Value, json};
 
+use super::encoding::decode;
 use super::launch::Launch;
-use crate::text;
 
 /// A script's source, with its bytecode once a child has compiled it.
 #[derive(Debug)]
@@ -17,11 +17,9 @@ pub struct Script {
 
 impl Script {
     pub fn new(name: &str, bytes: &[u8]) -> Script {
-        // A stray byte is most often in a comment, where it does no harm.
-        let (source, _) = text::decode_loosely(bytes);
         Script {
             name: name.to_owned(),
-            source,
+            source: decode(bytes),
             code: OnceLock::new(),
         }
     }

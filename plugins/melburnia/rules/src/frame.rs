@@ -135,7 +135,8 @@ fn extreme_progress(victory: Victory, matrix: &Matrix, rules: RuleSet) -> (f64, 
     )
 }
 
-/// At most five decimal places, yet never 0 for what is not.
+/// Writes a value in at most five decimal places. A tiny one gets an exponent, so that it does not
+/// read as 0.
 fn brief(value: f64) -> String {
     if value != 0.0 && value.abs() < 0.0001 {
         return format!("{value:.1e}");

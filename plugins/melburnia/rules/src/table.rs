@@ -71,7 +71,8 @@ impl Table {
     }
 }
 
-/// What the usual languages say of the last, the largest or the mean of no numbers.
+/// Pieces of the errors that common languages give for the last, the largest or the mean of an empty
+/// list. `hint` looks for them in a fault.
 const SIGNS_OF_NO_ROWS: [&str; 23] = [
     "IndexError",
     "index out of",

@@ -42,12 +42,12 @@ pub(super) const HARNESSES: [Harness; 4] = [
         name: "ref",
         run: referee,
         fits_input: |input| matches!(items(input, 0), names @ [_, ..] if names.iter().all(Value::is_string)),
-        // It gives what a tournament does.
+        // Its output looks like any tournament's result, so that cannot identify it.
         fits_output: |_| false,
     },
 ];
 
-/// Those of the value at `index`, if it is an array.
+/// Returns the items of `values[index]`, or none if that is missing or is not an array.
 fn items(values: &[Value], index: usize) -> &[Value] {
     let array = values.get(index).and_then(Value::as_array);
     array.map_or(&[], Vec::as_slice)
@@ -170,7 +170,8 @@ fn read_names(list: &Value) -> Result<Vec<&str>, String> {
     }
 }
 
-/// Sees through a common mistake, which would otherwise be blamed on the first entry.
+/// Reads the board that opens the input. If the whole input is wrapped in an extra array, the error
+/// says so.
 fn read_board(input: Input) -> Result<Board, String> {
     let value = input
         .next()

@@ -138,7 +138,7 @@ impl Table {
         Ok(())
     }
 
-    /// There are thousands, so this describes them.
+    /// Describes the legal first placements in words, since there are too many to list.
     fn legal_starts(&self, hand: [TileIndex; 3]) -> String {
         let taken = Square::clockwise().filter(|&square| !self.board.is_free_start(square));
         let taken = list(taken, "and");

@@ -109,7 +109,7 @@ impl<'a> Turn<'a> {
         }
     }
 
-    /// A shuffled deck can deal the same tile twice, across two passes.
+    /// Returns the legal moves without repeats. A shuffled deck can deal one tile twice in a hand.
     pub(super) fn distinct_legal_moves(&self) -> Vec<Tile> {
         let mut legal: Vec<Tile> = self.legal_moves().collect();
         if self.hand[0] == self.hand[1] {
