@@ -1,5 +1,5 @@
-//! `cargo bench [-- WORD…]`: each figure of `docs/design/performance.md` beside its baseline, measured in
-//! the same run with the sandbox on. Words choose among the groups below.
+//! `cargo bench [-- WORD…]`: each figure of `docs/design/performance.md` beside its baseline,
+//! measured in the same run with the sandbox on. Words choose among the groups below.
 
 mod bench;
 mod isolation;

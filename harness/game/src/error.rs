@@ -128,8 +128,8 @@ impl GameBug {
         }))
     }
 
-    /// Returns the moment at which the game broke, if that came of a move that it had not listed. It
-    /// quotes only the move, so its mover may be told.
+    /// Returns the moment at which the game broke, if that came of a move that it had not listed.
+    /// It quotes only the move, so its mover may be told.
     pub fn moment_of_unlisted_move(&self) -> Option<&str> {
         self.mover.and(self.moment.as_deref())
     }

@@ -24,7 +24,8 @@ pub trait Match {
     /// Returns the result, once there is no request left.
     fn outcome(&self) -> Outcome;
 
-    /// Returns everything that an observer draws now, secrets included, so that a viewer needs no rules.
+    /// Returns everything that an observer draws now, secrets included, so that a viewer needs no
+    /// rules.
     fn frame(&mut self) -> Result<Value>;
 
     /// Returns what the game calls a reply to the current request, if it names its moves.

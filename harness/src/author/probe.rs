@@ -39,8 +39,8 @@ impl Probe {
         Probe::new(&lineup, SUBJECT, game, &options)
     }
 
-    /// Starts a game with the strategy in the seat that is called first, and plays until its first move
-    /// or fault. Calls that only inform prove nothing, since anything can answer `"void"`.
+    /// Starts a game with the strategy in the seat that is called first, and plays until its first
+    /// move or fault. Calls that only inform prove nothing, since anything can answer `"void"`.
     pub fn new(lineup: &Lineup, index: usize, game: &Game, options: &Options) -> Result<Probe> {
         let mut player = lineup.player(index, &Setup::new(game, options, 0))?;
         let mut position = game.start(options, *game.rules.seats().start(), 0)?;

@@ -84,7 +84,8 @@ impl HandIn {
         }
     }
 
-    /// Returns the hand-in whose id is its file's name. A folder keeps all of a name such as `ash.oak`.
+    /// Returns the hand-in whose id is its file's name. A folder keeps all of a name such as
+    /// `ash.oak`.
     pub(super) fn plain(name: &str, path: PathBuf) -> HandIn {
         let stem = name.rsplit_once('.').filter(|_| !path.is_dir());
         let id = stem.map_or(name, |(stem, _)| stem.strip_suffix(".tar").unwrap_or(stem));

@@ -76,7 +76,8 @@ impl Shards {
         })
     }
 
-    /// Tells `sink` every event of the whole league. The `played` games stand in for the first ones.
+    /// Tells `sink` every event of the whole league. The `played` games stand in for the first
+    /// ones.
     pub fn merge(&self, played: EarlierGames, sink: &mut dyn Sink) -> Result<Conclusion> {
         sink.event(&Event::Start(self.header.clone()))?;
         let plan = &self.header.config;

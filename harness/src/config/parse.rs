@@ -1,4 +1,5 @@
-//! Checks a configuration and fills in its defaults. `docs/reference/configuration.md` lists the keys.
+//! Checks a configuration and fills in its defaults. `docs/reference/configuration.md` lists the
+//! keys.
 
 use serde_json::{Value, json};
 use xadmin_game::{Format, Options};
@@ -172,7 +173,8 @@ fn players(list: Node, guests: usize) -> Result<Vec<(Entrant, [usize; 2])>> {
     }
 }
 
-/// Reads one player, with the lines of its name and its strategy. A missing strategy is left empty, because a TCP server needs only names.
+/// Reads one player, with the lines of its name and its strategy. A missing strategy is left empty,
+/// because a TCP server needs only names.
 fn player(item: Node) -> Result<(Entrant, [usize; 2])> {
     let members = item.members("a player", &PLAYER_KEYS)?;
     let name_node = members

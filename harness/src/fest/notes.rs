@@ -1,4 +1,5 @@
-//! What the instructor is told before the programs run. The JSON and the feedback leave nothing out.
+//! What the instructor is told before the programs run. The JSON and the feedback leave nothing
+//! out.
 
 use super::Fest;
 use super::vetting::Vetted;

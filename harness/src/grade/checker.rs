@@ -36,7 +36,8 @@ pub struct Checker<'a> {
 }
 
 impl<'a> Checker<'a> {
-    /// Copies the files that `command` names from `folder`, so that no later edit changes a verdict.
+    /// Copies the files that `command` names from `folder`, so that no later edit changes a
+    /// verdict.
     pub fn new(
         workspace: &'a Workspace,
         command: &[OsString],
@@ -127,7 +128,8 @@ impl<'a> Checker<'a> {
     }
 }
 
-/// Returns the file that each word names, if it names one. An installed interpreter stays where it is.
+/// Returns the file that each word names, if it names one. An installed interpreter stays where it
+/// is.
 fn named_files(command: &[OsString], folder: &Path) -> impl Iterator<Item = Option<PathBuf>> {
     command.iter().enumerate().map(move |(at, word)| {
         let path = folder.join(word);

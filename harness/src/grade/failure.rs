@@ -31,7 +31,8 @@ pub fn of(finished: &Finished, who: &str, output_mb: usize) -> Judgement {
     judgement
 }
 
-/// Returns what a program said of its failure. Only one that ended by itself, or never started, can have.
+/// Returns what a program said of its failure. Only one that ended by itself, or never started, can
+/// have.
 pub fn complaint(finished: &Finished) -> &str {
     match &finished.end {
         RunEnd::Ended(_) => &finished.log,
@@ -63,7 +64,8 @@ pub fn start_of_output(finished: &Finished) -> Vec<String> {
     quote("the start of its output:", printed.lines().take(3))
 }
 
-/// Returns the last lines of its log, after the one with the cause if a long stack has followed that.
+/// Returns the last lines of its log, after the one with the cause if a long stack has followed
+/// that.
 pub fn end_of_log(finished: &Finished) -> Vec<String> {
     let lines: Vec<_> = finished.log.lines().map(str::trim_end).collect();
     let end = &lines[lines.len().saturating_sub(SHOWN_LOG_LINES)..];

@@ -198,7 +198,8 @@ impl<'a> Grader<'a> {
         }
     }
 
-    /// Returns the oracle's answer to a program's test. Its own troubles are no reason to stop grading.
+    /// Returns the oracle's answer to a program's test. Its own troubles are no reason to stop
+    /// grading.
     fn second_opinion(&self, pair: &Pair, input: &Document) -> Option<Answer> {
         let question = Question {
             deadline: self.deadline,

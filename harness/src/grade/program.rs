@@ -227,8 +227,9 @@ impl<'a> GradedProgram<'a> {
         })
     }
 
-    /// Runs it once in a fresh copy. `prepare` may add files to its home, and returns more arguments.
-    /// `collect` may read what it has left there. The home goes at once, since it may fill the disk.
+    /// Runs it once in a fresh copy. `prepare` may add files to its home, and returns more
+    /// arguments. `collect` may read what it has left there. The home goes at once, since it may
+    /// fill the disk.
     pub(super) fn run(
         &self,
         input: &[u8],

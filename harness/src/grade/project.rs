@@ -60,7 +60,8 @@ pub fn is_neighbour(folder: &Path, command: &[OsString], start: &Path) -> bool {
     folder.starts_with(start) || relative.any(|path| folder_of(&path) == folder)
 }
 
-/// Returns where a hand-in's program starts: in its own folder, unless the command is written for `top`.
+/// Returns where a hand-in's program starts: in its own folder, unless the command is written for
+/// `top`.
 pub fn start_within(top: &Path, command: &[OsString]) -> PathBuf {
     let Some(Some(program)) = named_paths(command, top).into_iter().next() else {
         return top.to_owned();

@@ -31,7 +31,8 @@ pub struct Searcher {
     seen: HashSet<PathBuf>,
 }
 
-/// Returns the pairs under each folder, or the pair that a file belongs to: each once, in natural order.
+/// Returns the pairs under each folder, or the pair that a file belongs to: each once, in natural
+/// order.
 pub fn find_pairs(roots: &[PathBuf], is_blessing: bool) -> Result<FoundTests> {
     let mut searcher = Searcher {
         follows_links: true,
@@ -267,7 +268,8 @@ fn shown(file: &Path) -> String {
     name_of(names::bytes(file))
 }
 
-/// Refuses a report that would replace a file of one of `pairs`, or of a test that is not being run.
+/// Refuses a report that would replace a file of one of `pairs`, or of a test that is not being
+/// run.
 pub fn check_replaces_no_test<'a>(
     report: &Path,
     pairs: impl IntoIterator<Item = &'a Pair>,

@@ -1,4 +1,5 @@
-//! What came of grading: each test's result, and their counts. These are the keys of `grade`'s JSON.
+//! What came of grading: each test's result, and their counts. These are the keys of `grade`'s
+//! JSON.
 
 use std::time::Duration;
 

@@ -62,7 +62,8 @@ impl Loader {
         }))
     }
 
-    /// Returns a copy of somebody's work that is ready for its build. An input error is the work's own.
+    /// Returns a copy of somebody's work that is ready for its build. An input error is the work's
+    /// own.
     pub fn open(&self, source: &Source, recipe: &Recipe) -> Result<Snapshot> {
         Snapshot::open(self.workspace(), source, recipe, self)
     }

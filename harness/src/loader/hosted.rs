@@ -132,10 +132,8 @@ impl Hosted {
                 return Ok(());
             }
             let loaded = self.receive(limit, MAX_CODE_BYTES)?;
-            if let (Kind::Python, Some(code)) = (strategy.kind, loaded["code"].as_str()) {
-                if let Some(script) = strategy.script() {
-                    script.remember(code);
-                }
+            if let (Some(script), Some(code)) = (strategy.script(), loaded["code"].as_str()) {
+                script.remember(code);
             }
             if let Some(game) = self.other_game(&loaded, setup) {
                 let reason = format!("this plugin plays {game}, not {}", setup.game);

@@ -74,7 +74,8 @@ impl Lineup {
             let is_reused = spare.is_some();
             let mut player = Hosted::start(spawner, setup, spare.take());
             match player.failure() {
-                // What an earlier game left in the process, such as a leak, is not this one's fault.
+                // What an earlier game left in the process, such as a leak, is not this one's
+                // fault.
                 Some(_) if is_reused => continue,
                 Some(Failure::Error(error)) => return Err(error.clone()),
                 _ => {}

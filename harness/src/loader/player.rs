@@ -128,8 +128,8 @@ impl Setup {
         Setup::plain(game.name(), options, seed, game.kit())
     }
 
-    /// Returns the set-up of one of a side's players. The first has this seed, and the others' seeds
-    /// follow from it.
+    /// Returns the set-up of one of a side's players. The first has this seed, and the others'
+    /// seeds follow from it.
     pub fn of_member(&self, member: usize) -> Setup {
         let mut own = self.clone();
         if member > 0 {

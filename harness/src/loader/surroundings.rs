@@ -28,7 +28,8 @@ pub struct Surroundings {
 /// Whether the children are players or a game's rules.
 #[derive(Clone)]
 pub enum ChildRole {
-    /// `calls` says how the game's calls reach a Python player. The game is held for its kit's sake.
+    /// `calls` says how the game's calls reach a Python player. The game is held for its kit's
+    /// sake.
     Player {
         game: Arc<Game>,
         calls: Arc<Value>,

@@ -173,7 +173,8 @@ impl<'a> Exam<'a> {
         let written = work.changes.command(part);
         let mut command: Vec<OsString> = written.iter().map(OsString::from).collect();
         for place in files_named(written) {
-            // What a build makes, such as a virtual environment's Python, may be a link to anywhere.
+            // What a build makes, such as a virtual environment's Python, may be a link to
+            // anywhere.
             if !files.folder().join(&written[place]).exists() {
                 let file = files.file(&written[place])?;
                 let within = file.strip_prefix(files.folder()).unwrap_or(&file);

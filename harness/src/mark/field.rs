@@ -18,7 +18,8 @@ use crate::source::hash_of;
 use crate::text;
 use crate::tournament::{OnBreak, Table};
 
-/// A hand-in that has a player. It is built and loaded only if one of its games is not in the store.
+/// A hand-in that has a player. It is built and loaded only if one of its games is not in the
+/// store.
 pub struct Guest<'a> {
     pub work: &'a Work<'a>,
     /// A digest of all that its play depends on.

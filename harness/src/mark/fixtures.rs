@@ -84,8 +84,8 @@ impl<'a> Fixtures<'a> {
     fn lap(&self, lap: u64, circle: &[(usize, String)]) -> Vec<Table> {
         let mut order: Vec<&(usize, String)> = circle.iter().collect();
         order.sort_by_cached_key(|(_, text)| seeds::derive(self.plan.seed, text, &[lap]));
-        // Each lap plays one variant. A stride of about 0.618 of the list, the golden ratio, spreads even
-        // a few laps evenly over it.
+        // Each lap plays one variant. A stride of about 0.618 of the list, the golden ratio,
+        // spreads even a few laps evenly over it.
         let variants = &self.shape.variants;
         let stride = full_stride(variants.len() * 618 / 1000, variants.len());
         let options = &variants[(lap as usize % variants.len()) * stride % variants.len()];

@@ -1,4 +1,5 @@
-//! A `league` part. Its games are first played into the store, and the places are then read from it.
+//! A `league` part. Its games are first played into the store, and the places are then read from
+//! it.
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::ops::ControlFlow;
@@ -112,16 +113,18 @@ impl<'a> LeagueMarking<'a> {
         Ok((guests, absences))
     }
 
-    /// Adds the guests to the house's plan. Returns `None` if too few can play to fill a table. No other
-    /// error is possible, since `Arena::open` checked the plan with the whole class.
+    /// Adds the guests to the house's plan. Returns `None` if too few can play to fill a table. No
+    /// other error is possible, since `Arena::open` checked the plan with the whole class.
     fn join(&self, guests: Vec<Guest<'a>>) -> Option<Joined<'a>> {
         let arena = self.arena;
         let mut plan = arena.plan_with(guests.len()).ok()?;
-        // `score` finds each guest's standing by its name. The NUL keeps these apart from the house's.
+        // `score` finds each guest's standing by its name. The NUL keeps these apart from the
+        // house's.
         for (guest, entrant) in plan.players[arena.house_size()..].iter_mut().enumerate() {
             entrant.name = format!("\0{guest}");
         }
-        // A house player's name stands in for its hashes, so editing its code changes nobody's seeds.
+        // A house player's name stands in for its hashes, so editing its code changes nobody's
+        // seeds.
         let of_house = |house_player: usize| PlayerIdentity {
             code_hash: plan.name(house_player).to_owned(),
             key: plan.name(house_player).to_owned(),

@@ -5,7 +5,8 @@ use std::path::Path;
 use crate::loader::BROKEN_ADAPTER;
 use crate::{process, text};
 
-/// These modules of Python's standard library are packaged apart from it, or left out of some builds.
+/// These modules of Python's standard library are packaged apart from it, or left out of some
+/// builds.
 const OPTIONAL_MODULES: &str = "tkinter _tkinter _bz2 _ctypes _curses _lzma _sqlite3 _ssl";
 
 /// What pip, npm, Cargo and Maven say when they would have to download something.

@@ -30,8 +30,8 @@ use crate::report;
 use crate::source::Snapshot;
 use crate::tournament::Workers;
 
-/// `--one` leaves a league out, but reads its configuration to learn the game. It pretends that this
-/// many hand-ins join, so that the check for too few players passes.
+/// `--one` leaves a league out, but reads its configuration to learn the game. It pretends that
+/// this many hand-ins join, so that the check for too few players passes.
 const ENOUGH_FOR_A_TABLE: usize = 1000;
 
 /// An assignment whose tests, games and house players have all been found sound.
@@ -143,7 +143,8 @@ impl<'a> Marker<'a> {
         })
     }
 
-    /// Gives one seed to every configuration that has none. `draw` is not called if all have their own.
+    /// Gives one seed to every configuration that has none. `draw` is not called if all have their
+    /// own.
     pub fn seed_with(&mut self, draw: impl FnOnce() -> Result<u64>) -> Result<()> {
         let mut unseeded = Vec::new();
         for (_, task) in &mut self.ready_parts {

@@ -32,7 +32,8 @@ impl Requirements<'_> {
         changes.cloned().unwrap_or_default()
     }
 
-    /// Returns how to open a hand-in for all the parts together, since it has one top and one build.
+    /// Returns how to open a hand-in for all the parts together, since it has one top and one
+    /// build.
     pub fn recipe(&self, changes: &Override) -> Recipe {
         let build = changes.build.as_ref().or(self.assignment.build.as_ref());
         let mut recipe = Recipe {

@@ -19,7 +19,8 @@ const SHOWN_IDS: usize = 5;
 pub struct Examined {
     /// An outcome for each part.
     pub outcomes: Vec<PartOutcome>,
-    /// A digest of its code alone. Hand-ins that differ only in documents or in files' names share it.
+    /// A digest of its code alone. Hand-ins that differ only in documents or in files' names share
+    /// it.
     pub code_hash: Option<String>,
     pub notes: Vec<String>,
     pub effort: Effort,

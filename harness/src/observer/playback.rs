@@ -88,7 +88,8 @@ pub fn listing(game: &GameRecord) -> Value {
     })
 }
 
-/// Returns a game's playback and its times. `room` is how many more bytes of output the page may hold.
+/// Returns a game's playback and its times. `room` is how many more bytes of output the page may
+/// hold.
 fn playback(
     plan: &Plan,
     drawer: &Drawer,

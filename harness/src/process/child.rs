@@ -140,7 +140,8 @@ impl Child {
         }
     }
 
-    /// Queues a line. It goes out during the next wait, so a child that never reads cannot block us.
+    /// Queues a line. It goes out during the next wait, so a child that never reads cannot block
+    /// us.
     pub fn send(&mut self, line: &str) {
         self.pipes.send(line.as_bytes());
         self.pipes.send(b"\n");

@@ -28,7 +28,8 @@ pub enum Runtime {
         name: &'static str,
         program: Arc<Program>,
     },
-    /// A child of a hosted launcher that `task` makes into another. It is started once for each task.
+    /// A child of a hosted launcher that `task` makes into another. It is started once for each
+    /// task.
     Extended {
         parent: Arc<Runtime>,
         task: Arc<str>,

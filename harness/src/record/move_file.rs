@@ -17,7 +17,8 @@ pub struct MoveFile {
     file: File,
     /// How much of it has been indexed.
     length: u64,
-    /// The bytes of each game's line, by its number. Of a game that was played twice, the later stands.
+    /// The bytes of each game's line, by its number. Of a game that was played twice, the later
+    /// stands.
     lines: HashMap<u64, Range<u64>>,
 }
 

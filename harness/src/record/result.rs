@@ -67,7 +67,8 @@ pub struct Standing {
     /// By victory condition, in games that have them.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub conditions: BTreeMap<String, ConditionRates>,
-    /// In how many of its forfeits it had no legal move. This and the next are not part of the JSON.
+    /// In how many of its forfeits it had no legal move. This and the next are not part of the
+    /// JSON.
     #[serde(skip)]
     pub forced: u64,
     /// The best and the worst place that it could have. Its place is settled if they are the same.

@@ -1,5 +1,5 @@
-//! Puts one player's recorded calls to a strategy again. Start at [`PlayerHistory`], which has those
-//! calls, and then at [`Replay`].
+//! Puts one player's recorded calls to a strategy again. Start at [`PlayerHistory`], which has
+//! those calls, and then at [`Replay`].
 
 mod compare;
 mod debug;

@@ -98,8 +98,8 @@ impl Agenda {
         self.paces.insert(id, pace);
     }
 
-    /// Whether a pair is resting or waiting for a place, so that the caller must look again soon even
-    /// if nothing changes.
+    /// Whether a pair is resting or waiting for a place, so that the caller must look again soon
+    /// even if nothing changes.
     pub fn is_waiting(&self) -> bool {
         !self.resting.is_empty() || self.due.iter().any(|lane| !lane.is_empty())
     }

@@ -187,7 +187,8 @@ fn is_loopback(site: &Uri) -> bool {
     host.eq_ignore_ascii_case("localhost") || address.is_ok_and(|address| address.is_loopback())
 }
 
-/// Returns the authorities that browsers trust, unless the user names others as OpenSSL would have it.
+/// Returns the authorities that browsers trust, unless the user names others as OpenSSL would have
+/// it.
 fn authorities() -> Result<RootCerts> {
     let Some(path) = std::env::var_os("SSL_CERT_FILE").filter(|path| !path.is_empty()) else {
         return Ok(RootCerts::WebPki);

@@ -17,7 +17,8 @@ const LONGEST_BACK_OFF: Duration = Duration::from_secs(60);
 
 struct Dispatcher {
     server: Arc<Server>,
-    /// Each lane has its own count, so that games whose players only sleep do not crowd the others onto one core.
+    /// Each lane has its own count, so that games whose players only sleep do not crowd the others
+    /// onto one core.
     cores: [Cores; LANES],
     /// How long a place stays empty after the machine has failed a game.
     back_off: Mutex<Duration>,

@@ -68,8 +68,8 @@ impl ContestResults {
         course: &'static dyn Course,
         what: &str,
     ) -> Result<ContestResults> {
-        // The clock is read first, then the lock, then the database. A change that arrived in time is then
-        // either still marked as busy or already stored.
+        // The clock is read first, then the lock, then the database. A change that arrived in time
+        // is then either still marked as busy or already stored.
         let now = Timestamp::now();
         let is_busy = is_busy(database.parent().unwrap_or(database));
         let store = Store::open(database, course)?;

@@ -51,7 +51,8 @@ impl PairSchedule {
         self.rounds.saturating_mul(self.games_per_round())
     }
 
-    /// Returns how many stops a pair makes on its way round. At a table of two, changing places is going round.
+    /// Returns how many stops a pair makes on its way round. At a table of two, changing places is
+    /// going round.
     fn stops(&self) -> usize {
         if self.seats == 2 { 1 } else { self.seats }
     }

@@ -239,7 +239,8 @@ impl Server {
         })
     }
 
-    /// Refuses a submission for which its team has no room. Returns the player that it would replace.
+    /// Refuses a submission for which its team has no room. Returns the player that it would
+    /// replace.
     fn check_room(
         &self,
         store: &Store,

@@ -180,7 +180,8 @@ pub fn seat_the_house(store: &Store, run: &Run, loader: &Loader) -> Result<()> {
     Ok(())
 }
 
-/// Returns what the database knows a house player by: its source, if it has no file, or else a hash.
+/// Returns what the database knows a house player by: its source, if it has no file, or else a
+/// hash.
 fn house_identity(player: &Entrant, strategy: &Strategy) -> String {
     let has_file = strategy.snapshot().is_some() || strategy.is_bundled();
     match strategy.python_text() {

@@ -48,8 +48,8 @@ impl Upload {
         self.file.as_deref().unwrap_or(Upload::SOURCE_FILE)
     }
 
-    /// Gives a lone file the entry's name, if both have the same extension, since builds and markers
-    /// look for that name. An entry with a `*` is a pattern, and no name.
+    /// Gives a lone file the entry's name, if both have the same extension, since builds and
+    /// markers look for that name. An entry with a `*` is a pattern, and no name.
     pub fn named_for(mut self, recipe: &UploadRecipe) -> Upload {
         let entry = recipe.entry.as_ref().map(Path::new);
         if let (Some(file), Some(entry)) = (&mut self.file, entry)

@@ -85,7 +85,8 @@ pub(super) fn locate(
     Ok(Vec::new())
 }
 
-/// Returns the file that is `written`, or else each that fits it as a pattern or as a Python module.
+/// Returns the file that is `written`, or else each that fits it as a pattern or as a Python
+/// module.
 fn named(folder: &Path, written: &str) -> Vec<PathBuf> {
     let path = unix_path(written);
     if let Some(file) = find_in(folder, &path).filter(|found| found.is_file()) {

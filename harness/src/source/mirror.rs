@@ -30,7 +30,8 @@ pub struct Mirror {
 }
 
 impl Mirror {
-    /// Mirrors the user's folder `start` and the program's `own`, none of which has a link in its path.
+    /// Mirrors the user's folder `start` and the program's `own`, none of which has a link in its
+    /// path.
     pub fn of_folder(
         workspace: &Workspace,
         start: &Path,

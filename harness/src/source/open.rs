@@ -1,4 +1,5 @@
-//! The one way to open somebody's work: copy it, unpack it, find its top, and lay the overlay on it.
+//! The one way to open somebody's work: copy it, unpack it, find its top, and lay the overlay on
+//! it.
 
 use std::fs;
 use std::io;
@@ -59,7 +60,8 @@ impl Snapshot {
         Ok(copy)
     }
 
-    /// Unpacks the archive that holds the work, if there is one, and returns the top if it is found.
+    /// Unpacks the archive that holds the work, if there is one, and returns the top if it is
+    /// found.
     fn unwrapped(
         mut self,
         workspace: &Workspace,

@@ -12,7 +12,8 @@ use crate::process::{Supervisor, os, remove_scratch};
 #[derive(Debug)]
 pub struct PrivateFolder(PathBuf);
 
-/// Returns the folder that holds every private folder, and makes it if need be. Nobody else may list it.
+/// Returns the folder that holds every private folder, and makes it if need be. Nobody else may
+/// list it.
 pub(super) fn copies_in(supervisor: &Supervisor) -> Result<PathBuf> {
     let folder = supervisor.folder().join("copies");
     match fs::create_dir(&folder) {

@@ -231,7 +231,8 @@ impl<'a> Writer<'a> {
     }
 }
 
-/// Makes a folder that is open to all, whatever the umask, because a player may run as another user.
+/// Makes a folder that is open to all, whatever the umask, because a player may run as another
+/// user.
 pub(super) fn make_folder(path: &Path) -> io::Result<()> {
     fs::create_dir(path)?;
     os::set_mode(path, 0o755)

@@ -1,4 +1,5 @@
-//! `xadmin new`, `list` and `check`. What needs cargo, Node or Java is in `tests/checks/templates.sh`.
+//! `xadmin new`, `list` and `check`. What needs cargo, Node or Java is in
+//! `tests/checks/templates.sh`.
 
 mod check;
 mod list;

@@ -1,4 +1,5 @@
-//! What a Python project can do with Python alone. pytest and pyright are in `tests/checks/wheel.sh`.
+//! What a Python project can do with Python alone. pytest and pyright are in
+//! `tests/checks/wheel.sh`.
 
 use std::fs;
 use std::process::Command;

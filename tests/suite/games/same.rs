@@ -1,4 +1,5 @@
-//! One game, written as a class, a library and a program, gives the same bytes through each command.
+//! One game, written as a class, a library and a program, gives the same bytes through each
+//! command.
 
 use std::fs;
 

@@ -64,7 +64,8 @@ impl Findings {
             self.add_call(call);
         }
         let Some(second) = second else { return };
-        // A time-out in the second run is reported as one, and not as a difference between the runs.
+        // A time-out in the second run is reported as one, and not as a difference between the
+        // runs.
         if second.has(FaultKind::Timeout) {
             for call in &second.calls {
                 self.add_call(call);

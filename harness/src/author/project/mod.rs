@@ -92,7 +92,8 @@ impl Project {
             self.supply(&format!("{sdk_folder}/{path}"), &text);
         }
         Build {
-            // Other files name the library, so a target folder that the user has set must not move it.
+            // Other files name the library, so a target folder that the user has set must not move
+            // it.
             command: Some(format!(
                 "cargo build --release --manifest-path {name}/Cargo.toml --target-dir {name}/target"
             )),

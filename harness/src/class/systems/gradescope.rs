@@ -220,7 +220,8 @@ impl Reader<'_> {
     }
 }
 
-/// Reads `2031-03-04 14:22:05.123456000 Z`, or the same with an offset. A time with no zone is UTC, as in YAML.
+/// Reads `2031-03-04 14:22:05.123456000 Z`, or the same with an offset. A time with no zone is UTC,
+/// as in YAML.
 fn time(written: &str) -> Option<Time> {
     let joined = written.replacen(' ', "T", 1).replace(' ', "");
     let moment = joined.parse().or_else(|_| format!("{joined}Z").parse());

@@ -107,7 +107,8 @@ impl Shrinker<'_> {
         })))
     }
 
-    /// Returns the name of the original, or the first after it that holds no other test: `3`, `3-2`, `3-3`.
+    /// Returns the name of the original, or the first after it that holds no other test: `3`,
+    /// `3-2`, `3-3`.
     fn place(&self, original: &Pair, input: &Document, expected: &Document) -> Pair {
         let file = Path::new(original.expected.file_name().unwrap_or_default());
         let stem = names::split(file).map_or(&b"test"[..], |name| name.stem);

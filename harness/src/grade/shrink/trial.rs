@@ -73,7 +73,8 @@ enum Tried {
 }
 
 impl<'a> FailureSearch<'a> {
-    /// Tries `input`, which is `written` in the fixed layout. The search after that ends at `deadline`.
+    /// Tries `input`, which is `written` in the fixed layout. The search after that ends at
+    /// `deadline`.
     pub fn begin(
         mut comparison: Comparison<'a>,
         written: &Document,

@@ -69,7 +69,8 @@ impl Games<'_> {
         Ok(Game::new(
             rules,
             pool.files.home(&pool.description),
-            // `Backend` is implemented for `Arc<Pool>`, since each process that is lent holds its pool.
+            // `Backend` is implemented for `Arc<Pool>`, since each process that is lent holds its
+            // pool.
             Arc::new(Arc::new(pool)),
         ))
     }

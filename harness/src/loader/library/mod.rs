@@ -34,7 +34,8 @@ impl From<String> for Unusable {
     }
 }
 
-/// A loaded library, through either the SDK's interface or the C one. An error is the strategy's fault.
+/// A loaded library, through either the SDK's interface or the C one. An error is the strategy's
+/// fault.
 trait Plugin {
     fn identify(&self) -> String;
     /// Replaces the player, if there is one.
@@ -102,8 +103,8 @@ fn serve(path: &Path, wire: &mut Wire) -> io::Result<()> {
 
 fn open(path: &Path) -> Result<Box<dyn Plugin>, Unusable> {
     check_file(path)?;
-    // Without DEEPBIND, a C strategy's call to its own `step` or `error` would go to the C library's.
-    // NOW makes a missing function fail the load, and not the turn that first calls it.
+    // Without DEEPBIND, a C strategy's call to its own `step` or `error` would go to the C
+    // library's. NOW makes a missing function fail the load, and not the turn that first calls it.
     let flags = libc::RTLD_NOW | libc::RTLD_DEEPBIND;
     // SAFETY: this runs the library's initialisers, which may do anything. That is why this
     // process exists: it is confined and timed, and holds nothing else.

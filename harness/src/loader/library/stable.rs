@@ -14,7 +14,8 @@ struct Stable {
 /// Opens a library of the SDK's. Returns `None` if the library does not use `abi_stable`. Its own
 /// `load_from_file` is of no use here, because that gives the first library for every later path.
 pub fn open(library: &'static Library) -> Option<Result<Box<dyn Plugin>, Unusable>> {
-    // SAFETY: `abi_stable` reserves this symbol for its header, and `upgrade` checks that it is one.
+    // SAFETY: `abi_stable` reserves this symbol for its header, and `upgrade` checks that it is
+    // one.
     let header =
         *unsafe { library.get::<AbiHeaderRef>(ROOT_MODULE_LOADER_NAME_WITH_NUL.as_bytes()) }
             .ok()?;

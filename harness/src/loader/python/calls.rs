@@ -22,8 +22,8 @@ pub fn calls(rules: &Rules) -> Value {
     let framing = [rules.opening_call(), rules.closing_call(true)];
     informing.extend(framing.iter().flatten().map(|call| call.name().to_owned()));
 
-    // A telltale is a method that shows which compiled-in game a class was written for. A plugin game
-    // gets none, since its players may have such a method by chance.
+    // A telltale is a method that shows which compiled-in game a class was written for. A plugin
+    // game gets none, since its players may have such a method by chance.
     let suspects = GAMES.iter().filter(|_| rulebook.is_some());
     let telltales: Value = suspects
         .filter_map(|game| {

@@ -74,7 +74,8 @@ impl Interpreter {
         Ok(interpreter)
     }
 
-    /// Lets a child read its packages, the host, and the interpreter, which `multiprocessing` runs again.
+    /// Lets a child read its packages, the host, and the interpreter, which `multiprocessing` runs
+    /// again.
     pub fn add_readable(&self, readable: &mut Readable, secrets: &Secrets) {
         readable.add_installation(&self.executable, secrets);
         let libraries = self

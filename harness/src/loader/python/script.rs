@@ -24,8 +24,9 @@ impl Script {
         }
     }
 
-    /// Completes the line that tells a child what to load, and gives the bytecode and source that follow
-    /// it. They go raw because each copy made in decoding them would cost a fresh child page faults.
+    /// Completes the line that tells a child what to load, and gives the bytecode and source that
+    /// follow it. They go raw because each copy made in decoding them would cost a fresh child page
+    /// faults.
     pub fn task(&self, mut task: Value, launch: &Launch) -> (String, [&[u8]; 2]) {
         let code = self.code.get().map_or(&[][..], Vec::as_slice);
         if code.is_empty() {

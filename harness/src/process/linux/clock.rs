@@ -1,4 +1,5 @@
-//! The fair clock: a process is charged for running and for sleeping, but not for waiting for a core.
+//! The fair clock: a process is charged for running and for sleeping, but not for waiting for a
+//! core.
 
 use std::cell::Cell;
 use std::collections::HashMap;
@@ -97,8 +98,8 @@ impl FairClock {
         }
     }
 
-    /// Returns a clock for a process that has been timed before. `before` is what [`FairClock::stop`]
-    /// gave then.
+    /// Returns a clock for a process that has been timed before. `before` is what
+    /// [`FairClock::stop`] gave then.
     pub fn after(self, before: CoreTime) -> FairClock {
         FairClock { before, ..self }
     }
@@ -136,7 +137,8 @@ impl FairClock {
         Ok(())
     }
 
-    /// Ends the call. It gives the time to charge, and what [`FairClock::after`] needs for the next.
+    /// Ends the call. It gives the time to charge, and what [`FairClock::after`] needs for the
+    /// next.
     pub fn stop(mut self) -> (Duration, CoreTime) {
         let wall = self.wall();
         if wall < QUICK {

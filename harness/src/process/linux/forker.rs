@@ -65,7 +65,8 @@ pub fn receive(socket: &UnixStream) -> io::Result<Option<(u8, i32, Vec<OwnedFd>)
     let mut files = Vec::new();
     for control in message.cmsgs()? {
         if let ControlMessageOwned::ScmRights(received) = control {
-            // SAFETY: the kernel has just opened these descriptors for us, and nothing else has them.
+            // SAFETY: the kernel has just opened these descriptors for us, and nothing else has
+            // them.
             files.extend(
                 received
                     .into_iter()

@@ -1,4 +1,5 @@
-//! Ctrl-C, SIGTERM and SIGHUP end the harness with status 130, and nothing that they end is a result.
+//! Ctrl-C, SIGTERM and SIGHUP end the harness with status 130, and nothing that they end is a
+//! result.
 //!
 //! Ending children and removing their files would make correct work fail under any thread that
 //! was still running. So the harness first replaces itself with a fresh copy of the binary, which

@@ -39,7 +39,8 @@ pub enum RunEnd {
 #[derive(Debug, Serialize, Deserialize)]
 pub struct KeeperReport {
     pub end: RunEnd,
-    /// Whether any process may still be running. The harness searches the machine for them only then.
+    /// Whether any process may still be running. The harness searches the machine for them only
+    /// then.
     pub has_leftovers: bool,
 }
 

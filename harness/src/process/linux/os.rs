@@ -1,4 +1,5 @@
-//! What the rest of the harness needs of the operating system, beyond the portable standard library.
+//! What the rest of the harness needs of the operating system, beyond the portable standard
+//! library.
 
 use std::ffi::OsStr;
 use std::fs::{self, DirBuilder, File, Metadata, Permissions};

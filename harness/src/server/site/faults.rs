@@ -59,7 +59,8 @@ impl ListedFault {
         let Some(ejection) = KeptGame::ejection(&record, replay.player) else {
             return Ok(None);
         };
-        // A player could choose its line, its turn or its words by what it saw of a private variant.
+        // A player could choose its line, its turn or its words by what it saw of a private
+        // variant.
         let is_shown = !replay.is_private || reader == Viewer::Staff;
         let quote = |words: &str| {
             let shown = if is_shown { words } else { "" };

@@ -30,7 +30,8 @@ impl<K: Hash + Eq> Rates<K> {
     }
 
     pub fn count(&mut self, client: K, now: Instant) {
-        // Old clients are forgotten only when the table would grow, so that it costs each call little.
+        // Old clients are forgotten only when the table would grow, so that it costs each call
+        // little.
         if self.moments.len() == self.moments.capacity() {
             let is_recent = |&last: &Instant| now < last + self.window;
             self.moments

@@ -54,8 +54,8 @@ pub fn json(visit: &Visit) -> Reply {
     as_json(&json!({"names": names, "teams": teams, "game": game}))
 }
 
-/// Gives a record with which a fault's author can reproduce it through `xadmin replay`. Real names can
-/// be alike, and would need quoting in a command, so it has none.
+/// Gives a record with which a fault's author can reproduce it through `xadmin replay`. Real names
+/// can be alike, and would need quoting in a command, so it has none.
 pub fn record(visit: &Visit) -> Reply {
     let shown = Shown::load(visit)?;
     let seats = shown.players.len();
@@ -147,8 +147,8 @@ impl Shown {
         })
     }
 
-    /// Returns as much of a configuration as one game needs. It has no private variant, no path of this
-    /// machine, and not the server's seed.
+    /// Returns as much of a configuration as one game needs. It has no private variant, no path of
+    /// this machine, and not the server's seed.
     fn plan(&self, site: &Site, names: impl Iterator<Item = String>) -> Plan {
         let mut rules = site
             .server

@@ -219,7 +219,8 @@ impl Store {
         Ok(())
     }
 
-    /// Stores a practice game, drops the player's oldest beyond the limit, and returns the replay's id.
+    /// Stores a practice game, drops the player's oldest beyond the limit, and returns the replay's
+    /// id.
     pub fn keep_practice(
         &self,
         player: PlayerId,

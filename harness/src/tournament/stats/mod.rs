@@ -1,4 +1,5 @@
-//! Standings, ratings and the sequential test of a duel. `docs/design/statistics.md` gives the methods.
+//! Standings, ratings and the sequential test of a duel. `docs/design/statistics.md` gives the
+//! methods.
 
 mod figures;
 mod information;

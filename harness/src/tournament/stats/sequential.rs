@@ -98,7 +98,8 @@ impl SequentialTest {
             }
         }
         let margin_score = expected(margin / ELO);
-        // Bold bets end a lopsided duel quickly; the smallest still gains in the noisiest close one.
+        // Bold bets end a lopsided duel quickly; the smallest still gains in the noisiest close
+        // one.
         let bets = std::iter::successors(Some(BOLDEST_BET), |bet| Some(bet / 2.0))
             .take_while(|&bet| bet > margin_score - 0.5)
             .collect();

@@ -87,7 +87,8 @@ impl Tally {
         }
     }
 
-    /// Counts a game that ended, or holds the players of one that broke. Other events change nothing.
+    /// Counts a game that ended, or holds the players of one that broke. Other events change
+    /// nothing.
     pub fn add_event(&mut self, event: &Event) {
         match event {
             Event::Game(game) => self.add_game(game),
@@ -126,7 +127,8 @@ impl Tally {
         }
     }
 
-    /// Counts one result. `players` is by seat, and each is below the number given to [`Tally::new`].
+    /// Counts one result. `players` is by seat, and each is below the number given to
+    /// [`Tally::new`].
     pub fn add(&mut self, players: &[usize], outcome: &Outcome) {
         self.add_many(players, outcome, 1);
     }

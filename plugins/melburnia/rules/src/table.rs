@@ -71,8 +71,8 @@ impl Table {
     }
 }
 
-/// Pieces of the errors that common languages give for the last, the largest or the mean of an empty
-/// list. `hint` looks for them in a fault.
+/// Pieces of the errors that common languages give for the last, the largest or the mean of an
+/// empty list. `hint` looks for them in a fault.
 const SIGNS_OF_NO_ROWS: [&str; 23] = [
     "IndexError",
     "index out of",

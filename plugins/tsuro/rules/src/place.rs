@@ -35,7 +35,8 @@ impl Colour {
     }
 }
 
-/// Clockwise from the left of a tile's north side: north `A B`, east `C D`, south `E F`, west `G H`.
+/// Clockwise from the left of a tile's north side: north `A B`, east `C D`, south `E F`, west `G
+/// H`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Port {
     /// The western port of the north side.

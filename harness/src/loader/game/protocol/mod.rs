@@ -260,7 +260,8 @@ impl HostedMatch {
             return Ok(why.map_or(Ruling::Accepted, |why| illegal(reply, &why)));
         }
         let arguments = (seat, own, index);
-        // A listed move cannot be refused, so `next` is sure to follow the turn's last, and is sent with it.
+        // A listed move cannot be refused, so `next` is sure to follow the turn's last, and is sent
+        // with it.
         let answer = if listed.is_some() && self.waiting.len() == 1 {
             let (answer, next) = self.process.ask_and_next("play", arguments);
             self.next = next;

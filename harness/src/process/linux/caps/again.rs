@@ -81,7 +81,8 @@ pub fn despite_shortages<T>(
     attempt: impl Fn() -> Result<T>,
     has_failure: impl Fn(&T) -> bool,
 ) -> Result<T> {
-    // An attempt within another must not take `TURN` again, which could deadlock. The outer retries.
+    // An attempt within another must not take `TURN` again, which could deadlock. The outer
+    // retries.
     if HAS_TURN.replace(true) {
         return attempt();
     }

@@ -1,7 +1,8 @@
 //! Caps on what one child's processes use in all: memory, scratch space and threads.
 //!
 //! Without root the kernel caps none of these totals, so we measure them. A thread looks at every
-//! child that has run since its last look, and a child is looked at again before a slow reply counts.
+//! child that has run since its last look, and a child is looked at again before a slow reply
+//! counts.
 
 mod account;
 mod again;

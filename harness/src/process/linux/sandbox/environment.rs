@@ -49,7 +49,8 @@ pub fn own(scratch: &Path, memory_mb: u64, may_fork: bool, chosen: &Variables) -
     own.extend(may_fork.then(|| ("GOMEMLIMIT", format!("{most}MiB"))));
     own.retain(|(name, _)| chosen(name).is_none());
     if may_fork {
-        // Unlike -Xmx, this gives way to the program's own -Xms. A JVM also ignores TMPDIR and HOME.
+        // Unlike -Xmx, this gives way to the program's own -Xms. A JVM also ignores TMPDIR and
+        // HOME.
         let java = format!(
             "-XX:ErgoHeapSizeLimit={half}m -XX:MaxRAMPercentage=50 -XX:-UsePerfData \
              \"-Djava.io.tmpdir={folder}\" \"-Duser.home={folder}\""

@@ -67,7 +67,8 @@ impl Guards {
     }
 }
 
-/// Makes this thread alone the user nobody. The C library's forms of these calls change every thread.
+/// Makes this thread alone the user nobody. The C library's forms of these calls change every
+/// thread.
 pub fn try_being_nobody() -> bool {
     // SAFETY: these calls take only numbers, and an empty list.
     unsafe {

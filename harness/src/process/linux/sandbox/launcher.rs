@@ -13,7 +13,8 @@ use super::{filters, nobody};
 /// Confines the first launcher. Run once, in the native launcher. Every other launcher and child
 /// descends from it. Returns what the broker is to listen on.
 pub fn confine_launcher(guards: Guards) -> Result<Option<OwnedFd>, Box<dyn std::error::Error>> {
-    // If memory runs out all the same, the kernel kills the largest child and nothing of the user's.
+    // If memory runs out all the same, the kernel kills the largest child and nothing of the
+    // user's.
     let _ = fs::write("/proc/self/oom_score_adj", "500");
     prctl::set_no_new_privs()?;
     if guards.runs_as_nobody {

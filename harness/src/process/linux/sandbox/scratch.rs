@@ -74,8 +74,8 @@ impl Scratch {
         }
     }
 
-    /// Keeps the folder from becoming a spare, even if it is empty. A process that is still dying may
-    /// yet write there.
+    /// Keeps the folder from becoming a spare, even if it is empty. A process that is still dying
+    /// may yet write there.
     pub fn discard(&mut self) {
         self.spares = None;
     }

@@ -29,7 +29,8 @@ pub fn try_out() -> bool {
         && nix::sys::utsname::uname().is_err()
 }
 
-/// Says whether this thread can have a listener. There is only one, and an outer sandbox may have it.
+/// Says whether this thread can have a listener. There is only one, and an outer sandbox may have
+/// it.
 pub fn try_listening() -> bool {
     nix::sys::prctl::set_no_new_privs().is_ok() && listen(always(&[SYS_uname])).is_ok()
 }
@@ -52,7 +53,8 @@ pub fn listen(rules: CallRules) -> Result<OwnedFd, Box<dyn Error>> {
     };
     let apply = |more: c_ulong| {
         let flags = SECCOMP_FILTER_FLAG_NEW_LISTENER | more;
-        // SAFETY: the kernel only reads the program, and returns a descriptor that nothing else has.
+        // SAFETY: the kernel only reads the program, and returns a descriptor that nothing else
+        // has.
         Errno::result(unsafe { syscall(SYS_seccomp, SECCOMP_SET_MODE_FILTER, flags, &program) })
             .map(|listener| unsafe { OwnedFd::from_raw_fd(listener as c_int) })
     };

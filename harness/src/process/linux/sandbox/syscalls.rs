@@ -64,7 +64,8 @@ pub const CHANGES: &[c_long] = &[
     SYS_utimensat,
 ];
 
-/// For `multiprocessing`'s servers. Landlock or the broker keeps Unix sockets to the scratch folder.
+/// For `multiprocessing`'s servers. Landlock or the broker keeps Unix sockets to the scratch
+/// folder.
 pub const CONNECTIONS: &[c_long] = &[SYS_bind, SYS_listen, SYS_accept, SYS_accept4, SYS_connect];
 
 /// Answered as by an older kernel, so that libraries fall back on calls that a filter can judge.
