@@ -75,9 +75,8 @@ def create(game: dict[str, Any], path: Path) -> Any:
     import xadmin
     from xadmin import _objects  # noqa: F401 (an adapted player expects it to be loaded)
     from xadmin._imports import Finder
-    from xadmin._surroundings import compile_file
+    from xadmin._surroundings import compile_file, is_strategy
 
-    from xadmin_host.host import defines_player
     from xadmin_host.player import HostedPlayer
     from xadmin_host.seeds import Seeder
 
@@ -87,7 +86,7 @@ def create(game: dict[str, Any], path: Path) -> Any:
     xadmin.setup.update(game["setup"], **({"kit": kit} if kit else {}))
     finder = Finder(str(file), str(top), kit, top_name=top.name, kit_wins=adapter.exists())
     seeder = Seeder([sysconfig.get_path("purelib")])
-    finder.make_way(finder.survey(defines_player), [])
+    finder.make_way(finder.survey(is_strategy), [])
     finder.guard_kit()
     sys.meta_path[:0] = [seeder, finder]
     sys.path.extend(finder.search_path())

@@ -92,12 +92,9 @@ class Finder:
             return package_spec(name, self.folder)
         own = None if name in self.yielded else self.own_module(name)
         shared = self.module_in([self.kit], name) if self.kit else None
-        if not (shared and self.kit_wins) and name not in self.yielded:
-            if (own or shared) and self.module_in(self.inserted_folders(), name):
-                return None  # Python finds it there itself.
-            if own:
-                self.found.add(name)
-                return spec_from_file_location(name, own)
+        if own and not (shared and self.kit_wins):
+            self.found.add(name)
+            return spec_from_file_location(name, self.module_in(self.inserted(), name) or own)
         if self.kit and (shared or name == "kit"):
             self.found_in_kit.add(name)
             spec = spec_from_file_location(name, shared) if shared else package_spec(name, self.kit)
@@ -119,12 +116,11 @@ class Finder:
             return self.module_in(self.folders[1:], name)
         return self.module_in(self.foremost, name)
 
-    def inserted_folders(self) -> list[str]:
-        """Returns the further folders that the player has put at the front of `sys.path`."""
+    def inserted(self) -> list[str]:
+        """Returns the folders below its top that the player has put at the front of `sys.path`."""
         count = sys.path.index(self.first_on_path) if self.first_on_path in sys.path else 0
-        known = [*self.folders, self.kit]
-        inserted = (os.path.abspath(path) for path in sys.path[:count] if isinstance(path, str))
-        return [folder for folder in inserted if folder not in known]
+        paths = [path for path in sys.path[:count] if isinstance(path, str)]
+        return [path for path in paths if os.path.abspath(path).startswith(self.top + os.sep)]
 
     def loaded_twin(self, name: str) -> ModuleType | None:
         """Returns a script's neighbour, if that is loaded already under its other name.
@@ -207,6 +203,8 @@ class Finder:
         """Makes the next game import its own modules and the kit's afresh."""
         if self.found or self.found_in_kit:
             take_out(self.found | self.found_in_kit)
+            for path in self.inserted():
+                sys.path.remove(path)
         for name in self.found_in_kit:
             self.displaced.pop(name, None)
         self.found.clear()

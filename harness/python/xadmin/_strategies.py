@@ -10,7 +10,7 @@ from typing import Any
 
 from xadmin import Unfit, _clock, _creation, _project, _usual_seconds
 from xadmin._imports import INIT_FILE, Finder
-from xadmin._surroundings import Surroundings, compile_file
+from xadmin._surroundings import Surroundings, compile_file, is_strategy
 
 
 class Loaded:
@@ -68,16 +68,26 @@ def has_player(file: Path) -> bool:
     return any(isinstance(node, ast.ClassDef) and node.name == "Player" for node in body)
 
 
+def has_a_rivals_helper(finder: Finder) -> bool:
+    """Whether another module, such as another version's, is loaded under a helper's name."""
+    folder = Path(finder.folder).resolve()
+    for name in finder.survey(is_strategy)[0]:
+        file = getattr(sys.modules.get(name), "__file__", None)
+        if file and folder not in Path(file).resolve().parents:
+            return True
+    return False
+
+
 def load(path: Path, setup: dict[str, Any], adapter: Path | None, entry: str | None) -> Loaded:
     """A new player of the strategy at `path`, which goes through the game's `adapter` if given."""
     file = entry_of(path, entry)
     top = path if path.is_dir() else file.parent
     kit = setup.get("kit", "")
     finder = Finder(str(file), str(top), kit, top_name=top.name, kit_wins=adapter is not None)
-    # A plain script shares its helpers with a caller that can import them, and may be training them.
-    is_on_path = any(Path(folder).absolute() == file.parent for folder in sys.path)
-    is_plain = adapter is None and path.is_file() and is_on_path and not finder.is_in_package
-    surroundings = Surroundings(top, setup, None if is_plain else finder)
+    # A plain script shares its helpers with the caller, which may be training them.
+    is_plain = adapter is None and path.is_file() and not finder.is_in_package
+    is_shared = is_plain and not has_a_rivals_helper(finder)
+    surroundings = Surroundings(top, setup, None if is_shared else finder)
     with surroundings:
         adapter_class = _creation.load_adapter(compile_file(adapter)) if adapter else None
         module = finder.run(compile_file(file), as_main=False)

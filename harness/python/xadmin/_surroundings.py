@@ -5,6 +5,7 @@ from __future__ import annotations
 import codecs
 import contextlib
 import os
+import re
 import sys
 from pathlib import Path
 from types import CodeType, ModuleType
@@ -27,7 +28,7 @@ class Surroundings:
         self.folder = folder
         self.setup = setup
         self.finder = finder
-        self.private = finder.own_names() if finder else set()
+        self.private = set(finder.survey(is_strategy)[0]) if finder else set()
         self.modules: dict[str, ModuleType] = {}
         # It comes last, since a strategy called random.py must not hide the library.
         self.path = finder.search_path() if finder else [str(folder)] if folder else []
@@ -65,12 +66,20 @@ class Surroundings:
         return former
 
 
+def is_strategy(file: str) -> bool:
+    """Whether there is such a file, and it defines a class `Player`."""
+    try:
+        return re.search(rb"(?m)^class Player\b", Path(file).read_bytes()) is not None
+    except OSError:
+        return False
+
+
 def compile_file(file: Path) -> CodeType:
-    """As xadmin does, this takes UTF-16, and a stray byte in a comment."""
+    """As xadmin does, this takes UTF-16, a `# coding:` line, and a stray byte in a comment."""
     saved = file.read_bytes()
-    # Python's own reading comes first, since it honours a `# coding:` line.
-    with contextlib.suppress(SyntaxError, ValueError):
-        return compile(saved, str(file), "exec", dont_inherit=True)
     is_wide = saved.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
     source = saved.decode("utf-16" if is_wide else "utf-8-sig", errors="replace")
+    if "\N{REPLACEMENT CHARACTER}" in source:
+        with contextlib.suppress(SyntaxError, ValueError):
+            return compile(saved, str(file), "exec", dont_inherit=True)
     return compile(source, str(file), "exec", dont_inherit=True)

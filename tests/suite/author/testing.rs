@@ -177,7 +177,7 @@ fn in_process_two_versions_keep_their_own_helpers_and_no_clock_outlasts_its_call
     }
     let script = "import xadmin\nfrom xadmin import local\n\
                   before = xadmin.time_left()\n\
-                  assert local.Game().play('old/mine.py', 'new/mine.py').winners == [1]\n\
+                  for _ in range(2): assert local.Game().play('old/mine.py', 'new/mine.py').winners == [1]\n\
                   assert xadmin.time_left() == before";
     python(&folder, script).succeeds();
 }

@@ -85,6 +85,15 @@ fn a_folder_that_it_puts_first_on_its_path_comes_first() {
     let top = "import sys\nsys.path.insert(0, 'lib')\nimport util";
     folder.write("ash/bot.py", script(top, "util.LEVEL"));
     plays(&folder, named("ash"), &[], 2.0);
+
+    let too_late = "import sys, util\nsys.path.insert(0, 'lib')";
+    folder.write("ash/bot.py", script(too_late, "util.LEVEL"));
+    plays(
+        &folder,
+        named("ash"),
+        &["--reuse-processes", "--jobs=1"],
+        1.0,
+    );
 }
 
 #[test]
@@ -112,7 +121,7 @@ fn a_script_is_read_in_the_encoding_that_it_declares() {
     let cases: [(&[u8], char); 2] = [
         (b"# -*- coding: latin-1 -*-\nLETTER = '\xe9'", 'é'),
         (
-            b"#!/usr/bin/env python3\n# coding=shift_jis\nLETTER = '\x95\x5c'",
+            b"#!/usr/bin/env python3\n# coding=cp932\nLETTER = '\x95\x5c'",
             '表',
         ),
     ];

@@ -18,6 +18,19 @@ pub(super) fn decode(bytes: &[u8]) -> String {
 fn declared_encoding(source: &str) -> Option<&'static Encoding> {
     let mut comments = source.lines().take(2).filter(|line| line.starts_with('#'));
     let rest = comments.find_map(|line| line.split_once("coding")?.1.strip_prefix([':', '=']))?;
-    let name = rest.split_whitespace().next()?;
-    Encoding::for_label(name.replace("latin-1", "latin1").as_bytes())
+    let name = rest
+        .split_whitespace()
+        .next()?
+        .to_lowercase()
+        .replace('_', "-");
+    // Python has names of its own for these.
+    let label = match name.as_str() {
+        "latin-1" => "latin1",
+        "cp932" => "shift_jis",
+        "cp936" => "gbk",
+        "cp949" => "euc-kr",
+        "cp950" => "big5",
+        other => other,
+    };
+    Encoding::for_label(label.as_bytes())
 }
