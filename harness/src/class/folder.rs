@@ -10,7 +10,7 @@ use crate::source::{self, Bounds};
 use crate::text;
 
 /// What a program may open by name, and no build compiles.
-pub const DATA: &str = "txt csv tsv json jsonl yaml yml dat bin npy npz pkl pt in out";
+pub const DATA: &str = "txt csv tsv json jsonl yaml yml log dat bin npy npz pkl pt in out";
 
 /// A file's name within its hand-in, and where the file is.
 pub type NamedFile = (PathBuf, PathBuf);

@@ -15,6 +15,8 @@ use crate::source::{Recipe, Snapshot};
 const SOURCES: &str = "py js mjs ts rkt rb jar java sh pl php lua";
 /// The flags after which shells and interpreters take code, and not a file.
 const INLINE_FLAGS: [&str; 4] = ["-c", "-ec", "-lc", "-e"];
+/// The flags that name a file which the program is to write.
+const OUTPUT_FLAGS: [&str; 3] = ["-o", "--out", "--output"];
 
 /// The assignment, with the copies of its games and its overlay.
 pub struct Requirements<'a> {
@@ -46,6 +48,10 @@ impl Requirements<'_> {
             recipe
                 .files
                 .extend(files_named(command).map(|place| command[place].clone()));
+            let inline = (0..command.len()).filter(|&place| is_inline_code(command, place));
+            recipe
+                .scripts
+                .extend(inline.map(|place| command[place].clone()));
             if part.games().is_some() {
                 let player = self.player(part, changes);
                 recipe.players.extend(player.players);
@@ -93,7 +99,11 @@ fn names_a_file(command: &[String], place: usize) -> bool {
     // program are its own affair.
     let is_interpreter = !command[0].contains('/') || command[0].contains("/bin/");
     // Code that is given inline, a class path and a pattern may all end as a file's name does.
-    let is_inline_code = INLINE_FLAGS.contains(&&*command[place - 1]) && word.contains(' ');
-    let is_one_path = !is_inline_code && !word.contains([':', '*']);
-    is_interpreter && is_one_path && has_extension(word.as_ref(), SOURCES)
+    let is_one_path = !is_inline_code(command, place) && !word.contains([':', '*']);
+    let is_output = OUTPUT_FLAGS.contains(&&*command[place - 1]);
+    is_interpreter && is_one_path && !is_output && has_extension(word.as_ref(), SOURCES)
+}
+
+fn is_inline_code(command: &[String], place: usize) -> bool {
+    place > 0 && INLINE_FLAGS.contains(&&*command[place - 1]) && command[place].contains(' ')
 }

@@ -38,6 +38,8 @@ const PROJECTS: [&str; 5] = [
     "build.gradle.kts",
     "build.sbt",
 ];
+/// The folders that a project may have at any depth, so that the overlay's says nothing of the top.
+const ANYWHERE: [&str; 4] = ["data", "docs", "test", "tests"];
 /// The words of a command that a folder follows.
 const ENTERING: [&str; 2] = ["cd", "-C"];
 /// The longest file of the overlay that is read as a script. A longer one is data.
@@ -54,7 +56,7 @@ pub(super) struct Clues {
 impl Clues {
     pub fn of(recipe: &Recipe) -> Clues {
         let mut clues = Clues::default();
-        if let Some(command) = &recipe.build {
+        for command in recipe.commands() {
             clues.read(command);
             for word in words(command) {
                 let known = TOOLS
@@ -71,7 +73,9 @@ impl Clues {
                 clues.folders.insert("src".into());
             }
             if path.is_dir() {
-                clues.folders.insert(name);
+                if !ANYWHERE.iter().any(|usual| name == Path::new(usual)) {
+                    clues.folders.insert(name);
+                }
             } else if let Ok(script) = String::from_utf8(read_start(&path))
                 && script.len() <= MAX_SCRIPT_BYTES
                 && !is_document(&path)

@@ -1,12 +1,15 @@
 //! The list of what is to be copied, which is checked before anything is written.
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
+use std::ffi::OsStr;
 use std::path::{Component, Path, PathBuf};
 use std::time::SystemTime;
 
 use unicode_normalization::UnicodeNormalization;
 
-use super::litter::{CACHE_MARK, ENVIRONMENT_MARKS, NODE_MODULES, is_litter};
+use super::litter::{
+    CACHE_MARK, ENVIRONMENT_MARKS, NODE_MODULES, SITE_PACKAGES, is_litter, is_only_an_environment,
+};
 use crate::error::{Error, Result};
 
 const MAX_DEPTH: usize = 100;
@@ -110,8 +113,7 @@ impl<Place> Listing<Place> {
     /// Leaves out Python environments, and holds the rest to the bounds. If that is too much, it
     /// also leaves out the folders that a tool can make again, and returns their paths.
     pub fn fit(&mut self) -> Result<Vec<PathBuf>> {
-        let environments = self.folders_with(&ENVIRONMENT_MARKS);
-        self.remove(&environments);
+        self.remove(&self.environments());
         if self.check().is_ok() {
             return Ok(Vec::new());
         }
@@ -119,7 +121,7 @@ impl<Place> Listing<Place> {
         generated.extend(self.items.iter().filter_map(|item| {
             let packages = item.path.ancestors();
             let outermost = packages
-                .filter(|above| above.ends_with(NODE_MODULES))
+                .filter(|above| above.ends_with(NODE_MODULES) || above.ends_with(SITE_PACKAGES))
                 .last();
             outermost.map(Path::to_owned)
         }));
@@ -167,6 +169,21 @@ impl<Place> Listing<Place> {
         });
         let bytes = sizes.fold(0, u64::saturating_add);
         self.bounds.check(self.items.len(), bytes)
+    }
+
+    /// Returns the folders that are Python environments, and hold no work besides.
+    fn environments(&self) -> BTreeSet<PathBuf> {
+        let mut marked = self.folders_with(&ENVIRONMENT_MARKS);
+        let mut contents: HashMap<&Path, HashSet<&OsStr>> = HashMap::new();
+        for path in self.items.iter().flat_map(|item| item.path.ancestors()) {
+            if let Some((folder, name)) = path.parent().zip(path.file_name())
+                && marked.contains(folder)
+            {
+                contents.entry(folder).or_default().insert(name);
+            }
+        }
+        marked.retain(|folder| is_only_an_environment(contents[folder.as_path()].iter().copied()));
+        marked
     }
 
     /// Returns the folders, below the top, that hold something of one of these names.

@@ -20,6 +20,22 @@ use crate::process::{os, remove_scratch};
 /// How many archives deep the work may lie.
 const MAX_NESTING: usize = 4;
 
+/// A copy whose archives have been opened.
+struct Unwrapped {
+    copy: Snapshot,
+    top: Option<PathBuf>,
+    /// The copies that held those archives, the outermost first.
+    wrappings: Vec<Wrapping>,
+}
+
+/// A copy that held the work in an archive.
+struct Wrapping {
+    copy: Snapshot,
+    archive: PathBuf,
+    /// Whether it held nothing else but documents.
+    is_alone: bool,
+}
+
 impl Snapshot {
     /// Returns a copy that is ready for its build. An input error is the source's own.
     pub fn open(
@@ -29,8 +45,11 @@ impl Snapshot {
         outliner: &dyn Outliner,
     ) -> Result<Snapshot> {
         let search = TopSearch::new(recipe, outliner);
-        let (mut copy, top) =
-            take(workspace, source, recipe)?.unwrapped(workspace, recipe, &search)?;
+        let Unwrapped {
+            mut copy,
+            top,
+            wrappings,
+        } = take(workspace, source, recipe)?.unwrapped(workspace, recipe, &search)?;
         copy.facts.former_hash = copy.hash_without_wrapper();
         let work = work_in(&copy);
         let Some(common) = common_folder(&work) else {
@@ -46,6 +65,9 @@ impl Snapshot {
         copy.descend(top)?;
         if let Some(name) = name.filter(|name| stays_inside(name)) {
             copy.rename(work[0].file_name().unwrap_or_default().as_ref(), &name)?;
+        }
+        for wrapping in wrappings.iter().rev() {
+            copy.add_files_beside(wrapping)?;
         }
         if let Some(overlay) = &recipe.overlay {
             copy.lay_over(overlay)?;
@@ -67,12 +89,15 @@ impl Snapshot {
         workspace: &Workspace,
         recipe: &Recipe,
         search: &TopSearch,
-    ) -> Result<(Snapshot, Option<PathBuf>)> {
-        // An archive beside other files may be data, so it counts only if the work is found in it.
-        let mut outer = None;
+    ) -> Result<Unwrapped> {
+        let mut wrappings = Vec::new();
         for _ in 0..MAX_NESTING {
             if let Some(top) = search.top(&self)? {
-                return Ok((self, Some(top)));
+                return Ok(Unwrapped {
+                    copy: self,
+                    top: Some(top),
+                    wrappings,
+                });
             }
             let work = work_in(&self);
             let archives: Vec<&PathBuf> = work.iter().filter(|file| is_archive(file)).collect();
@@ -84,12 +109,37 @@ impl Snapshot {
                 Err(Error::Input(_)) if !is_alone => break,
                 unpacked => unpacked?,
             };
-            let wrapping = std::mem::replace(&mut self, inner);
-            if !is_alone {
-                outer.get_or_insert(wrapping);
+            wrappings.push(Wrapping {
+                archive: archive.clone(),
+                copy: std::mem::replace(&mut self, inner),
+                is_alone,
+            });
+        }
+        // An archive beside other files may be data, so it counts only if the work is found in it.
+        if let Some(outer) = wrappings.iter().position(|wrapping| !wrapping.is_alone) {
+            wrappings.truncate(outer + 1);
+            self = wrappings.remove(outer).copy;
+        }
+        Ok(Unwrapped {
+            copy: self,
+            top: None,
+            wrappings,
+        })
+    }
+
+    /// Adds to the top the files that lay beside an archive, unless it has its own of those names.
+    /// A student may upload a zip, and then the one file that it lacked.
+    fn add_files_beside(&mut self, wrapping: &Wrapping) -> Result<()> {
+        for (path, &digest) in &wrapping.copy.facts.manifest.files {
+            let file = wrapping.copy.folder.join(path);
+            let name = Path::new(path.file_name().unwrap_or_default());
+            let is_beside = file != wrapping.archive && file.parent() == wrapping.archive.parent();
+            if is_beside && self.folder.join(name).symlink_metadata().is_err() {
+                share(&file, &self.folder.join(name)).map_err(|cause| blame(name, cause))?;
+                self.facts.manifest.files.insert(name.to_owned(), digest);
             }
         }
-        Ok((outer.unwrap_or(self), None))
+        Ok(())
     }
 
     fn hash_without_wrapper(&self) -> String {
@@ -149,16 +199,13 @@ impl Snapshot {
         Ok(())
     }
 
-    /// Puts the overlay's files in place of any others. Nothing writes to a snapshot, so they are
-    /// shared with it where the file system allows.
+    /// Puts the overlay's files in place of any others.
     fn lay_over(&mut self, overlay: &Snapshot) -> Result<()> {
         for (path, &digest) in &overlay.facts.manifest.files {
             let from = overlay.folder.join(path);
             let to = self.folder.join(path);
             self.make_room(path)
-                .and_then(|()| {
-                    fs::hard_link(&from, &to).or_else(|_| fs::copy(&from, &to).map(drop))
-                })
+                .and_then(|()| share(&from, &to))
                 .map_err(|cause| blame(path, cause))?;
             self.facts.manifest.files.insert(path.clone(), digest);
         }
@@ -198,6 +245,12 @@ impl Snapshot {
         }
         Ok(())
     }
+}
+
+/// Gives one snapshot a file of another. Nothing writes to a snapshot, so the two share the file
+/// where the file system allows.
+fn share(from: &Path, to: &Path) -> io::Result<()> {
+    fs::hard_link(from, to).or_else(|_| fs::copy(from, to).map(drop))
 }
 
 /// Copies a source as it is, but that an archive is unpacked.

@@ -30,6 +30,8 @@ pub struct Recipe {
     pub files: Vec<String>,
     /// A shell command.
     pub build: Option<String>,
+    /// The shell commands that will be run after the build.
+    pub scripts: Vec<String>,
     /// The staff's files, which are laid over it before its build.
     pub overlay: Option<Arc<Snapshot>>,
     pub bounds: Bounds,
@@ -51,6 +53,11 @@ impl Recipe {
         let names = self.files.iter().chain(self.players.iter().flatten());
         let names = names.map(String::as_str);
         names.filter(|name| !self.supplies(name.as_ref()))
+    }
+
+    /// Returns its shell commands, whose words may name its files.
+    pub(super) fn commands(&self) -> impl Iterator<Item = &String> {
+        self.build.iter().chain(&self.scripts)
     }
 
     pub(super) fn supplies(&self, path: &Path) -> bool {

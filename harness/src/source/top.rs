@@ -97,9 +97,8 @@ impl<'a> TopSearch<'a> {
         let is_in_command = |path: &&PathBuf| {
             let path = path.to_string_lossy();
             let mut words = recipe
-                .build
-                .iter()
-                .flat_map(|build| build.split_whitespace());
+                .commands()
+                .flat_map(|command| command.split_whitespace());
             words.any(|word| word.trim_start_matches("./") == path)
         };
         programs.extend(sources.filter(is_in_command).cloned());
@@ -126,14 +125,11 @@ impl<'a> TopSearch<'a> {
             return Ok(Some(namesake.clone()));
         }
         // A build or a driver that names the file as it is would not find it under another name.
-        let words = recipe
-            .build
-            .as_deref()
-            .and_then(shlex::split)
-            .unwrap_or_default();
-        let is_in_build = words
-            .iter()
-            .any(|word| own_name == word.trim_start_matches("./"));
+        let mut words = recipe
+            .commands()
+            .filter_map(|command| shlex::split(command))
+            .flatten();
+        let is_in_build = words.any(|word| own_name == word.trim_start_matches("./"));
         if is_in_build || self.clues.files.contains(Path::new(own_name)) {
             return Ok(None);
         }

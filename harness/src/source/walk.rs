@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use walkdir::{DirEntry, WalkDir};
 
 use super::listing::{Attributes, Bounds, Listing, Shape};
-use super::litter::{BUILT, is_environment, is_litter};
+use super::litter::{BUILT, is_environment, is_litter, is_only_an_environment};
 use crate::error::{Blame, Error, Result};
 use crate::process::os;
 use crate::record::{MOVES_EXTENSION, Reader};
@@ -36,7 +36,7 @@ impl Listing<PathBuf> {
         };
         let is_wanted = |entry: &DirEntry| {
             let is_useless = is_litter(entry.file_name())
-                || entry.file_type().is_dir() && is_environment(entry.path());
+                || entry.file_type().is_dir() && is_spare_environment(entry.path());
             entry.depth() == 0 || !is_useless && !left_out(entry.path())
         };
         let walk = WalkDir::new(root).follow_links(links == Links::Followed);
@@ -113,6 +113,12 @@ pub fn paths_in(folder: &Path) -> Vec<PathBuf> {
         .collect();
     paths.sort();
     paths
+}
+
+/// Whether a folder is a Python environment with none of anybody's work in it.
+fn is_spare_environment(folder: &Path) -> bool {
+    is_environment(folder)
+        && is_only_an_environment(paths_in(folder).iter().filter_map(|path| path.file_name()))
 }
 
 /// Whether the walk failed at something unwanted, or at a link that goes round or to nothing.

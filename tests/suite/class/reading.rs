@@ -1,7 +1,7 @@
 //! How each system's export is read.
 
 use super::*;
-use crate::support::{Folder, zipped};
+use crate::support::{Folder, has_facts, zipped};
 
 #[test]
 fn canvas_names_are_given_back_and_no_file_is_lost() {
@@ -240,6 +240,8 @@ fn a_later_report_of_any_kind_does_not_replace_the_code() {
         "report.xlsx",
         "report.tex",
         "demo.mp4",
+        "plot.svg",
+        "results.log",
         "LICENCE",
     ] {
         let folder = Folder::new();
@@ -252,5 +254,34 @@ fn a_later_report_of_any_kind_does_not_replace_the_code() {
             read(&folder, &["class"])[1],
             "ash||2031-03-04T10:00:00||player.py"
         );
+    }
+}
+
+#[test]
+fn an_attempt_that_lacks_an_earlier_ones_code_gets_a_note() {
+    let folder = Folder::new();
+    folder.write("class/HW_ash_attempt_2031-03-04-10-00-00_player.py", "1");
+    folder.write("class/HW_ash_attempt_2031-03-04-11-00-00_helper.py", "2");
+    let notes = &folder.run("class class").json()["hand_ins"][0]["notes"];
+    assert!(
+        has_facts(&notes.to_string(), "2 attempts … player.py"),
+        "{notes}"
+    );
+}
+
+#[test]
+fn a_moodle_extension_for_any_member_is_the_groups() {
+    let late = "Participant 1,Ash Oak,Submitted for grading - 2 days late,Herons,\n";
+    let extended =
+        "Participant 2,Bo Elm,Submitted for grading - Extension granted until: Friday,Herons,\n";
+    for rows in [[late, extended], [extended, late]] {
+        let folder = Folder::new();
+        folder.write("class/Herons_7_assignsubmission_file/main.py", "1");
+        folder.write(
+            "sheet.csv",
+            format!("Identifier,Full name,Status,Group,Grade\n{}", rows.concat()),
+        );
+        let class = folder.run("class class --gradebook sheet.csv").json();
+        assert_eq!(class["hand_ins"][0]["late"], false);
     }
 }

@@ -5,7 +5,7 @@ use std::process::Command;
 use xadmin_game::Rng;
 
 use super::*;
-use crate::support::{Folder, run, zipped};
+use crate::support::{Folder, run, with, zipped};
 
 type Files = Vec<(String, Vec<u8>)>;
 
@@ -159,4 +159,69 @@ fn an_overlay_wins_and_a_checker_judges_tests_in_plain_text() {
     let page = folder.read("marks/feedback/elm.html");
     assert!(page.contains("it is odd") && !page.contains("for-staff"));
     assert!(folder.read("marks/tests.csv").contains("for-staff"));
+}
+
+#[test]
+fn a_project_that_is_its_own_virtual_environment_is_kept() {
+    let folder = course_of(&["sums"]);
+    let project = [
+        ("main.py", SUMS),
+        ("pyvenv.cfg", ""),
+        ("bin/activate", ""),
+        ("lib/site.py", ""),
+    ];
+    folder.write(
+        "class.zip",
+        zipped(
+            project
+                .map(|(name, text)| (format!("all/ash/{name}"), text))
+                .into_iter()
+                .chain([("all/elm.py".to_owned(), COUNTS)]),
+        ),
+    );
+    mark(&folder, "class.zip").succeeds();
+    assert_eq!(figures(&folder), ["ash,5,5", "elm,2.5,2.5"]);
+
+    for (name, text) in project {
+        folder.write(&format!("class/oak/work/{name}"), text);
+    }
+    assert_eq!(rows(&folder, "class"), ["oak,oak,,5,5,"]);
+}
+
+#[test]
+fn a_file_that_came_beside_a_zip_joins_the_work_and_replaces_none_of_it() {
+    let folder = course_of(&["sums"]);
+    let main = format!("assert open('words.txt').read() + open('own.txt').read() == 'ab'\n{SUMS}");
+    folder.write(
+        "class/ash_1_1_code.zip",
+        zipped([("work/main.py", &*main), ("work/own.txt", "b")]),
+    );
+    folder.write("class/ash_1_2_words.txt", "a");
+    folder.write("class/ash_1_3_own.txt", "stale");
+    mark(&folder, "class").succeeds();
+    assert_eq!(figures(&folder), ["1,5,5"]);
+}
+
+#[test]
+fn a_report_beside_the_code_does_not_take_the_students_id() {
+    let folder = course_of(&["sums"]);
+    folder.write("class/ash.pdf", "%PDF");
+    folder.write("class/ash.py", SUMS);
+    mark(&folder, "class").succeeds();
+    assert_eq!(figures(&folder), ["ash,5,5", "ash (2),0,0"]);
+}
+
+#[test]
+fn the_top_follows_from_a_shells_script_and_not_from_an_overlays_tests() {
+    let sums = with(
+        part("sums"),
+        json!({"run": ["sh", "-c", "python3 main.py"]}),
+    );
+    let folder = course(json!({"overlay": "staff", "parts": [sums]}));
+    folder.write("staff/tests/ours.txt", "");
+    folder.write("class/ash.py", SUMS);
+    folder.write("class/elm/src/main.py", COUNTS);
+    folder.write("class/elm/tests/theirs.py", "");
+    mark(&folder, "class").succeeds();
+    assert_eq!(figures(&folder), ["ash,5,5", "elm,2.5,2.5"]);
 }

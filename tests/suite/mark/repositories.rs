@@ -117,7 +117,14 @@ fn an_engine_of_its_own_is_noted_until_the_overlay_replaces_it() {
 fn a_word_of_a_command_that_only_ends_as_a_file_does_is_not_asked_of_the_hand_in() {
     for run in [
         json!(["sh", "-c", "python3 main.py"]),
-        json!(["python3", "main.py", ".:lib/gson.jar", "*.py"]),
+        json!([
+            "python3",
+            "main.py",
+            ".:lib/gson.jar",
+            "*.py",
+            "--out",
+            "made.py"
+        ]),
     ] {
         let folder = course(json!({"parts": [with(part("sums"), json!({"run": run}))]}));
         folder.write("class/ash/main.py", SUMS);

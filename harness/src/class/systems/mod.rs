@@ -154,9 +154,13 @@ pub fn sort(
             blackboard::take(&mut entries, title.as_deref())
         }
     };
-    // Of `ash/` and `ash.zip`, the folder comes first, and so keeps the id.
-    for (name, path) in entries {
-        let mut hand_in = HandIn::plain(&name, path);
+    // The first of a name keeps the id. That is `ash/` before `ash.zip`, and either before `ash.pdf`.
+    let plain = entries
+        .into_iter()
+        .map(|(name, path)| HandIn::plain(&name, path));
+    let mut plain: Vec<HandIn> = plain.collect();
+    plain.sort_by_cached_key(|hand_in| !hand_in.files.has_code());
+    for mut hand_in in plain {
         if system.is_moodle() && uploads::is_number(hand_in.id()) {
             hand_in.students[0].moodle_prefix = Some(moodle_prefix("Participant", hand_in.id()));
         }

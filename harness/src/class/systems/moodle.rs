@@ -221,7 +221,10 @@ impl<'a> Worksheet<'a> {
         };
         hand_in.students = members.iter().map(member).collect();
         hand_in.group = Some(group.to_owned());
-        self.add_time(hand_in, first);
+        // One member's extension is the whole group's.
+        let mut rows = members.iter().map(|&(_, row)| row);
+        let extended = rows.find(|row| self.has_extension_granted(row));
+        self.add_time(hand_in, extended.unwrap_or(first));
     }
 
     fn group_of(&self, row: &'a SheetRow) -> &'a str {
@@ -254,7 +257,12 @@ impl<'a> Worksheet<'a> {
         let status = cell("Status");
         hand_in.late = lateness(status);
         hand_in.time = Time::from_words(cell("Last modified (submission)"));
-        hand_in.has_own_deadline = status.contains("Extension granted");
+        hand_in.has_own_deadline = self.has_extension_granted(row);
+    }
+
+    fn has_extension_granted(&self, row: &SheetRow) -> bool {
+        let status = self.gradebook.table().column("Status");
+        status.is_some_and(|column| row.cell(column).contains("Extension granted"))
     }
 }
 

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 
 use crate::class::hand_in::{Files, HandIn};
 use crate::class::student::Student;
+use crate::class::work_digest::is_code;
 use crate::text;
 
 /// The name and path of a file or folder at the top of an export.
@@ -83,8 +84,23 @@ fn latest(mut attempts: Vec<HandIn>) -> HandIn {
     } else if index + 1 < count {
         let note = format!("of {all}, the latest that has more than documents counts");
         chosen.notes.push(note);
+    } else if let Some(name) = dropped_code(&attempts, &chosen) {
+        let name = name.display();
+        chosen.notes.push(format!(
+            "of {all}, only the latest counts, and it lacks the earlier {name}"
+        ));
     }
     chosen
+}
+
+/// Returns a file of code that an earlier attempt has, and the chosen one lacks.
+fn dropped_code(earlier: &[HandIn], chosen: &HandIn) -> Option<PathBuf> {
+    let kept = chosen.files.list();
+    let mut names = earlier
+        .iter()
+        .flat_map(|attempt| attempt.files.list())
+        .map(|(name, _)| name);
+    names.find(|name| is_code(name) && kept.iter().all(|(other, _)| other != name))
 }
 
 pub fn is_number(word: &str) -> bool {
