@@ -1,5 +1,6 @@
 //! Lists the folders of an export, and tells a student's work from what comes with it.
 
+use std::ffi::OsStr;
 use std::fs;
 use std::path::{Path, PathBuf};
 
@@ -53,9 +54,7 @@ pub fn named_files_in(root: &Path) -> Vec<NamedFile> {
     };
     WalkDir::new(root)
         .into_iter()
-        .filter_entry(|entry| {
-            entry.depth() == 0 || !is_hidden_or_litter(&entry.file_name().to_string_lossy())
-        })
+        .filter_entry(|entry| entry.depth() == 0 || !is_hidden_or_litter(entry.file_name()))
         .flatten()
         .filter(|entry| entry.file_type().is_file())
         .take(Bounds::default().files)
@@ -63,8 +62,8 @@ pub fn named_files_in(root: &Path) -> Vec<NamedFile> {
         .collect()
 }
 
-fn is_hidden_or_litter(name: &str) -> bool {
-    source::is_hidden(name) || source::is_litter(name)
+pub fn is_hidden_or_litter(name: impl AsRef<OsStr>) -> bool {
+    source::is_hidden(&name) || source::is_litter(&name)
 }
 
 /// Whether a path ends in one of `extensions`, which are separated by spaces.

@@ -5,12 +5,12 @@ use std::path::{Path, PathBuf};
 
 use jiff::ZonedDateTime;
 
-use super::folder::{NamedFile, named_files_in};
+use super::folder::{NamedFile, is_hidden_or_litter, named_files_in};
 use super::student::Student;
 use super::time::{Lateness, Time};
 use super::work_digest::{is_code, work_digest};
 use crate::error::{Error, Result};
-use crate::source::{Snapshot, Source};
+use crate::source::{Snapshot, Source, archive_holds_only, is_archive};
 use crate::text;
 
 /// The work of one student or one group.
@@ -58,11 +58,24 @@ impl Files {
         }
     }
 
-    /// Whether there is more than documents and data. A folder that could not be unpacked may have.
+    /// Whether there is more than documents and data, in the open or in an archive. A folder or an
+    /// archive that cannot be unpacked may have.
     pub fn has_code(&self) -> bool {
+        let is_or_holds_code = |(name, path): &NamedFile| {
+            if is_archive(path) {
+                !archive_holds_only(path, is_no_code)
+            } else {
+                is_code(name)
+            }
+        };
         matches!(self, Files::Whole(path) if !path.exists())
-            || self.list().iter().any(|(name, _)| is_code(name))
+            || self.list().iter().any(is_or_holds_code)
     }
+}
+
+/// Whether a file in an archive is a document, data or litter.
+fn is_no_code(path: &Path) -> bool {
+    !is_code(path) || path.iter().any(is_hidden_or_litter)
 }
 
 impl HandIn {

@@ -27,7 +27,7 @@ mod walk;
 mod workspace;
 mod writer;
 
-pub use archive::{archive_stem, is_archive, is_folder_or_archive};
+pub use archive::{archive_holds_only, archive_stem, is_archive, is_folder_or_archive};
 pub use entry::{NAME_ONE, holds_a_strategy};
 pub use former::{FormerHashes, former_game_hash};
 pub use identity::hash_of;

@@ -1,7 +1,7 @@
 //! How each system's export is read.
 
 use super::*;
-use crate::support::{Folder, has_facts, zipped};
+use crate::support::{Folder, has_facts, tarred, zipped};
 
 #[test]
 fn canvas_names_are_given_back_and_no_file_is_lost() {
@@ -283,5 +283,28 @@ fn a_moodle_extension_for_any_member_is_the_groups() {
         );
         let class = folder.run("class class --gradebook sheet.csv").json();
         assert_eq!(class["hand_ins"][0]["late"], false);
+    }
+}
+
+#[test]
+fn a_later_archive_replaces_the_code_unless_it_holds_only_a_report() {
+    let report = [("ash/report.pdf", "2"), ("__MACOSX/._ash", "")];
+    let work = [("ash/report.pdf", "2"), ("ash/mended.py", "3")];
+    let earlier = "ash||2031-03-04T10:00:00||player.py";
+    let later = "ash||2031-03-04T11:00:00||mended.py report.pdf";
+    for (name, archive, counts) in [
+        ("report.zip", zipped(report), earlier),
+        ("report.tar.gz", tarred(&report), earlier),
+        ("work.zip", zipped(work), later),
+        ("work.tar.gz", tarred(&work), later),
+        ("damaged.zip", b"PK".to_vec(), "ash||2031-03-04T11:00:00||"),
+    ] {
+        let folder = Folder::new();
+        folder.write("class/HW_ash_attempt_2031-03-04-10-00-00_player.py", "1");
+        folder.write(
+            &format!("class/HW_ash_attempt_2031-03-04-11-00-00_{name}"),
+            archive,
+        );
+        assert_eq!(read(&folder, &["class"])[1], counts, "{name}");
     }
 }

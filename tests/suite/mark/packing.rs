@@ -1,11 +1,9 @@
 //! How a hand-in is packed, and which site exports it, never changes its mark or its row.
 
-use std::process::Command;
-
 use xadmin_game::Rng;
 
 use super::*;
-use crate::support::{Folder, run, with, zipped};
+use crate::support::{tarred, with, zipped};
 
 type Files = Vec<(String, Vec<u8>)>;
 
@@ -50,18 +48,6 @@ fn packed(kind: &str, rng: &mut Rng, is_flat: bool) -> Files {
         1 if !(is_flat && has_folders) => files,
         _ => vec![("work.zip".to_owned(), zipped(files))],
     }
-}
-
-fn tarred(files: &Files) -> Vec<u8> {
-    let folder = Folder::new();
-    for (name, bytes) in files {
-        drop(folder.write(&format!("in/{name}"), bytes));
-    }
-    let mut tar = Command::new("tar");
-    tar.args(["-czf", "out", "-C", "in", "."])
-        .current_dir(folder.path());
-    run(tar, "").succeeds();
-    std::fs::read(folder.join("out")).unwrap()
 }
 
 /// Returns the student's id, and the path that a site gives one of their files.

@@ -10,6 +10,7 @@ mod running;
 
 use std::io::{Cursor, Write};
 use std::path::{Path, PathBuf};
+use std::process::Command;
 use std::thread;
 use std::time::{Duration, Instant};
 
@@ -66,6 +67,19 @@ pub fn zipped(files: impl IntoIterator<Item = (impl ToString, impl AsRef<[u8]>)>
         zip.write_all(bytes.as_ref()).unwrap();
     }
     zip.finish().unwrap().into_inner()
+}
+
+/// Returns a `.tar.gz` of these names and contents, as `tar` itself writes one.
+pub fn tarred(files: &[(impl AsRef<str>, impl AsRef<[u8]>)]) -> Vec<u8> {
+    let folder = Folder::new();
+    for (name, bytes) in files {
+        folder.write(&format!("in/{}", name.as_ref()), bytes);
+    }
+    let mut tar = Command::new("tar");
+    tar.args(["-czf", "out", "-C", "in", "."])
+        .current_dir(folder.path());
+    run(tar, "").succeeds();
+    std::fs::read(folder.join("out")).unwrap()
 }
 
 /// Waits for something that must happen. The limit only turns a hang into a failure.

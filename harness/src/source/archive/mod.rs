@@ -42,8 +42,32 @@ pub(super) fn is_other_archive(path: &Path) -> bool {
     !is_archive(path) && OTHER_EXTENSIONS.iter().any(is_other)
 }
 
-/// Unpacks an archive. The first bytes tell the format, since browsers and people rename archives.
 pub(super) fn unpack(path: &Path, bounds: Bounds, writer: Writer) -> Result<CopyFacts> {
+    match open(path, bounds)? {
+        (file, Format::Zip) => zip::unpack(file, bounds, writer),
+        (file, Format::Tar { is_compressed }) => tar::unpack(&file, is_compressed, bounds, writer),
+    }
+}
+
+/// Whether an archive can be read, and the path of each of its files fits. Nothing is unpacked.
+pub fn archive_holds_only(path: &Path, fits: impl Fn(&Path) -> bool) -> bool {
+    let bounds = Bounds::default();
+    match open(path, bounds) {
+        Ok((file, Format::Zip)) => zip::holds_only(file, fits),
+        Ok((file, Format::Tar { is_compressed })) => {
+            tar::holds_only(&file, is_compressed, bounds, fits)
+        }
+        Err(_) => false,
+    }
+}
+
+enum Format {
+    Zip,
+    Tar { is_compressed: bool },
+}
+
+/// Opens an archive. The first bytes tell the format, since browsers and people rename archives.
+fn open(path: &Path, bounds: Bounds) -> Result<(File, Format)> {
     let unreadable = "it cannot be read";
     let found = path.metadata().blame_input(unreadable)?;
     if !found.is_file() {
@@ -59,8 +83,8 @@ pub(super) fn unpack(path: &Path, bounds: Bounds, writer: Writer) -> Result<Copy
     let is_compressed = start.starts_with(GZIP_START);
     let is_tar = !start.starts_with(b"PK") && start.get(place..place + mark.len()) == Some(mark);
     if is_compressed || is_tar {
-        tar::unpack(&file, is_compressed, bounds, writer)
+        Ok((file, Format::Tar { is_compressed }))
     } else {
-        zip::unpack(file, bounds, writer)
+        Ok((file, Format::Zip))
     }
 }

@@ -12,7 +12,7 @@ use flate2::read::MultiGzDecoder;
 use tar::{Archive, Entry, EntryType};
 
 use super::member::{DAMAGED, path_of};
-use crate::error::{Blame, Result};
+use crate::error::{Blame, Error, Result};
 use crate::source::listing::{Attributes, Bounds, Listing, Shape};
 use crate::source::writer::{CopyFacts, Writer};
 use crate::text;
@@ -48,6 +48,23 @@ pub fn unpack(
         writer.tolerate(&path, written)
     })?;
     writer.finish()
+}
+
+/// Whether the path of each file fits. Reading stops at the first that does not.
+pub fn holds_only(
+    file: &File,
+    is_compressed: bool,
+    bounds: Bounds,
+    fits: impl Fn(&Path) -> bool,
+) -> bool {
+    let all_fit = each_member(file, is_compressed, bounds, |index, member| {
+        let path = path_of(&text::name_of(&member.path_bytes()));
+        match shape(member, index, &path) {
+            Some(Shape::File(..)) if !fits(&path) => Err(Error::input("a file does not fit")),
+            _ => Ok(()),
+        }
+    });
+    all_fit.is_ok()
 }
 
 /// A reader that ends once it has given as many bytes as it is allowed.

@@ -2,6 +2,7 @@
 
 use std::fs::File;
 use std::io::{BufReader, Read};
+use std::path::Path;
 use std::time::SystemTime;
 
 use jiff::civil::DateTime;
@@ -12,6 +13,7 @@ use super::member::{DAMAGED, path_of};
 use crate::error::{Blame, Error, Result};
 use crate::source::listing::{Attributes, Bounds, Listing, Shape};
 use crate::source::writer::{CopyFacts, Writer};
+use crate::text;
 
 const MAX_LINK_BYTES: u64 = 4096;
 
@@ -41,6 +43,14 @@ pub fn unpack(file: File, bounds: Bounds, mut writer: Writer) -> Result<CopyFact
         writer.tolerate(&path, written)?;
     }
     writer.finish()
+}
+
+/// Whether the path of each file fits.
+pub fn holds_only(file: File, fits: impl Fn(&Path) -> bool) -> bool {
+    ZipArchive::new(BufReader::new(file)).is_ok_and(|archive| {
+        let mut names = archive.file_names_raw().map(text::name_of);
+        names.all(|name| name.ends_with(['/', '\\']) || fits(&path_of(&name)))
+    })
 }
 
 fn shape(archive: &mut Archive, index: usize, name: &str) -> Result<Shape<usize>> {
