@@ -10,7 +10,7 @@ use super::student::Student;
 use super::time::{Lateness, Time};
 use super::work_digest::{is_code, work_digest};
 use crate::error::{Error, Result};
-use crate::source::{Snapshot, Source, archive_holds_only, is_archive};
+use crate::source::{Snapshot, Source, archive_holds_only, is_archive, is_document};
 use crate::text;
 
 /// The work of one student or one group.
@@ -58,12 +58,12 @@ impl Files {
         }
     }
 
-    /// Whether there is more than documents and data, in the open or in an archive. A folder or an
-    /// archive that cannot be unpacked may have.
+    /// Whether there is more than documents and data. An archive counts unless it holds only
+    /// documents, since its data may be a team's tests. So does what cannot be unpacked.
     pub fn has_code(&self) -> bool {
         let is_or_holds_code = |(name, path): &NamedFile| {
             if is_archive(path) {
-                !archive_holds_only(path, is_no_code)
+                !archive_holds_only(path, is_document_or_litter)
             } else {
                 is_code(name)
             }
@@ -73,9 +73,8 @@ impl Files {
     }
 }
 
-/// Whether a file in an archive is a document, data or litter.
-fn is_no_code(path: &Path) -> bool {
-    !is_code(path) || path.iter().any(is_hidden_or_litter)
+fn is_document_or_litter(path: &Path) -> bool {
+    is_document(path) || path.iter().any(is_hidden_or_litter)
 }
 
 impl HandIn {

@@ -308,3 +308,19 @@ fn a_later_archive_replaces_the_code_unless_it_holds_only_a_report() {
         assert_eq!(read(&folder, &["class"])[1], counts, "{name}");
     }
 }
+
+#[test]
+fn an_archive_of_tests_alone_is_work() {
+    let tests = zipped([("1-in.json", "1"), ("1-out.json", "1")]);
+    let folder = Folder::new();
+    folder.write("class/HW_ash_attempt_2031-03-04-10-00-00_make.py", "1");
+    folder.write("class/HW_ash_attempt_2031-03-04-11-00-00_tests.zip", &tests);
+    assert_eq!(
+        read(&folder, &["class"])[1],
+        "ash||2031-03-04T11:00:00||1-in.json 1-out.json"
+    );
+
+    folder.write("plain/ash.pdf", "2");
+    folder.write("plain/ash.zip", &tests);
+    assert_eq!(read(&folder, &["plain"])[1], "ash||||1-in.json 1-out.json");
+}

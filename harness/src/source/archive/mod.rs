@@ -42,6 +42,7 @@ pub(super) fn is_other_archive(path: &Path) -> bool {
     !is_archive(path) && OTHER_EXTENSIONS.iter().any(is_other)
 }
 
+/// Unpacks an archive through `writer`.
 pub(super) fn unpack(path: &Path, bounds: Bounds, writer: Writer) -> Result<CopyFacts> {
     match open(path, bounds)? {
         (file, Format::Zip) => zip::unpack(file, bounds, writer),
